@@ -1,0 +1,50 @@
+"""Opening a campaign, and starting one."""
+
+import os
+from typing import TYPE_CHECKING
+
+from warledger import events as ev
+from warledger._campaign.campaign import Campaign
+from warledger._file import lines, store
+from warledger._file.folders import PathLike, locate
+from warledger._file.lines import Record
+from warledger._fold.projection import no_collection
+from warledger._history.ids import entry_id
+
+if TYPE_CHECKING:
+    from warledger._read.rulesets import RulesSource
+
+
+def _recorder(by: str | None) -> str:
+    names = (os.environ.get(variable) for variable in ("WARLEDGER_BY", "LOGNAME", "USER", "USERNAME"))
+    return next(filter(None, names), "") if by is None else by
+
+
+def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10) -> Campaign:
+    """Opens a ledger by its path, or by a bare name in the user's data folder.
+
+    `by` is who its entries are recorded by, and defaults to $WARLEDGER_BY or the login name.
+    """
+    file = store.Store(locate(path), lock_timeout)
+    with no_collection():
+        return Campaign(file.read_all(), file, _recorder(by))
+
+
+def create(
+    path: PathLike | None = None, *, rules: "RulesSource" = "warzone", name: str | None = None, by: str | None = None
+) -> Campaign:
+    """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
+    from warledger._campaign.recording import new_record
+    from warledger._read import scalars
+    from warledger._read.rulesets import read_rules
+
+    title = name or ("Campaign" if path is None else locate(path).stem[:200])
+    events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))
+    return from_records([lines.checked(new_record(entry_id(()), (), events, _recorder(by)))], path, _recorder(by))
+
+
+def from_records(records: list[Record], path: PathLike | None, by: str) -> Campaign:
+    if path is None:
+        return Campaign(records, None, by)
+    store.create(locate(path), records)
+    return open(path, by=by)

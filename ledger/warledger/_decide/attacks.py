@@ -1,0 +1,94 @@
+"""A 40k attack in a live battle: fitted to the models that are on the table, resolved, and recorded."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger import table
+from warledger._decide.desk import Desk
+from warledger._decide.live import line_of, open_battle
+from warledger._fold.projection import Projection
+from warledger._history.ids import entry_id
+from warledger._read import scalars
+from warledger._values.errors import InputError
+from warledger._values.state import Battle, Model
+from warledger_rules.attack import Attack, Target
+from warledger_rules.values import among
+
+# A model's unit, its kind, and its number among that kind.
+Place = tuple[str, str, int]
+
+
+def _number(desk: Desk, model: Model, *names: str) -> int | None:
+    """A stat such as T 4 or Save 3+, under any of these names."""
+    for name in names:
+        stat = among(desk.rules.stat(name) or name, model.stats)
+        if (value := scalars.as_whole(str(model.stats.get(stat or "")).rstrip("+"))) and value > 0:
+            return value
+    return None
+
+
+def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[Attack, list[Place]]:
+    """Lists each model alone, with the Wounds that it has left, and its unit's saves where the attack gives none."""
+    main = line_of(desk, battle, target)
+    living = [(model, sum(map(bool, main.health[model.name]))) for model in main.unit.models]
+    kinds = attack.models or [Target(model.name, count) for model, count in living if count]
+    if not kinds:
+        raise InputError(f"{main.unit.name} has no model left alive")
+    targets: list[Target] = []
+    places: list[Place] = []
+    for kind in kinds:
+        line = line_of(desk, battle, kind.unit) if kind.unit else main
+        unit, model = line.unit, line.unit.model(kind.name)
+        health = dict(enumerate(line.health[model.name], 1))
+        free = [number for number, left in health.items() if left and (unit.id, model.id, number) not in places]
+        if len(free) < kind.count:
+            alive = sum(map(bool, health.values()))
+            raise InputError(f"the attack lists more of {model.name} than the {alive} alive in {unit.name}")
+        under = kind.count if kind.covered is True else kind.covered
+        if under is not None and under > kind.count:
+            raise InputError(f"{under} of {model.name} are covered, but the attack lists {kind.count}")
+        filled = replace(
+            kind,
+            name=model.name,
+            count=1,
+            save=kind.save or min(_number(desk, model, "Save") or 7, 7),
+            invulnerable=kind.invulnerable or min(_number(desk, model, "INV", "InSv") or 7, 7),
+            toughness=kind.toughness or min(_number(desk, model, "Toughness") or 0, 99) or None,
+        )
+        for index, number in enumerate(sorted(free, key=lambda number: health[number] != kind.wounds)[: kind.count]):
+            covered = None if under is None else index < under
+            targets.append(replace(filled, wounds=min(health[number], 99), covered=covered))
+            places.append((unit.id, model.id, number))
+    return replace(attack, models=tuple(targets)), places
+
+
+def line_up(projection: Projection, source: table.AttackSource, target: str) -> Attack:
+    desk = Desk(projection, entry_id(projection.order.heads), None, None)
+    return _fitted(desk, open_battle(desk, None, target), table.read_attack(source), target)[0]
+
+
+def resolved(
+    desk: Desk,
+    source: table.AttackSource,
+    target: str,
+    attacker: str | None,
+    rolls: Sequence[int],
+    seed: int | None,
+    choices: Sequence[str],
+    fast: bool,
+) -> list[ev.Event]:
+    battle = open_battle(desk, None, target)
+    by = line_of(desk, battle, attacker).unit.id if attacker else None
+    attack, places = _fitted(desk, battle, table.read_attack(source), target)
+    result = table.resolve(attack, rolls=rolls, seed=seed, choices=choices, fast=fast, rules=desk.rules)
+    unit = line_of(desk, battle, target).unit.id
+    events: list[ev.Event] = [ev.AttackResolved(battle.id, attack.kind, unit, by, result.rolls, result.choices)]
+    for blow in result.steps:
+        place = places[blow.position]
+        if blow.result != "unharmed":
+            save = ev.Save(blow.weapon, blow.lap, blow.need, blow.roll)
+            wound = ev.WoundDealt(battle.id, by, blow.damage, *place, save=save)
+            events.append(wound if blow.damage else ev.WoundSaved(battle.id, *place, save))
+    return events

@@ -1,0 +1,116 @@
+"""What a decision can see, and where it leaves its problems and warnings."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from warledger._file.lines import Record
+from warledger._fold.projection import Projection
+from warledger._fold.world import SHIFT
+from warledger._history.ids import created
+from warledger._read import scalars
+from warledger._read.intake import Intake
+from warledger._values.errors import InputError
+from warledger._values.names import find, matching, unknown
+from warledger._values.state import Army, Battle, Unit, find_battle, find_unit
+from warledger_rules import gear
+from warledger_rules.values import Breach, Item, among, name_key
+
+
+class Desk(Intake):
+    """`position` is where the new entry will go. When amending, what the original made is out of sight."""
+
+    def __init__(self, projection: Projection, entry: str, amending: Record | None, date: dt.date | None) -> None:
+        super().__init__()
+        self.projection, self.world, self.entry, self.amending = projection, projection.world, entry, amending
+        order = projection.order
+        index = order.through_day(date) if date else order.present(entry)
+        if amending and not date:
+            index = order.index(order.last_slot[amending.id])
+        self.position = index << SHIFT
+        self.rules = projection.rules(self.position)
+        self.hidden = {thing for _, thing, _, _ in created(order.events(amending))} if amending else set()
+        self.breaches: list[tuple[Breach, str, str | None]] = []
+        self.places: dict[str | None, str] = {}
+        self.matches: dict[str, str] = {}
+        self.hint = ""
+        self.waiving = False
+        self._items: dict[str, list[Item]] | None = None
+
+    def breach(self, breach: Breach | None, lead: str, where: str = "", unit: str | None = None) -> None:
+        """A rule that is checked only when an action is new, so that it never becomes a conflict."""
+        if breach:
+            self.breaches.append((Breach(breach.rule, f"{lead}: {breach.text}"), where, unit))
+
+    def advise(self, breach: Breach | None, where: str = "") -> None:
+        if breach:
+            self.warn(breach.text, where, breach.rule)
+
+    def called(self, name: str) -> list[Unit]:
+        key, units = name_key(name), self.world.units.now
+        ids = sorted(self.world.called.get(key, set()) - self.hidden)
+        return [units[unit] for unit in ids if unit in units and name_key(units[unit].name) == key]
+
+    def unit(self, name: str) -> Unit:
+        found = self.called(name)
+        return found[0] if len(found) == 1 else find_unit(tuple(self.world.units.now.values()), name)
+
+    def unit_then(self, name: str) -> Unit:
+        """The unit as it is just before the new entry."""
+        unit = self.unit(name)
+        return self.world.units.before(unit.id, self.position) or unit
+
+    def armies(self) -> list[Army]:
+        return [army for army in self.world.armies.now.values() if army.id not in self.hidden]
+
+    def army(self, name: str) -> Army:
+        return find(self.armies(), name, "army")
+
+    def has_army(self, name: str) -> bool:
+        return bool(matching(self.armies(), name))
+
+    def battle(self, name: str | int) -> Battle:
+        return find_battle(tuple(self.world.battles.now.values()), name)
+
+    def stat(self, name: str) -> str:
+        if (stat := self.rules.stat(name)) is None:
+            raise unknown("stat", name, self.rules.stat_names(), list_up_to=40)
+        return stat
+
+    def items(self) -> dict[str, list[Item]]:
+        if self._items is None:
+            self._items = {}
+            for item in self.projection.catalogue(self.rules, self.world.items.now.values()):
+                self._items.setdefault(name_key(item.name), []).append(item)
+        return self._items
+
+    def item(self, name: str) -> Item | None:
+        return next((item for item in self.items().get(name_key(name), ()) if item.kind != "profile"), None)
+
+    def item_names(self, *kinds: str) -> Iterable[str]:
+        return (item.name for items in self.items().values() for item in items if item.kind in kinds)
+
+    def gear(self, text: str, kind: Literal["weapon", "equipment"], *, priced: bool) -> tuple[Item, Item]:
+        """Reads "Mandible", "Mandible=9" or "Mandible + slugs". Returns the item as carried, and without options."""
+        name, equals, points = scalars.name(text).rpartition("=")
+        if not equals or not name.strip() or (not priced and scalars.as_whole(points) is None):
+            name, points = scalars.name(text), ""
+        name, options = name.strip(), list[str]()
+        while (match := re.fullmatch(r"(.+?)\s*\+\s*(\w+)", name)) and (
+            option := among(match[2].removesuffix("s") + "s", gear.SHOTGUN_OPTIONS)
+        ):
+            name, options = match[1], [*options, option]
+        known = self.item(name)
+        if known is None and priced and not points:
+            error = unknown("weapon or equipment", name, self.item_names("weapon", "equipment"))
+            raise InputError(f'{error} Give its points as "{name}=N", or import a catalogue')
+        if known and known.kind == "hsa":
+            raise InputError(f"{known.name} is an HSA, not {'a weapon' if kind == 'weapon' else 'equipment'}")
+        cost = scalars.whole(points) if points else known.cost if known else 0
+        plain = Item(known.name, known.kind, cost, known.tags) if known else Item(name, kind, cost)
+        total = gear.shotgun_cost(self.rules, plain, options)
+        if isinstance(total, Breach):
+            raise InputError(f"{total.text} ({total.rule})")
+        full = " + ".join([plain.name, *(option for option in gear.SHOTGUN_OPTIONS if option in options)])
+        return Item(full, plain.kind, total, plain.tags), plain

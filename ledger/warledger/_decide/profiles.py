@@ -1,0 +1,88 @@
+"""One kind of model, from a sheet and the catalogue: its stats, its gear and its cost."""
+
+from collections.abc import Mapping, Sequence
+
+from warledger import events as ev
+from warledger._decide.desk import Desk
+from warledger._history.ids import new_id
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger._values.sheets import ModelSheet
+from warledger_rules import gear
+from warledger_rules.values import Item, Stat, listed, name_key
+
+
+def known_stats(desk: Desk, given: Mapping[str, Stat], where: str) -> dict[str, Stat]:
+    """Stats under the rule set's own names. DEF is derived, so a column of it is passed over."""
+    stats: dict[str, Stat] = {}
+    for spelling, value in given.items():
+        with desk.at(where):
+            stat = desk.stat(spelling)
+            if stat in stats:
+                raise InputError(f"{stat} is given twice")
+            if stat in desk.rules.stats:
+                stats[stat] = value
+                if isinstance(value, str) and desk.rules.stats[stat].required:
+                    raise InputError(f'{stat} should be a number or "-", not "{value}"')
+    return stats
+
+
+def complete(desk: Desk, stats: Mapping[str, Stat]) -> dict[str, Stat]:
+    if missing := [stat for stat, about in desk.rules.stats.items() if about.required and stat not in stats]:
+        raise InputError(f'the stats lack {listed(missing, "and")}. Write "-" for one that the model does not have')
+    return {stat: stats.get(stat) for stat in desk.rules.stats}
+
+
+def find_profile(desk: Desk, name: str, faction: str) -> Item | None:
+    profiles = [item for item in desk.items().get(name_key(name), ()) if item.kind == "profile"]
+    profiles = [item for item in profiles if name_key(item.faction) == name_key(faction)] or profiles
+    if len(profiles) > 1:
+        factions = listed((item.faction or "no faction" for item in profiles), "and")
+        raise InputError(f"the catalogue has a {name} for {factions}. Give the army one of those factions")
+    return profiles[0] if profiles else None
+
+
+def check_weapons(desk: Desk, profile: Item | None, model: str, weapons: Sequence[Item], where: str, unit: str) -> None:
+    described = [desk.gear(name, "weapon", priced=False)[1] for name in profile.weapons] if profile else []
+    sergeant = "sergeant" in name_key(model) or (profile is not None and gear.is_a(profile, "sergeant"))
+    for breach in gear.unlisted_weapons(desk.rules, described, weapons, sergeant=sergeant):
+        desk.breach(breach, model, where, unit)
+
+
+def profile(desk: Desk, sheet: ModelSheet, faction: str, unit: str, *, specialist: bool) -> ev.Profile:
+    where, priced, before = sheet.where, sheet.cost is None, len(desk.problems)
+    source = None
+    if sheet.profile or priced or not sheet.stats:
+        source = find_profile(desk, sheet.profile or sheet.name, faction)
+        if source is None and sheet.profile and (priced or not sheet.stats):
+            raise unknown("profile in the catalogue", sheet.profile, desk.item_names("profile"))
+        if source is None and priced:
+            raise InputError(f"{sheet.name} needs a cost, or a profile from the catalogue")
+    printed = dict(source.stats) if source else {}
+    given = known_stats(desk, sheet.stats, where)
+    stats = complete(desk, printed | given) if len(desk.problems) == before else given
+    others = {name: str(value) for name, value in printed.items() if name not in stats and value is not None}
+    others |= {name: value for name, value in sheet.other_stats.items() if name not in desk.rules.stat_names()}
+    carried: dict[str, list[tuple[Item, Item]]] = {"weapon": [], "equipment": []}
+    for text in sheet.weapons or (source.weapons if source else ()):
+        with desk.at(where):
+            carried["weapon"].append(desk.gear(text, "weapon", priced=priced))
+    for text in sheet.equipment:
+        with desk.at(where):
+            carried["equipment"].append(desk.gear(text, "equipment", priced=priced))
+    items = [item for pairs in carried.values() for item, _ in pairs]
+    for item in [*items, *filter(None, [source])]:
+        desk.breach(gear.banned(desk.rules, item), sheet.name, where, unit)
+    check_weapons(desk, source, sheet.name, [plain for _, plain in carried["weapon"]], where, unit)
+    return ev.Profile(
+        model=new_id(),
+        name=sheet.name,
+        count=sheet.count,
+        cost=sheet.cost if sheet.cost is not None else sum(item.cost for item in [*items, *filter(None, [source])]),
+        stats=stats | others,
+        weapons=tuple(item.name for item, _ in carried["weapon"]),
+        equipment=tuple(item.name for item, _ in carried["equipment"]),
+        shield=sheet.shield,
+        specialist=specialist if sheet.specialist is None else sheet.specialist,
+        profile=source.name if source else sheet.profile,
+    )

@@ -1,0 +1,178 @@
+"""A battle report, or the opening of a live battle, as events."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+
+from warledger import events as ev
+from warledger._decide.desk import Desk
+from warledger._decide.upkeep import which_model
+from warledger._history.ids import battle_name, new_id, swapped
+from warledger._history.twins import same_battle
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.names import suggestion
+from warledger._values.sheets import Report, UnitReport, WoundReport
+from warledger._values.state import Unit
+from warledger_rules.values import among, listed
+
+LATEST_YEAR = 2200
+
+
+def battles(desk: Desk, reports: Sequence[Report], *, force: bool, live: bool = False) -> list[ev.Event]:
+    found: list[list[ev.Event]] = []
+    by_date: dict[dt.date, list[tuple[list[ev.Event], str]]] = {}
+    for done, report in enumerate(reports):
+        desk.advance(done, len(reports))
+        with desk.at(report.where):
+            begun, rest = _battle(desk, report, live=live)
+            events = [begun, *rest]
+            earlier = by_date.setdefault(begun.date, _recorded_on(desk, begun.date))
+            for other, label in () if force else earlier:
+                if _repeats(events, other):
+                    text = f"{battle_name(begun)} looks like a second report of {label}"
+                    hint = "To correct or add to it, use amend. If they really are two battles, give --force."
+                    raise Refusal(*desk.problems, Problem(text, report.where, "battle.duplicate"), hint=hint)
+            earlier.append((events, report.where or battle_name(begun)))
+            found.append(events)
+    return [event for events in found for event in events]
+
+
+def _recorded_on(desk: Desk, date: dt.date) -> list[tuple[list[ev.Event], str]]:
+    order, found = desk.projection.order, []
+    for index in reversed(range(order.through_day(date))):
+        slot = order.slots[index]
+        if slot.key[0] < date.isoformat():
+            break
+        if (
+            slot.begins_battle
+            and isinstance(begun := slot.events[0], ev.BattleBegun)
+            and begun.battle not in desk.hidden
+        ):
+            found.append((list(slot.events), f"#{slot.ref}, {desk.projection.name(begun.battle)} on {date}"))
+    return found
+
+
+def _repeats(new: Sequence[ev.Event], old: Sequence[ev.Event]) -> bool:
+    """Battles with no name are the same only if their reports are, since two games in an evening are common."""
+    ours, theirs = new[0], old[0]
+    if not (isinstance(ours, ev.BattleBegun) and isinstance(theirs, ev.BattleBegun) and same_battle(ours, theirs)):
+        return False
+    return bool(ours.name and theirs.name) or set(swapped(tuple(new[1:]), {ours.battle: theirs.battle})) == set(old[1:])
+
+
+def _battle(desk: Desk, report: Report, *, live: bool) -> tuple[ev.BattleBegun, list[ev.Event]]:
+    battle, units = new_id(), dict[str, Unit]()
+    tallies: list[ev.Event] = []
+    for line in report.units:
+        with desk.at(line.where):
+            unit = desk.unit(line.name)
+            if unit.id in units:
+                raise InputError(f"{unit.name} is in the report twice")
+            units[unit.id] = unit
+            desk.places[unit.id] = line.where
+            tallies += _tally(desk, battle, unit, line)
+    for wound in report.wounds:
+        with desk.at(wound.where):
+            tallies.append(_wound(desk, battle, units, wound))
+    complete = len(units) == len(report.units)
+    sides = _sides(desk, report, list(dict.fromkeys(unit.army_id for unit in units.values())))
+    if not sides and not desk.problems:
+        raise InputError("the report names no unit and no army")
+    date = report.date or dt.date.today()
+    if report.date is None and not live and not desk.problems:
+        desk.warn(f"it has no date, so it was given today's, {date}", report.where)
+    if not 1970 <= date.year <= LATEST_YEAR:
+        desk.fail(f"{date} is not a likely date for a battle", report.where)
+    elif date > dt.date.today() + dt.timedelta(days=1):
+        desk.warn(f"{date} is in the future, and whatever is recorded next will follow it", report.where)
+    begun = ev.BattleBegun(battle, date, sides, report.name, report.points, report.board, report.note, live)
+    fielded: list[ev.Event] = [ev.UnitFielded(battle, unit) for unit in units]
+    if live:
+        if tallies or report.winners:
+            raise InputError("a battle that is just opening has no wounds, losses or winners yet")
+        return begun, fielded
+    ending: ev.Event = ev.BattleDrawn(battle)
+    if complete:
+        with desk.at(report.where):
+            ending = result(desk, battle, sides, report.winners, grouped=bool(report.sides))
+    return begun, [*fielded, *tallies, ending]
+
+
+def _tally(desk: Desk, battle: str, unit: Unit, line: UnitReport) -> list[ev.Event]:
+    events: list[ev.Event] = [ev.WoundDealt(battle, unit.id, line.wounds)] if line.wounds else []
+    events += [ev.WoundDealt(battle, unit.id, line.ignored, ignored=True)] if line.ignored else []
+    lost: dict[str, int] = {}
+    given = line.lost if isinstance(line.lost, Mapping) else {"": line.lost} if line.lost else {}
+    for name, count in given.items():
+        with desk.at(line.where):
+            model = which_model(unit, name).id
+            lost[model] = lost.get(model, 0) + count
+    if line.killed:
+        if unit.kind == "troop" and lost and lost != {model.id: model.count for model in unit.models}:
+            raise InputError(f"{unit.name} is marked killed, which means every model, but lost says otherwise")
+        lost = {model.id: max(model.count, lost.get(model.id, 0)) for model in unit.models}
+    if unit.kind != "troop" and sum(lost.values()) == 1:
+        return [*events, ev.UnitDied(battle, unit.id)]
+    return [*events, *(ev.ModelLost(battle, unit.id, model, count) for model, count in lost.items() if count)]
+
+
+def _wound(desk: Desk, battle: str, units: Mapping[str, Unit], wound: WoundReport) -> ev.WoundDealt:
+    by, target = desk.unit(wound.by), desk.unit(wound.target)
+    for unit in (by, target):
+        if unit.id not in units:
+            raise InputError(f"{unit.name} is not one of the report's units")
+    model = target.model(wound.model).id if wound.model else None
+    return ev.WoundDealt(battle, by.id, wound.count, target.id, model, ignored=wound.ignored)
+
+
+def _sides(desk: Desk, report: Report, armies: list[str]) -> tuple[ev.Team, ...]:
+    guests = list(dict.fromkeys(among(guest, report.guests) or guest for guest in report.guests))
+    for guest in guests:
+        if desk.has_army(guest):
+            desk.fail(f"{guest} is an army of this campaign, so it cannot be a guest", report.where)
+    for name in report.armies:
+        with desk.at(report.where):
+            armies += [] if among(name, guests) else [_army(desk, name)]
+    teams, placed = [], set()
+    for names in report.sides:
+        with desk.at(report.where):
+            visiting = tuple(guest for name in names if (guest := among(name, guests)))
+            team = ev.Team(tuple(_army(desk, name) for name in names if not among(name, guests)), visiting)
+            for member in (*team.armies, *team.guests):
+                if member in placed:
+                    raise InputError(
+                        f"{member if member in guests else desk.projection.name(member)} is in sides twice"
+                    )
+                placed.add(member)
+            teams += [team] if names else []
+    loose = [army for army in dict.fromkeys(armies) if army not in placed]
+    if report.sides and loose and not desk.problems:
+        desk.fail(f"{desk.projection.name(loose[0])} played, but is on none of the sides", report.where)
+    return (*teams, *(ev.Team((army,)) for army in loose), *(ev.Team((), (g,)) for g in guests if g not in placed))
+
+
+def _army(desk: Desk, name: str) -> str:
+    try:
+        return desk.army(name).id
+    except InputError as error:
+        raise InputError(f"{error} A visitor with no roster goes in guests") from None
+
+
+def result(desk: Desk, battle: str, sides: Sequence[ev.Team], winners: Sequence[str], *, grouped: bool) -> ev.Event:
+    """Naming one army of a side makes that whole side the winner."""
+    members = {desk.projection.name(army): team for team in sides for army in team.armies}
+    members |= {guest: team for team in sides for guest in team.guests}
+    members |= {army: team for team in sides for army in team.armies if army in winners}
+    won: list[ev.Team] = []
+    for name in winners:
+        if (known := among(name, members)) is None:
+            if desk.has_army(name):
+                cause = f"{desk.army(name).name} is a winner but did not play. List its units, or add it to armies"
+            else:
+                cause = f'the winner "{name}" did not play.{suggestion(name, members, list_up_to=8)}'
+            raise InputError(Problem(cause, rule="exp.victory"))
+        won += [] if members[known] in won else [members[known]]
+    if len(won) > 1 and (grouped or len(won) == len(sides)):
+        text = f"{listed(winners, 'and')} were on different sides. Leave out the winners for a draw"
+        raise InputError(Problem(text, rule="exp.victory"))
+    armies, guests = (army for team in won for army in team.armies), (guest for team in won for guest in team.guests)
+    return ev.BattleWon(battle, ev.Team(tuple(armies), tuple(guests))) if won else ev.BattleDrawn(battle)

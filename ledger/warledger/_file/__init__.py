@@ -1,0 +1,1 @@
+"""The ledger as bytes on a disk."""

@@ -1,0 +1,217 @@
+"""The fold, kept up to date as entries arrive. A fresh Projection of the same entries is its oracle."""
+
+import contextlib
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._file.lines import Record
+from warledger._fold.evolve import fold, item_key
+from warledger._fold.ranks import never_reached
+from warledger._fold.versions import Versions
+from warledger._fold.world import SHIFT, World
+from warledger._history.conflicts import still_open
+from warledger._history.ids import created
+from warledger._history.order import BATTLE, CLOSING, Order, Slot, battles_in
+from warledger._values.errors import InputError
+from warledger._values.history import Conflict
+from warledger._values.state import State
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Item
+
+END = 1 << 62
+
+
+@contextlib.contextmanager
+def no_collection() -> Iterator[None]:
+    """Loading makes many objects and no cycles, so the garbage collector would only slow it down."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@dataclass
+class Trial:
+    """New entries, folded in. `before` has what each store held where it changed, and `take_back` removes them."""
+
+    before: dict[Versions[Any], dict[str, Any]]
+    take_back: Callable[[], None]
+
+
+class Projection:
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = list(records)
+        self._names: dict[str, tuple[str, str]] = {}
+        self._named_up_to = 0
+        with no_collection():
+            self.order = Order(records)
+            self.world = self._new_world()
+            fold(self.world, self.order.slots, 0)
+        self._forget()
+
+    def _new_world(self) -> World:
+        (rules,) = (event.rules for event in self.records[0].events if isinstance(event, ev.RulesAdopted))
+        return World(rules, self.order.slots[0])
+
+    def _forget(self) -> None:
+        self._state: State | None = None
+        self._conflicts: tuple[Conflict, ...] | None = None
+        self._named_up_to = min(self._named_up_to, len(self.records))
+
+    def add(self, records: Sequence[Record]) -> Trial:
+        count = len(self.records)
+        self.records += records
+        quick = self.order.extend(records[0]) if len(records) == 1 else None
+        old_order, conflicts = self.order, self._conflicts
+        if quick:
+            start, take_back_order = quick
+        else:
+            with no_collection():
+                self.order = Order(self.records)
+            start = _first_difference(old_order.slots, self.order.slots)
+        # Refolding most of a long history costs more than starting again, and keeping the old fold makes
+        # taking it back free.
+        old_world = self.world
+        afresh = start < len(self.order.slots) // 2 and len(self.order.slots) > 200
+        before = self._refold_all() if afresh else self._refold(start)
+
+        def take_back() -> None:
+            del self.records[count:]
+            self.order = old_order
+            if quick:
+                take_back_order()
+            self.world = old_world
+            self._forget() if afresh else self._refold(start)
+            self._conflicts = conflicts
+
+        return Trial(before, take_back)
+
+    def become(self, records: Sequence[Record]) -> None:
+        """Moves to a longer or shorter stretch of the same file."""
+        if len(records) > len(self.records):
+            self.add(records[len(self.records) :])
+        elif len(records) < len(self.records):
+            old_slots, self.records = self.order.slots, list(records)
+            with no_collection():
+                self.order = Order(records)
+            self._refold(_first_difference(old_slots, self.order.slots))
+
+    def _refold(self, start: int) -> dict[Versions[Any], dict[str, Any]]:
+        slots, world = self.order.slots, self.world
+        # A battle's tallies are not kept between entries, so a live battle is folded again from its opening.
+        if start < len(slots) and slots[start].key[1] in (BATTLE, CLOSING):
+            anchor = slots[start].key[0]
+            while slots[start - 1].key[:2] in ((anchor, BATTLE), (anchor, CLOSING)):
+                start -= 1
+        position = start << SHIFT
+        displaced = world.rewind(position)
+        marks = [len(store.log) for store in world.stores()]
+        with no_collection():
+            fold(world, slots, start)
+        self._forget()
+        for store, old, mark in zip(world.stores(), displaced, marks, strict=True):
+            old.update({key: store.before(key, position) for key in store.log[mark:] if key not in old})
+        return dict(zip(world.stores(), displaced, strict=True))
+
+    def _refold_all(self) -> dict[Versions[Any], dict[str, Any]]:
+        old, self.world = self.world, self._new_world()
+        with no_collection():
+            fold(self.world, self.order.slots, 0)
+        self._forget()
+        return {
+            store: {**dict.fromkeys(store.now), **was.now}
+            for was, store in zip(old.stores(), self.world.stores(), strict=True)
+        }
+
+    def record(self, ref: int) -> Record:
+        if type(ref) is not int or not 1 <= ref <= len(self.records):
+            raise InputError(f"there is no entry #{ref}. The refs run from #1 to #{len(self.records)}")
+        return self.records[ref - 1]
+
+    def name(self, thing: str | None) -> str:
+        """What a player, army, unit, model or battle is called now, even if its entry is undone."""
+        world, thing = self.world, self.order.twins.aliases.get(thing or "", thing or "")
+        for store in (world.units, world.armies, world.battles, world.players):
+            if found := store.now.get(thing):
+                return str(found.name)
+        return self._model_name(thing) or self.first_name(thing)
+
+    def first_name(self, thing: str) -> str:
+        """The name that something was enlisted, raised or begun with."""
+        return self._creations().get(thing, ("something unknown", ""))[0]
+
+    def _model_name(self, model: str) -> str | None:
+        unit = self.world.units.now.get(self._creations().get(model, ("", ""))[1])
+        return next((other.name for other in unit.models if other.id == model), None) if unit else None
+
+    def _creations(self) -> dict[str, tuple[str, str]]:
+        """The name and owner of everything that any entry has made, read only as far as is needed."""
+        for record in self.records[self._named_up_to :]:
+            events = first.events if isinstance(first := record.events[0], ev.EntryAmended) else record.events
+            if type(events[0]) is ev.BattleBegun and len(battles_in(events)) == 1:
+                events = events[:1]
+            self._names.update((thing, (name, owner)) for _, thing, name, owner in created(events))
+        self._named_up_to = len(self.records)
+        return self._names
+
+    def conflicts(self, position: int = END) -> tuple[Conflict, ...]:
+        if position == END and self._conflicts is not None:
+            return self._conflicts
+        order = self.order
+        found = [conflict for when, conflict in self.world.troubles if when < position]
+        for conflict in (*never_reached(self.world), *order.twins.conflicts, *order.corrections.conflicts):
+            if position == END or order.through_entry(order.records[conflict.entry]) << SHIFT <= position:
+                found.append(conflict)
+        conflicts = tuple(map(self._named, still_open(found, order.corrections.accepted)))
+        if position == END:
+            self._conflicts = conflicts
+        return conflicts
+
+    def _named(self, conflict: Conflict) -> Conflict:
+        if conflict.unit is not None or conflict.unit_id is None:
+            return conflict
+        name = self.name(conflict.unit_id)
+        return replace(conflict, unit=name, text=conflict.text.replace("\0", name, 1))
+
+    def rules(self, position: int) -> RuleSet:
+        return self.world.rule_sets.before("", position) or self.world.first_rules
+
+    @staticmethod
+    def catalogue(rules: RuleSet, imported: Iterable[Item]) -> tuple[Item, ...]:
+        """What was imported overrides an item of the same name in the rule set."""
+        known = [Item(name, item.kind, item.cost, item.tags) for name, item in rules.items.items()]
+        return tuple({item_key(item): item for item in (*known, *imported)}.values())
+
+    def state(self, position: int = END) -> State:
+        if position == END and self._state is not None:
+            return self._state
+        world, rules = self.world, self.rules(position)
+        state = State(
+            name=world.name,
+            rules=rules,
+            players=world.players.all_before(position),
+            armies=world.armies.all_before(position),
+            units=world.units.all_before(position),
+            battles=world.battles.all_before(position),
+            catalogue=self.catalogue(rules, world.items.all_before(position)),
+            conflicts=self.conflicts(position),
+            notes=world.notes.all_before(position),
+        )
+        if position == END:
+            self._state = state
+        return state
+
+
+def _first_difference(old: Sequence[Slot], new: Sequence[Slot]) -> int:
+    for index, (was, now) in enumerate(zip(old, new, strict=False)):
+        if was.id != now.id or (was.events is not now.events and was.events != now.events):
+            return index
+    return min(len(old), len(new))

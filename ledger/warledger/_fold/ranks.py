@@ -1,0 +1,162 @@
+"""A troop's ranks, the choices that come with them, and its lone survivor."""
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._fold.revision import Revision, index_of
+from warledger._fold.world import World, conflict
+from warledger._values.history import Conflict
+from warledger._values.state import Unit
+from warledger_rules import purchases, troops
+from warledger_rules.values import Breach, Choice, listed
+
+
+def rank_names(world: World) -> list[str]:
+    return [name for name, _ in world.ladder]
+
+
+def level_held(world: World, unit: Unit) -> int:
+    """By name if the rules still have that rank, and otherwise by its height on the ladder."""
+    names = rank_names(world)
+    return names.index(unit.rank) + 1 if unit.rank in names else world.tie(unit.id).level
+
+
+def hold(revision: Revision, level: int) -> None:
+    ladder = revision.world.ladder
+    name, rank = ladder[level - 1]
+    following, higher = ladder[level] if level < len(ladder) else (None, None)
+    if level != revision.world.tie(revision.unit.id).level:
+        revision.tie(level=level)
+    if name != revision.unit.rank:
+        revision.start("rank", "troop.rank", name, f"Reached {rank.exp} Exp" if rank.exp else "Every troop starts so")
+    revision.set(rank=name, rank_exp=rank.exp, next_rank=following, next_rank_exp=higher and higher.exp)
+
+
+def climb(revision: Revision) -> None:
+    """Gives a troop every rank that its Exp has reached."""
+    world = revision.world
+    held = level_held(world, revision.unit)
+    for level in range(held + 1, troops.level_reached(world.ladder, revision.unit.exp, held) + 1):
+        name, rank = world.ladder[level - 1]
+        hold(revision, level)
+        for stat, amount in rank.bonus.items():
+            _bonus(revision, stat, amount, f"Became {name}")
+        faction = world.armies.now[revision.unit.army_id].faction
+        revision.set(choices=(*revision.unit.choices, *troops.choices(world.rules, name, rank, faction)))
+        _stop_waiting(revision, name)
+    if 0 < (level := level_held(world, revision.unit)) <= len(world.ladder):
+        hold(revision, level)
+
+
+def _bonus(revision: Revision, stat: str, amount: int, text: str) -> None:
+    rules = revision.world.rules
+    for index, model in enumerate(revision.unit.models):
+        value = model.stats.get(stat)
+        gain = troops.raised(rules, stat, value, amount)
+        cause = f"to the cap of {rules.troop.cap.get(stat)}" if isinstance(value, int) else f"for want of {stat}"
+        revision.stat(index, stat, gain, "troop.rank", text, f" (+{amount - gain} lost {cause})" * (gain < amount))
+
+
+def _stop_waiting(revision: Revision, rank: str) -> None:
+    world = revision.world
+    waiting = world.tie(revision.unit.id).waiting
+    if due := [early for early in waiting if early[2].rank == rank]:
+        revision.tie(waiting=tuple(early for early in waiting if early not in due))
+    for ref, entry, event in due:
+        revision.ref = ref
+        if breach := _choose(revision, event):
+            world.troubles.append((world.position, conflict(ref, entry, "no choice", breach, revision.unit, False)))
+        revision.ref = None
+
+
+def open_choice(unit: Unit, rank: str, kind: str) -> Choice | None:
+    return next((choice for choice in unit.choices if (choice.rank, choice.kind) == (rank, kind)), None)
+
+
+def _choose(revision: Revision, event: ev.RankChosen) -> Breach | None:
+    unit = revision.unit
+    lead = f"{unit.name} cannot choose {event.pick}"
+    if (choice := open_choice(unit, event.rank, event.kind)) is None:
+        return Breach("troop.rank", f"{lead}: it has no such choice open for {event.rank}")
+    breach = troops.not_offered(choice, event.pick)
+    if breach := breach or (None if event.kind == "stat" else purchases.held_twice(event.pick, unit.abilities)):
+        return replace(breach, text=f"{lead}: {breach.text}")
+    rest = list(unit.choices)
+    rest.remove(choice)
+    revision.set(choices=tuple(rest))
+    if event.kind == "stat":
+        _bonus(revision, event.pick, choice.options[event.pick], f"Chosen as {event.rank}")
+    else:
+        powers = (*unit.powers, event.pick) if event.kind == "power" else unit.powers
+        revision.set(abilities=(*unit.abilities, event.pick), powers=powers)
+        revision.start("abilities", "troop.rank", event.pick, f"Chosen as {event.rank}")
+        revision.marks[-1] = replace(revision.marks[-1], ref=revision.ref)
+    return None
+
+
+def heir_or_self(world: World, unit: str) -> Unit | None:
+    """A promotion goes straight after its battle, so what was recorded for the troop since then passes on."""
+    return world.unit(world.tie(unit).heir or unit)
+
+
+def rank_chosen(world: World, event: ev.RankChosen) -> None:
+    if (unit := heir_or_self(world, event.unit)) is None:
+        return
+    revision = Revision(world, unit)
+    reached = event.rank in rank_names(world)[: level_held(world, unit)] or open_choice(unit, event.rank, event.kind)
+    if not reached:
+        revision.tie(waiting=(*world.tie(unit.id).waiting, (world.slot.ref, world.slot.id, event)))
+        world.have_waited.add(unit.id)
+    elif breach := _choose(revision, event):
+        world.trouble("no choice", breach, unit, stands=False)
+    else:
+        if event.kind == "hsa" and (full := purchases.past_slots(world.rules, "hsa", len(revision.unit.hsas))):
+            world.trouble("slots", full, unit, stands=True, lead=f"{unit.name} cannot choose {event.pick}")
+        revision.save()
+
+
+def never_reached(world: World) -> list[Conflict]:
+    """The choices that are still waiting for their rank when the history ends."""
+    found = []
+    for unit_id in sorted(world.have_waited):
+        for ref, entry, event in world.tie(unit_id).waiting:
+            unit = world.units.now[unit_id]
+            breach = Breach(
+                "troop.rank", f"{unit.name} chose {event.pick} as {event.rank}, a rank that it never reaches"
+            )
+            found.append(conflict(ref, entry, "unreached", breach, unit, False))
+    return found
+
+
+def survivor_promoted(world: World, event: ev.SurvivorPromoted) -> None:
+    if (troop := world.unit(event.troop)) is None or event.unit in world.units.now:
+        return
+    if (index := index_of(troop, event.model)) is None:
+        world.missing("model", event.model)
+        return
+    ties, model = world.tie(troop.id), troop.models[index]
+    if troop.status != "lone survivor" or ties.survivor != model.id:
+        causes = {"active": "it has more than one model alive", "lone survivor": f"it was not a {model.name} who lived"}
+        cause = causes.get(troop.status, f"it is {troop.status}")
+        breach = Breach("troop.lone-survivor", f"{event.name} cannot be the lone survivor of {troop.name}: {cause}")
+        world.trouble("survivor", breach, troop, stands=True)
+    old = Revision(world, troop)
+    old.set(status="promoted", choices=())
+    old.tie(heir=event.unit)
+    old.save()
+
+    weapons = [weapon.name for weapon in event.weapons]
+    points = sum(weapon.cost for weapon in event.weapons)
+    alone = replace(model, count=1, cost=model.cost + points, weapons=(*model.weapons, *weapons))
+    unit = Unit(event.unit, event.name, troop.army, troop.army_id, "individual", (alone,), model.cost, model.cost)
+    new = Revision(world, unit)
+    new.set(exp=troop.exp, equipment=model.equipment, abilities=troop.abilities, powers=troop.powers)
+    new.set(choices=troop.choices, veteran=True)
+    new.tie(origin=troop.id, level=level_held(world, troop))
+    kept = troops.left_over_exp(troop.exp, troop.rank_exp)
+    new.exp(kept - troop.exp, "troop.lone-survivor", f"Lone survivor, keeps what is over {troop.rank_exp}")
+    text = f"Lone survivor, took {listed(weapons, 'and')}" if weapons else "Lone survivor"
+    new.cost("troop.lone-survivor", text, starting_cost=alone.cost)
+    new.start("deaths", "troop.lone-survivor", 0, "Lone survivor")
+    new.save()
+    world.know(new.unit)

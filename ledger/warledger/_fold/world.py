@@ -1,0 +1,104 @@
+"""All that the fold knows as it goes."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger._fold.versions import Mark, Versions
+from warledger._history.conflicts import FIXES
+from warledger._history.order import Slot
+from warledger._values.history import Conflict
+from warledger._values.state import Army, Battle, Note, Player, Unit
+from warledger_rules import troops
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, Item, name_key
+
+if TYPE_CHECKING:
+    from warledger._fold.battles import Fight
+
+# A position is a slot's index, shifted by this much, plus the index of an event in it.
+SHIFT = 24
+
+
+class Ties(Struct, frozen=True, gc=False):
+    """What the fold needs to know of a unit beyond what it shows."""
+
+    level: int = 0
+    survivor: str | None = None
+    last_battle: str | None = None
+    origin: str | None = None
+    heir: str | None = None
+    waiting: tuple[tuple[int, str, ev.RankChosen], ...] = ()
+
+
+NO_TIES = Ties()
+
+
+class World:
+    def __init__(self, rules: RuleSet, first: Slot) -> None:
+        self.name = ""
+        self.rule_sets: Versions[RuleSet] = Versions()
+        self.items: Versions[Item] = Versions()
+        self.players: Versions[Player] = Versions()
+        self.armies: Versions[Army] = Versions()
+        self.units: Versions[Unit] = Versions()
+        self.ties: Versions[Ties] = Versions()
+        self.battles: Versions[Battle] = Versions()
+        self.notes: Versions[Note] = Versions()
+        self.troubles: list[tuple[int, Conflict]] = []
+        self.slot = first
+        self.position = 0
+        self.fight: Fight | None = None
+        # Hints for finding things quickly. They are never rewound, so what they point at must be checked.
+        self.called: dict[str, set[str]] = {}
+        self.have_waited: set[str] = set()
+        self.first_rules = rules
+        self.use(rules)
+
+    def use(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.ladder = troops.ladder(rules)
+        self.awards: dict[tuple[bool, int], tuple[int, tuple[Mark, ...]]] = {}
+        self.rules_have_changed = len(self.rule_sets.log) > 1
+
+    def stores(self) -> tuple[Versions[Any], ...]:
+        return self.rule_sets, self.items, self.players, self.armies, self.units, self.ties, self.battles, self.notes
+
+    def rewind(self, position: int) -> list[dict[str, Any]]:
+        """Returns what each store held before, where it changed."""
+        displaced = [store.rewind(position) for store in self.stores()]
+        while self.troubles and self.troubles[-1][0] >= position:
+            self.troubles.pop()
+        self.fight = None
+        if displaced[0]:
+            self.use(self.rule_sets.now.get("", self.first_rules))
+        return displaced
+
+    def tie(self, unit: str) -> Ties:
+        return self.ties.now.get(unit, NO_TIES)
+
+    def know(self, unit: Unit) -> None:
+        self.called.setdefault(name_key(unit.name), set()).add(unit.id)
+
+    def trouble(self, kind: str, breach: Breach, unit: Unit | str | None, *, stands: bool, lead: str = "") -> None:
+        """Notes that the entry being folded breaks a rule. If the entry is new, this is what refuses it."""
+        self.troubles.append((self.position, conflict(self.slot.ref, self.slot.id, kind, breach, unit, stands, lead)))
+
+    def missing(self, what: str, thing: str | None) -> None:
+        """The placeholder is filled in later with the name, which only the undone entry knows."""
+        text = f"It is about \0, and there is no such {what} at that point of the campaign"
+        self.trouble("missing", Breach("history.missing", text), thing, stands=False)
+
+    def unit(self, unit: str) -> Unit | None:
+        if (found := self.units.now.get(unit)) is None:
+            self.missing("unit", unit)
+        return found
+
+
+def conflict(
+    ref: int, entry: str, kind: str, breach: Breach, unit: Unit | str | None, stands: bool, lead: str = ""
+) -> Conflict:
+    name, unit_id = (unit.name, unit.id) if isinstance(unit, Unit) else (None, unit)
+    text = f"{lead}: {breach.text}" if lead else breach.text
+    return Conflict(ref, entry, breach.rule, kind, text, name, unit_id, breach.amount, stands, FIXES[kind])

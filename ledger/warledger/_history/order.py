@@ -1,0 +1,292 @@
+"""The order of play.
+
+Each entry gets a key. Its first part is an anchor: the date and entry id of the battle that it is, or follows.
+"""
+
+import datetime as dt
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger._file.lines import Record
+from warledger._history import corrections, twins
+from warledger._history.ids import created, first_id_on, mentioned
+
+FIRST, BEFORE, BATTLE, CLOSING, AFTER = range(-1, 4)
+Key = tuple[str, int, str, str]
+Events = tuple[ev.Event, ...]
+
+IN_BATTLE = frozenset((ev.WoundDealt, ev.WoundSaved, ev.ModelRemoved, ev.WeaponPickedUp, ev.AttackResolved))
+CLOSES_BATTLE = frozenset((ev.ModelLost, ev.UnitDied, ev.BattleWon, ev.BattleDrawn))
+ENLISTS = frozenset((ev.PlayerJoined, ev.ArmyRaised, ev.UnitEnlisted))
+# No other entry's place or meaning depends on whether one of these counts.
+SIMPLE = IN_BATTLE | CLOSES_BATTLE | {ev.ExpSpent, ev.RankChosen, ev.RulingMade, ev.NoteAdded, ev.UnitRetired}
+SPECIAL = IN_BATTLE | CLOSES_BATTLE | {ev.BattleBegun, ev.SurvivorPromoted, ev.RulesChanged, ev.CampaignBegun}
+CORRECTIONS = frozenset(corrections.CORRECTIONS)
+by_key = attrgetter("key")
+
+
+class Slot(Struct, gc=False):
+    """An entry in its place, with the events that count for it. An undone entry has none. Each battle has its own."""
+
+    key: Key
+    ref: int
+    id: str
+    events: Events
+    date: dt.date | None = None
+
+    @property
+    def begins_battle(self) -> bool:
+        return self.key[1] == BATTLE and not self.key[2] and bool(self.events)
+
+    @property
+    def day(self) -> str:
+        return self.date.isoformat() if self.date else self.key[0][:10]
+
+
+def battles_in(events: Events) -> list[Events]:
+    """The events of an entry that begins with a battle, split into battles."""
+    if getattr(events[-1], "battle", None) == getattr(events[0], "battle", ""):
+        return [events]
+    starts = [index for index, event in enumerate(events) if type(event) is ev.BattleBegun]
+    return [events[start:stop] for start, stop in zip(starts, [*starts[1:], len(events)], strict=True)]
+
+
+class Order:
+    """The slots of a set of entries. `extend` keeps it up for the usual new entry, without starting again."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = {record.id: record for record in records}
+        self.refs = {record.id: ref for ref, record in enumerate(records, 1)}
+        ordered = sorted(records, key=attrgetter("id"))
+        self.corrections = corrections.resolve(ordered, self.records, self.refs)
+        parents = {parent for record in records for parent in record.after}
+        self.heads = tuple(record.id for record in ordered if record.id not in parents) or (ordered[-1].id,)
+        self.latest = ordered[-1].id
+        self.forked = len(parents) < len(records) - 1 or any(len(record.after) > 1 for record in records)
+        self.twins = twins.find(ordered, self.corrections, self.records, self.refs) if self.forked else twins.Twins()
+        self.slots: list[Slot] = []
+        self.last_slot: dict[str, Slot] = {}
+        self.anchors: dict[str, str] = {}
+        self.horizon = ""
+        self.last_dated = ""
+        self._place_all(ordered)
+
+    def events(self, record: Record) -> Events:
+        """What an entry says as it is now known, whether or not it is undone."""
+        events = self.corrections.rewritten.get(record.id, record.events)
+        return self.twins.applied(events) if self.twins.aliases else events
+
+    def _place_all(self, ordered: Sequence[Record]) -> None:
+        horizons: dict[str, str] = {}
+        late: list[Slot] = []
+        dated: list[Slot] = []
+        undone, amended = self.corrections.undone, self.corrections.amended
+        for record in ordered:
+            after, entry = record.after, record.id
+            if len(after) == 1:
+                seen = horizons.get(after[0], self.horizon)
+            else:
+                seen = max((horizons.get(parent, self.horizon) for parent in after), default="")
+            for slot in self._slots_for(record, seen):
+                self.slots.append(slot)
+                self.last_slot[entry] = slot
+                if entry in undone:
+                    slot.events = ()
+                elif slot.begins_battle:
+                    if slot.key[0] < seen or entry in amended:
+                        late.append(slot)
+                    seen = max(seen, slot.key[0])
+                if slot.date:
+                    dated.append(slot)
+            if self.twins.aliases and entry not in undone:
+                seen = max([seen, *self._twin_anchors(record)])
+            horizons[entry] = seen
+            self.horizon = max(self.horizon, seen)
+        self._place_dated(dated)
+        if needy := self.slots if self.twins.aliases else late + dated:
+            self._move_up(needy)
+        self.slots.sort(key=by_key)
+
+    def _twin_anchors(self, record: Record) -> list[str]:
+        """Whoever recorded a battle that counts as its twin has, in effect, seen the twin."""
+        made = created(self.corrections.rewritten.get(record.id, record.events))
+        return [self.anchors.get(self.twins.aliases.get(thing, ""), "") for _, thing, _, _ in made]
+
+    def _slots_for(self, record: Record, seen: str) -> list[Slot]:
+        entry, ref = record.id, self.refs[record.id]
+        events = self.events(record)
+        first = (events or record.events)[0]
+        if type(first) in CORRECTIONS:
+            return []
+        key: Key = (seen, AFTER, entry, "")
+        if type(first) in SPECIAL:
+            if type(first) is ev.BattleBegun and events:
+                return self._battles(entry, ref, events)
+            if ref == 1:
+                return [Slot(("", FIRST, entry, ""), ref, entry, events)]
+            if type(first) is ev.RulesChanged and first.from_start:
+                return [Slot(("", BEFORE, "", entry), ref, entry, events)]
+            battle = getattr(first, "battle", "")
+            if anchor := self.anchors.get(self.twins.aliases.get(battle, battle)):
+                phase = BATTLE if type(first) in IN_BATTLE else CLOSING if type(first) in CLOSES_BATTLE else AFTER
+                return [Slot((anchor, phase, entry, ""), ref, entry, events)]
+        return [Slot(key, ref, entry, events, self.corrections.amended.get(entry, record).date)]
+
+    def _battles(self, entry: str, ref: int, events: Events) -> list[Slot]:
+        slots = []
+        for number, part in enumerate(battles_in(events)):
+            if type(begun := part[0]) is ev.BattleBegun:
+                anchor = self.anchors[begun.battle] = f"{begun.date} {entry} {number:06}"
+                slots.append(Slot((anchor, BATTLE, "", ""), ref, entry, part))
+        return sorted(slots, key=by_key) if len(slots) > 1 else slots
+
+    def _place_dated(self, dated: list[Slot]) -> None:
+        """A dated entry goes in the gap between battles that its date falls in.
+
+        There it keeps the order of recording with undated entries, so a purchase follows a rule change that its
+        recorder had seen, unless that change's day is still to come.
+        """
+        if not dated:
+            return
+        battles = sorted({"", *(slot.key[0] for slot in self.slots if slot.begins_battle)})
+        moments = []
+        for slot in dated:
+            start_of_day = type(self.records[slot.id].events[0]) is ev.RulesChanged
+            moments.append((slot.day + ("" if start_of_day else "~"), slot.id, slot))
+        ties: dict[str, str] = {}
+        for moment, entry, slot in sorted(moments, key=lambda row: row[:2], reverse=True):
+            anchor = battles[bisect_left(battles, moment) - 1]
+            tie = max(entry, first_id_on(slot.date or dt.date.min))
+            ties[anchor] = tie = min(tie, ties.get(anchor, tie))
+            slot.key = (anchor, AFTER, tie, f"{moment} {entry}")
+            self.last_dated = max(self.last_dated, slot.day)
+
+    def _move_up(self, needy: Sequence[Slot]) -> None:
+        """Moves each enlistment to just before the first thing that needs it, with the refits made until then."""
+        makers: dict[str, Slot] = {}
+        refits: dict[str, list[Slot]] = {}
+        for slot in self.slots:
+            if slot.events and type(first := slot.events[0]) in ENLISTS:
+                makers.update((thing, slot) for _, thing, _, _ in created(slot.events))
+            elif slot.events and type(first) is ev.UnitEquipped and not slot.date:
+                refits.setdefault(first.unit, []).append(slot)
+        queue = [slot for slot in needy if slot.events]
+        while queue:
+            slot = queue.pop()
+            anchor, phase, _, _ = slot.key
+            for thing in set(mentioned(slot.events)):
+                early = [refit for refit in refits.get(thing, ()) if phase == BATTLE and refit.id < slot.id]
+                for maker in [makers[thing], *early] if thing in makers else ():
+                    key = (anchor, BEFORE, maker.id, "")
+                    if maker.key > slot.key and maker.key > key:
+                        maker.key = key
+                        queue.append(maker)
+
+    def index(self, slot: Slot) -> int:
+        return bisect_left(self.slots, slot.key, key=by_key)
+
+    def extend(self, record: Record) -> tuple[int, Callable[[], None]] | None:
+        """Takes in an entry that moves no other. Returns the first slot that changed, and a way to take it back."""
+        first = record.events[0]
+        if record.after != self.heads or record.id <= self.latest or record.id in self.records or record.date:
+            return None
+        if type(record.events[-1]) is ev.ConflictAccepted:
+            return None
+        if type(first) is ev.EntryUndone or type(first) is ev.EntryRedone:
+            return self._flip(record, first.entries, undo=type(first) is ev.EntryUndone)
+        if type(first) in CORRECTIONS or (type(first) is ev.RulesChanged and first.from_start):
+            return None
+        if type(first) is ev.BattleBegun:
+            day = first.date.isoformat()
+            if day < self.horizon[:10] or day <= self.last_dated or len(battles_in(record.events)) > 1:
+                return None
+        forget = self._remember(record)
+        (slot,) = self._slots_for(record, self.horizon)
+        index = bisect_right(self.slots, slot.key, key=by_key)
+        self.slots.insert(index, slot)
+        self.last_slot[record.id] = slot
+        if type(first) is ev.BattleBegun:
+            self.horizon = slot.key[0]
+
+        def take_back() -> None:
+            del self.slots[index], self.last_slot[record.id]
+            if type(first) is ev.BattleBegun:
+                self.anchors.pop(first.battle, None)
+            forget()
+
+        return index, take_back
+
+    def _flip(self, record: Record, targets: Sequence[str], *, undo: bool) -> tuple[int, Callable[[], None]] | None:
+        undone = self.corrections.undone
+        for target in targets:
+            if (
+                target not in self.last_slot
+                or target in self.corrections.amended
+                or target in self.corrections.accepted
+            ):
+                return None
+            if type(self.records[target].events[0]) not in SIMPLE or self.last_slot[target].date or self.twins.aliases:
+                return None
+        before = [(self.last_slot[target], self.last_slot[target].events, undone.get(target)) for target in targets]
+        forget = self._remember(record)
+
+        def put(slot: Slot, events: Events, undone_by: str | None) -> None:
+            slot.events = events
+            undone.pop(slot.id, None)
+            undone.update({slot.id: undone_by} if undone_by else {})
+
+        for slot, _, _ in before:
+            put(slot, *(((), record.id) if undo else (self.events(self.records[slot.id]), None)))
+
+        def take_back() -> None:
+            for old in before:
+                put(*old)
+            forget()
+
+        return min((self.index(slot) for slot, _, _ in before), default=len(self.slots)), take_back
+
+    def _remember(self, record: Record) -> Callable[[], None]:
+        before = self.heads, self.latest, self.horizon
+        self.records[record.id] = record
+        self.refs[record.id] = len(self.refs) + 1
+        self.heads, self.latest = (record.id,), record.id
+
+        def forget() -> None:
+            del self.records[record.id], self.refs[record.id]
+            self.heads, self.latest, self.horizon = before
+
+        return forget
+
+    def through_entry(self, record: Record) -> int:
+        """How many slots there are up to and including an entry. A correction stands for all that came before it."""
+        slot = self.last_slot.get(record.id)
+        if slot is not None and slot.key[:3] != ("", BEFORE, ""):
+            return self.index(slot) + 1
+        index = len(self.slots)
+        while index > 1 and self.slots[index - 1].id > record.id:
+            index -= 1
+        return index
+
+    def places(self) -> list[int]:
+        """`through_entry` for every entry, by ref."""
+        stops = {slot.id: index for index, slot in enumerate(self.slots, 1)}
+        reached, places = 1, [0] * len(self.refs)
+        for entry in sorted(self.records):
+            reached = max(reached, stops.get(entry, 0))
+            own = entry in stops and self.last_slot[entry].key[:3] != ("", BEFORE, "")
+            places[self.refs[entry] - 1] = stops[entry] if own else reached
+        return places
+
+    def through_day(self, date: dt.date) -> int:
+        day = date.isoformat()
+        stop = bisect_left(self.slots, (f"{day}~",), key=by_key)
+        start = bisect_left(self.slots, self.slots[stop - 1].key[:1], key=by_key)
+        return next((index for index in range(start, stop) if self.slots[index].day > day), stop)
+
+    def present(self, entry: str) -> int:
+        """How many slots come before an undated entry recorded now, with this id."""
+        return bisect_right(self.slots, (self.horizon, AFTER, entry, ""), key=by_key)

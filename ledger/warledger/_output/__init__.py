@@ -1,0 +1,1 @@
+"""What goes out: HTML, CSV, JSON, Markdown and TOML."""

@@ -1,0 +1,155 @@
+"""Tables as CSV, JSON and Markdown, and sheets and rules as TOML."""
+
+import csv
+import datetime as dt
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import msgspec
+
+from warledger._campaign.reading import Point, Reading
+from warledger._values.errors import InputError
+from warledger._values.history import Entry
+from warledger._values.sheets import ArmySheet, Report
+from warledger._values.state import State
+from warledger._views.standings import Standing, Standings, standings
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.settings import as_data
+
+Rows = Iterator[Sequence[object]]
+
+
+def export(
+    campaign: Reading,
+    what: Literal["roster", "battles", "standings", "log"],
+    format: Literal["csv", "json", "markdown"] = "csv",
+    *,
+    at: Point | None = None,
+    as_known: Point | None = None,
+) -> str:
+    """One of the campaign's tables, now or at any point in its history."""
+    state = campaign.state(at, as_known=as_known)
+    data: object
+    if what == "roster":
+        data, rows = state.roster(), _roster(state)
+    elif what == "battles":
+        data, rows = state.battles, _battles(state)
+    elif what == "standings":
+        data, rows = (tables := standings(state)), _standings(tables)
+    elif what == "log":
+        data, rows = (log := campaign.log(at=at, as_known=as_known)), _log(log)
+    else:
+        raise InputError(f'the roster, battles, standings or log can be exported, not "{what}"')
+    if format == "json":
+        return msgspec.json.format(msgspec.json.encode(data)).decode() + "\n"
+    if format not in ("csv", "markdown"):
+        raise InputError(f'the format is csv, json or markdown, not "{format}"')
+    return to_csv(rows) if format == "csv" else _markdown(rows)
+
+
+def _roster(state: State) -> Rows:
+    """A unit's own figures are on its first row only, so that a column can be summed."""
+    stats = list(state.rules.stat_names())
+    own = ("Exp", "Rank", "Deaths", "Cost", "Abilities")
+    yield "Army", "Unit", "Kind", "Status", *own, "Model", "Count", *stats, "Weapons", "Equipment"
+    for unit in state.roster():
+        figures: Sequence[object] = unit.exp, unit.rank, unit.deaths, unit.cost, "; ".join(unit.abilities)
+        for model in unit.models:
+            values = ["-" if (value := model.stats.get(stat)) is None else value for stat in stats]
+            gear = "; ".join(model.weapons), "; ".join(model.equipment)
+            yield unit.army, unit.name, unit.kind, unit.status, *figures, model.name, model.count, *values, *gear
+            figures = [None] * len(own)
+
+
+def _battles(state: State) -> Rows:
+    yield "Ref", "Date", "Battle", "Points", "Army", "Player", "Result", "Units", "Cost", "Wounds", "Lost"
+    for battle in state.battles:
+        start = battle.ref, battle.date, battle.name, battle.points
+        for side in battle.sides:
+            result = battle.status if battle.status != "won" or side.won else "lost"
+            for army in side.armies:
+                lines = [line for line in battle.units if line.unit.army_id == army.id]
+                totals = [sum(line.unit.cost for line in lines), sum(line.wounds for line in lines)]
+                totals.append(sum(sum(line.lost.values()) for line in lines))
+                yield *start, army.name, army.player, result, "; ".join(line.unit.name for line in lines), *totals
+            yield from ((*start, guest, None, result, None, None, None, None) for guest in side.guests)
+
+
+def _standings(tables: Standings) -> Rows:
+    yield "Table", *(field.replace("_", " ").capitalize() for field in Standing.__struct_fields__)
+    yield from (("armies", *msgspec.structs.astuple(row)) for row in tables.armies)
+    yield from (("players", *msgspec.structs.astuple(row)) for row in tables.players)
+
+
+def _log(log: Sequence[Entry]) -> Rows:
+    yield "Ref", "Recorded", "By", "Kind", "Summary", "Undone", "Amended by", "Note"
+    for entry in log:
+        undone = "yes" if entry.undone else "no"
+        yield (
+            entry.ref,
+            entry.recorded.isoformat(),
+            entry.by,
+            entry.kind,
+            entry.summary,
+            undone,
+            entry.amended_by,
+            entry.note,
+        )
+
+
+def to_csv(rows: Rows) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    out = io.StringIO()
+    risky = re.compile(r"\s*[-+=@].|[\t\r]", re.DOTALL)
+    safe = ([f"'{cell}" if isinstance(cell, str) and risky.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(safe)
+    return out.getvalue()
+
+
+def _markdown(rows: Rows) -> str:
+    def cell(value: object) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(("" if value is None else str(value)).split()))
+
+    header, *body = ([cell(value) for value in row] for row in rows)
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
+
+
+def to_toml(thing: ArmySheet | Report | RuleSet) -> str:
+    """The file that `enlist`, `battle` or `adopt_rules` would read this from."""
+    data = as_data(thing) if isinstance(thing, RuleSet) else msgspec.to_builtins(thing, builtin_types=[dt.date])
+    return "".join(_tables(data, "", sections=isinstance(thing, RuleSet))).lstrip("\n")
+
+
+def _tables(data: dict[str, Any], path: str, *, sections: bool) -> Iterator[str]:
+    """Laid out as people write these files, with a stat line on one line. tomli-w would give each stat its own."""
+
+    def is_block(value: Any) -> bool:
+        if isinstance(value, dict):
+            return sections and (not path or any(isinstance(inner, dict) for inner in value.values()))
+        return not sections and isinstance(value, list | tuple) and bool(value) and isinstance(value[0], dict)
+
+    data = {key: value for key, value in data.items() if key != "where" or sections}
+    yield from (f"{_key(key)} = {_inline(value)}\n" for key, value in data.items() if not is_block(value))
+    for key, value in data.items():
+        name = f"{path}{_key(key)}"
+        for table in ([value] if isinstance(value, dict) else value) if is_block(value) else ():
+            yield f"\n[{name}]\n" if isinstance(value, dict) else f"\n[[{name}]]\n"
+            yield from _tables(table, f"{name}.", sections=sections)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _inline(key)
+
+
+def _inline(value: object) -> str:
+    import tomli_w
+
+    if isinstance(value, dict):
+        return (
+            f"{{ {', '.join(f'{_key(key)} = {_inline(inner)}' for key, inner in value.items())} }}" if value else "{}"
+        )
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    return tomli_w.dumps({"v": "-" if value is None else value}).removeprefix("v = ").rstrip("\n")

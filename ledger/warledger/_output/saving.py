@@ -1,0 +1,29 @@
+"""Writing an output file without harming anything."""
+
+import os
+from pathlib import Path
+
+from warledger._file import disk
+from warledger._file.folders import PathLike
+from warledger._values.errors import Problem, StorageError
+
+
+def head_of(path: Path) -> bytes:
+    with disk.explained(path, "written"):
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(400)
+
+
+def save(text: str, path: PathLike) -> Path:
+    """Writes text as UTF-8, whole or not at all, and never over a ledger. A CSV file gets the BOM that Excel needs."""
+    target = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111 - these never raise
+    if b'{"warledger":' in head_of(target)[:40]:
+        raise StorageError(Problem("this is a ledger, and it will not be written over", str(path)))
+    with disk.explained(target, "written"):
+        if target.exists() and not target.is_file():
+            raise StorageError(Problem("this is not a file", str(path)))
+        target.parent.mkdir(parents=True, exist_ok=True)
+    disk.write_whole(target, text.encode("utf-8-sig" if target.suffix.lower() == ".csv" else "utf-8"), sync=False)
+    return target

@@ -1,0 +1,99 @@
+"""A static site: plain pages with relative links, no scripts, and nothing fetched."""
+
+import contextlib
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from warledger._campaign.reading import Point, Reading
+from warledger._file.folders import PathLike
+from warledger._output.pages import render
+from warledger._output.saving import head_of, save
+from warledger._values.errors import Problem, StorageError
+from warledger._values.history import Milestone
+from warledger._values.names import Named
+from warledger._values.state import State
+from warledger._views.standings import standings
+from warledger_rules.rulebook import rulebook
+
+SIGNATURE = b'<meta name="generator" content="Warledger site">'
+WIDTH, HEIGHT, MARGIN = 340, 130, 22
+
+
+def _file_names(prefix: str, things: Sequence[Named]) -> dict[str, str]:
+    """Only lower-case letters, digits and hyphens, behind a prefix, so no name can leave the folder or be a device."""
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    for thing in things:
+        plain = unicodedata.normalize("NFKD", thing.name.casefold()).encode("ascii", "ignore").decode()
+        name = stem = "-".join([prefix, *re.findall("[a-z0-9]+", plain[:60])])
+        while name in taken:
+            name = f"{stem}-{len(taken) if name == stem else name.rpartition('-')[2] + '0'}"
+        taken.add(name)
+        names[thing.id] = f"{name}.html"
+    return names
+
+
+def _chart(career: Sequence[Milestone], figure: str) -> dict[str, object]:
+    values = [getattr(point, figure) for point in career]
+    low, high = min(0, *values), max(1, *values)
+    step = (WIDTH - 2 * MARGIN) / max(1, len(values) - 1)
+
+    def height(value: int) -> float:
+        return round(HEIGHT - MARGIN - (value - low) / (high - low) * (HEIGHT - 2 * MARGIN), 1)
+
+    dots = [(round(MARGIN + n * step, 1), height(value), value, career[n].label) for n, value in enumerate(values)]
+    return {"dots": dots, "zero": height(0), "width": WIDTH, "height": HEIGHT, "label_every": -(-len(dots) // 12)}
+
+
+def _pages(campaign: Reading, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
+    links = _file_names("unit", state.units) | _file_names("army", state.armies)
+    names = {unit.id: unit.name for unit in state.units}
+
+    def page(template: str, title: str, **values: object) -> str:
+        return render(template, state, title, links=links, names=names, **values)
+
+    yield "index.html", page("site-standings", "Standings", standings=standings(state))
+    yield "armies.html", page("site-armies", "Armies", armies=state.armies)
+    yield "battles.html", page("site-battles", "Battles")
+    yield "rules.html", page("site-rules", "House rules", rules=rulebook(state.rules))
+    for army in state.armies:
+        yield links[army.id], page("site-armies", army.name, armies=[army])
+    for unit in state.units:
+        trails = [
+            (model, figure, value, campaign.why(unit.id, figure, model=model.id, at=at, as_known=as_known))
+            for model in unit.models
+            for figure, value in unit.figures(model).items()
+            if model is unit.models[0] or figure in model.stats or figure == "equipment"
+        ]
+        career = campaign.career(unit.id, at=at, as_known=as_known)
+        charts = {"Exp": _chart(career, "exp"), "Cost": _chart(career, "cost")}
+        yield links[unit.id], page("site-unit", unit.name, unit=unit, trails=trails, charts=charts)
+
+
+def site(
+    campaign: Reading,
+    folder: PathLike,
+    *,
+    at: Point | None = None,
+    as_known: Point | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[Path, ...]:
+    """Writes the club's site, starting with index.html. It replaces or removes only pages that it wrote before."""
+    state, root, pages = campaign.state(at, as_known=as_known), Path(os.path.expanduser(folder)), {}  # noqa: PTH111
+    for name, text in _pages(campaign, state, at, as_known):
+        if (head := head_of(root / name)) and SIGNATURE not in head:
+            raise StorageError(
+                Problem("this page is not Warledger's, so nothing was written. Use another folder", str(root / name))
+            )
+        pages[name] = text
+        if progress:
+            progress(len(pages), 4 + len(state.armies) + len(state.units))
+    written = tuple(save(text, root / name) for name, text in pages.items())
+    for stale in (*root.glob("unit*.html"), *root.glob("army*.html")):
+        if stale.name not in pages and SIGNATURE in head_of(stale):
+            with contextlib.suppress(OSError):
+                stale.unlink()
+    return written

@@ -1,0 +1,95 @@
+"""Files to fill in."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Literal
+
+from warledger._output.exports import to_csv, to_toml
+from warledger._values.errors import InputError
+from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
+from warledger._values.state import State, Unit
+
+ARMY_NOTES = """\
+# An army for `warledger enlist`. Put in your own names and figures, and write "-" for a stat that a model lacks.
+# A model's cost is for one, with its weapons. With a catalogue, profile = "Name" stands in for cost and stats.
+# A unit that is already under way can add, for example: exp = 7, deaths = 1, advances = ["{stat}"]
+
+"""
+REPORT_NOTES = """\
+# A report for `warledger battle`. Delete the units that stayed at home.
+# `wounds` are those that a unit inflicted. Add the winner, or leave it out for a draw:
+# winners = [{winner}]
+
+"""
+CATALOGUE_NOTES = """\
+# A catalogue for `warledger catalogue import`. A profile's cost leaves out its weapons.
+# Tags that the rules read: sidearm, sword, assault rifle, shotgun, heavy, mortar, sergeant, chronicles.
+"""
+
+
+def starter(
+    state: State,
+    what: Literal["army", "catalogue", "battle"],
+    armies: Sequence[str] = (),
+    *,
+    format: Literal["toml", "csv"] = "toml",
+) -> str:
+    """A file in the campaign's own stats. A battle's lists the units that `armies`, or all armies, can field."""
+    if what not in ("army", "catalogue", "battle") or format not in ("toml", "csv"):
+        raise InputError("a starter is an army, a catalogue or a battle, in toml or csv")
+    stats = {stat: 1 if about.wounds else 3 for stat, about in state.rules.stats.items()}
+    if what == "battle":
+        units = [unit for army in armies or [None] for unit in state.roster(army) if unit.status == "active"]
+        return _report(state, units, format)
+    return _army(stats, armies[0] if armies else "My Army", format) if what == "army" else _catalogue(stats, format)
+
+
+def _army(stats: dict[str, int], name: str, format: str) -> str:
+    if format == "csv":
+        header = ("Army", "Unit", "Model", "Count", "Cost", *stats, "Weapons", "Equipment", "Exp", "Deaths", "Advances")
+        rows = (("First Squad", "Trooper", 4, 20), ("First Squad", "Sergeant", 1, 30), ("Captain", "", 1, 40))
+        return to_csv(iter([header, *((name, *row, *stats.values(), "Rifle", "", "", "", "") for row in rows)]))
+    models = tuple(
+        ModelSheet(*row, stats=stats, weapons=("Rifle",)) for row in (("Trooper", 4, 20), ("Sergeant", 1, 30))
+    )
+    captain = UnitSheet("Captain", "individual", 40, stats=stats, weapons=("Rifle",))
+    sheet = ArmySheet(name, "My Name", "My Faction", (UnitSheet("First Squad", "troop", models=models), captain))
+    return ARMY_NOTES.format(stat=next(iter(stats))) + to_toml(sheet)
+
+
+def _catalogue(stats: dict[str, int], format: str) -> str:
+    items = (
+        ("Rifle", "weapon", 8, "assault rifle"),
+        ("Helmet", "equipment", 4, ""),
+        ("Nerves of Steel", "hsa", 10, ""),
+    )
+    if format == "csv":
+        rows = [
+            ("Trooper", "profile", 12, "", "Rifle", *stats.values()),
+            *((*item, "", *[""] * len(stats)) for item in items),
+        ]
+        return to_csv(iter([("Name", "Kind", "Cost", "Tags", "Weapons", *stats), *rows]))
+    line = to_toml(ArmySheet(units=(UnitSheet("Trooper", stats=stats),))).splitlines()[-1]
+    text = f'{CATALOGUE_NOTES}\n[[profile]]\nname = "Trooper"\ncost = 12\nweapons = ["Rifle"]\n{line}\n'
+    for name, kind, cost, tag in items:
+        text += f'\n[[{kind}]]\nname = "{name}"\ncost = {cost}\n' + f'tags = ["{tag}"]\n' * bool(tag)
+    return text
+
+
+def _report(state: State, units: Sequence[Unit], format: str) -> str:
+    if not units:
+        raise InputError("there are no units to field")
+    today = dt.date.today()
+    if format == "csv":
+        header = ("Date", "Battle", "Points", "Winner", "Army", "Unit", "Wounds", "Lost", "Killed")
+        return to_csv(
+            iter([header, *((today, "New battle", "", "", unit.army, unit.name, 0, "", "") for unit in units)])
+        )
+    size = state.rules.club.battle_size
+    winner = to_toml(Report(units[0].army)).removeprefix("name = ").strip()
+    text = REPORT_NOTES.format(winner=winner) + to_toml(Report("New battle", today, size.least if size else 1000))
+    for unit in units:
+        lost = {model.name: 0 for model in unit.models} if unit.kind == "troop" else 0
+        head, name, *rest = to_toml(Report(units=(UnitReport(state.label(unit), lost=lost),))).splitlines()
+        text += "\n".join(["", head, name, "wounds = 0", *(rest or ["killed = false"]), ""])
+    return text

@@ -1,0 +1,62 @@
+"""Dates in the usual spellings. One that could be day or month first is never guessed."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable
+
+from warledger._values.errors import InputError
+
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+TIME = re.compile(r"(T|,?\s+)\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
+WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+")
+NUMERIC = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d\d)")
+EXCEL_EPOCH = dt.date(1899, 12, 30)
+
+
+def _tidy(text: str) -> str:
+    return WEEKDAY.sub("", TIME.sub("", " ".join(text[:80].split())).lower().replace("–", "-"))
+
+
+def _year(text: str) -> int:
+    return int(text) if len(text) == 4 else int(text) + (2000 if int(text) < 70 else 1900)
+
+
+def order_shown(values: Iterable[object]) -> bool | None:
+    """Whether a column's dates put the day first, if any of them gives it away and none disagrees."""
+    pairs = [match.groups()[:2] for value in values if (match := NUMERIC.fullmatch(_tidy(str(value))))]
+    orders = {int(first) > 12 for first, second in pairs if (int(first) > 12) != (int(second) > 12)}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def parse_date(value: object, day_first: bool | None = None) -> dt.date:
+    """A date from a date, from a spreadsheet's day number, or from text."""
+    if isinstance(value, dt.date):
+        return value.date() if isinstance(value, dt.datetime) else value
+    text = _tidy(str(value))
+    try:
+        if text in ("today", "yesterday"):
+            return dt.date.today() - dt.timedelta(days=text == "yesterday")
+        if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):
+            return EXCEL_EPOCH + dt.timedelta(days=int(float(text)))
+        if match := re.fullmatch(r"(\d{4})[-/. ]+(\d{1,2})[-/. ]+(\d{1,2})", text) or re.fullmatch(
+            r"(\d{4})(\d\d)(\d\d)", text
+        ):
+            return dt.date(*map(int, match.groups()))
+        if match := NUMERIC.fullmatch(text):
+            first, second, year = int(match[1]), int(match[2]), _year(match[3])
+            if day_first is None and first != second and min(first, second) > 0 and max(first, second) <= 12:
+                raise InputError(
+                    f'"{value}" could be day first or month first. Write it as {year}-{second:02}-{first:02} or '
+                    f"{year}-{first:02}-{second:02}, or give --day-first or --month-first"
+                )
+            day_first = first > 12 if day_first is None else day_first
+            return dt.date(year, second, first) if day_first else dt.date(year, first, second)
+        parts = re.findall(r"[a-z]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text))
+        words, numbers = [part for part in parts if part.isalpha()], [part for part in parts if part.isdecimal()]
+        if len(words) == 1 and len(words[0]) > 2 and len(numbers) == 2:
+            month = [name.startswith(words[0]) for name in MONTHS].index(True) + 1
+            day, year_text = reversed(numbers) if len(numbers[0]) == 4 else numbers
+            return dt.date(_year(year_text), month, int(day))
+    except ValueError:
+        pass
+    raise InputError(f'"{str(value)[:80]}" is not a date. Write it as 2026-03-07')

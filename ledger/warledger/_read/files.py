@@ -1,0 +1,184 @@
+"""Bytes, text, TOML, zip and XML, each within its limits."""
+
+import codecs
+import io
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from warledger._file.disk import cause
+from warledger._file.folders import PathLike
+from warledger._values.errors import InputError, Problem
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+MB = 2**20
+LARGEST_FILE = 32 * MB
+LARGEST_TOML = 4 * MB
+LARGEST_UNPACKED = 64 * MB
+MOST_PARTS = 2000
+DEEPEST = 64
+MOST_ELEMENTS = 1_000_000
+SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+Kind = Literal["toml", "table", "xml"]
+
+
+def refuse(text: str, where: str) -> InputError:
+    return InputError(Problem(text, where))
+
+
+def read_bytes(source: PathLike) -> bytes:
+    name = os.fspath(source)
+    try:
+        with Path(source).open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise refuse(f"cannot be read: {cause(error)}", name) from error
+    if len(data) > LARGEST_FILE:
+        raise refuse(f"the file is larger than the limit of {LARGEST_FILE // MB} MB", name)
+    if not data.strip():
+        raise refuse("the file is empty", name)
+    return data
+
+
+def text_of(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any kind of line end."""
+    head = data[:400]
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif head.count(0) > len(head) // 4:
+        encodings = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
+        except UnicodeError:
+            continue
+        if encoding == "cp1252" and re.search(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|^\xef\xbb\xbf", data):
+            raise refuse("the file mixes UTF-8 with another encoding. Save it again as UTF-8", name)
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise refuse("this is not text in UTF-8, UTF-16 or Windows-1252", name)
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def is_workbook(data: bytes) -> bool:
+    marks = (b"xl/workbook", b"opendocument.spreadsheet")
+    return data.startswith(b"\xd0\xcf\x11\xe0") or (is_zip(data) and any(mark in data for mark in marks))
+
+
+def kind_of(data: bytes, name: str) -> Kind:
+    """By content where that tells, and otherwise by the file's name."""
+    if is_workbook(data):
+        return "table"
+    if is_zip(data) or re.match(rb"<(\?xml|!|roster\b|catalogue\b|gameSystem\b)", _start(data)):
+        return "xml"
+    if name.lower().endswith(SHEET_SUFFIXES):
+        return "table"
+    if name.lower().endswith(".toml") or re.search(r'(?m)^[ \t]*(\[\[\w|[\w"-]+[ \t]*=)', text_of(data, name)):
+        return "toml"
+    return "table"
+
+
+def _start(data: bytes) -> bytes:
+    return data[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+
+
+def toml(data: bytes, name: str) -> dict[str, Any]:
+    import tomllib
+
+    if len(data) > LARGEST_TOML:
+        raise refuse(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
+    if is_zip(data) or _start(data).startswith(b"<"):
+        raise refuse("this should be a TOML file, and it is not", name)
+    text = text_of(data, name)
+    lines = text.split("\n")
+    too_deep = refuse(f"the file is nested more than {DEEPEST} deep", name)
+    # tomllib takes quadratic time over a long dotted key.
+    if any(re.sub(r'"[^"]*"|#.*', "", line).count(".") > 10 * DEEPEST for line in lines if len(line) > 1000):
+        raise too_deep
+    try:
+        document = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        line = lines[int(place[1]) - 1] if place else ""
+        cause = str(error).replace(place[0], "") if place else str(error)
+        where = f"{name}, line {place[1]}" if place else name
+        raise refuse(f"this is not valid TOML: {cause[:1].lower()}{cause[1:200]}{_toml_hint(line)}", where) from error
+    level: list[Any] = [document]
+    for _ in range(DEEPEST):
+        inside = (value for table in level for value in (table.values() if isinstance(table, dict) else table))
+        level = [value for value in inside if isinstance(value, dict | list)]
+    if level:
+        raise too_deep
+    return document
+
+
+def _toml_hint(line: str) -> str:
+    if re.search("[“”‘]", line):
+        return '. Use straight quotes ("), not curly ones'
+    if re.search("[\xa0\u200b]", line):
+        return ". The line has a no-break or invisible space in it"
+    if re.search(r"=\s*(\d+[/.]\d+[/.]\d+|\d{4}-\d-|\d{4}-\d\d-\d\b)", line):
+        return ". Write a date as 2026-03-07, or put it in quotes"
+    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        return ". Write true and false in lower case"
+    if re.search(r"=\s*([^\W\d]|[-–]\s*(,|}|$)|\d+[/+])", line):
+        return '. Text goes in quotes, as in "Third Squad", "-" or "3/10"'
+    return ""
+
+
+def unzipped(data: bytes, name: str) -> dict[str, bytes]:
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = [part for part in archive.infolist() if not part.is_dir()]
+            if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
+                raise refuse(f"it unpacks to more than {LARGEST_UNPACKED // MB} MB or {MOST_PARTS} files", name)
+            if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
+                raise refuse("the zip file uses an unusual kind of compression. Unpack it first", name)
+            # Reading by the stated size keeps a zip that lies about it within the limit; it then fails its checksum.
+            return {part.filename: archive.open(part).read(part.file_size + 1) for part in parts}
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
+        raise refuse(f"the zip file cannot be unpacked: {error}", name) from error
+
+
+def xml(data: bytes, name: str) -> "Element":
+    """The root element, with namespaces dropped from its tags. A zip must hold exactly one XML file."""
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import ParseError, iterparse
+
+    if is_zip(data):
+        inside = [
+            part for path, part in unzipped(data, name).items() if _start(part)[:1] == b"<" and "__MACOSX" not in path
+        ]
+        if len(inside) != 1:
+            raise refuse(f"the zip file should hold one roster or catalogue, and holds {len(inside)}", name)
+        data = inside[0]
+    if data.count(b"<") - data.count(b"</") > MOST_ELEMENTS:
+        raise refuse(f"the file has more than {MOST_ELEMENTS:,} XML elements", name)
+    depth = 0
+    try:
+        for event, element in iterparse(io.StringIO(text_of(data, name).lstrip()), ("start", "end"), forbid_dtd=False):
+            depth += 1 if event == "start" else -1
+            if depth > DEEPEST:
+                raise refuse(f"the file is nested more than {DEEPEST} deep", name)
+            element.tag = element.tag.rpartition("}")[2]
+    except DefusedXmlException as error:
+        raise refuse("the file declares XML entities, which are not allowed", name) from error
+    except (ParseError, ValueError, LookupError) as error:
+        raise refuse(f"this is not valid XML: {error}", name) from error
+    root: Element = element
+    return root

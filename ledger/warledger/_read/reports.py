@@ -1,0 +1,134 @@
+"""Battle reports: one from TOML, or a season of them from a spreadsheet."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from warledger._file.folders import PathLike
+from warledger._read import files, scalars
+from warledger._read.dates import order_shown, parse_date
+from warledger._read.intake import Intake
+from warledger._read.shape import conform, loose
+from warledger._values.errors import InputError
+from warledger._values.sheets import Report
+
+ReportSource = PathLike | Report | Mapping[str, Any] | Sequence[Report]
+KEYS = ("date", "battle", "points", "board", "note", "army", "opponent", "guests", "winners", "result")
+UNIT_KEYS = ("unit", "wounds", "ignored", "lost", "killed")
+HEADERS = {"name": "battle", "game": "battle", "played": "date", "armies": "army", "army1": "army", "army2": "opponent"}
+HEADERS |= {"armya": "army", "armyb": "opponent", "against": "opponent", "vs": "opponent", "outcome": "result"}
+RESULTS = dict.fromkeys(("w", "win", "won", "victory"), "won") | dict.fromkeys(("l", "loss", "lost", "defeat"), "lost")
+RESULTS |= dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), "drawn")
+
+
+def read_reports(source: ReportSource, intake: Intake) -> list[Report]:
+    name = ""
+    found: Sequence[object]
+    if isinstance(source, str | os.PathLike):
+        name, data = os.fspath(source), files.read_bytes(source)
+        found = _season(data, name, intake) if files.kind_of(data, name) == "table" else [files.toml(data, name)]
+    else:
+        found = source if isinstance(source, Sequence) else [source]
+    return [report for data in found if (report := conform(data, Report, name, intake))]
+
+
+def _season(data: bytes, name: str, intake: Intake) -> list[dict[str, Any]]:
+    """Rows with one date and one battle's name are one battle. So is a row that gives neither, and the row above."""
+    from warledger._read.columns import check_unknown, recogniser
+    from warledger._read.grid import grids
+
+    battles: dict[object, dict[str, Any]] = {}
+    keys = (*KEYS, *UNIT_KEYS)
+    for grid in grids(data, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", intake):
+        check_unknown(grid, keys, "was left out", intake)
+        for needed in (("date",), ("winners", "result")):
+            if not grid.columns.intersection(needed):
+                raise files.refuse(f"there is no {needed[0].capitalize().removesuffix('s')} column", grid.where)
+        day_first = intake.day_first
+        if day_first is None:
+            day_first = order_shown(row.cells["date"] for row in grid.rows if "date" in row.cells)
+        battle: dict[str, Any] | None = None
+        for row in grid.rows:
+            with intake.at(row.where):
+                cells = row.cells
+                if "date" in cells or "battle" in cells or "unit" not in cells or battle is None:
+                    if "date" not in cells and battle is None:
+                        raise InputError("the row has no date")
+                    date = parse_date(cells["date"], day_first) if "date" in cells else battle and battle["date"]
+                    title = scalars.text(cells.get("battle", ""))
+                    alone = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
+                    blank = {"name": title, "date": date, "where": row.where, "results": {}}
+                    battle = battles.setdefault(row.where if alone else (date, loose(title)), blank)
+                _add_row(battle, cells, row.where)
+    if not battles and not intake.problems:
+        raise files.refuse("there are no rows under the header", name)
+    for battle in battles.values():
+        with intake.at(battle["where"]):
+            _settle(battle, battle.pop("results"))
+    return list(battles.values())
+
+
+def _names(value: object) -> list[str]:
+    return (
+        []
+        if scalars.absent(value)
+        else [part.strip() for part in re.split(r"[;\n]", scalars.text(value, None)) if part.strip()]
+    )
+
+
+def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) -> None:
+    for key in ("points", "board", "note", "winners"):
+        if key in cells and loose(str(battle.setdefault(key, cells[key]))) != loose(str(cells[key])):
+            raise InputError(f"{key} is {scalars.shown(cells[key])} here and {scalars.shown(battle[key])} above")
+    ours, theirs = _names(cells.get("army")), _names(cells.get("opponent"))
+    battle["armies"] = [*battle.get("armies", ()), *ours, *theirs]
+    battle["guests"] = [*battle.get("guests", ()), *_names(cells.get("guests"))]
+    if ours and theirs and len(ours + theirs) > 2:
+        battle["sides"] = [ours, theirs]
+    if "result" in cells:
+        if (result := RESULTS.get(loose(str(cells["result"])))) is None or not ours:
+            raise InputError(
+                f"a result is won, lost or drawn, for the row's army, not {scalars.shown(cells['result'])}"
+            )
+        opposite = {"won": "lost", "lost": "won"}.get(result, result)
+        for army, outcome in [(army, result) for army in ours] + [(army, opposite) for army in theirs]:
+            if battle["results"].setdefault(army, outcome) != outcome:
+                raise InputError(f"{army} has {outcome} here and {battle['results'][army]} above")
+    if "unit" in cells:
+        unit = {key: cells[key] for key in UNIT_KEYS[1:] if not scalars.absent(cells.get(key))}
+        unit |= {"lost": _losses(unit["lost"])} if "lost" in unit else {}
+        called = scalars.name(cells["unit"])
+        called = f"{ours[0]}/{called}" if len(ours) == 1 else called
+        battle.setdefault("unit", []).append({**unit, "name": called, "where": where})
+    elif any(not scalars.absent(cells.get(key)) for key in UNIT_KEYS):
+        raise InputError("the row has wounds or losses but names no unit")
+
+
+def _losses(value: object) -> object:
+    """A number, or a list such as "Trooper 2; Sergeant"."""
+    if not isinstance(value, str) or scalars.as_whole(value) is not None:
+        return value
+    lost: dict[str, int] = {}
+    for part in filter(None, map(str.strip, re.split(r"[;,\n]", value[:2000]))):
+        match = re.fullmatch(r"(?P<count>\d+)\s*[x×]?\s+(?P<model>.+)", part)
+        match = match or re.fullmatch(r"(?P<model>.+?)(\s*[=:×]\s*|\s+x?\s*)(?P<count>\d+)", part)
+        model, count = (match["model"], int(match["count"])) if match else (part, 1)
+        lost[model] = lost.get(model, 0) + count
+    return lost
+
+
+def _settle(battle: dict[str, Any], results: Mapping[str, str]) -> None:
+    written = battle.get("winners")
+    named = [] if RESULTS.get(loose(str(written))) == "drawn" else _names(written)
+    won = [army for army, result in results.items() if result == "won"]
+    if results and written is not None and won and set(map(loose, won)) != set(map(loose, named)):
+        raise InputError("the Winner and Result columns disagree")
+    if "lost" in results.values() and not won and not named:
+        others = [army for army in dict.fromkeys(battle["armies"] + battle["guests"]) if army not in results]
+        if len(others) != 1:
+            raise InputError("an army lost, but nothing says who won")
+        won = others
+    if "drawn" in results.values() and (won or named):
+        raise InputError("the battle is given both a winner and a draw")
+    battle["winners"] = named or won

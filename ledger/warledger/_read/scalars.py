@@ -1,0 +1,96 @@
+"""Single values as people type them."""
+
+import datetime as dt
+import re
+import unicodedata
+
+from warledger._values.errors import InputError
+from warledger_rules.values import Stat
+
+ABSENT = frozenset(("", "-", "–", "—", "−", "‐", "‑", "--", "n/a", "na", "none", "null", "#n/a"))
+YES, NO = ("true", "yes", "y", "1", "x", "on", "✓"), ("false", "no", "n", "0", "off", *ABSENT)
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u2060\xad"))
+WHOLE = re.compile(r"([+-]?\d{1,12})(?:[.,]0{0,2}|\.0{4,})?(?:\s*(?:pts?|points?))?", re.IGNORECASE)
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u202f\xa0]\d{3}){1,3}(?:\.0+)?")
+LOOKS_LIKE_DATE = re.compile(
+    r"\d{1,4}([-/.])\d{1,2}\1(\d{4}|\d\d)( .*)?|\d{4}-\d\d-\d\d.*|"
+    r"(\d{1,2}[-. ]+)?(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*([-. ]+\d+)?",
+    re.IGNORECASE,
+)
+
+
+def shown(value: object) -> str:
+    if isinstance(value, dict | list | tuple):
+        return "a table" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return str(value) if abs(value) < 10**30 else "a number that long"
+    return f'"{value[:60]}"' if isinstance(value, str) else str(value).lower()[:60]
+
+
+def absent(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.strip().lower() in ABSENT)
+
+
+def text(value: object, longest: int | None = 200) -> str:
+    """One Unicode form, no stray spaces, and nothing that a terminal would obey. Long text may have several lines."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, str | int | float | dt.date):
+        raise InputError(f"this should be text, not {shown(value)}")
+    result = shown(value) if isinstance(value, int) else str(value)
+    if longest and len(result) > longest:
+        raise InputError(f"this is {len(result):,} characters long, and the limit is {longest:,}")
+    if not (result.isascii() and result.isprintable()):
+        result = unicodedata.normalize("NFC", result.replace("\r\n", "\n")).translate(INVISIBLE)
+        if control := CONTROL.search(result):
+            raise InputError(f"the text has a control character in it (U+{ord(control[0]):04X})")
+    return result.strip() if not longest or longest > 200 else " ".join(result.split())
+
+
+def name(value: object) -> str:
+    if not (result := text(value)):
+        raise InputError("a name cannot be empty")
+    return result
+
+
+def as_whole(value: object) -> int | None:
+    if isinstance(value, str):
+        value = value.strip().replace("−", "-").replace("–", "-")
+        if GROUPED.fullmatch(value):
+            return int(re.sub(r"\..*|\D", "", value))
+        return int(match[1]) if (match := WHOLE.fullmatch(value)) else None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def whole(value: object, least: float | None = 0, most: float | None = 100_000) -> int:
+    if (number := as_whole(value)) is None:
+        raise InputError(f"this should be a whole number, not {shown(value)}")
+    if least is not None and number < least:
+        raise InputError(f"{shown(number)} is {'negative' if least == 0 else 'too small'}: the least is {least:,}")
+    if most is not None and number > most:
+        raise InputError(f"{shown(number)} is too large: the limit is {most:,}")
+    return number
+
+
+def flag(value: object) -> bool:
+    word = str(number if (number := as_whole(value)) in (0, 1) else shown(value).strip('"')).strip().lower()
+    if word not in YES + NO:
+        raise InputError(f"this should be true or false, not {shown(value)}")
+    return word in YES
+
+
+def stat(value: object) -> Stat:
+    """A number, text such as 3/10, or None for a dash."""
+    if absent(value):
+        return None
+    number = as_whole(value)
+    is_date = isinstance(value, dt.date | dt.time) or (number is not None and 30_000 < number < 70_000)
+    if is_date or (isinstance(value, str) and LOOKS_LIKE_DATE.fullmatch(value.strip())):
+        raise InputError(
+            f"{shown(value)} is a date. A spreadsheet may have turned a value such as 3/10 into one: "
+            "format the column as text and type it again"
+        )
+    return text(value) if number is None else whole(number, -999, 999)

@@ -1,0 +1,72 @@
+"""One family of errors. Each holds every problem that was found, not only the first."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from warledger._values.history import Receipt
+
+
+class Problem(Struct, frozen=True):
+    """One thing that is wrong: the cause, the file and place where known, and the house rule if one is broken."""
+
+    text: str
+    where: str = ""
+    rule: str = ""
+
+    def __str__(self) -> str:
+        text = f"{self.text} ({self.rule})" if self.rule else self.text
+        text = f"{self.where}: {text}" if self.where else text
+        return text if text.endswith((".", "?")) else f"{text}."
+
+
+class LedgerError(Exception):
+    """Something could not be done, and nothing was written."""
+
+    title = "That did not work"
+
+    def __init__(self, *problems: Problem | str, hint: str = "") -> None:
+        self.problems = tuple(Problem(problem) if isinstance(problem, str) else problem for problem in problems)
+        self.hint = hint
+        super().__init__(*self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.problems), *filter(None, [self.hint])])
+
+
+class InputError(LedgerError):
+    """A file, name or value makes no sense."""
+
+    title = "Check the input"
+
+
+class Refusal(LedgerError):
+    """The action breaks a house rule. Each problem names its rule."""
+
+    title = "Against the rules"
+
+
+class WouldConflict(LedgerError):
+    """The action would leave other entries in conflict. `receipt` previews it; pass `confirm=True` to go ahead."""
+
+    title = "Other entries depend on this"
+    receipt: "Receipt"
+
+
+class StorageError(LedgerError):
+    """The ledger could not be found, read, locked or written."""
+
+    title = "The file could not be used"
+
+
+class DamagedLedger(StorageError):
+    """The file is not a whole ledger. `warledger.repair` saves what can be saved."""
+
+    title = "The ledger is damaged"
+
+
+class NewerFormat(StorageError):
+    """A later release of Warledger wrote this file."""
+
+    title = "Upgrade Warledger"

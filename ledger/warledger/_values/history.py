@@ -1,0 +1,126 @@
+"""What the library says about the history: entries, trails, conflicts and receipts."""
+
+import datetime as dt
+from typing import Literal
+
+from msgspec import Struct
+
+from warledger.events import Event
+
+
+class Entry(Struct, frozen=True):
+    """One action. `events` are as recorded; `undone_by` and `amended_by` are the refs that changed it.
+
+    A correction's `targets` are the refs that it changes.
+    """
+
+    ref: int
+    id: str
+    kind: str
+    summary: str
+    recorded: dt.datetime
+    by: str
+    note: str
+    undone: bool
+    undone_by: int | None
+    amended_by: int | None
+    targets: tuple[int, ...]
+    events: tuple[Event, ...]
+
+
+class Step(Struct, frozen=True):
+    """One line of a figure's trail. `value` is the figure after it."""
+
+    ref: int
+    rule: str
+    change: int | None
+    value: int | str | None
+    text: str
+    battle: str | None = None
+    amended_by: int | None = None
+
+
+class Conflict(Struct, frozen=True):
+    """An entry that has lost its footing. If it `stands`, it still counts as it was played."""
+
+    ref: int
+    entry: str
+    rule: str
+    kind: str
+    text: str
+    unit: str | None
+    unit_id: str | None
+    amount: int
+    stands: bool
+    fix: str
+
+    def __str__(self) -> str:
+        return f"#{self.ref} {self.text} ({self.rule})."
+
+
+class Task(Struct, frozen=True):
+    """One line of the to-do list."""
+
+    kind: Literal["choice", "survivor", "conflict"]
+    unit: str | None
+    ref: int
+    text: str
+    unit_id: str | None = None
+    ways_out: tuple[str, ...] = ()
+
+
+class Change(Struct, frozen=True):
+    """One figure, before and after. `subject` is the unit, army, battle or item that has it, or "Rules"."""
+
+    subject: str
+    figure: str
+    before: int | str | None
+    after: int | str | None
+    model: str | None = None
+    id: str | None = None
+
+    def __str__(self) -> str:
+        subject = f"{self.subject}, {self.model}" if self.model else self.subject
+        return f"{subject}: {self.text}"
+
+    @property
+    def text(self) -> str:
+        """Such as "MW 14 → 15"."""
+        label = "Exp" if self.figure == "exp" else self.figure
+        before, after = ("none" if value in (None, "") else value for value in (self.before, self.after))
+        if self.figure in ("unit", "army", "battle", "item") and None in (self.before, self.after):
+            return f"added ({after})" if self.before is None else f"removed (was {before})"
+        return f"{label} {before} → {after}"
+
+
+class Receipt(Struct, frozen=True):
+    """What an action did, or would do if it is not `recorded`. `conflicts` are those that it creates or worsens."""
+
+    ref: int
+    summary: str
+    recorded: bool
+    changes: tuple[Change, ...] = ()
+    warnings: tuple[str, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    cleared: tuple[Conflict, ...] = ()
+
+
+class Offer(Struct, frozen=True):
+    """Something that Exp could buy. `refusal` says why not, and is empty if it is allowed."""
+
+    name: str
+    kind: Literal["stat", "equipment", "hsa"]
+    price: int | None
+    result: str
+    refusal: str
+    rule: str
+
+
+class Milestone(Struct, frozen=True):
+    """A unit after one of its battles, or at either end of its career."""
+
+    ref: int
+    label: str
+    date: dt.date | None
+    exp: int
+    cost: int

@@ -1,0 +1,48 @@
+"""Finding things by the names that people type."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from warledger._values.errors import InputError
+from warledger_rules.values import listed, name_key
+
+
+class Named(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=Named)
+
+
+def suggestion(name: str, known: Iterable[str], *, list_up_to: int = 0, cutoff: float = 0.6) -> str:
+    """A sentence that offers the nearest name or, failing that, a short list of them all."""
+    from difflib import get_close_matches
+
+    spellings = {name_key(other): other for other in known}
+    key = name_key(name)[:200]
+    near = get_close_matches(key, spellings, n=1, cutoff=cutoff)
+    near = near or [other for other in spellings if len(key) > 2 and key in other][:3]
+    if near:
+        return " Did you mean " + listed(f'"{spellings[other]}"' for other in near) + "?"
+    return f" Try {listed(spellings.values())}." if 0 < len(spellings) <= list_up_to else ""
+
+
+def unknown(what: str, name: str, known: Iterable[str], *, list_up_to: int = 0) -> InputError:
+    return InputError(f'no {what} is called "{name[:200]}".{suggestion(name, known, list_up_to=list_up_to)}')
+
+
+def matching(things: Iterable[N], name: str) -> list[N]:
+    key = name_key(name)
+    return [thing for thing in things if thing.id == name or name_key(thing.name) == key]
+
+
+def find(things: Sequence[N], name: str, what: str) -> N:
+    found = matching(things, name)
+    if not found:
+        raise unknown(what, name, (thing.name for thing in things), list_up_to=8)
+    if len(found) > 1:
+        raise InputError(f'more than one {what} is called "{name}". Use an id: {listed(t.id for t in found)}')
+    return found[0]

@@ -1,0 +1,122 @@
+"""What people hand in: army lists and battle reports. The fields mirror the keys of their TOML files.
+
+`where` is the file and place that a part came from, for messages.
+"""
+
+import datetime as dt
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from warledger_rules.values import (
+    Count,
+    FrozenDict,
+    Label,
+    Name,
+    Points,
+    Prose,
+    Shift,
+    Stat,
+    Tally,
+    UnitKind,
+    Value,
+)
+
+Advances = Mapping[Name, Tally] | tuple[Name, ...]
+
+
+class ModelSheet(Value, frozen=True, omit_defaults=True):
+    """One kind of model. Without `cost` and `stats`, they come from the catalogue's `profile`."""
+
+    name: Name
+    count: Count = 1
+    cost: Points | None = None
+    profile: Label = ""
+    stats: Mapping[Name, Stat] = FrozenDict()
+    other_stats: Mapping[Name, Label] = FrozenDict()
+    weapons: tuple[Name, ...] = ()
+    equipment: tuple[Name, ...] = ()
+    shield: Tally = 0
+    specialist: bool | None = None
+    advances: Advances | None = None
+    where: str = ""
+
+
+class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model"}):
+    """A troop lists its `models`. An individual gives its one model's fields directly."""
+
+    name: Name
+    kind: UnitKind | None = None
+    cost: Points | None = None
+    profile: Label = ""
+    stats: Mapping[Name, Stat] = FrozenDict()
+    other_stats: Mapping[Name, Label] = FrozenDict()
+    weapons: tuple[Name, ...] = ()
+    equipment: tuple[Name, ...] = ()
+    shield: Tally = 0
+    extra_cost: Shift = 0
+    abilities: tuple[Name, ...] = ()
+    powers: tuple[Name, ...] = ()
+    note: Prose = ""
+    exp: Shift | None = None
+    deaths: Tally = 0
+    advances: Advances | None = None
+    choices: tuple[Name, ...] = ()
+    rank: Label = ""
+    open_choices: tuple[Name, ...] = ()
+    surcharge: Points | None = None
+    adjustment: Shift = 0
+    status: Literal["active", "lone survivor", "wiped out", "promoted", "retired"] = "active"
+    survivor: Label = ""
+    models: Annotated[tuple[ModelSheet, ...], Meta(max_length=200)] = ()
+    where: str = ""
+
+
+class ArmySheet(Struct, frozen=True, omit_defaults=True, rename={"units": "unit"}):
+    """A new army, or more units for the army of that name."""
+
+    name: Label = ""
+    player: Label = ""
+    faction: Label = ""
+    units: Annotated[tuple[UnitSheet, ...], Meta(max_length=2000)] = ()
+    where: str = ""
+
+
+class UnitReport(Value, frozen=True, omit_defaults=True):
+    """`lost` counts a troop's dead by kind of model; a bare number will do if it has only one kind."""
+
+    name: Name
+    wounds: Tally = 0
+    ignored: Tally = 0
+    lost: Mapping[Name, Tally] | Tally = 0
+    killed: bool = False
+    where: str = ""
+
+
+class WoundReport(Struct, frozen=True, omit_defaults=True):
+    """Wounds whose target is known, on top of a unit's `wounds`."""
+
+    by: Name
+    target: Name
+    count: Count = 1
+    model: Label = ""
+    ignored: bool = False
+    where: str = ""
+
+
+class Report(Struct, frozen=True, omit_defaults=True, rename={"units": "unit", "wounds": "wound"}):
+    """A battle. `armies` names any that played with no unit listed, and `guests` those that have no roster."""
+
+    name: Label = ""
+    date: dt.date | None = None
+    points: Points | None = None
+    winners: tuple[Name, ...] = ()
+    armies: tuple[Name, ...] = ()
+    guests: tuple[Name, ...] = ()
+    sides: tuple[tuple[Name, ...], ...] = ()
+    board: Label = ""
+    note: Prose = ""
+    units: Annotated[tuple[UnitReport, ...], Meta(max_length=2000)] = ()
+    wounds: Annotated[tuple[WoundReport, ...], Meta(max_length=10_000)] = ()
+    where: str = ""

@@ -1,0 +1,253 @@
+"""A campaign as it stands at one point. Everything here is immutable, and msgspec can encode it."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from warledger._values.errors import InputError
+from warledger._values.history import Conflict
+from warledger._values.names import find, matching, unknown
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, counted, listed, name_key
+
+Status = Literal["active", "in battle", "lone survivor", "wiped out", "promoted", "retired"]
+
+
+class Player(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+
+
+class Army(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+    faction: str
+    player: str
+    player_id: str | None
+
+
+class Model(Struct, frozen=True, gc=False):
+    """One kind of model in a unit. `stats` are current and include DEF; `enlisted` are those that it began with."""
+
+    id: str
+    name: str
+    count: int
+    cost: int
+    stats: Mapping[str, Stat]
+    enlisted: Mapping[str, Stat]
+    weapons: tuple[str, ...]
+    equipment: tuple[str, ...]
+    shield: int
+    specialist: bool
+    profile: str
+
+    def raised(self, stat: str) -> bool:
+        """Whether a stat has moved since the model was enlisted."""
+        return stat in self.enlisted and self.stats.get(stat) != self.enlisted[stat]
+
+
+class Unit(Struct, frozen=True, gc=False):
+    """`exp` is unspent Exp, or a troop's total. `abilities` are HSAs and Special Powers; `powers` the latter alone.
+
+    `cost` is `starting_cost`, plus `surcharge` percent for deaths, plus the `adjustment` of any rulings.
+    `veteran` means that it has fought or had Exp. `battles`, `wounds` and `casualties` are its career's tallies.
+    """
+
+    id: str
+    name: str
+    army: str
+    army_id: str
+    kind: UnitKind
+    models: tuple[Model, ...]
+    cost: int
+    starting_cost: int
+    status: Status = "active"
+    exp: int = 0
+    rank: str | None = None
+    rank_exp: int = 0
+    next_rank: str | None = None
+    next_rank_exp: int | None = None
+    deaths: int = 0
+    surcharge: int = 0
+    adjustment: int = 0
+    equipment: tuple[str, ...] = ()
+    abilities: tuple[str, ...] = ()
+    powers: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    veteran: bool = False
+    battles: int = 0
+    wounds: int = 0
+    casualties: int = 0
+    note: str = ""
+
+    @property
+    def stats(self) -> Mapping[str, Stat]:
+        """The stats of an individual, or of a troop's first kind of model."""
+        return self.models[0].stats
+
+    @property
+    def standing(self) -> str:
+        """A troop's rank, or an individual's deaths, in words."""
+        return self.rank or (counted(self.deaths, "death") if self.deaths else "")
+
+    @property
+    def hsas(self) -> tuple[str, ...]:
+        return tuple(ability for ability in self.abilities if ability not in self.powers)
+
+    @property
+    def gone(self) -> bool:
+        """Whether its career is over."""
+        return self.status in ("wiped out", "promoted", "retired")
+
+    def figures(self, model: Model | None = None) -> dict[str, Stat]:
+        """Each figure that `why` explains, with its value, for the first kind of model or another."""
+        model = model or self.models[0]
+        figures: dict[str, Stat] = {"exp": self.exp, "cost": self.cost}
+        figures |= {"rank": self.rank} if self.rank else {} if self.kind == "troop" else {"deaths": self.deaths}
+        held = {"equipment": model.equipment, "abilities": self.abilities}
+        return {**figures, **model.stats, **{name: ", ".join(items) for name, items in held.items() if items}}
+
+    def model(self, name: str) -> Model:
+        """A kind of model, by id or by its name in the singular or plural."""
+        if not matching(self.models, name) and matching(self.models, name[:-1]) and name[-1:] in "sS":
+            name = name[:-1]
+        return find(self.models, name, f"model of {self.name}")
+
+
+class Side(Struct, frozen=True, gc=False):
+    armies: tuple[Army, ...]
+    guests: tuple[str, ...]
+    won: bool
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*(army.name for army in self.armies), *self.guests)
+
+
+class Fielded(Struct, frozen=True, gc=False):
+    """One unit's battle. `unit` is as it took the field, and `side` indexes the battle's sides.
+
+    In a live battle, `health` has the Wounds left on each model, by kind of model.
+    """
+
+    unit: Unit
+    side: int
+    wounds: int
+    exp: int
+    lost: Mapping[str, int]
+    killed: bool
+    health: Mapping[str, tuple[int, ...]] = FrozenDict()
+    picked_up: tuple[str, ...] = ()
+
+
+class Battle(Struct, frozen=True, gc=False):
+    id: str
+    ref: int
+    name: str
+    date: dt.date
+    status: Literal["open", "won", "drawn"]
+    sides: tuple[Side, ...]
+    units: tuple[Fielded, ...]
+    points: int | None
+    board: str
+    note: str
+    live: bool
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(name for side in self.sides if side.won for name in side.names)
+
+    @property
+    def result(self) -> str:
+        """Such as "Ash Company beat Iron Choir"."""
+        winners = [" & ".join(side.names) for side in self.sides if side.won]
+        others = [" & ".join(side.names) for side in self.sides if not side.won]
+        return f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
+
+
+def result_text(winners: Sequence[str], others: Sequence[str]) -> str:
+    if not winners:
+        return f"{listed(others, 'and')} drew"
+    return f"{listed(winners, 'and')} beat {listed(others, 'and')}" if others else f"{listed(winners, 'and')} won"
+
+
+class Note(Struct, frozen=True, gc=False):
+    """A remark on a unit, a battle or an entry (each by id), or on the campaign."""
+
+    ref: int
+    text: str
+    unit: str | None
+    battle: str | None
+    entry: str | None
+
+
+class State(Struct, frozen=True):
+    """Battles are in the order of play. The catalogue includes the items that the rule set knows."""
+
+    name: str
+    rules: RuleSet
+    players: tuple[Player, ...]
+    armies: tuple[Army, ...]
+    units: tuple[Unit, ...]
+    battles: tuple[Battle, ...]
+    catalogue: tuple[Item, ...]
+    conflicts: tuple[Conflict, ...]
+    notes: tuple[Note, ...]
+
+    def unit(self, name: str) -> Unit:
+        """By name in any letter case, by `Army/Unit`, or by id."""
+        return find_unit(self.units, name)
+
+    def army(self, name: str) -> Army:
+        return find(self.armies, name, "army")
+
+    def battle(self, name: str | int) -> Battle:
+        """By name, by id, or by the ref of its entry."""
+        return find_battle(self.battles, name)
+
+    def roster(self, army: str | None = None) -> tuple[Unit, ...]:
+        """The units of one army, or of all, army by army."""
+        if army is not None:
+            chosen = self.army(army).id
+            return tuple(unit for unit in self.units if unit.army_id == chosen)
+        order = {army.id: index for index, army in enumerate(self.armies)}
+        return tuple(sorted(self.units, key=lambda unit: order[unit.army_id]))
+
+    def label(self, unit: Unit) -> str:
+        """The shortest text that `unit()` would find this unit by."""
+        for label in (unit.name, f"{unit.army}/{unit.name}"):
+            if [other.id for other in _units_called(self.units, label)] == [unit.id]:
+                return label
+        return unit.id
+
+
+def _units_called(units: Iterable[Unit], name: str) -> list[Unit]:
+    if (found := matching(units, name)) or "/" not in name:
+        return found
+    key = name_key(name).replace(" /", "/").replace("/ ", "/")
+    return [unit for unit in units if f"{name_key(unit.army)}/{name_key(unit.name)}" == key]
+
+
+def find_unit(units: Sequence[Unit], name: str) -> Unit:
+    found = _units_called(units, name)
+    if not found:
+        raise unknown("unit", name, (f"{unit.army}/{unit.name}" if "/" in name else unit.name for unit in units))
+    if len(found) > 1:
+        labels = [f'"{unit.army}/{unit.name}"' for unit in found]
+        labels = labels if len(set(labels)) == len(labels) else [unit.id for unit in found]
+        raise InputError(f'more than one unit is called "{name}". Say {listed(labels)}')
+    return found[0]
+
+
+def find_battle(battles: Sequence[Battle], name: str | int) -> Battle:
+    text = str(name)
+    found = matching(battles, text) if isinstance(name, str) else []
+    found = found or [battle for battle in battles if str(battle.ref) == text.removeprefix("#")]
+    if not found:
+        raise unknown("battle", text, (battle.name for battle in battles))
+    if len(found) > 1:
+        options = listed(f"{battle.id} ({battle.name}, {battle.date})" for battle in found[-8:])
+        raise InputError(f'"{text}" is more than one battle. Use an id: {options}')
+    return found[0]

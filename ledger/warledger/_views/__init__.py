@@ -1,0 +1,1 @@
+"""Ways of reading the fold. None of them works a figure out again."""

@@ -1,0 +1,92 @@
+"""The to-do list, and an army's list against its budget."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from warledger._fold.battles import UNFIT
+from warledger._fold.projection import Projection
+from warledger._fold.world import SHIFT
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.history import Conflict, Task
+from warledger._values.state import Army, Battle, State, Unit, find_unit
+from warledger_rules import costs, gear
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach
+
+
+class Muster(Struct, frozen=True):
+    """A list for one army. `budget` is None unless the battle's points were given."""
+
+    army: str
+    units: tuple[Unit, ...]
+    cost: int
+    budget: int | None
+    warnings: tuple[str, ...]
+
+
+def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
+    tasks = [conflict_task(conflict) for conflict in state.conflicts]
+    for unit in state.units:
+        if unit.gone or not (unit.choices or unit.status == "lone survivor"):
+            continue
+        versions = [(position, then) for position, then, _ in projection.world.units.past[unit.id] if position < before]
+        for choice in unit.choices:
+            since = next(position for position, then in versions if choice in then.choices)
+            text = f"{unit.name} can choose {choice.text} as {choice.rank}"
+            tasks.append(Task("choice", unit.name, projection.order.slots[since >> SHIFT].ref, text, unit.id))
+        if unit.status == "lone survivor":
+            since = next(p for p, then in versions if then.status == unit.status and then.battles == unit.battles)
+            ties = projection.world.ties.before(unit.id, before)
+            model = next((model.name for model in unit.models if ties and model.id == ties.survivor), "model")
+            text = f"{unit.name} has one {model} left, to promote or retire"
+            tasks.append(Task("survivor", unit.name, projection.order.slots[since >> SHIFT].ref, text, unit.id))
+    return tuple(tasks)
+
+
+def conflict_task(conflict: Conflict) -> Task:
+    effect = "It still counts as played." if conflict.stands else "It has no effect for now."
+    ways = (f"undo #{conflict.ref}", conflict.fix, f"accept #{conflict.ref} with a reason")
+    text = f"{conflict.text} ({conflict.rule})." + f" {effect}" * (conflict.rule != "history.merge")
+    return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways)
+
+
+def list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
+    if points is not None:
+        yield costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), points)
+    yield gear.over_pool(rules, army.name, ((unit.kind, unit.veteran, len(unit.equipment)) for unit in units))
+    yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
+
+
+def _worded(notes: Iterable[Breach | None]) -> tuple[str, ...]:
+    return tuple(str(Problem(note.text, rule=note.rule)) for note in notes if note)
+
+
+def battle_warnings(rules: RuleSet, battle: Battle) -> tuple[str, ...]:
+    notes = [costs.unusual_size(rules, battle.points)] if battle.points is not None else []
+    for army in (army for side in battle.sides for army in side.armies):
+        notes += list_notes(
+            rules, army, [line.unit for line in battle.units if line.unit.army_id == army.id], battle.points
+        )
+    return _worded(notes)
+
+
+def muster(state: State, army_name: str, names: Sequence[str] | None, points: int | None) -> Muster:
+    army = state.army(army_name)
+    roster = state.roster(army.id)
+    units = (
+        [unit for unit in roster if unit.status == "active"] if names is None else [find_unit(roster, n) for n in names]
+    )
+    if len({unit.id for unit in units}) < len(units):
+        raise InputError("a unit is named twice")
+    if unfit := [(unit, *UNFIT[unit.status]) for unit in units if unit.status != "active"]:
+        raise Refusal(*(Problem(f"{unit.name} cannot be fielded: {cause}", rule=rule) for unit, rule, cause in unfit))
+    notes = [
+        *list_notes(state.rules, army, units, points),
+        (points is not None and costs.unusual_size(state.rules, points)) or None,
+    ]
+    for unit in roster if names is None else ():
+        if not unit.gone and unit.status != "active":
+            notes.append(Breach(UNFIT[unit.status][0], f"{unit.name} is left out: {UNFIT[unit.status][1]}"))
+    budget = None if points is None else costs.budget(state.rules, army.faction, points)
+    return Muster(army.name, tuple(units), sum(unit.cost for unit in units), budget, _worded(notes))

@@ -1,0 +1,429 @@
+"""The facts that a ledger stores.
+
+Exp earned, ranks, stats and costs are never among them: the projection derives those. Fields named `player`, `army`,
+`unit`, `target`, `troop`, `model`, `battle` and `entry` hold ids, which are the same in every copy of a ledger.
+"""
+
+import datetime as dt
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
+
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import (
+    ChoiceKind,
+    Count,
+    FrozenDict,
+    Item,
+    Label,
+    Name,
+    Points,
+    Prose,
+    Shift,
+    Stat,
+    Tally,
+    UnitKind,
+    Value,
+    frozen,
+)
+
+__all__ = [
+    "Action",
+    "ArmyHandedOver",
+    "ArmyRaised",
+    "ArmyRenamed",
+    "AttackResolved",
+    "BattleBegun",
+    "BattleDrawn",
+    "BattleRenamed",
+    "BattleWon",
+    "CampaignBegun",
+    "ConflictAccepted",
+    "EntryAmended",
+    "EntryRedone",
+    "EntryUndone",
+    "Event",
+    "ExpSpent",
+    "ItemsCatalogued",
+    "ModelLost",
+    "ModelRemoved",
+    "ModelRenamed",
+    "NoteAdded",
+    "Opening",
+    "PlayerJoined",
+    "PlayerRenamed",
+    "Profile",
+    "RankChosen",
+    "RulesAdopted",
+    "RulesChanged",
+    "RulingMade",
+    "Save",
+    "SurvivorPromoted",
+    "Team",
+    "UnitDied",
+    "UnitEnlisted",
+    "UnitEquipped",
+    "UnitFielded",
+    "UnitRenamed",
+    "UnitRetired",
+    "WeaponPickedUp",
+    "WoundDealt",
+    "WoundSaved",
+]
+
+_Id = Annotated[str, Meta(max_length=40)]
+_Die = Annotated[int, Meta(ge=1, le=6)]
+_Status = Literal["active", "lone survivor", "wiped out", "promoted", "retired"]
+
+
+class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class _Event(_Part, frozen=True, tag_field="type"):
+    pass
+
+
+class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One kind of model in a unit, as enlisted. `advances` are those of an opening balance."""
+
+    model: _Id
+    name: Name
+    count: Count
+    cost: Points
+    stats: Mapping[Name, Stat]
+    weapons: tuple[Name, ...] = ()
+    equipment: tuple[Name, ...] = ()
+    shield: Tally = 0
+    specialist: bool = False
+    profile: Label = ""
+    advances: Mapping[Name, Count] = FrozenDict()
+
+
+class Opening(_Part, frozen=True):
+    """What a unit brings from a campaign kept elsewhere.
+
+    A troop gains the ranks that its Exp reaches, unless `settled`: then its advances already hold their bonuses, and
+    only `open_choices` are left to make.
+    """
+
+    exp: Shift = 0
+    deaths: Tally = 0
+    surcharge: Points | None = None
+    adjustment: Shift = 0
+    settled: bool = False
+    rank: Label = ""
+    open_choices: tuple[tuple[Name, ChoiceKind], ...] = ()
+    status: _Status = "active"
+    model: _Id | None = None
+
+
+class Team(_Part, frozen=True):
+    """One side of a battle: armies by id, and guests by name."""
+
+    armies: tuple[_Id, ...] = ()
+    guests: tuple[Name, ...] = ()
+
+
+class Save(_Part, frozen=True):
+    """The dice behind one wound of a resolved attack."""
+
+    weapon: Name
+    lap: Annotated[int, Meta(ge=1)]
+    need: _Die | None = None
+    roll: _Die | None = None
+
+
+class CampaignBegun(_Event, frozen=True, tag="campaign-begun"):
+    name: Name
+
+
+class RulesAdopted(_Event, frozen=True, tag="rules-adopted"):
+    rules: RuleSet
+
+
+class RulesChanged(_Event, frozen=True, tag="rules-changed"):
+    """`changes` is a JSON merge patch on the rule set."""
+
+    changes: Mapping[str, Any]
+    from_start: bool = False
+
+    def __post_init__(self) -> None:
+        level: list[Any] = [self.changes]
+        for _ in range(8):
+            tables = [value.values() if isinstance(value, dict) else value for value in level]
+            level = [value for table in tables for value in table if isinstance(value, dict | list | tuple)]
+        if level:
+            raise ValueError("a rule change is nested too deeply")
+        force_setattr(self, "changes", frozen(self.changes))
+
+
+class ItemsCatalogued(_Event, frozen=True, tag="items-catalogued"):
+    items: tuple[Item, ...]
+
+
+class PlayerJoined(_Event, frozen=True, tag="player-joined"):
+    player: _Id
+    name: Name
+
+
+class PlayerRenamed(_Event, frozen=True, tag="player-renamed"):
+    player: _Id
+    name: Name
+
+
+class ArmyRaised(_Event, frozen=True, tag="army-raised"):
+    army: _Id
+    name: Name
+    faction: Label = ""
+    player: _Id | None = None
+
+
+class ArmyRenamed(_Event, frozen=True, tag="army-renamed"):
+    army: _Id
+    name: Name
+
+
+class ArmyHandedOver(_Event, frozen=True, tag="army-handed-over"):
+    army: _Id
+    player: _Id
+
+
+class UnitEnlisted(_Event, frozen=True, tag="unit-enlisted"):
+    """`extra_cost` is points on the unit that no one model carries."""
+
+    unit: _Id
+    army: _Id
+    name: Name
+    kind: UnitKind
+    models: Annotated[tuple[Profile, ...], Meta(min_length=1, max_length=200)]
+    extra_cost: Shift = 0
+    hsas: tuple[Name, ...] = ()
+    powers: tuple[Name, ...] = ()
+    opening: Opening | None = None
+    note: Prose = ""
+
+
+class UnitEquipped(_Event, frozen=True, tag="unit-equipped"):
+    unit: _Id
+    model: _Id
+    added: tuple[Item, ...] = ()
+    removed: tuple[Item, ...] = ()
+    shield: Tally | None = None
+
+
+class UnitRenamed(_Event, frozen=True, tag="unit-renamed"):
+    unit: _Id
+    name: Name
+
+
+class ModelRenamed(_Event, frozen=True, tag="model-renamed"):
+    unit: _Id
+    model: _Id
+    name: Name
+
+
+class UnitRetired(_Event, frozen=True, tag="unit-retired"):
+    unit: _Id
+
+
+class BattleBegun(_Event, frozen=True, tag="battle-begun"):
+    """A report holds the whole battle in one entry. A `live` battle goes on in later entries."""
+
+    battle: _Id
+    date: dt.date
+    sides: tuple[Team, ...]
+    name: Label = ""
+    points: Points | None = None
+    board: Label = ""
+    note: Prose = ""
+    live: bool = False
+
+
+class BattleRenamed(_Event, frozen=True, tag="battle-renamed"):
+    battle: _Id
+    name: Name
+
+
+class UnitFielded(_Event, frozen=True, tag="unit-fielded"):
+    battle: _Id
+    unit: _Id
+
+
+class WoundDealt(_Event, frozen=True, tag="wound-dealt"):
+    """`unit` dealt `count` wounds. `target`, its kind of `model` and that model's `number` are given when known."""
+
+    battle: _Id
+    unit: _Id | None = None
+    count: Count = 1
+    target: _Id | None = None
+    model: _Id | None = None
+    number: Count | None = None
+    ignored: bool = False
+    save: Save | None = None
+
+
+class WoundSaved(_Event, frozen=True, tag="wound-saved"):
+    battle: _Id
+    target: _Id
+    model: _Id
+    number: Count
+    save: Save
+
+
+class ModelRemoved(_Event, frozen=True, tag="model-removed"):
+    """In a live battle, models left the table by no unit's hand."""
+
+    battle: _Id
+    unit: _Id
+    model: _Id
+    count: Count = 1
+    number: Count | None = None
+
+
+class WeaponPickedUp(_Event, frozen=True, tag="weapon-picked-up"):
+    battle: _Id
+    unit: _Id
+    weapon: Name
+
+
+class AttackResolved(_Event, frozen=True, tag="attack-resolved"):
+    """The dice and choices of a 40k attack. Its wounds follow in the same entry, and are never worked out again."""
+
+    battle: _Id
+    kind: Name
+    target: _Id
+    unit: _Id | None = None
+    rolls: tuple[_Die, ...] = ()
+    choices: tuple[str, ...] = ()
+
+
+class ModelLost(_Event, frozen=True, tag="model-lost"):
+    """A troop ended the battle with `count` of this kind of model dead."""
+
+    battle: _Id
+    unit: _Id
+    model: _Id
+    count: Count = 1
+
+
+class UnitDied(_Event, frozen=True, tag="unit-died"):
+    battle: _Id
+    unit: _Id
+
+
+class BattleWon(_Event, frozen=True, tag="battle-won"):
+    battle: _Id
+    winners: Team
+
+
+class BattleDrawn(_Event, frozen=True, tag="battle-drawn"):
+    battle: _Id
+
+
+class ExpSpent(_Event, frozen=True, tag="exp-spent"):
+    """`bought` is a stat's name, or an item at the points that it had then."""
+
+    unit: _Id
+    bought: Name | Item
+
+
+class RankChosen(_Event, frozen=True, tag="rank-chosen"):
+    unit: _Id
+    rank: Name
+    kind: ChoiceKind
+    pick: Name
+
+
+class SurvivorPromoted(_Event, frozen=True, tag="survivor-promoted"):
+    """`battle` is the one that left it alone, or None if the troop was enlisted that way."""
+
+    unit: _Id
+    troop: _Id
+    model: _Id
+    name: Name
+    battle: _Id | None = None
+    weapons: tuple[Item, ...] = ()
+
+
+class RulingMade(_Event, frozen=True, tag="ruling-made"):
+    """`figure` is `exp`, `cost` or a stat, which changes for every model unless one is named."""
+
+    unit: _Id
+    figure: Name
+    change: Shift
+    reason: Prose
+    model: _Id | None = None
+
+
+class NoteAdded(_Event, frozen=True, tag="note-added"):
+    text: Prose
+    unit: _Id | None = None
+    battle: _Id | None = None
+    entry: _Id | None = None
+
+
+Action = (
+    CampaignBegun
+    | RulesAdopted
+    | RulesChanged
+    | ItemsCatalogued
+    | PlayerJoined
+    | PlayerRenamed
+    | ArmyRaised
+    | ArmyRenamed
+    | ArmyHandedOver
+    | UnitEnlisted
+    | UnitEquipped
+    | UnitRenamed
+    | ModelRenamed
+    | UnitRetired
+    | BattleBegun
+    | BattleRenamed
+    | UnitFielded
+    | WoundDealt
+    | WoundSaved
+    | ModelRemoved
+    | WeaponPickedUp
+    | AttackResolved
+    | ModelLost
+    | UnitDied
+    | BattleWon
+    | BattleDrawn
+    | ExpSpent
+    | RankChosen
+    | SurvivorPromoted
+    | RulingMade
+    | NoteAdded
+)
+
+
+class ConflictAccepted(_Event, frozen=True, tag="conflict-accepted"):
+    """Lets one breach stand, up to `amount`. In the entry that it names, it is a waived refusal."""
+
+    entry: _Id
+    rule: Name
+    kind: Name
+    reason: Prose
+    unit: _Id | None = None
+    amount: int = 0
+
+
+class EntryUndone(_Event, frozen=True, tag="entry-undone"):
+    entries: tuple[_Id, ...]
+
+
+class EntryRedone(_Event, frozen=True, tag="entry-redone"):
+    entries: tuple[_Id, ...]
+
+
+class EntryAmended(_Event, frozen=True, tag="entry-amended"):
+    """`events` count in place of the original entry's."""
+
+    entry: _Id
+    events: Annotated[tuple[Action, ...], Meta(min_length=1)]
+
+
+Event = Action | ConflictAccepted | EntryUndone | EntryRedone | EntryAmended

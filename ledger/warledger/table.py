@@ -1,0 +1,226 @@
+"""The table rules: 40k wound allocation and Warzone combat. None of this needs a campaign or writes anything.
+
+Each function takes `rules`, such as `campaign.state().rules`, and falls back on the preset for its game. Where a
+function wants a model's stat, it takes a number, a Unit (meaning its first kind of model) or a Model.
+"""
+
+import contextlib
+import os
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from warledger._file.folders import PathLike
+from warledger._read import files, scalars, shorthand
+from warledger._read.intake import Intake
+from warledger._read.shape import conform
+from warledger._values.errors import InputError, Problem
+from warledger._values.state import Model, Unit
+from warledger_rules import assault, combat
+from warledger_rules import odds as _odds
+from warledger_rules import resolve as _resolve
+from warledger_rules.assault import Charge
+from warledger_rules.attack import Attack, Blow, Question, Resolution, Standing, Target, Weapon
+from warledger_rules.combat import Backblast, Deviation, Indirect, ShotgunMode, Sight, ToHit
+from warledger_rules.odds import Chances, Odds
+from warledger_rules.ruleset import Area, Assault, Combat, RuleSet, Shooting
+from warledger_rules.settings import preset
+
+__all__ = [
+    "Attack",
+    "Backblast",
+    "Blow",
+    "Chances",
+    "Charge",
+    "Deviation",
+    "Indirect",
+    "Odds",
+    "Question",
+    "Resolution",
+    "ShotgunMode",
+    "Sight",
+    "Standing",
+    "Target",
+    "ToHit",
+    "Weapon",
+    "backblast",
+    "charge",
+    "cover",
+    "deviate",
+    "dice",
+    "heavy_weapon",
+    "indirect",
+    "odds",
+    "read_attack",
+    "resolve",
+    "shotgun",
+    "sketch",
+    "to_hit",
+]
+
+AttackSource = Attack | PathLike | Mapping[str, Any]
+Fighter = int | Unit | Model
+_S = TypeVar("_S", Shooting, Area, Assault, Combat)
+
+
+def _section(rules: RuleSet | None, kind: type[_S]) -> _S:
+    name = kind.__name__.lower()
+    found: _S = getattr(rules, name, None) or getattr(preset("warzone" if kind is Combat else "40k"), name)
+    return found
+
+
+@contextlib.contextmanager
+def _at_the_table(source: object = None) -> Iterator[None]:
+    try:
+        yield
+    except combat.Impossible as error:
+        raise InputError(
+            Problem(str(error), os.fspath(source) if isinstance(source, str | os.PathLike) else "")
+        ) from None
+
+
+def read_attack(source: AttackSource) -> Attack:
+    """An attack from a TOML file or a dict, checked."""
+    name, data, intake = "", source, Intake()
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        data = files.toml(files.read_bytes(source), name)
+    attack = conform(data, Attack, name, intake)
+    if attack is None or intake.problems:
+        raise InputError(*intake.problems)
+    return attack
+
+
+def sketch(models: str, weapons: str, *, kind: str = "shooting") -> Attack:
+    """An attack from two lines of shorthand, such as "Wolf Guard 2+ 5++, 8 Grey Hunter 3+" and "3 Heavy bolter AP4".
+
+    After a model's name: 3+ armour, 5++ invulnerable, 4+c cover, W2, T4, H3 (three are under the marker), and
+    @Name for each striker that it touches. After a weapon's: AP4, S8, I4, 3+ to wound, and `character`.
+    """
+    return read_attack({"kind": kind, "model": shorthand.models(models), "weapon": shorthand.weapons(weapons)})
+
+
+def dice(text: str) -> tuple[int, ...]:
+    """D6 rolls as they are typed: "4,1,2", "4 1 2" or "412"."""
+    faces = text.replace(",", " ").replace(";", " ").split()
+    rolls = [scalars.as_whole(face) for face in (faces[0] if len(faces) == 1 and faces[0].isdecimal() else faces)]
+    if None in rolls:
+        raise InputError(f'"{text[:60]}" is not a list of dice, such as 4,1,6')
+    with _at_the_table():
+        _resolve.check_dice(found := tuple(roll or 0 for roll in rolls))
+    return found
+
+
+def resolve(
+    attack: AttackSource,
+    *,
+    rolls: Sequence[int] = (),
+    seed: int | None = None,
+    choices: Sequence[str] = (),
+    fast: bool = False,
+    partial: bool = False,
+    rules: RuleSet | None = None,
+) -> Resolution:
+    """Gives out an attack's wounds, with the `rolls` as they fell and then, if there is a `seed`, dice from that.
+
+    `choices` follow any in the attack itself. Running out of dice or choices is an error, unless `partial`: then the
+    result's `question` says what to ask the players, and you call again with their answer added.
+    """
+    described = read_attack(attack)
+    described = replace(described, choices=(*described.choices, *choices))
+    chance = random.Random(seed)
+    # random() is the one method whose sequence Python promises to keep from release to release.
+    more = None if seed is None else lambda: int(chance.random() * 6) + 1
+    sections = _section(rules, Shooting), _section(rules, Area), _section(rules, Assault)
+    with _at_the_table(attack):
+        result = _resolve.resolve(sections, described, rolls, more, fast=fast, as_asked=partial)
+        if (question := result.question) and not partial:
+            if question.dice:
+                raise combat.Impossible(f"too few dice: after {len(rolls)}, the attack goes on. {question.text}")
+            raise combat.Impossible(f"a choice is needed. {question.text} It can be {', '.join(question.options)}")
+    return result
+
+
+def odds(attack: AttackSource, *, rules: RuleSet | None = None) -> Odds:
+    """A volley's exact odds under the house rules and under the official closest-first rule."""
+    with _at_the_table(attack):
+        return _odds.odds(_section(rules, Shooting), read_attack(attack))
+
+
+def charge(
+    distance: float, *, rolls: Sequence[int] = (), seed: int | None = None, rules: RuleSet | None = None
+) -> Charge:
+    """Whether a charge reaches, and how far the unit may move if it does not."""
+    section, chance = _section(rules, Assault), random.Random(seed)
+    if seed is not None and not rolls:
+        rolls = [int(chance.random() * 6) + 1 for _ in range(section.charge_dice)]
+    with _at_the_table():
+        _resolve.check_dice(rolls)
+        return assault.charge(section, distance, rolls)
+
+
+def _stat(fighter: Fighter, stat: str) -> int:
+    if not isinstance(fighter, Unit | Model):
+        return scalars.whole(fighter, 0, 999)
+    if not isinstance(value := fighter.stats.get(stat), int):
+        raise InputError(f"{fighter.name} has no {stat}")
+    return value
+
+
+def to_hit(
+    attacker: Fighter,
+    defender: Fighter,
+    *,
+    shield: int | None = None,
+    parry: bool = True,
+    sidearm: bool = False,
+    rules: RuleSet | None = None,
+) -> ToHit:
+    """The roll needed in close combat. With `sidearm`, the attacker rolls on MW instead of CC."""
+    section = _section(rules, Combat)
+    if shield is None:
+        model = defender.models[0] if isinstance(defender, Unit) else defender
+        shield = model.shield if isinstance(model, Model) else 0
+    skill = _stat(attacker, section.missile_stat if sidearm else section.close_stat)
+    against = _stat(defender, section.close_stat)
+    return combat.close_combat(section, skill, against, scalars.whole(shield, 0, 999), parry=parry, sidearm=sidearm)
+
+
+def heavy_weapon(firer: Fighter, *, rules: RuleSet | None = None) -> ToHit:
+    """The roll needed with a heavy weapon that was picked up, and the actions that picking it up takes."""
+    section = _section(rules, Combat)
+    return combat.heavy_pickup(section, _stat(firer, section.missile_stat))
+
+
+def backblast(models: int, *, bearing: float | None = None, rules: RuleSet | None = None) -> Backblast:
+    """What a rocket launcher does to the `models` behind it. `bearing` is the shot's direction in degrees."""
+    if bearing is not None and not -360 <= bearing <= 360:
+        raise InputError(f"a bearing is from 0 to 360 degrees, not {bearing}")
+    return combat.backblast(_section(rules, Combat), scalars.whole(models, 0, 999), bearing)
+
+
+def shotgun(mode: str, *, current: str | None = None, damage: int = 0, rules: RuleSet | None = None) -> ShotgunMode:
+    """What a shotgun does in a `mode`, which is "slugs" or a template's name, and the cost of changing to it."""
+    with _at_the_table():
+        return combat.shotgun(_section(rules, Combat), mode, current, scalars.whole(damage, 0, 999))
+
+
+def cover(*, ducked: bool, same_side: bool = False, rules: RuleSet | None = None) -> Sight:
+    """Whether a model behind hard cover and another can see each other, and what ducking or standing up takes."""
+    return combat.extra_cover(_section(rules, Combat), ducked=ducked, same_side=same_side)
+
+
+def indirect(*, firer_sees: bool, friend_sees: bool, mortar: bool = False, hit: bool | None = None) -> Indirect:
+    """Which procedure indirect fire follows. `hit` is what the scatter die showed, once it is rolled."""
+    return combat.indirect(firer_sees=firer_sees, friend_sees=friend_sees, mortar=mortar, hit=hit)
+
+
+def deviate(
+    roll: int | str, distance: float, *, thrown: bool, direction: str | None = None, rules: RuleSet | None = None
+) -> Deviation:
+    """How far a shot over `distance` inches strays. `roll` is the distance die, and `direction` the arrow's."""
+    with _at_the_table():
+        arrow = scalars.text(direction) if direction else None
+        return combat.deviation(_section(rules, Combat), roll, distance, arrow, thrown=thrown)

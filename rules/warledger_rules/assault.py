@@ -1,0 +1,96 @@
+"""Charges and close combat: `assault.*`."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from warledger_rules.attack import Figure, Table, Weapon, best_save
+from warledger_rules.combat import Impossible
+from warledger_rules.ruleset import Assault
+from warledger_rules.values import among, listed
+
+
+class Charge(Struct, frozen=True):
+    """`inches` is how far the unit may move, whether or not it reached."""
+
+    reached: bool
+    inches: int
+    rolls: tuple[int, ...]
+    working: tuple[str, ...]
+
+
+def charge(rules: Assault, distance: float, rolls: Sequence[int]) -> Charge:
+    if len(rolls) != rules.charge_dice:
+        raise Impossible(f"a charge takes {rules.charge_dice} dice, not {len(rolls)}")
+    if not 0 <= distance <= 1000:
+        raise Impossible(f"the distance must be from 0 to 1000 inches, not {distance:g}")
+    total = sum(rolls)
+    reached = total >= distance
+    short = f'It falls short, but may still advance up to {total}" as chargers do (assault.failed-charge)'
+    working = (
+        f'{" + ".join(map(str, rolls))} = {total} against {distance:g}"',
+        "It charges home" if reached else short,
+    )
+    return Charge(reached, total, tuple(rolls), working)
+
+
+def fight(table: Table, rules: Assault, figures: Sequence[Figure], strikers: Sequence[Weapon]) -> None:
+    names = [striker.name for striker in strikers]
+    for figure in figures:
+        for name in figure.target.touching:
+            if not among(name, names):
+                raise Impossible(f'{figure.target.name} touches "{name}", but the strikers are {listed(names, "and")}')
+    if not any(figure.target.touching for figure in figures):
+        raise Impossible("no model has `touching`: name the strikers that each is in base contact with")
+    for step in sorted({striker.initiative or 0 for striker in strikers}, reverse=True):
+        now = [replace(striker, ignores_cover=True) for striker in strikers if (striker.initiative or 0) == step]
+        pool: list[Weapon] = []
+        for striker in now:
+            wounds = striker.wounds or 0
+            pool += [striker] * (_character(table, figures, striker) if striker.character else wounds)
+        _allocate(table, rules, figures, now, pool)
+
+
+def _touching(figures: Sequence[Figure], strikers: Sequence[Weapon]) -> list[Figure]:
+    return [f for f in figures if f.wounds and any(among(striker.name, f.target.touching) for striker in strikers)]
+
+
+def _character(table: Table, figures: Sequence[Figure], striker: Weapon) -> int:
+    """Places a character's wounds where it likes. Returns those that outlast the models touching it."""
+    wounds = striker.wounds or 0
+    while wounds and (options := _touching(figures, [striker])):
+        figure = _pick(table, f"Where does {striker.name} put its next wound?", options)
+        _wound(table, figure, striker, 1, "assault.characters")
+        wounds -= 1
+    return wounds
+
+
+def _allocate(
+    table: Table, rules: Assault, figures: Sequence[Figure], now: Sequence[Weapon], pool: list[Weapon]
+) -> None:
+    lap, due = 1, _touching(figures, now)
+    for index, weapon in enumerate(pool):
+        eligible = _touching(figures, now)
+        if not due:
+            lap, due = (lap + 1, eligible) if rules.allocation == "laps" else (2, [])
+        coming = pool[index : index + len(due)]
+        if due and len(coming) == len(due) and len({(w.ap, w.strength) for w in coming}) == 1:
+            figure = due[0]  # Every model is about to get the same wound, so there is nothing to choose.
+        elif options := due or eligible or [figure for figure in figures if figure.wounds][:1]:
+            figure = _pick(table, f"Who takes the next wound from {weapon.name}?", options)
+        else:
+            table.wasted += 1
+            continue
+        due = [other for other in due if other is not figure]
+        _wound(table, figure, weapon, lap, "assault.allocation")
+
+
+def _pick(table: Table, text: str, options: Sequence[Figure]) -> Figure:
+    labels = [figure.label for figure in options]
+    return options[labels.index(table.choose(text, labels)) if len(options) > 1 else 0]
+
+
+def _wound(table: Table, figure: Figure, weapon: Weapon, lap: int, rule: str) -> None:
+    (roll,) = table.roll(1, best_save(figure, weapon), f"save|for {figure.label} ({weapon.name})")
+    table.suffer(figure, weapon, lap, roll, rule)

@@ -1,0 +1,43 @@
+"""What a unit costs and what an army may spend: `cost.*`, `club.handicap` and `club.battle-size`."""
+
+from collections.abc import Iterable
+
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, UnitKind, among
+
+
+def starting_cost(models: Iterable[tuple[int, int]], extra: int = 0) -> int:
+    """`cost.frozen`, from each kind of model's (count, cost) and any points on the unit as a whole."""
+    return extra + sum(count * cost for count, cost in models)
+
+
+def plus_percent(cost: int, percent: int) -> int:
+    """Rounded up once, in whole numbers."""
+    return -(-cost * (100 + percent) // 100)
+
+
+def death_surcharge(rules: RuleSet, kind: UnitKind) -> int:
+    """The percentage of its starting cost that one death adds to a unit."""
+    if kind == "troop" or (kind == "personality" and not rules.cost.death_for_personalities):
+        return 0
+    return rules.cost.death
+
+
+def budget(rules: RuleSet, faction: str, points: int) -> int:
+    listed_as = among(faction, rules.club.handicap)
+    return points * (100 - rules.club.handicap[listed_as]) // 100 if listed_as else points
+
+
+def over_budget(rules: RuleSet, army: str, faction: str, cost: int, points: int) -> Breach | None:
+    allowed = budget(rules, faction, points)
+    if cost <= allowed:
+        return None
+    text = f"{army} has {cost} points, {cost - allowed} over its budget of {allowed}"
+    return Breach("club.handicap" if allowed < points else "club.battle-size", text, cost - allowed)
+
+
+def unusual_size(rules: RuleSet, points: int) -> Breach | None:
+    size = rules.club.battle_size
+    if size and not size.least <= points <= size.most:
+        return Breach("club.battle-size", f"Battles are usually {size.least} to {size.most} points, not {points}")
+    return None

@@ -1,0 +1,32 @@
+"""Earning Exp: `exp.*`."""
+
+from collections.abc import Mapping
+
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Stat, counted
+
+
+def awards(rules: RuleSet, *, won: bool, wounds: int) -> list[tuple[str, int, str]]:
+    """What one battle earns one unit, as (rule, Exp, reason)."""
+    earned = [
+        ("exp.participation", rules.exp.participation, "Took part"),
+        ("exp.victory", rules.exp.victory * won, "Won"),
+        ("exp.wound", rules.exp.wound * wounds, f"Inflicted {counted(wounds, 'wound')}"),
+    ]
+    return [award for award in earned if award[1]]
+
+
+def wounds_that_count(rules: RuleSet, count: int, *, left: int | None, ignored: bool, friendly: bool) -> int:
+    """How many of `count` wounds are credited, where the target had `left` Wounds (None if nobody knows)."""
+    if ignored or (friendly and not rules.exp.friendly_wounds):
+        return 0
+    return count if left is None else min(count, left)
+
+
+def full_wounds(rules: RuleSet, stats: Mapping[str, Stat]) -> int:
+    """How many wounds it takes to kill a model."""
+    for stat, about in rules.stats.items():
+        if about.wounds and isinstance(value := stats.get(stat), int):
+            return max(value, 1)
+    hull = str(stats.get(rules.shooting.hull_points)) if rules.shooting else ""
+    return max(int(hull), 1) if hull.isdecimal() else 1

@@ -1,0 +1,91 @@
+"""What a model may carry: `gear.*` and the club's bans."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from warledger_rules.costs import plus_percent
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, Item, UnitKind, listed, name_key
+
+SHOTGUN_OPTIONS = ("templates", "slugs")
+
+
+def is_a(item: Item, tag: str) -> bool:
+    """Whether an item has a tag, or is named for it, as a "Light Mortar" is."""
+    return any(re.search(rf"\b{tag}s?\b", name_key(text)) for text in (*item.tags, item.name))
+
+
+def locked(rules: RuleSet, kind: UnitKind, *, veteran: bool) -> Breach | None:
+    """A veteran has fought, or has had Exp."""
+    if rules.gear.locked and kind == "personality":
+        return Breach("gear.locked", "a personality's equipment is fixed")
+    if rules.gear.locked and veteran:
+        return Breach("gear.locked", "equipment is fixed once a unit has fought or has Exp")
+    return None
+
+
+def over_pool(rules: RuleSet, army: str, units: Iterable[tuple[UnitKind, bool, int]]) -> Breach | None:
+    """Takes each unit as (kind, veteran, pieces held). Only fresh individuals add to the pool or draw on it."""
+    if rules.gear.pool is None:
+        return None
+    fresh = [pieces for kind, veteran, pieces in units if kind == "individual" and not veteran]
+    size = rules.gear.pool * len(fresh)
+    if sum(fresh) > size:
+        return Breach("gear.pool", f"{army} takes {sum(fresh)} Special Equipment from a pool of {size}")
+    return None
+
+
+def shotgun_cost(rules: RuleSet, weapon: Item, options: Sequence[str]) -> int | Breach:
+    if not options:
+        return weapon.cost
+    if rules.gear.shotgun_options is None or not is_a(weapon, "shotgun"):
+        return Breach(
+            "gear.shotgun-options", f"{weapon.name} takes no {listed(options)}: those are a shotgun's options"
+        )
+    return plus_percent(weapon.cost, rules.gear.shotgun_options * len(set(options)))
+
+
+def unlisted_weapons(
+    rules: RuleSet, described: Sequence[Item], taken: Sequence[Item], *, sergeant: bool
+) -> list[Breach]:
+    """Checks the weapons `taken` against those of the model's description, where it has one."""
+    if not rules.club.listed_weapons or not described:
+        return []
+    allowed = {name_key(weapon.name) for weapon in described}
+    kept = [weapon for weapon in taken if name_key(weapon.name) in allowed]
+    has_blade = any(is_a(weapon, "sidearm") or is_a(weapon, "sword") for weapon in described)
+    may_swap = sergeant and any(is_a(weapon, "assault rifle") for weapon in described)
+    may_swap = may_swap and not any(is_a(weapon, "assault rifle") for weapon in kept)
+    breaches = []
+    for weapon in taken:
+        if weapon in kept:
+            continue
+        if rules.gear.sidearm_or_sword and (is_a(weapon, "sidearm") or is_a(weapon, "sword")):
+            if has_blade:
+                text = f"{weapon.name} can be added only by a model with neither a sidearm nor a sword"
+                breaches.append(Breach("gear.sidearm-or-sword", text))
+            has_blade = True
+        elif rules.gear.sergeant_shotgun and is_a(weapon, "shotgun"):
+            if not may_swap:
+                text = f"only a sergeant takes {weapon.name}, and in exchange for an assault rifle"
+                breaches.append(Breach("gear.sergeant-shotgun", text))
+            may_swap = False
+        else:
+            text = f"{weapon.name} is not in its description, which has {listed((w.name for w in described), 'and')}"
+            breaches.append(Breach("club.listed-weapons", text))
+    return breaches
+
+
+def banned(rules: RuleSet, item: Item) -> Breach | None:
+    if rules.club.no_mortars and is_a(item, "mortar"):
+        return Breach("club.no-mortars", f"{item.name} is a mortar, and the club plays without them")
+    artifact = is_a(item, "brotherhood art[ie]fact") or (is_a(item, "brotherhood") and is_a(item, "art[ie]fact"))
+    if rules.club.no_chronicles and is_a(item, "chronicle") and not artifact:
+        return Breach("club.no-chronicles", f"{item.name} is from the Chronicles, which the club does not use")
+    return None
+
+
+def starting_hsas(rules: RuleSet, kind: UnitKind, hsas: Sequence[str]) -> Breach | None:
+    if rules.club.no_starting_hsa and hsas and kind != "personality":
+        return Breach("club.no-starting-hsa", f"it cannot start with {listed(hsas, 'and')}: HSAs come only through Exp")
+    return None

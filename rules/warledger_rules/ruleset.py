@@ -1,0 +1,187 @@
+"""The shape of a rule set. Every default means "this rule does nothing", so a new setting leaves old ledgers alone."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from warledger_rules.values import Count, FrozenDict, Label, Name, Points, Prose, Tally, Value, name_key
+
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Modifier = Annotated[int, Meta(ge=-99, le=99)]
+Inches = Annotated[float, Meta(gt=0, le=1000)]
+
+
+class Section(Value, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """One table of a rules file."""
+
+
+class StatName(Section, frozen=True):
+    name: Label = ""
+    aliases: tuple[Name, ...] = ()
+    wounds: bool = False
+    required: bool = False
+
+
+class Exp(Section, frozen=True):
+    participation: Tally = 0
+    victory: Tally = 0
+    wound: Tally = 0
+    friendly_wounds: bool = False
+
+
+class StatPrice(Section, frozen=True):
+    exp: Tally
+    cap: Tally | None = None
+
+
+class Slots(Section, frozen=True):
+    equipment: Tally | None = None
+    hsa: Tally | None = None
+
+
+class Buy(Section, frozen=True):
+    item: Tally | None = None
+    slots: Slots = Slots()
+    stat: Mapping[Name, StatPrice] = FrozenDict()
+
+
+class Cost(Section, frozen=True):
+    death: Tally = 0
+    death_for_personalities: bool = True
+
+
+class Gear(Section, frozen=True):
+    locked: bool = False
+    pool: Tally | None = None
+    sidearm_or_sword: bool = False
+    sergeant_shotgun: bool = False
+    shotgun_options: Tally | None = None
+
+
+class Rank(Section, frozen=True):
+    exp: Points
+    bonus: Mapping[Name, Count] = FrozenDict()
+    choose: Mapping[Name, Count] = FrozenDict()
+    powers: Annotated[int, Meta(ge=0, le=9)] = 0
+    hsas: Annotated[int, Meta(ge=0, le=9)] = 0
+
+
+class Troop(Section, frozen=True):
+    refill: Tally = 0
+    lone_survivor: bool = False
+    specialists_count: bool = True
+    cap: Mapping[Name, Tally] = FrozenDict()
+    rank: Mapping[Name, Rank] = FrozenDict()
+    powers: Mapping[Name, tuple[Name, ...]] = FrozenDict()
+
+
+class BattleSize(Section, frozen=True):
+    least: Points
+    most: Points
+
+
+class Club(Section, frozen=True):
+    no_starting_hsa: bool = False
+    listed_weapons: bool = False
+    no_mortars: bool = False
+    no_chronicles: bool = False
+    format: Prose = ""
+    battle_size: BattleSize | None = None
+    handicap: Mapping[Name, Percent] = FrozenDict()
+
+
+class DefRow(Section, frozen=True):
+    start: Tally = field(name="from")
+    value: Modifier
+
+
+class Combat(Section, frozen=True):
+    close_stat: Name
+    missile_stat: Name
+    def_name: Name
+    defence: Annotated[tuple[DefRow, ...], Meta(min_length=1)] = field(name="def")
+    die: Count
+    pickup_actions: Tally
+    pickup_modifier: Modifier
+    backblast_damage: Tally
+    slug_damage: Modifier
+    slug_range: Inches
+    mode_actions: Tally
+    duck_actions: Tally
+    stand_actions: Tally
+    distance_die: tuple[Count, ...]
+    launched_misfire: Tally
+    thrown_misfire: Tally
+    thrown_percent: Percent
+    deviation_cap_percent: Percent
+    templates: Mapping[Name, Inches]
+
+
+class Shooting(Section, frozen=True):
+    fast_dice: bool = True
+    instant_death: Count = 2
+    hull_points: Label = ""
+
+
+class Area(Section, frozen=True):
+    hits: Literal["stay", "pool"]
+    small_marker: Inches
+    large_marker: Inches
+    template_length: Inches
+    template_width: Inches
+    wall_cover: Annotated[int, Meta(ge=2, le=6)]
+    bases: Mapping[Name, Count]
+
+
+class Assault(Section, frozen=True):
+    allocation: Literal["free", "laps"] = "free"
+    charge_dice: Annotated[int, Meta(ge=1, le=9)] = 2
+
+
+TieBreak = Literal["wins", "head-to-head", "wound-difference", "wounds-for", "fewest-played"]
+
+
+class League(Section, frozen=True):
+    win: Tally = 3
+    draw: Tally = 1
+    loss: Tally = 0
+    tie_breaks: tuple[TieBreak, ...] = ("wins", "wound-difference", "wounds-for")
+
+
+class KnownItem(Section, frozen=True):
+    kind: Literal["weapon", "equipment", "hsa"]
+    cost: Points
+    tags: tuple[Name, ...] = ()
+
+
+class RuleSet(Section, frozen=True):
+    """Every value of a set of house rules. Its fields mirror the tables of a rules file."""
+
+    name: Name
+    stats: Annotated[Mapping[Name, StatName], Meta(min_length=1, max_length=40)]
+    exp: Exp = Exp()
+    buy: Buy = Buy()
+    cost: Cost = Cost()
+    gear: Gear = Gear()
+    troop: Troop = Troop()
+    club: Club = Club()
+    league: League = League()
+    items: Mapping[Name, KnownItem] = FrozenDict()
+    combat: Combat | None = None
+    shooting: Shooting | None = None
+    area: Area | None = None
+    assault: Assault | None = None
+
+    def stat_names(self) -> dict[str, str]:
+        """Each stat that a unit shows, derived ones included, and what it stands for."""
+        names = {stat: about.name or stat for stat, about in self.stats.items()}
+        return {**names, self.combat.def_name: "Defence"} if self.combat else names
+
+    def stat(self, spelling: str) -> str | None:
+        """The stat that goes by this abbreviation, full name or alias."""
+        key = name_key(spelling)
+        names = self.stat_names()
+        found = next((stat for stat in names if name_key(stat) == key), None)
+        found = found or next((stat for stat, name in names.items() if name_key(name) == key), None)
+        return found or next((stat for stat, about in self.stats.items() if key in map(name_key, about.aliases)), None)

@@ -1,0 +1,54 @@
+"""Ranks, losses and lone survivors: `troop.*`."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from warledger_rules.ruleset import Rank, RuleSet
+from warledger_rules.values import Breach, Choice, Stat, among, listed
+
+Fate = Literal["active", "lone survivor", "wiped out"]
+
+
+def ladder(rules: RuleSet) -> list[tuple[str, Rank]]:
+    return sorted(rules.troop.rank.items(), key=lambda rank: rank[1].exp)
+
+
+def level_reached(ranks: Sequence[tuple[str, Rank]], exp: int, held: int) -> int:
+    """How many rungs of the ladder a troop has climbed. A rank that is held is never taken away."""
+    return min(len(ranks), max(held, sum(rank.exp <= exp for _, rank in ranks)))
+
+
+def raised(rules: RuleSet, stat: str, value: Stat, bonus: int) -> int:
+    """How much of a rank's bonus a stat takes. The rest is lost to its cap."""
+    if not isinstance(value, int):
+        return 0
+    cap = rules.troop.cap.get(stat)
+    return bonus if cap is None else max(0, min(bonus, cap - value))
+
+
+def choices(rules: RuleSet, name: str, rank: Rank, faction: str) -> list[Choice]:
+    powers = {power: 0 for power, only in rules.troop.powers.items() if not only or among(faction, only)}
+    offered = [Choice(name, "stat", rank.choose)] if rank.choose else []
+    return offered + [Choice(name, "power", powers)] * rank.powers + [Choice(name, "hsa")] * rank.hsas
+
+
+def not_offered(choice: Choice, pick: str) -> Breach | None:
+    if choice.kind != "hsa" and pick not in choice.options:
+        return Breach("troop.rank", f"{choice.rank} choose from {listed(choice.options)}")
+    return None
+
+
+def counts_as_alive(rules: RuleSet, *, specialist: bool) -> bool:
+    return rules.troop.specialists_count or not specialist
+
+
+def fate(rules: RuleSet, alive: int, full_strength: int) -> Fate:
+    """What becomes of a troop that ends a battle with `alive` of the models that count."""
+    if alive >= rules.troop.refill or alive == full_strength:
+        return "active"
+    return "lone survivor" if alive == 1 and rules.troop.lone_survivor else "wiped out"
+
+
+def left_over_exp(exp: int, threshold: int) -> int:
+    """What a lone survivor may spend, given the Exp at which the troop's rank began."""
+    return max(0, exp - threshold)

@@ -1,0 +1,120 @@
+"""The small values that every rule speaks in."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Annotated, Any, Literal, NoReturn, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Label = Annotated[str, Meta(max_length=200)]
+Prose = Annotated[str, Meta(max_length=10_000)]
+Points = Annotated[int, Meta(ge=0, le=100_000)]
+Shift = Annotated[int, Meta(ge=-100_000, le=100_000)]
+Tally = Annotated[int, Meta(ge=0, le=999)]
+Count = Annotated[int, Meta(ge=1, le=999)]
+Stat = Annotated[int, Meta(ge=-999, le=999)] | Label | None
+UnitKind = Literal["troop", "individual", "personality"]
+ItemKind = Literal["profile", "weapon", "equipment", "hsa"]
+ChoiceKind = Literal["stat", "power", "hsa"]
+
+
+class FrozenDict(dict[K, V]):
+    """A dict that cannot be changed. msgspec encodes it as it does any dict."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
+        raise TypeError("this mapping is read-only")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+
+def frozen(value: Any) -> Any:
+    """Plain data with its dicts and lists made read-only, all the way down."""
+    if type(value) is dict:
+        return FrozenDict(
+            {key: frozen(inner) if type(inner) in (dict, list) else inner for key, inner in value.items()}
+        )
+    return tuple(map(frozen, value)) if type(value) is list else value
+
+
+class Value(Struct, frozen=True):
+    """A frozen struct that holds mappings, which it freezes too."""
+
+    def __post_init__(self) -> None:
+        for field in self.__struct_fields__:
+            if type(value := getattr(self, field)) is dict:
+                force_setattr(self, field, frozen(value))
+
+
+class Breach(Struct, frozen=True):
+    """A rule that an action breaks. `amount` says how badly, so that an accepted breach can be seen to worsen."""
+
+    rule: str
+    text: str
+    amount: int = 0
+
+
+class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A catalogue entry. Only a profile has `stats`, a `faction` and the `weapons` of its description."""
+
+    name: Name
+    kind: ItemKind
+    cost: Points
+    tags: tuple[Name, ...] = ()
+    stats: Mapping[Name, Stat] = FrozenDict()
+    faction: Label = ""
+    weapons: tuple[Name, ...] = ()
+
+
+class Choice(Value, frozen=True):
+    """Something that a rank lets a troop pick. `options` maps each stat to its bonus; an HSA may be any."""
+
+    rank: str
+    kind: ChoiceKind
+    options: Mapping[str, int] = FrozenDict()
+
+    @property
+    def text(self) -> str:
+        """Such as "+2 A or +2 ST"."""
+        if self.kind == "stat":
+            return listed(f"+{amount} {stat}" for stat, amount in self.options.items())
+        return "an HSA" if self.kind == "hsa" else f"a Special Power ({listed(self.options)})"
+
+
+_TYPOGRAPHY = str.maketrans("’‘“”–—−", "''\"\"---")
+
+
+@lru_cache(maxsize=65_536)
+def name_key(name: str) -> str:
+    """What two spellings of one name share: case, spacing, Unicode form and curly quotes do not count."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(_TYPOGRAPHY).casefold().split())
+
+
+def among(name: str, names: Iterable[str]) -> str | None:
+    """The spelling of `name` that `names` uses, if it has one."""
+    key = name_key(name)
+    return next((other for other in names if name_key(other) == key), None)
+
+
+def listed(words: Iterable[object], last: str = "or") -> str:
+    """`a, b or c`."""
+    *head, tail = [str(word) for word in words] or [""]
+    return f"{', '.join(head)} {last} {tail}" if head else tail
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 wound`, `2 wounds`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,3 @@
+from warledger_tui.cli import main
+
+main(prog_name="warledger")

@@ -1,0 +1,151 @@
+"""Commands that record what happens in a campaign."""
+
+from typing import Any
+
+import click
+
+from warledger_tui.cli.common import (
+    Ref,
+    Run,
+    army_argument,
+    command,
+    complete_unit,
+    date_order,
+    dated,
+    progress,
+    recorded,
+    unit_argument,
+)
+
+weapon_option = click.option(
+    "--weapon", "weapons", multiple=True, metavar="NAME[=POINTS]", help="A weapon to take. Repeatable."
+)
+model_option = click.option("--model", help="Which kind of model, in a troop that has several.")
+
+
+@command()
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--army", help="The army's name, in place of the file's.")
+@click.option("--player", help="Its player, in place of the file's.")
+@click.option("--faction", help="Its faction, in place of the file's.")
+@recorded
+def enlist(run: Run, file: str, **names: Any) -> None:
+    """Raise an army, or add units to one, from a file.
+
+    FILE is TOML, a spreadsheet, or a BattleScribe or New Recruit roster. `warledger starter army` prints one.
+    """
+    with progress("Reading") as advance:
+        run.record(run.campaign.enlist, file, progress=advance, **names)
+
+
+@command()
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--force", is_flag=True, help="Record it although it looks like a battle that is already there.")
+@date_order
+@recorded
+def battle(run: Run, file: str, **flags: Any) -> None:
+    """Record a battle report, or a spreadsheet of them.
+
+    `warledger starter battle ARMY ARMY` prints a report to fill in.
+    """
+    with progress("Reading") as advance:
+        run.record(run.campaign.battle, file, progress=advance, **flags)
+
+
+@command()
+@unit_argument
+@click.argument("what")
+@click.option("--points", type=int, help="The item's points, if it is not in the catalogue.")
+@click.option("--kind", type=click.Choice(["equipment", "hsa"], case_sensitive=False), help="What sort of item it is.")
+@dated
+def spend(run: Run, unit: str, what: str, **item: Any) -> None:
+    """Spend Exp on a stat, Special Equipment or an HSA."""
+    run.record(run.campaign.spend, unit, what, **item)
+
+
+@command()
+@unit_argument
+@click.argument("picks", nargs=-1, required=True)
+@click.option(
+    "--kind", type=click.Choice(["hsa"], case_sensitive=False), help="Take an HSA that is not in the catalogue."
+)
+@dated
+def choose(run: Run, unit: str, picks: tuple[str, ...], kind: str | None) -> None:
+    """Make a rank's choices: a stat, a Special Power or an HSA."""
+    run.record(run.campaign.choose, unit, *picks, kind=kind)
+
+
+@command()
+@click.argument("troop", shell_complete=complete_unit)
+@click.option("--name", help="What the survivor is called from now on.")
+@weapon_option
+@recorded
+def promote(run: Run, troop: str, **details: Any) -> None:
+    """Make a troop's lone survivor an individual."""
+    run.record(run.campaign.promote, troop, **details)
+
+
+@command()
+@unit_argument
+@model_option
+@weapon_option
+@click.option("--equipment", multiple=True, metavar="NAME[=POINTS]", help="Special Equipment to take. Repeatable.")
+@click.option("--remove", multiple=True, metavar="NAME[=POINTS]", help="Something to give up. Repeatable.")
+@click.option("--shield", type=int, help="The parry bonus of its shield, or 0 for none.")
+@dated
+def equip(run: Run, unit: str, **changes: Any) -> None:
+    """Change a unit's equipment, before its first battle."""
+    run.record(run.campaign.equip, unit, **changes)
+
+
+@command()
+@click.argument("name", shell_complete=complete_unit)
+@click.argument("new_name")
+@click.option(
+    "--kind", type=click.Choice(["unit", "army", "player", "battle", "model"]), default="unit", show_default=True
+)
+@click.option("--unit", shell_complete=complete_unit, help="The unit that a model belongs to.")
+@dated
+def rename(run: Run, name: str, new_name: str, kind: str, unit: str | None) -> None:
+    """Rename a unit, army, player, battle or kind of model."""
+    run.record(run.campaign.rename, name, new_name, kind="model" if unit else kind, unit=unit)
+
+
+@command()
+@army_argument
+@click.argument("player")
+@dated
+def handover(run: Run, army: str, player: str) -> None:
+    """Give an army to another player."""
+    run.record(run.campaign.hand_over, army, player)
+
+
+@command()
+@unit_argument
+@dated
+def retire(run: Run, unit: str) -> None:
+    """End a unit's career, or let a lone survivor go."""
+    run.record(run.campaign.retire, unit)
+
+
+@command(context_settings={"ignore_unknown_options": True})
+@unit_argument
+@click.argument("figure")
+@click.argument("change", type=int)
+@click.option("--reason", required=True, help="Why. It shows in the figure's trail.")
+@model_option
+@dated
+def ruling(run: Run, unit: str, figure: str, change: int, reason: str, model: str | None) -> None:
+    """Adjust a unit's exp, its cost or a stat, by +N or -N."""
+    run.record(run.campaign.ruling, unit, figure, change, reason, model=model)
+
+
+@command()
+@click.argument("text")
+@click.option("--unit", shell_complete=complete_unit, help="The unit that it is about.")
+@click.option("--battle", help="The battle that it is about.")
+@click.option("--ref", type=Ref(), help="The entry that it is about.")
+@dated
+def note(run: Run, text: str, **about: Any) -> None:
+    """Add a note to a unit, battle or entry, or the campaign."""
+    run.record(run.campaign.note, text, **about)

@@ -1,0 +1,108 @@
+"""Starting, listing and opening campaigns."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+import warledger
+from warledger_tui import memory
+from warledger_tui.cli.common import Run, command, previewed
+
+
+@command()
+@click.argument("path")
+@click.option(
+    "--rules", default="warzone", show_default=True, metavar="NAME|FILE", help="warzone, 40k, or a rules file."
+)
+@click.option("--name", help="The campaign's title. Default: the file's name.")
+@click.option("--by", metavar="NAME", help="Who is starting it.")
+@previewed
+def new(run: Run, path: str, rules: str, name: str | None) -> None:
+    """Start a campaign. A bare name goes in your data folder."""
+    preview = bool(run.options.get("dry_run"))
+    campaign = warledger.create(
+        None if preview else path, rules=rules, name=name or (path if preview else None), by=run.options.get("by")
+    )
+    memory.remember(campaign=campaign.path)
+    summary = campaign.entry(1).summary
+    data = {"ref": 1, "summary": summary, "recorded": not preview, "path": campaign.path and str(campaign.path)}
+    advice = "Next: `warledger` opens the UI, or `warledger starter army` prints a file for `warledger enlist`."
+    text = f"Preview: {summary}\nNothing was recorded." if preview else f"#1 {summary}, in {campaign.path}\n{advice}"
+    run.show(data | dict.fromkeys(("changes", "warnings", "conflicts", "cleared"), ()), lambda: text)
+
+
+@command("list")
+def list_campaigns(run: Run) -> None:
+    """List your campaigns, the one used last first."""
+    from warledger_tui.tables import table
+
+    rows: list[dict[str, Any]] = []
+    for path in memory.known_campaigns():
+        try:
+            state = warledger.open(path).state()
+            rows.append(
+                {
+                    "name": state.name,
+                    "rules": state.rules.name,
+                    "battles": len(state.battles),
+                    "path": str(path),
+                    "error": None,
+                }
+            )
+        except warledger.LedgerError as error:
+            rows.append(
+                {"name": path.stem, "rules": None, "battles": None, "path": str(path), "error": error.problems[0].text}
+            )
+    cells = [(row["name"], row["rules"] or row["error"], row["battles"], row["path"]) for row in rows]
+    empty = "No campaigns yet. Start one with `warledger new NAME`."
+    run.show(rows, lambda: table(("Campaign", "Rules", ">Battles", "File"), cells) if rows else empty)
+
+
+@command()
+@click.option(
+    "--rules", type=click.Choice(["warzone", "40k"], case_sensitive=False), default="warzone", show_default=True
+)
+@click.option("--save", metavar="PATH", help="Write the demo there, and exit.")
+def demo(run: Run, rules: str, save: str | None) -> None:
+    """Open the UI on a scratch copy of a made-up season."""
+    if save is None:
+        _launch(demo=rules)
+        return
+    import warledger_demo
+
+    campaign = warledger_demo.build(save, rules=rules)
+    memory.remember(campaign=campaign.path)
+    run.show({"path": str(campaign.path), "entries": len(campaign)}, lambda: f"The demo is saved as {campaign.path}")
+
+
+@command()
+def ui(run: Run) -> None:
+    """Open the terminal UI, as `warledger` alone does."""
+    _launch(path=run.chosen or next(filter(os.path.isfile, memory.recall().recent[:1]), None))
+
+
+def _launch(path: str | None = None, demo: str | None = None) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise warledger.InputError("the UI needs a terminal", hint="`warledger --help` lists the commands.")
+    from warledger_tui.app.main import Warledger
+
+    app = Warledger(path, demo=demo)
+    app.run()
+    if app.return_code:
+        sys.exit(app.return_code)
+
+
+@command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(run: Run, shell: str) -> None:
+    """Print a script that completes commands and names.
+
+    For bash, put this in ~/.bashrc: eval "$(warledger completion bash)"
+    """
+    from click import shell_completion as sc
+
+    kind = {"bash": sc.BashComplete, "zsh": sc.ZshComplete, "fish": sc.FishComplete}[shell]
+    script = kind(click.get_current_context().find_root().command, {}, "warledger", "_WARLEDGER_COMPLETE").source()
+    run.show({"script": script}, lambda: script)

@@ -1,0 +1,127 @@
+"""Commands that correct the history, join copies and look after the file."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import warledger
+from warledger_tui.cli.common import Ref, Run, command, correction, date_order, emit, previewed, say, waivable, warn
+
+
+@command()
+@click.argument("ref", type=Ref(), required=False)
+@click.option("--cascade", is_flag=True, help="Also undo the entries that depend on it.")
+@correction
+def undo(run: Run, ref: int | None, cascade: bool) -> None:
+    """Undo the latest entry, or any other by its ref."""
+    run.record(run.campaign.undo, ref, cascade=cascade)
+
+
+@command()
+@click.argument("ref", type=Ref(), required=False)
+@correction
+def redo(run: Run, ref: int | None) -> None:
+    """Take back the latest undo, or bring back an entry."""
+    run.record(run.campaign.redo, ref)
+
+
+@command()
+@click.argument("ref", type=Ref())
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--add", is_flag=True, help="FILE is the other player's half of the report.")
+@click.option("--match", "pairs", multiple=True, metavar="OLD=NEW", help="Which unit or model is which. Repeatable.")
+@date_order
+@correction
+@waivable
+def amend(run: Run, ref: int, file: str, pairs: tuple[str, ...], **flags: Any) -> None:
+    """Replace a battle report or an enlistment.
+
+    `warledger export entry REF` prints it as a file to edit. Amend any other entry by repeating its command with
+    --amend REF.
+    """
+    run.record(run.campaign.amend, ref, file, match=dict(pair.partition("=")[::2] for pair in pairs), **flags)
+
+
+@command()
+@click.argument("ref", type=Ref())
+@click.option("--reason", required=True, help="Why it may stand.")
+@correction
+def accept(run: Run, ref: int, reason: str) -> None:
+    """Let an entry that is in conflict stand."""
+    run.record(run.campaign.accept, ref, reason)
+
+
+@command()
+@click.argument("other", type=click.Path(readable=False), required=False)
+@previewed
+def merge(run: Run, other: str | None) -> None:
+    """Take in the entries of another copy of this campaign.
+
+    With no OTHER, it mends a ledger that git has joined or left with conflict markers, and keeps the original.
+    """
+    preview = bool(run.options.get("dry_run"))
+    if other is not None and not _is_itself(run, other):
+        run.record(run.campaign.merge, other)
+        return
+    found = warledger.verify(run.path)
+    if found.lost:
+        raise warledger.DamagedLedger(*found.problems, hint="That is damage, not a fork. Use `warledger repair`.")
+    mended = warledger.repair(run.path, dry_run=preview)
+    summary = (
+        f"Joined both sides into {mended.entries} entries"
+        if not found.ok
+        else "The file is whole, with nothing to join"
+    )
+    warn(*mended.warnings)
+    receipt = warledger.Receipt(mended.entries, summary, bool(mended.original), (), mended.warnings, mended.conflicts)
+    lines = [f"{'Preview: ' * preview}{summary}.", *(f"  Conflict: {conflict}" for conflict in mended.conflicts)]
+    run.show(receipt, lambda: "\n".join(lines + [f"The original is kept as {mended.original}"] * bool(mended.original)))
+
+
+def _is_itself(run: Run, other: str) -> bool:
+    try:
+        return Path(other).samefile(run.path)
+    except OSError:
+        return False
+
+
+def _report(run: Run, checkup: warledger.Checkup, *lines: str) -> None:
+    say(*map(str, checkup.problems), err=True)
+    warn(*checkup.warnings)
+    run.show(checkup, lambda: "\n".join(lines))
+
+
+@command()
+def verify(run: Run) -> None:
+    """Check every line of the ledger, and replay it."""
+    found = warledger.verify(run.path)
+    whole = f"The ledger is whole. Entries: {found.entries}. Conflicts to settle: {len(found.conflicts)}."
+    damaged = (
+        f"The ledger is damaged. `warledger repair` would save {found.entries} entries. Unreadable lines: {found.lost}."
+    )
+    _report(run, found, whole if found.ok else damaged)
+    if not found.ok:
+        sys.exit(1)
+
+
+@command()
+@previewed
+def repair(run: Run) -> None:
+    """Save all that can be saved of a damaged ledger."""
+    found = warledger.repair(run.path, dry_run=bool(run.options.get("dry_run")))
+    lines = [
+        f"Entries saved: {found.entries}. Unreadable lines: {found.lost}. Conflicts to settle: {len(found.conflicts)}."
+    ]
+    lines += [f"The original is kept as {found.original}" if found.original else "Nothing was written."]
+    lines += ["Later refs may have moved up. If another copy has the lost entries, merge it."] * bool(
+        found.lost or found.warnings
+    )
+    _report(run, found, *(["The ledger is whole, and was left alone."] if found.ok else lines))
+
+
+@command()
+def schema(_: Run) -> None:
+    """Print the JSON Schema of a ledger's lines."""
+    emit(warledger.schema())

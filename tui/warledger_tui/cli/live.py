@@ -1,0 +1,147 @@
+"""Commands for a battle that is logged as it is played."""
+
+from typing import Any
+
+import click
+
+import warledger
+from warledger_tui import tables
+from warledger_tui.cli import layout
+from warledger_tui.cli.common import Run, command, complete_army, complete_unit, past, recorded, unit_argument
+from warledger_tui.cli.table import attack_argument, dice_options, gather
+
+model_option = click.option("--model", help="Which kind of model, if the unit has several alive.")
+number_option = click.option("--number", type=int, help="Which one of that kind. Default: the most wounded.")
+count_option = click.option("--count", type=int, default=1, help="How many. Default: 1.")
+
+
+@click.group()
+def live() -> None:
+    """Log a battle as it is played, and replay it."""
+
+
+@command("open", live)
+@click.argument("name")
+@click.argument("units", nargs=-1, shell_complete=complete_unit)
+@click.option(
+    "--army", "armies", multiple=True, shell_complete=complete_army, help="Field all its fit units. Repeatable."
+)
+@click.option("--guest", "guests", multiple=True, help="An opponent with no roster. Repeatable.")
+@click.option("--side", "sides", multiple=True, metavar="A,B", help="Armies that play together. Repeatable.")
+@click.option("--points", type=int, help="The size of the battle.")
+@click.option("--date", "day", metavar="DATE", help="Default: today.")
+@click.option("--board", help="The board that it is played on.")
+@click.option("--force", is_flag=True, help="Open it although it looks like a battle that is already there.")
+@recorded
+def open_battle(
+    run: Run,
+    units: tuple[str, ...],
+    armies: tuple[str, ...],
+    sides: tuple[str, ...],
+    day: str | None,
+    force: bool,
+    **facts: Any,
+) -> None:
+    """Open a battle with these units, or whole armies."""
+    mustered = [unit.id for army in armies for unit in run.campaign.muster(army).units]
+    report = {
+        "unit": [*mustered, *units],
+        "armies": armies,
+        "sides": [side.split(",") for side in sides],
+        "date": day,
+        **facts,
+    }
+    run.record(
+        run.campaign.open_battle, {key: value for key, value in report.items() if value is not None}, force=force
+    )
+
+
+@command("wound", live)
+@click.argument("attacker", shell_complete=complete_unit)
+@click.argument("target", required=False, shell_complete=complete_unit)
+@count_option
+@model_option
+@number_option
+@click.option("--ignored", is_flag=True, help="The target ignored it, so it earns nothing.")
+@recorded
+def wound(run: Run, attacker: str, target: str | None, **details: Any) -> None:
+    """Log a wound. Write - for an attacker with no roster."""
+    run.record(run.campaign.wound, None if attacker == "-" else attacker, target, **details)
+
+
+@command("lose", live)
+@unit_argument
+@count_option
+@model_option
+@number_option
+@recorded
+def lose(run: Run, unit: str, **details: Any) -> None:
+    """Take a model off the table, with no wound credited."""
+    run.record(run.campaign.lose, unit, **details)
+
+
+@command("pickup", live)
+@unit_argument
+@click.argument("weapon")
+@recorded
+def pick_up(run: Run, unit: str, weapon: str) -> None:
+    """Log that a troop picks up a fallen heavy weapon."""
+    run.record(run.campaign.pick_up, unit, weapon)
+
+
+@command("attack", live)
+@attack_argument
+@click.argument("target", shell_complete=complete_unit)
+@click.option("--attacker", shell_complete=complete_unit, help="The unit that the wounds are credited to.")
+@dice_options
+@recorded
+def attack(run: Run, file: str, target: str, attacker: str | None, **dice: Any) -> None:
+    """40k: resolve an attack on a unit, and log every wound."""
+    campaign = run.campaign
+    given = dict(dice, rolls=warledger.table.dice(dice["rolls"] or ""))
+    if run.options.get("amends") is None:
+        given = gather(campaign.line_up(file, target), run.rules, **dice)
+    run.record(campaign.attack, file, target, attacker=attacker, **given)
+
+
+@command("close", live)
+@click.argument("battle", required=False)
+@click.option("--winner", "winners", multiple=True, shell_complete=complete_army, help="Repeatable, for allies.")
+@click.option("--draw", is_flag=True, help="Nobody won.")
+@recorded
+def close(run: Run, battle: str | None, winners: tuple[str, ...], draw: bool) -> None:
+    """End the battle, record its losses and award its Exp."""
+    if draw == bool(winners):
+        raise click.UsageError("give either --winner ARMY or --draw")
+    run.record(run.campaign.close_battle, battle, winners=winners)
+
+
+@command("show", live)
+@past
+def show(run: Run) -> None:
+    """Show who is alive and wounded in each open battle."""
+    state = run.state
+    found = [battle for battle in state.battles if battle.status == "open"]
+    run.show(
+        found,
+        lambda: tables.stack(*(layout.battle(state, battle) for battle in found)) if found else "No battle is open.",
+    )
+
+
+@command("replay", live)
+@click.argument("battle")
+def replay(run: Run, battle: str) -> None:
+    """Go through a battle wound by wound, with its dice."""
+    campaign = run.campaign
+    chosen, last, index = campaign.state().battle(battle).id, 0, 0
+    steps: list[dict[str, Any]] = []
+    for ref, event in campaign.events():
+        last, index = ref, index + 1 if ref == last else 0
+        if getattr(event, "battle", None) == chosen and not isinstance(event, warledger.events.UnitFielded):
+            then = next((b for b in campaign.state(ref, event=index).battles if b.id == chosen), None)
+            target = getattr(event, "target", None)
+            health = [line.health for line in (then.units if then else ()) if line.unit.id == target]
+            alive = {model: sum(map(bool, wounds)) for kinds in health for model, wounds in kinds.items()}
+            steps.append({"ref": ref, "text": campaign.describe(event), "alive": alive, "event": event})
+    rows = [(f"#{step['ref']}", step["text"], sum(step["alive"].values()) if step["alive"] else "") for step in steps]
+    run.show(steps, lambda: tables.table((">Ref", "What happened", ">Left"), rows))

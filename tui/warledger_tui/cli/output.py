@@ -1,0 +1,121 @@
+"""Commands that write files, or print them."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+import warledger
+from warledger import reports
+from warledger_tui.cli.common import Ref, Run, command, complete_army, emit, past, progress, say
+
+output_option = click.option(
+    "-o", "--output", type=click.Path(readable=False), help="The file to write. Default: print it."
+)
+armies_argument = click.argument("armies", nargs=-1, shell_complete=complete_army)
+FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown", "toml": "toml"}
+
+
+def write(run: Run, text: str, output: str | None, data: object = None) -> None:
+    """With --json, this prints where the file went, or else `data`, or else the text as a JSON value."""
+    if output:
+        path = reports.save(text, output)
+        run.show({"path": str(path)}, lambda: f"Wrote {path}")
+    elif run.json:
+        emit({"text": text} if data is None else data)
+    else:
+        say(text.removesuffix("\n"))
+
+
+@command()
+@click.argument("what", type=click.Choice(["roster", "battles", "standings", "log", "army", "entry"]))
+@click.argument("name", required=False, shell_complete=complete_army)
+@click.option(
+    "--format", "form", type=click.Choice(list(FORMATS), case_sensitive=False), help="Default: by -o's ending, or csv."
+)
+@output_option
+@past
+def export(run: Run, what: Any, name: str | None, form: str | None, output: str | None) -> None:
+    """Export a table, an army, or an entry to edit.
+
+    `export army NAME` is TOML that `enlist` reads, with Exp, deaths and advances. `export entry REF` is a battle or
+    an enlistment as the TOML that `amend` reads.
+    """
+    is_sheet = what in ("army", "entry")
+    if is_sheet != (name is not None):
+        raise click.UsageError(f"export {what} takes {'a name or ref' if is_sheet else 'no name'}")
+    if form and form != "json" and is_sheet != (form == "toml"):
+        raise click.UsageError(f"export {what} cannot be {form}")
+    kind: Any = FORMATS.get(form or ("json" if run.json else Path(output or "").suffix[1:].lower()), "csv")
+    if name is None:
+        text = reports.export(run.campaign, what, "csv" if kind == "toml" else kind, **run.when)
+        write(run, text, output, msgspec.json.decode(text) if kind == "json" else None)
+        return
+    campaign = run.campaign
+    sheets = (
+        [campaign.army_sheet(name, **run.when)] if what == "army" else campaign.sheets(Ref().convert(name, None, None))
+    )
+    if len(sheets) != 1:
+        raise warledger.InputError(f"#{name} came from a spreadsheet of several. Correct that, and amend with it")
+    text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else reports.to_toml(sheets[0])
+    write(run, text, output, sheets[0])
+
+
+@command()
+@click.argument("what", type=click.Choice(["army", "catalogue", "battle"]))
+@armies_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["toml", "csv"], case_sensitive=False),
+    help="Default: by -o's ending, or toml.",
+)
+@output_option
+def starter(run: Run, what: Any, armies: tuple[str, ...], form: Any, output: str | None) -> None:
+    """Print an army, catalogue or battle file to fill in."""
+    if output and Path(output).exists():
+        raise warledger.InputError(warledger.Problem("this file exists, and a starter will not replace it", output))
+    state = run.state if what == "battle" or run.rules else warledger.create().state()
+    form = form or ("csv" if (output or "").lower().endswith(".csv") else "toml")
+    write(run, reports.starter(state, what, armies, format=form), output)
+
+
+@command()
+@armies_argument
+@output_option
+@past
+def cards(run: Run, armies: tuple[str, ...], output: str | None) -> None:
+    """Make unit cards to print, as HTML."""
+    write(run, reports.cards(run.state, *armies), output)
+
+
+@command("print")
+@click.argument("what", type=click.Choice(["list", "tally", "rules"]))
+@armies_argument
+@click.option("--points", type=click.IntRange(0, 100_000), help="For a list: the size of the battle.")
+@click.option("--unit", "units", multiple=True, help="For a list: a unit to take. Default: all. Repeatable.")
+@output_option
+@past
+def print_page(
+    run: Run, what: str, armies: tuple[str, ...], points: int | None, units: tuple[str, ...], output: str | None
+) -> None:
+    """Make an army list, tally sheet or rules page, as HTML."""
+    if what == "list" and len(armies) != 1:
+        raise click.UsageError("a list is for one army")
+    if what == "list":
+        write(run, reports.army_list(run.state, armies[0], units=units or None, points=points), output)
+    else:
+        write(
+            run, reports.tally_sheet(run.state, *armies) if what == "tally" else reports.rules_page(run.state), output
+        )
+
+
+@command()
+@click.argument("folder", type=click.Path(readable=False))
+@past
+def site(run: Run, folder: str) -> None:
+    """Write a static site for the club."""
+    with progress("Writing pages") as advance:
+        pages = reports.site(run.campaign, folder, progress=advance, **run.when)
+    run.show({"path": str(pages[0]), "pages": len(pages)}, lambda: f"Wrote {len(pages)} pages. Open {pages[0]}")

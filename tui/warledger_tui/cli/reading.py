@@ -1,0 +1,152 @@
+"""Commands that read a campaign."""
+
+from typing import Any
+
+import click
+
+import warledger
+from warledger_tui import words
+from warledger_tui.cli import layout
+from warledger_tui.cli.common import (
+    Ref,
+    Run,
+    army_argument,
+    command,
+    complete_army,
+    complete_unit,
+    past,
+    unit_argument,
+    warn,
+)
+
+
+@command()
+@click.argument("army", required=False, shell_complete=complete_army)
+@click.option("--serving", is_flag=True, help="Leave out units whose careers are over.")
+@past
+def roster(run: Run, army: str | None, serving: bool) -> None:
+    """Show every unit, or one army's."""
+    state = run.state
+    units = [unit for unit in state.roster(army) if not (serving and unit.gone)]
+    run.show(units, lambda: layout.roster(state, units))
+
+
+@command()
+@unit_argument
+@past
+def show(run: Run, unit: str) -> None:
+    """Show one unit's sheet."""
+    found = run.campaign.unit(unit, **run.when)
+    run.show(found, lambda: layout.sheet(run.state, found))
+
+
+@command()
+@unit_argument
+@click.argument("figure", required=False)
+@click.option("--model", help="Which kind of model, in a troop. With --json the default is the first.")
+@past
+def why(run: Run, unit: str, figure: str | None, model: str | None) -> None:
+    """Explain a unit's exp, cost or any stat, step by step.
+
+    With no FIGURE, it explains them all.
+    """
+    campaign, found = run.campaign, run.campaign.unit(unit, **run.when)
+    models = [found.model(model)] if model else found.models
+
+    def trails(kind: warledger.Model) -> dict[str, tuple[warledger.Step, ...]]:
+        names = [figure] if figure else found.figures(kind)
+        return {name: campaign.why(found.id, name, model=kind.id, **run.when) for name in names}
+
+    first = trails(models[0])
+    run.show(
+        first[figure] if figure else first,
+        lambda: layout.trails(run.state, found, {kind: trails(kind) for kind in models}),
+    )
+
+
+@command()
+@unit_argument
+def offers(run: Run, unit: str) -> None:
+    """List what a unit's Exp could buy, and what stops it."""
+    found = run.campaign.offers(unit)
+    run.show(found, lambda: layout.offers(found))
+
+
+@command()
+@past
+def todo(run: Run) -> None:
+    """List rank choices, lone survivors and conflicts."""
+    tasks = run.campaign.todo(**run.when)
+    run.show(tasks, lambda: layout.todo(run.state, tasks))
+
+
+@command()
+@army_argument
+@click.argument("units", nargs=-1, shell_complete=complete_unit)
+@click.option("--points", type=int, help="The size of the battle.")
+@past
+def muster(run: Run, army: str, units: tuple[str, ...], points: int | None) -> None:
+    """Total an army's units, or some, against its budget."""
+    mustered = run.campaign.muster(army, units or None, points=points, **run.when)
+    warn(*mustered.warnings)
+    run.show(mustered, lambda: layout.muster(mustered))
+
+
+@command()
+@click.argument("ref", type=Ref(), required=False)
+@click.option("--unit", shell_complete=complete_unit, help="Only entries about this unit.")
+@click.option("--army", shell_complete=complete_army, help="Only entries about this army.")
+@click.option("--battle", help="Only entries about this battle.")
+@click.option(
+    "--kind", type=click.Choice(warledger.ENTRY_KINDS), metavar="KIND", help="Such as battle, purchase or undo."
+)
+@click.option("--text", help="Only entries that have these words.")
+@click.option("--order", type=click.Choice(["recorded", "played"]), default="recorded", show_default=True)
+@click.option("--last", type=click.IntRange(1), metavar="N", help="Only the last N.")
+@click.option("--events", is_flag=True, help="List each entry's events.")
+@past
+def log(run: Run, ref: int | None, last: int | None, events: bool, **filters: Any) -> None:
+    """List the entries, or open one into its events."""
+    campaign = run.campaign
+    refs = [ref] if ref is not None else campaign.refs(**filters)
+    if ref is None and any(run.when.values()):
+        known = {entry.ref: entry for entry in campaign.log(**run.when)}
+        entries = [known[ref] for ref in refs if ref in known][-(last or 0) :]
+    else:
+        entries = [campaign.entry(ref, as_known=run.when["as_known"]) for ref in refs[-(last or 0) :]]
+    run.show(entries, lambda: layout.log(campaign, entries, events=events or ref is not None))
+
+
+@command()
+@click.argument("battle", required=False)
+@past
+def battles(run: Run, battle: str | None) -> None:
+    """List the battles, or show one with its lists as fielded."""
+    state = run.state
+    if battle is None:
+        run.show(state.battles, lambda: layout.battles(state.battles))
+    else:
+        run.show(state.battle(battle), lambda: layout.battle(state, state.battle(battle)))
+
+
+@command()
+@click.option("--since", metavar="DATE", help="The season's first day.")
+@click.option("--until", metavar="DATE", help="Its last day.")
+@past
+def standings(run: Run, **season: Any) -> None:
+    """Show the tables, honours and head-to-head results."""
+    tables = warledger.standings(run.state, **season)
+    run.show(tables, lambda: layout.standings(tables))
+
+
+@command()
+@click.argument("start", metavar="FROM")
+@click.argument("end", metavar="[TO]", required=False)
+@click.option("--as-known", "known", is_flag=True, help="Compare what the ledger said at those two times.")
+def diff(run: Run, start: str, end: str | None, known: bool) -> None:
+    """Show what changed between two refs or dates, or since one."""
+    campaign = run.campaign
+    changes = warledger.diff(
+        *(campaign.state(as_known=point) if known else campaign.state(point) for point in (start, end))
+    )
+    run.show(changes, lambda: "\n".join(words.change_lines(changes)) or "No figure differs.")

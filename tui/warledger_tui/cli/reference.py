@@ -1,0 +1,103 @@
+"""Commands for the rules and the catalogue."""
+
+import click
+
+import warledger
+from warledger import reports
+from warledger_tui import tables, words
+from warledger_tui.cli.common import Run, amendable, command, correction, past, progress
+from warledger_tui.cli.output import output_option, write
+
+
+@click.group()
+def rules() -> None:
+    """Show, export, set and adopt the house rules."""
+
+
+def _rules(run: Run, preset: str | None) -> warledger.RuleSet:
+    return (warledger.create(rules=preset).state() if preset else run.state).rules
+
+
+other_rules = click.option("--rules", "preset", metavar="NAME|FILE", help="Those rules, not the campaign's.")
+from_start = click.option("--from-start", is_flag=True, help="As if it had always been so.")
+from_date = click.option("--from", "date", metavar="DATE", help="From the start of that day. Default: from now on.")
+
+
+@command("show", rules)
+@click.option("--values", is_flag=True, help="List every setting by the key that `rules set` takes.")
+@other_rules
+@past
+def show_rules(run: Run, values: bool, preset: str | None) -> None:
+    """Print the rules with the club's values and readings."""
+    found = _rules(run, preset)
+    page, settings = reports.rulebook(found), reports.rule_values(found)
+    data = {"name": found.name, "values": found, "rules": page}
+    run.show(
+        data,
+        lambda: "\n".join(f"{key} = {value}" for key, value in settings.items()) if values else tables.rulebook(page),
+    )
+
+
+@command("export", rules)
+@output_option
+@other_rules
+@past
+def export_rules(run: Run, output: str | None, preset: str | None) -> None:
+    """Print the rules as a TOML file to edit and adopt."""
+    found = _rules(run, preset)
+    write(run, reports.to_toml(found), output, found)
+
+
+@command("set", rules)
+@click.argument("settings", nargs=-1, required=True, metavar="KEY=VALUE...")
+@from_date
+@from_start
+@correction
+@amendable
+def set_rules(run: Run, settings: tuple[str, ...], from_start: bool) -> None:
+    """Change values, such as exp.victory=2. "none" unsets one."""
+    if lone := [setting for setting in settings if not setting.partition("=")[2].strip()]:
+        raise warledger.InputError(f'"{lone[0]}" needs a value, as in exp.victory=2')
+    run.record(run.campaign.set_rules, dict(setting.split("=", 1) for setting in settings), from_start=from_start)
+
+
+@command("adopt", rules)
+@click.argument("source", metavar="NAME|FILE")
+@from_date
+@from_start
+@correction
+def adopt_rules(run: Run, source: str, from_start: bool) -> None:
+    """Change to a preset or a club's own rules file."""
+    run.record(run.campaign.adopt_rules, source, from_start=from_start)
+
+
+@click.group()
+def catalogue() -> None:
+    """Import and list profiles, weapons, equipment and HSAs."""
+
+
+@command("import", catalogue)
+@click.argument("file", type=click.Path(readable=False))
+@correction
+@amendable
+def import_catalogue(run: Run, file: str) -> None:
+    """Read TOML, a spreadsheet or a BattleScribe catalogue."""
+    with progress("Reading") as advance:
+        run.record(run.campaign.import_catalogue, file, progress=advance)
+
+
+@command("list", catalogue)
+@click.option("--kind", type=click.Choice(["profile", "weapon", "equipment", "hsa"], case_sensitive=False))
+@past
+def list_catalogue(run: Run, kind: str | None) -> None:
+    """List the catalogue."""
+    state = run.state
+    items = [item for item in state.catalogue if kind in (None, item.kind)]
+
+    def details(item: warledger.Item) -> str:
+        stats = " ".join(f"{stat} {words.shown(value)}" for stat, value in item.stats.items())
+        return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags)))
+
+    rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
+    data = [{field: getattr(item, field) for field in item.__struct_fields__} for item in items]
+    run.show(data, lambda: tables.table(("Name", "Kind", ">Cost", ""), rows) if rows else "The catalogue is empty.")

@@ -1,0 +1,117 @@
+"""Rich renderables that the command line and the app share. Every cell is Text, so nothing is read as markup.
+
+Rich is imported where it is used, so that a command that prints JSON never pays for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from warledger import Standings
+from warledger_tui.words import bar, safe
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.text import Text
+
+    from warledger.reports import Rule
+    from warledger.table import Odds, Resolution
+
+
+def text(value: object, style: str = "") -> Text:
+    from rich.text import Text
+
+    return value if isinstance(value, Text) else Text(safe("" if value is None else value), style)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bool = False) -> RenderableType:
+    """A header that starts with > is for a column of figures, and is aligned right."""
+    from rich.table import Table
+
+    shown = any(header.lstrip(">") for header in headers)
+    result = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0) if tight else (0, 1), show_header=shown)
+    for header in headers:
+        figures = header.startswith(">")
+        result.add_column(
+            text(header.removeprefix(">")), justify="right" if figures else "left", no_wrap=figures, overflow="fold"
+        )
+    for row in rows:
+        result.add_row(*map(text, row))
+    return result
+
+
+def stack(*parts: RenderableType, indent: int = 0) -> RenderableType:
+    from rich.console import Group
+    from rich.padding import Padding
+
+    group = Group(*(text(part) if isinstance(part, str) else part for part in parts))
+    return Padding(group, (0, 0, 0, indent), expand=False) if indent else group
+
+
+def heading(words: str) -> Text:
+    return text(words, "bold underline")
+
+
+def standings(tables: Standings) -> RenderableType:
+    parts: list[RenderableType] = []
+    columns = (">Played", ">Won", ">Drawn", ">Lost", ">Wounds", ">Against", ">Points")
+    for name, rows in (("Army", tables.armies), ("Player", tables.players)):
+        cells = [
+            (r.place, r.name, r.played, r.won, r.drawn, r.lost, r.wounds_for, r.wounds_against, r.points) for r in rows
+        ]
+        parts += [table((">", name, *columns), cells), ""] if rows else []
+    if tables.honours:
+        honours = ((honour.title, honour.value, ", ".join(honour.units)) for honour in tables.honours)
+        parts += [table(("Honours", ">", ""), honours), ""]
+    if tables.head_to_head:
+        pairs = ((row.army, row.opponent, row.won, row.drawn, row.lost) for row in tables.head_to_head)
+        parts.append(table(("Head to head", "Against", ">Won", ">Drawn", ">Lost"), pairs))
+    return stack(*parts)
+
+
+def rulebook(rules: Sequence[Rule]) -> RenderableType:
+    parts: list[RenderableType] = []
+    for section, members in groupby(rules, lambda rule: rule.section):
+        parts.append(heading(section))
+        for rule in members:
+            lines = [text(rule.text), *(text(f"Reading: {reading}", "italic dim") for reading in rule.readings)]
+            parts += [text(rule.id, "bold"), stack(*lines, indent=2)]
+        parts.append("")
+    return stack(*parts, text("A reading is how Warledger settles a point that the house rules leave open.", "dim"))
+
+
+def odds(result: Odds, width: int = 20) -> RenderableType:
+    pairs = list(enumerate(zip(result.house.casualties, result.official.casualties, strict=True)))
+    top = max(max(pair) for _, pair in pairs)
+    rows = [
+        (n, f"{a:.1%}", bar(a / top, width), f"{b:.1%}", bar(b / top, width))
+        for n, (a, b) in pairs
+        if max(a, b) >= 0.0005
+    ]
+    means = [("Mean casualties", f"{result.house.mean_casualties:.3f}", f"{result.official.mean_casualties:.3f}")]
+    means += [(name, f"{lost:.3f}", f"{result.official.lost[name]:.3f}") for name, lost in result.house.lost.items()]
+    chart = table((">Dead", ">", "House rules", ">", "Official: closest first"), rows)
+    return stack(chart, "", table(("Expected losses", ">House", ">Official"), means))
+
+
+def resolution(result: Resolution) -> RenderableType:
+    """Each lap on a line, then the models in order, closest first."""
+    laps = []
+    for (weapon, lap), blows in groupby(result.steps, lambda blow: (blow.weapon, blow.lap)):
+        cells = []
+        for blow in blows:
+            dice = f"{blow.roll} v {blow.need}+" if blow.need else "no save"
+            cells.append(text(f"{blow.model} {blow.number}: {dice}, {blow.result}", "bold" if blow.damage else ""))
+        laps.append((f"{weapon}, lap {lap}", text("\n").join(cells)))
+    runs = groupby(result.models, lambda model: model.name)
+    line = [
+        f"{name} {' '.join('×' if not m.wounds else '●' if m.wounds == 1 else str(m.wounds) for m in run)}"
+        for name, run in runs
+    ]
+    alive = ", ".join(f"{count} {name}" for name, count in result.alive.items() if count) or "nobody"
+    wasted = f" {result.wasted} more had nobody left to fall on." * bool(result.wasted)
+    return stack(
+        table(("", ""), laps), text(f"Closest first: {' | '.join(line)}"), text(f"Alive: {alive}.{wasted}", "bold")
+    )
