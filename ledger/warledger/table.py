@@ -56,6 +56,7 @@ __all__ = [
     "read_attack",
     "resolve",
     "shotgun",
+    "shotgun_modes",
     "sketch",
     "to_hit",
 ]
@@ -199,6 +200,11 @@ def backblast(models: int, *, bearing: float | None = None, rules: RuleSet | Non
     if bearing is not None and not -360 <= bearing <= 360:
         raise InputError(f"a bearing is from 0 to 360 degrees, not {bearing}")
     return combat.backblast(_section(rules, Combat), scalars.whole(models, 0, 999), bearing)
+
+
+def shotgun_modes(*, rules: RuleSet | None = None) -> tuple[str, ...]:
+    """The name of each template, and "slugs"."""
+    return combat.shotgun_modes(_section(rules, Combat))
 
 
 def shotgun(mode: str, *, current: str | None = None, damage: int = 0, rules: RuleSet | None = None) -> ShotgunMode:

@@ -106,9 +106,13 @@ def backblast(rules: Combat, models: int, bearing: float | None) -> Backblast:
     return Backblast(models, rules.backblast_damage, behind, working)
 
 
+def shotgun_modes(rules: Combat) -> tuple[str, ...]:
+    return *rules.templates, "slugs"
+
+
 def shotgun(rules: Combat, mode: str, current: str | None, damage: int) -> ShotgunMode:
     def known(name: str) -> str:
-        modes = [*rules.templates, "slugs"]
+        modes = shotgun_modes(rules)
         if found := among(name, modes) or among(f"{name}s", modes):
             return found
         raise Impossible(f'a shotgun has no "{name}" mode, only {listed(modes)}')

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from warledger import Standings
-from warledger_tui.words import bar, safe
+from warledger_tui.words import bar, health, safe
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -105,13 +105,12 @@ def resolution(result: Resolution) -> RenderableType:
             dice = f"{blow.roll} v {blow.need}+" if blow.need else "no save"
             cells.append(text(f"{blow.model} {blow.number}: {dice}, {blow.result}", "bold" if blow.damage else ""))
         laps.append((f"{weapon}, lap {lap}", text("\n").join(cells)))
+    return stack(table(("", ""), laps), line_up(result))
+
+
+def line_up(result: Resolution) -> RenderableType:
     runs = groupby(result.models, lambda model: model.name)
-    line = [
-        f"{name} {' '.join('×' if not m.wounds else '●' if m.wounds == 1 else str(m.wounds) for m in run)}"
-        for name, run in runs
-    ]
+    line = " | ".join(f"{name} {health(model.wounds for model in run)}" for name, run in runs)
     alive = ", ".join(f"{count} {name}" for name, count in result.alive.items() if count) or "nobody"
     wasted = f" {result.wasted} more had nobody left to fall on." * bool(result.wasted)
-    return stack(
-        table(("", ""), laps), text(f"Closest first: {' | '.join(line)}"), text(f"Alive: {alive}.{wasted}", "bold")
-    )
+    return stack(f"Closest first: {line}", text(f"Alive: {alive}.{wasted}", "bold"))

@@ -1,17 +1,48 @@
 """Small pieces of text that the command line and the app share."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
-from warledger import Change, Entry, Fielded, Model, Receipt, Step, Unit
+from warledger import Change, Checkup, Entry, Fielded, LedgerError, Model, Receipt, Step, Unit
 
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-BARS = "▁▂▃▄▅▆▇█"
 
 
 def safe(text: object) -> str:
     """Text with nothing that a terminal would obey. A ledger may have come from anyone."""
     return UNSAFE.sub("\ufffd", str(text))
+
+
+def has(text: str, wanted: str) -> bool:
+    """Whether a search finds something. Letter case and accents do not count, and the words may be in any order."""
+    text, wanted = (re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", s.casefold())) for s in (text, wanted))
+    return all(word in text for word in wanted.split())
+
+
+def error_lines(error: LedgerError) -> list[str]:
+    """A line starts with a capital, unless it starts with a file's name."""
+    lines = [str(p) if p.where else str(p)[:1].upper() + str(p)[1:] for p in error.problems]
+    return [*lines, *filter(None, [error.hint])]
+
+
+def checkup_verdict(found: Checkup) -> list[str]:
+    conflicts = f"Conflicts to settle: {len(found.conflicts)}."
+    if found.ok:
+        return [f"The ledger is whole. Entries: {found.entries}. {conflicts}"]
+    counts = f"{found.entries} entries. Unreadable lines: {found.lost}."
+    if found.original is None:
+        return [f"The ledger is damaged. `warledger repair` would save {counts}"]
+    moved = ["Later refs may have moved up. If another copy has the lost entries, merge it."]
+    return [
+        f"Saved {counts} {conflicts}",
+        f"The original is kept as {found.original}",
+        *moved * bool(found.lost or found.warnings),
+    ]
+
+
+def checkup_lines(found: Checkup) -> list[str]:
+    return [*checkup_verdict(found), *map(str, found.problems), *found.warnings]
 
 
 def shown(value: object) -> str:
@@ -45,9 +76,13 @@ def losses(line: Fielded) -> str:
     return ", ".join(f"{count} × {model}" for model, count in line.lost.items())
 
 
-def health(wounds: Iterable[int], full: object) -> str:
-    """A dot for a whole model, a cross for a dead one, and the Wounds left for one that has several."""
-    return " ".join("×" if not left else "●" if left == 1 and full in (1, None) else str(left) for left in wounds)
+def health(wounds: Iterable[int]) -> str:
+    """A dot for each Wound that a model has left, or their number if there are many, and a cross for a dead one."""
+    return " ".join("×" if not left else "●" * left if left < 5 else str(left) for left in wounds)
+
+
+def next_rank(unit: Unit) -> str:
+    return f"{unit.next_rank} at {unit.next_rank_exp} Exp" if unit.next_rank and not unit.gone else ""
 
 
 def step_change(step: Step, *, first: bool) -> str:

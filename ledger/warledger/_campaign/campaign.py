@@ -39,8 +39,8 @@ class Campaign(Reading):
     keywords in `Options`. A `source` is a file's path, a sheet, or a dict with the keys of the TOML file.
     """
 
-    def __init__(self, records: Sequence[Record], store: Store | None, by: str) -> None:
-        super().__init__(records, store)
+    def __init__(self, records: Sequence[Record], store: Store | None, by: str, *, follow: bool = True) -> None:
+        super().__init__(records, store, follow=follow)
         self._by = by
 
     @contextlib.contextmanager

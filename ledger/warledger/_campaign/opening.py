@@ -20,14 +20,15 @@ def _recorder(by: str | None) -> str:
     return next(filter(None, names), "") if by is None else by
 
 
-def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10) -> Campaign:
+def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, follow: bool = True) -> Campaign:
     """Opens a ledger by its path, or by a bare name in the user's data folder.
 
-    `by` is who its entries are recorded by, and defaults to $WARLEDGER_BY or the login name.
+    `by` is who its entries are recorded by, and defaults to $WARLEDGER_BY or the login name. Without `follow`,
+    reading never touches the disk, and others' entries are taken in only by `refresh` and before each action.
     """
     file = store.Store(locate(path), lock_timeout)
     with no_collection():
-        return Campaign(file.read_all(), file, _recorder(by))
+        return Campaign(file.read_all(), file, _recorder(by), follow=follow)
 
 
 def create(

@@ -35,7 +35,8 @@ def current(method: Callable[Concatenate[C, P], R]) -> Callable[Concatenate[C, P
     @wraps(method)
     def wrapper(self: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
         with self._guard:
-            self._catch_up()
+            if self._follow:
+                self._catch_up()
             return method(self, *args, **kwargs)
 
     return wrapper
@@ -48,8 +49,8 @@ class Reading:
     applied; `as_known` shows what the ledger said at the time.
     """
 
-    def __init__(self, records: Sequence[Record], store: Store | None) -> None:
-        self._store = store
+    def __init__(self, records: Sequence[Record], store: Store | None, *, follow: bool) -> None:
+        self._store, self._follow = store, follow
         self._now = Projection(records)
         self._then: Projection | None = None
         self._guard = threading.RLock()
@@ -70,7 +71,7 @@ class Reading:
         return len(self._now.records)
 
     def refresh(self) -> bool:
-        """Takes in what other programs have written, as every other call does. Returns whether there was any."""
+        """Takes in what other programs have written, as every other call does by default. Returns whether there was any."""
         with self._guard:
             return self._catch_up()
 

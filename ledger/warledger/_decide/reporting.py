@@ -135,13 +135,12 @@ def _sides(desk: Desk, report: Report, armies: list[str]) -> tuple[ev.Team, ...]
     teams, placed = [], set()
     for names in report.sides:
         with desk.at(report.where):
-            visiting = tuple(guest for name in names if (guest := among(name, guests)))
+            visiting = tuple(filter(None, (among(name, guests) for name in names)))
             team = ev.Team(tuple(_army(desk, name) for name in names if not among(name, guests)), visiting)
             for member in (*team.armies, *team.guests):
                 if member in placed:
-                    raise InputError(
-                        f"{member if member in guests else desk.projection.name(member)} is in sides twice"
-                    )
+                    called = member if member in guests else desk.projection.name(member)
+                    raise InputError(f"{called} is in sides twice")
                 placed.add(member)
             teams += [team] if names else []
     loose = [army for army in dict.fromkeys(armies) if army not in placed]

@@ -130,7 +130,9 @@ def _tables(data: dict[str, Any], path: str, *, sections: bool) -> Iterator[str]
             return sections and (not path or any(isinstance(inner, dict) for inner in value.values()))
         return not sections and isinstance(value, list | tuple) and bool(value) and isinstance(value[0], dict)
 
-    data = {key: value for key, value in data.items() if key != "where" or sections}
+    data = {
+        key: value for key, value in data.items() if sections or (key != "where" and (value != {} or key == "advances"))
+    }
     yield from (f"{_key(key)} = {_inline(value)}\n" for key, value in data.items() if not is_block(value))
     for key, value in data.items():
         name = f"{path}{_key(key)}"

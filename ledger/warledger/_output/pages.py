@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from warledger._output.words import glossary
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
-from warledger._views.lists import muster
+from warledger._views.lists import muster, units_of
 from warledger_rules import experience
 from warledger_rules.rulebook import rulebook
 
@@ -46,7 +46,7 @@ def render(template: str, state: State, title: str, **values: object) -> str:
 
 
 def _serving(state: State, armies: Sequence[str]) -> list[Unit]:
-    units = [unit for army in armies or [None] for unit in state.roster(army) if not unit.gone]
+    units = [unit for unit in units_of(state, armies) if not unit.gone]
     if not units:
         raise InputError("there are no serving units to print")
     return units

@@ -8,6 +8,7 @@ from warledger._output.exports import to_csv, to_toml
 from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
 from warledger._values.state import State, Unit
+from warledger._views.lists import units_of
 
 ARMY_NOTES = """\
 # An army for `warledger enlist`. Put in your own names and figures, and write "-" for a stat that a model lacks.
@@ -39,7 +40,7 @@ def starter(
         raise InputError("a starter is an army, a catalogue or a battle, in toml or csv")
     stats = {stat: 1 if about.wounds else 3 for stat, about in state.rules.stats.items()}
     if what == "battle":
-        units = [unit for army in armies or [None] for unit in state.roster(army) if unit.status == "active"]
+        units = [unit for unit in units_of(state, armies) if unit.status == "active"]
         return _report(state, units, format)
     return _army(stats, armies[0] if armies else "My Army", format) if what == "army" else _catalogue(stats, format)
 

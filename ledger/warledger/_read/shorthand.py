@@ -34,7 +34,7 @@ def _read(text: str, number_is: str, patterns: Mapping[str, str]) -> dict[str, o
     if words and (number := re.fullmatch(r"(\d+)[x×]?", words[0])):
         found[number_is] = number[1]
         words = words[1:]
-    name = []
+    name: list[str] = []
     for word in words:
         matches = {key: match[1] for key, pattern in patterns.items() if (match := re.fullmatch(pattern, word.lower()))}
         if name and matches:

@@ -51,6 +51,11 @@ def conflict_task(conflict: Conflict) -> Task:
     return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways)
 
 
+def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
+    """The units of these armies, or of all if none is named."""
+    return [unit for army in armies for unit in state.roster(army)] if armies else state.roster()
+
+
 def list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
     if points is not None:
         yield costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), points)

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from warledger_tui.cli.common import (
-    Ref,
     Run,
     army_argument,
+    as_ref,
     command,
     complete_unit,
     date_order,
@@ -144,7 +144,7 @@ def ruling(run: Run, unit: str, figure: str, change: int, reason: str, model: st
 @click.argument("text")
 @click.option("--unit", shell_complete=complete_unit, help="The unit that it is about.")
 @click.option("--battle", help="The battle that it is about.")
-@click.option("--ref", type=Ref(), help="The entry that it is about.")
+@click.option("--ref", type=as_ref, help="The entry that it is about.")
 @dated
 def note(run: Run, text: str, **about: Any) -> None:
     """Add a note to a unit, battle or entry, or the campaign."""

@@ -190,12 +190,7 @@ def command(
             try:
                 function(run, **given)
             except LedgerError as error:
-                lines = [
-                    line if problem.where else line[:1].upper() + line[1:]
-                    for problem in error.problems
-                    if (line := str(problem))
-                ]
-                say(*lines, *filter(None, [error.hint]), *["Nothing was recorded."] * run.records, err=True)
+                say(*words.error_lines(error), *["Nothing was recorded."] * run.records, err=True)
                 sys.exit(1)
 
         made: click.Command = (group.command if group else click.command)(name or function.__name__, **settings)(
@@ -219,15 +214,16 @@ correction = _stack(
 )
 
 
-class Ref(click.ParamType):
-    name = "ref"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        return int(click.INT.convert(str(value).removeprefix("#"), param, ctx))
+def as_ref(text: str) -> int:
+    """A parameter's type: 12, or #12 as the log prints it."""
+    try:
+        return int(text.removeprefix("#"))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not an entry's number") from None
 
 
 waivable = click.option("--waive", metavar="REASON", help="Allow it although it breaks a rule, as a ruling.")
-amendable = click.option("--amend", "amends", type=Ref(), help="Replace that entry instead of adding one.")
+amendable = click.option("--amend", "amends", type=as_ref, help="Replace that entry instead of adding one.")
 recorded = _stack(correction, waivable, amendable)
 dated = _stack(
     recorded, click.option("--date", metavar="DATE", help="When it happened. Default: after the latest battle.")

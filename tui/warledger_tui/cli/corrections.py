@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 import warledger
-from warledger_tui.cli.common import Ref, Run, command, correction, date_order, emit, previewed, say, waivable, warn
+from warledger_tui import words
+from warledger_tui.cli.common import Run, as_ref, command, correction, date_order, emit, previewed, say, waivable, warn
 
 
 @command()
-@click.argument("ref", type=Ref(), required=False)
+@click.argument("ref", type=as_ref, required=False)
 @click.option("--cascade", is_flag=True, help="Also undo the entries that depend on it.")
 @correction
 def undo(run: Run, ref: int | None, cascade: bool) -> None:
@@ -20,7 +21,7 @@ def undo(run: Run, ref: int | None, cascade: bool) -> None:
 
 
 @command()
-@click.argument("ref", type=Ref(), required=False)
+@click.argument("ref", type=as_ref, required=False)
 @correction
 def redo(run: Run, ref: int | None) -> None:
     """Take back the latest undo, or bring back an entry."""
@@ -28,7 +29,7 @@ def redo(run: Run, ref: int | None) -> None:
 
 
 @command()
-@click.argument("ref", type=Ref())
+@click.argument("ref", type=as_ref)
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--add", is_flag=True, help="FILE is the other player's half of the report.")
 @click.option("--match", "pairs", multiple=True, metavar="OLD=NEW", help="Which unit or model is which. Repeatable.")
@@ -45,7 +46,7 @@ def amend(run: Run, ref: int, file: str, pairs: tuple[str, ...], **flags: Any) -
 
 
 @command()
-@click.argument("ref", type=Ref())
+@click.argument("ref", type=as_ref)
 @click.option("--reason", required=True, help="Why it may stand.")
 @correction
 def accept(run: Run, ref: int, reason: str) -> None:
@@ -87,21 +88,16 @@ def _is_itself(run: Run, other: str) -> bool:
         return False
 
 
-def _report(run: Run, checkup: warledger.Checkup, *lines: str) -> None:
+def _report(run: Run, checkup: warledger.Checkup) -> None:
     say(*map(str, checkup.problems), err=True)
     warn(*checkup.warnings)
-    run.show(checkup, lambda: "\n".join(lines))
+    run.show(checkup, lambda: "\n".join(words.checkup_verdict(checkup)))
 
 
 @command()
 def verify(run: Run) -> None:
     """Check every line of the ledger, and replay it."""
-    found = warledger.verify(run.path)
-    whole = f"The ledger is whole. Entries: {found.entries}. Conflicts to settle: {len(found.conflicts)}."
-    damaged = (
-        f"The ledger is damaged. `warledger repair` would save {found.entries} entries. Unreadable lines: {found.lost}."
-    )
-    _report(run, found, whole if found.ok else damaged)
+    _report(run, found := warledger.verify(run.path))
     if not found.ok:
         sys.exit(1)
 
@@ -110,15 +106,7 @@ def verify(run: Run) -> None:
 @previewed
 def repair(run: Run) -> None:
     """Save all that can be saved of a damaged ledger."""
-    found = warledger.repair(run.path, dry_run=bool(run.options.get("dry_run")))
-    lines = [
-        f"Entries saved: {found.entries}. Unreadable lines: {found.lost}. Conflicts to settle: {len(found.conflicts)}."
-    ]
-    lines += [f"The original is kept as {found.original}" if found.original else "Nothing was written."]
-    lines += ["Later refs may have moved up. If another copy has the lost entries, merge it."] * bool(
-        found.lost or found.warnings
-    )
-    _report(run, found, *(["The ledger is whole, and was left alone."] if found.ok else lines))
+    _report(run, warledger.repair(run.path, dry_run=bool(run.options.get("dry_run"))))
 
 
 @command()

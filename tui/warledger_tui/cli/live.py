@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 import warledger
-from warledger_tui import tables
-from warledger_tui.cli import layout
+from warledger_tui import layout, tables
 from warledger_tui.cli.common import Run, command, complete_army, complete_unit, past, recorded, unit_argument
 from warledger_tui.cli.table import attack_argument, dice_options, gather
 

@@ -8,7 +8,7 @@ import msgspec
 
 import warledger
 from warledger import reports
-from warledger_tui.cli.common import Ref, Run, command, complete_army, emit, past, progress, say
+from warledger_tui.cli.common import Run, as_ref, command, complete_army, emit, past, progress, say
 
 output_option = click.option(
     "-o", "--output", type=click.Path(readable=False), help="The file to write. Default: print it."
@@ -53,9 +53,7 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
         write(run, text, output, msgspec.json.decode(text) if kind == "json" else None)
         return
     campaign = run.campaign
-    sheets = (
-        [campaign.army_sheet(name, **run.when)] if what == "army" else campaign.sheets(Ref().convert(name, None, None))
-    )
+    sheets = [campaign.army_sheet(name, **run.when)] if what == "army" else campaign.sheets(as_ref(name))
     if len(sheets) != 1:
         raise warledger.InputError(f"#{name} came from a spreadsheet of several. Correct that, and amend with it")
     text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else reports.to_toml(sheets[0])

@@ -5,12 +5,11 @@ from typing import Any
 import click
 
 import warledger
-from warledger_tui import words
-from warledger_tui.cli import layout
+from warledger_tui import layout, words
 from warledger_tui.cli.common import (
-    Ref,
     Run,
     army_argument,
+    as_ref,
     command,
     complete_army,
     complete_unit,
@@ -93,7 +92,7 @@ def muster(run: Run, army: str, units: tuple[str, ...], points: int | None) -> N
 
 
 @command()
-@click.argument("ref", type=Ref(), required=False)
+@click.argument("ref", type=as_ref, required=False)
 @click.option("--unit", shell_complete=complete_unit, help="Only entries about this unit.")
 @click.option("--army", shell_complete=complete_army, help="Only entries about this army.")
 @click.option("--battle", help="Only entries about this battle.")

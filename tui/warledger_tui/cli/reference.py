@@ -4,7 +4,7 @@ import click
 
 import warledger
 from warledger import reports
-from warledger_tui import tables, words
+from warledger_tui import layout, tables
 from warledger_tui.cli.common import Run, amendable, command, correction, past, progress
 from warledger_tui.cli.output import output_option, write
 
@@ -93,11 +93,5 @@ def list_catalogue(run: Run, kind: str | None) -> None:
     """List the catalogue."""
     state = run.state
     items = [item for item in state.catalogue if kind in (None, item.kind)]
-
-    def details(item: warledger.Item) -> str:
-        stats = " ".join(f"{stat} {words.shown(value)}" for stat, value in item.stats.items())
-        return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags)))
-
-    rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
     data = [{field: getattr(item, field) for field in item.__struct_fields__} for item in items]
-    run.show(data, lambda: tables.table(("Name", "Kind", ">Cost", ""), rows) if rows else "The catalogue is empty.")
+    run.show(data, lambda: layout.catalogue(items))

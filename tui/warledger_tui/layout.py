@@ -1,4 +1,4 @@
-"""How the reading commands look on a terminal."""
+"""A campaign laid out for a terminal: rosters, sheets, trails, logs and battles."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import warledger
-from warledger import Battle, Campaign, Entry, Model, Muster, Offer, Standings, State, Step, Task, Unit
+from warledger import Battle, Campaign, Entry, Item, Model, Muster, Offer, Standings, State, Step, Task, Unit
 from warledger_tui import tables, words
 from warledger_tui.tables import stack, table, text
 
@@ -49,7 +49,7 @@ def sheet(state: State, unit: Unit) -> RenderableType:
         )
     facts += [
         ("Abilities", ", ".join(unit.abilities)),
-        ("Next rank", unit.next_rank and not unit.gone and f"{unit.next_rank} at {unit.next_rank_exp} Exp"),
+        ("Next rank", words.next_rank(unit)),
         ("To choose", ", ".join(choice.text for choice in unit.choices)),
         ("Career", f"battles {unit.battles}, wounds inflicted {unit.wounds}, models lost {unit.casualties}"),
         ("Note", unit.note),
@@ -145,6 +145,32 @@ def log(campaign: Campaign, entries: Sequence[Entry], *, events: bool) -> Render
     return table((">Ref", ">Recorded", "By", "Entry"), rows()) if entries else "No entry matches."
 
 
+def entry(campaign: Campaign, found: Entry) -> RenderableType:
+    """One entry in full, with its notes, and for a battle its lists."""
+    state = campaign.state()
+    facts = (
+        f"Recorded {found.recorded.astimezone():%Y-%m-%d %H:%M}",
+        f"by {found.by}" * bool(found.by),
+        words.entry_marks(found),
+    )
+    notes = [found.note, *(note.text for note in state.notes if note.entry == found.id)]
+    events = getattr(found.events[0], "events", found.events)
+    lists = [battle(state, fought) for fought in state.battles if fought.id == getattr(events[0], "battle", None)]
+    described = stack(*(campaign.describe(event) for event in events[:500]), indent=2)
+    return stack(
+        text(found.summary, "bold"), ", ".join(filter(None, facts)), *filter(None, notes), "", described, "", *lists
+    )
+
+
+def catalogue(items: Sequence[Item]) -> RenderableType:
+    def details(item: Item) -> str:
+        stats = " ".join(f"{stat} {words.shown(value)}" for stat, value in item.stats.items())
+        return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags)))
+
+    rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
+    return table(("Name", "Kind", ">Cost", ""), rows) if rows else "The catalogue is empty."
+
+
 def battles(found: Sequence[Battle]) -> RenderableType:
     rows = [(f"#{battle.ref}", battle.date, battle.name, battle.points, battle.result) for battle in found]
     return table((">Ref", ">Date", "Battle", ">Points", "Result"), rows) if rows else "No battles yet."
@@ -157,7 +183,7 @@ def battle(state: State, found: Battle) -> RenderableType:
         unit = line.unit
         rows.append((unit.name, unit.army, unit.cost, line.wounds, line.exp, words.losses(line)))
         for model in unit.models:
-            health = words.health(line.health.get(model.name, ()), model.stats.get("W"))
+            health = words.health(line.health.get(model.name, ()))
             stats = " ".join(words.shown(model.stats.get(stat)) for stat in state.rules.stat_names())
             rows.append((text(f"  {words.model_name(model)}", "dim"), text(stats, "dim"), "", "", "", health))
         rows += [("", f"picked up {weapon}") for weapon in line.picked_up]

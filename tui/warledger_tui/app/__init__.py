@@ -1,0 +1,1 @@
+"""The Textual app. It holds no rule and no arithmetic: every figure comes from the library."""

@@ -1,0 +1,59 @@
+"""Something to read, and what to do about it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Static
+
+from warledger_tui.app.dialogs.base import Dialog, button
+from warledger_tui.tables import text
+
+
+class Answer(NamedTuple):
+    key: str
+    label: str
+    act: Callable[[], object]
+
+
+class Reader(VerticalScroll):
+    BINDINGS = [
+        Binding("k", "scroll_up", "Up", show=False),
+        Binding("j", "scroll_down", "Down", show=False),
+        Binding("g", "scroll_home", "Top", show=False),
+        Binding("G", "scroll_end", "Bottom", show=False),
+    ]
+
+
+class Ask(Dialog):
+    HELP = "Read it, scrolling with the arrows if it is long. Then press one of the keys at the bottom."
+
+    def __init__(self, heading: str, body: RenderableType, *answers: Answer) -> None:
+        super().__init__()
+        self.heading, self.body, self.answers = heading, text(body) if isinstance(body, str) else body, answers
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(text(self.heading), classes="heading")
+            yield Reader(Static(self.body))
+            with Horizontal(classes="buttons"):
+                for index, answer in enumerate(self.answers):
+                    yield button(answer.label, "Enter" if answer.key == "enter" else answer.key, f"answer({index})")
+                yield button("Cancel" if self.answers else "Close", "Esc", "back")
+
+    def on_key(self, event: events.Key) -> None:
+        keys = [answer.key for answer in self.answers]
+        if event.key in keys:
+            event.stop()
+            self.action_answer(keys.index(event.key))
+        elif event.key in ("enter", "q") and not keys:
+            event.stop()
+            self.close()
+
+    def action_answer(self, index: int) -> None:
+        if self.close():
+            self.app.safely(self.answers[index].act)

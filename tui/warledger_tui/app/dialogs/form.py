@@ -1,0 +1,210 @@
+"""A form. Backing out keeps what was typed for the next time that it opens."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Input, Static
+
+from warledger import InputError, LedgerError
+from warledger_tui.app.dialogs.base import Dialog, button, explained
+from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.widgets.fields import Cycle, Field, FieldRow, files_in
+from warledger_tui.tables import text
+
+
+class Values(dict[str, str]):
+    """What a form holds. A field that is not showing is empty."""
+
+    def __missing__(self, key: str) -> str:
+        return ""
+
+    def needed(self, key: str, what: str) -> str:
+        if not self[key]:
+            raise InputError(f"fill in {what}")
+        return self[key]
+
+    def whole(self, key: str) -> int | None:
+        try:
+            return int(self[key].replace("−", "-")) if self[key] else None
+        except ValueError:
+            raise InputError(f'{key} should be a whole number, not "{self[key][:20]}"') from None
+
+    def inches(self, key: str) -> float:
+        try:
+            return float(self.needed(key, f"the {key}").replace(",", ".").rstrip('"'))
+        except ValueError:
+            raise InputError(f'{key} should be a number, not "{self[key][:20]}"') from None
+
+    def names(self, key: str) -> list[str]:
+        """Split at semicolons if there are any, so that a name can hold a comma."""
+        return [name.strip() for name in self[key].split(";" if ";" in self[key] else ",") if name.strip()]
+
+
+def joined(names: Sequence[str]) -> str:
+    """What `Values.names` reads back."""
+    return "; ".join([*names, ""]).strip() if any("," in name for name in names) else ", ".join(names)
+
+
+Fields = Sequence[Field] | Callable[[Values], Sequence[Field]]
+
+
+class Form(Dialog):
+    """`fields` may be a function of the values so far. `output` is shown as they change, and `submit` saves them."""
+
+    HELP = (
+        "Enter goes to the next field, and saves from the last. In a choice, use the left and right arrows or type "
+        "its first letters. The right arrow takes a suggestion. Backing out keeps what you typed."
+    )
+    AUTO_FOCUS = "Input, Cycle"
+    BINDINGS = [
+        Binding("enter", "next", "Next field, or save from the last", priority=True),
+        Binding("ctrl+s", "save", "Save", priority=True),
+        Binding("down", "field(1)", "Next field"),
+        Binding("up", "field(-1)", "Previous field"),
+        Binding("ctrl+o", "browse", "Browse for a file"),
+        Binding("pageup", "read(-1)", "Scroll the result up", priority=True),
+        Binding("pagedown", "read(1)", "Scroll the result down", priority=True),
+    ]
+
+    def __init__(
+        self,
+        heading: str,
+        fields: Fields,
+        submit: Callable[["Form"], object] | None = None,
+        *,
+        verb: str = "Save",
+        given: Mapping[str, str] | None = None,
+        output: Callable[[Values], RenderableType] | None = None,
+        draft: str = "",
+    ) -> None:
+        super().__init__(classes="with-output" if output else "")
+        self.heading, self.fields, self.submit, self.verb, self.output = heading, fields, submit, verb, output
+        self._draft = (draft or heading, repr(given))
+        self._given = {**(given or {}), **self.app.drafts.get(self._draft, {})}
+        self.extra: list[Field] = []
+        self.rows: dict[str, FieldRow] = {}
+        self.showing: list[FieldRow] = []
+        self.area = VerticalScroll(*self._arrange(), classes="fields", can_focus=False)
+        self.message = Static()
+        self.reader = VerticalScroll(self.message, classes="output", can_focus=False)
+        self._first, self._shown = self.values, Values()
+
+    @property
+    def values(self) -> Values:
+        return Values({row.field.key: row.value for row in self.showing})
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(text(self.heading), classes="heading")
+            yield self.area
+            yield self.reader
+            with Horizontal(classes="buttons"):
+                if self.submit:
+                    yield button(self.verb, "Ctrl+S", "save")
+                if any(row.field.file for row in self.showing):
+                    yield button("Browse", "Ctrl+O", "browse")
+                yield button("Back", "Esc", "back")
+
+    def on_mount(self) -> None:
+        self._changed()
+
+    def _arrange(self) -> list[FieldRow]:
+        """Works out which rows show now, and returns the new ones. Twice, since a default can bring in a field."""
+        new = []
+        for _ in range(2):
+            values = Values(self._given | {key: row.value for key, row in self.rows.items()})
+            wanted = [*(self.fields(values) if callable(self.fields) else self.fields), *self.extra]
+            for field in wanted:
+                if field.key not in self.rows:
+                    self.rows[field.key] = FieldRow(field, self._given.get(field.key, field.value))
+                    new.append(self.rows[field.key])
+                elif isinstance(editor := self.rows[field.key].editor, Cycle):
+                    editor.offer(field.options or {})
+            self.showing = [self.rows[field.key] for field in wanted]
+        for row in self.rows.values():
+            row.display = row in self.showing
+        return sorted(new, key=lambda row: self.showing.index(row) if row.display else len(self.rows))
+
+    def _rearrange(self) -> None:
+        for row in self._arrange():
+            index = self.showing.index(row) if row.display else 0
+            self.area.mount(row, after=self.showing[index - 1] if index else None)
+
+    def _changed(self) -> None:
+        self._rearrange()
+        if self.output and self._shown != self.values:
+            self._shown = self.values
+            try:
+                self.say(self.output(self._shown))
+            except LedgerError as error:
+                self.say(text(explained(error).plain, "yellow"))
+
+    def on_input_changed(self) -> None:
+        self._changed()
+
+    def on_cycle_changed(self) -> None:
+        self._changed()
+
+    def say(self, message: RenderableType) -> None:
+        self.message.update(text(message) if isinstance(message, str) else message)
+
+    def fail(self, error: LedgerError, *more: Field) -> None:
+        """Shows why it could not be saved, and any further fields that might get round that."""
+        self.extra += [field for field in more if field.key not in self.rows]
+        self._rearrange()
+        self.say(explained(error))
+        if more:
+            self.call_after_refresh(self.area.scroll_end, animate=False)
+
+    def finish(self) -> None:
+        self.app.drafts.pop(self._draft, None)
+        self.close()
+
+    def _place(self) -> int:
+        return next((index for index, row in enumerate(self.showing) if row.editor is self.focused), -1)
+
+    def action_field(self, by: int) -> None:
+        self._rearrange()
+        self.set_focus(self.showing[(self._place() + by) % len(self.showing)].editor)
+
+    def action_next(self) -> None:
+        self._rearrange()
+        unasked = [row for row in self.showing[self._place() + 1 :] if row.field not in self.extra]
+        self.action_field(1) if unasked or not self.submit else self.action_save()
+
+    def action_read(self, by: int) -> None:
+        self.reader.scroll_relative(y=by * max(1, self.reader.size.height - 1), animate=False)
+
+    def action_save(self) -> None:
+        if self.submit and self.app.screen is self:
+            try:
+                self.submit(self)
+            except LedgerError as error:
+                self.fail(error)
+
+    def action_back(self) -> None:
+        if self.values != self._first:
+            self.app.drafts[self._draft] = self._given | self.values
+        self.close()
+
+    def action_browse(self) -> None:
+        for row in self.showing:
+            if row.field.file and isinstance(row.editor, Input):
+                self._browse(row.editor, os.path.split(row.value)[0])
+                return
+
+    def _browse(self, editor: Input, folder: str) -> None:
+        def take(name: str) -> None:
+            path = os.path.normpath(os.path.join(folder, name))  # noqa: PTH118 - it stays as it would be typed
+            if name.endswith(os.sep):
+                self._browse(editor, path)
+            else:
+                editor.value, editor.cursor_position = path, len(path)
+
+        options = [Option(name, partial(take, name)) for name in (os.pardir + os.sep, *files_in(folder))]
+        self.app.push_screen(Pick(os.path.abspath(folder), options))  # noqa: PTH100

@@ -1,0 +1,42 @@
+"""Help for whatever is on screen: what it is for, its keys, and what the abbreviations stand for."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+
+from warledger import reports
+from warledger_tui.app.dialogs.ask import Ask
+from warledger_tui.tables import heading, stack, table
+
+if TYPE_CHECKING:
+    from warledger_tui.app.main import Warledger
+
+
+def help_for(app: "Warledger") -> Ask:
+    screen = app.screen
+    nodes = (screen.focused or screen).ancestors_with_self
+    about = next((node.HELP for node in nodes if node.HELP), "")
+    keys: dict[str, list[str]] = {}
+    for active in sorted(screen.active_bindings.values(), key=lambda active: not active.binding.show):
+        binding = active.binding
+        own = any(
+            cls.__module__.startswith("warledger") and binding.action in _actions(cls)
+            for cls in type(active.node).__mro__
+        )
+        if own and binding.description:
+            key = "Ctrl+" + binding.key[5:].upper() if binding.key.startswith("ctrl+") else app.get_key_display(binding)
+            keys.setdefault(binding.tooltip or binding.description, []).append(key)
+    keys["Every action, by name"] = ["Ctrl+P"]
+    parts: list[RenderableType] = [
+        about,
+        "",
+        heading("Keys"),
+        table(("", ""), ((" ".join(found), what) for what, found in keys.items())),
+    ]
+    if app.is_open:
+        parts += ["", heading("Abbreviations"), table(("", ""), reports.glossary(app.campaign.state().rules).items())]
+    return Ask("Help", stack(*parts))
+
+
+def _actions(cls: type) -> list[str]:
+    return [binding.action for binding in vars(cls).get("BINDINGS", ())]

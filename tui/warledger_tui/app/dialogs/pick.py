@@ -1,0 +1,95 @@
+"""One of a list."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import Input, Static
+
+from warledger_tui import words
+from warledger_tui.app.dialogs.base import Dialog
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.tables import text
+
+WIDEST_LABEL = 44
+
+
+class Option(NamedTuple):
+    label: str
+    act: Callable[[], object]
+    detail: str | Text = ""
+
+
+class Pick(Dialog):
+    HELP = "Move to one and press Enter, or press its number. To narrow a long list, press / and type."
+    AUTO_FOCUS = "Lines"
+    BINDINGS = [
+        Binding("enter", "choose", "Choose", priority=True),
+        Binding("slash,ctrl+f", "find", "Find"),
+        Binding("up", "move(-1)", "Up"),
+        Binding("down", "move(1)", "Down"),
+    ]
+
+    def __init__(self, heading: str, options: Sequence[Option], *, cursor: int = 0) -> None:
+        super().__init__()
+        self.heading, self.options = heading, options
+        widest = max((text(option.label).cell_len for option in options), default=0) + 2
+        self._label_width = min(WIDEST_LABEL, widest) if any(option.detail for option in options) else None
+        self.list = Lines(self._row, moved=self._describe, chosen=self.action_choose)
+        self.list.empty = "There is nothing to choose from."
+        self.list.show(list(enumerate(options, 1)), cursor)
+        self.search = Input(placeholder="Find", compact=True)
+        self.search.display = False
+        self.more = Static(classes="more")
+
+    def compose(self) -> ComposeResult:
+        self.list.styles.height = max(1, len(self.options))
+        with Vertical(classes="dialog"):
+            yield Static(text(self.heading), classes="heading")
+            yield self.search
+            yield self.list
+            yield self.more
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._describe)
+
+    def _row(self, row: tuple[int, Option], width: int) -> Text:
+        number, option = row
+        key = (text(number if number < 10 else "", "bold"), 2)
+        if self._label_width is None:
+            return columns(width, key, (option.label, 0))
+        return columns(width, key, (option.label, self._label_width), (text(option.detail, "dim"), 0))
+
+    def _describe(self) -> None:
+        """The selected row in full if it was cut short, and otherwise the keys."""
+        row = self.list.current
+        cut = row and "…" in self._row(row, self.list.scrollable_content_region.width - 2).plain
+        whole = f"{row[1].label}  {' '.join(str(row[1].detail).split())}" if row and cut else ""
+        self.more.update(text(whole or "Enter or a number chooses. / finds. Esc backs out."), layout=False)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in list("123456789") and not self.search.has_focus and int(event.key) <= len(self.list.items):
+            event.stop()
+            self.list.go(int(event.key) - 1)
+            self.action_choose()
+
+    def action_move(self, by: int) -> None:
+        self.list.action_move(by)
+
+    def action_find(self) -> None:
+        self.search.display = True
+        self.set_focus(self.search)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self.search.display:
+            found = (option for option in self.options if words.has(f"{option.label} {option.detail}", event.value))
+            self.list.show(list(enumerate(found, 1)), 0)
+            self._describe()
+
+    def action_choose(self) -> None:
+        if (row := self.list.current) and self.close():
+            self.app.safely(row[1].act)

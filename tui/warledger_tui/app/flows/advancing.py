@@ -1,0 +1,137 @@
+"""Purchases, rank choices, promotions and rulings."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+
+from warledger import Choice, InputError, Offer, Unit
+from warledger_tui import words
+from warledger_tui.app.dialogs.form import Values
+from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows.fields import DATED, item_names, model_fields, unit_field
+from warledger_tui.app.flows.recording import Action, ask_and_record, record
+from warledger_tui.app.widgets.fields import Field, plain
+from warledger_tui.tables import text
+
+if TYPE_CHECKING:
+    from warledger_tui.app.main import Warledger
+
+Given = Mapping[str, str]
+
+
+def spend(app: "Warledger", unit: Unit) -> None:
+    """What can be bought comes first. A troop's way of advancing is its rank choices."""
+    if unit.kind == "troop" and unit.choices:
+        choose(app, unit, unit.choices[0])
+        return
+    campaign = app.campaign
+    names = campaign.state().rules.stat_names()
+
+    def option(offer: Offer) -> Option:
+        label = f"+1 {offer.name} ({names[offer.name]})" if offer.kind == "stat" else offer.name
+        price = f"{words.shown(offer.price):>3} Exp  {offer.result:<10}"
+        why_not = text(f"No: {offer.refusal} ({offer.rule})" * bool(offer.refusal), "dim")
+        detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
+        return Option(label, partial(record, app, partial(campaign.spend, unit.id, offer.name)), detail)
+
+    options = [option(offer) for offer in sorted(campaign.offers(unit.id), key=lambda offer: bool(offer.refusal))]
+    options.append(
+        Option("Something else…", partial(purchase, app, {"unit": unit.id}), "An item that is not in the catalogue")
+    )
+    app.push_screen(Pick(f"{unit.name} has {unit.exp} Exp to spend", options))
+
+
+def purchase(app: "Warledger", given: Given, amends: int | None = None) -> None:
+    state = app.campaign.state()
+    fields = [
+        unit_field(state),
+        Field(
+            "what",
+            "Buys",
+            "a stat or an item",
+            suggestions=[*state.rules.buy.stat, *item_names(state, "equipment", "hsa")],
+        ),
+        Field("points", "Its points", "for an item that is not in the catalogue"),
+        Field("kind", "Kind", options={"": "as catalogued", "equipment": "equipment", "hsa": "HSA"}),
+        DATED,
+    ]
+
+    def make(v: Values) -> Action:
+        kind: Any = v["kind"] or None
+        return partial(
+            app.campaign.spend, v["unit"], v.needed("what", "what it buys"), points=v.whole("points"), kind=kind
+        )
+
+    ask_and_record(app, "Spend Exp", fields, make, given=given, amends=amends)
+
+
+def choose(app: "Warledger", unit: Unit, choice: Choice) -> None:
+    """One choice, and then the unit's next."""
+
+    def onward(_: object) -> None:
+        if (now := app.campaign.unit(unit.id)).choices:
+            choose(app, now, now.choices[0])
+
+    def option(pick: str) -> Option:
+        label = f"+{choice.options[pick]} {pick}" if choice.kind == "stat" else pick
+        return Option(label, partial(record, app, partial(app.campaign.choose, unit.id, pick), then=onward))
+
+    if choice.kind == "hsa":
+        options = [*map(option, item_names(app.campaign.state(), "hsa"))]
+        options.append(Option("Another HSA…", partial(named_choice, app, {"unit": unit.id})))
+    else:
+        options = [*map(option, choice.options)]
+    what = {"stat": "a bonus", "power": "a Special Power", "hsa": "an HSA"}[choice.kind]
+    app.push_screen(Pick(f"{unit.name} chooses {what} as {choice.rank}", options))
+
+
+def named_choice(app: "Warledger", given: Given, amends: int | None = None) -> None:
+    fields = [unit_field(app.campaign.state()), Field("picks", "Chooses", "such as: A, Stealth")]
+
+    def make(v: Values) -> Action:
+        return partial(app.campaign.choose, v["unit"], *v.names("picks"), kind="hsa")
+
+    ask_and_record(app, "Rank choice", fields, make, given=given, amends=amends)
+
+
+def promote(app: "Warledger", given: Given, amends: int | None = None) -> None:
+    state = app.campaign.state()
+    wanted = ("promoted",) if amends else ("lone survivor",)
+    troop = unit_field(state, lambda unit: unit.status in wanted, "no troop is down to a lone survivor")
+    fields = [
+        Field("name", "Now called", "the survivor's own name"),
+        Field("weapons", "New weapons", "catalogue names, or Name=points", suggestions=item_names(state, "weapon")),
+    ]
+    known = given.get("unit") in (troop.options or ())
+
+    def make(v: Values) -> Action:
+        return partial(
+            app.campaign.promote, v["unit"] or given["unit"], name=v["name"] or None, weapons=v.names("weapons")
+        )
+
+    heading = f"Promote the lone survivor of {state.unit(given['unit']).name}" if known else "Promote a lone survivor"
+    ask_and_record(app, heading, fields if known else [troop, *fields], make, given=given, amends=amends)
+
+
+def ruling(app: "Warledger", given: Given, amends: int | None = None) -> None:
+    state = app.campaign.state()
+    unit = unit_field(state)
+
+    def fields(v: Values) -> list[Field]:
+        return [
+            unit,
+            Field("figure", "Figure", options={"exp": "Exp", "cost": "Cost", **plain(*state.rules.stats)}),
+            *(model_fields(state, v["unit"], every="every model") if v["figure"] in state.rules.stats else ()),
+            Field("change", "Change", "such as +2 or -1"),
+            Field("reason", "Reason", "it shows in the figure's trail"),
+            DATED,
+        ]
+
+    def make(v: Values) -> Action:
+        if (change := v.whole("change")) is None:
+            raise InputError("fill in the change")
+        return partial(app.campaign.ruling, v["unit"], v["figure"], change, v["reason"], model=v["model"] or None)
+
+    ask_and_record(app, "Make a ruling", fields, make, given=given, amends=amends)

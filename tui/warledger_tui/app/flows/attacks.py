@@ -1,0 +1,112 @@
+"""The 40k resolver and the odds, worked out as the attack is typed."""
+
+import secrets
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from warledger import InputError, table
+from warledger_tui import tables
+from warledger_tui.app.dialogs.form import Form, Values
+from warledger_tui.app.flows import live
+from warledger_tui.app.flows.advancing import Given
+from warledger_tui.app.flows.fields import unit_options
+from warledger_tui.app.flows.recording import Action, ask_and_record
+from warledger_tui.app.widgets.fields import Field, plain
+from warledger_tui.tables import stack, text
+
+if TYPE_CHECKING:
+    from warledger_tui.app.main import Warledger
+
+DRAFT = "40k attack"
+SOURCES = plain("shooting", "blast", "barrage", "template", "assault", "file")
+SHORTHAND = (
+    "Models go closest first: Wolf Guard 2+ 5++, 8 Grey Hunter 3+\n"
+    "  3+ armour, 5++ invulnerable, 4+c cover, W2, T4, H3 (three are under the marker), @Name (touches that striker)\n"
+    "Wounds go in the shooter's order: 13 Lasgun, 3 Heavy bolter AP4\n"
+    "  AP4, S8, I4, 3+ (to wound, for a marker), character"
+)
+MARKS = {"saved": ("✓", "green"), "wounded": ("!", "yellow"), "killed": ("×", "bold red"), "unharmed": ("-", "dim")}
+
+
+def _described(
+    v: Values, kinds: dict[str, str], models: str = "closest first: Wolf Guard 2+, 8 Grey Hunter 3+"
+) -> list[Field]:
+    kind = Field("kind", "Attack", options=kinds)
+    if v["kind"] == "file":
+        return [kind, Field("file", "File", "TOML, which can give positions and walls", file=True)]
+    return [kind, Field("models", "Models", models), Field("weapons", "Wounds", "13 Lasgun, 3 Heavy bolter AP4")]
+
+
+def _dice_fields(v: Values) -> list[Field]:
+    how = Field("how", "Dice", options={"": "typed", "fast": "typed, Fast Dice", "roll": "rolled for me"})
+    choices = [Field("choices", "Wounds given to", "the players' choices, with commas")] * (
+        v["kind"] in ("assault", "file")
+    )
+    return [how, Field("rolls", "Rolls", "as they fell: 4 1 2"), *choices]
+
+
+def _attack(v: Values) -> table.Attack:
+    if v["kind"] == "file":
+        return table.read_attack(v.needed("file", "the file"))
+    if not v["weapons"]:
+        raise InputError("say what wounds there are", hint=SHORTHAND)
+    return table.sketch(v["models"], v["weapons"], kind=v["kind"])
+
+
+def _dice(v: Values, seed: int) -> dict[str, Any]:
+    rolled = seed if v["how"] == "roll" else None
+    return {"rolls": table.dice(v["rolls"]), "seed": rolled, "choices": v.names("choices"), "fast": v["how"] == "fast"}
+
+
+def _so_far(result: table.Resolution) -> RenderableType:
+    """What to roll next, the models in order, and then each lap with its rolls."""
+    laps = []
+    for (weapon, lap), blows in groupby(result.steps, lambda blow: (blow.weapon, blow.lap)):
+        runs = []
+        for (model, need), run in groupby(blows, lambda blow: (blow.model, blow.need)):
+            rolls = [text(f" {blow.roll or ''}{MARKS[blow.result][0]}", MARKS[blow.result][1]) for blow in run]
+            runs.append(Text.assemble(text(f"{model} ({f'{need}+' if need else 'no save'})"), *rolls))
+        laps.append((f"{weapon}, lap {lap}", text(", ").join(runs)))
+    question = result.question
+    asked = " ".join([question.text, ", ".join(question.options)]) if question else "Done. ✓ saved, ! wounded, × killed"
+    return stack(text(asked, "bold cyan"), tables.line_up(result), tables.table(("", ""), laps))
+
+
+def resolver(app: "Warledger") -> None:
+    seed = secrets.randbits(32)
+
+    def output(v: Values) -> RenderableType:
+        return _so_far(table.resolve(_attack(v), partial=True, rules=app.rules, **_dice(v, seed)))
+
+    app.push_screen(
+        Form("40k: give out wounds", lambda v: [*_described(v, SOURCES), *_dice_fields(v)], output=output, draft=DRAFT)
+    )
+
+
+def odds(app: "Warledger") -> None:
+    def output(v: Values) -> RenderableType:
+        return tables.odds(table.odds(_attack(v), rules=app.rules))
+
+    app.push_screen(Form("40k: odds", lambda v: _described(v, plain("shooting", "file")), output=output, draft=DRAFT))
+
+
+def live_attack(app: "Warledger", given: Given) -> None:
+    campaign, seed = app.campaign, secrets.randbits(32)
+    units = unit_options(line.unit for line in live.battle_of(app, given).units)
+
+    def fields(v: Values) -> list[Field]:
+        sides = [Field("unit", "Attacker", options={**units, "": "a guest"}), Field("target", "Target", options=units)]
+        return [*sides, *_described(v, SOURCES, "closest first; leave empty for the roster's order"), *_dice_fields(v)]
+
+    def output(v: Values) -> RenderableType:
+        attack = campaign.line_up(_attack(v), v["target"])
+        return _so_far(table.resolve(attack, partial=True, rules=app.rules, **_dice(v, seed)))
+
+    def make(v: Values) -> Action:
+        return partial(campaign.attack, _attack(v), v["target"], attacker=v["unit"] or None, **_dice(v, seed))
+
+    ask_and_record(app, "40k: resolve an attack", fields, make, given=given, output=output, verb="Record")

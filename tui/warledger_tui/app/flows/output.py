@@ -1,0 +1,138 @@
+"""Files out: pages to print, the site and exports."""
+
+import webbrowser
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from warledger import reports
+from warledger_tui.app.dialogs.ask import Answer, Ask
+from warledger_tui.app.dialogs.busy import work
+from warledger_tui.app.dialogs.form import Form, Values
+from warledger_tui.app.flows.fields import army_field
+from warledger_tui.app.widgets.fields import Field, plain
+
+if TYPE_CHECKING:
+    from warledger_tui.app.main import Warledger
+
+AT = Field("at", "As it stood at", "optional: an entry's number, or a date")
+ENDINGS = {"markdown": "md"}
+
+
+def _write(
+    app: "Warledger", heading: str, fields: list[Field], name: Callable[[Values], str], make: Callable[[Values], str]
+) -> None:
+    """Asks before replacing a file. `name` is what it is called if nobody says."""
+
+    def submit(form: Form) -> None:
+        v = form.values
+        path = v["file"] or name(v)
+        go = partial(work, app, "Writing", lambda: reports.save(make(v), path), partial(_written, app, form), form.fail)
+        if _exists(path):
+            app.push_screen(Ask("Replace the file?", f"{path} is already there.", Answer("y", "Replace it", go)))
+        else:
+            go()
+
+    target = Field("file", "Save as", "optional; otherwise in the current folder", file=True)
+    app.push_screen(Form(heading, [*fields, target], submit, verb="Write"))
+
+
+def _exists(path: str) -> bool:
+    try:
+        return Path(path).expanduser().is_file()
+    except (OSError, RuntimeError):
+        return False
+
+
+def _written(app: "Warledger", form: Form, path: Path) -> None:
+    form.finish()
+    browse = [Answer("o", "Open it in a browser", partial(webbrowser.open, path.absolute().as_uri()))]
+    app.push_screen(Ask("Written", str(path), *browse * (path.suffix == ".html")))
+
+
+def _page(app: "Warledger", heading: str, name: str, make: Callable[..., str]) -> None:
+    state = app.campaign.state()
+    fields = [army_field(state, "every army")]
+    _write(app, heading, fields, lambda _: f"{name}.html", lambda v: make(state, *filter(None, [v["army"]])))
+
+
+def cards(app: "Warledger") -> None:
+    _page(app, "Unit cards", "cards", reports.cards)
+
+
+def tally_sheet(app: "Warledger") -> None:
+    _page(app, "Tally sheet", "tally-sheet", reports.tally_sheet)
+
+
+def army_list(app: "Warledger") -> None:
+    state = app.campaign.state()
+    fields = [
+        army_field(state),
+        Field("points", "Points", "optional: the size of the battle"),
+        Field("units", "Units", "optional, with commas"),
+    ]
+
+    def make(v: Values) -> str:
+        return reports.army_list(state, v["army"], units=v.names("units") or None, points=v.whole("points"))
+
+    _write(app, "Army list", fields, lambda _: "army-list.html", make)
+
+
+def rules_page(app: "Warledger") -> None:
+    _write(
+        app,
+        "The rules on one page",
+        [],
+        lambda _: "house-rules.html",
+        lambda _: reports.rules_page(app.campaign.state()),
+    )
+
+
+def export_rules(app: "Warledger") -> None:
+    _write(app, "Export the rules", [], lambda _: "rules.toml", lambda _: reports.to_toml(app.campaign.state().rules))
+
+
+def export_table(app: "Warledger") -> None:
+    fields = [
+        Field("what", "Table", options=plain("roster", "battles", "standings", "log")),
+        Field("format", "Format", options=plain("csv", "json", "markdown")),
+        AT,
+    ]
+
+    def make(v: Any) -> str:
+        return reports.export(app.campaign, v["what"], v["format"], at=v["at"] or None)
+
+    _write(app, "Export a table", fields, lambda v: f"{v['what']}.{ENDINGS.get(v['format'], v['format'])}", make)
+
+
+def export_army(app: "Warledger") -> None:
+    def make(v: Values) -> str:
+        return reports.to_toml(app.campaign.army_sheet(v["army"], at=v["at"] or None))
+
+    _write(app, "Export an army", [army_field(app.campaign.state()), AT], lambda _: "army.toml", make)
+
+
+def starter(app: "Warledger") -> None:
+    fields = [
+        Field("what", "For", options=plain("army", "catalogue", "battle")),
+        Field("format", "Format", options=plain("csv", "toml")),
+    ]
+
+    def make(v: Any) -> str:
+        return reports.starter(app.campaign.state(), v["what"], format=v["format"])
+
+    _write(app, "A file to fill in", fields, lambda v: f"new-{v['what']}.{v['format']}", make)
+
+
+def site(app: "Warledger") -> None:
+    def submit(form: Form) -> None:
+        v = form.values
+        job = partial(
+            reports.site, app.campaign, v.needed("file", "the folder"), at=v["at"] or None, progress=app.advance
+        )
+        work(app, "Writing pages", job, lambda pages: _written(app, form, pages[0]), form.fail)
+
+    app.push_screen(
+        Form("The club's site", [Field("file", "Folder", value="site", file=True), AT], submit, verb="Write")
+    )

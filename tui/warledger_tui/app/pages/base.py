@@ -1,0 +1,58 @@
+"""What the frame asks of a page."""
+
+from typing import TYPE_CHECKING
+
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from warledger import Campaign
+
+if TYPE_CHECKING:
+    from warledger_tui.app.main import Warledger
+
+
+class Page(Vertical):
+    """`TAB` is the tab that it belongs under, and `LEGEND` what the status line says while there is no news."""
+
+    app: "Warledger"
+    TAB = "roster"
+    LEGEND = ""
+    UNDOES_LATEST = True
+    main: Widget
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._target: object = None
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.app.campaign
+
+    @property
+    def given(self) -> dict[str, str]:
+        """The ids of what is selected, for a form to open on."""
+        return {}
+
+    def reload(self) -> None:
+        """Reads the campaign again, keeping the selection where it can."""
+
+    def aim(self, target: object) -> None:
+        """Selects what the page was opened on."""
+
+    def leave(self) -> None:
+        """Another page has taken its place."""
+
+    def arrive(self, target: object) -> None:
+        self._target = target
+        if self.is_mounted:
+            self._enter()
+
+    def on_mount(self) -> None:
+        if self.display:
+            self._enter()
+
+    def _enter(self) -> None:
+        self.reload()
+        if self._target is not None:
+            self.aim(self._target)
+        self.screen.set_focus(self.main)

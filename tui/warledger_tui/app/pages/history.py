@@ -1,0 +1,261 @@
+"""The whole log, with the roster following whichever entry is selected."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.timer import Timer
+from textual.widgets import Static
+
+import warledger
+from warledger import LedgerError, Unit
+from warledger_tui import layout, words
+from warledger_tui.app.dialogs.ask import Ask
+from warledger_tui.app.dialogs.form import Form
+from warledger_tui.app.flows import amending, correcting, upkeep
+from warledger_tui.app.flows.fields import army_field, battle_options, unit_options
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages.replay import NOW, Replay, Row, ref_of
+from warledger_tui.app.widgets.fields import Field, plain
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.timeline import Timeline
+from warledger_tui.app.widgets.units import UnitLines, rows_of
+from warledger_tui.tables import text
+
+SPEEDS = (0.5, 1, 2, 4, 8)
+
+
+class HistoryPage(Page):
+    TAB = "history"
+    HELP = (
+        "Every entry, with the roster as it stood after the selected one and its changes highlighted. "
+        '"As now known" is the order of play with every correction applied. "As known then" is the order of '
+        "recording, and shows what the ledger said at the time. Undone and amended entries are struck through."
+    )
+    LEGEND = (
+        "↑↓ entry   ←→ event   [ ] battle   < > scrub   Enter opens an entry   + - speed   o goes to what changed it"
+    )
+    UNDOES_LATEST = False
+    BINDINGS = [
+        Binding("n", "now", "Now", tooltip="Back to the present"),
+        Binding("space", "play", "Play", tooltip="Play or pause"),
+        Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo this entry, or redo it"),
+        Binding("a", "amend", "Amend"),
+        Binding("slash,ctrl+f", "filter", "Filter"),
+        Binding("t", "then", "As known", tooltip='Switch between "as now known" and "as known then"'),
+        Binding("enter", "open", "Open an entry into its events, or close it", show=False),
+        Binding("left,h", "event(-1)", "Step by event", show=False),
+        Binding("right,l", "event(1)", "Step by event", show=False),
+        Binding("left_square_bracket", "battle(-1)", "Step by battle", show=False),
+        Binding("right_square_bracket", "battle(1)", "Step by battle", show=False),
+        Binding("less_than_sign,comma", "scrub(-1)", "Scrub along the timeline", show=False),
+        Binding("greater_than_sign,full_stop", "scrub(1)", "Scrub along the timeline", show=False),
+        Binding("plus,equals_sign", "speed(1)", "Play faster", show=False),
+        Binding("minus", "speed(-1)", "Play slower", show=False),
+        Binding("o", "linked", "Go to the entry that changed this one, or that it changes", show=False),
+        Binding("i", "details", "This entry in full, and a battle's lists as fielded", show=False),
+        Binding("d", "since", "Everything that has changed since", show=False),
+        Binding("c", "note", "Add a note to this entry", show=False),
+        Binding("escape", "back", "Clear the filter, or go back", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.replay = Replay(self.campaign)
+        self.main = self.list = Lines(self._row, moved=self._follow, chosen=self.action_open, id="log")
+        self.roster = UnitLines()
+        self.roster.can_focus = False
+        self.banner, self.changes, self.timeline = Static(id="banner"), Static(id="changes"), Timeline(self._scrub)
+        self.speed, self._conflicts = 1, set[int]()
+        self.player: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.list, self.timeline, self.banner, self.roster, self.changes)
+
+    @property
+    def ref(self) -> int:
+        return ref_of(self.list.current or NOW)
+
+    def reload(self) -> None:
+        try:
+            self.replay.reload()
+        except LedgerError:  # What it was filtered by has been undone.
+            self.replay.filters = {}
+            self.replay.reload()
+        self._conflicts = {conflict.ref for conflict in self.campaign.state().conflicts}
+        self.roster.fit(self.campaign.state())
+        self._lay_out(self.list.current or NOW)
+
+    def _lay_out(self, row: Row) -> None:
+        rows = self.replay.rows()
+        self.list.show(rows, next((rows.index(place) for place in (row, ref_of(row)) if place in rows), len(rows)))
+        self._follow()
+
+    def aim(self, target: object) -> None:
+        if isinstance(target, int):
+            if target not in self.replay.passing:
+                self.replay.filters = {}
+                self.replay.reload()
+            self._lay_out(target)
+
+    def leave(self) -> None:
+        if self.player:
+            self.player.stop()
+            self.player = None
+
+    def _row(self, row: Row, width: int) -> Text:
+        digits = len(str(len(self.campaign))) + 2
+        if row == NOW:
+            return text(f"{'':{digits}}  Now", "bold")
+        entry = self.replay.entry(ref_of(row))
+        if not isinstance(row, int):
+            event = self.campaign.describe(self.replay.events(row[0])[row[1]])
+            return columns(width, ("", digits + 4), (text(event, "strike dim" if entry.undone else "cyan"), 0))
+        marks = ", ".join(filter(None, (words.entry_marks(entry), "conflict" * (row in self._conflicts))))
+        summary = text(
+            entry.summary, "strike dim" if entry.undone or entry.amended_by else "bold" * (entry.kind == "battle")
+        )
+        cells = [
+            (text(f"#{row}", "dim"), digits),
+            ("▾" if row in self.replay.opened else "▸" * (len(entry.events) > 1), 2),
+        ]
+        cells += [(Text.assemble(summary, text(f"  {entry.note}" * bool(entry.note), "italic")), 0)]
+        cells += [(text(f"[{marks}]", "yellow"), -len(marks) - 3)] * bool(marks)
+        cells += [(text(f" {entry.recorded.astimezone().date()} {entry.by}", "dim"), 22)] * (width > 100)
+        return columns(width, *cells)
+
+    def _follow(self) -> None:
+        row = self.list.current or NOW
+        state, changes = self.replay.step(row)
+        moved = {change.id for change in changes}
+        rows = rows_of(state, (unit for unit in state.units if not unit.gone or unit.id in moved))
+        first = next((i for i, unit in enumerate(rows) if type(unit) is Unit and unit.id in moved), None)
+        self.roster.empty = "No units yet."
+        self.roster.highlight(changes)
+        self.roster.show(rows)
+        if first is not None:
+            self.roster.bring_to_top(first)
+        lines = words.change_lines([change for change in changes if change.figure != "battle"][:40])
+        self.changes.update(text("; ".join(lines) or "No figure changed here." * (row != NOW)), layout=False)
+        self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))
+        self._announce()
+
+    def _announce(self) -> None:
+        past, replay = self.ref != NOW, self.replay
+        parts = [
+            f"THE PAST, after #{self.ref}" if past else "The present",
+            "as known then" if replay.then else "as now known",
+        ]
+        parts += [f"filtered: {len(replay.passing)}"] * bool(replay.filters)
+        parts += [f"playing {SPEEDS[self.speed]:g} a second" if self.player else "n returns to now" * past]
+        self.banner.update(text(" · ".join(filter(None, parts))), layout=False)
+        self.banner.set_class(past, "past")
+
+    def _scrub(self, share: float) -> None:
+        self.list.go(round(share * (len(self.list.items) - 1)))
+
+    def action_scrub(self, by: int) -> None:
+        self.list.action_move(by * max(1, len(self.list.items) // 20))
+
+    def action_now(self) -> None:
+        self.leave()
+        self.list.action_end(1)
+
+    def action_open(self) -> None:
+        if ref := self.ref:
+            self.replay.opened ^= {ref}
+            self._lay_out(ref)
+
+    def action_event(self, by: int) -> None:
+        """Opens each entry that it comes to, and stops only on events."""
+        rows, index = self.list.items, self.list.cursor
+        index += by if by < 0 or isinstance(rows[index], tuple) else 0
+        if by < 0 and isinstance(self.list.current, tuple) and isinstance(rows[index], int):
+            index -= 1
+        if index >= 0 and isinstance(row := rows[index], int) and row != NOW:
+            self.replay.opened.add(row)
+            self._lay_out((row, 0 if by > 0 else len(self.replay.events(row)) - 1))
+        else:
+            self.list.go(index)
+
+    def action_battle(self, by: int) -> None:
+        rows = self.list.items
+        for index in range(self.list.cursor + by, len(rows) if by > 0 else -1, by):
+            if isinstance(row := rows[index], int) and (
+                row == NOW or self.replay.entry(row).kind in ("battle", "closing")
+            ):
+                self.list.go(index)
+                return
+
+    def action_play(self) -> None:
+        if self.player:
+            self.leave()
+        else:
+            self.player = self.set_interval(1 / SPEEDS[self.speed], self._tick)
+            self.list.go(0 if self.ref == NOW else self.list.cursor)
+        self._announce()
+
+    def _tick(self) -> None:
+        if self.app.screen is self.screen:
+            self.list.action_move(1)
+        if self.ref == NOW or self.app.screen is not self.screen:
+            self.leave()
+            self._announce()
+
+    def action_speed(self, by: int) -> None:
+        self.speed = max(0, min(len(SPEEDS) - 1, self.speed + by))
+        self.app.say(f"Plays {SPEEDS[self.speed]:g} a second.")
+        if self.player:
+            self.leave()
+            self.action_play()
+
+    def action_then(self) -> None:
+        self.replay.then = not self.replay.then
+        self.reload()
+
+    def action_filter(self) -> None:
+        def submit(form: Form) -> None:
+            self.replay.filters = {key: value for key, value in form.values.items() if value}
+            form.finish()
+            self.reload()
+
+        state = self.campaign.state()
+        fields = [
+            Field("text", "Text", "any words"),
+            Field("unit", "Unit", options={"": "any", **unit_options(state.roster())}),
+            army_field(state, "any"),
+            Field("battle", "Battle", options={"": "any", **battle_options(state)}),
+            Field("kind", "Kind", options={"": "any", **plain(*sorted(warledger.ENTRY_KINDS))}),
+        ]
+        self.app.push_screen(Form("Filter the history", fields, submit, verb="Filter", given=self.replay.filters))
+
+    def action_back(self) -> None:
+        if self.replay.filters:
+            self.replay.filters = {}
+            self.reload()
+        else:
+            self.app.home.action_back()
+
+    def action_linked(self) -> None:
+        entry = self.replay.entry(self.ref) if self.ref else None
+        if entry and (other := entry.undone_by or entry.amended_by or next(iter(entry.targets), None)):
+            self.aim(other)
+
+    def action_undo(self) -> None:
+        correcting.undo_or_redo(self.app, self.ref) if self.ref else correcting.undo(self.app)
+
+    def action_amend(self) -> None:
+        if self.ref:
+            amending.amend(self.app, self.ref)
+
+    def action_note(self) -> None:
+        upkeep.note(self.app, {"ref": str(self.ref or "")})
+
+    def action_details(self) -> None:
+        if self.ref:
+            self.app.push_screen(Ask(f"Entry #{self.ref}", layout.entry(self.campaign, self.replay.entry(self.ref))))
+
+    def action_since(self) -> None:
+        changes = warledger.diff(self.replay.state(self.list.current or NOW), self.campaign.state())
+        self.app.push_screen(
+            Ask("From then to now", "\n".join(words.change_lines(changes)[:500]) or "No figure differs.")
+        )

@@ -1,0 +1,25 @@
+"""Everything that leaves the campaign as a file."""
+
+from textual.app import ComposeResult
+
+from warledger_tui.app import commands
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets.menu import Menu
+
+
+class OutputPage(Page):
+    TAB = "output"
+    HELP = (
+        "Pages to print are single HTML files. To share a campaign, give someone a copy to record in, "
+        "and merge it back: nothing is lost or doubled."
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.main = self.menu = Menu()
+
+    def compose(self) -> ComposeResult:
+        yield self.menu
+
+    def reload(self) -> None:
+        self.menu.offer((self.campaign.path and str(self.campaign.path)) or "This demo has no file", *commands.OUTPUT)

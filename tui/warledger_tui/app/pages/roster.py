@@ -1,0 +1,145 @@
+"""Every army and its units."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Input
+
+from warledger import Army, Unit
+from warledger_tui import words
+from warledger_tui.app import commands
+from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows import advancing, enlisting
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets.units import UnitLines, rows_of
+
+ORDERS: dict[str, Callable[[Unit], object]] = {
+    "Army": lambda _: 0,
+    "Name": lambda unit: unit.name.casefold(),
+    "Exp": lambda unit: -unit.exp,
+    "Cost": lambda unit: -unit.cost,
+    "Rank, then deaths": lambda unit: (-unit.rank_exp, -unit.deaths),
+}
+
+
+class RosterPage(Page):
+    HELP = (
+        "Every army and its units as they stand now. Enter opens a unit's sheet, which explains each figure. "
+        "A troop's further kinds of model are listed under it. Units whose careers are over are hidden until you "
+        "press f or search for them."
+    )
+    LEGEND = "* changed since enlisting   + has Exp to spend   ? has something to decide   ! is in a conflict"
+    BINDINGS = [
+        Binding("enter", "open", "Sheet"),
+        Binding("s", "spend", "Spend"),
+        Binding("b", "screen.battle", "Battle", tooltip="Report a battle"),
+        Binding("a", "add", "Add", tooltip="Add or import an army or a unit"),
+        Binding("e", "edit", "Edit", tooltip="Rename, correct, re-equip, retire, or make a ruling"),
+        Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),
+        Binding("slash,ctrl+f", "find", "Find"),
+        Binding("o", "order", "Sort"),
+        Binding("f", "fallen", "Show or hide units whose careers are over", show=False),
+        Binding("down", "leave_search", "From the search to the list", show=False),
+        Binding("escape", "clear", "Clear the search", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.main = self.list = UnitLines(flags=self._flags, chosen=self.action_open)
+        self.search = Input(placeholder="Find a unit, army, player, weapon or ability", compact=True)
+        self.search.display = False
+        self.order, self.fallen = "Army", False
+        self._due: dict[str | None, str] = {}
+
+    def compose(self) -> ComposeResult:
+        yield from (self.search, self.list)
+
+    @property
+    def given(self) -> dict[str, str]:
+        row = self.list.current
+        if isinstance(row, Unit):
+            return {"unit": row.id, "army": row.army_id}
+        return {"army": row.id, "kind": "army"} if isinstance(row, Army) else {}
+
+    def reload(self) -> None:
+        state, wanted = self.campaign.state(), self.search.value.strip()
+        self._due = {task.unit_id: "!" if task.kind == "conflict" else "?" for task in reversed(self.campaign.todo())}
+        armies = {army.id: f"{army.name} {army.player} {army.faction}" for army in state.armies}
+
+        def shows(unit: Unit) -> bool:
+            if not wanted:
+                return self.fallen or not unit.gone
+            models = (f"{model.name} {words.gear(model)}" for model in unit.models)
+            return words.has(
+                " ".join([unit.name, armies[unit.army_id], unit.standing, *unit.abilities, *models]), wanted
+            )
+
+        def by_stat(unit: Unit) -> int:
+            return -value if isinstance(value := unit.stats.get(self.order), int) else 1000
+
+        units = sorted(filter(shows, state.units), key=ORDERS.get(self.order, by_stat))  # type: ignore[arg-type]
+        rows = rows_of(state, units, grouped=self.order == "Army", empty_armies=not wanted)
+        selected = getattr(self.list.current, "id", None)
+        ids = [getattr(row, "id", "") for row in rows]
+        first = next((index for index, row in enumerate(rows) if isinstance(row, Unit)), 0)
+        self.list.empty = (
+            "Nothing matches. Esc clears the search." if wanted else "No armies yet. Press a to add or import one."
+        )
+        self.list.fit(state)
+        self.list.show(rows, ids.index(selected) if selected in ids and not self.search.has_focus else first)
+
+    def _flags(self, unit: Unit) -> str:
+        can_buy = (
+            unit.exp > 0 and unit.kind != "troop" and any(not offer.refusal for offer in self.campaign.offers(unit.id))
+        )
+        return self._due.get(unit.id, "") + "+" * can_buy
+
+    def action_open(self) -> None:
+        if isinstance(row := self.list.current, Unit):
+            self.app.home.show_unit(row.id)
+        elif row:
+            enlisting.add_unit(self.app, {"army": self.given["army"]})
+
+    def action_spend(self) -> None:
+        if isinstance(row := self.list.current, Unit):
+            advancing.spend(self.app, row)
+
+    def action_add(self) -> None:
+        commands.offer(self.app, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:])
+
+    def action_edit(self) -> None:
+        commands.offer(self.app, "Edit", commands.EDIT)
+
+    def action_order(self) -> None:
+        def sort(order: str) -> None:
+            self.order = order
+            self.reload()
+            self.list.go(0)
+            self.app.say(f"Sorted by {order}.")
+
+        orders = [*ORDERS, *self.campaign.state().rules.stats]
+        self.app.push_screen(Pick("Sort by", [Option(order, partial(sort, order)) for order in orders]))
+
+    def action_fallen(self) -> None:
+        self.fallen = not self.fallen
+        self.reload()
+        self.app.say(f"Units whose careers are over are {'shown' if self.fallen else 'hidden'}.")
+
+    def action_find(self) -> None:
+        self.search.display = True
+        self.screen.set_focus(self.search)
+
+    def on_input_changed(self) -> None:
+        self.reload()
+
+    def on_input_submitted(self) -> None:
+        self.action_leave_search()
+
+    def action_leave_search(self) -> None:
+        self.screen.set_focus(self.list)
+
+    def action_clear(self) -> None:
+        self.screen.set_focus(self.list)
+        self.search.value, self.search.display = "", False

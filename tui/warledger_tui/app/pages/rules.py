@@ -1,0 +1,71 @@
+"""The house rules, and the settings behind them."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from warledger import RuleSet, reports
+from warledger_tui import tables
+from warledger_tui.app.dialogs.ask import Reader
+from warledger_tui.app.flows import reference
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets.lines import Lines, columns
+
+Setting = tuple[str, str]
+
+
+class RulesPage(Page):
+    TAB = "rules"
+    HELP = (
+        "The settings, and the rules that they make. Every change is previewed first. To see what would have happened "
+        'if the club had always played it another way, change a setting "from the start", read the preview, and cancel.'
+    )
+    LEGEND = "Tab goes to the rules in words. A change is previewed first, so it also answers: what if?"
+    BINDINGS = [
+        Binding("enter", "change", "Change"),
+        Binding("slash,ctrl+f", "other", "By key", tooltip="Set any key, even one that is not listed"),
+        Binding("a", "adopt", "Adopt", tooltip="Adopt a preset or a rules file"),
+        Binding("c", "catalogue", "Catalogue"),
+        Binding("i", "import", "Import", tooltip="Import a catalogue"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.main = self.list = Lines(
+            self._row, header=lambda width: self._row(("Setting", "Value"), width), chosen=self.action_change
+        )
+        self.book = Static()
+        self._rules: RuleSet | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.list, Reader(self.book))
+
+    def reload(self) -> None:
+        if (rules := self.campaign.state().rules) is not self._rules:
+            self._rules = rules
+            settings = sorted(
+                reports.rule_values(rules).items(), key=lambda item: item[0].startswith(("name", "stats."))
+            )
+            self.list.show(settings)
+            self.book.update(tables.rulebook(reports.rulebook(rules)))
+
+    @staticmethod
+    def _row(setting: Setting, width: int) -> Text:
+        return columns(width, (setting[0], 36), (setting[1], 0))
+
+    def action_change(self) -> None:
+        if setting := self.list.current:
+            reference.set_rule(self.app, {"key": setting[0], "value": setting[1]})
+
+    def action_other(self) -> None:
+        reference.set_rule(self.app, {})
+
+    def action_adopt(self) -> None:
+        reference.adopt_rules(self.app)
+
+    def action_catalogue(self) -> None:
+        reference.show_catalogue(self.app)
+
+    def action_import(self) -> None:
+        reference.import_catalogue(self.app)

@@ -1,0 +1,70 @@
+"""Rank choices, lone survivors and conflicts."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from warledger import Task
+from warledger_tui.app.flows import correcting
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.tables import stack, text
+
+
+class TodoPage(Page):
+    TAB = "todo"
+    HELP = (
+        "What is waiting for a decision. A rank choice can wait, and never blocks a battle. A lone survivor cannot be "
+        "fielded until it is promoted. A conflict is an entry that a correction has left against the rules."
+    )
+    BINDINGS = [
+        Binding("enter", "settle", "Settle"),
+        Binding("s", "sheet", "Sheet", tooltip="The unit's sheet"),
+        Binding("o", "entry", "Entry", tooltip="Its entry in the history"),
+        Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.main = self.list = Lines(self._row, moved=self._describe, chosen=self.action_settle)
+        self.list.empty = "Nothing to do. Press b to report a battle, or 1 for the roster."
+        self.detail = Static(classes="detail")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.list, self.detail)
+
+    @property
+    def given(self) -> dict[str, str]:
+        unit = self.list.current and self.list.current.unit_id
+        return {"unit": unit} if unit and any(known.id == unit for known in self.campaign.state().units) else {}
+
+    def reload(self) -> None:
+        self.list.show(self.campaign.todo())
+        self._describe()
+
+    def aim(self, target: object) -> None:
+        self.list.go(self.list.items.index(target) if target in self.list.items else 0)
+
+    @staticmethod
+    def _row(task: Task, width: int) -> Text:
+        kind = text(task.kind.capitalize(), "bold red" if task.kind == "conflict" else "bold")
+        return columns(width, (kind, 9), (text(f"#{task.ref}", "dim"), 7), (task.text, 0))
+
+    def _describe(self) -> None:
+        task = self.list.current
+        self.detail.display = task is not None
+        if task:
+            self.detail.update(stack(task.text, *(text(f"  · {way}", "dim") for way in task.ways_out)))
+
+    def action_settle(self) -> None:
+        if task := self.list.current:
+            self.app.safely(lambda: correcting.settle(self.app, task))
+
+    def action_sheet(self) -> None:
+        if self.given:
+            self.app.home.show_unit(self.given["unit"])
+
+    def action_entry(self) -> None:
+        if task := self.list.current:
+            self.app.home.show_entry(task.ref)

@@ -1,0 +1,174 @@
+"""One unit: each figure, the trail behind it, and its career."""
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
+
+from warledger import Milestone, Model, Step, Unit
+from warledger_tui import layout, words
+from warledger_tui.app import commands
+from warledger_tui.app.dialogs.ask import Ask
+from warledger_tui.app.flows import advancing, amending, correcting
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets.chart import chart
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.tables import stack, text
+
+LONG_NAMES = {"exp": "Experience", "abilities": "HSAs, powers"}
+
+
+class UnitPage(Page):
+    HELP = (
+        "Move through the figures on the left, and the right shows how each came to be, step by step, with the entry "
+        "and the rule. Tab goes into that trail: Enter opens a step in the history, u undoes it and a amends it. "
+        "On the figures, u undoes one of this unit's purchases."
+    )
+    LEGEND = "* changed since enlisting. Tab goes into the trail. HSA is Heroic Special Ability."
+    UNDOES_LATEST = False
+    BINDINGS = [
+        Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo a purchase or, in the trail, that step"),
+        Binding("s", "spend", "Spend"),
+        Binding("enter", "open", "Trail", tooltip="Into the trail, and from a step to the history"),
+        Binding("m", "model", "Model", tooltip="The next kind of model"),
+        Binding("i", "details", "Details", tooltip="Every model, all that it carries, and notes"),
+        Binding("e", "edit", "Edit", tooltip="Rename, correct, re-equip, retire, or make a ruling"),
+        Binding("escape", "screen.back", "Back"),
+        Binding("a", "amend", "Amend the selected step's entry", show=False),
+        Binding("right,l", "side(1)", "To the trail", show=False),
+        Binding("left,h", "side(0)", "To the figures", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.main = self.figures = Lines(self._figure, moved=self._explain, id="figures")
+        self.trail = Lines(self._step, header=self._trail_heads, moved=self._describe, chosen=self.action_open)
+        self.heading, self.step, self.career = Static(id="about"), Static(id="step"), Static(id="career")
+        self.unit: Unit | None = None
+        self.unit_id, self.kind = "", 0
+
+    def compose(self) -> ComposeResult:
+        yield self.heading
+        yield Horizontal(self.figures, Vertical(self.trail, self.step, id="trail"), id="sheet")
+        yield self.career
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {"unit": self.unit.id, "army": self.unit.army_id} if self.unit else {}
+
+    @property
+    def model(self) -> Model:
+        assert self.unit
+        return self.unit.models[self.kind % len(self.unit.models)]
+
+    def aim(self, target: object) -> None:
+        self.unit_id, self.kind, self.figures.cursor = str(target), 0, 0
+        self.reload()
+
+    def reload(self) -> None:
+        unit = self.unit = next((unit for unit in self.campaign.state().units if unit.id == self.unit_id), None)
+        self.refresh_bindings()
+        if unit is None:
+            self.heading.update("This unit is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
+            self.figures.show(())
+        else:
+            which = f"{words.model_name(self.model)} ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
+            carries = ", ".join(filter(None, (words.gear(self.model), *unit.abilities)))
+            second = " · ".join(filter(None, (which * (unit.kind == "troop"), carries)))
+            self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {words.about(unit)}\n{second}")))
+            self.figures.show(list(unit.figures(self.model)))
+        self._explain()
+        self._chart()
+
+    def on_resize(self) -> None:
+        self._chart()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "model" or (self.unit is not None and len(self.unit.models) > 1)
+
+    def _figure(self, figure: str, width: int) -> Text:
+        assert self.unit
+        name = LONG_NAMES.get(figure) or self.campaign.state().rules.stat_names().get(figure, "")
+        value = words.shown(self.unit.figures(self.model).get(figure))
+        value = "…" if figure in ("equipment", "abilities") else value
+        shown = text(f"{value}*", "green") if self.model.raised(figure) else text(f"{value} ")
+        label = Text.assemble(text(f"{words.title(figure):<3} ", "bold"), text(name * (name != figure), "dim"))
+        return columns(width, (label, 0), (shown, -min(13, shown.cell_len + 1)))
+
+    def _explain(self) -> None:
+        figure = self.figures.current
+        steps = self.campaign.why(self.unit.id, figure, model=self.model.id) if self.unit and figure else ()
+        self.trail.show(steps, len(steps) - 1)
+        self._describe()
+
+    def _trail_heads(self, width: int) -> Text:
+        return text(f"How {words.title(self.figures.current or 'it')} came to be")
+
+    def _step(self, step: Step, width: int) -> Text:
+        value = words.shown(step.value)
+        cells = [(f"#{step.ref}", len(str(len(self.campaign))) + 2), (words.step_text(step), 0)]
+        cells += [(words.step_change(step, first=step is self.trail.items[0]), -5)] * (not isinstance(step.value, str))
+        row = columns(width - 22 * (width > 70), *cells, (text(value, "bold"), -min(24, max(5, len(value) + 1))))
+        return row + text(f"  {step.rule}" * (width > 70), "dim")
+
+    def _describe(self) -> None:
+        step = self.trail.current
+        note = self.campaign.entry(step.ref).note if step else ""
+        about = f"#{step.ref} {words.step_text(step)} ({step.rule}). {note}" if step else ""
+        self.step.update(text(about), layout=False)
+
+    def _chart(self) -> None:
+        unit = self.unit
+        self.career.update(self._career(unit, self.campaign.career(unit.id)) if unit else "")
+
+    def _career(self, unit: Unit, career: tuple[Milestone, ...]) -> RenderableType:
+        height, width = max(1, min(4, (self.size.height - 22) // 3)), max(10, self.size.width - 22)
+        parts: list[RenderableType] = []
+        for label, values, style in (
+            ("Exp", [m.exp for m in career], "cyan"),
+            ("Cost", [m.cost for m in career], "magenta"),
+        ):
+            *upper, base = chart(values, width, height)
+            parts += [text(f"{'':5}{line}", style) for line in upper]
+            parts.append(Text.assemble(f"{label:<5}", (base, style), (f" {values[0]} → {values[-1]}", "dim")))
+        if unit.next_rank_exp and not unit.gone:
+            share = (unit.exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
+            parts.append(Text.assemble("Next ", "▕", (words.bar(share, 20), "green"), "▏", text(words.next_rank(unit))))
+        self.career.border_title = f"Career, by battle: fought {unit.battles}, wounds inflicted {unit.wounds}"
+        return stack(*parts)
+
+    def action_side(self, trail: int) -> None:
+        self.screen.set_focus(self.trail if trail else self.figures)
+
+    def action_open(self) -> None:
+        if self.screen.focused is self.trail and (step := self.trail.current):
+            self.app.home.show_entry(step.ref)
+        else:
+            self.action_side(1)
+
+    def action_model(self) -> None:
+        self.kind += 1
+        self.reload()
+
+    def action_undo(self) -> None:
+        if self.screen.focused is self.trail and (step := self.trail.current):
+            correcting.undo(self.app, step.ref)
+        elif self.unit:
+            correcting.undo_purchase(self.app, self.unit)
+
+    def action_amend(self) -> None:
+        if self.unit and (step := self.trail.current):
+            amending.amend(self.app, step.ref, self.unit.name)
+
+    def action_spend(self) -> None:
+        if self.unit:
+            advancing.spend(self.app, self.unit)
+
+    def action_edit(self) -> None:
+        commands.offer(self.app, "Edit", commands.EDIT)
+
+    def action_details(self) -> None:
+        if self.unit:
+            self.app.push_screen(Ask("Details", layout.sheet(self.campaign.state(), self.unit)))

@@ -1,0 +1,139 @@
+"""One line of a form."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.suggester import Suggester, SuggestFromList
+from textual.widget import Widget
+from textual.widgets import Input, Label
+
+from warledger_tui.tables import text
+from warledger_tui.words import safe
+
+NO_YES = {"": "no", "yes": "yes"}
+
+
+@dataclass(frozen=True)
+class Field:
+    """With `options`, which map each value to its label, it is a choice. Otherwise it is text."""
+
+    key: str
+    label: str
+    hint: str = ""
+    value: str = ""
+    options: Mapping[str, str] | None = None
+    suggestions: Sequence[str] = ()
+    file: bool = False
+
+
+def plain(*values: str) -> dict[str, str]:
+    """Options that are their own labels."""
+    return {value: value for value in values}
+
+
+def files_in(folder: str) -> list[str]:
+    """What a folder holds, folders first and ending in a separator. One that cannot be read holds nothing."""
+    try:
+        with os.scandir(Path(folder or ".").expanduser()) as entries:
+            names = [entry.name + os.sep * entry.is_dir() for entry in entries if not entry.name.startswith(".")]
+    except (OSError, ValueError, RuntimeError):
+        return []
+    return sorted((name for name in names if safe(name) == name), key=lambda n: (not n.endswith(os.sep), n.casefold()))
+
+
+class Paths(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        return next((value + name[len(start) :] for name in files_in(folder) if name.startswith(start)), None)
+
+
+class Cycle(Widget, can_focus=True):
+    """A choice on one line. The arrows go through the options, and typing jumps to one."""
+
+    BINDINGS = [
+        Binding("left", "turn(-1)", "Previous option", show=False),
+        Binding("right,space", "turn(1)", "Next option", show=False),
+    ]
+
+    class Changed(Message):
+        pass
+
+    def __init__(self, options: Mapping[str, str], value: str) -> None:
+        super().__init__()
+        self.value, self._typed, self._typed_at = value, "", 0.0
+        self.offer(options)
+
+    def offer(self, options: Mapping[str, str]) -> None:
+        self.options = options or {"": "none"}
+        self.value = self.value if self.value in self.options else next(iter(self.options))
+        self.refresh()
+
+    def render(self) -> Text:
+        labels = [
+            text(f" {label} ", "bold reverse" if key == self.value else "dim") for key, label in self.options.items()
+        ]
+        if len(labels) < 9 and sum(label.cell_len for label in labels) <= self.size.width:
+            return Text().join(labels)
+        index = list(self.options).index(self.value)
+        return Text.assemble("‹", labels[index], "›", (f"  {index + 1} of {len(labels)}", "dim"))
+
+    def action_turn(self, by: int) -> None:
+        values = list(self.options)
+        self._take(values[(values.index(self.value) + by) % len(values)])
+
+    def on_click(self) -> None:
+        self.action_turn(1)
+
+    def on_key(self, event: events.Key) -> None:
+        typed = self._typed * (time.monotonic() - self._typed_at < 1.5)
+        if not event.is_printable or not event.character or (event.key == "space" and not typed):
+            return
+        event.stop()
+        letter, self._typed_at = event.character.casefold(), time.monotonic()
+        for self._typed in (typed + letter, letter):
+            if found := [key for key, label in self.options.items() if label.casefold().startswith(self._typed)]:
+                self._take(found[0])
+                return
+
+    def _take(self, value: str) -> None:
+        self.value = value
+        self.refresh()
+        self.post_message(self.Changed())
+
+
+class FieldRow(Horizontal):
+    def __init__(self, field: Field, value: str) -> None:
+        self.field = field
+        self.editor: Cycle | Input
+        if field.options is not None:
+            self.editor = Cycle(field.options, value)
+        else:
+            known = SuggestFromList(map(safe, field.suggestions), case_sensitive=False)
+            shown = safe(value).replace("\n", " ")
+            self.editor = Input(shown, safe(field.hint), suggester=Paths() if field.file else known, compact=True)
+        self._given, self._shown = value, self.editor.value
+        self.marker = Label(" ", classes="marker")
+        super().__init__(self.marker, Label(text(field.label)), self.editor)
+
+    @property
+    def value(self) -> str:
+        """Text that was not touched comes back as it was given, line breaks and all."""
+        untouched = isinstance(self.editor, Input) and self.editor.value == self._shown
+        return self._given if untouched else self.editor.value.strip()
+
+    def on_descendant_focus(self) -> None:
+        self.marker.update("›", layout=False)
+
+    def on_descendant_blur(self) -> None:
+        self.marker.update(" ", layout=False)

@@ -1,0 +1,93 @@
+"""Armies and their units, as the roster and the replay both draw them."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rich.text import Text
+
+from warledger import Army, Change, Model, State, Unit
+from warledger_tui import words
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.tables import text
+
+Row = Army | Unit | tuple[Unit, Model]
+CHANGED = "bold reverse"
+WIDEST_STAT = 6
+
+
+def rows_of(state: State, units: Iterable[Unit], *, grouped: bool = True, empty_armies: bool = False) -> list[Row]:
+    """A row for each unit, and under it one for each further kind of model."""
+    groups: dict[str, list[Row]] = {army.id: [army] for army in state.armies} if grouped else {"": []}
+    for unit in units:
+        group = groups[unit.army_id if grouped else ""]
+        group.append(unit)
+        if len(unit.models) > 1:
+            group += [(unit, model) for model in unit.models[1:]]
+    return [row for group in groups.values() if len(group) > grouped or empty_armies for row in group]
+
+
+class UnitLines(Lines[Row]):
+    """`flags` gives the marks that go before a unit's name."""
+
+    def __init__(
+        self,
+        *,
+        flags: Callable[[Unit], str] = lambda _: "",
+        moved: Callable[[], object] = lambda: None,
+        chosen: Callable[[], object] = lambda: None,
+    ) -> None:
+        super().__init__(self._row, header=self._heads, moved=moved, chosen=chosen, skip=lambda row: type(row) is tuple)
+        self.flags = flags
+        self.stats: dict[str, int] = {}
+        self.changed: set[tuple[str | None, str | None, str]] = set()
+
+    def fit(self, state: State) -> None:
+        """Makes each stat's column as wide as its values, and one more for the mark of a raised stat."""
+        models = [model for unit in state.units for model in unit.models]
+        self.stats = {}
+        for stat in state.rules.stat_names():
+            values = {stat, *{model.stats.get(stat) for model in models}}
+            self.stats[stat] = min(WIDEST_STAT, max(len(words.shown(value)) for value in values)) + 1
+
+    def highlight(self, changes: Sequence[Change]) -> None:
+        self.changed = {(change.id, change.model, change.figure) for change in changes}
+
+    def _line(self, width: int, flags: object, name: object, stats: Iterable[object], rest: Sequence[object]) -> Text:
+        exp, standing, cost, held = rest
+        spare = width - 41 - sum(self.stats.values())
+        gap = int(spare >= len(self.stats))
+        cells = [(flags, 2), (name, 0), *zip(stats, (-size - gap for size in self.stats.values()), strict=True)]
+        cells += [(exp, -4), (" ", 1), (standing, 13), (cost, -5)]
+        if (extra := spare - gap * len(self.stats) - 8) > 12:
+            cells += [(" ", 2), (held, extra - 2)]
+        return columns(width, *cells)
+
+    def _heads(self, width: int) -> Text:
+        heads = (f"{stat} " for stat in self.stats)
+        return self._line(width, "", "Unit", heads, ("Exp", "Rank, deaths", "Cost", "Abilities and equipment"))
+
+    def _row(self, row: Row, width: int) -> Text:
+        if isinstance(row, Army):
+            about = "".join(f" · {fact}" for fact in (row.player, row.faction) if fact)
+            return columns(width, (Text.assemble(text(row.name, "bold cyan"), text(about, "dim")), 0))
+        unit, model = (row, row.models[0]) if isinstance(row, Unit) else row
+        kind = model.name if len(unit.models) > 1 else None
+
+        def cell(value: object, *figures: str, of: str | None = None, style: str = "") -> Text:
+            moved = any((unit.id, of, figure) in self.changed for figure in figures)
+            return text(value, CHANGED if moved else "dim" if unit.gone else style)
+
+        stats = [
+            Text.assemble(
+                cell(words.stat(model, s), s, of=kind, style="green" * model.raised(s)), " " * (not model.raised(s))
+            )
+            for s in self.stats
+        ]
+        if row is not unit:
+            return self._line(width, "", text(f" {model.name}", "dim"), stats, ("", "", "", ""))
+        rest = (
+            cell(unit.exp, "exp"),
+            cell(unit.standing if unit.status == "active" else unit.status, "rank", "deaths", "status"),
+            cell(unit.cost, "cost"),
+            cell(", ".join((*unit.abilities, *unit.equipment)), "abilities", "equipment", style="dim"),
+        )
+        return self._line(width, text(self.flags(unit), "bold yellow"), cell(unit.name, "unit", "name"), stats, rest)
