@@ -93,7 +93,7 @@ def odds(result: Odds, width: int = 20) -> RenderableType:
     means = [("Mean casualties", f"{result.house.mean_casualties:.3f}", f"{result.official.mean_casualties:.3f}")]
     means += [(name, f"{lost:.3f}", f"{result.official.lost[name]:.3f}") for name, lost in result.house.lost.items()]
     chart = table((">Dead", ">", "House rules", ">", "Official: closest first"), rows)
-    return stack(chart, "", table(("Expected losses", ">House", ">Official"), means))
+    return stack(table(("Expected losses", ">House", ">Official"), means), "", chart)
 
 
 def resolution(result: Resolution) -> RenderableType:

@@ -151,9 +151,9 @@ OTHERS = (
 )
 
 
-def available(app: "Warledger") -> tuple[Command, ...]:
+def available(*, in_campaign: bool) -> tuple[Command, ...]:
     anywhere = (*START, *WARZONE, *FORTY_K)
-    return (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS) if app.is_open and app.screen is app.home else anywhere
+    return (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS) if in_campaign else anywhere
 
 
 def offer(app: "Warledger", heading: str, commands: tuple[Command, ...]) -> None:

@@ -70,12 +70,13 @@ class Home(Screen[None]):
         self._present(target)
 
     def _present(self, target: object = None) -> None:
+        page = self.page
         for other in self.pages.values():
-            if other.display and other is not self.page:
+            if other.display and other is not page:
                 other.display = False
                 other.leave()
-        self.page.display, self.message = True, Text()
-        self.page.arrive(target)
+        page.display, self.message = True, Text()
+        page.arrive(target)
         self._draw_frame()
 
     def show_unit(self, unit: str) -> None:
@@ -120,13 +121,14 @@ class Home(Screen[None]):
 
     def report(self, receipt: Receipt) -> None:
         """What was recorded and how to take it back, and under that what it changed."""
+        changes = words.change_lines([change for change in receipt.changes if change.figure != "battle"][:40])
         undid = receipt.summary.startswith("Undid")
         way_back = ("  Ctrl+Y redoes it" if undid else "  u undoes it" * self.page.UNDOES_LATEST) * receipt.recorded
         lead, width = f"#{receipt.ref} " * receipt.recorded, self.size.width - 2
         first = columns(
             width, (text(lead + receipt.summary, "bold green"), 0), *[(way_back, len(way_back))] * bool(way_back)
         )
-        self.say(first + "\n" + columns(width, ("; ".join(words.effects(receipt)[:9]), 0)))
+        self.say(first + "\n" + columns(width, ("; ".join(changes), 0)))
 
     def action_show(self, name: str) -> None:
         self.show(name)

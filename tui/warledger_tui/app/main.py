@@ -117,7 +117,7 @@ class Warledger(App[None]):
 
     async def run_action(
         self,
-        action: str | ActionParseResult,
+        action: "str | ActionParseResult",
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
@@ -133,7 +133,7 @@ class Warledger(App[None]):
         yield SystemCommand("Help", "What this screen is for, its keys, and the abbreviations", self.action_help)
         yield SystemCommand("Quit", "Everything recorded is already saved", self.action_quit)
         if isinstance(screen, Home | Start):
-            for command in commands.available(self):
+            for command in commands.available(in_campaign=isinstance(screen, Home)):
                 yield SystemCommand(command.title, command.about, partial(self.safely, partial(command.run, self)))
 
     def action_help(self) -> None:

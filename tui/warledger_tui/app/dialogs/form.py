@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 from warledger import InputError, LedgerError
 from warledger_tui.app.dialogs.base import Dialog, button, explained
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.widgets.fields import Cycle, Field, FieldRow, files_in
+from warledger_tui.app.widgets.fields import Field, FieldRow, files_in
 from warledger_tui.tables import text
 
 
@@ -108,6 +108,8 @@ class Form(Dialog):
                     yield button(self.verb, "Ctrl+S", "save")
                 if any(row.field.file for row in self.showing):
                     yield button("Browse", "Ctrl+O", "browse")
+                if self.output and not self.submit:
+                    yield button("Scroll", "PgDn", "read(1)")
                 yield button("Back", "Esc", "back")
 
     def on_mount(self) -> None:
@@ -121,10 +123,12 @@ class Form(Dialog):
             wanted = [*(self.fields(values) if callable(self.fields) else self.fields), *self.extra]
             for field in wanted:
                 if field.key not in self.rows:
-                    self.rows[field.key] = FieldRow(field, self._given.get(field.key, field.value))
+                    self.rows[field.key] = FieldRow(
+                        field, self._given.get(field.key, field.value or next(iter(field.options or ()), ""))
+                    )
                     new.append(self.rows[field.key])
-                elif isinstance(editor := self.rows[field.key].editor, Cycle):
-                    editor.offer(field.options or {})
+                else:
+                    self.rows[field.key].become(field)
             self.showing = [self.rows[field.key] for field in wanted]
         for row in self.rows.values():
             row.display = row in self.showing

@@ -15,8 +15,6 @@ from warledger_tui.app.dialogs.base import Dialog
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
-WIDEST_LABEL = 44
-
 
 class Option(NamedTuple):
     label: str
@@ -38,7 +36,8 @@ class Pick(Dialog):
         super().__init__()
         self.heading, self.options = heading, options
         widest = max((text(option.label).cell_len for option in options), default=0) + 2
-        self._label_width = min(WIDEST_LABEL, widest) if any(option.detail for option in options) else None
+        self._label_width = widest if any(option.detail for option in options) else None
+        self._detail_width = max((text(option.detail).cell_len for option in options), default=0)
         self.list = Lines(self._row, moved=self._describe, chosen=self.action_choose)
         self.list.empty = "There is nothing to choose from."
         self.list.show(list(enumerate(options, 1)), cursor)
@@ -62,7 +61,8 @@ class Pick(Dialog):
         key = (text(number if number < 10 else "", "bold"), 2)
         if self._label_width is None:
             return columns(width, key, (option.label, 0))
-        return columns(width, key, (option.label, self._label_width), (text(option.detail, "dim"), 0))
+        label = min(self._label_width, max(width // 3, width - self._detail_width - 2))
+        return columns(width, key, (option.label, label - 1), ("", 1), (text(option.detail, "dim"), 0))
 
     def _describe(self) -> None:
         """The selected row in full if it was cut short, and otherwise the keys."""

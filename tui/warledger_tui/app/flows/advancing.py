@@ -30,9 +30,9 @@ def spend(app: "Warledger", unit: Unit) -> None:
     names = campaign.state().rules.stat_names()
 
     def option(offer: Offer) -> Option:
-        label = f"+1 {offer.name} ({names[offer.name]})" if offer.kind == "stat" else offer.name
-        price = f"{words.shown(offer.price):>3} Exp  {offer.result:<10}"
-        why_not = text(f"No: {offer.refusal} ({offer.rule})" * bool(offer.refusal), "dim")
+        label = f"+1 {offer.name} {names[offer.name]}" if offer.kind == "stat" else offer.name
+        price = f"{words.shown(offer.price):>2} Exp {offer.result.replace('Equipment', 'Equip.'):<8}"
+        why_not = text(f"{offer.refusal} ({offer.rule})" * bool(offer.refusal), "yellow")
         detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
         return Option(label, partial(record, app, partial(campaign.spend, unit.id, offer.name)), detail)
 

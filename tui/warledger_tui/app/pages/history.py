@@ -31,9 +31,7 @@ class HistoryPage(Page):
         '"As now known" is the order of play with every correction applied. "As known then" is the order of '
         "recording, and shows what the ledger said at the time. Undone and amended entries are struck through."
     )
-    LEGEND = (
-        "↑↓ entry   ←→ event   [ ] battle   < > scrub   Enter opens an entry   + - speed   o goes to what changed it"
-    )
+    LEGEND = "↑↓ entry  ←→ event  [ ] battle  < > scrub  Enter opens  + - speed  i details"
     UNDOES_LATEST = False
     BINDINGS = [
         Binding("n", "now", "Now", tooltip="Back to the present"),

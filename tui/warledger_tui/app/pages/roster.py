@@ -30,7 +30,7 @@ class RosterPage(Page):
         "A troop's further kinds of model are listed under it. Units whose careers are over are hidden until you "
         "press f or search for them."
     )
-    LEGEND = "* changed since enlisting   + has Exp to spend   ? has something to decide   ! is in a conflict"
+    LEGEND = "* raised   + has Exp to spend   ? has something to decide   ! in a conflict"
     BINDINGS = [
         Binding("enter", "open", "Sheet"),
         Binding("s", "spend", "Spend"),

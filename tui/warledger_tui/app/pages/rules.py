@@ -21,7 +21,7 @@ class RulesPage(Page):
         "The settings, and the rules that they make. Every change is previewed first. To see what would have happened "
         'if the club had always played it another way, change a setting "from the start", read the preview, and cancel.'
     )
-    LEGEND = "Tab goes to the rules in words. A change is previewed first, so it also answers: what if?"
+    LEGEND = "Tab goes to the rules in words. Changes are previewed, to answer: what if?"
     BINDINGS = [
         Binding("enter", "change", "Change"),
         Binding("slash,ctrl+f", "other", "By key", tooltip="Set any key, even one that is not listed"),

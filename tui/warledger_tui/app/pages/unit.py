@@ -26,7 +26,7 @@ class UnitPage(Page):
         "and the rule. Tab goes into that trail: Enter opens a step in the history, u undoes it and a amends it. "
         "On the figures, u undoes one of this unit's purchases."
     )
-    LEGEND = "* changed since enlisting. Tab goes into the trail. HSA is Heroic Special Ability."
+    LEGEND = "* raised. Tab goes into the trail. HSA is Heroic Special Ability."
     UNDOES_LATEST = False
     BINDINGS = [
         Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo a purchase or, in the trail, that step"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -171,7 +172,9 @@ class ReportScreen(Screen[None]):
         try:
             receipt = self._action()(dry_run=True)
         except LedgerError as error:
-            self.preview.update(explained(error))
+            self.preview.update(
+                explained(LedgerError(*(replace(p, where="") for p in error.problems), hint=error.hint))
+            )
         else:
             unpicked = self.draft.winners is None and not self.draft.live
             heading = "No result yet: w marks the winner. As a draw:" if unpicked else receipt.summary

@@ -23,7 +23,7 @@ NO_YES = {"": "no", "yes": "yes"}
 
 @dataclass(frozen=True)
 class Field:
-    """With `options`, which map each value to its label, it is a choice. Otherwise it is text."""
+    """With `options`, which map each value to its label, it is a choice, of the first by default. Otherwise it is text."""
 
     key: str
     label: str
@@ -124,7 +124,18 @@ class FieldRow(Horizontal):
             self.editor = Input(shown, safe(field.hint), suggester=Paths() if field.file else known, compact=True)
         self._given, self._shown = value, self.editor.value
         self.marker = Label(" ", classes="marker")
-        super().__init__(self.marker, Label(text(field.label)), self.editor)
+        self.label = Label(text(field.label))
+        super().__init__(self.marker, self.label, self.editor)
+
+    def become(self, field: Field) -> None:
+        """Takes a new label, hint or options, and keeps its value."""
+        if field != self.field:
+            self.field = field
+            self.label.update(text(field.label))
+            if isinstance(self.editor, Cycle):
+                self.editor.offer(field.options or {})
+            else:
+                self.editor.placeholder = safe(field.hint)
 
     @property
     def value(self) -> str:
