@@ -1,0 +1,31 @@
+import platformdirs
+import pytest
+from hypothesis import HealthCheck, settings
+
+import warledger
+from warledger_demo.warzone import play_the_first_seven
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test touches the real user's folders. The variables are for child processes."""
+    for kind in ("data", "config", "state"):
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path / kind))
+        monkeypatch.setattr(platformdirs, f"user_{kind}_path", lambda name, kind=kind, **_: tmp_path / kind / name)
+    monkeypatch.setenv("WARLEDGER_BY", "Tester")
+    monkeypatch.delenv("WARLEDGER_CAMPAIGN", raising=False)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def club(tmp_path):
+    """The seven-battle campaign, in a file. Its refs are in kit.REF."""
+    campaign = warledger.create(tmp_path / "club.jsonl")
+    play_the_first_seven(campaign)
+    return campaign

@@ -1,0 +1,155 @@
+import pytest
+
+from kit import STATS, campaign_of, earn, fight, hero, refused, report, squad
+from warledger import reports
+
+CATALOGUE = [
+    {"name": "Rifleman", "kind": "profile", "cost": 11, "stats": STATS, "weapons": ["Invader"]},
+    {"name": "Sergeant", "kind": "profile", "cost": 17, "stats": STATS, "weapons": ["Invader"]},
+    {"name": "Duellist", "kind": "profile", "cost": 20, "stats": STATS, "weapons": ["Claymore"]},
+    {"name": "Invader", "kind": "weapon", "cost": 8, "tags": ["assault rifle"]},
+    {"name": "Mandible", "kind": "weapon", "cost": 9, "tags": ["shotgun"]},
+    {"name": "Aggressor", "kind": "weapon", "cost": 1, "tags": ["sidearm"]},
+    {"name": "Claymore", "kind": "weapon", "cost": 4, "tags": ["sword"]},
+    {"name": "Charger", "kind": "weapon", "cost": 39},
+    {"name": "Thumper", "kind": "weapon", "cost": 30, "tags": ["mortar"]},
+    {"name": "Cloak", "kind": "equipment", "cost": 2, "tags": ["chronicles"]},
+    {"name": "Relic", "kind": "equipment", "cost": 2, "tags": ["chronicles", "brotherhood artifact"]},
+]
+
+
+@pytest.fixture
+def stocked():
+    campaign = campaign_of(hero(exp=20))
+    campaign.import_catalogue(CATALOGUE)
+    return campaign
+
+
+def recruit(profile, *weapons):
+    return {"name": "Reds", "unit": [{"name": "New", "profile": profile, "weapons": list(weapons)}]}
+
+
+def test_cost_frozen():
+    campaign = campaign_of(hero(exp=30), squad())
+    campaign.spend("Hero", "Lucky Fate")
+    campaign.spend("Hero", "W")
+    earn(campaign, "Squad", 25)
+    assert (campaign.unit("Hero").cost, campaign.unit("Squad").cost) == (33, 140)
+
+
+def test_cost_death():
+    campaign = campaign_of(hero())
+    costs = []
+    for _ in range(3):
+        fight(campaign, "Hero", killed=True)
+        costs.append(campaign.unit("Hero").cost)
+    assert costs == [40, 47, 53]
+
+
+@pytest.mark.parametrize(("settings", "cost"), [(None, 40), ({"cost.death-for-personalities": False}, 33)])
+def test_a_personality_s_death_is_a_setting(settings, cost):
+    campaign = campaign_of(hero(kind="personality"), settings=settings)
+    fight(campaign, "Hero", killed=True)
+    assert campaign.unit("Hero").cost == cost
+
+
+def test_gear_locked():
+    campaign = campaign_of(hero(), squad(), hero("Named", kind="personality"))
+    refused(campaign, "gear.locked", campaign.equip, "Named", weapons=["Knife=2"])
+    campaign.equip("Hero", weapons=["Knife=2"])
+    campaign.equip("Squad", model="Trooper", weapons=["Knife=2"])
+    assert (campaign.unit("Hero").cost, campaign.unit("Squad").cost) == (35, 148)
+    campaign.battle(report(campaign, "Hero", "Squad"))
+    refused(campaign, "gear.locked", campaign.equip, "Hero", remove=["Knife=2"])
+    refused(campaign, "gear.locked", campaign.equip, "Squad", model="Sergeant", weapons=["Knife=2"])
+
+
+def test_gear_pool():
+    units = hero(equipment=["A", "B"]), hero("Old", equipment=["C", "D"], exp=3), hero("Bare")
+    assert not campaign_of(*units).muster("Reds", ["Hero"]).warnings
+    campaign = campaign_of(*units, settings={"gear.pool": 1})
+    assert (
+        "takes 2 Special Equipment from a pool of 1 (gear.pool)" in campaign.muster("Reds", ["Hero", "Old"]).warnings[0]
+    )
+    assert not campaign.muster("Reds").warnings
+
+
+def test_gear_sidearm_or_sword(stocked):
+    refused(stocked, "gear.sidearm-or-sword", stocked.enlist, recruit("Rifleman", "Invader", "Aggressor", "Claymore"))
+    refused(stocked, "gear.sidearm-or-sword", stocked.enlist, recruit("Duellist", "Claymore", "Aggressor"))
+    stocked.enlist(recruit("Rifleman", "Invader", "Claymore"))
+    assert stocked.unit("New").cost == 11 + 8 + 4
+
+
+def test_gear_sergeant_shotgun(stocked):
+    refused(stocked, "gear.sergeant-shotgun", stocked.enlist, recruit("Rifleman", "Mandible"))
+    refused(stocked, "gear.sergeant-shotgun", stocked.enlist, recruit("Sergeant", "Invader", "Mandible"))
+    stocked.enlist(recruit("Sergeant", "Mandible"))
+    assert stocked.unit("New").cost == 17 + 9
+
+
+@pytest.mark.parametrize(("options", "cost"), [("+ slugs", 14), ("+ templates", 14), ("+ slugs + templates", 18)])
+def test_gear_shotgun_options(stocked, options, cost):
+    refused(stocked, "gear.shotgun-options", stocked.enlist, recruit("Sergeant", f"Invader {options}"))
+    stocked.enlist(recruit("Sergeant", f"Mandible {options}"))
+    assert stocked.unit("New").cost == 17 + cost
+
+
+def test_club_no_starting_hsa():
+    campaign = campaign_of(hero(kind="personality", abilities=["Lucky Fate"]))
+    assert campaign.unit("Hero").abilities == ("Lucky Fate",)
+    army = {"name": "Reds", "unit": [hero("New", abilities=["Lucky Fate"])]}
+    refused(campaign, "club.no-starting-hsa", campaign.enlist, army)
+
+
+@pytest.mark.parametrize(("points", "noted"), [(499, True), (500, False), (1000, False), (1001, True)])
+def test_club_battle_size(points, noted):
+    campaign = campaign_of(hero())
+    receipt = campaign.battle(report(campaign, "Hero", points=points))
+    assert receipt.recorded
+    assert any("club.battle-size" in warning for warning in receipt.warnings) == noted
+
+
+@pytest.mark.parametrize(
+    ("faction", "points", "budget"),
+    [
+        ("Cybertronic", 1000, 800),
+        ("dark legion", 1000, 700),
+        ("Dark Legion", 700, 490),
+        ("Cybertronic", 501, 400),
+        ("Capitol", 1000, 1000),
+    ],
+)
+def test_club_handicap(faction, points, budget):
+    muster = campaign_of(squad(), faction=faction).muster("Reds", points=points)
+    assert (muster.cost, muster.budget) == (140, budget)
+
+
+def test_a_battle_played_over_budget_is_recorded_with_a_warning():
+    campaign = campaign_of(hero(cost=401), faction="Cybertronic")
+    receipt = campaign.battle(report(campaign, "Hero", points=500))
+    assert receipt.recorded
+    assert receipt.warnings == ("Reds has 401 points, 1 over its budget of 400 (club.handicap).",)
+
+
+def test_club_listed_weapons(stocked):
+    refused(stocked, "club.listed-weapons", stocked.enlist, recruit("Rifleman", "Charger"))
+    stocked.set_rules({"club.listed-weapons": False})
+    assert stocked.enlist(recruit("Rifleman", "Charger")).recorded
+
+
+def test_club_no_mortars(stocked):
+    refused(stocked, "club.no-mortars", stocked.enlist, {"name": "Reds", "unit": [hero("New", weapons=["Thumper"])]})
+
+
+def test_club_no_chronicles(stocked):
+    refused(stocked, "club.no-chronicles", stocked.spend, "Hero", "Cloak")
+    stocked.spend("Hero", "Relic")
+    assert stocked.unit("Hero").equipment == ("Relic",)
+
+
+def test_club_format():
+    campaign = campaign_of(hero())
+    campaign.battle(report(campaign, "Hero", board="6' × 4'"))
+    assert campaign.state().battles[0].board == "6' × 4'"
+    assert "1 m × 1 m" in {rule.id: rule.text for rule in reports.rulebook(campaign.state().rules)}["club.format"]
