@@ -35,14 +35,9 @@ def test_saving_again_repeats_no_effect(club):
 
 def test_one_cost_everywhere(club):
     (row,) = (row for row in csv.DictReader(io.StringIO(reports.export(club, "roster"))) if row["Unit"] == "Grim")
-    assert (
-        club.unit("Grim").cost
-        == club.why("Grim", "cost")[-1].value
-        == int(row["Cost"])
-        == club.muster("Ash Company", ["Grim"]).cost
-        == 47
-    )
-    assert ">47<" in reports.cards(club.state(), "Ash Company").split("Grim", 1)[1].replace(" points", "")
+    assert club.unit("Grim").cost == club.why("Grim", "cost")[-1].value == int(row["Cost"]) == 47
+    assert club.muster("Ash Company", ["Grim"]).cost == 47
+    assert "<b>47 pts</b>" in reports.cards(club.state(), "Ash Company").split("Grim", 1)[1]
 
 
 def test_a_price_change_rewrites_no_history():

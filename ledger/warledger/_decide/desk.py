@@ -109,7 +109,8 @@ class Desk(Intake):
             raise InputError(f"{known.name} is an HSA, not {'a weapon' if kind == 'weapon' else 'equipment'}")
         cost = scalars.whole(points) if points else known.cost if known else 0
         plain = Item(known.name, known.kind, cost, known.tags) if known else Item(name, kind, cost)
-        total = gear.shotgun_cost(self.rules, plain, options)
+        # Uncatalogued gear that the sheet has already priced, as in an exported army, has no tags to check.
+        total = gear.shotgun_cost(self.rules, plain, options) if known or priced else cost
         if isinstance(total, Breach):
             raise InputError(f"{total.text} ({total.rule})")
         full = " + ".join([plain.name, *(option for option in gear.SHOTGUN_OPTIONS if option in options)])

@@ -66,6 +66,8 @@ class Versions(Generic[T]):
         return versions[index - 1][1] if index else None
 
     def all_before(self, position: int) -> tuple[T, ...]:
+        if not self.log or self.past[self.log[-1]][-1][0] < position:
+            return tuple(self.now.values())
         values = []
         for versions in self.past.values():
             if versions[-1][0] < position:
