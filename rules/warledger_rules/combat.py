@@ -62,7 +62,10 @@ class Deviation(Struct, frozen=True):
 
 
 def base_def(rules: Combat, skill: int) -> int:
-    return next((row.value for row in reversed(rules.defence) if skill >= row.start), rules.defence[0].value)
+    for row in reversed(rules.defence):
+        if skill >= row.start:
+            break
+    return row.value
 
 
 def defence(rules: Combat, skill: int, shield: int = 0, *, parry: bool = True) -> int:

@@ -10,6 +10,7 @@ from msgspec.structs import force_setattr
 
 K = TypeVar("K")
 V = TypeVar("V")
+_NESTED = frozenset((dict, list))
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Label = Annotated[str, Meta(max_length=200)]
@@ -44,9 +45,9 @@ class FrozenDict(dict[K, V]):
 def frozen(value: Any) -> Any:
     """Plain data with its dicts and lists made read-only, all the way down."""
     if type(value) is dict:
-        return FrozenDict(
-            {key: frozen(inner) if type(inner) in (dict, list) else inner for key, inner in value.items()}
-        )
+        if _NESTED.isdisjoint(map(type, value.values())):
+            return FrozenDict(value)
+        return FrozenDict({key: frozen(inner) if type(inner) in _NESTED else inner for key, inner in value.items()})
     return tuple(map(frozen, value)) if type(value) is list else value
 
 

@@ -19,7 +19,7 @@ from kit import ROOT, campaign_of, figures, hero, squad
 START = dt.date(2026, 1, 1)
 PLAIN = ("battle",) * 4 + ("spend", "spend", "choose", "promote", "ruling", "rules", "enlist")
 EVERY = (*PLAIN, "late", "undo", "undo", "redo", "amend", "accept", "dated", "past rules", "rename", "retire", "equip")
-EVERY += ("open", "wound", "wound", "close", "preview")
+EVERY += ("open", "wound", "wound", "close", "preview", "retally")
 
 
 def steps(kinds, most=30):
@@ -38,6 +38,14 @@ def a_report(state, chance, date):
         lines.append({"name": unit.name, "wounds": chance.randrange(6), "lost": lost})
     winners = chance.choice([[], ["Reds"], ["Blues"]])
     return {"name": f"B{chance.random()}", "date": date, "armies": ["Reds", "Blues"], "winners": winners, "unit": lines}
+
+
+def retallied(campaign, chance):
+    """The same battle and lists, with other wounds and nobody lost."""
+    if not (refs := campaign.refs(kind="battle")):
+        return [1, {}]
+    sheet = campaign.sheets(ref := chance.choice(refs))[0]
+    return [ref, replace(sheet, units=tuple(warledger.UnitReport(u.name, chance.randrange(6)) for u in sheet.units))]
 
 
 def plan(campaign, kind, seed):
@@ -85,6 +93,7 @@ def plan(campaign, kind, seed):
             [chance.choice(campaign.refs(kind="battle") or [1]), report | {"date": chance.choice([past, latest])}],
             {},
         ),
+        "retally": ("amend", retallied(campaign, chance), {}),
         "accept": ("accept", [chance.choice([c.ref for c in state.conflicts] or [1]), "Fine"], {}),
         "open": ("open_battle", [report | {"winners": [], "unit": [line["name"] for line in report["unit"]]}], {}),
         "wound": (
@@ -123,6 +132,7 @@ def test_state_kept_up_equals_a_full_replay_and_the_old_file_is_a_prefix(script)
                 assert set(receipt.changes) == set(warledger.diff(before, campaign.state()))
             states[len(campaign)] = campaign.state()
         assert all(campaign.state(as_known=ref) == states[ref] for ref in [*reversed(states), *states])
+        assert all(campaign.copy().state(as_known=ref) == states[ref] for ref in states)
         replayed = warledger.open(campaign.path)
         assert all(campaign.state(ref) == replayed.state(ref) for ref in states)
 

@@ -10,8 +10,9 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._file.store import Store
-from warledger._fold.projection import END, Projection, no_collection
-from warledger._fold.world import SHIFT
+from warledger._fold.projection import Projection, no_collection
+from warledger._fold.recall import Recall
+from warledger._fold.world import END, SHIFT
 from warledger._history.ids import entry_id, mentioned
 from warledger._history.order import battles_in
 from warledger._values.errors import InputError
@@ -52,7 +53,7 @@ class Reading:
     def __init__(self, records: Sequence[Record], store: Store | None, *, follow: bool) -> None:
         self._store, self._follow = store, follow
         self._now = Projection(records)
-        self._then: Projection | None = None
+        self._recall = Recall(self._now)
         self._guard = threading.RLock()
 
     @property
@@ -84,7 +85,8 @@ class Reading:
             if new is None or any(record.id in self._now.order.records for record in new):
                 records = store.read_all(known)
                 if records[: len(known)] != known:
-                    self._now, self._then = Projection(records), None
+                    self._now = Projection(records)
+                    self._recall = Recall(self._now)
                     return True
                 new = records[len(known) :]
         if new:
@@ -98,10 +100,7 @@ class Reading:
                 days = [record.recorded.astimezone().date() for record in projection.records]
                 known = max((ref for ref, day in enumerate(days, 1) if day <= known), default=1)
             projection.record(known)
-            if known < len(projection.records):
-                self._then = self._then or Projection(projection.records[:known])
-                self._then.become(projection.records[:known])
-                projection = self._then
+            projection = self._recall.at(known)
         if at is None:
             return projection, END
         order = projection.order
@@ -118,11 +117,11 @@ class Reading:
         """A unit in the past can be asked for by the name that it had then, or has now."""
         projection, position = self._view(at, as_known)
         try:
-            return projection, position, projection.state(position).unit(unit)
+            return projection, position, projection.unit(unit, position)
         except InputError:
             if at is None and as_known is None:
                 raise
-            today = self._now.state().unit(unit)
+            today = self._now.unit(unit)
             if then := projection.world.units.before(today.id, position):
                 return projection, position, then
             raise InputError(f"{today.name} was not yet in the campaign at that point") from None
@@ -169,7 +168,7 @@ class Reading:
         """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot."""
         state, order = self._now.state(), self._now.order
         rules = self._now.rules(order.present(entry_id(order.heads)) << SHIFT)
-        return offers.offers(rules, state.unit(unit), state.catalogue)
+        return offers.offers(rules, self._now.unit(unit), state.catalogue)
 
     @current
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:

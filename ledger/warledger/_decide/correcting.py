@@ -1,7 +1,7 @@
 """Undo, redo, amend and accept."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
 from warledger import events as ev
@@ -18,10 +18,10 @@ from warledger._views.summary import kind_of
 from warledger_rules.values import listed, name_key
 
 
-def _latest_first(projection: Projection) -> Sequence[Record]:
+def _latest_first(projection: Projection) -> Iterable[Record]:
     records = projection.records
     in_order = not projection.order.forked
-    return records[::-1] if in_order else sorted(records, key=lambda record: record.id, reverse=True)
+    return reversed(records) if in_order else sorted(records, key=lambda record: record.id, reverse=True)
 
 
 def undo(projection: Projection, ref: int | None) -> ev.EntryUndone | ev.EntryRedone:

@@ -7,13 +7,13 @@ from typing import Literal
 
 from warledger._file.lines import Record
 from warledger._fold.projection import Projection
-from warledger._fold.world import SHIFT
+from warledger._fold.world import END, SHIFT
 from warledger._history.ids import created
 from warledger._read import scalars
 from warledger._read.intake import Intake
 from warledger._values.errors import InputError
 from warledger._values.names import find, matching, unknown
-from warledger._values.state import Army, Battle, Unit, find_battle, find_unit
+from warledger._values.state import Army, Battle, Unit, find_battle
 from warledger_rules import gear
 from warledger_rules.values import Breach, Item, among, name_key
 
@@ -48,13 +48,11 @@ class Desk(Intake):
             self.warn(breach.text, where, breach.rule)
 
     def called(self, name: str) -> list[Unit]:
-        key, units = name_key(name), self.world.units.now
-        ids = sorted(self.world.called.get(key, set()) - self.hidden)
-        return [units[unit] for unit in ids if unit in units and name_key(units[unit].name) == key]
+        return [unit for unit in self.world.units_called(name, END) if unit.id not in self.hidden]
 
     def unit(self, name: str) -> Unit:
         found = self.called(name)
-        return found[0] if len(found) == 1 else find_unit(tuple(self.world.units.now.values()), name)
+        return found[0] if len(found) == 1 else self.projection.unit(name)
 
     def unit_then(self, name: str) -> Unit:
         """The unit as it is just before the new entry."""

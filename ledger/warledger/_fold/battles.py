@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger import events as ev
@@ -25,16 +26,16 @@ UNFIT = {
 }
 
 
-class Line:
+class Line(Struct, gc=False):
     """One unit's tally. `wounds` are on the enemy; `credited` are those that earn Exp."""
 
-    credited = wounds = 0
+    unit: Unit
+    side: int
+    credited: int = 0
+    wounds: int = 0
     lost: dict[str, int] | None = None
     health: dict[str, list[int]] | None = None
     picked_up: tuple[str, ...] = ()
-
-    def __init__(self, unit: Unit, side: int) -> None:
-        self.unit, self.side = unit, side
 
 
 class Fight:
@@ -64,15 +65,19 @@ def _fight(world: World, battle: str) -> Fight | None:
 
 
 def _line(world: World, battle: str, unit: str) -> Line | None:
-    if (fight := _fight(world, battle)) is None:
-        return None
-    if (line := fight.lines.get(unit)) is None:
+    fight = world.fight
+    if fight is not None and fight.id == battle and unit in fight.lines:
+        return fight.lines[unit]
+    if _fight(world, battle):
         world.missing("unit in the battle", unit)
-    return line
+    return None
 
 
 def unit_fielded(world: World, event: ev.UnitFielded) -> None:
-    if (fight := _fight(world, event.battle)) is None or (unit := world.unit(event.unit)) is None:
+    fight, unit = world.fight, world.units.now.get(event.unit)
+    if fight is None or fight.id != event.battle or unit is None:
+        if _fight(world, event.battle):
+            world.missing("unit", event.unit)
         return
     if unit.status != "active":
         rule, cause = UNFIT[unit.status]
@@ -199,7 +204,7 @@ def _settle(world: World, fight: Fight, line: Line, won: bool) -> Fielded:
     elif dead:
         unit, marks = _died(Revision(world, unit, marks))
     world.units.put(unit.id, unit, world.position, marks)
-    killed = dead > 0 and (unit.kind != "troop" or dead == sum(model.count for model in unit.models))
+    killed = dead > 0 and (unit.kind != "troop" or dead == sum([model.count for model in unit.models]))
     if not fight.begun.live:
         return Fielded(before, line.side, line.wounds, exp, lost, killed)
     shown = _so_far(world, line)
@@ -214,15 +219,14 @@ def _losses(world: World, line: Line) -> tuple[FrozenDict[str, int], int, troops
     unit, by_id, named = line.unit, line.lost or {}, {}
     dead = alive = full = 0
     for model in unit.models:
-        count = by_id.get(model.id, 0)
-        if count > model.count:
-            text = f"{unit.name} cannot lose {count} × {model.name}: it has {model.count}"
-            world.trouble("losses", Breach("battle.losses", text, count - model.count), unit, stands=True)
-            count = model.count
-        if count:
+        if count := by_id.get(model.id, 0):
+            if count > model.count:
+                text = f"{unit.name} cannot lose {count} × {model.name}: it has {model.count}"
+                world.trouble("losses", Breach("battle.losses", text, count - model.count), unit, stands=True)
+                count = model.count
             named[model.name] = count
             dead += count
-        if troops.counts_as_alive(world.rules, specialist=model.specialist):
+        if not model.specialist or troops.counts_as_alive(world.rules, specialist=True):
             alive += model.count - count
             full += model.count
     if len(named) < len(by_id):

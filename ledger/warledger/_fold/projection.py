@@ -1,6 +1,7 @@
 """The fold, kept up to date as entries arrive. A fresh Projection of the same entries is its oracle."""
 
 import contextlib
+import copy
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,17 +14,15 @@ from warledger._file.lines import Record
 from warledger._fold.evolve import fold, item_key
 from warledger._fold.ranks import never_reached
 from warledger._fold.versions import Versions
-from warledger._fold.world import SHIFT, World
+from warledger._fold.world import END, SHIFT, World
 from warledger._history.conflicts import still_open
 from warledger._history.ids import created
 from warledger._history.order import BATTLE, CLOSING, Order, Slot, battles_in
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
-from warledger._values.state import State
+from warledger._values.state import State, Unit, find_unit
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
-
-END = 1 << 62
 
 
 @contextlib.contextmanager
@@ -94,15 +93,16 @@ class Projection:
 
         return Trial(before, take_back)
 
-    def become(self, records: Sequence[Record]) -> None:
-        """Moves to a longer or shorter stretch of the same file."""
-        if len(records) > len(self.records):
-            self.add(records[len(self.records) :])
-        elif len(records) < len(self.records):
-            old_slots, self.records = self.order.slots, list(records)
-            with no_collection():
-                self.order = Order(records)
-            self._refold(_first_difference(old_slots, self.order.slots))
+    def first(self, count: int) -> "Projection":
+        """The projection of the first `count` entries, which shares as much of this fold as it agrees with."""
+        shorter = copy.copy(self)
+        shorter.records, shorter._names, shorter._named_up_to = self.records[:count], {}, 0
+        with no_collection():
+            shorter.order = Order(shorter.records)
+            start = _first_difference(self.order.slots, shorter.order.slots)
+            shorter.world = self.world.before(start << SHIFT)
+        shorter._refold(start)
+        return shorter
 
     def _refold(self, start: int) -> dict[Versions[Any], dict[str, Any]]:
         slots, world = self.order.slots, self.world
@@ -189,6 +189,10 @@ class Projection:
         """What was imported overrides an item of the same name in the rule set."""
         known = [Item(name, item.kind, item.cost, item.tags) for name, item in rules.items.items()]
         return tuple({item_key(item): item for item in (*known, *imported)}.values())
+
+    def unit(self, name: str, position: int = END) -> Unit:
+        found = self.world.units_called(name, position)
+        return found[0] if len(found) == 1 else find_unit(self.world.units.all_before(position), name)
 
     def state(self, position: int = END) -> State:
         if position == END and self._state is not None:

@@ -1,5 +1,7 @@
 """A troop's ranks, the choices that come with them, and its lone survivor."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from warledger import events as ev
@@ -11,13 +13,9 @@ from warledger_rules import purchases, troops
 from warledger_rules.values import Breach, Choice, listed
 
 
-def rank_names(world: World) -> list[str]:
-    return [name for name, _ in world.ladder]
-
-
 def level_held(world: World, unit: Unit) -> int:
     """By name if the rules still have that rank, and otherwise by its height on the ladder."""
-    names = rank_names(world)
+    names = world.rank_names
     return names.index(unit.rank) + 1 if unit.rank in names else world.tie(unit.id).level
 
 
@@ -32,29 +30,42 @@ def hold(revision: Revision, level: int) -> None:
     revision.set(rank=name, rank_exp=rank.exp, next_rank=following, next_rank_exp=higher and higher.exp)
 
 
+def choices_of(world: World, rank: str, faction: str) -> list[Choice]:
+    if (rank, faction) not in world.choices:
+        world.choices[rank, faction] = troops.choices(world.rules, rank, world.rules.troop.rank[rank], faction)
+    return world.choices[rank, faction]
+
+
 def climb(revision: Revision) -> None:
     """Gives a troop every rank that its Exp has reached."""
     world = revision.world
     held = level_held(world, revision.unit)
-    for level in range(held + 1, troops.level_reached(world.ladder, revision.unit.exp, held) + 1):
+    reached = troops.level_reached(world.ladder, revision.unit.exp, held)
+    for level in range(held + 1, reached + 1):
         name, rank = world.ladder[level - 1]
         hold(revision, level)
-        for stat, amount in rank.bonus.items():
-            _bonus(revision, stat, amount, f"Became {name}")
-        faction = world.armies.now[revision.unit.army_id].faction
-        revision.set(choices=(*revision.unit.choices, *troops.choices(world.rules, name, rank, faction)))
+        if rank.bonus:
+            _bonus(revision, rank.bonus, f"Became {name}")
+        if offered := choices_of(world, name, world.armies.now[revision.unit.army_id].faction):
+            revision.set(choices=(*revision.unit.choices, *offered))
         _stop_waiting(revision, name)
-    if 0 < (level := level_held(world, revision.unit)) <= len(world.ladder):
-        hold(revision, level)
+    if 0 < held == reached:
+        hold(revision, held)
 
 
-def _bonus(revision: Revision, stat: str, amount: int, text: str) -> None:
+def _bonus(revision: Revision, bonus: Mapping[str, int], text: str) -> None:
     rules = revision.world.rules
     for index, model in enumerate(revision.unit.models):
-        value = model.stats.get(stat)
-        gain = troops.raised(rules, stat, value, amount)
-        cause = f"to the cap of {rules.troop.cap.get(stat)}" if isinstance(value, int) else f"for want of {stat}"
-        revision.stat(index, stat, gain, "troop.rank", text, f" (+{amount - gain} lost {cause})" * (gain < amount))
+        changes = []
+        for stat, amount in bonus.items():
+            value, aside = model.stats.get(stat), ""
+            if (gain := troops.raised(rules, stat, value, amount)) < amount:
+                cause = (
+                    f"to the cap of {rules.troop.cap.get(stat)}" if isinstance(value, int) else f"for want of {stat}"
+                )
+                aside = f" (+{amount - gain} lost {cause})"
+            changes.append((stat, gain, aside))
+        revision.stats(index, changes, "troop.rank", text)
 
 
 def _stop_waiting(revision: Revision, rank: str) -> None:
@@ -85,7 +96,7 @@ def _choose(revision: Revision, event: ev.RankChosen) -> Breach | None:
     rest.remove(choice)
     revision.set(choices=tuple(rest))
     if event.kind == "stat":
-        _bonus(revision, event.pick, choice.options[event.pick], f"Chosen as {event.rank}")
+        _bonus(revision, {event.pick: choice.options[event.pick]}, f"Chosen as {event.rank}")
     else:
         powers = (*unit.powers, event.pick) if event.kind == "power" else unit.powers
         revision.set(abilities=(*unit.abilities, event.pick), powers=powers)
@@ -103,7 +114,7 @@ def rank_chosen(world: World, event: ev.RankChosen) -> None:
     if (unit := heir_or_self(world, event.unit)) is None:
         return
     revision = Revision(world, unit)
-    reached = event.rank in rank_names(world)[: level_held(world, unit)] or open_choice(unit, event.rank, event.kind)
+    reached = event.rank in world.rank_names[: level_held(world, unit)] or open_choice(unit, event.rank, event.kind)
     if not reached:
         revision.tie(waiting=(*world.tie(unit.id).waiting, (world.slot.ref, world.slot.id, event)))
         world.have_waited.add(unit.id)

@@ -1,6 +1,6 @@
 """The one way that a unit's figures change. Each change leaves the mark that `why` shows for it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from warledger._fold.versions import Mark
 from warledger._fold.world import World
 from warledger._values.state import Model, Unit
 from warledger_rules import combat, costs
+from warledger_rules.ruleset import Combat
 from warledger_rules.values import FrozenDict, Stat
 
 MODEL_COST = "model cost"
@@ -38,8 +39,9 @@ class Revision:
         self.marks.append(Mark(figure, rule, None, text, model, value))
 
     def exp(self, change: int, rule: str, text: str) -> None:
-        self.set(exp=self.unit.exp + change, veteran=self.unit.veteran or change > 0)
-        self.mark("exp", rule, change, text)
+        unit = self.unit
+        self.unit = replace(unit, exp=unit.exp + change, veteran=unit.veteran or change > 0)
+        self.marks.append(Mark("exp", rule, change, text, None, None, "", self.ref))
 
     def cost(self, rule: str, text: str, aside: str = "", **parts: int) -> None:
         """Changes any of `starting_cost`, `surcharge` and `adjustment`."""
@@ -55,33 +57,43 @@ class Revision:
         if "equipment" in fields:
             self.set(equipment=equipment_of(models))
 
-    def stat(self, index: int, stat: str, change: int, rule: str, text: str, aside: str = "") -> None:
-        """Moves one model's stat, which must be a number unless `change` is 0."""
-        model = self.unit.models[index]
-        self.mark(stat, rule, change, text, model.id, aside)
-        if change and isinstance(value := model.stats.get(stat), int):
-            self.model(index, stats=FrozenDict({**model.stats, stat: value + change}))
-            rules = self.world.rules.combat
-            if rules and stat == rules.close_stat:
-                self.derive_def(index, text, f": {stat} {value + change}")
+    def stats(self, index: int, changes: Iterable[tuple[str, int, str]], rule: str, text: str) -> None:
+        """Moves one model's stats, each given as (stat, change, aside). One that is not a number cannot move."""
+        model, rules = self.unit.models[index], self.world.rules.combat
+        stats: dict[str, Any] = {**model.stats}
+        for stat, change, aside in changes:
+            self.marks.append(Mark(stat, rule, change, text, model.id, None, aside, self.ref))
+            if change and type(stats.get(stat)) is int:
+                stats[stat] += change
+                if rules and stat == rules.close_stat:
+                    stats[rules.def_name] = self._def(rules, model, stats, text, f": {stat} {stats[stat]}")
+        self._restat(index, stats)
 
-    def derive_def(self, index: int, text: str, aside: str = "") -> None:
-        rules, model = self.world.rules.combat, self.unit.models[index]
-        if rules is None:
-            return
-        name, skill, old = rules.def_name, model.stats.get(rules.close_stat), model.stats.get(rules.def_name)
-        new = combat.defence(rules, skill, model.shield) if isinstance(skill, int) else None
-        if new is not None and isinstance(old, int):
+    def derive_def(self, index: int, text: str) -> None:
+        if rules := self.world.rules.combat:
+            model = self.unit.models[index]
+            self._restat(index, {**model.stats, rules.def_name: self._def(rules, model, model.stats, text, "")})
+
+    def _restat(self, index: int, stats: dict[str, Stat]) -> None:
+        models = list(self.unit.models)
+        models[index] = replace(models[index], stats=FrozenDict(stats))
+        self.unit = replace(self.unit, models=tuple(models))
+
+    def _def(self, rules: Combat, model: Model, stats: Mapping[str, Stat], text: str, aside: str) -> int | None:
+        """The DEF that goes with these stats."""
+        name, skill, old = rules.def_name, stats.get(rules.close_stat), stats.get(rules.def_name)
+        if not isinstance(skill, int):
+            self.start(name, "combat.def", None, f"It has no {rules.close_stat}", model.id)
+            return None
+        new = combat.defence(rules, skill, model.shield)
+        if isinstance(old, int):
             self.mark(name, "combat.def", new - old, text, model.id, aside)
-        elif isinstance(skill, int):
+        else:
             base = combat.base_def(rules, skill)
             self.start(name, "combat.def", base, f"{rules.close_stat} {skill}, on the reconstructed table", model.id)
             if model.shield:
                 self.mark(name, "combat.def", -model.shield, f"A +{model.shield} shield", model.id)
-        else:
-            self.start(name, "combat.def", None, f"It has no {rules.close_stat}", model.id)
-        if new != old or name not in model.stats:
-            self.model(index, stats=FrozenDict({**model.stats, name: new}))
+        return new
 
 
 def equipment_of(models: Iterable[Model]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._fold import ranks
 from warledger._fold.revision import MODEL_COST, Revision, equipment_of, index_of
+from warledger._fold.versions import Mark
 from warledger._fold.world import World
 from warledger._values.state import Army, Model, Player, Unit
 from warledger_rules import costs, gear, troops
@@ -88,8 +89,7 @@ def unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         revision.start("abilities", "enlisted", ability, "Enlisted")
     for index, model in enumerate(models):
         text = f"Enlisted as a {model.name} of {event.name}" if event.kind == "troop" else "Enlisted"
-        for stat, value in model.stats.items():
-            revision.start(stat, "enlisted", value, text, model.id)
+        revision.marks += [Mark(stat, "enlisted", None, text, model.id, value) for stat, value in model.stats.items()]
         for item in model.equipment:
             revision.start("equipment", "enlisted", item, text, model.id)
         revision.start(MODEL_COST, "cost.frozen", model.cost, text, model.id)
@@ -119,9 +119,8 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
     if opening.exp:
         revision.exp(opening.exp, OPENING, text)
     for index, profile in enumerate(event.models):
-        for stat, amount in profile.advances.items():
-            if isinstance(profile.stats.get(stat), int):
-                revision.stat(index, stat, amount, OPENING, text)
+        advances = [(stat, by, "") for stat, by in profile.advances.items() if isinstance(profile.stats.get(stat), int)]
+        revision.stats(index, advances, OPENING, text)
     if opening.deaths:
         revision.mark("deaths", OPENING, opening.deaths, text)
     surcharge = opening.deaths * costs.death_surcharge(world.rules, event.kind)
@@ -130,13 +129,13 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
         revision.cost("cost.death", deaths, f" (+{surcharge}%)", surcharge=surcharge)
     if opening.adjustment:
         revision.cost(OPENING, f"{text}: rulings", adjustment=opening.adjustment)
-    names = ranks.rank_names(world)
+    names = world.rank_names
     if opening.settled and event.kind == "troop" and names:
         held = names.index(opening.rank) + 1 if opening.rank in names else 0
         ranks.hold(revision, troops.level_reached(world.ladder, opening.exp, max(held, 1)))
     faction = world.armies.now[event.army].faction
     for name, kind in opening.open_choices:
-        offered = troops.choices(world.rules, name, world.rules.troop.rank[name], faction) if name in names else []
+        offered = ranks.choices_of(world, name, faction) if name in names else []
         revision.set(choices=(*revision.unit.choices, *[choice for choice in offered if choice.kind == kind][:1]))
 
 

@@ -17,7 +17,7 @@ def price(rules: RuleSet, unit: Unit, bought: str | Item) -> int | Breach:
     if breach := purchases.may_spend(unit.kind):
         return breach
     if isinstance(bought, str):
-        return purchases.stat_price(rules, bought, unit.stats)
+        return purchases.stat_price(rules, bought, unit.models[0].stats)
     held = (*unit.equipment, *unit.abilities)
     return purchases.held_twice(bought.name, held) or purchases.item_price(rules, bought)
 
@@ -28,7 +28,7 @@ def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iter
         cause = "is in an open battle" if unit.status == "in battle" else f"is {unit.status}"
         yield "unfit", Breach("unit.status", f"it {cause}")
     if isinstance(bought, str):
-        value = unit.stats[bought]
+        value = unit.models[0].stats[bought]
         if isinstance(value, int) and (breach := purchases.past_cap(rules, bought, value + 1)):
             yield "cap", breach
     else:
@@ -52,7 +52,7 @@ def exp_spent(world: World, event: ev.ExpSpent) -> None:
     revision, text = Revision(world, unit), f"Bought for {exp} Exp"
     if isinstance(bought, str):
         revision.exp(-exp, "buy.stat", f"Bought +1 {name}")
-        revision.stat(0, name, 1, "buy.stat", text)
+        revision.stats(0, [(name, 1, "")], "buy.stat", text)
     elif bought.kind == "hsa":
         revision.exp(-exp, "buy.item", f"Bought {name} ({bought.cost} points)")
         revision.set(abilities=(*unit.abilities, name))
@@ -77,7 +77,7 @@ def ruling_made(world: World, event: ev.RulingMade) -> None:
     else:
         for index, model in enumerate(unit.models):
             if event.model in (None, model.id) and isinstance(model.stats.get(event.figure), int):
-                revision.stat(index, event.figure, event.change, "ruling", text)
+                revision.stats(index, [(event.figure, event.change, "")], "ruling", text)
     if not revision.marks:
         breach = Breach("ruling", f"{unit.name} has no {event.figure} that a ruling could change")
         world.trouble("not for sale", breach, unit, stands=False)

@@ -60,6 +60,16 @@ class Versions(Generic[T]):
                 del self.now[key], past[key]
         return displaced
 
+    def copy_before(self, position: int) -> "Versions[T]":
+        earlier: Versions[T] = Versions()
+        for key, versions in self.past.items():
+            if versions[0][0] >= position:
+                break
+            kept = earlier.past[key] = versions[: bisect_left(versions, position, key=_when)]
+            earlier.now[key] = kept[-1][1]
+        earlier.log = self.log[: sum(map(len, earlier.past.values()))]
+        return earlier
+
     def before(self, key: str, position: int) -> T | None:
         versions = self.past.get(key, [])
         index = bisect_left(versions, position, key=_when)

@@ -1,5 +1,6 @@
 """All that the fold knows as it goes."""
 
+import copy
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -9,16 +10,18 @@ from warledger._fold.versions import Mark, Versions
 from warledger._history.conflicts import FIXES
 from warledger._history.order import Slot
 from warledger._values.history import Conflict
+from warledger._values.names import matching
 from warledger._values.state import Army, Battle, Note, Player, Unit
 from warledger_rules import troops
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Item, name_key
+from warledger_rules.values import Breach, Choice, Item, name_key
 
 if TYPE_CHECKING:
     from warledger._fold.battles import Fight
 
 # A position is a slot's index, shifted by this much, plus the index of an event in it.
 SHIFT = 24
+END = 1 << 62
 
 
 class Ties(Struct, frozen=True, gc=False):
@@ -59,6 +62,9 @@ class World:
     def use(self, rules: RuleSet) -> None:
         self.rules = rules
         self.ladder = troops.ladder(rules)
+        self.rank_names = [name for name, _ in self.ladder]
+        # What these rules have answered already.
+        self.choices: dict[tuple[str, str], list[Choice]] = {}
         self.awards: dict[tuple[bool, int], tuple[int, tuple[Mark, ...]]] = {}
         self.rules_have_changed = len(self.rule_sets.log) > 1
 
@@ -75,11 +81,26 @@ class World:
             self.use(self.rule_sets.now.get("", self.first_rules))
         return displaced
 
+    def before(self, position: int) -> "World":
+        """A copy as it was at a position, to fold something else onto."""
+        earlier = copy.copy(self)
+        for name, store in vars(self).items():
+            if isinstance(store, Versions):
+                setattr(earlier, name, store.copy_before(position))
+        earlier.troubles = [trouble for trouble in self.troubles if trouble[0] < position]
+        earlier.use(earlier.rule_sets.now.get("", self.first_rules))
+        return earlier
+
     def tie(self, unit: str) -> Ties:
         return self.ties.now.get(unit, NO_TIES)
 
     def know(self, unit: Unit) -> None:
         self.called.setdefault(name_key(unit.name), set()).add(unit.id)
+
+    def units_called(self, name: str, position: int) -> list[Unit]:
+        """The units that have this name or id at a position, found without looking at the others."""
+        ids = sorted({name, *self.called.get(name_key(name), ())})
+        return matching(filter(None, (self.units.before(unit, position) for unit in ids)), name)
 
     def trouble(self, kind: str, breach: Breach, unit: Unit | str | None, *, stands: bool, lead: str = "") -> None:
         """Notes that the entry being folded breaks a rule. If the entry is new, this is what refuses it."""

@@ -55,6 +55,16 @@ def battles_in(events: Events) -> list[Events]:
     return [events[start:stop] for start, stop in zip(starts, [*starts[1:], len(events)], strict=True)]
 
 
+def same_lists(old: Events, new: Events) -> bool:
+    """Whether two accounts of one finished battle agree on its day and on who took part, and so on its place."""
+
+    def outline(events: Events) -> object:
+        begun, fielded = events[0], {event for event in events if type(event) is ev.UnitFielded}
+        return type(begun) is ev.BattleBegun and not begun.live and (begun.battle, begun.date, begun.sides, fielded)
+
+    return bool(before := outline(old)) and before == outline(new) and len(battles_in(old)) == len(battles_in(new)) == 1
+
+
 class Order:
     """The slots of a set of entries. `extend` keeps it up for the usual new entry, without starting again."""
 
@@ -96,8 +106,8 @@ class Order:
                 self.last_slot[entry] = slot
                 if entry in undone:
                     slot.events = ()
-                elif slot.begins_battle:
-                    if slot.key[0] < seen or entry in amended:
+                elif slot.key[1] == BATTLE and slot.begins_battle:
+                    if slot.key[0] < seen or (entry in amended and not same_lists(record.events, slot.events)):
                         late.append(slot)
                     seen = max(seen, slot.key[0])
                 if slot.date:
@@ -105,7 +115,8 @@ class Order:
             if self.twins.aliases and entry not in undone:
                 seen = max([seen, *self._twin_anchors(record)])
             horizons[entry] = seen
-            self.horizon = max(self.horizon, seen)
+            if seen > self.horizon:
+                self.horizon = seen
         self._place_dated(dated)
         if needy := self.slots if self.twins.aliases else late + dated:
             self._move_up(needy)
@@ -198,6 +209,8 @@ class Order:
             return None
         if type(first) is ev.EntryUndone or type(first) is ev.EntryRedone:
             return self._flip(record, first.entries, undo=type(first) is ev.EntryUndone)
+        if type(first) is ev.EntryAmended:
+            return self._restate(record, first)
         if type(first) in CORRECTIONS or (type(first) is ev.RulesChanged and first.from_start):
             return None
         if type(first) is ev.BattleBegun:
@@ -248,6 +261,25 @@ class Order:
             forget()
 
         return min((self.index(slot) for slot, _, _ in before), default=len(self.slots)), take_back
+
+    def _restate(self, record: Record, amendment: ev.EntryAmended) -> tuple[int, Callable[[], None]] | None:
+        """The usual amendment: the first to a battle, which changes only its tallies or its result."""
+        known, target = self.corrections, amendment.entry
+        slot = self.last_slot.get(target)
+        if slot is None or self.forked or target in known.amended or target in known.undone:
+            return None
+        if not same_lists(old := self.records[target].events, amendment.events):
+            return None
+        forget = self._remember(record)
+        known.amended[target] = record
+        known.rewritten[target] = slot.events = amendment.events
+
+        def take_back() -> None:
+            del known.amended[target], known.rewritten[target]
+            slot.events = old
+            forget()
+
+        return self.index(slot), take_back
 
     def _remember(self, record: Record) -> Callable[[], None]:
         before = self.heads, self.latest, self.horizon

@@ -1,0 +1,31 @@
+"""What the ledger said when it was shorter, kept ready for a replay that steps back and forth."""
+
+from collections import deque
+
+from warledger._fold.projection import Projection, Trial
+
+NEAR = 40
+
+
+class Recall:
+    """A step forward is a trial, so a step back only takes it back. Anything further is cut from the whole."""
+
+    def __init__(self, whole: Projection) -> None:
+        self._whole = whole
+        self._then: Projection | None = None
+        self._steps: deque[Trial] = deque(maxlen=NEAR * 2)
+
+    def at(self, count: int) -> Projection:
+        """The projection of the first `count` entries. It is good until the next call."""
+        if count == len(self._whole.records):
+            return self._whole
+        then = self._then
+        if then is None or not -len(self._steps) <= count - len(then.records) <= NEAR:
+            walking_back = then is not None and 0 < len(then.records) - count <= NEAR
+            then = self._then = self._whole.first(max(1, count - NEAR * walking_back))
+            self._steps.clear()
+        while len(then.records) > count:
+            self._steps.pop().take_back()
+        while len(then.records) < count:
+            self._steps.append(then.add([self._whole.records[len(then.records)]]))
+        return then

@@ -1,0 +1,214 @@
+"""Times Warledger beside its references, and prints medians and ratios. See docs/performance.md."""
+
+import argparse
+import gc
+import multiprocessing
+import os
+import platform
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import msgspec
+import peer
+from generate import STATS, generate
+from msgspec.structs import replace
+
+import warledger
+from warledger import table
+from warledger._file import lines
+
+SEASON = 3000
+PEAK_MEMORY = """
+import sys, warledger
+warledger.open(sys.argv[1]).state()
+print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
+"""
+
+
+def timed(action, *arguments, **keywords):
+    started = time.perf_counter()
+    kept = action(*arguments, **keywords)
+    elapsed = time.perf_counter() - started
+    del kept  # Freeing a campaign is no part of opening it.
+    return elapsed
+
+
+def medians(rounds, *measures):
+    """The measures take turns, so that a busy moment on the machine falls on all of them."""
+    return [statistics.median(times) for times in zip(*([m() for m in measures] for _ in range(rounds)), strict=True)]
+
+
+def row(label, seconds, remark="", met=None):
+    verdict = {None: "", True: "met", False: "MISSED"}[met]
+    print(f"{label:<52}{seconds * 1000:>10,.2f} ms  {verdict:<7}{remark}", flush=True)
+
+
+def within(label, times, limit):
+    middle = statistics.median(times)
+    row(label, middle, f"target {limit} ms; slowest {max(times) * 1000:.1f} ms", middle * 1000 < limit)
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+
+
+def alone(action, *arguments):
+    """Times an action in a process that has done nothing but import."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(timed, action, *arguments).result()
+
+
+def opened(path):
+    campaign = warledger.open(path)
+    return campaign, campaign.state()
+
+
+def decode_only(path):
+    gc.disable()
+    records = [lines.decode(line) for line in path.read_bytes().splitlines()[1:]]
+    gc.enable()
+    return records
+
+
+def cold_open(path, default, tuned, events):
+    ours, floor, slow, fast = medians(
+        7,
+        lambda: alone(opened, path),
+        lambda: alone(decode_only, path),
+        lambda: alone(default.replay),
+        lambda: alone(tuned.replay),
+    )
+    row("Cold open", ours, f"{events / ours:,.0f} events a second")
+    row("  msgspec decoding alone", floor, f"opening takes {ours / floor:.1f}× as long")
+    for label, theirs, target in (("as it comes", slow, 8), ("tuned", fast, 2)):
+        remark = f"{events / theirs:,.0f} a second; Warledger is {theirs / ours:.1f}× as fast, target {target}×"
+        row(f"  eventsourcing, {label}", theirs, remark, theirs / ours >= target)
+    return ours
+
+
+def largest(path, usual, times_larger):
+    ours, smaller = medians(3, lambda: alone(opened, path), lambda: alone(opened, usual))
+    limit = times_larger * 1.2
+    row(f"Cold open, {times_larger}× the events", ours, f"{ours / smaller:.1f}× the time", ours / smaller <= limit)
+    if sys.platform == "linux":
+        megabytes = int(python("-c", PEAK_MEMORY, path).split()[1]) / 1024
+        print(f"{'  peak memory':<52}{megabytes:>10,.0f} MB  {'met' if megabytes < 600 else 'MISSED':<7}target 600 MB")
+
+
+def with_a_buyer(path):
+    """An open copy of a ledger, and a way to time one purchase in it."""
+    campaign = warledger.open(shutil.copy(path, path.with_suffix(".copy.jsonl")))
+    campaign.enlist({"name": "Buyers", "unit": [{"name": "Buyer", "cost": 30, "exp": 9, "stats": STATS}]})
+
+    def buy():
+        elapsed = timed(campaign.spend, "Buyer", "MW")
+        undoing.append(timed(campaign.undo))
+        return elapsed
+
+    undoing = []
+    return buy, undoing
+
+
+def recording(path, season, default):
+    (buy, undoing), (buy_in_season, _) = with_a_buyer(path), with_a_buyer(season)
+    ours, small, theirs = medians(200, buy, buy_in_season, lambda: timed(default.append))
+    row("Recording a purchase, synced", ours)
+    row("  eventsourcing's durable append", theirs, f"Warledger takes {ours / theirs:.2f}× as long", ours <= theirs)
+    row("  the same purchase in a season", small, f"{ours / small:.2f}×, target 1.5×", ours <= 1.5 * small)
+    within("Undoing a recent purchase", undoing, 16)
+
+
+def reading(path, cold):
+    campaign, dice = warledger.open(path), random.Random(1)
+    state, refs = campaign.state(), campaign.refs(order="played")
+
+    def why(unit):
+        return [campaign.why(unit.name, figure) for figure in unit.figures()]
+
+    def step(before, after):
+        return warledger.diff(campaign.state(**before), campaign.state(**after))
+
+    within("Why, for every figure of one unit", [timed(why, unit) for unit in dice.choices(state.units, k=50)], 16)
+    middle = len(refs) // 2
+    for name, key, points in (("now known", "at", refs), ("known then", "as_known", range(1, len(refs) + 1))):
+        for direction, by in (("forward", 1), ("back", -1)):
+            walk = [{key: points[middle + by * number]} for number in range(101)]
+            campaign.state(**walk[0])
+            within(f"A replay step {direction}, as {name}", [*map(timed, [step] * 100, walk, walk[1:])], 16)
+        within(f"A jump, as {name}", [timed(campaign.state, **{key: dice.choice(refs)}) for _ in range(30)], 50)
+    first = state.battles[0].ref
+    (report,) = campaign.sheets(first)
+    drawn = replace(report, winners=() if report.winners else (state.battles[0].sides[0].names[0],))
+    (ours,) = medians(7, lambda: timed(campaign.amend, first, drawn, dry_run=True))
+    row("Previewing a correction to the first battle", ours, f"{ours / cold:.2f}× a cold open", ours <= cold)
+
+
+def command_line(season):
+    unit = warledger.open(season).state().units[0].name
+    ours, theirs = medians(
+        21,
+        lambda: timed(python, "-m", "warledger_tui", "show", unit, "--json", "-c", season),
+        lambda: timed(python, "-c", "import msgspec, click, platformdirs"),
+    )
+    row("warledger show --json on a season, whole process", ours)
+    row("  importing its three libraries", theirs, f"{ours / theirs:.2f}×, target 2×", ours <= 2 * theirs)
+
+
+def terminal_ui(path):
+    import screen
+
+    ours, bare = medians(7, lambda: screen.first_frame(path), screen.bare_frame)
+    row("The UI's first frame with the roster", ours)
+    row("  a bare Textual app's", bare, f"{(ours - bare) * 1000:.0f} ms later, target 500 ms", ours - bare <= 0.5)
+    refs = warledger.open(path).refs(order="played")
+    within("Key to paint in the history", screen.keys_in_history(path, refs[:-61:-1]), 16)
+
+
+def odds():
+    volley = msgspec.toml.decode(Path(__file__).with_name("volley.toml").read_text("utf-8"))
+    within("Odds for 30 models in 4 groups under 60 wounds", [timed(table.odds, volley) for _ in range(5)], 1000)
+
+
+def ledger(folder, events):
+    if not (path := folder / f"{events}.jsonl").exists():
+        print(f"Generating {events:,} events…", file=sys.stderr)
+        generate(path, events, seed=1)
+    return path
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--events", type=int, default=100_000)
+    parser.add_argument("--quick", action="store_true", help="leave out the ledger that is ten times the size")
+    parser.add_argument("--keep", type=Path, help="a folder to keep the generated ledgers in, and reuse them from")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE")})
+        folder, events = given.keep or Path(scratch), given.events
+        path, season = ledger(folder, events), ledger(folder, SEASON)
+        default, tuned = (
+            peer.Default(Path(scratch, "default.db"), events),
+            peer.Tuned(Path(scratch, "tuned.db"), events),
+        )
+        print(f"{events:,} events, {path.stat().st_size / 1e6:.1f} MB. Medians on {platform.platform()},")
+        print(f"{os.cpu_count()} cores, Python {platform.python_version()}.\n")
+        cold = cold_open(path, default, tuned, events)
+        if not given.quick:
+            largest(ledger(folder, events * 10), path, 10)
+        recording(path, season, default)
+        reading(path, cold)
+        command_line(season)
+        if os.name == "posix":
+            terminal_ui(path)
+        odds()
+
+
+if __name__ == "__main__":
+    main()
