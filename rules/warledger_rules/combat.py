@@ -1,6 +1,5 @@
 """Warzone at the table: `combat.*`. Each answer comes with its working."""
 
-from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct
@@ -162,14 +161,14 @@ def deviation(rules: Combat, roll: int | str, distance: float, direction: str | 
         raise Impossible(f"the distance die shows {listed(faces)}, not {roll} (combat.deviation)")
     if not 0 < distance <= 1000:
         raise Impossible(f"the range must be more than 0 and at most 1000 inches, not {distance:g}")
-    moved = Fraction(int(face) if face != "!" else rules.thrown_misfire if thrown else rules.launched_misfire)
+    moved: float = int(face) if face != "!" else rules.thrown_misfire if thrown else rules.launched_misfire
     working = [f"The distance die shows {face}" + (f", which counts as {moved}" if face == "!" else "")]
     if thrown:
         moved = moved * rules.thrown_percent / 100
-        working.append(f'A thrown grenade moves {rules.thrown_percent}% of that: {float(moved):g}"')
-    cap = Fraction(distance) * rules.deviation_cap_percent / 100
+        working.append(f'A thrown grenade moves {rules.thrown_percent}% of that: {moved:g}"')
+    cap = distance * rules.deviation_cap_percent / 100
     if moved > cap:
-        working.append(f'It is held to {rules.deviation_cap_percent}% of the {distance:g}" range: {float(cap):g}"')
+        working.append(f'It is held to {rules.deviation_cap_percent}% of the {distance:g}" range: {cap:g}"')
     inches = float(min(moved, cap))
     way = f"towards {direction}" if direction else "along the scatter die's arrow (the small one on a Hit)"
     working.append(f'It moves {inches:g}" {way} (combat.deviation)')

@@ -1,6 +1,7 @@
 """Times Warledger beside its references, and prints medians and ratios. See docs/performance.md."""
 
 import argparse
+import compileall
 import gc
 import multiprocessing
 import os
@@ -161,12 +162,13 @@ def command_line(season):
     row("  importing its three libraries", theirs, f"{ours / theirs:.2f}×, target 2×", ours <= 2 * theirs)
 
 
-def terminal_ui(path):
+def terminal_ui(path, season):
     import screen
 
-    ours, bare = medians(7, lambda: screen.first_frame(path), screen.bare_frame)
-    row("The UI's first frame with the roster", ours)
-    row("  a bare Textual app's", bare, f"{(ours - bare) * 1000:.0f} ms later, target 500 ms", ours - bare <= 0.5)
+    bare, *ours = medians(7, screen.bare_frame, lambda: screen.first_frame(path), lambda: screen.first_frame(season))
+    row("A bare Textual app's first frame", bare)
+    for label, time_taken in zip(("  the roster's", "  the roster's, on a season"), ours, strict=True):
+        row(label, time_taken, f"{(time_taken - bare) * 1000:.0f} ms later, target 500 ms", time_taken - bare <= 0.5)
     refs = warledger.open(path).refs(order="played")
     within("Key to paint in the history", screen.keys_in_history(path, refs[:-61:-1]), 16)
 
@@ -189,6 +191,8 @@ def main():
     parser.add_argument("--quick", action="store_true", help="leave out the ledger that is ten times the size")
     parser.add_argument("--keep", type=Path, help="a folder to keep the generated ledgers in, and reuse them from")
     given = parser.parse_args()
+    for package in ("rules", "ledger", "tui"):  # As installing does.
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE")})
         folder, events = given.keep or Path(scratch), given.events
@@ -206,7 +210,7 @@ def main():
         reading(path, cold)
         command_line(season)
         if os.name == "posix":
-            terminal_ui(path)
+            terminal_ui(path, season)
         odds()
 
 

@@ -4,9 +4,9 @@ import contextlib
 import copy
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger import events as ev
@@ -34,11 +34,13 @@ def no_collection() -> Iterator[None]:
         yield
     finally:
         if enabled:
+            if gc.get_count()[0] > 20_000 and not gc.get_freeze_count():
+                gc.freeze()  # Freezing and thawing moves them all to the oldest generation without visiting each.
+                gc.unfreeze()
             gc.enable()
 
 
-@dataclass
-class Trial:
+class Trial(Struct):
     """New entries, folded in. `before` has what each store held where it changed, and `take_back` removes them."""
 
     before: dict[Versions[Any], dict[str, Any]]

@@ -29,45 +29,55 @@ class Mark(Struct, frozen=True, gc=False):
 
 
 class Versions(Generic[T]):
-    """Each version is (position, value, marks). Values must be put in the order of their positions."""
+    """Each version is (position, value, marks). Values must be put in the order of their positions.
 
-    __slots__ = ("log", "now", "past")
+    `log` has the key of every version in that order, and `times` its position.
+    """
+
+    __slots__ = ("_seen", "log", "now", "past", "times")
 
     def __init__(self) -> None:
         self.now: dict[str, T] = {}
         self.past: dict[str, list[tuple[int, T, tuple[Mark, ...]]]] = {}
         self.log: list[str] = []
+        self.times: list[int] = []
+        self._seen: tuple[int, dict[str, T]] | None = None
 
     def put(self, key: str, value: T, position: int, marks: tuple[Mark, ...] = ()) -> None:
         self.now[key] = value
         self.log.append(key)
-        try:
+        self.times.append(position)
+        if key in self.past:
             self.past[key].append((position, value, marks))
-        except KeyError:
+        else:
             self.past[key] = [(position, value, marks)]
 
     def rewind(self, position: int) -> dict[str, T | None]:
         """Drops everything from `position` on. Returns the values that this displaces."""
-        displaced: dict[str, T | None] = {}
-        log, past = self.log, self.past
-        while log and (versions := past[key := log[-1]])[-1][0] >= position:
-            log.pop()
-            displaced.setdefault(key, versions.pop()[1])
+        if not self.times or self.times[-1] < position:
+            return {}
+        stop = bisect_left(self.times, position)
+        displaced: dict[str, T | None] = {key: self.now[key] for key in self.log[stop:]}
         for key in displaced:
-            if past[key]:
-                self.now[key] = past[key][-1][1]
+            versions = self.past[key]
+            del versions[bisect_left(versions, position, key=_when) :]
+            if versions:
+                self.now[key] = versions[-1][1]
             else:
-                del self.now[key], past[key]
+                del self.now[key], self.past[key]
+        del self.log[stop:], self.times[stop:]
+        self._seen = None
         return displaced
 
     def copy_before(self, position: int) -> "Versions[T]":
         earlier: Versions[T] = Versions()
+        stop = bisect_left(self.times, position)
+        earlier.log, earlier.times = self.log[:stop], self.times[:stop]
         for key, versions in self.past.items():
             if versions[0][0] >= position:
-                break
+                break  # Keys are in the order of their first versions.
             kept = earlier.past[key] = versions[: bisect_left(versions, position, key=_when)]
             earlier.now[key] = kept[-1][1]
-        earlier.log = self.log[: sum(map(len, earlier.past.values()))]
         return earlier
 
     def before(self, key: str, position: int) -> T | None:
@@ -76,14 +86,15 @@ class Versions(Generic[T]):
         return versions[index - 1][1] if index else None
 
     def all_before(self, position: int) -> tuple[T, ...]:
-        if not self.log or self.past[self.log[-1]][-1][0] < position:
+        """Starts from the last answer, so that a step of a replay looks only at what lies between."""
+        stop = bisect_left(self.times, position)
+        if stop == len(self.log):
             return tuple(self.now.values())
-        values = []
-        for versions in self.past.values():
-            if versions[-1][0] < position:
-                values.append(versions[-1][1])
-            elif versions[0][0] < position:
-                values.append(versions[bisect_left(versions, position, key=_when) - 1][1])
+        start, values = self._seen or (len(self.log), dict(self.now))
+        for key in dict.fromkeys(self.log[min(start, stop) : max(start, stop)]):
+            if (value := self.before(key, position)) is None:
+                del values[key]
             else:
-                break  # Keys are in the order of their first versions.
-        return tuple(values)
+                values[key] = value
+        self._seen = stop, values
+        return tuple(values.values())

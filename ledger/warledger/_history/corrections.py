@@ -1,7 +1,8 @@
 """Undo, redo and amend: which entries count, and with which events."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
@@ -12,15 +13,14 @@ from warledger_rules.settings import without
 CORRECTIONS = (ev.EntryUndone, ev.EntryRedone, ev.EntryAmended, ev.ConflictAccepted)
 
 
-@dataclass
-class Corrections:
+class Corrections(Struct):
     """`rewritten` and `amended` are by the id of the original entry. `undone` has the id of the undo."""
 
-    undone: dict[str, str] = field(default_factory=dict)
-    amended: dict[str, Record] = field(default_factory=dict)
-    rewritten: dict[str, tuple[ev.Event, ...]] = field(default_factory=dict)
-    accepted: dict[str, list[tuple[int, ev.ConflictAccepted]]] = field(default_factory=dict)
-    conflicts: list[Conflict] = field(default_factory=list)
+    undone: dict[str, str] = {}
+    amended: dict[str, Record] = {}
+    rewritten: dict[str, tuple[ev.Event, ...]] = {}
+    accepted: dict[str, list[tuple[int, ev.ConflictAccepted]]] = {}
+    conflicts: list[Conflict] = []
 
 
 def has_seen(later: Record, earlier: Record, records: Mapping[str, Record]) -> bool:

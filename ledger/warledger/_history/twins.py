@@ -1,7 +1,8 @@
 """After a merge, what both copies recorded counts once, and references to either find it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
@@ -15,12 +16,11 @@ Creation = ev.PlayerJoined | ev.ArmyRaised | ev.UnitEnlisted | ev.SurvivorPromot
 CREATIONS = (ev.PlayerJoined, ev.ArmyRaised, ev.UnitEnlisted, ev.SurvivorPromoted, ev.BattleBegun)
 
 
-@dataclass
-class Twins:
+class Twins(Struct):
     """`aliases` maps each second id to the first."""
 
-    aliases: dict[str, str] = field(default_factory=dict)
-    conflicts: list[Conflict] = field(default_factory=list)
+    aliases: dict[str, str] = {}
+    conflicts: list[Conflict] = []
 
     def applied(self, events: tuple[ev.Event, ...]) -> tuple[ev.Event, ...]:
         """The events without what a twin already holds, and with its ids."""

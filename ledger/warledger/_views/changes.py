@@ -1,6 +1,8 @@
 """Before and after, figure by figure."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import compress
+from operator import is_not
 from typing import Any, TypeVar
 
 import msgspec
@@ -106,7 +108,12 @@ def _each(
     keys: Iterable[str],
 ) -> list[Change]:
     pairs = ((old.get(key), new.get(key)) for key in keys)
-    return [change for before, after in pairs if before is not after for change in compare(before, after)]
+    return [
+        change
+        for before, after in pairs
+        if before is not after and before != after
+        for change in compare(before, after)
+    ]
 
 
 def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
@@ -128,6 +135,9 @@ def diff(before: State, after: State) -> tuple[Change, ...]:
         found += _each(_item_changes, items[0], items[1], items[0] | items[1])
     kinds: list[tuple[Any, str]] = [(_army_changes, "armies"), (_battle_changes, "battles"), (unit_changes, "units")]
     for compare, field in kinds:
-        old, new = ({thing.id: thing for thing in getattr(state, field)} for state in (before, after))
+        sides = getattr(before, field), getattr(after, field)
+        # States of one campaign share most of their values, in the same places.
+        differs = [*map(is_not, *sides), *[True] * abs(len(sides[0]) - len(sides[1]))]
+        old, new = ({thing.id: thing for thing in compress(side, differs)} for side in sides)
         found += _each(compare, old, new, old | new)
     return tuple(found)

@@ -1,5 +1,6 @@
 """The app: which campaign is open, and what every screen needs to tell it."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from warledger_tui.app.report.draft import Draft
 
 POLL_SECONDS = 0.5
+LONG_HISTORY = 2000
 
 
 class Warledger(App[None]):
@@ -68,6 +70,8 @@ class Warledger(App[None]):
         if self.is_open and campaign.path != self.campaign.path:
             self.drafts, self.reports = {}, {}
         self.campaign, self.is_open, self.home = campaign, True, Home()
+        if len(campaign) > LONG_HISTORY:
+            gc.freeze()  # Otherwise a key now and then waits while the collector walks the whole history.
         self.push_screen(self.home)
         memory.remember(campaign=campaign.path)
         self._warn()

@@ -125,13 +125,13 @@ class HistoryPage(Page):
         row = self.list.current or NOW
         state, changes = self.replay.step(row)
         moved = {change.id for change in changes}
-        rows = rows_of(state, (unit for unit in state.units if not unit.gone or unit.id in moved))
-        first = next((i for i, unit in enumerate(rows) if type(unit) is Unit and unit.id in moved), None)
+        rows = rows_of(state, [unit for unit in state.units if not unit.gone or unit.id in moved])
+        marked = [index for index, unit in enumerate(rows) if type(unit) is Unit and unit.id in moved]
         self.roster.empty = "No units yet."
         self.roster.highlight(changes)
-        self.roster.show(rows)
-        if first is not None:
-            self.roster.bring_to_top(first)
+        self.roster.show(rows, afresh=False)
+        if marked:
+            self.roster.bring_to_top(marked[0])
         lines = words.change_lines([change for change in changes if change.figure != "battle"][:40])
         self.changes.update(text("; ".join(lines) or "No figure changed here." * (row != NOW)), layout=False)
         self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))

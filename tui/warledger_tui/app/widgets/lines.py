@@ -1,12 +1,15 @@
 """A list drawn with the Line API, so that only the rows on screen cost anything."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
-from rich.text import Text
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Span, Text
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -18,14 +21,20 @@ GUTTER = 2
 
 def columns(width: int, *cells: tuple[object, int]) -> Text:
     """One row. Each cell has a size: positive to align left, negative to align right, or 0 to take what is left."""
-    spare, row = max(8, width - sum(abs(size) for _, size in cells)), Text()
+    spare, parts, spans, length = max(8, width - sum(abs(size) for _, size in cells)), [], list[Span](), 0
     for value, size in cells:
-        cell = text(value).copy()
-        cell.plain = cell.plain.replace("\n", " ").replace("\t", " ")
-        cell.truncate(abs(size) or spare, overflow="ellipsis")
-        padding = " " * ((abs(size) or spare) - cell.cell_len)
-        row += Text.assemble(padding, cell) if size < 0 else Text.assemble(cell, padding)
-    return row
+        cell, room = text(value), abs(size) or spare
+        plain = cell.plain.replace("\n", " ").replace("\t", " ")
+        if cell_len(plain) > room:
+            plain = set_cell_size(plain, room - 1) + "…"
+        padding = " " * (room - cell_len(plain))
+        start = length + len(padding) * (size < 0)
+        for first, last, style in (Span(0, len(plain), cell.style), *cell.spans):
+            if style and first < len(plain):
+                spans.append(Span(start + first, start + min(last, len(plain)), style))
+        parts.append(padding + plain if size < 0 else plain + padding)
+        length += len(parts[-1])
+    return Text("".join(parts), spans=spans)
 
 
 class Lines(ScrollView, Generic[T], can_focus=True):
@@ -56,7 +65,8 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         self.items: Sequence[T] = ()
         self.cursor = 0
         self.empty = ""
-        self._strips: dict[tuple[int, int], Strip] = {}
+        self._strips: dict[Hashable, Strip] = {}
+        self._look = (0, Style(), Style(), Style())
 
     @property
     def current(self) -> T | None:
@@ -66,12 +76,16 @@ class Lines(ScrollView, Generic[T], can_focus=True):
     def room(self) -> int:
         return max(1, self.scrollable_content_region.height - bool(self.header))
 
-    def show(self, items: Sequence[T], cursor: int | None = None) -> None:
+    def show(self, items: Sequence[T], cursor: int | None = None, *, afresh: bool = True) -> None:
+        """Without `afresh`, a row that has the same `identity` as one already drawn is not drawn again."""
         self.items = items
         self.cursor = max(0, min(len(items) - 1, self.cursor if cursor is None else cursor))
         self.virtual_size = Size(0, max(1, len(items)) + bool(self.header))
-        self.redraw()
+        self.redraw() if afresh else self.refresh()
         self._reveal()
+
+    def identity(self, index: int) -> Hashable:
+        return index
 
     def redraw(self) -> None:
         self._strips.clear()
@@ -110,7 +124,6 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         self.go(by * len(self.items), -by)
 
     def on_resize(self) -> None:
-        self._strips.clear()
         self._reveal()
 
     def on_click(self, event: events.Click) -> None:
@@ -122,23 +135,28 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         elif index < len(self.items):
             self.go(index)
 
-    def render_line(self, y: int) -> Strip:
-        width, style = self.scrollable_content_region.width, self.rich_style
-        index = self.scroll_offset.y + y - bool(self.header)
-        marker, row = " " * GUTTER, Strip([])
-        if self.header and y == 0:
-            row, style = self._strip(self.header(width - GUTTER)), self.get_component_rich_style("lines--header")
-        elif not self.items:
-            row = self._strip(text(self.empty * (index == 0), "italic"))
-        elif index < len(self.items):
-            if (index, width) not in self._strips:
-                if len(self._strips) > 1000:
-                    self._strips.clear()
-                self._strips[index, width] = self._strip(self.draw(self.items[index], width - GUTTER))
-            row = self._strips[index, width]
-            if index == self.cursor and self.can_focus:
-                marker, style = "› ", self.get_component_rich_style("lines--cursor")
-        return Strip.join([self._strip(Text(marker)), row]).apply_style(style).adjust_cell_length(width, style)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        styles = map(self.get_component_rich_style, ("lines--header", "lines--cursor"))
+        look = (self.scrollable_content_region.width, self.rich_style, next(styles), next(styles))
+        if look != self._look or len(self._strips) > 1000:
+            self._look, self._strips = look, {}
+        return super().render_lines(crop)
 
-    def _strip(self, row: Text) -> Strip:
-        return Strip(Text.assemble(row).render(self.app.console))
+    def render_line(self, y: int) -> Strip:
+        width, plain, heading, cursor = self._look
+        index = self.scroll_offset.y + y - bool(self.header)
+        if self.header and y == 0:
+            if None not in self._strips:
+                self._strips[None] = self._strip(self.header(width - GUTTER), heading)
+            return self._strips[None]
+        if index >= len(self.items):
+            return self._strip(text(self.empty * (index == 0), "italic"), plain)
+        key = self.identity(index), (selected := index == self.cursor and self.can_focus)
+        if key not in self._strips:
+            row = self.draw(self.items[index], width - GUTTER)
+            self._strips[key] = self._strip(row, cursor, "› ") if selected else self._strip(row, plain)
+        return self._strips[key]
+
+    def _strip(self, row: Text, style: Style, marker: str = " " * GUTTER) -> Strip:
+        segments = [Segment(marker), *Text.assemble(row).render(self.app.console)]
+        return Strip(Segment.apply_style(segments, style)).adjust_cell_length(self._look[0], style)

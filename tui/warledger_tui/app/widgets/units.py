@@ -1,6 +1,7 @@
 """Armies and their units, as the roster and the replay both draw them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 
 from rich.text import Text
 
@@ -20,9 +21,9 @@ def rows_of(state: State, units: Iterable[Unit], *, grouped: bool = True, empty_
     for unit in units:
         group = groups[unit.army_id if grouped else ""]
         group.append(unit)
-        if len(unit.models) > 1:
-            group += [(unit, model) for model in unit.models[1:]]
-    return [row for group in groups.values() if len(group) > grouped or empty_armies for row in group]
+        for model in unit.models[1:]:
+            group.append((unit, model))
+    return [*chain.from_iterable(group for group in groups.values() if len(group) > grouped or empty_armies)]
 
 
 class UnitLines(Lines[Row]):
@@ -44,12 +45,18 @@ class UnitLines(Lines[Row]):
         """Makes each stat's column as wide as its values, and one more for the mark of a raised stat."""
         models = [model for unit in state.units for model in unit.models]
         self.stats = {}
+        self.redraw()
         for stat in state.rules.stat_names():
             values = {stat, *{model.stats.get(stat) for model in models}}
             self.stats[stat] = min(WIDEST_STAT, max(len(words.shown(value)) for value in values)) + 1
 
     def highlight(self, changes: Sequence[Change]) -> None:
         self.changed = {(change.id, change.model, change.figure) for change in changes}
+
+    def identity(self, index: int) -> Hashable:
+        row = self.items[index]
+        thing = row[0].id if isinstance(row, tuple) else row.id
+        return row, frozenset(change for change in self.changed if change[0] == thing)
 
     def _line(self, width: int, flags: object, name: object, stats: Iterable[object], rest: Sequence[object]) -> Text:
         exp, standing, cost, held = rest
@@ -77,10 +84,13 @@ class UnitLines(Lines[Row]):
             return text(value, CHANGED if moved else "dim" if unit.gone else style)
 
         stats = [
-            Text.assemble(
-                cell(words.stat(model, s), s, of=kind, style="green" * model.raised(s)), " " * (not model.raised(s))
+            cell(
+                words.stat(model, stat) + " " * (not model.raised(stat)),
+                stat,
+                of=kind,
+                style="green" * model.raised(stat),
             )
-            for s in self.stats
+            for stat in self.stats
         ]
         if row is not unit:
             return self._line(width, "", text(f" {model.name}", "dim"), stats, ("", "", "", ""))
