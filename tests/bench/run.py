@@ -99,7 +99,7 @@ def largest(path, usual, times_larger):
     limit = times_larger * 1.2
     row(f"Cold open, {times_larger}× the events", ours, f"{ours / smaller:.1f}× the time", ours / smaller <= limit)
     if sys.platform == "linux":
-        megabytes = int(python("-c", PEAK_MEMORY, path).split()[1]) / 1024
+        megabytes = int(python("-c", PEAK_MEMORY, path)) / 1024
         print(f"{'  peak memory':<52}{megabytes:>10,.0f} MB  {'met' if megabytes < 600 else 'MISSED':<7}target 600 MB")
 
 

@@ -20,7 +20,7 @@ SEAL = re.compile(rb',"prev":"[0-9a-f]{8}","crc":"[0-9a-f]{8}"\}')
 GIT_MARKER = re.compile(rb"<{7}|={7}|>{7}|\|{7}")
 NO_LINK = b"00000000"
 # A line ends ,"prev":"________","crc":"________"} and its checksum covers everything before ,"crc".
-LINK, SUM, SUMMED = slice(-27, -19), slice(-10, -2), slice(-18)
+BODY, LINK, SUM, SUMMED = slice(-36), slice(-27, -19), slice(-10, -2), slice(-18)
 
 EntryId = Annotated[str, Meta(min_length=20, max_length=20)]
 
@@ -200,7 +200,7 @@ def _entry(line: bytes, name: str, number: int) -> Record:
     if len(line) > LONGEST_LINE:
         raise _damage(name, number, f"the line is longer than {LONGEST_LINE // 2**20} MB")
     try:
-        record = decode(line)
+        record = decode(line[BODY] + b"}")
     except UNREADABLE as error:
         refuse_newer(line, f"{name}, line {number}")
         raise _damage(name, number, f"this is not an entry ({error})") from error

@@ -233,7 +233,7 @@ def _losses(world: World, line: Line) -> tuple[FrozenDict[str, int], int, troops
         for model_id in by_id:
             if index_of(unit, model_id) is None:
                 world.missing("model", model_id)
-    return FrozenDict(named), dead, troops.fate(world.rules, alive, full)
+    return world.shared(named), dead, troops.fate(world.rules, alive, full)
 
 
 def _meet_fate(revision: Revision, fight: Fight, line: Line, fate: troops.Fate) -> None:

@@ -10,7 +10,7 @@ from warledger._fold.world import World
 from warledger._values.state import Model, Unit
 from warledger_rules import combat, costs
 from warledger_rules.ruleset import Combat
-from warledger_rules.values import FrozenDict, Stat
+from warledger_rules.values import Stat
 
 MODEL_COST = "model cost"
 
@@ -76,7 +76,7 @@ class Revision:
 
     def _restat(self, index: int, stats: dict[str, Stat]) -> None:
         models = list(self.unit.models)
-        models[index] = replace(models[index], stats=FrozenDict(stats))
+        models[index] = replace(models[index], stats=self.world.shared(stats))
         self.unit = replace(self.unit, models=tuple(models))
 
     def _def(self, rules: Combat, model: Model, stats: Mapping[str, Stat], text: str, aside: str) -> int | None:

@@ -14,7 +14,7 @@ from warledger._values.names import matching
 from warledger._values.state import Army, Battle, Note, Player, Unit
 from warledger_rules import troops
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Choice, Item, name_key
+from warledger_rules.values import Breach, Choice, FrozenDict, Item, name_key
 
 if TYPE_CHECKING:
     from warledger._fold.battles import Fight
@@ -56,6 +56,7 @@ class World:
         # Hints for finding things quickly. They are never rewound, so what they point at must be checked.
         self.called: dict[str, set[str]] = {}
         self.have_waited: set[str] = set()
+        self._mappings: dict[tuple[Any, ...], FrozenDict[str, Any]] = {}
         self.first_rules = rules
         self.use(rules)
 
@@ -93,6 +94,11 @@ class World:
 
     def tie(self, unit: str) -> Ties:
         return self.ties.now.get(unit, NO_TIES)
+
+    def shared(self, mapping: dict[str, Any]) -> FrozenDict[str, Any]:
+        """The mapping frozen. Stat lines and losses repeat, so a long history keeps one of each."""
+        key = (*mapping, *mapping.values())
+        return self._mappings.get(key) or self._mappings.setdefault(key, FrozenDict(mapping))
 
     def know(self, unit: Unit) -> None:
         self.called.setdefault(name_key(unit.name), set()).add(unit.id)
