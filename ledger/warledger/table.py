@@ -22,7 +22,7 @@ from warledger_rules import assault, combat
 from warledger_rules import odds as _odds
 from warledger_rules import resolve as _resolve
 from warledger_rules.assault import Charge
-from warledger_rules.attack import Attack, Blow, Question, Resolution, Standing, Target, Weapon
+from warledger_rules.attack import Attack, Blow, Question, Remaining, Resolution, Target, Weapon
 from warledger_rules.combat import Backblast, Deviation, Indirect, ShotgunMode, Sight, ToHit
 from warledger_rules.odds import Chances, Odds
 from warledger_rules.ruleset import Area, Assault, Combat, RuleSet, Shooting
@@ -38,10 +38,10 @@ __all__ = [
     "Indirect",
     "Odds",
     "Question",
+    "Remaining",
     "Resolution",
     "ShotgunMode",
     "Sight",
-    "Standing",
     "Target",
     "ToHit",
     "Weapon",

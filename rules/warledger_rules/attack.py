@@ -82,7 +82,7 @@ class Question(Struct, frozen=True):
     options: tuple[str, ...] = ()
 
 
-class Standing(Struct, frozen=True):
+class Remaining(Struct, frozen=True):
     """One model and the Wounds that it has left."""
 
     name: str
@@ -95,7 +95,7 @@ class Resolution(Value, frozen=True):
 
     alive: Mapping[str, int]
     steps: tuple[Blow, ...]
-    models: tuple[Standing, ...]
+    models: tuple[Remaining, ...]
     wasted: int
     rolls: tuple[int, ...]
     choices: tuple[str, ...]

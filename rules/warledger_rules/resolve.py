@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from warledger_rules import area, assault, shooting
-from warledger_rules.attack import Attack, Question, Resolution, Standing, Table, line_up
+from warledger_rules.attack import Attack, Question, Remaining, Resolution, Table, line_up
 from warledger_rules.combat import Impossible
 from warledger_rules.ruleset import Area, Assault, Shooting
 from warledger_rules.values import among, counted, listed
@@ -122,7 +122,7 @@ def resolve(
     return Resolution(
         alive={target.name: alive[target.name] for target in attack.models},
         steps=tuple(table.blows),
-        models=tuple(Standing(figure.target.name, figure.number, figure.wounds) for figure in figures),
+        models=tuple(Remaining(figure.target.name, figure.number, figure.wounds) for figure in figures),
         wasted=table.wasted,
         rolls=tuple(players.rolls),
         choices=tuple(players.chosen),
