@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer, Input, Label, Static
 
-from warledger import Army, InputError, LedgerError, Receipt, Report, State
+from warledger import Army, InputError, LedgerError, Receipt, Report, State, Unit
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.form import Form, joined
 from warledger_tui.app.dialogs.pick import Option, Pick
@@ -101,10 +101,16 @@ class ReportScreen(Screen[None]):
                 self._then = self.app.campaign.state(self._point())
         known = {unit.id for unit in state.units}
         draft.tallies = {unit: cells for unit, cells in draft.tallies.items() if unit in known}
-        then = {unit.id: unit for unit in self._then.units if unit.status == "active"} if self._then else {}
-        units = [
-            then.get(u.id, u) for u in state.units if u.status == "active" or u.id in then or u.id in draft.tallies
-        ]
+        then = {unit.id: unit for unit in self._then.units} if self._then else {}
+
+        def listed(unit: Unit) -> bool:
+            if unit.id in draft.tallies or (unit.id in then and then[unit.id].status == "active"):
+                return True
+            # A late report can field a unit that was enlisted since, but not a survivor who was still in a troop.
+            unborn = self._then and unit.id not in then and self.app.campaign.career(unit.id)[0].label == "Promoted"
+            return unit.status == "active" and not unborn
+
+        units = [then.get(unit.id, unit) for unit in state.units if listed(unit)]
         self.grid.armies = {army: [unit for unit in units if unit.army_id == army.id] for army in state.armies}
         self.grid.lay_out()
         self._edited()
