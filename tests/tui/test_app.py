@@ -161,7 +161,7 @@ def test_merging_from_the_palette(club):
 
 
 def test_a_live_battle_by_a_key_or_two(club):
-    after("4 enter =Skirmish down space down down down space ctrl+s down down w 1 space u space c 1", club.path)
+    after("4 enter =Skirmish down space down down down space ctrl+s down down w 1 space u space c 1 enter", club.path)
     battle = club.state().battles[-1]
     assert (battle.name, battle.live, club.unit("Scorpion One").deaths) == ("Skirmish", True, 2)
     assert club.unit("Captain Voß").exp == 4 + 1 + 1 + 2

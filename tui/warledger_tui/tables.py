@@ -21,9 +21,13 @@ if TYPE_CHECKING:
 
 
 def text(value: object, style: str = "") -> Text:
+    from rich.style import Style
     from rich.text import Text
 
-    return value if isinstance(value, Text) else Text(safe("" if value is None else value), style)
+    # Textual reads a colour's bare name as a web colour, where a parsed one follows the theme.
+    return (
+        value if isinstance(value, Text) else Text(safe("" if value is None else value), style and Style.parse(style))
+    )
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bool = False) -> RenderableType:

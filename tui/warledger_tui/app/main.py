@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+from rich.terminal_theme import TerminalTheme
 from textual.actions import ActionParseResult
 from textual.app import App, SystemCommand
 from textual.binding import Binding
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from warledger_tui.app.report.draft import Draft
 
 POLL_SECONDS = 0.5
+# Black, red, green, yellow, blue, magenta, cyan and white. Textual's own yellow and green are faint on a light theme.
+INKS = [(0, 0, 0), (170, 20, 20), (15, 95, 25), (130, 70, 0), (25, 70, 170), (115, 45, 145), (0, 90, 125), (90, 90, 90)]
 LONG_HISTORY = 2000
 
 
@@ -55,6 +58,7 @@ class Warledger(App[None]):
         return self.campaign.state().rules if self.is_open else None
 
     def on_mount(self) -> None:
+        self.ansi_theme_light = TerminalTheme((240, 240, 240), INKS[0], INKS)
         if (theme := memory.recall().theme) in self.available_themes:
             self.theme = theme
         self.watch(self, "theme", lambda theme: memory.remember(theme=theme), init=False)

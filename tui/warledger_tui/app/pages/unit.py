@@ -13,7 +13,7 @@ from warledger_tui.app import commands
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.flows import advancing, amending, correcting
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.chart import chart
+from warledger_tui.app.widgets.chart import captions, chart
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import stack, text
 
@@ -133,6 +133,8 @@ class UnitPage(Page):
             *upper, base = chart(values, width, height)
             parts += [text(f"{'':5}{line}", style) for line in upper]
             parts.append(Text.assemble(f"{label:<5}", (base, style), (f" {values[0]} → {values[-1]}", "dim")))
+            if height > 1:
+                parts.append(text(f"{'':5}{captions(values, width)}", "dim"))
         if unit.next_rank_exp and not unit.gone:
             share = (unit.exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
             parts.append(Text.assemble("Next ", "▕", (words.bar(share, 20), "green"), "▏", text(words.next_rank(unit))))

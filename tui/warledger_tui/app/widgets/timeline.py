@@ -6,6 +6,8 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
+from warledger_tui.tables import text
+
 
 class Timeline(Widget):
     ALLOW_SELECT = False
@@ -21,7 +23,7 @@ class Timeline(Widget):
     def render(self) -> Text:
         length = max(1, self.size.width - 1)
         done = round(self.share * length)
-        return Text.assemble(("━" * done, "cyan"), ("●", "bold"), ("─" * (length - done), "dim"))
+        return Text.assemble(text("━" * done, "cyan"), ("●", "bold"), ("─" * (length - done), "dim"))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()

@@ -60,10 +60,15 @@ class UnitLines(Lines[Row]):
 
     def _line(self, width: int, flags: object, name: object, stats: Iterable[object], rest: Sequence[object]) -> Text:
         exp, standing, cost, held = rest
-        spare = width - 41 - sum(self.stats.values())
+        spare = width - 43 - sum(self.stats.values())
         gap = int(spare >= len(self.stats))
-        cells = [(flags, 2), (name, 0), *zip(stats, (-size - gap for size in self.stats.values()), strict=True)]
-        cells += [(exp, -4), (" ", 1), (standing, 13), (cost, -5)]
+        cells = [
+            (flags, 2),
+            (name, 0),
+            ("", 1),
+            *zip(stats, (-size - gap for size in self.stats.values()), strict=True),
+        ]
+        cells += [(exp, -4), (" ", 2), (standing, 13), (cost, -5)]
         if (extra := spare - gap * len(self.stats) - 8) > 12:
             cells += [(" ", 2), (held, extra - 2)]
         return columns(width, *cells)
