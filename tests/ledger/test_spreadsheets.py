@@ -90,6 +90,8 @@ VARIANTS = {
     "empty-stat.csv": text().replace(",-,", ",,"),
     "decomposed.csv": unicodedata.normalize("NFD", text()),
     "ditto.csv": text([*ARMY[:2], ["", "", *ARMY[2][2:]], ["", *ARMY[3][1:]]]),
+    "full-stop.csv": text().replace("Squad,Sergeant", "Squad.,Sergeant"),
+    "exponent.csv": text().replace(",26,12,", ",2.6E+01,1.20E+01,"),
     "book.xlsx": xlsx([["A title"], *ARMY]),
     "book.ods": ods(ARMY),
 }
@@ -105,6 +107,13 @@ def test_a_move_that_became_a_date_is_called_out(mangled):
     campaign = warledger.create()
     path = write("army.xlsx", xlsx([[mangled if cell == "3/10" else cell for cell in row] for row in ARMY]))
     assert "army.xlsx, row 4" in str(refused(campaign, "is a date", campaign.enlist, path))
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#N/A"])
+def test_a_formulas_error_is_not_taken_for_an_empty_cell(error):
+    campaign = warledger.create()
+    path = write("army.xlsx", xlsx([ARMY[0], [*ARMY[1][:3], error, *ARMY[1][4:]]]))
+    assert "row 2, count" in str(refused(campaign, error, campaign.enlist, path))
 
 
 def test_every_problem_is_listed_with_its_row():

@@ -53,10 +53,10 @@ def _from_table(data: bytes, name: str, rules: RuleSet, intake: Intake) -> list[
         unit: dict[str, Any] | None = None
         for row in grid.rows:
             with intake.at(row.where):
-                if "army" in row.cells and name_key(named := scalars.name(row.cells["army"])) != name_key(army_name):
+                if "army" in row.cells and _key(named := scalars.name(row.cells["army"])) != _key(army_name):
                     army_name, unit = named, None
                 blank = {"name": army_name, "unit": [], "where": row.where}
-                army = armies.setdefault(name_key(army_name), blank)
+                army = armies.setdefault(_key(army_name), blank)
                 _agree(army, row, ARMY_KEYS, intake)
                 if row.cells.keys() - {"army", *ARMY_KEYS}:
                     unit = _add_row(army["unit"], unit, row, grid, rules, intake)
@@ -73,8 +73,8 @@ def _add_row(
     unit = last
     if unit_column in row.cells:
         name = scalars.name(row.cells[unit_column])
-        if unit is None or name_key(unit["name"]) != name_key(name):
-            unit = next((other for other in units if name_key(other["name"]) == name_key(name)), None)
+        if unit is None or _key(unit["name"]) != _key(name):
+            unit = next((other for other in units if _key(other["name"]) == _key(name)), None)
         if unit is None:
             units.append(unit := {"name": name, "model": [], "where": row.where})
     if unit is None:
@@ -86,6 +86,11 @@ def _add_row(
         others = {label: cell for label, cell in row.others.items() if not scalars.absent(cell)}
         unit["model"].append({**model, "name": called, "stats": stats, "other_stats": others, "where": row.where})
     return unit
+
+
+def _key(name: str) -> str:
+    """A stray full stop on one of its rows does not make a second unit or army."""
+    return name_key(name).rstrip(" .,;:")
 
 
 def _cell(row: Row, key: str) -> object:

@@ -61,8 +61,9 @@ def text_of(data: bytes, name: str) -> str:
             continue
         if encoding == "cp1252" and re.search(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|^\xef\xbb\xbf", data):
             raise refuse("the file mixes UTF-8 with another encoding. Save it again as UTF-8", name)
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\0" in text:
+            break
+        return text.replace("\r\n", "\n").replace("\r", "\n")
     raise refuse("this is not text in UTF-8, UTF-16 or Windows-1252", name)
 
 
@@ -99,7 +100,7 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
         raise refuse(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
     if is_zip(data) or _start(data).startswith(b"<"):
         raise refuse("this should be a TOML file, and it is not", name)
-    text = text_of(data, name)
+    text = text_of(data, name).replace("\xa0", " ")
     lines = text.split("\n")
     too_deep = refuse(f"the file is nested more than {DEEPEST} deep", name)
     # tomllib takes quadratic time over a long dotted key.
@@ -127,8 +128,8 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
 def _toml_hint(line: str) -> str:
     if re.search("[“”‘]", line):
         return '. Use straight quotes ("), not curly ones'
-    if re.search("[\xa0\u200b]", line):
-        return ". The line has a no-break or invisible space in it"
+    if "\u200b" in line:
+        return ". The line has an invisible space in it"
     if re.search(r"=\s*(\d+[/.]\d+[/.]\d+|\d{4}-\d-|\d{4}-\d\d-\d\b)", line):
         return ". Write a date as 2026-03-07, or put it in quotes"
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

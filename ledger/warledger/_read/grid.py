@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -15,6 +16,7 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 256
 MOST_CELLS = 3_000_000
 HEADER_WITHIN = 100
+ERROR_CELL = re.compile(rb"""(?<=\s)t=["']e["']""")
 
 Cells = Sequence[object]
 Recognise = Callable[[str], str | None]
@@ -160,7 +162,8 @@ def _workbook(data: bytes, name: str) -> list[tuple[str, list[tuple[int, Cells]]
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     if files.is_zip(data):
-        for path, part in files.unzipped(data, name).items():
+        parts = files.unzipped(data, name)
+        for path, part in parts.items():
             if b"<!ENTITY" in part:
                 raise files.refuse("the file declares XML entities, which are not allowed", name)
             rows, columns = _ods_extent(part) if path == "content.xml" else _xlsx_extent(part)
@@ -169,6 +172,8 @@ def _workbook(data: bytes, name: str) -> list[tuple[str, list[tuple[int, Cells]]
                 raise files.refuse(
                     f"a sheet reaches row {rows:,} and column {columns:,}. The limits are {limits}", name
                 )
+        if any(ERROR_CELL.search(part) for part in parts.values()):
+            data = _with_errors_as_text(parts)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
@@ -179,6 +184,15 @@ def _workbook(data: bytes, name: str) -> list[tuple[str, list[tuple[int, Cells]]
         # A panic in the reader's Rust code arrives as a BaseException.
         raise files.refuse(f"the workbook cannot be read: {error}", name) from error
     return [(title, list(enumerate(cells, 1))) for title, cells in sheets]
+
+
+def _with_errors_as_text(parts: dict[str, bytes]) -> bytes:
+    """The reader gives a cell such as #REF! as empty, which would pass for a default."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for path, part in parts.items():
+            archive.writestr(path, ERROR_CELL.sub(b't="str"', part) if "worksheets/" in path else part)
+    return out.getvalue()
 
 
 def _xlsx_extent(part: bytes) -> tuple[int, int]:

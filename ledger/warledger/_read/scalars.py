@@ -7,7 +7,7 @@ import unicodedata
 from warledger._values.errors import InputError
 from warledger_rules.values import Stat
 
-ABSENT = frozenset(("", "-", "–", "—", "−", "‐", "‑", "--", "n/a", "na", "none", "null", "#n/a"))
+ABSENT = frozenset(("", "-", "–", "—", "−", "‐", "‑", "--", "n/a", "na", "none", "null"))
 YES, NO = ("true", "yes", "y", "1", "x", "on", "✓"), ("false", "no", "n", "0", "off", *ABSENT)
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u2060\xad"))
@@ -59,6 +59,8 @@ def as_whole(value: object) -> int | None:
         value = value.strip().replace("−", "-").replace("–", "-")
         if GROUPED.fullmatch(value):
             return int(re.sub(r"\..*|\D", "", value))
+        if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+0?\d", value):
+            return as_whole(float(value))
         return int(match[1]) if (match := WHOLE.fullmatch(value)) else None
     if isinstance(value, float):
         return int(value) if value.is_integer() else None

@@ -32,8 +32,10 @@ class Reader(VerticalScroll):
 class Ask(Dialog):
     HELP = "Read it, scrolling with the arrows if it is long. Then press one of the keys at the bottom."
 
-    def __init__(self, heading: str, body: RenderableType, *answers: Answer) -> None:
+    def __init__(self, heading: str, body: RenderableType, *answers: Answer, done: bool = False) -> None:
+        """If the thing is `done`, its answers are only offers, and leaving cancels nothing."""
         super().__init__()
+        self.done = done or not answers
         self.heading, self.body, self.answers = heading, text(body) if isinstance(body, str) else body, answers
 
     def compose(self) -> ComposeResult:
@@ -43,14 +45,14 @@ class Ask(Dialog):
             with Horizontal(classes="buttons"):
                 for index, answer in enumerate(self.answers):
                     yield button(answer.label, "Enter" if answer.key == "enter" else answer.key, f"answer({index})")
-                yield button("Cancel" if self.answers else "Close", "Esc", "back")
+                yield button("Close" if self.done else "Cancel", "Esc", "back")
 
     def on_key(self, event: events.Key) -> None:
         keys = [answer.key for answer in self.answers]
         if event.key in keys:
             event.stop()
             self.action_answer(keys.index(event.key))
-        elif event.key in ("enter", "q") and not keys:
+        elif event.key in ("enter", "q") and self.done:
             event.stop()
             self.close()
 

@@ -86,7 +86,7 @@ def save_copy(app: "Warledger") -> None:
     def copied(form: Form, copy: Campaign) -> None:
         form.finish()
         app.push_screen(
-            Ask("Copied", str(copy.path), Answer("o", "Open the copy", partial(load, app, copy.path or "")))
+            Ask("Copied", str(copy.path), Answer("o", "Open the copy", partial(load, app, copy.path or "")), done=True)
         )
 
     def submit(form: Form) -> None:

@@ -48,7 +48,7 @@ def _exists(path: str) -> bool:
 def _written(app: "Warledger", form: Form, path: Path) -> None:
     form.finish()
     browse = [Answer("o", "Open it in a browser", partial(webbrowser.open, path.absolute().as_uri()))]
-    app.push_screen(Ask("Written", str(path), *browse * (path.suffix == ".html")))
+    app.push_screen(Ask("Written", str(path), *browse * (path.suffix == ".html"), done=True))
 
 
 def _page(app: "Warledger", heading: str, name: str, make: Callable[..., str]) -> None:
