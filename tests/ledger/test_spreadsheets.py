@@ -38,6 +38,7 @@ def xlsx(rows):
 def ods(rows):
     def cell(value):
         kind = f'"float" office:value="{value}"' if isinstance(value, int) else '"string"'
+        kind += ' office:string-value="" calcext:value-type="error"' * str(value).startswith("#")
         return f"<table:table-cell office:value-type={kind}><text:p>{escape(str(value))}</text:p></table:table-cell>"
 
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
@@ -110,9 +111,10 @@ def test_a_move_that_became_a_date_is_called_out(mangled):
 
 
 @pytest.mark.parametrize("error", ["#REF!", "#N/A"])
-def test_a_formulas_error_is_not_taken_for_an_empty_cell(error):
+@pytest.mark.parametrize("book", [xlsx, ods])
+def test_a_formulas_error_is_not_taken_for_an_empty_cell(error, book):
     campaign = warledger.create()
-    path = write("army.xlsx", xlsx([ARMY[0], [*ARMY[1][:3], error, *ARMY[1][4:]]]))
+    path = write(f"army.{book.__name__}", book([ARMY[0], [*ARMY[1][:3], error, *ARMY[1][4:]]]))
     assert "row 2, count" in str(refused(campaign, error, campaign.enlist, path))
 
 

@@ -89,6 +89,7 @@ def unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         revision.start("abilities", "enlisted", ability, "Enlisted")
     for index, model in enumerate(models):
         text = f"Enlisted as a {model.name} of {event.name}" if event.kind == "troop" else "Enlisted"
+        text = "Enlisted" if model.name == event.name else text
         revision.marks += [Mark(stat, "enlisted", None, text, model.id, value) for stat, value in model.stats.items()]
         for item in model.equipment:
             revision.start("equipment", "enlisted", item, text, model.id)

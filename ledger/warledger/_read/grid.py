@@ -16,7 +16,7 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 256
 MOST_CELLS = 3_000_000
 HEADER_WITHIN = 100
-ERROR_CELL = re.compile(rb"""(?<=\s)t=["']e["']""")
+ERROR_CELL = re.compile(rb'(?<=\s)(?:(?P<xlsx>t="e")|office:string-value="" calcext:value-type="error")')
 
 Cells = Sequence[object]
 Recognise = Callable[[str], str | None]
@@ -191,7 +191,7 @@ def _with_errors_as_text(parts: dict[str, bytes]) -> bytes:
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         for path, part in parts.items():
-            archive.writestr(path, ERROR_CELL.sub(b't="str"', part) if "worksheets/" in path else part)
+            archive.writestr(path, ERROR_CELL.sub(lambda cell: b't="str"' if cell["xlsx"] else b"", part))
     return out.getvalue()
 
 

@@ -1,0 +1,69 @@
+"""The manual's examples run, and what it lists is what there is."""
+
+import re
+import shlex
+import shutil
+import typing
+
+import click
+import pytest
+from click.testing import CliRunner
+
+import warledger
+from kit import ROOT, write
+from warledger_tui.cli import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def text_of(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def run(line):
+    program, *arguments = shlex.split(line)
+    if program == "cp":
+        return shutil.copy(*arguments)
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, f"{line}\n{result.output}"
+    return result.stdout
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda page: page.name)
+def test_its_examples_run_and_print_what_it_shows(page, capsys):
+    names = {}
+    for language, role, body in BLOCK.findall(page.read_text("utf-8")):
+        if role.startswith("file="):
+            write(role.removeprefix("file="), body)
+        elif role == "output":
+            assert capsys.readouterr().out == body
+        elif language == "python":
+            exec(body, names)
+        elif language == "console":
+            for line, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", body, re.MULTILINE):
+                printed = run(line)
+                assert not shown or printed.split() == shown.split(), f"{line}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_its_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"))
+        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+
+
+def test_it_has_every_command_method_and_event():
+    commands = main.list_commands(click.Context(main))
+    methods = [name for name in dir(warledger.Campaign) if not name.startswith("_")]
+    events = [event.__struct_config__.tag for event in typing.get_args(warledger.events.Event)]
+    for page, names in (("command-line.md", commands), ("library.md", methods), ("file-format.md", events)):
+        assert [name for name in names if f"`{name}`" not in text_of(page)] == []
+
+
+def test_it_words_each_rule_as_the_product_does():
+    books = [warledger.reports.rulebook(warledger.create(rules=name).state().rules) for name in ("warzone", "40k")]
+    for rule in {rule.id: rule for book in reversed(books) for rule in book}.values():
+        assert f"| `{rule.id}` | {' '.join(rule.text.split())} | {' '.join(rule.readings)} |" in text_of(
+            "house-rules.md"
+        )
