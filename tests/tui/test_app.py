@@ -110,7 +110,8 @@ def test_the_replay_shows_the_past_as_now_known_and_as_known_then(club):
             ("n", "The present", " 1 2 deaths"),
         ]:
             await player.keys(keys)
-            assert (banner in player.screen, exp in player.screen) == (True, True), player.screen
+            words = " ".join(player.screen.split())
+            assert (banner in words, exp in words) == (True, True), player.screen
 
     play(game, club.path)
     assert len(club) == 15
