@@ -106,7 +106,7 @@ def test_the_replay_shows_the_past_as_now_known_and_as_known_then(club):
             (f"ctrl+g ={REF[3]} enter", "as now known", " 9 Experienced"),
             ("t", "as known then", "11 Veterans"),
             ("left_square_bracket", f"after #{REF[2]}", " 6 Experienced"),
-            ("left", f"after #{REF[1]}", " 5 Standard"),
+            ("left", f"during #{REF[1]}", " 5 Standard"),
             ("n", "The present", " 1 2 deaths"),
         ]:
             await player.keys(keys)
@@ -234,3 +234,28 @@ def test_the_theme_is_remembered():
 
     play(game)
     assert after("")[0].theme == "textual-light"
+
+
+def test_undoing_with_dependants_previews_both_ways(club):
+    _, screen = after(f":'Undo an entry' ={REF['promotion']} enter", club.path, size=(100, 50))
+    assert f"#{REF['mw']} Grim bought +1 MW" in screen
+    assert "Cistern: removed" in screen.split("If they are undone too")[1].split("If they are kept")[0]
+
+
+def test_the_next_unit_goes_to_the_army_that_was_just_added(club):
+    unit = "={} enter right enter =30 enter '=12 12 - 14 3 1 0 3 24' ctrl+s"
+    after(f"a 2 =Greens ctrl+s {unit.format('One')} a 1 {unit.format('Two')}", club.path)
+    assert [unit.name for unit in club.state().roster("Greens")] == ["One", "Two"]
+
+
+def test_a_unit_moves_to_another_army_and_an_army_changes_faction(club):
+    after("e 2 up right ctrl+s y", club.path)
+    assert (club.unit("Captain Voß").army, club.entry(len(club)).kind) == ("Iron Choir", "amendment")
+    after("home e 8 down down =Bauhaus ctrl+s y", club.path)
+    assert club.state().army("Ash Company").faction == "Bauhaus"
+
+
+def test_a_report_is_thrown_away_only_after_asking(club):
+    app, _ = after("b down up up up =Skirmish ctrl+n escape escape", club.path)
+    assert [draft.facts["points"] for draft in app.reports.values()] == ["Skirmish"]
+    assert not after("b =Skirmish ctrl+n y", club.path)[0].reports

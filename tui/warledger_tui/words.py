@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from warledger import Change, Checkup, Entry, Fielded, LedgerError, Model, Receipt, Step, Unit
+from warledger import Campaign, Change, Checkup, Entry, Fielded, LedgerError, Model, Receipt, Step, Unit
 
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -106,6 +106,16 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
         subject = f"{change.subject}, {change.model}" if change.model else change.subject
         grouped.setdefault((change.id, subject), []).append(change.text)
     return [f"{subject}: {', '.join(texts)}" for (_, subject), texts in grouped.items()]
+
+
+def ref_of(receipt: Receipt) -> str:
+    """What goes before a receipt's summary."""
+    return f"#{receipt.ref} " * (receipt.recorded and receipt.kind != "merge")
+
+
+def dependants(campaign: Campaign, alone: Receipt, widened: Receipt) -> list[str]:
+    """The entries that an undo takes with it when it cascades."""
+    return [f"#{ref} {campaign.entry(ref).summary}" for ref in sorted(set(widened.targets) - set(alone.targets))]
 
 
 def effects(receipt: Receipt) -> list[str]:

@@ -119,4 +119,5 @@ def merge(
                 "Both count; if they are one battle, undo either."
             )
     text = f"Merged {counted(len(new), 'entry', 'entries')}"
-    return settle(projection, store, new, trial, before, text, warnings, options)
+    receipt = Receipt(len(projection.records), text, False, warnings=tuple(warnings), kind="merge")
+    return settle(projection, store, new, trial, before, receipt, options)

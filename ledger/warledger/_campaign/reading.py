@@ -194,6 +194,7 @@ class Reading:
 
     @current
     def entry(self, ref: int, *, as_known: Point | None = None) -> Entry:
+        """One entry of the log, by its ref."""
         projection, _ = self._view(None, as_known)
         projection.record(ref)
         return summary.entry(projection, ref)

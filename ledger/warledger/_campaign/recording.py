@@ -20,9 +20,9 @@ from warledger._read import scalars
 from warledger._read.dates import parse_date
 from warledger._values.errors import InputError, Problem, Refusal, WouldConflict
 from warledger._values.history import Conflict, Receipt
+from warledger._views import summary
 from warledger._views.changes import trial_changes
 from warledger._views.lists import battle_warnings
-from warledger._views.summary import kind_of, summary
 
 Decide = Callable[[Desk], Sequence[ev.Event]]
 DATABLE = ("rules", "purchase", "choice", "ruling", "refit", "retirement", "handover", "rename", "note")
@@ -55,13 +55,14 @@ def record(projection: Projection, store: Store | None, decide: Decide, options:
     if not events:
         desk.finish()
         ref = projection.order.refs[amending.id] if amending else len(projection.records)
-        return Receipt(ref, "Nothing would change, so nothing was recorded", False, warnings=tuple(desk.warnings))
+        text = "Nothing would change" + ", so nothing was recorded" * (not options.get("dry_run"))
+        return Receipt(ref, text, False, warnings=tuple(desk.warnings))
     draft = new_record(desk.entry, projection.order.heads, events, options.get("by") or by, options.get("note") or "")
     return _try(projection, store, desk, replace(draft, date=date), options)
 
 
 def _check_date(events: Sequence[ev.Event], date: dt.date) -> None:
-    kind = kind_of(events)
+    kind = summary.kind_of(events)
     if kind not in DATABLE or getattr(events[0], "from_start", False):
         raise InputError(f"this {kind} has a place of its own in the history, so it takes no date")
     if kind != "rules" and date > dt.date.today():
@@ -87,7 +88,9 @@ def _try(projection: Projection, store: Store | None, desk: Desk, draft: Record,
     except BaseException:
         trial.take_back()
         raise
-    return settle(projection, store, [entry], trial, before, summary(projection, entry), warnings, options)
+    shown = summary.entry(projection, len(projection.records))
+    receipt = Receipt(shown.ref, shown.summary, False, (), tuple(warnings), kind=shown.kind, targets=shown.targets)
+    return settle(projection, store, [entry], trial, before, receipt, options)
 
 
 def _waivers(desk: Desk, own: Sequence[Conflict], waive: str | None) -> list[ev.Event]:
@@ -108,8 +111,10 @@ def _battle_warnings(projection: Projection, entry: Record) -> list[str]:
     first, battles, found = entry.events[0], projection.world.battles, list[str]()
     events = first.events if isinstance(first, ev.EntryAmended) else entry.events
     begun = [event.battle for event in events if type(event) is ev.BattleBegun]
+    aimed = [event for event in events if type(event) is ev.WoundDealt and event.target and not event.ignored]
     for battle in (battles.now[key] for key in begun if key in battles.now):
-        warnings = battle_warnings(projection.rules(battles.past[battle.id][0][0]), battle)
+        rules = projection.rules(battles.past[battle.id][0][0])
+        warnings = battle_warnings(rules, battle, [wound for wound in aimed if wound.battle == battle.id])
         found += [f"{battle.name}: {warning}" for warning in warnings] if len(begun) > 1 else warnings
     return found
 
@@ -120,16 +125,14 @@ def settle(
     entries: Sequence[Record],
     trial: Trial,
     before: Sequence[Conflict],
-    text: str,
-    warnings: Sequence[str],
+    receipt: Receipt,
     options: Options,
 ) -> Receipt:
     """Keeps entries that are on trial, or takes them back if this is a preview, or they need a yes that is lacking."""
     kept = False
     try:
         created, cleared = conflicts.moved(before, projection.conflicts())
-        changes = trial_changes(projection, trial)
-        receipt = Receipt(len(projection.records), text, False, changes, tuple(warnings), created, cleared)
+        receipt = replace(receipt, changes=trial_changes(projection, trial), conflicts=created, cleared=cleared)
         if options.get("dry_run"):
             return receipt
         if created and not options.get("confirm"):
@@ -139,7 +142,7 @@ def settle(
             raise error
         told = store.append(entries) if store else ()
         kept = True
-        return replace(receipt, recorded=True, warnings=(*warnings, *told))
+        return replace(receipt, recorded=True, warnings=(*receipt.warnings, *told))
     finally:
         if not kept:
             trial.take_back()

@@ -10,7 +10,7 @@ from warledger._decide.desk import Desk
 from warledger._file.lines import Record
 from warledger._fold.projection import Projection
 from warledger._history.corrections import CORRECTIONS
-from warledger._history.ids import created, swapped
+from warledger._history.ids import Made, created, swapped
 from warledger._history.order import battles_in
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
@@ -116,6 +116,20 @@ def amendment(desk: Desk, record: Record, events: Sequence[ev.Event], *, redated
     return None if same else ev.EntryAmended(record.id, cast("tuple[ev.Action, ...]", new))
 
 
+def _moved(made: list[Made], making: list[Made], aliases: Mapping[str, str], renamed: Mapping[str, str]) -> list[Made]:
+    """What the original made, with a unit that the amendment puts in one other army listed under that army."""
+    armies: dict[str, list[str]] = {}
+    for kind, _, name, army in making:
+        if kind == "unit":
+            armies.setdefault(name_key(name), []).append(aliases.get(army, army))
+    keys = [renamed.get(name_key(name), name_key(name)) if kind == "unit" else "" for kind, _, name, _ in made]
+    times = Counter(keys)
+    return [
+        (*row[:3], armies[key][0]) if times[key] == 1 == len(armies.get(key, ())) else row
+        for row, key in zip(made, keys, strict=True)
+    ]
+
+
 def _kept_ids(
     old: Sequence[ev.Event], new: Sequence[ev.Event], matches: Mapping[str, str], *, partial: bool
 ) -> dict[str, str]:
@@ -125,6 +139,7 @@ def _kept_ids(
     dates = {event.battle: str(event.date) for event in (*old, *new) if isinstance(event, ev.BattleBegun)}
     made, making = list(created(old)), list(created(new))
     for kind in ("player", "army", "unit", "model", "battle"):
+        made = _moved(made, making, aliases, renamed) if kind == "unit" else made
         for owner in dict.fromkeys(aliases.get(row[3], row[3]) for row in making if row[0] == kind):
             olds = {thing: name for k, thing, name, of in made if (k, of) == (kind, owner)}
             news = {thing: name for k, thing, name, of in making if (k, aliases.get(of, of)) == (kind, owner)}

@@ -1,7 +1,8 @@
 """Raising armies and enlisting units, with any opening balance."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from msgspec.structs import replace
 
@@ -52,6 +53,12 @@ def _army(desk: Desk, sheet: ArmySheet, events: list[ev.Event]) -> tuple[str, st
         if isinstance(event, ev.ArmyRaised) and name_key(event.name) == name_key(sheet.name):
             return event.army, event.faction
     if not desk.has_army(sheet.name):
+        if near := _nearly(sheet.name, (army.name for army in desk.armies())):
+            desk.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
+        if near := _nearly(sheet.faction, desk.rules.club.handicap):
+            desk.warn(
+                f"the faction is {sheet.faction}, not {near}, so it has no handicap", sheet.where, "club.handicap"
+            )
         owner = player(desk, sheet.player, events) if sheet.player else None
         events.append(ev.ArmyRaised(new := new_id(), sheet.name, sheet.faction, owner))
         return new, sheet.faction
@@ -62,6 +69,13 @@ def _army(desk: Desk, sheet: ArmySheet, events: list[ev.Event]) -> tuple[str, st
         if given and name_key(given) != name_key(held):
             desk.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
     return army.id, army.faction
+
+
+def _nearly(name: str, known: Iterable[str]) -> str | None:
+    """The name that this may be a slip for. Names that differ in a number, as Team 1 and Team 2 do, are meant to."""
+    spellings = {name_key(other): other for other in known if re.findall(r"\d+", other) == re.findall(r"\d+", name)}
+    near = [] if name_key(name) in spellings else get_close_matches(name_key(name), spellings, n=1, cutoff=0.88)
+    return spellings[near[0]] if near else None
 
 
 def _models(sheet: UnitSheet) -> tuple[UnitKind, tuple[ModelSheet, ...]]:

@@ -7,7 +7,7 @@ from warledger._decide import reporting
 from warledger._decide.desk import Desk
 from warledger._decide.upkeep import which_model
 from warledger._read import scalars
-from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
 from warledger._values.state import Battle, Fielded, Model
 from warledger_rules import gear
@@ -47,13 +47,14 @@ def _victim(line: Fielded, name: str | None, number: int | None) -> tuple[Model,
     unit = line.unit
     living = [model for model in unit.models if any(line.health[model.name])]
     if not living:
-        raise Refusal(Problem(f"{unit.name} has no model left alive", rule="battle.losses"))
+        raise InputError(Problem(f"{unit.name} has no model left alive", rule="battle.losses"))
     model = which_model(unit, name, living)
     health = line.health[model.name]
     number = None if number is None else scalars.whole(number, 1, model.count)
     if not (health[number - 1] if number else any(health)):
         who = f"{model.name} {number}" if number else f"every {model.name}"
-        raise Refusal(Problem(f"In {unit.name}, {who} is already dead", rule="battle.losses"))
+        hint = f"Still alive: {listed((model.name for model in living), 'and')}."
+        raise InputError(Problem(f"In {unit.name}, {who} is already dead", rule="battle.losses"), hint=hint)
     return model, number
 
 

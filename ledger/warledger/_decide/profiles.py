@@ -61,6 +61,10 @@ def profile(desk: Desk, sheet: ModelSheet, faction: str, unit: str, *, specialis
     printed = dict(source.stats) if source else {}
     given = known_stats(desk, sheet.stats, where)
     stats = complete(desk, printed | given) if len(desk.problems) == before else given
+    for stat, value in given.items():
+        cap = offer.cap if (offer := desk.rules.buy.stat.get(stat)) else None
+        if cap and isinstance(value, int) and value > 3 * cap:
+            desk.warn(f"{sheet.name} has {stat} {value}, far above the cap of {cap}. Is that a slip?", where)
     others = {name: str(value) for name, value in printed.items() if name not in stats and value is not None}
     others |= {name: value for name, value in sheet.other_stats.items() if name not in desk.rules.stat_names()}
     carried: dict[str, list[tuple[Item, Item]]] = {"weapon": [], "equipment": []}

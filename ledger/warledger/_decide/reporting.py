@@ -12,7 +12,7 @@ from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import suggestion
 from warledger._values.sheets import Report, UnitReport, WoundReport
 from warledger._values.state import Unit
-from warledger_rules.values import among, listed
+from warledger_rules.values import among, listed, name_key
 
 LATEST_YEAR = 2200
 
@@ -31,6 +31,9 @@ def battles(desk: Desk, reports: Sequence[Report], *, force: bool, live: bool = 
                     text = f"{battle_name(begun)} looks like a second report of {label}"
                     hint = "To correct or add to it, use amend. If they really are two battles, give --force."
                     raise Refusal(*desk.problems, Problem(text, report.where, "battle.duplicate"), hint=hint)
+                if _same_figures(events, other) and len(rest) > 1:
+                    text = f"{battle_name(begun)} has the same date and figures as {label}. Both count"
+                    desk.warn(text, report.where, "battle.duplicate")
             earlier.append((events, report.where or battle_name(begun)))
             found.append(events)
     return [event for events in found for event in events]
@@ -56,7 +59,12 @@ def _repeats(new: Sequence[ev.Event], old: Sequence[ev.Event]) -> bool:
     ours, theirs = new[0], old[0]
     if not (isinstance(ours, ev.BattleBegun) and isinstance(theirs, ev.BattleBegun) and same_battle(ours, theirs)):
         return False
-    return bool(ours.name and theirs.name) or set(swapped(tuple(new[1:]), {ours.battle: theirs.battle})) == set(old[1:])
+    return bool(ours.name and theirs.name) or _same_figures(new, old)
+
+
+def _same_figures(new: Sequence[ev.Event], old: Sequence[ev.Event]) -> bool:
+    ours, theirs = (getattr(events[0], "battle", "") for events in (new, old))
+    return len(new) == len(old) and set(swapped(tuple(new[1:]), {ours: theirs})) == set(old[1:])
 
 
 def _battle(desk: Desk, report: Report, *, live: bool) -> tuple[ev.BattleBegun, list[ev.Event]]:
@@ -102,6 +110,17 @@ def _tally(desk: Desk, battle: str, unit: Unit, line: UnitReport) -> list[ev.Eve
     events += [ev.WoundDealt(battle, unit.id, line.ignored, ignored=True)] if line.ignored else []
     lost: dict[str, int] = {}
     given = line.lost if isinstance(line.lost, Mapping) else {"": line.lost} if line.lost else {}
+    if isinstance(line.lost, int) and line.lost and unit.kind == "troop":
+        if line.killed and line.lost != sum(model.count for model in unit.models):
+            raise InputError(f"{unit.name} is a troop. Use lost if some of it died, or killed = true if all of it did")
+        if line.killed:
+            given = {}
+        elif len(unit.models) > 1:
+            example = (
+                f"{{ {unit.models[0].name} = {line.lost} }}, or {unit.models[0].name} {line.lost} in a spreadsheet"
+            )
+            kinds = listed(model.name for model in unit.models)
+            raise InputError(f"which model of {unit.name} was lost: {kinds}? Write it as {example}")
     for name, count in given.items():
         with desk.at(line.where):
             model = which_model(unit, name).id
@@ -166,12 +185,14 @@ def result(desk: Desk, battle: str, sides: Sequence[ev.Team], winners: Sequence[
         if (known := among(name, members)) is None:
             if desk.has_army(name):
                 cause = f"{desk.army(name).name} is a winner but did not play. List its units, or add it to armies"
+            elif own := [a.name for a in desk.armies() if a.name in members and name_key(a.player) == name_key(name)]:
+                cause = f"{name} is a player, and a winner is an army. Say {listed(own)}"
             else:
                 cause = f'the winner "{name}" did not play.{suggestion(name, members, list_up_to=8)}'
             raise InputError(Problem(cause, rule="exp.victory"))
         won += [] if members[known] in won else [members[known]]
     if len(won) > 1 and (grouped or len(won) == len(sides)):
-        text = f"{listed(winners, 'and')} were on different sides. Leave out the winners for a draw"
+        text = f"{listed(winners, 'and')} cannot both win: they were on different sides. For a draw, name no winner"
         raise InputError(Problem(text, rule="exp.victory"))
     armies, guests = (army for team in won for army in team.armies), (guest for team in won for guest in team.guests)
     return ev.BattleWon(battle, ev.Team(tuple(armies), tuple(guests))) if won else ev.BattleDrawn(battle)

@@ -76,14 +76,17 @@ def _line(world: World, battle: str, unit: str) -> Line | None:
 def unit_fielded(world: World, event: ev.UnitFielded) -> None:
     fight, unit = world.fight, world.units.now.get(event.unit)
     if fight is None or fight.id != event.battle or unit is None:
-        if _fight(world, event.battle):
-            world.missing("unit", event.unit)
+        if fight := _fight(world, event.battle):
+            world.missing("unit", event.unit, f"{battle_name(fight.begun)} fields")
         return
     if unit.status != "active":
         rule, cause = UNFIT[unit.status]
         breach = Breach(rule, f"{unit.name} cannot be fielded at {battle_name(fight.begun)}: {cause}")
         world.trouble("unfit", breach, unit, stands=True)
     line = fight.lines[unit.id] = Line(unit, fight.sides.get(unit.army_id, -1))
+    if line.side < 0:
+        text = f"{unit.name} cannot be fielded at {battle_name(fight.begun)}: {unit.army} did not play"
+        world.trouble("unfit", Breach("unit.status", text), unit, stands=True)
     if fight.begun.live:
         _health(world, line)
         world.units.put(unit.id, replace(unit, status="in battle", veteran=True), world.position)

@@ -134,7 +134,9 @@ class Projection:
         }
 
     def record(self, ref: int) -> Record:
-        if type(ref) is not int or not 1 <= ref <= len(self.records):
+        if type(ref) is not int:
+            raise InputError(f"a ref is an entry's number, not a {type(ref).__name__}")
+        if not 1 <= ref <= len(self.records):
             raise InputError(f"there is no entry #{ref}. The refs run from #1 to #{len(self.records)}")
         return self.records[ref - 1]
 

@@ -112,9 +112,9 @@ class World:
         """Notes that the entry being folded breaks a rule. If the entry is new, this is what refuses it."""
         self.troubles.append((self.position, conflict(self.slot.ref, self.slot.id, kind, breach, unit, stands, lead)))
 
-    def missing(self, what: str, thing: str | None) -> None:
+    def missing(self, what: str, thing: str | None, lead: str = "It is about") -> None:
         """The placeholder is filled in later with the name, which only the undone entry knows."""
-        text = f"It is about \0, and there is no such {what} at that point of the campaign"
+        text = f"{lead} \0, and there is no such {what} at that point of the campaign"
         self.trouble("missing", Breach("history.missing", text), thing, stands=False)
 
     def unit(self, unit: str) -> Unit | None:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 
 T = TypeVar("T")
+Made = tuple[str, str, str, str]
 ID_FIELDS = frozenset(("player", "army", "unit", "target", "troop", "model", "battle", "armies"))
 HOLDER_FIELDS = frozenset(("models", "sides", "winners", "opening", "events"))
 
@@ -62,7 +63,7 @@ def mentioned(value: object) -> Iterator[str]:
                 yield from mentioned(getattr(value, field))
 
 
-def created(events: Iterable[ev.Event]) -> Iterator[tuple[str, str, str, str]]:
+def created(events: Iterable[ev.Event]) -> Iterator[Made]:
     """What these events bring into being, as (kind, id, name, the id of what it belongs to). Owners come first."""
     for event in events:
         if isinstance(event, ev.PlayerJoined):

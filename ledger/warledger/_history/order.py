@@ -110,6 +110,8 @@ class Order:
                     if slot.key[0] < seen or (entry in amended and not same_lists(record.events, slot.events)):
                         late.append(slot)
                     seen = max(seen, slot.key[0])
+                elif entry in amended and slot.events and type(slot.events[0]) in ENLISTS:
+                    late.append(slot)  # It may now name an army or a player that came after it.
                 if slot.date:
                     dated.append(slot)
             if self.twins.aliases and entry not in undone:

@@ -38,7 +38,8 @@ def starter(
     """A file in the campaign's own stats. A battle's lists the units that `armies`, or all armies, can field."""
     if what not in ("army", "catalogue", "battle") or format not in ("toml", "csv"):
         raise InputError("a starter is an army, a catalogue or a battle, in toml or csv")
-    stats = {stat: 1 if about.wounds else 3 for stat, about in state.rules.stats.items()}
+    typical = {stat: offer.cap * 2 // 3 for stat, offer in state.rules.buy.stat.items() if offer.cap}
+    stats = {stat: 1 if about.wounds else typical.get(stat, 3) for stat, about in state.rules.stats.items()}
     if what == "battle":
         units = [unit for unit in units_of(state, armies) if unit.status == "active"]
         return _report(state, units, format)

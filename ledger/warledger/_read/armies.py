@@ -53,8 +53,9 @@ def _from_table(data: bytes, name: str, rules: RuleSet, intake: Intake) -> list[
         unit: dict[str, Any] | None = None
         for row in grid.rows:
             with intake.at(row.where):
-                if "army" in row.cells and _key(named := scalars.name(row.cells["army"])) != _key(army_name):
-                    army_name, unit = named, None
+                if "army" in row.cells:
+                    named = scalars.name(row.cells["army"])
+                    army_name, unit = named, unit if _key(named) == _key(army_name) else None
                 blank = {"name": army_name, "unit": [], "where": row.where}
                 army = armies.setdefault(_key(army_name), blank)
                 _agree(army, row, ARMY_KEYS, intake)

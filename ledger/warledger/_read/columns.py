@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from warledger._read import scalars
 from warledger._read.grid import Grid, Recognise, Row
 from warledger._read.intake import Intake
-from warledger._read.shape import loose, spellings
+from warledger._read.shape import MISTAKEN, loose, spellings
 from warledger._values.names import suggestion
 from warledger_rules.ruleset import RuleSet
 
@@ -27,7 +27,7 @@ def check_unknown(grid: Grid, keys: tuple[str, ...], fate: str, intake: Intake) 
     """A header that is nearly one of the missing columns is a slip. Any other is the user's own."""
     missing = [key.capitalize() for key in keys if key not in grid.columns]
     for label in grid.unknown:
-        if len(label) > 3 and (hint := suggestion(label, missing, cutoff=0.8)):
+        if len(label) > 3 and (hint := suggestion(MISTAKEN.get(loose(label), label), missing, cutoff=0.8)):
             intake.fail(f'there is no column called "{label}".{hint}', grid.where)
         elif any(label in row.others for row in grid.rows):
             intake.warn(f'the column "{label}" is not one that Warledger knows, and {fate}', grid.where)

@@ -28,8 +28,8 @@ def order_shown(values: Iterable[object]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def parse_date(value: object, day_first: bool | None = None) -> dt.date:
-    """A date from a date, from a spreadsheet's day number, or from text."""
+def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = False) -> dt.date:
+    """A date from a date, from a spreadsheet's day number, or from text. Only a file's dates have flags for their order."""
     if isinstance(value, dt.date):
         return value.date() if isinstance(value, dt.datetime) else value
     text = _tidy(str(value))
@@ -47,7 +47,7 @@ def parse_date(value: object, day_first: bool | None = None) -> dt.date:
             if day_first is None and first != second and min(first, second) > 0 and max(first, second) <= 12:
                 raise InputError(
                     f'"{value}" could be day first or month first. Write it as {year}-{second:02}-{first:02} or '
-                    f"{year}-{first:02}-{second:02}, or give --day-first or --month-first"
+                    f"{year}-{first:02}-{second:02}{', or give --day-first or --month-first' * in_file}"
                 )
             day_first = first > 12 if day_first is None else day_first
             return dt.date(year, second, first) if day_first else dt.date(year, first, second)

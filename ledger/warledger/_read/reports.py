@@ -9,7 +9,7 @@ from warledger._file.folders import PathLike
 from warledger._read import files, scalars
 from warledger._read.dates import order_shown, parse_date
 from warledger._read.intake import Intake
-from warledger._read.shape import conform, loose
+from warledger._read.shape import conform, loose, spellings
 from warledger._values.errors import InputError
 from warledger._values.sheets import Report
 
@@ -30,7 +30,23 @@ def read_reports(source: ReportSource, intake: Intake) -> list[Report]:
         found = _season(data, name, intake) if files.kind_of(data, name) == "table" else [files.toml(data, name)]
     else:
         found = source if isinstance(source, Sequence) else [source]
-    return [report for data in found if (report := conform(data, Report, name, intake))]
+    return [report for data in found if (report := conform(_counting_ones(data), Report, name, intake))]
+
+
+def _counting_ones(report: object) -> object:
+    """Killed = 1 is a count as well as a yes. They agree for an individual, and for a troop it is then asked which."""
+
+    def line(unit: object) -> object:
+        given = (
+            {spellings(UNIT_KEYS).get(loose(str(k))): v for k, v in unit.items()} if isinstance(unit, Mapping) else {}
+        )
+        if isinstance(unit, Mapping) and scalars.as_whole(given.get("killed")) == 1 and not given.get("lost"):
+            return {**{k: v for k, v in unit.items() if spellings(UNIT_KEYS).get(loose(str(k))) != "lost"}, "lost": 1}
+        return unit
+
+    if not isinstance(report, Mapping):
+        return report
+    return {key: [*map(line, value)] if isinstance(value, list | tuple) else value for key, value in report.items()}
 
 
 def _season(data: bytes, name: str, intake: Intake) -> list[dict[str, Any]]:
@@ -55,7 +71,11 @@ def _season(data: bytes, name: str, intake: Intake) -> list[dict[str, Any]]:
                 if "date" in cells or "battle" in cells or "unit" not in cells or battle is None:
                     if "date" not in cells and battle is None:
                         raise InputError("the row has no date")
-                    date = parse_date(cells["date"], day_first) if "date" in cells else battle and battle["date"]
+                    date = (
+                        parse_date(cells["date"], day_first, in_file=True)
+                        if "date" in cells
+                        else battle and battle["date"]
+                    )
                     title = scalars.text(cells.get("battle", ""))
                     alone = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
                     blank = {"name": title, "date": date, "where": row.where, "results": {}}
@@ -65,7 +85,9 @@ def _season(data: bytes, name: str, intake: Intake) -> list[dict[str, Any]]:
         raise files.refuse("there are no rows under the header", name)
     for battle in battles.values():
         with intake.at(battle["where"]):
-            _settle(battle, battle.pop("results"))
+            if not (results := battle.pop("results")) and scalars.absent(battle.get("winners")):
+                intake.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
+            _settle(battle, results)
     return list(battles.values())
 
 
@@ -97,6 +119,8 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
                 raise InputError(f"{army} has {outcome} here and {battle['results'][army]} above")
     if "unit" in cells:
         unit = {key: cells[key] for key in UNIT_KEYS[1:] if not scalars.absent(cells.get(key))}
+        if loose(str(unit.get("lost"))) == "all":
+            unit |= {"lost": 0, "killed": True}
         unit |= {"lost": _losses(unit["lost"])} if "lost" in unit else {}
         called = scalars.name(cells["unit"])
         called = f"{ours[0]}/{called}" if len(ours) == 1 else called

@@ -27,7 +27,8 @@ SYNONYMS = {
     "kind": ("type",),
     "exp": ("xp", "experience"),
     "killed": ("died", "dead"),
-    "lost": ("losses", "casualties"),
+    "wounds": ("woundsinflicted", "woundsdealt", "woundscaused", "inflicted"),
+    "lost": ("losses", "casualties", "modelslost"),
     "abilities": ("ability", "hsa", "hsas"),
     "equipment": ("specialequipment", "gear", "wargear"),
     "powers": ("specialpower", "specialpowers"),
@@ -38,6 +39,10 @@ SYNONYMS = {
     "hsa": ("ability", "heroicspecialability"),
     "profile": ("model", "character", "unit", "troop", "individual"),
 }
+
+
+# Words that are not the key, but are written for it, and that likeness of spelling would match to another.
+MISTAKEN = {"kills": "wounds"}
 
 
 @lru_cache(maxsize=4096)
@@ -99,7 +104,7 @@ class _Walk:
         if isinstance(shape, mi.BoolType):
             return scalars.flag(data)
         if isinstance(shape, mi.DateType):
-            return parse_date(data, self.intake.day_first)
+            return parse_date(data, self.intake.day_first, in_file=bool(self.source))
         if isinstance(shape, mi.FloatType):
             return _decimal(data, shape)
         if isinstance(shape, mi.LiteralType):
@@ -168,7 +173,8 @@ class _Walk:
         for key, item in data.items():
             name = key if key in fields else known.get(loose(str(key)))
             if name is None:
-                hint = suggestion(str(key), (other for other in fields if other != "where"), list_up_to=30)
+                meant = MISTAKEN.get(loose(str(key)), str(key))
+                hint = suggestion(meant, (other for other in fields if other != "where"), list_up_to=30)
                 self.intake.fail(f"there is no key called {scalars.shown(key)}.{hint}", self.place(path))
             elif fields[name].name in values:
                 self.intake.fail(f"{name} is given twice", self.place(path))

@@ -16,7 +16,7 @@ class Problem(Struct, frozen=True):
     rule: str = ""
 
     def __str__(self) -> str:
-        text = f"{self.text} ({self.rule})" if self.rule else self.text
+        text = f"{self.text.removesuffix('.')} ({self.rule})" if self.rule else self.text
         text = f"{self.where}: {text}" if self.where else text
         return text if text.endswith((".", "?")) else f"{text}."
 

@@ -94,7 +94,10 @@ class Change(Struct, frozen=True):
 
 
 class Receipt(Struct, frozen=True):
-    """What an action did, or would do if it is not `recorded`. `conflicts` are those that it creates or worsens."""
+    """What an action did, or would do if it is not `recorded`. `conflicts` are those that it creates or worsens.
+
+    `kind` and `targets` are the entry's. A merge, which is no entry, has the kind "merge", and no change at all has none.
+    """
 
     ref: int
     summary: str
@@ -103,6 +106,8 @@ class Receipt(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     cleared: tuple[Conflict, ...] = ()
+    kind: str = ""
+    targets: tuple[int, ...] = ()
 
 
 class Offer(Struct, frozen=True):

@@ -16,11 +16,15 @@ Status = Literal["active", "in battle", "lone survivor", "wiped out", "promoted"
 
 
 class Player(Struct, frozen=True, gc=False):
+    """Someone who has, or had, an army."""
+
     id: str
     name: str
 
 
 class Army(Struct, frozen=True, gc=False):
+    """`player` is empty, and `player_id` None, if it has no player."""
+
     id: str
     name: str
     faction: str
@@ -117,6 +121,8 @@ class Unit(Struct, frozen=True, gc=False):
 
 
 class Side(Struct, frozen=True, gc=False):
+    """Those who fought together. `armies` are as they were then, and `guests` have no roster."""
+
     armies: tuple[Army, ...]
     guests: tuple[str, ...]
     won: bool
@@ -143,6 +149,8 @@ class Fielded(Struct, frozen=True, gc=False):
 
 
 class Battle(Struct, frozen=True, gc=False):
+    """`ref` is the entry that reported or opened it. It is `live` if it was logged wound by wound."""
+
     id: str
     ref: int
     name: str

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from warledger import events as ev
 from warledger._fold.battles import UNFIT
 from warledger._fold.projection import Projection
 from warledger._fold.world import SHIFT
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Task
 from warledger._values.state import Army, Battle, State, Unit, find_unit
-from warledger_rules import costs, gear
+from warledger_rules import costs, experience, gear
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach
+from warledger_rules.values import Breach, counted, listed
 
 
 class Muster(Struct, frozen=True):
@@ -67,13 +68,39 @@ def _worded(notes: Iterable[Breach | None]) -> tuple[str, ...]:
     return tuple(str(Problem(note.text, rule=note.rule)) for note in notes if note)
 
 
-def battle_warnings(rules: RuleSet, battle: Battle) -> tuple[str, ...]:
+def _unlikely_wounds(rules: RuleSet, battle: Battle, aimed: Sequence[ev.WoundDealt]) -> Iterator[Breach]:
+    """Figures that cannot all be true of the lists as given. A list may be partial, so these only warn."""
+
+    def wounds_of(unit: Unit) -> int:
+        return sum(model.count * experience.full_wounds(rules, model.stats) for model in unit.models)
+
+    for index, side in enumerate(battle.sides):
+        rivals = [other for other in battle.sides if other is not side]
+        enemy = [line.unit for line in battle.units if line.side != index]
+        all_listed = {army.id for other in rivals for army in other.armies} == {unit.army_id for unit in enemy}
+        dealt, there = sum(line.wounds for line in battle.units if line.side == index), sum(map(wounds_of, enemy))
+        if enemy and all_listed and dealt > there and not any(other.guests for other in rivals):
+            text = f"{listed(side.names, 'and')} inflicted {dealt} wounds, but the enemy's units had {there} in all"
+            yield Breach("exp.wound", text)
+    for line in battle.units if aimed else ():
+        unit, lost = line.unit, sum(line.lost.values())
+        taken = sum(wound.count for wound in aimed if wound.target == unit.id)
+        alive = sum(model.count for model in unit.models) - lost
+        if alive and alive > wounds_of(unit) - taken:
+            text = (
+                f"{unit.name} took {counted(taken, 'wound')}, which is more than its losses allow. Give lost or killed"
+            )
+            yield Breach("battle.losses", text)
+
+
+def battle_warnings(rules: RuleSet, battle: Battle, aimed: Sequence[ev.WoundDealt]) -> tuple[str, ...]:
+    """`aimed` are the report's wounds that have a target and were not ignored."""
     notes = [costs.unusual_size(rules, battle.points)] if battle.points is not None else []
     for army in (army for side in battle.sides for army in side.armies):
         notes += list_notes(
             rules, army, [line.unit for line in battle.units if line.unit.army_id == army.id], battle.points
         )
-    return _worded(notes)
+    return _worded([*notes, *_unlikely_wounds(rules, battle, aimed)])
 
 
 def muster(state: State, army_name: str, names: Sequence[str] | None, points: int | None) -> Muster:

@@ -85,7 +85,9 @@ def _summary(projection: Projection, events: Sequence[ev.Event], *, nested: bool
         raised = [name(event.army) for event in events if isinstance(event, ev.ArmyRaised)]
         who = listed((name(unit.unit) for unit in units), "and") if 0 < len(units) < 3 else counted(len(units), "unit")
         armies = listed(dict.fromkeys(name(unit.army) for unit in units), "and")
-        return f"{listed(raised, 'and')} raised, with {who}" if raised else f"{who} enlisted in {armies}"
+        if raised:
+            return f"{listed(raised, 'and')} raised" + f", with {who}" * bool(units)
+        return f"{who} enlisted in {armies}"
     if isinstance(first, ev.BattleBegun) and not first.live:
         if (count := sum(type(event) is ev.BattleBegun for event in events)) > 1:
             return f"{count} battles reported"

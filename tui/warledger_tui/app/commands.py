@@ -83,6 +83,7 @@ EDIT = (
     Command("Add a note", "On a unit, battle or entry", _in_context(upkeep.note)),
     Command("Retire a unit", "End its career", _in_context(upkeep.retire)),
     Command("Hand an army over", "To another player", _in_context(upkeep.hand_over)),
+    Command("Correct an army", "Its faction, or the player that it began with", _in_context(amending.amend_army)),
 )
 OPEN_LIVE = Command("Open a live battle", "Log each wound as it happens", partial(new_report, live=True))
 WARZONE = (

@@ -122,10 +122,9 @@ class Home(Screen[None]):
     def report(self, receipt: Receipt) -> None:
         """What was recorded and how to take it back, and under that what it changed."""
         changes = words.change_lines([change for change in receipt.changes if change.figure != "battle"][:40])
-        one_entry = receipt.recorded and not receipt.summary.startswith("Merged")
-        undid = receipt.summary.startswith("Undid")
-        way_back = ("  Ctrl+Y redoes it" if undid else "  u undoes it" * self.page.UNDOES_LATEST) * one_entry
-        lead, width = f"#{receipt.ref} " * receipt.recorded, self.size.width - 2
+        lead, width = words.ref_of(receipt), self.size.width - 2
+        way_back = "  Ctrl+Y redoes it" if receipt.kind == "undo" else "  u undoes it" * self.page.UNDOES_LATEST
+        way_back *= bool(lead)
         first = columns(
             width, (text(lead + receipt.summary, "bold green"), 0), *[(way_back, len(way_back))] * bool(way_back)
         )

@@ -27,10 +27,16 @@ def new(run: Run, path: str, rules: str, name: str | None) -> None:
     )
     memory.remember(campaign=campaign.path)
     summary = campaign.entry(1).summary
-    data = {"ref": 1, "summary": summary, "recorded": not preview, "path": campaign.path and str(campaign.path)}
+    data = {
+        "ref": 1,
+        "kind": "campaign",
+        "summary": summary,
+        "recorded": not preview,
+        "path": campaign.path and str(campaign.path),
+    }
     advice = "Next: `warledger` opens the UI, or `warledger starter army` prints a file for `warledger enlist`."
     text = f"Preview: {summary}\nNothing was recorded." if preview else f"#1 {summary}, in {campaign.path}\n{advice}"
-    run.show(data | dict.fromkeys(("changes", "warnings", "conflicts", "cleared"), ()), lambda: text)
+    run.show(data | dict.fromkeys(("changes", "warnings", "conflicts", "cleared", "targets"), ()), lambda: text)
 
 
 @command("list")

@@ -81,6 +81,8 @@ class Run:
     def record(self, action: Function, *arguments: Any, **keywords: Any) -> None:
         """Runs an action with the usual flags, asks if it would create a conflict, and prints the receipt."""
         keywords |= self.options
+        if not self.chosen and sys.stderr.isatty() and len(memory.recall().recent) > 1:
+            say(f"In {self.path}:", err=True)
         try:
             receipt = action(*arguments, **keywords)
         except WouldConflict as error:
@@ -96,7 +98,7 @@ class Run:
         if len(lines) > MOST_LINES and not preview:
             changes = len(lines) - len(receipt.conflicts) - len(receipt.cleared)
             lines[min(MOST_LINES, changes) : changes] = [f"… and {changes - MOST_LINES} more"] * (changes > MOST_LINES)
-        lead = f"#{receipt.ref} " if receipt.recorded else "Preview: " if preview else ""
+        lead = "Preview: " if preview else words.ref_of(receipt)
         say(f"{lead}{receipt.summary}", *(f"  {line}" for line in lines), *["Nothing was recorded."] * preview)
         if receipt.recorded:
             touched = {change.id for change in receipt.changes}
@@ -120,7 +122,9 @@ class Run:
         if not can_cascade:
             answer = "k" if click.confirm("Go ahead, and settle that later?", err=True) else "n"
         else:
-            say(f"Undoing those too: {action(**keywords | {'cascade': True, 'dry_run': True}).summary}", err=True)
+            widened = action(**keywords | {"cascade": True, "dry_run": True})
+            lines = (*words.dependants(self.campaign, receipt, widened), *words.effects(widened))
+            say("Undoing those too:", *(f"  {line}" for line in lines), err=True)
             question = "[u]ndo them too, [k]eep them as conflicts, or do [n]othing?"
             answer = click.prompt(question, type=click.Choice("ukn"), default="n", show_choices=False, err=True)
         if answer == "n":

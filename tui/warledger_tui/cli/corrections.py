@@ -76,7 +76,9 @@ def merge(run: Run, other: str | None) -> None:
         else "The file is whole, with nothing to join"
     )
     warn(*mended.warnings)
-    receipt = warledger.Receipt(mended.entries, summary, bool(mended.original), (), mended.warnings, mended.conflicts)
+    receipt = warledger.Receipt(
+        mended.entries, summary, bool(mended.original), (), mended.warnings, mended.conflicts, kind="merge"
+    )
     lines = [f"{'Preview: ' * preview}{summary}.", *(f"  Conflict: {conflict}" for conflict in mended.conflicts)]
     run.show(receipt, lambda: "\n".join(lines + [f"The original is kept as {mended.original}"] * bool(mended.original)))
 

@@ -1,5 +1,7 @@
 """Commands that write files, or print them."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ import msgspec
 
 import warledger
 from warledger import reports
+from warledger_tui import words
 from warledger_tui.cli.common import Run, as_ref, command, complete_army, emit, past, progress, say
 
 output_option = click.option(
@@ -20,6 +23,10 @@ FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown
 def write(run: Run, text: str, output: str | None, data: object = None) -> None:
     """With --json, this prints where the file went, or else `data`, or else the text as a JSON value."""
     if output:
+        # Pages are made to be made again. Anything else of that name may have been typed by hand.
+        precious = os.path.isfile(output) and not output.lower().endswith(".html")  # noqa: PTH113 - it never raises
+        if precious and sys.stdin.isatty() and not click.confirm(words.safe(f"Replace {output}?"), err=True):
+            raise warledger.LedgerError("Nothing was written")
         path = reports.save(text, output)
         run.show({"path": str(path)}, lambda: f"Wrote {path}")
     elif run.json:

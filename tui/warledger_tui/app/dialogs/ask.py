@@ -49,9 +49,10 @@ class Ask(Dialog):
 
     def on_key(self, event: events.Key) -> None:
         keys = [answer.key for answer in self.answers]
-        if event.key in keys:
+        key = "enter" if event.key == "y" and "y" not in keys else event.key
+        if key in keys:
             event.stop()
-            self.action_answer(keys.index(event.key))
+            self.action_answer(keys.index(key))
         elif event.key in ("enter", "q") and self.done:
             event.stop()
             self.close()

@@ -56,6 +56,16 @@ def amend_profile(app: "Warledger", unit: Unit) -> None:
     amend(app, app.campaign.why(unit.id, "deaths")[0].ref, unit.name)
 
 
+def amend_army(app: "Warledger", given: dict[str, str]) -> None:
+    campaign = app.campaign
+    raised = {event.army: (ref, event.name) for ref, event in campaign.events() if isinstance(event, ev.ArmyRaised)}
+    options = {army.id: Option(army.name, partial(amend, app, *raised[army.id])) for army in campaign.state().armies}
+    if selected := options.get(given.get("army", "")):
+        selected.act()
+    else:
+        app.push_screen(Pick("Which army?", list(options.values())))
+
+
 def _priced(items: Sequence[Item]) -> str:
     return joined([f"{item.name}={item.cost}" for item in items])
 

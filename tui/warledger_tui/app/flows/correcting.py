@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from warledger import Receipt, Task, Unit
+from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
@@ -30,11 +31,15 @@ def undo(app: "Warledger", ref: int | None = None) -> None:
         alone, widened = previews
         go = partial(record, app, partial(campaign.undo, ref, confirm=bool(alone.conflicts)))
         heading = alone.summary.replace("Undid", "Undo", 1).replace("Redid", "Redo", 1)
-        if alone.conflicts and widened.summary != alone.summary:
+        if dependants := words.dependants(campaign, alone, widened):
             too = Answer("a", "Undo them all", partial(record, app, partial(campaign.undo, ref, cascade=True)))
             body = stack(
-                text(f"Later entries depend on it. All together: {widened.summary.removeprefix('Undid ')}.", "bold"),
-                effects(alone),
+                text("These entries depend on it:", "bold"),
+                stack(*dependants, indent=2),
+                text("If they are undone too:", "bold"),
+                stack(effects(widened), indent=2),
+                text("If they are kept as conflicts:", "bold"),
+                stack(effects(alone), indent=2),
             )
             app.push_screen(Ask(heading, body, too, Answer("c", "Keep them as conflicts", go)))
         elif alone.conflicts or (ref not in (None, len(campaign)) and len({c.id for c in alone.changes}) > 1):

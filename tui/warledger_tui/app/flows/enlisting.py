@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 from rich.console import RenderableType
 
-from warledger import ArmySheet, InputError, State, UnitSheet
+from warledger import ArmySheet, InputError, Receipt, State, UnitSheet, events
 from warledger_tui import words
 from warledger_tui.app.dialogs.form import Values, joined
 from warledger_tui.app.dialogs.pick import Option, Pick
@@ -38,11 +38,18 @@ def _army_fields(state: State) -> list[Field]:
     ]
 
 
+def _select(app: "Warledger", receipt: Receipt) -> None:
+    """Moves the roster's cursor to what was added, so that the next form opens on its army."""
+    if app.home.visited[-1] == "roster" and receipt.changes:
+        app.home.page.aim(receipt.changes[-1].id)
+
+
 def add_army(app: "Warledger") -> None:
     def make(v: Values) -> Action:
         return partial(app.campaign.enlist, ArmySheet(v.needed("name", "the army's name"), v["player"], v["faction"]))
 
-    def onward(_: object) -> None:
+    def onward(receipt: Receipt) -> None:
+        _select(app, receipt)
         add_unit(app, {"army": app.campaign.state().armies[-1].id})
 
     ask_and_record(app, "Add an army", _army_fields(app.campaign.state()), make, then=onward)
@@ -157,7 +164,13 @@ def add_unit(app: "Warledger", given: Given) -> None:
         return partial(app.campaign.enlist, {"name": state.army(v["army"]).name, "unit": [_unit_data(state, v, {})]})
 
     form = ask_and_record(
-        app, "Add a unit", lambda v: [army, *_unit_fields(state, v)], make, given=given, output=_previewing(make)
+        app,
+        "Add a unit",
+        lambda v: [army, *_unit_fields(state, v)],
+        make,
+        given=given,
+        output=_previewing(make),
+        then=partial(_select, app),
     )
     form.add_class("long")
     form.AUTO_FOCUS = "Input"  # type: ignore[misc]
@@ -175,12 +188,18 @@ def import_army(app: "Warledger") -> None:
         file = v.needed("file", "the file")
         return partial(app.campaign.enlist, file, army=v["army"], player=v["player"], progress=app.advance)
 
-    ask_and_record(app, "Import an army", fields, make, preview=True)
+    ask_and_record(app, "Import an army", fields, make, preview=True, then=partial(_select, app))
 
 
-def amend_enlistment(app: "Warledger", ref: int, sheets: list[ArmySheet], unit_name: str = "") -> None:
-    """Asks which army or unit of the entry is wrong, unless it holds one called `unit_name`."""
+def amend_enlistment(app: "Warledger", ref: int, sheets: list[ArmySheet], name: str = "") -> None:
+    """Asks which army or unit of the entry is wrong, unless it holds one called `name`."""
     state = app.campaign.state()
+    raised = {
+        event.army: event.name
+        for at, event in app.campaign.events()
+        if at == ref and isinstance(event, events.ArmyRaised)
+    }
+    elsewhere = [army.name for army in state.armies if army.id not in raised]
 
     def amend_army(army: ArmySheet) -> None:
         def make(v: Values) -> Action:
@@ -191,28 +210,33 @@ def amend_enlistment(app: "Warledger", ref: int, sheets: list[ArmySheet], unit_n
         given = {"name": army.name, "player": army.player, "faction": army.faction}
         ask_and_record(app, army.name, _army_fields(state), make, given=given, amends=ref)
 
-    def amend_unit(unit: UnitSheet) -> None:
+    def amend_unit(army: ArmySheet, unit: UnitSheet) -> None:
         old = msgspec.to_builtins(unit)
+        armies = Field("army", "Army", options=plain(*(sheet.name for sheet in sheets), *elsewhere))
 
         def make(v: Values) -> Action:
             new = _unit_data(state, v, old)
-            changed: Any = [
-                {
-                    **msgspec.to_builtins(sheet),
-                    "unit": [new if u is unit else msgspec.to_builtins(u) for u in sheet.units],
-                }
+            lists: dict[str, list[Any]] = {
+                sheet.name: [new if u is unit else u for u in sheet.units if u is not unit or v["army"] == army.name]
                 for sheet in sheets
+            }
+            if v["army"] != army.name:
+                lists.setdefault(v["army"], []).append(new)
+            heads = {sheet.name: msgspec.to_builtins(sheet) for sheet in sheets}
+            changed: Any = [
+                {**heads.get(name, {}), "name": name, "unit": units}
+                for name, units in lists.items()
+                if units or name in raised.values()
             ]
             pairs = zip([old, *_models_of(old)], [new, *new["model"]], strict=False)
             return partial(app.campaign.amend, ref, changed, match={was["name"]: now["name"] for was, now in pairs})
 
-        ask_and_record(
-            app, unit.name, lambda v: [*_unit_fields(state, v)], make, given=_unit_values(state, old), amends=ref
-        )
+        given = {**_unit_values(state, old), "army": army.name}
+        ask_and_record(app, unit.name, lambda v: [*_unit_fields(state, v), armies], make, given=given, amends=ref)
 
-    options = [Option(unit.name, partial(amend_unit, unit), army.name) for army in sheets for unit in army.units]
+    options = [Option(unit.name, partial(amend_unit, army, unit), army.name) for army in sheets for unit in army.units]
     options += [Option(army.name, partial(amend_army, army), "The army's name, player or faction") for army in sheets]
-    if named := [option for option in options if option.label == unit_name]:
+    if named := [option for option in options if option.label == name]:
         named[0].act()
     else:
         app.push_screen(Pick(f"What is wrong in #{ref}?", options))

@@ -140,7 +140,9 @@ class HistoryPage(Page):
     def _announce(self) -> None:
         past, replay = self.ref != NOW, self.replay
         parts = [
-            f"THE PAST, after #{self.ref}" if past else "The present",
+            f"THE PAST, {'after' if isinstance(self.list.current, int) else 'during'} #{self.ref}"
+            if past
+            else "The present",
             "as known then" if replay.then else "as now known",
         ]
         parts += [f"filtered: {len(replay.passing)}"] * bool(replay.filters)

@@ -90,6 +90,11 @@ class RosterPage(Page):
         self.list.fit(state)
         self.list.show(rows, ids.index(selected) if selected in ids and not self.search.has_focus else first)
 
+    def aim(self, target: object) -> None:
+        ids = [getattr(row, "id", "") for row in self.list.items]
+        if target in ids:
+            self.list.go(ids.index(target))
+
     def _flags(self, unit: Unit) -> str:
         can_buy = (
             unit.exp > 0 and unit.kind != "troop" and any(not offer.refusal for offer in self.campaign.offers(unit.id))

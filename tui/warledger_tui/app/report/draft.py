@@ -1,6 +1,7 @@
 """A battle report as far as it has been typed. It outlives its screen, so backing out loses nothing."""
 
 import datetime as dt
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,7 @@ class Draft:
 
     `tallies` has each ticked unit's cells: its wounds under WOUNDS, and its losses by the model's name.
     `winners` is None until the result is picked, and empty for a draw.
+    `aimed` are an amended report's wounds with a named target. The grid shows their totals, and cannot change them.
     """
 
     live: bool = False
@@ -29,6 +31,7 @@ class Draft:
     aside: dict[str, dict[str, int]] = field(default_factory=dict)
     ignored: dict[str, int] = field(default_factory=dict)
     aimed: tuple[WoundReport, ...] = ()
+    aimed_by: Counter[str] = field(default_factory=Counter)
     touched: bool = False
 
     def sides(self) -> list[list[str]]:
@@ -95,6 +98,8 @@ def from_report(state: State, ref: int, report: Report, *, live: bool) -> Draft:
     )
     draft.teams = dict.fromkeys(map(member, (*report.armies, *report.guests)), 0)
     draft.teams |= {member(name): team for team, side in enumerate(report.sides, 1) for name in side}
+    for wound in report.wounds:
+        draft.aimed_by[state.unit(wound.by).id] += 0 if wound.ignored else wound.count
     for line in report.units:
         unit = state.unit(line.name)
         lost = {model.name: model.count for model in unit.models} if line.killed else line.lost

@@ -14,6 +14,7 @@ from warledger_tui.tables import text
 Row = Army | Unit | str
 MOST_TEAMS = 4
 NAME_WIDTH = 28
+UNFIT = {"lone survivor": "promote or retire its lone survivor first", "in battle": "in a battle that is still open"}
 
 
 class Grid(Lines[Row]):
@@ -29,6 +30,8 @@ class Grid(Lines[Row]):
         Binding("enter", "next_row", "Next row", show=False),
         Binding("plus,equals_sign", "add(1)", "One more", show=False),
         Binding("minus", "add(-1)", "One fewer", show=False),
+        Binding("q", "app.quit", "Quit", show=False),
+        Binding("up,k", "up", "Up, and from the top to the name and date", show=False),
         Binding("backspace,delete", "clear", "Clear the cell", show=False),
     ]
 
@@ -58,6 +61,7 @@ class Grid(Lines[Row]):
             ticked = row.id in draft.tallies
             name = text(f"  [{'x' if ticked else ' '}] {row.name}", "" if ticked else "dim")
             cells = self._cells(row, width - NAME_WIDTH - 7) if ticked and not draft.live else ""
+            cells = cells if ticked or row.status == "active" else text(UNFIT.get(row.status, row.status), "dim")
             return columns(width, (name, NAME_WIDTH), (row.cost, -5), ("", 2), (cells, 0))
         member, name_text = (row.id, row.name) if isinstance(row, Army) else (row, f"{row} (guest)")
         if member not in draft.teams:
@@ -76,6 +80,8 @@ class Grid(Lines[Row]):
             value.stylize("reverse" if index == active else "none")
             label = f"of {most} {key}" if unit.kind == "troop" else "killed" if count else "alive"
             cells.append(Text.assemble(value, text(f"{label} " if index else "    ", "" if count else "dim")))
+        if aimed := self.draft.aimed_by.get(unit.id):
+            cells[0] = Text.assemble(cells[0][:4], text(f"+{aimed:<3}", "yellow"))
         while active > 1 and sum(cell.cell_len for cell in cells[: active + 1]) > width:
             del cells[1]
             active -= 1
@@ -93,6 +99,8 @@ class Grid(Lines[Row]):
         self._typing = False
         if isinstance(unit := self.current, Unit):
             self.column = min(self.column, len(unit.models))
+        else:
+            self.column = 0
         self.redraw()
 
     def _done(self) -> None:
@@ -103,6 +111,12 @@ class Grid(Lines[Row]):
     def action_cell(self, by: int) -> None:
         self.column = max(0, self.column + by)
         self._arrived()
+
+    def action_up(self) -> None:
+        if self.cursor:
+            self.action_move(-1)
+        else:
+            self.screen.focus_previous()
 
     def action_next_row(self) -> None:
         self.column = 0
@@ -117,7 +131,7 @@ class Grid(Lines[Row]):
         elif isinstance(row, Army):
             joining = row.id not in draft.teams
             for unit in self.armies[row]:
-                draft.tick(unit, joining)
+                draft.tick(unit, joining and unit.status == "active")
             draft.teams.setdefault(row.id, 0) if joining else draft.leave(row.id)
         elif row is not None:
             draft.guests.remove(row)

@@ -15,6 +15,7 @@ from textual.timer import Timer
 from textual.widgets import Footer, Input, Label, Static
 
 from warledger import Army, InputError, LedgerError, Receipt, Report, State, Unit
+from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.form import Form, joined
 from warledger_tui.app.dialogs.pick import Option, Pick
@@ -108,7 +109,7 @@ class ReportScreen(Screen[None]):
                 return True
             # A late report can field a unit that was enlisted since, but not a survivor who was still in a troop.
             unborn = self._then and unit.id not in then and self.app.campaign.career(unit.id)[0].label == "Promoted"
-            return unit.status == "active" and not unborn
+            return not unit.gone and not unborn
 
         units = [then.get(unit.id, unit) for unit in state.units if listed(unit)]
         self.grid.armies = {army: [unit for unit in units if unit.army_id == army.id] for army in state.armies}
@@ -184,6 +185,9 @@ class ReportScreen(Screen[None]):
         else:
             unpicked = self.draft.winners is None and not self.draft.live
             heading = "No result yet: w marks the winner. As a draw:" if unpicked else receipt.summary
+            heading = heading if receipt.kind else "Nothing is changed yet."
+            if self.draft.aimed:
+                heading += "\n+N are wounds with a named target, on top of those typed. Amend those from a file."
             self.preview.update(stack(text(heading, "bold"), effects(receipt, units_only=True)))
 
     def action_save(self) -> None:
@@ -204,7 +208,7 @@ class ReportScreen(Screen[None]):
         self.action_save()
 
     def _saved(self, receipt: Receipt) -> None:
-        self.action_discard()
+        self._forget()
         if self.draft.live and not self.draft.amends:
             self.app.home.show_live(self.app.campaign.state().battle(receipt.ref).id)
         elif not self.draft.amends or receipt.conflicts:
@@ -237,6 +241,12 @@ class ReportScreen(Screen[None]):
             self.app.say("The report is kept as you left it, until you quit." * (self.key in self.app.reports))
 
     def action_discard(self) -> None:
+        if self.key in self.app.reports:
+            self.app.push_screen(Ask("Throw this report away?", "", Answer("y", "Throw it away", self._forget)))
+        else:
+            self._forget()
+
+    def _forget(self) -> None:
         self.app.reports.pop(self.key, None)
         self.draft.touched = False
         if self.app.screen is self:

@@ -1,0 +1,110 @@
+"""What people get slightly wrong is refused, or warned of, and can be put right."""
+
+import pytest
+
+import warledger
+from kit import campaign_of, earn, fight, hero, refused, report, squad, write
+from warledger import reports
+
+SHEET = "Date;Battle;Army;Opponent;Result;Unit;{}\n14/3/2026;Ford;Reds;Blues;won;{}\n"
+
+
+@pytest.mark.parametrize(("count", "killed", "warned"), [(2, False, False), (3, False, True), (3, True, False)])
+def test_aimed_wounds_that_would_kill_need_the_death_too(count, killed, warned):
+    campaign = campaign_of(hero())
+    wound = {"by": "Hero", "target": "Foe", "count": count}
+    receipt = campaign.battle(report(campaign, "Hero", {"name": "Foe", "killed": killed}, wound=[wound]))
+    assert ("battle.losses" in str(receipt.warnings)) == warned
+
+
+@pytest.mark.parametrize(("wounds", "guests", "warned"), [(3, [], False), (40, [], True), (40, ["Visitors"], False)])
+def test_more_wounds_than_the_enemy_had_are_queried(wounds, guests, warned):
+    campaign = campaign_of(hero())
+    receipt = campaign.battle(report(campaign, {"name": "Hero", "wounds": wounds}, "Foe", guests=guests))
+    assert ("had 3 in all" in str(receipt.warnings)) == warned
+
+
+def test_killed_1_is_a_death_for_an_individual_and_unclear_for_a_troop():
+    campaign = campaign_of(hero(), squad())
+    refused(campaign, "Use lost if some", campaign.battle, write("a.csv", SHEET.format("Killed", "Squad;1")))
+    refused(campaign, "Use lost if some", fight, campaign, "Squad", Killed=1)
+    campaign.battle(write("b.csv", SHEET.format("Killed", "Hero;1")))
+    assert campaign.unit("Hero").deaths == 1
+
+
+@pytest.mark.parametrize(("column", "cell"), [("Killed", "yes"), ("Lost", "all"), ("Models lost", "All")])
+def test_ways_to_say_that_a_troop_was_wiped_out(column, cell):
+    campaign = campaign_of(squad())
+    campaign.battle(write("a.csv", SHEET.format(column, f"Squad;{cell}")))
+    assert campaign.unit("Squad").status == "wiped out"
+
+
+def test_other_headers_for_wounds():
+    campaign = campaign_of(hero())
+    refused(campaign, 'mean "Wounds"', campaign.battle, write("a.csv", SHEET.format("Kills", "Hero;2")))
+    refused(campaign, 'mean "wounds"', fight, campaign, "Hero", kills=2)
+    campaign.battle(write("a.csv", SHEET.format("Wounds inflicted", "Hero;2")))
+    assert campaign.unit("Hero").exp == 1 + 1 + 2
+
+
+@pytest.mark.parametrize(("winner", "warnings"), [("", 1), ("draw", 0)])
+def test_an_empty_winner_cell_is_a_draw_with_a_warning(winner, warnings):
+    receipt = campaign_of().battle(write("a.csv", f"Date;Army;Opponent;Winner\n14/3/2026;Reds;Blues;{winner}\n"))
+    assert ("drew" in receipt.summary, len(receipt.warnings)) == (True, warnings)
+
+
+@pytest.mark.parametrize(
+    ("army", "warning"),
+    [
+        ({"name": "Capitol Lion"}, "not Capitol Lions"),
+        ({"name": "Bots", "faction": "Cybertronics"}, "not Cybertronic, so it has no handicap"),
+        ({"name": "Giants", "unit": [hero(stats={"CC": 141})]}, "CC 141, far above"),
+        ({"name": "Capitol Lions 2", "faction": "cybertronic"}, None),
+    ],
+)
+def test_a_likely_slip_in_an_army_is_warned_of(army, warning):
+    campaign = warledger.create()
+    campaign.enlist({"name": "Capitol Lions"})
+    assert [warning in text for text in campaign.enlist(army).warnings] == [True] * bool(warning)
+
+
+def test_the_same_figures_under_another_name_are_warned_of():
+    campaign = campaign_of(hero())
+    first = report(campaign, {"name": "Hero", "wounds": 1}, name="Ford")
+    campaign.battle(first)
+    assert "same date and figures" in campaign.battle(first | {"name": "The Ford"}).warnings[0]
+
+
+def test_a_player_is_not_a_winner():
+    campaign = campaign_of(hero())
+    refused(campaign, "a winner is an army. Say Reds", fight, campaign, "Hero", winner="Red")
+
+
+def test_an_army_is_spelled_as_its_column_has_it():
+    campaign = warledger.create(rules="40k")
+    campaign.enlist(write("dark host.csv", reports.starter(campaign.state(), "army", ["Dark Host"], format="csv")))
+    assert campaign.state().armies[0].name == "Dark Host"
+
+
+def test_a_unit_in_the_wrong_army_moves_by_amendment_with_its_past():
+    campaign = campaign_of()
+    ref = campaign.enlist({"name": "Blues", "unit": [hero()]}).ref
+    earn(campaign, "Hero", 4)
+    campaign.enlist({"name": "Greens"})
+    assert not campaign.amend(ref, {"name": "Reds", "unit": [hero()]}).conflicts
+    assert (campaign.unit("Hero").army, campaign.unit("Hero").exp) == ("Reds", 4)
+    receipt = campaign.amend(ref, {"name": "Greens", "unit": [hero()]}, confirm=True)
+    assert ["Greens did not play" in conflict.text for conflict in receipt.conflicts] == [True]
+
+
+def test_only_a_files_dates_are_offered_the_flags():
+    campaign = campaign_of(hero())
+    assert "--day-first" not in str(refused(campaign, "2026-03-10 or", campaign.retire, "Hero", date="10/3/2026"))
+    refused(campaign, "--day-first", campaign.battle, write("a.toml", 'date = "10/3/2026"\narmies = ["Reds"]'))
+
+
+@pytest.mark.parametrize("name", ["roster.xlsx", "cards.PDF"])
+def test_text_is_not_saved_under_the_name_of_another_format(name, tmp_path):
+    with pytest.raises(warledger.InputError, match="does not write"):
+        reports.save("text", tmp_path / name)
+    assert not (tmp_path / name).exists()
