@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from warledger import events
 from warledger._campaign.campaign import Campaign
-from warledger._campaign.copies import Checkup, repair, verify
+from warledger._campaign.checking import Checkup, repair, verify
 from warledger._campaign.opening import create, open
 from warledger._campaign.options import Options
 from warledger._file.folders import campaigns

@@ -40,7 +40,9 @@ __all__ = [
     "BattleRenamed",
     "BattleWon",
     "CampaignBegun",
+    "CampaignRenamed",
     "ConflictAccepted",
+    "ConflictKind",
     "EntryAmended",
     "EntryRedone",
     "EntryUndone",
@@ -137,6 +139,10 @@ class Save(_Part, frozen=True):
 
 
 class CampaignBegun(_Event, frozen=True, tag="campaign-begun"):
+    name: Name
+
+
+class CampaignRenamed(_Event, frozen=True, tag="campaign-renamed"):
     name: Name
 
 
@@ -367,6 +373,7 @@ class NoteAdded(_Event, frozen=True, tag="note-added"):
 
 Action = (
     CampaignBegun
+    | CampaignRenamed
     | RulesAdopted
     | RulesChanged
     | ItemsCatalogued
@@ -400,12 +407,21 @@ Action = (
 )
 
 
+ConflictKind = Literal[
+    "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
+    "namesake", "losses", "rules", "twin", "rival",
+]  # fmt: skip
+
+
 class ConflictAccepted(_Event, frozen=True, tag="conflict-accepted"):
-    """Lets one breach stand, up to `amount`. In the entry that it names, it is a waived refusal."""
+    """Lets one breach stand, up to `amount`. In the entry that it names, it is a waived refusal.
+
+    "waived" is for a rule that only new actions are held to. "distinct" says that an entry repeats no other copy's.
+    """
 
     entry: _Id
     rule: Name
-    kind: Name
+    kind: ConflictKind | Literal["waived", "distinct"]
     reason: Prose
     unit: _Id | None = None
     amount: int = 0

@@ -7,15 +7,26 @@ from warledger_rules.ruleset import Rank, RuleSet
 from warledger_rules.values import Breach, Choice, Stat, among, listed
 
 Fate = Literal["active", "lone survivor", "wiped out"]
+Ladder = list[tuple[str, Rank]]
 
 
-def ladder(rules: RuleSet) -> list[tuple[str, Rank]]:
+def ladder(rules: RuleSet) -> Ladder:
     return sorted(rules.troop.rank.items(), key=lambda rank: rank[1].exp)
 
 
-def level_reached(ranks: Sequence[tuple[str, Rank]], exp: int, held: int) -> int:
-    """How many rungs of the ladder a troop has climbed. A rank that is held is never taken away."""
-    return min(len(ranks), max(held, sum(rank.exp <= exp for _, rank in ranks)))
+def reached(ranks: Ladder, exp: int) -> Ladder:
+    return [(name, rank) for name, rank in ranks if rank.exp <= exp]
+
+
+def ahead(ranks: Ladder, had: Sequence[str], threshold: int) -> Ladder:
+    """The ranks that a troop may yet gain, given the threshold of the one that it holds. None is gained twice."""
+    return [(name, rank) for name, rank in ranks if not had or (rank.exp > threshold and name not in had)]
+
+
+def renamed(old: Ladder, new: Ladder) -> dict[str, str]:
+    """A change that takes out as many ranks as it brings in has renamed them, in order."""
+    gone, come = ([name for name, _ in one if name not in dict(other)] for one, other in ((old, new), (new, old)))
+    return dict(zip(gone, come, strict=True)) if len(gone) == len(come) else {}
 
 
 def raised(rules: RuleSet, stat: str, value: Stat, bonus: int) -> int:

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import warledger
-from kit import DATA, ROOT, refused, write
+from kit import DATA, ROOT, STATS, refused, write
 
 REAL = ROOT.parent / "shared" / "rosters"
 MARINE = {"WS": 4, "BS": 4, "S": 4, "T": 4, "W": 1, "I": 4, "A": 1, "LD": 8, "Save": "3+", "Unit Type": "Infantry"}
@@ -155,3 +155,57 @@ def test_a_unit_from_the_catalogue_is_priced_by_it():
     model = {"name": "Regular Trooper", "count": 5, "weapons": ["invader"]}
     campaign.enlist({"name": "Regulars", "unit": [{"name": "Line", "model": [model]}]})
     assert (campaign.unit("Line").cost, campaign.unit("Line").stats["LD"]) == (5 * (11 + 8), 13)
+
+
+@pytest.mark.parametrize(("batch", "models"), [(("6 Snufflers", "unit", 1), 6), (("5 Riders", "model", 3), 15)])
+def test_models_sold_by_the_batch_are_counted(batch, models):
+    squad = selection("Riders", "unit", 1, 0, profile("Rider"), selection(*batch, points=300))
+    warnings, (unit,) = enlisted(write("list.ros", roster(squad)))
+    assert (heads(unit), unit.cost, warnings) == (models, 300, ())
+
+
+GUN = profile("Gun", {"Range": 24}, "Weapon")
+LEADER = profile("Sergeant", MARINE | {"A": 2})
+
+
+@pytest.mark.parametrize(
+    ("unit", "doubt"),
+    [
+        (
+            selection("Lord", "model", 1, 90, profile("Lord"), selection("Wolf", "upgrade", 1, 9, profile("Wolf"))),
+            "mount",
+        ),
+        (selection("Mob", "unit", 1, 0, profile("Boy"), selection("Gunners", "upgrade", 10, 70, GUN)), "may be models"),
+        (
+            selection(
+                "Team",
+                "unit",
+                1,
+                9,
+                profile("Man"),
+                selection("Boss", "upgrade", inside=selection("Gun", "upgrade", profiles=GUN)),
+            ),
+            "may be a model",
+        ),
+        (
+            selection("Squad", "unit", 1, 0, LEADER + profile("Marine"), selection("Gunner", "model", 2, 9)),
+            "no profile by",
+        ),
+        (selection("Ganger", "model", 1, 55, profile("Ganger")).replace(" pts", "Credits"), "only Credits and PL"),
+    ],
+    ids=lambda value: value if len(value) < 30 else "",
+)
+def test_a_doubt_about_models_or_points_is_never_silent(unit, doubt):
+    assert doubt in str(enlisted(write("list.ros", roster(unit)))[0])
+
+
+def test_a_warzone_rosters_special_equipment_is_kept():
+    gear = selection("Special Equipment - Helmet", "upgrade", 1, 4)
+    campaign = warledger.create()
+    campaign.enlist(write("list.ros", roster(selection("Captain", "model", 1, 30, profile("Captain", STATS), gear))))
+    assert (campaign.unit("Captain").equipment, campaign.unit("Captain").cost) == (("Helmet",), 34)
+
+
+def test_a_json_roster_is_named_for_what_it_is():
+    campaign = warledger.create()
+    refused(campaign, "this is JSON", campaign.enlist, write("list.json", '{\n  "roster": {"name": "Host"}}'))

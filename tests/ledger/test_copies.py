@@ -1,11 +1,12 @@
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
 import warledger
-from kit import DATA, REF, campaign_of, figures, hero, refused, write
+from kit import DATA, REF, campaign_of, figures, hero, refused, squad, write
 
 EIGHTH = {"name": "Eighth", "date": "2026-05-02", "winners": ["Ash Company"], "unit": ["Grim", "Scorpion One"]}
 
@@ -42,8 +43,54 @@ def test_a_battle_in_both_copies_counts_once_until_it_is_said_to_be_two(club):
     (conflict,) = joined.state().conflicts
     assert (conflict.kind, joined.unit("Grim").exp) == ("twin", 5)
     assert joined.state().notes[0].battle == joined.state().battle("Eighth").id
-    joined.accept(conflict.ref, "We played twice")
+    joined.accept(conflict.ref, "Both of us reported it")
+    assert (joined.unit("Grim").exp, joined.state().conflicts) == (5, ())
+    joined.accept(conflict.ref, "No, we played twice", distinct=True)
     assert joined.unit("Grim").exp == 7
+
+
+@pytest.mark.parametrize("undone", [0, 1])
+def test_either_of_a_pair_can_be_undone_and_what_followed_it_finds_the_other(club, undone):
+    other, army = club.copy(), {"name": "Greens", "player": "Green", "unit": [squad()]}
+    for copy in (club, other):
+        copy.enlist(army)
+        copy.battle(EIGHTH | {"unit": ["Grim", {"name": "Squad", "wounds": 2, "lost": {"Trooper": 4}}]})
+    other.promote("Squad", name="Last"), club.note("Ours", unit="Squad")
+    joined = merged(club, other)
+    for kind in ("enlistment", "battle"):
+        joined.undo(joined.refs(kind=kind)[-2:][undone])
+    state = joined.state()
+    assert (state.unit("Last").exp, state.unit("Grim").exp, state.conflicts) == (3, 5, ())
+    assert state.notes[0].unit == state.unit("Squad").id
+
+
+def test_amending_one_of_a_pair_does_not_part_them(club):
+    other, army = club.copy(), {"name": "Greens", "unit": [hero("Nwe")]}
+    enlisted, fought = club.enlist(army).ref, club.battle(EIGHTH).ref
+    time.sleep(0.002)  # So that this copy's entries have the lower ids, and are the ones that count.
+    other.enlist(army), other.battle(EIGHTH), other.ruling("Nwe", "exp", 3, "Painted")
+    club.merge(other, confirm=True)
+    club.amend(fought, EIGHTH | {"date": "2026-05-03"})
+    club.amend(enlisted, army | {"unit": [hero("New")]})
+    assert club.unit("Grim").exp == 5
+    assert [(unit.name, unit.exp) for unit in club.state().roster("Greens")] == [("New", 3)]
+
+
+def test_seasons_that_overlap_name_each_repeat_and_keep_the_rest(club):
+    other, games = club.copy(), [EIGHTH | {"name": f"G{n}", "date": f"2026-05-0{n}"} for n in (1, 2, 3)]
+    club.battle(games[:2]), other.battle(games)
+    joined = merged(club, other)
+    (conflict,) = joined.state().conflicts
+    assert conflict.text.startswith("G1 and G2 were recorded in both")
+    joined.accept(conflict.ref, "The same games")
+    assert joined.unit("Grim").exp == 3 + 3 * 2
+
+
+def test_the_same_action_in_both_copies_is_warned_of(club):
+    other = club.copy()
+    for copy in (club, other):
+        copy.ruling("Grim", "exp", 1, "Painted")
+    assert "#15 and #16 say the same" in club.merge(other).warnings[0]
 
 
 def test_an_enlistment_in_both_copies_counts_once_and_later_entries_find_it(club):

@@ -201,3 +201,73 @@ def test_rulings_adjust_a_figure_and_say_who_and_why(club):
     step = club.why("Grim", "cost")[-1]
     assert (step.text, club.entry(step.ref).by, club.entry(2).by) == ("Ruling: League rebate", "Organiser", "Tester")
     refused(club, "reason", club.ruling, "Grim", "exp", 1, " ")
+
+
+def test_redoing_a_waived_entry_brings_its_waiver_back():
+    campaign = campaign_of(hero())
+    campaign.spend("Hero", "MW", waive="A gift"), campaign.undo()
+    assert (campaign.redo().conflicts, campaign.unit("Hero").stats["MW"]) == ((), 13)
+
+
+def test_a_player_stays_while_any_army_is_theirs():
+    campaign = warledger.create()
+    first, second = (campaign.enlist({"name": name, "player": "Sam"}).ref for name in ("One", "Two"))
+    campaign.undo(first)
+    assert [(army.name, army.player) for army in campaign.state().armies] == [("Two", "Sam")]
+    campaign.enlist({"name": "Three", "player": "Kim"})
+    campaign.amend(second, {"name": "Two", "player": "Kim"})
+    assert [player.name for player in campaign.state().players] == ["Kim"]
+
+
+def test_a_correction_that_doubles_a_name_is_a_conflict_until_one_is_renamed():
+    campaign = campaign_of(hero())
+    renamed = campaign.rename("Hero", "Old").ref
+    second = campaign.enlist({"name": "Reds", "unit": [hero()]}).ref
+    (conflict,) = campaign.undo(renamed, confirm=True).conflicts
+    assert (conflict.ref, conflict.kind) == (second, "namesake")
+    assert campaign.rename(conflict.unit_id, "New").cleared == (conflict,)
+    army = campaign.enlist({"name": "Greens"}).ref
+    campaign.undo(), campaign.enlist({"name": "Greens"})
+    refused(campaign, "two armies", campaign.redo, army)
+
+
+def test_a_battle_is_known_again_after_a_redo_or_under_a_new_name():
+    campaign = campaign_of(hero())
+    first = campaign.battle(sheet := report(campaign, "Hero", name="Ford")).ref
+    campaign.undo(), campaign.battle(sheet)
+    assert "Both count" in campaign.redo(first, dry_run=True).warnings[0]
+    campaign.rename("Ford", "Bridge", kind="battle")
+    refused(campaign, "battle.duplicate", campaign.battle, sheet | {"name": "Bridge"})
+
+
+@pytest.mark.parametrize("battle_between", [False, True])
+def test_a_survivor_keeps_what_a_ruling_gave_its_troop(battle_between):
+    campaign = campaign_of(squad())
+    earn(campaign, "Squad", 4, lost={"Trooper": 3, "Sergeant": 1})
+    if battle_between:
+        fight(campaign, "Foe")
+    campaign.ruling("Squad", "exp", 3, "Miscounted"), campaign.promote("Squad", name="Last")
+    assert (campaign.unit("Last").stats["CC"], campaign.unit("Last").exp) == (13, 7 - 6)
+
+
+def test_undoing_an_import_leaves_what_a_later_one_also_listed():
+    campaign, knife = warledger.create(), {"name": "Knife", "kind": "weapon", "cost": 1}
+    first = campaign.import_catalogue([knife]).ref
+    campaign.import_catalogue([knife, knife | {"name": "Fork"}]), campaign.undo(first)
+    assert {"Knife", "Fork"} <= {item.name for item in campaign.state().catalogue}
+
+
+def test_the_campaign_can_be_renamed():
+    campaign = warledger.create(name="Thrusday")
+    campaign.rename("thrusday", "Thursday", kind="campaign")
+    assert (campaign.state().name, campaign.state(1).name) == ("Thursday", "Thrusday")
+
+
+def test_one_battle_of_a_season_keeps_its_date_when_amended():
+    campaign = campaign_of(hero())
+    games = [report(campaign, "Hero", name=f"G{n}", date=f"2026-01-0{n}") for n in (1, 2)]
+    campaign.amend(campaign.battle(games).ref, {"name": "G1", "unit": ["Hero"], "winners": "Reds", "armies": "Blues"})
+    assert [(str(b.date), b.status) for b in campaign.state().battles] == [
+        ("2026-01-01", "won"),
+        ("2026-01-02", "drawn"),
+    ]

@@ -16,10 +16,11 @@ from msgspec.structs import replace
 import warledger
 from kit import ROOT, campaign_of, figures, hero, squad
 
+RANKS = ("Experienced", "Veterans", "Heroes")
 START = dt.date(2026, 1, 1)
 PLAIN = ("battle",) * 4 + ("spend", "spend", "choose", "promote", "ruling", "rules", "enlist")
 EVERY = (*PLAIN, "late", "undo", "undo", "redo", "amend", "accept", "dated", "past rules", "rename", "retire", "equip")
-EVERY += ("open", "wound", "wound", "close", "preview", "retally")
+EVERY += ("open", "wound", "wound", "close", "preview", "retally", "waive", "ranks", "army", "relist", "distinct")
 
 
 def steps(kinds, most=30):
@@ -68,6 +69,19 @@ def plan(campaign, kind, seed):
         "preview": ("battle", [report | {"date": past}], {"dry_run": True}),
         "late": ("battle", [report | {"date": past}], {}),
         "spend": ("spend", [unit(lambda u: u.kind != "troop"), chance.choice(["CC", "MW", "W", "Lucky Fate"])], {}),
+        "waive": ("spend", [unit(lambda u: u.kind != "troop"), "W"], {"waive": "A gift"}),
+        "ranks": (
+            "set_rules",
+            [{f"troop.rank.{chance.choice(RANKS)}": chance.choice(["none", {"exp": seed % 25}])}],
+            {},
+        ),
+        "army": ("enlist", [{"name": f"A{seed % 2}", "player": "Green", "unit": [hero(f"G{seed % 3}")]}], {}),
+        "relist": (
+            "amend",
+            [chance.choice(campaign.refs(kind="enlistment")), {"name": f"A{seed % 2}", "unit": [hero(f"N{seed % 3}")]}],
+            {},
+        ),
+        "distinct": ("accept", [chance.choice([c.ref for c in state.conflicts] or [1]), "Two"], {"distinct": True}),
         "dated": ("spend", [unit(lambda u: u.kind != "troop"), "CC"], {"date": past}),
         "choose": ("choose", [unit(lambda u: u.choices), chance.choice(["A", "ST", "Stealth", "Lucky Fate"])], {}),
         "promote": (
@@ -211,7 +225,7 @@ def opens_or_is_refused(data):
 
 @settings(max_examples=100)
 @given(
-    st.integers(0, 1),
+    st.integers(0, len(FROZEN) - 1),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 400), st.binary(max_size=30)), max_size=4),
     st.binary(),
 )
@@ -232,7 +246,7 @@ def slots(value):
 
 
 @settings(max_examples=250)
-@given(st.integers(0, 1), st.integers(0, 2**30))
+@given(st.integers(0, len(FROZEN) - 1), st.integers(0, 2**30))
 def test_so_do_lines_that_are_well_sealed_but_say_nonsense(which, seed):
     chance = random.Random(seed)
     lines = [

@@ -1,3 +1,5 @@
+import datetime as dt
+
 import pytest
 
 import warledger
@@ -95,3 +97,38 @@ def test_a_rule_set_for_another_game():
     )
     assert (drummer.exp, drummer.cost, drummer.stats["Aim"]) == (5, 14, 5)
     assert warledger.standings(campaign.state()).armies[0].points == 4
+
+
+def test_a_change_whose_day_has_not_come_is_not_yet_in_force():
+    campaign, day = campaign_of(hero(), faction="Cybertronic"), dt.date.today() + dt.timedelta(days=9)
+    campaign.set_rules({"club.handicap.Cybertronic": 50}, date=day)
+    assert [campaign.muster("Reds", points=1000, at=at).budget for at in (None, day)] == [800, 500]
+
+
+@pytest.mark.parametrize(
+    ("exp", "change", "rank", "cc", "choices"),
+    [
+        (6, {"Experienced": "none"}, "Experienced", 13, 0),
+        (10, {"Experienced": "none"}, "Veterans", 13, 2),
+        (17, {"Experienced": {"exp": 18}}, "Champions", 14, 2),
+        (6, {"Experienced": "none", "Blooded": {"exp": 7, "bonus": {"CC": 1}}}, "Blooded", 13, 0),
+        (6, {"Blooded": {"exp": 3, "bonus": {"CC": 1}}}, "Experienced", 13, 0),
+    ],
+    ids=["removed", "removed, then the next", "moved above its own", "renamed", "added below"],
+)
+def test_a_changed_ladder_takes_no_rank_away_and_gives_none_twice(exp, change, rank, cc, choices):
+    campaign = campaign_of(squad(exp=exp))
+    campaign.set_rules({"troop.rank": change})
+    fight(campaign, "Squad")
+    unit = campaign.unit("Squad")
+    assert (unit.rank, unit.stats["CC"], len(unit.choices)) == (rank, cc, choices)
+
+
+def test_a_troop_that_is_due_a_rank_still_is_after_an_export():
+    campaign = campaign_of(squad(exp=10))
+    campaign.set_rules({"troop.rank.Veterans.exp": 9})
+    other = campaign_of(settings={"troop.rank.Veterans.exp": 9})
+    other.enlist(campaign.army_sheet("Reds"))
+    assert other.unit("Squad").rank == "Experienced"
+    fight(other, "Squad")
+    assert (other.unit("Squad").rank, len(other.unit("Squad").choices)) == ("Veterans", 2)

@@ -108,3 +108,60 @@ def test_text_is_not_saved_under_the_name_of_another_format(name, tmp_path):
     with pytest.raises(warledger.InputError, match="does not write"):
         reports.save("text", tmp_path / name)
     assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Date,Battle,Army,Opponent,Result\n2026-03-14,Round 1,Reds,Blues,won\n2026-03-14,Round 1,C,D,draw",
+        "Date,Battle,Army,Opponent,Winner\n2026-03-14,Round 1,Reds,Blues,Reds\n2026-03-14,Round 1,C,D,draw",
+        "Date,Army,Opponent,Result,Unit\n2026-03-14,Reds,Blues,won,Hero\n,Blues,Reds,lost,Foe\n,C,D,draw,Third",
+    ],
+)
+def test_games_of_one_round_stay_apart(sheet):
+    campaign = campaign_of(hero())
+    campaign.enlist([{"name": "C", "unit": [hero("Third")]}, {"name": "D"}])
+    campaign.battle(write("round.csv", sheet))
+    assert [battle.result for battle in campaign.state().battles] == ["Reds beat Blues", "C and D drew"]
+
+
+def test_four_armies_with_no_opponents_are_one_battle_with_a_warning():
+    campaign = campaign_of()
+    campaign.enlist([{"name": "C"}, {"name": "D"}])
+    rows = "".join(f"2026-03-14,Round 1,{row}\n" for row in ("Reds,won", "Blues,lost", "C,won", "D,lost"))
+    assert "taken as one battle" in campaign.battle(write("round.csv", f"Date,Battle,Army,Result\n{rows}")).warnings[0]
+
+
+def test_a_column_of_total_points_is_not_multiplied():
+    campaign, sheet = (
+        warledger.create(),
+        "Unit,Count,Points (total),CC,MW,PW,LD,AC,W,ST,MV,A\nMob,4,{},1,1,-,1,1,1,1,1,1",
+    )
+    refused(campaign, "cannot be shared by 4", campaign.enlist, write("army.csv", sheet.format(105)))
+    campaign.enlist(write("army.csv", sheet.format(104)))
+    assert campaign.unit("Mob").cost == 104
+
+
+def test_an_exported_roster_is_not_an_army_list():
+    other, roster = warledger.create(), write("roster.csv", reports.export(campaign_of(squad()), "roster"))
+    refused(other, "export army", other.enlist, roster)
+
+
+@pytest.mark.parametrize("given", [{"exp": 0, "abilities": ["Lucky Fate"]}, {"powers": ["Lucky Fate"]}])
+def test_an_empty_opening_balance_earns_no_hsa(given):
+    campaign = campaign_of()
+    refused(campaign, "club.no-starting-hsa", campaign.enlist, {"name": "Reds", "unit": [hero(**given)]})
+    campaign.enlist({"name": "Reds", "unit": [hero(exp=0, advances=["Lucky Fate"])]})
+    assert not campaign.amend(len(campaign), campaign.sheets(len(campaign))).recorded
+    assert campaign_of().enlist(campaign.army_sheet("Reds")).recorded
+
+
+def test_a_unit_cannot_cost_less_than_nothing():
+    campaign = campaign_of()
+    refused(campaign, "less than nothing", campaign.enlist, {"name": "Reds", "unit": [hero(extra_cost=-100)]})
+
+
+@pytest.mark.parametrize("name", ["", " ", "a\0b"])
+def test_a_campaign_needs_a_name_that_a_file_can_have(name):
+    with pytest.raises(warledger.InputError, match="cannot be the name"):
+        warledger.create(name)

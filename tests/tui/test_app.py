@@ -249,10 +249,19 @@ def test_the_next_unit_goes_to_the_army_that_was_just_added(club):
 
 
 def test_a_unit_moves_to_another_army_and_an_army_changes_faction(club):
+    after("e 8 down down =Bauhaus ctrl+s y", club.path)
+    assert club.state().army("Ash Company").faction == "Bauhaus"
     after("e 2 up right ctrl+s y", club.path)
     assert (club.unit("Captain Voß").army, club.entry(len(club)).kind) == ("Iron Choir", "amendment")
-    after("home e 8 down down =Bauhaus ctrl+s y", club.path)
-    assert club.state().army("Ash Company").faction == "Bauhaus"
+
+
+def test_a_battle_from_both_copies_is_settled_either_way(club):
+    other, game = club.copy(), {"name": "Eighth", "date": "2026-05-02", "unit": ["Grim", "Scorpion One"]}
+    club.battle(game), other.battle(game), club.merge(other, confirm=True)
+    after("3 enter 1 =Yes enter", club.path)
+    assert (club.unit("Grim").exp, club.todo()) == (4, ())
+    after("u c 3 enter 2 =No enter", club.path)
+    assert (club.unit("Grim").exp, club.todo()) == (5, ())
 
 
 def test_a_report_is_thrown_away_only_after_asking(club):

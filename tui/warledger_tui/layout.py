@@ -113,7 +113,7 @@ def todo(state: State, tasks: Sequence[Task]) -> str:
         if task.kind == "conflict":
             ways = (
                 f"warledger undo {task.ref}",
-                f"or {task.ways_out[1]}",
+                f"or {task.ways_out[1]}" + " (--distinct)" * bool(task.conflict and task.conflict.kind == "twin"),
                 f'or warledger accept {task.ref} --reason "…"',
             )
             lines += [f"    {way}" for way in ways]

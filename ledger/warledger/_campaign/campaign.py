@@ -112,7 +112,7 @@ class Campaign(Reading):
         name: str,
         new_name: str,
         *,
-        kind: Literal["unit", "army", "player", "battle", "model"] = "unit",
+        kind: Literal["unit", "army", "player", "battle", "model", "campaign"] = "unit",
         unit: str | None = None,
         **options: Unpack[Options],
     ) -> Receipt:
@@ -317,8 +317,14 @@ class Campaign(Reading):
     def redo(self, ref: int | None = None, **options: Unpack[Options]) -> Receipt:
         """Takes back the latest undo, or brings back the entry `ref`."""
         from warledger._decide.correcting import redo
+        from warledger._decide.reporting import warn_of_repeats
 
-        return self._record(lambda desk: [redo(desk.projection, ref)], options)
+        def decide(desk: "Desk") -> Sequence[ev.Event]:
+            event = redo(desk.projection, ref)
+            warn_of_repeats(desk, event.entries)
+            return [event]
+
+        return self._record(decide, options)
 
     def amend(
         self,
@@ -342,16 +348,21 @@ class Campaign(Reading):
 
         return self._record(decide, {**options, "amends": ref})
 
-    def accept(self, ref: int, reason: str, **options: Unpack[Options]) -> Receipt:
-        """Lets an entry's conflicts stand. They open again if they get worse."""
+    def accept(self, ref: int, reason: str, *, distinct: bool = False, **options: Unpack[Options]) -> Receipt:
+        """Lets an entry's conflicts stand. They open again if they get worse.
+
+        What two copies both recorded then still counts once. `distinct` says that they differ, so that both count.
+        """
         from warledger._decide.correcting import accept_entry
 
-        return self._record(lambda desk: accept_entry(desk.projection, ref, reason), options)
+        return self._record(lambda desk: accept_entry(desk.projection, ref, reason, distinct=distinct), options)
 
     def merge(self, other: "PathLike | Campaign", **options: Unpack[Options]) -> Receipt:
         """Appends the entries that another copy of this campaign has and this one lacks. The other is left alone."""
         from warledger._campaign import copies
 
+        if idle := [key for key in ("note", "waive", "date", "amends") if options.get(key)]:
+            raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
         if isinstance(other, Campaign):
             theirs, warnings, name = other._records(), list[str](), ""
         else:

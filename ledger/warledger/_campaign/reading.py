@@ -13,7 +13,7 @@ from warledger._file.store import Store
 from warledger._fold.projection import Projection, no_collection
 from warledger._fold.recall import Recall
 from warledger._fold.world import END, SHIFT
-from warledger._history.ids import entry_id, mentioned
+from warledger._history.ids import mentioned
 from warledger._history.order import battles_in
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Milestone, Offer, Step, Task
@@ -102,7 +102,7 @@ class Reading:
             projection.record(known)
             projection = self._recall.at(known)
         if at is None:
-            return projection, END
+            return projection, projection.today()
         order = projection.order
         if isinstance(point := _point(at), dt.date):
             return projection, order.through_day(point) << SHIFT
@@ -166,9 +166,8 @@ class Reading:
     @current
     def offers(self, unit: str) -> tuple[Offer, ...]:
         """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot."""
-        state, order = self._now.state(), self._now.order
-        rules = self._now.rules(order.present(entry_id(order.heads)) << SHIFT)
-        return offers.offers(rules, self._now.unit(unit), state.catalogue)
+        state = self.state()
+        return offers.offers(state.rules, self.unit(unit), state.catalogue)
 
     @current
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:

@@ -63,7 +63,9 @@ def record(projection: Projection, store: Store | None, decide: Decide, options:
 
 def _check_date(events: Sequence[ev.Event], date: dt.date) -> None:
     kind = summary.kind_of(events)
-    if kind not in DATABLE or getattr(events[0], "from_start", False):
+    if getattr(events[0], "from_start", False):
+        raise InputError("a change applies from the start or from a date, not both")
+    if kind not in DATABLE:
         raise InputError(f"this {kind} has a place of its own in the history, so it takes no date")
     if kind != "rules" and date > dt.date.today():
         raise InputError(f"{date} is in the future")

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._decide import enlisting, reporting
 from warledger._decide.desk import Desk
+from warledger._history.ids import battle_name
 from warledger._history.order import battles_in
 from warledger._read.armies import read_armies
 from warledger._read.reports import read_reports
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, Problem
 from warledger._values.sheets import Report
 from warledger._views import sheets
 from warledger._views.summary import kind_of
@@ -34,6 +35,11 @@ def amended(desk: Desk, source: Any, *, add: bool) -> Sequence[ev.Event]:
         reports = [replace(report, date=report.date or begun.date)]
     elif add:
         raise InputError("one half can be added to one battle, not to or from a season of them")
+    elif len(reports) == 1 and reports[0].date is None:
+        dates = [e.date for e in old if type(e) is ev.BattleBegun and among(reports[0].name, [battle_name(e)])]
+        if len(dates) != 1:
+            raise InputError(Problem("it needs its date, to tell which battle of the season it is", reports[0].where))
+        reports = [replace(reports[0], date=dates[0])]
     # Where it repeats another battle, that was allowed when the original was recorded.
     same_day = all(report.date == begun.date and report.name == begun.name for report in reports)
     return reporting.battles(desk, reports, force=same_day or len(reports) > 1, live=begun.live)
@@ -41,6 +47,8 @@ def amended(desk: Desk, source: Any, *, add: bool) -> Sequence[ev.Event]:
 
 def _joined(desk: Desk, first: Report, half: Report) -> Report:
     """The half may repeat the result, or a unit's line, but not contradict them."""
+    if first.name and half.name and not among(half.name, [first.name]):
+        desk.warn(f"this half is called {half.name}, and is being added to {first.name}", half.where)
     for key in ("date", "points"):
         ours, theirs = getattr(first, key), getattr(half, key)
         if None not in (ours, theirs) and ours != theirs:

@@ -71,8 +71,12 @@ def accept(conflicts: Sequence[Conflict], why: str) -> list[ev.Event]:
     return [ev.ConflictAccepted(c.entry, c.rule, c.kind, why, c.unit_id, c.amount) for c in conflicts]
 
 
-def accept_entry(projection: Projection, ref: int, why: str) -> list[ev.Event]:
+def accept_entry(projection: Projection, ref: int, why: str, *, distinct: bool) -> list[ev.Event]:
     record = projection.record(ref)
+    if distinct:
+        if all(conflict.entry != record.id for conflict in projection.order.twins.conflicts):
+            raise InputError(f"#{ref} is not taken for a repeat of another copy's entry")
+        return [ev.ConflictAccepted(record.id, "history.merge", "distinct", reason(why))]
     if not (conflicts := [conflict for conflict in projection.conflicts() if conflict.entry == record.id]):
         raise InputError(f"#{ref} is not in conflict")
     return accept(conflicts, reason(why))
@@ -90,7 +94,7 @@ def original(projection: Projection, ref: int) -> Record:
     if record.id in order.corrections.undone:
         raise InputError(f"#{order.refs[record.id]} is undone. Redo it before amending it")
     if not order.events(record):
-        raise InputError(f"#{ref} repeats an entry from another copy. Amend that one, or accept that they differ")
+        raise InputError(f"#{ref} repeats an entry from another copy. Amend that one, or accept this as distinct")
     return record
 
 

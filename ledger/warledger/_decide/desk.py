@@ -43,10 +43,6 @@ class Desk(Intake):
         if breach:
             self.breaches.append((Breach(breach.rule, f"{lead}: {breach.text}"), where, unit))
 
-    def advise(self, breach: Breach | None, where: str = "") -> None:
-        if breach:
-            self.warn(breach.text, where, breach.rule)
-
     def called(self, name: str) -> list[Unit]:
         return [unit for unit in self.world.units_called(name, END) if unit.id not in self.hidden]
 

@@ -14,7 +14,7 @@ from warledger._history.ids import new_id
 from warledger._values.errors import InputError
 from warledger._values.names import matching, unknown
 from warledger._values.sheets import Advances, ArmySheet, ModelSheet, UnitSheet
-from warledger_rules import gear, purchases, troops
+from warledger_rules import costs, gear, purchases, troops
 from warledger_rules.values import ChoiceKind, UnitKind, among, name_key
 
 MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield")
@@ -118,8 +118,12 @@ def _unit(desk: Desk, sheet: UnitSheet, army: str, faction: str) -> list[ev.Even
         return []
     hsas = tuple((item.name if (item := desk.item(name)) else name) for name in (*sheet.abilities, *bought))
     opening = _opening(desk, sheet, kind, sheets, models)
-    if opening is None:
-        desk.breach(gear.starting_hsas(desk.rules, kind, hsas), sheet.name, sheet.where, unit)
+    has_a_past = sheet.exp or sheet.deaths or _lists_advances(sheet, sheets)
+    if not has_a_past and (breach := gear.starting_hsas(desk.rules, kind, (*hsas, *sheet.powers))):
+        desk.breach(breach, sheet.name, sheet.where, unit)
+        desk.hint = "If it was bought in an earlier campaign, list it under advances."
+    if costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost) < 0:
+        raise InputError(f"an extra_cost of {sheet.extra_cost} leaves it costing less than nothing")
     for slot, held in (("hsa", hsas), *(("equipment", model.equipment) for model in models)):
         desk.breach(purchases.past_slots(desk.rules, slot, len(held)), sheet.name, sheet.where, unit)
         for index, name in enumerate(held):
@@ -127,7 +131,7 @@ def _unit(desk: Desk, sheet: UnitSheet, army: str, faction: str) -> list[ev.Even
     event = ev.UnitEnlisted(
         unit, army, sheet.name, kind, tuple(models), sheet.extra_cost, hsas, sheet.powers, opening, sheet.note
     )
-    reached = troops.ladder(desk.rules)[: troops.level_reached(troops.ladder(desk.rules), sheet.exp or 0, 0)]
+    reached = troops.reached(troops.ladder(desk.rules), sheet.exp or 0)
     offered = [choice for name, rank in reached for choice in troops.choices(desk.rules, name, rank, faction)]
     return [event, *picks(desk, unit, sheet.name, offered if kind == "troop" else [], sheet.choices, any_hsa=False)]
 
@@ -153,10 +157,14 @@ def _advanced(desk: Desk, profile: ev.Profile, given: Advances, unit: str, where
     return replace(profile, advances=advances, equipment=tuple(equipment)), hsas
 
 
+def _lists_advances(sheet: UnitSheet, models: Sequence[ModelSheet]) -> bool:
+    return sheet.advances is not None or any(model.advances is not None for model in models)
+
+
 def _opening(
     desk: Desk, sheet: UnitSheet, kind: UnitKind, sheets: Sequence[ModelSheet], models: Sequence[ev.Profile]
 ) -> ev.Opening | None:
-    settled = sheet.advances is not None or any(model.advances is not None for model in sheets)
+    settled = _lists_advances(sheet, sheets)
     ranks = desk.rules.troop.rank
     if kind == "troop" and sheet.deaths:
         raise InputError("a troop has no deaths: it returns at full strength")
@@ -165,9 +173,8 @@ def _opening(
     if sheet.rank and (kind != "troop" or not among(sheet.rank, ranks)):
         raise unknown("rank for this unit", sheet.rank, ranks if kind == "troop" else (), list_up_to=12)
     if kind == "troop" and not settled and (sheet.rank or sheet.open_choices):
-        ladder = troops.ladder(desk.rules)
-        level = troops.level_reached(ladder, sheet.exp or 0, 0)
-        if sheet.open_choices or not level or among(sheet.rank, ranks) != ladder[level - 1][0]:
+        reached = troops.reached(troops.ladder(desk.rules), sheet.exp or 0)
+        if sheet.open_choices or not reached or among(sheet.rank, ranks) != reached[-1][0]:
             raise InputError("a troop's rank and choices follow from its exp, unless it lists its advances")
     if kind == "troop" and settled and sheet.choices:
         raise InputError("a troop that lists its advances has made its choices. Give them as powers and abilities")

@@ -62,7 +62,7 @@ def _joined(one: Patch, other: Patch) -> dict[str, Any]:
 
 
 def catalogue(desk: Desk, items: Sequence[tuple[str, Item]]) -> list[ev.Event]:
-    """Only what is new or different is stored."""
+    """All of an import is stored unless none of it is new, so that undoing another import takes none of it away."""
     found: dict[str, tuple[str, Item]] = {}
     for where, item in items:
         with desk.at(where):
@@ -74,8 +74,8 @@ def catalogue(desk: Desk, items: Sequence[tuple[str, Item]]) -> list[ev.Event]:
             if first != item:
                 raise InputError(f"{item.name} is also at {first_place}, with other figures")
     held = {} if desk.amending else desk.world.items.now
-    changed = tuple(item for key, (_, item) in found.items() if held.get(key) != item)
-    return [ev.ItemsCatalogued(changed)] if changed else []
+    changed = any(held.get(key) != item for key, (_, item) in found.items())
+    return [ev.ItemsCatalogued(tuple(item for _, item in found.values()))] if changed else []
 
 
 def _profile(desk: Desk, item: Item, where: str) -> Item:

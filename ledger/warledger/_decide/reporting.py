@@ -3,10 +3,13 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from warledger import events as ev
 from warledger._decide.desk import Desk
 from warledger._decide.upkeep import which_model
 from warledger._history.ids import battle_name, new_id, swapped
+from warledger._history.order import battles_in
 from warledger._history.twins import same_battle
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import suggestion
@@ -50,8 +53,22 @@ def _recorded_on(desk: Desk, date: dt.date) -> list[tuple[list[ev.Event], str]]:
             and isinstance(begun := slot.events[0], ev.BattleBegun)
             and begun.battle not in desk.hidden
         ):
-            found.append((list(slot.events), f"#{slot.ref}, {desk.projection.name(begun.battle)} on {date}"))
+            name = desk.projection.name(begun.battle)
+            found.append((list(slot.events), label := f"#{slot.ref}, {name} on {date}"))
+            if name != battle_name(begun):
+                found.append(([replace(begun, name=name), *slot.events[1:]], label))
     return found
+
+
+def warn_of_repeats(desk: Desk, entries: Sequence[str]) -> None:
+    """A battle that is being brought back may have been reported again since it was undone."""
+    order = desk.projection.order
+    for entry in entries:
+        said = order.events(order.records[entry]) if entry in order.records else ()
+        for events in battles_in(said) if said and type(said[0]) is ev.BattleBegun else ():
+            if isinstance(begun := events[0], ev.BattleBegun):
+                for label in {label for other, label in _recorded_on(desk, begun.date) if _repeats(events, other)}:
+                    desk.warn(f"{battle_name(begun)} looks like {label}. Both count", rule="battle.duplicate")
 
 
 def _repeats(new: Sequence[ev.Event], old: Sequence[ev.Event]) -> bool:

@@ -15,7 +15,7 @@ from warledger._values.state import Model, Unit
 from warledger_rules import gear, purchases
 from warledger_rules.values import Item, among, listed, name_key
 
-Renamable = Literal["unit", "army", "player", "battle", "model"]
+Renamable = Literal["unit", "army", "player", "battle", "model", "campaign"]
 
 
 def which_model(unit: Unit, name: str | None, among_these: Sequence[Model] | None = None) -> Model:
@@ -72,6 +72,10 @@ def equip(
 
 def rename(desk: Desk, what: Renamable, name: str, new_name: str, unit_name: str | None) -> list[ev.Event]:
     new = scalars.name(new_name)
+    if what == "campaign":
+        if name_key(name) != name_key(title := desk.world.titles.now[""]):
+            raise InputError(f'the campaign is called "{title}", not "{name}"')
+        return [ev.CampaignRenamed(new)]
     if what == "battle":
         return [ev.BattleRenamed(desk.battle(name).id, new)]
     if what == "unit":
@@ -89,7 +93,7 @@ def rename(desk: Desk, what: Renamable, name: str, new_name: str, unit_name: str
         _check_unused(desk.armies(), army := desk.army(name).id, new, what)
         return [ev.ArmyRenamed(army, new)]
     if what != "player":
-        raise InputError(f'a unit, army, player, battle or model can be renamed, not "{what}"')
+        raise InputError(f'a unit, army, player, battle, model or campaign can be renamed, not "{what}"')
     players = list(desk.world.players.now.values())
     _check_unused(players, person := find(players, name, what).id, new, what)
     return [ev.PlayerRenamed(person, new)]

@@ -7,6 +7,8 @@ from zlib import crc32
 
 import platformdirs
 
+from warledger._values.errors import InputError
+
 SUFFIX = ".jsonl"
 PathLike = str | os.PathLike[str]
 
@@ -17,6 +19,8 @@ def data_folder() -> Path:
 
 def locate(name: PathLike) -> Path:
     """The file that a campaign's name means: a bare name is in the data folder, and anything else is a path."""
+    if not (typed := os.fspath(name)).strip() or "\0" in typed:
+        raise InputError(f"{typed!r} cannot be the name of a campaign")
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises for an unknown ~user
     bare = isinstance(name, str) and path.name == name and path.suffix.lower() not in (SUFFIX, ".json", ".ledger")
     if not bare or os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long

@@ -8,13 +8,13 @@ from warledger._fold import battles, ranks, roster, spending
 from warledger._fold.world import SHIFT, World
 from warledger._history.order import Slot
 from warledger._values.state import Note
-from warledger_rules import settings
+from warledger_rules import settings, troops
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Item, name_key
 
 
-def _campaign_begun(world: World, event: ev.CampaignBegun) -> None:
-    world.name = event.name
+def _campaign_named(world: World, event: ev.CampaignBegun | ev.CampaignRenamed) -> None:
+    world.titles.put("", event.name, world.position)
 
 
 def _rules_adopted(world: World, event: ev.RulesAdopted) -> None:
@@ -29,9 +29,10 @@ def _rules_changed(world: World, event: ev.RulesChanged) -> None:
 
 
 def _adopt(world: World, rules: RuleSet) -> None:
-    old = world.rules.combat
+    old, ladder = world.rules.combat, world.ladder
     world.rule_sets.put("", rules, world.position)
     world.use(rules)
+    ranks.rename(world, troops.renamed(ladder, world.ladder))
     if rules.combat != old:
         for unit in list(world.units.now.values()):
             roster.rederive(world, unit, old.def_name if old else None)
@@ -58,7 +59,8 @@ def _already_applied(world: World, event: ev.Event) -> None:
 
 
 HANDLERS: dict[type, Callable[[World, Any], None]] = {
-    ev.CampaignBegun: _campaign_begun,
+    ev.CampaignBegun: _campaign_named,
+    ev.CampaignRenamed: _campaign_named,
     ev.RulesAdopted: _rules_adopted,
     ev.RulesChanged: _rules_changed,
     ev.ItemsCatalogued: _items_catalogued,

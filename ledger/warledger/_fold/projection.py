@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import datetime as dt
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._fold.evolve import fold, item_key
+from warledger._fold.namesakes import namesakes
 from warledger._fold.ranks import never_reached
 from warledger._fold.versions import Versions
 from warledger._fold.world import END, SHIFT, World
@@ -63,7 +65,7 @@ class Projection:
         return World(rules, self.order.slots[0])
 
     def _forget(self) -> None:
-        self._state: State | None = None
+        self._state: tuple[int, State] | None = None
         self._conflicts: tuple[Conflict, ...] | None = None
         self._named_up_to = min(self._named_up_to, len(self.records))
 
@@ -171,8 +173,9 @@ class Projection:
             return self._conflicts
         order = self.order
         found = [conflict for when, conflict in self.world.troubles if when < position]
-        for conflict in (*never_reached(self.world), *order.twins.conflicts, *order.corrections.conflicts):
-            if position == END or order.through_entry(order.records[conflict.entry]) << SHIFT <= position:
+        at_the_end = *never_reached(self.world), *namesakes(self.world, order.slots)
+        for conflict in (*at_the_end, *order.twins.conflicts, *order.corrections.conflicts):
+            if position >= self.today() or order.through_entry(order.records[conflict.entry]) << SHIFT <= position:
                 found.append(conflict)
         conflicts = tuple(map(self._named, still_open(found, order.corrections.accepted)))
         if position == END:
@@ -184,6 +187,13 @@ class Projection:
             return conflict
         name = self.name(conflict.unit_id)
         return replace(conflict, unit=name, text=conflict.text.replace("\0", name, 1))
+
+    def today(self) -> int:
+        """The end of the history, less any rule changes whose day has not come."""
+        slots, stop = self.order.slots, len(self.order.slots)
+        while (date := slots[stop - 1].date) and date > dt.date.today() and stop > 1:
+            stop -= 1
+        return END if stop == len(slots) else stop << SHIFT
 
     def rules(self, position: int) -> RuleSet:
         return self.world.rule_sets.before("", position) or self.world.first_rules
@@ -199,11 +209,11 @@ class Projection:
         return found[0] if len(found) == 1 else find_unit(self.world.units.all_before(position), name)
 
     def state(self, position: int = END) -> State:
-        if position == END and self._state is not None:
-            return self._state
+        if self._state is not None and self._state[0] == position:
+            return self._state[1]
         world, rules = self.world, self.rules(position)
         state = State(
-            name=world.name,
+            name=world.titles.before("", position) or "",
             rules=rules,
             players=world.players.all_before(position),
             armies=world.armies.all_before(position),
@@ -213,8 +223,8 @@ class Projection:
             conflicts=self.conflicts(position),
             notes=world.notes.all_before(position),
         )
-        if position == END:
-            self._state = state
+        if position >= self.today():
+            self._state = position, state
         return state
 
 

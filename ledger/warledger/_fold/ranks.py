@@ -13,21 +13,21 @@ from warledger_rules import purchases, troops
 from warledger_rules.values import Breach, Choice, listed
 
 
-def level_held(world: World, unit: Unit) -> int:
-    """By name if the rules still have that rank, and otherwise by its height on the ladder."""
-    names = world.rank_names
-    return names.index(unit.rank) + 1 if unit.rank in names else world.tie(unit.id).level
+def hold(revision: Revision, ranks: tuple[str, ...]) -> None:
+    """Shows the last of the ranks that a troop has had, and the next that it can reach."""
+    world, unit, name = revision.world, revision.unit, ranks[-1]
+    exp = rank.exp if (rank := world.rules.troop.rank.get(name)) else unit.rank_exp
+    following, higher = next(iter(troops.ahead(world.ladder, ranks, exp)), (None, None))
+    if ranks != world.tie(unit.id).ranks:
+        revision.tie(ranks=ranks)
+    if name != unit.rank:
+        revision.start("rank", "troop.rank", name, f"Reached {exp} Exp" if exp else "Every troop starts so")
+    revision.set(rank=name, rank_exp=exp, next_rank=following, next_rank_exp=higher and higher.exp)
 
 
-def hold(revision: Revision, level: int) -> None:
-    ladder = revision.world.ladder
-    name, rank = ladder[level - 1]
-    following, higher = ladder[level] if level < len(ladder) else (None, None)
-    if level != revision.world.tie(revision.unit.id).level:
-        revision.tie(level=level)
-    if name != revision.unit.rank:
-        revision.start("rank", "troop.rank", name, f"Reached {rank.exp} Exp" if rank.exp else "Every troop starts so")
-    revision.set(rank=name, rank_exp=rank.exp, next_rank=following, next_rank_exp=higher and higher.exp)
+def rename(world: World, names: Mapping[str, str]) -> None:
+    for unit, ties in list(world.ties.now.items()) if names else ():
+        world.ties.put(unit, replace(ties, ranks=tuple(names.get(rank, rank) for rank in ties.ranks)), world.position)
 
 
 def choices_of(world: World, rank: str, faction: str) -> list[Choice]:
@@ -38,19 +38,16 @@ def choices_of(world: World, rank: str, faction: str) -> list[Choice]:
 
 def climb(revision: Revision) -> None:
     """Gives a troop every rank that its Exp has reached."""
-    world = revision.world
-    held = level_held(world, revision.unit)
-    reached = troops.level_reached(world.ladder, revision.unit.exp, held)
-    for level in range(held + 1, reached + 1):
-        name, rank = world.ladder[level - 1]
-        hold(revision, level)
+    world, unit = revision.world, revision.unit
+    if (had := world.tie(unit.id).ranks) and world.rules_have_changed:
+        hold(revision, had)
+    for name, rank in troops.reached(troops.ahead(world.ladder, had, revision.unit.rank_exp), max(0, unit.exp)):
+        hold(revision, had := (*had, name))
         if rank.bonus:
             _bonus(revision, rank.bonus, f"Became {name}")
-        if offered := choices_of(world, name, world.armies.now[revision.unit.army_id].faction):
+        if offered := choices_of(world, name, world.armies.now[unit.army_id].faction):
             revision.set(choices=(*revision.unit.choices, *offered))
         _stop_waiting(revision, name)
-    if 0 < held == reached:
-        hold(revision, held)
 
 
 def _bonus(revision: Revision, bonus: Mapping[str, int], text: str) -> None:
@@ -114,7 +111,7 @@ def rank_chosen(world: World, event: ev.RankChosen) -> None:
     if (unit := heir_or_self(world, event.unit)) is None:
         return
     revision = Revision(world, unit)
-    reached = event.rank in world.rank_names[: level_held(world, unit)] or open_choice(unit, event.rank, event.kind)
+    reached = event.rank in world.tie(unit.id).ranks or open_choice(unit, event.rank, event.kind)
     if not reached:
         revision.tie(waiting=(*world.tie(unit.id).waiting, (world.slot.ref, world.slot.id, event)))
         world.have_waited.add(unit.id)
@@ -163,7 +160,7 @@ def survivor_promoted(world: World, event: ev.SurvivorPromoted) -> None:
     new = Revision(world, unit)
     new.set(exp=troop.exp, equipment=model.equipment, abilities=troop.abilities, powers=troop.powers)
     new.set(choices=troop.choices, veteran=True)
-    new.tie(origin=troop.id, level=level_held(world, troop))
+    new.tie(origin=troop.id, ranks=ties.ranks)
     kept = troops.left_over_exp(troop.exp, troop.rank_exp)
     new.exp(kept - troop.exp, "troop.lone-survivor", f"Lone survivor, keeps what is over {troop.rank_exp}")
     text = f"Lone survivor, took {listed(weapons, 'and')}" if weapons else "Lone survivor"

@@ -39,6 +39,7 @@ def _owned(world: World, army: Army, player_id: str | None) -> None:
 
 def army_raised(world: World, event: ev.ArmyRaised) -> None:
     _owned(world, Army(event.army, event.name, event.faction, "", None), event.player)
+    world.know(world.armies.now[event.army])
 
 
 def _army(world: World, army: str) -> Army | None:
@@ -55,6 +56,7 @@ def army_handed_over(world: World, event: ev.ArmyHandedOver) -> None:
 def army_renamed(world: World, event: ev.ArmyRenamed) -> None:
     if army := _army(world, event.army):
         world.armies.put(army.id, replace(army, name=event.name), world.position)
+        world.know(world.armies.now[army.id])
         for unit in list(world.units.now.values()):
             if unit.army_id == army.id:
                 world.units.put(unit.id, replace(unit, army=event.name), world.position)
@@ -102,7 +104,7 @@ def unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         revision.cost("cost.frozen", "Points on the unit as a whole", starting_cost=total)
     if event.opening:
         _open_balance(revision, event, event.opening)
-    if event.kind == "troop":
+    if event.kind == "troop" and revision.unit.rank is None:
         ranks.climb(revision)
     revision.save()
     world.know(revision.unit)
@@ -130,10 +132,10 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
         revision.cost("cost.death", deaths, f" (+{surcharge}%)", surcharge=surcharge)
     if opening.adjustment:
         revision.cost(OPENING, f"{text}: rulings", adjustment=opening.adjustment)
-    names = world.rank_names
+    names = world.rules.troop.rank
     if opening.settled and event.kind == "troop" and names:
-        held = names.index(opening.rank) + 1 if opening.rank in names else 0
-        ranks.hold(revision, troops.level_reached(world.ladder, opening.exp, max(held, 1)))
+        exp = names[opening.rank].exp if opening.rank in names else max(0, opening.exp)
+        ranks.hold(revision, tuple(name for name, _ in troops.reached(world.ladder, exp)))
     faction = world.armies.now[event.army].faction
     for name, kind in opening.open_choices:
         offered = ranks.choices_of(world, name, faction) if name in names else []

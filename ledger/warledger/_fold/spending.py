@@ -22,7 +22,7 @@ def price(rules: RuleSet, unit: Unit, bought: str | Item) -> int | Breach:
     return purchases.held_twice(bought.name, held) or purchases.item_price(rules, bought)
 
 
-def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iterator[tuple[str, Breach]]:
+def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iterator[tuple[ev.ConflictKind, Breach]]:
     """What is wrong with a purchase that has a price, as (kind of conflict, breach)."""
     if unit.status != "active":
         cause = "is in an open battle" if unit.status == "in battle" else f"is {unit.status}"

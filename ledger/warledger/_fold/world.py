@@ -25,9 +25,9 @@ END = 1 << 62
 
 
 class Ties(Struct, frozen=True, gc=False):
-    """What the fold needs to know of a unit beyond what it shows."""
+    """What the fold needs to know of a unit beyond what it shows. `ranks` are those that it has had, in order."""
 
-    level: int = 0
+    ranks: tuple[str, ...] = ()
     survivor: str | None = None
     last_battle: str | None = None
     origin: str | None = None
@@ -40,7 +40,7 @@ NO_TIES = Ties()
 
 class World:
     def __init__(self, rules: RuleSet, first: Slot) -> None:
-        self.name = ""
+        self.titles: Versions[str] = Versions()
         self.rule_sets: Versions[RuleSet] = Versions()
         self.items: Versions[Item] = Versions()
         self.players: Versions[Player] = Versions()
@@ -55,6 +55,7 @@ class World:
         self.fight: Fight | None = None
         # Hints for finding things quickly. They are never rewound, so what they point at must be checked.
         self.called: dict[str, set[str]] = {}
+        self.namesakes: set[str] = set()
         self.have_waited: set[str] = set()
         self._mappings: dict[tuple[Any, ...], FrozenDict[str, Any]] = {}
         self.first_rules = rules
@@ -63,14 +64,23 @@ class World:
     def use(self, rules: RuleSet) -> None:
         self.rules = rules
         self.ladder = troops.ladder(rules)
-        self.rank_names = [name for name, _ in self.ladder]
         # What these rules have answered already.
         self.choices: dict[tuple[str, str], list[Choice]] = {}
         self.awards: dict[tuple[bool, int], tuple[int, tuple[Mark, ...]]] = {}
         self.rules_have_changed = len(self.rule_sets.log) > 1
 
     def stores(self) -> tuple[Versions[Any], ...]:
-        return self.rule_sets, self.items, self.players, self.armies, self.units, self.ties, self.battles, self.notes
+        return (
+            self.rule_sets,
+            self.items,
+            self.players,
+            self.armies,
+            self.units,
+            self.ties,
+            self.battles,
+            self.notes,
+            self.titles,
+        )
 
     def rewind(self, position: int) -> list[dict[str, Any]]:
         """Returns what each store held before, where it changed."""
@@ -100,15 +110,20 @@ class World:
         key = (*mapping, *mapping.values())
         return self._mappings.get(key) or self._mappings.setdefault(key, FrozenDict(mapping))
 
-    def know(self, unit: Unit) -> None:
-        self.called.setdefault(name_key(unit.name), set()).add(unit.id)
+    def know(self, thing: Unit | Army) -> None:
+        ids = self.called.setdefault(key := name_key(thing.name), set())
+        ids.add(thing.id)
+        if len(ids) > 1:
+            self.namesakes.add(key)
 
     def units_called(self, name: str, position: int) -> list[Unit]:
         """The units that have this name or id at a position, found without looking at the others."""
         ids = sorted({name, *self.called.get(name_key(name), ())})
         return matching(filter(None, (self.units.before(unit, position) for unit in ids)), name)
 
-    def trouble(self, kind: str, breach: Breach, unit: Unit | str | None, *, stands: bool, lead: str = "") -> None:
+    def trouble(
+        self, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, *, stands: bool, lead: str = ""
+    ) -> None:
         """Notes that the entry being folded breaks a rule. If the entry is new, this is what refuses it."""
         self.troubles.append((self.position, conflict(self.slot.ref, self.slot.id, kind, breach, unit, stands, lead)))
 
@@ -124,7 +139,7 @@ class World:
 
 
 def conflict(
-    ref: int, entry: str, kind: str, breach: Breach, unit: Unit | str | None, stands: bool, lead: str = ""
+    ref: int, entry: str, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, stands: bool, lead: str = ""
 ) -> Conflict:
     name, unit_id = (unit.name, unit.id) if isinstance(unit, Unit) else (None, unit)
     text = f"{lead}: {breach.text}" if lead else breach.text

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from warledger._values.history import Conflict
-from warledger.events import ConflictAccepted
+from warledger.events import ConflictAccepted, ConflictKind
 
-FIXES = {
+FIXES: dict[ConflictKind, str] = {
     "overdrawn": "amend the battle that should have earned the Exp, or grant it with a ruling dated before this",
     "cap": "undo an earlier purchase of that stat, or raise the cap from the start",
     "slots": "undo another purchase, or raise the limit from the start",
@@ -16,9 +16,10 @@ FIXES = {
     "unfit": "amend the battle or undo the entry that took the unit out of play",
     "locked": "date this before the unit's first battle",
     "missing": "redo or amend the entry that it relies on",
+    "namesake": "rename one of the two",
     "losses": "amend this entry to the right losses",
     "rules": "redo the rule change that this one builds on",
-    "twin": "if the two are different, accept this and both count",
+    "twin": "if they are not the same, accept this as distinct, and both count",
     "rival": "amend the original once more, as it should be",
 }
 

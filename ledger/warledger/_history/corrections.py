@@ -14,10 +14,14 @@ CORRECTIONS = (ev.EntryUndone, ev.EntryRedone, ev.EntryAmended, ev.ConflictAccep
 
 
 class Corrections(Struct):
-    """`rewritten` and `amended` are by the id of the original entry. `undone` has the id of the undo."""
+    """Each is by the id of the original entry. `undone` has the id of the undo, and `amended` the amendment that applies.
+
+    `amendments` has all that are not undone, oldest first. It is read only where copies have been merged.
+    """
 
     undone: dict[str, str] = {}
     amended: dict[str, Record] = {}
+    amendments: dict[str, list[Record]] = {}
     rewritten: dict[str, tuple[ev.Event, ...]] = {}
     accepted: dict[str, list[tuple[int, ev.ConflictAccepted]]] = {}
     conflicts: list[Conflict] = []
@@ -74,6 +78,7 @@ def _amend(
             continue
         if isinstance(original.events[0], CORRECTIONS):
             continue
+        result.amendments.setdefault(original.id, []).insert(0, record)
         winner = result.amended.setdefault(original.id, record)
         rival = winner is not record and original.id not in result.undone and not has_seen(winner, record, records)
         if winner is record:

@@ -22,6 +22,7 @@ Events = tuple[ev.Event, ...]
 IN_BATTLE = frozenset((ev.WoundDealt, ev.WoundSaved, ev.ModelRemoved, ev.WeaponPickedUp, ev.AttackResolved))
 CLOSES_BATTLE = frozenset((ev.ModelLost, ev.UnitDied, ev.BattleWon, ev.BattleDrawn))
 ENLISTS = frozenset((ev.PlayerJoined, ev.ArmyRaised, ev.UnitEnlisted))
+NAMES_PLAYERS = ENLISTS | {ev.ArmyHandedOver}
 # No other entry's place or meaning depends on whether one of these counts.
 SIMPLE = IN_BATTLE | CLOSES_BATTLE | {ev.ExpSpent, ev.RankChosen, ev.RulingMade, ev.NoteAdded, ev.UnitRetired}
 SPECIAL = IN_BATTLE | CLOSES_BATTLE | {ev.BattleBegun, ev.SurvivorPromoted, ev.RulesChanged, ev.CampaignBegun}
@@ -94,35 +95,62 @@ class Order:
         horizons: dict[str, str] = {}
         late: list[Slot] = []
         dated: list[Slot] = []
+        joined: list[tuple[Slot, ev.PlayerJoined]] = []
         undone, amended = self.corrections.undone, self.corrections.amended
+        for record in ordered if self.twins.aliases else ():
+            self._slots_for(record, "")  # An undone battle's twin may come later, and must have its anchor already.
         for record in ordered:
             after, entry = record.after, record.id
             if len(after) == 1:
                 seen = horizons.get(after[0], self.horizon)
             else:
                 seen = max((horizons.get(parent, self.horizon) for parent in after), default="")
-            for slot in self._slots_for(record, seen):
+            for slot in (placed := self._slots_for(record, seen)):
                 self.slots.append(slot)
                 self.last_slot[entry] = slot
                 if entry in undone:
+                    joined += [(slot, event) for event in slot.events if type(event) is ev.PlayerJoined]
                     slot.events = ()
                 elif slot.key[1] == BATTLE and slot.begins_battle:
                     if slot.key[0] < seen or (entry in amended and not same_lists(record.events, slot.events)):
                         late.append(slot)
                     seen = max(seen, slot.key[0])
-                elif entry in amended and slot.events and type(slot.events[0]) in ENLISTS:
-                    late.append(slot)  # It may now name an army or a player that came after it.
+                elif entry in amended and slot.key[1] == AFTER:
+                    late.append(slot)  # It may now name a unit, army or player that came after it.
                 if slot.date:
                     dated.append(slot)
-            if self.twins.aliases and entry not in undone:
+            if self.twins.aliases and self.events(record) is not self.corrections.rewritten.get(entry, record.events):
                 seen = max([seen, *self._twin_anchors(record)])
+                late += placed
             horizons[entry] = seen
             if seen > self.horizon:
                 self.horizon = seen
         self._place_dated(dated)
-        if needy := self.slots if self.twins.aliases else late + dated:
-            self._move_up(needy)
+        if joined:
+            self._keep_players(joined)
+        self._rule_before_promoting()
+        if late or dated:
+            self._move_up(late + dated)
         self.slots.sort(key=by_key)
+
+    def _keep_players(self, joined: Sequence[tuple[Slot, ev.PlayerJoined]]) -> None:
+        """Someone who joined in an entry that is undone stays, if any that counts names them."""
+        holding = (slot.events for slot in self.slots if slot.events and type(slot.events[0]) in NAMES_PLAYERS)
+        named = {getattr(event, "player", None) for events in holding for event in events}
+        for slot, event in joined:
+            if event.player in named:
+                slot.events += (event,)
+
+    def _rule_before_promoting(self) -> None:
+        """A promotion goes back to its battle, and takes along the rulings on its troop that its recorder had seen."""
+        rulings: dict[str, list[Slot]] = {}
+        for slot in self.slots:
+            first = slot.events[0] if slot.events else self.records[slot.id].events[0]
+            if type(first) is ev.RulingMade and not slot.date:
+                rulings.setdefault(first.unit, []).append(slot)
+            elif type(first) is ev.SurvivorPromoted and slot.events:
+                for ruling in rulings.get(first.troop, ()):
+                    ruling.key = min(ruling.key, (slot.key[0], AFTER, ruling.id, ""))
 
     def _twin_anchors(self, record: Record) -> list[str]:
         """Whoever recorded a battle that counts as its twin has, in effect, seen the twin."""
@@ -215,6 +243,8 @@ class Order:
             return self._restate(record, first)
         if type(first) in CORRECTIONS or (type(first) is ev.RulesChanged and first.from_start):
             return None
+        if type(first) is ev.SurvivorPromoted and self.anchors.get(first.battle or "", self.horizon) != self.horizon:
+            return None
         if type(first) is ev.BattleBegun:
             day = first.date.isoformat()
             if day < self.horizon[:10] or day <= self.last_dated or len(battles_in(record.events)) > 1:
@@ -238,13 +268,12 @@ class Order:
     def _flip(self, record: Record, targets: Sequence[str], *, undo: bool) -> tuple[int, Callable[[], None]] | None:
         undone = self.corrections.undone
         for target in targets:
-            if (
-                target not in self.last_slot
-                or target in self.corrections.amended
-                or target in self.corrections.accepted
-            ):
+            if target not in self.last_slot or target in self.corrections.accepted:
                 return None
-            if type(self.records[target].events[0]) not in SIMPLE or self.last_slot[target].date or self.twins.aliases:
+            events = self.records[target].events
+            if type(events[0]) not in SIMPLE or type(events[-1]) is ev.ConflictAccepted or self.last_slot[target].date:
+                return None
+            if self.events(self.records[target]) is not events:
                 return None
         before = [(self.last_slot[target], self.last_slot[target].events, undone.get(target)) for target in targets]
         forget = self._remember(record)

@@ -1,6 +1,7 @@
 """Army lists from TOML, a spreadsheet or a roster."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ def read_armies(source: ArmySource, rules: RuleSet, intake: Intake) -> list[Army
             from warledger._read.rosters import read_roster
 
             found = [read_roster(files.xml(data, name), name, rules, intake)]
+        elif data.lstrip()[:40].replace(b" ", b"").replace(b"\n", b"").startswith(b'{"'):
+            raise files.refuse("this is JSON. Export the roster as .ros or .rosz instead", name)
         elif kind == "table":
             found = _from_table(data, name, rules, intake)
         else:
@@ -49,6 +52,11 @@ def _from_table(data: bytes, name: str, rules: RuleSet, intake: Intake) -> list[
         check_unknown(grid, KEYS, "is kept as a text stat", intake)
         if not grid.columns & {"unit", "name", "model"}:
             raise files.refuse("there is no Unit column", grid.where)
+        if {"Status", "Rank"} <= set(grid.unknown) and {"kind", "deaths", "abilities", "model"} <= grid.columns:
+            text = (
+                "this is an exported roster, whose figures have moved on. Use `warledger export army` to move an army"
+            )
+            raise files.refuse(text, grid.where)
         army_name = grid.title or Path(name).stem
         unit: dict[str, Any] | None = None
         for row in grid.rows:
@@ -82,6 +90,11 @@ def _add_row(
         raise files.refuse("the row names no unit", row.where)
     _agree(unit, row, UNIT_KEYS, intake)
     model = {key: _cell(row, key) for key in MODEL_KEYS if not scalars.absent(row.cells.get(key))}
+    if "cost" in model and re.search(r"total|\bsum\b|\ball\b", grid.labels["cost"], re.IGNORECASE):
+        each, rest = divmod(scalars.whole(model["cost"]), count := scalars.whole(model.get("count", 1), 1))
+        if rest:
+            raise files.refuse(f"a total of {model['cost']} cannot be shared by {count} models", row.where)
+        model["cost"] = each
     if (stats := stats_of(row, grid, rules)) or model or unit_column == "model" or "model" in row.cells:
         called = row.cells.get("model") or row.cells.get("name") or model.get("profile") or unit["name"]
         others = {label: cell for label, cell in row.others.items() if not scalars.absent(cell)}

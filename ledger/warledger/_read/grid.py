@@ -38,6 +38,7 @@ class Grid:
     columns: frozenset[str]
     unknown: tuple[str, ...]
     rows: list[Row]
+    labels: dict[str, str]
 
 
 def split(value: object) -> list[str]:
@@ -116,7 +117,8 @@ def _grid(where: str, title: str, rows: Sequence[tuple[int, Cells]], recognise: 
                 intake.fail(f"{scalars.shown(cell)} is in column {index + 1}, which has no header", row.where)
         body.append(row)
     unknown = tuple(label for label, meaning in zip(labels, meanings, strict=True) if label and not meaning)
-    return Grid(where, title, frozenset(filter(None, meanings)), unknown, body)
+    known = {meaning: label for label, meaning in zip(labels, meanings, strict=True) if meaning}
+    return Grid(where, title, frozenset(known), unknown, body, known)
 
 
 def _delimited(data: bytes, name: str, recognise: Recognise) -> list[tuple[int, Cells]]:

@@ -50,11 +50,12 @@ def _counting_ones(report: object) -> object:
 
 
 def _season(data: bytes, name: str, intake: Intake) -> list[dict[str, Any]]:
-    """Rows with one date and one battle's name are one battle. So is a row that gives neither, and the row above."""
+    """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
     from warledger._read.columns import check_unknown, recogniser
     from warledger._read.grid import grids
 
-    battles: dict[object, dict[str, Any]] = {}
+    battles: list[dict[str, Any]] = []
+    groups: dict[object, list[dict[str, Any]]] = {}
     keys = (*KEYS, *UNIT_KEYS)
     for grid in grids(data, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", intake):
         check_unknown(grid, keys, "was left out", intake)
@@ -68,27 +69,49 @@ def _season(data: bytes, name: str, intake: Intake) -> list[dict[str, Any]]:
         for row in grid.rows:
             with intake.at(row.where):
                 cells = row.cells
-                if "date" in cells or "battle" in cells or "unit" not in cells or battle is None:
-                    if "date" not in cells and battle is None:
-                        raise InputError("the row has no date")
-                    date = (
-                        parse_date(cells["date"], day_first, in_file=True)
-                        if "date" in cells
-                        else battle and battle["date"]
-                    )
-                    title = scalars.text(cells.get("battle", ""))
-                    alone = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
-                    blank = {"name": title, "date": date, "where": row.where, "results": {}}
-                    battle = battles.setdefault(row.where if alone else (date, loose(title)), blank)
+                if "date" not in cells and battle is None:
+                    raise InputError("the row has no date")
+                date = (
+                    parse_date(cells["date"], day_first, in_file=True) if "date" in cells else battle and battle["date"]
+                )
+                continues = battle is not None and "unit" in cells and not cells.keys() & {"date", "battle"}
+                title = battle["name"] if battle and continues else scalars.text(cells.get("battle", ""))
+                alone = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
+                that_day = [] if alone else groups.setdefault((date, loose(title)), [])
+                battle = battle if continues and not cells.keys() & {"army", "opponent"} else _game_of(cells, that_day)
+                if battle is None:
+                    battle = {"name": title, "date": date, "where": row.where, "results": {}, "armies": []}
+                    battles.append(battle)
+                    that_day.append(battle)
                 _add_row(battle, cells, row.where)
     if not battles and not intake.problems:
         raise files.refuse("there are no rows under the header", name)
-    for battle in battles.values():
+    for battle in battles:
         with intake.at(battle["where"]):
             if not (results := battle.pop("results")) and scalars.absent(battle.get("winners")):
                 intake.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
             _settle(battle, results)
-    return list(battles.values())
+            armies = {loose(army) for army in battle["armies"]}
+            if not battle.pop("paired", False) and len(armies) > 3:
+                text = (
+                    f"its {len(armies)} armies were taken as one battle. For separate games, name each or its Opponent"
+                )
+                intake.warn(text, battle["where"])
+    return battles
+
+
+def _game_of(cells: Mapping[str, object], games: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+    """The one that a row belongs to, of the games that share its date and name. An Opponent fixes who played."""
+    named = {loose(army) for key in ("army", "opponent") for army in _names(cells.get(key))}
+    for game in games[::-1]:
+        playing = set(map(loose, game["armies"]))
+        if game.get("paired"):
+            fits = named == playing if "opponent" in cells else named <= playing
+        else:
+            fits = playing <= named or "opponent" not in cells
+        if fits:
+            return game
+    return None
 
 
 def _names(value: object) -> list[str]:
@@ -104,7 +127,8 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
         if key in cells and loose(str(battle.setdefault(key, cells[key]))) != loose(str(cells[key])):
             raise InputError(f"{key} is {scalars.shown(cells[key])} here and {scalars.shown(battle[key])} above")
     ours, theirs = _names(cells.get("army")), _names(cells.get("opponent"))
-    battle["armies"] = [*battle.get("armies", ()), *ours, *theirs]
+    battle["armies"] += [*ours, *theirs]
+    battle |= {"paired": True} if ours and theirs else {}
     battle["guests"] = [*battle.get("guests", ()), *_names(cells.get("guests"))]
     if ours and theirs and len(ours + theirs) > 2:
         battle["sides"] = [ours, theirs]

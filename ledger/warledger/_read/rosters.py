@@ -28,6 +28,11 @@ class Selection:
     points: Fraction
     profiles: list[Profile]
     children: list["Selection"]
+    item: str | None = None
+
+    @property
+    def armed(self) -> bool:
+        return any(profile.is_weapon for part in self.walk() for profile in part.profiles)
 
     @property
     def bodies(self) -> list[Profile]:
@@ -66,6 +71,9 @@ def read_roster(root: Element, name: str, rules: RuleSet, intake: Intake) -> dic
     claimed = number(points_text(root))
     if claimed is not None and round(claimed) != total:
         intake.warn(f"the roster claims {round(claimed)} points, but its units add up to {total}", name)
+    others = {tidy(cost.get("name")) for cost in root.iter("cost") if number(cost.get("value"))}
+    if not total and others:
+        intake.warn(f"it has no points, only {listed(sorted(others), 'and')}, so every unit costs 0", name)
     lacking = [stat for stat, about in rules.stats.items() if about.required]
     if lacking := [s for s in lacking if all(m["stats"][s] is None for unit in units for m in unit["model"])]:
         intake.warn(f"no model has {listed(lacking)}. Is this roster for another game than {rules.name}?", name)
@@ -74,7 +82,8 @@ def read_roster(root: Element, name: str, rules: RuleSet, intake: Intake) -> dic
 
 
 def _selection(element: Element, file: str, intake: Intake) -> Selection:
-    name = tidy(element.get("customName")) or unprefixed(element.get("name"))[0] or "Unnamed"
+    name, item = unprefixed(element.get("name"))
+    name = tidy(element.get("customName")) or name or "Unnamed"
     written, count = points_text(element), number(element.get("number", "1"))
     points = number(written)
     if points is None and written and written.strip():
@@ -84,7 +93,7 @@ def _selection(element: Element, file: str, intake: Intake) -> Selection:
     profiles = [profile_of(profile) for profile in element.iterfind("profiles/profile")]
     children = [_selection(child, file, intake) for child in element.iterfind("selections/selection")]
     kind = element.get("type", "").lower()
-    return Selection(name, kind, 1 if count is None else int(count), points or Fraction(), profiles, children)
+    return Selection(name, kind, 1 if count is None else int(count), points or Fraction(), profiles, children, item)
 
 
 def _words(name: str) -> list[str]:
@@ -111,18 +120,35 @@ def _named_for(selection: Selection, profiles: Sequence[Profile]) -> bool:
     return any(set(words) == set(theirs) or (words[-1] == theirs[-1] and not armed_itself) for theirs in alike)
 
 
+def _batch(selection: Selection, inherited: Sequence[Profile], doubts: list[str]) -> None:
+    """Some games sell models by the batch, as in 3 × "5 Riders"."""
+    match = re.fullmatch(r"(\d{1,3}) ?x? (\D.*)", selection.name)
+    is_models = selection.type in ("model", "unit") or selection.bodies or _named_for(selection, inherited)
+    if match and int(match[1]) and is_models and (inherited or selection.bodies):
+        if selection.count == int(match[1]) > 1:
+            doubts.append(f'{selection.count} × "{selection.name}" was read as {selection.count} models')
+        else:
+            selection.count *= int(match[1])
+        selection.name, selection.type = match[2], "model"
+
+
 def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str]) -> Found:
     own = selection.bodies
     is_model = selection.type == "model"
     # A model's own name on a child, as in "Helbrute fist", does not make that child a model.
     offered = () if is_model and len(own) < 2 else own or inherited
+    for child in selection.children:
+        _batch(child, offered, doubts)
     inside = [found for child in selection.children if child.count for found in _models(child, offered, doubts)]
-    inside = [(child, profile or _best(child.name, own or inherited)) for child, profile in inside]
+    for index, (child, profile) in enumerate(inside):
+        if profile is None and (guess := _best(child.name, own or inherited)):
+            inside[index] = child, guess
+            if len({p.values for p in own or inherited}) > 1 and not set(_words(child.name)) & set(_words(guess.name)):
+                doubts.append(f"{child.name} matches no profile by name, and was given that of {guess.name}")
     if not inside:
         if own or is_model or _named_for(selection, inherited):
             return [(selection, _best(selection.name, own))]
-        armed = any(profile.is_weapon for part in selection.walk() for profile in part.profiles)
-        if inherited and selection.points and armed and not selection.profiles:
+        if inherited and selection.armed and not selection.profiles:
             doubts.append(f'"{selection.name}" was read as wargear, but it may be a model')
         return []
     lent = all(child.type != "model" and child.count <= selection.count for child, _ in inside)
@@ -134,6 +160,8 @@ def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str
     if own and not any(profile.name in used for profile in own):
         if selection.type == "unit":
             doubts.append(f"the profile {own[0].name} is on no model, so it was counted as {selection.count}")
+        elif extras := [child.name for child, _ in inside if child.type != "model"]:
+            doubts.append(f"{listed(extras, 'and')} was counted as a model beside {selection.name}. It may be a mount")
         return [(selection, _best(selection.name, own)), *inside]
     return inside
 
@@ -142,6 +170,11 @@ def _unit(top: Selection, label: str, points: Fraction, where: str, rules: RuleS
     doubts: list[str] = []
     found = _models(top, (), doubts) or [(top, None)]
     every = [selection for selection, _ in found]
+    if top.type == "unit" and every == [top] and top.count == 1:
+        many = [child for child in top.children if child.count > 2 and child.points]
+        doubts += [
+            f'it was read as one model, with {c.count} × "{c.name}" as wargear. They may be models' for c in many
+        ]
     models: list[dict[str, Any]] = []
     for selection, profile in found:
         parts = list(selection.walk(stop=every))
@@ -158,6 +191,7 @@ def _unit(top: Selection, label: str, points: Fraction, where: str, rules: RuleS
             "stats": dict.fromkeys(rules.stats) | stats,
             "other_stats": others,
             "weapons": list(dict.fromkeys(weapons)),
+            "equipment": [part.name for part in parts if part.item == "equipment" and part not in armed],
         }
         if same := next((other for other in models if all(other[key] == model[key] for key in model)), None):
             same["count"] += count
@@ -180,5 +214,6 @@ def _unit(top: Selection, label: str, points: Fraction, where: str, rules: RuleS
         "kind": "individual" if alone else "troop",
         "model": models,
         "extra_cost": extra,
+        "abilities": list(dict.fromkeys(part.name for part in top.walk() if part.item == "hsa")),
         "where": where,
     }

@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from warledger.events import Event
+from warledger.events import ConflictKind, Event
+from warledger_rules.values import Choice
 
 
 class Entry(Struct, frozen=True):
@@ -46,7 +47,7 @@ class Conflict(Struct, frozen=True):
     ref: int
     entry: str
     rule: str
-    kind: str
+    kind: ConflictKind
     text: str
     unit: str | None
     unit_id: str | None
@@ -59,7 +60,7 @@ class Conflict(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True):
-    """One line of the to-do list."""
+    """One line of the to-do list, with the `choice` or the `conflict` that it is about."""
 
     kind: Literal["choice", "survivor", "conflict"]
     unit: str | None
@@ -67,6 +68,8 @@ class Task(Struct, frozen=True):
     text: str
     unit_id: str | None = None
     ways_out: tuple[str, ...] = ()
+    choice: Choice | None = None
+    conflict: Conflict | None = None
 
 
 class Change(Struct, frozen=True):

@@ -24,6 +24,7 @@ class Muster(Struct, frozen=True):
     cost: int
     budget: int | None
     warnings: tuple[str, ...]
+    over_budget: bool
 
 
 def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
@@ -35,7 +36,9 @@ def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
         for choice in unit.choices:
             since = next(position for position, then in versions if choice in then.choices)
             text = f"{unit.name} can choose {choice.text} as {choice.rank}"
-            tasks.append(Task("choice", unit.name, projection.order.slots[since >> SHIFT].ref, text, unit.id))
+            tasks.append(
+                Task("choice", unit.name, projection.order.slots[since >> SHIFT].ref, text, unit.id, choice=choice)
+            )
         if unit.status == "lone survivor":
             since = next(p for p, then in versions if then.status == unit.status and then.battles == unit.battles)
             ties = projection.world.ties.before(unit.id, before)
@@ -49,7 +52,7 @@ def conflict_task(conflict: Conflict) -> Task:
     effect = "It still counts as played." if conflict.stands else "It has no effect for now."
     ways = (f"undo #{conflict.ref}", conflict.fix, f"accept #{conflict.ref} with a reason")
     text = f"{conflict.text} ({conflict.rule})." + f" {effect}" * (conflict.rule != "history.merge")
-    return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways)
+    return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways, conflict=conflict)
 
 
 def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
@@ -121,4 +124,6 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
         if not unit.gone and unit.status != "active":
             notes.append(Breach(UNFIT[unit.status][0], f"{unit.name} is left out: {UNFIT[unit.status][1]}"))
     budget = None if points is None else costs.budget(state.rules, army.faction, points)
-    return Muster(army.name, tuple(units), sum(unit.cost for unit in units), budget, _worded(notes))
+    cost = sum(unit.cost for unit in units)
+    over = points is not None and costs.over_budget(state.rules, army.name, army.faction, cost, points) is not None
+    return Muster(army.name, tuple(units), cost, budget, _worded(notes), over)

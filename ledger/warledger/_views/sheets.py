@@ -48,7 +48,9 @@ def _career_model(rules: RuleSet, unit: Unit, model: Model) -> ModelSheet:
             and not purchases.past_cap(rules, stat, value)
         ):
             stats[stat], advances[stat] = first, value - first
-    return replace(sheet, stats=stats, advances=advances if advances or (unit.rank and unit.veteran) else None)
+    return replace(
+        sheet, stats=stats, advances=advances if advances or ((unit.rank and unit.veteran) or unit.abilities) else None
+    )
 
 
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
@@ -65,7 +67,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             abilities=unit.hsas,
             powers=unit.powers,
             note=unit.note,
-            exp=unit.exp if unit.veteran or unit.exp or unit.hsas else None,
+            exp=unit.exp if unit.veteran or unit.exp else None,
             deaths=unit.deaths,
             rank=unit.rank if unit.veteran and unit.rank and unit.rank in rules.troop.rank else "",
             open_choices=tuple(f"{choice.rank} {choice.kind}" for choice in unit.choices if unit.veteran),
@@ -100,7 +102,8 @@ def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) ->
     opening, models = event.opening or ev.Opening(), []
     for profile in event.models:
         model = _model_sheet(rules, profile, profile.specialist if event.kind == "troop" else None)
-        advances = profile.advances if profile.advances or opening.settled else None
+        earned = event.opening is not None and bool(event.hsas) and not (opening.exp or opening.deaths)
+        advances = profile.advances if profile.advances or opening.settled or earned else None
         models.append(replace(model, profile=profile.profile, advances=advances))
     sheet = UnitSheet(
         name=event.name,

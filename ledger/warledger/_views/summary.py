@@ -16,6 +16,7 @@ from warledger_rules.values import counted, listed
 
 KINDS: dict[type, str] = {
     ev.CampaignBegun: "campaign",
+    ev.CampaignRenamed: "rename",
     ev.RulesAdopted: "rules",
     ev.RulesChanged: "rules",
     ev.ItemsCatalogued: "catalogue",
@@ -144,6 +145,8 @@ def describe(projection: Projection, event: ev.Event) -> str:
     match event:
         case ev.CampaignBegun():
             return f"{event.name} begun"
+        case ev.CampaignRenamed():
+            return f"The campaign renamed {event.name}"
         case ev.RulesAdopted():
             return f"The {event.rules.name} rules adopted"
         case ev.RulesChanged():
@@ -151,7 +154,7 @@ def describe(projection: Projection, event: ev.Event) -> str:
             what = ", ".join(values) if len(values) < 4 else counted(len(values), "setting")
             return f"Rules changed{' from the start' * event.from_start}: {what}"
         case ev.ItemsCatalogued():
-            return f"Catalogue: {counted(len(event.items), 'item')} added or changed"
+            return f"Catalogue: {counted(len(event.items), 'item')} imported"
         case ev.PlayerJoined():
             return f"{event.name} joined"
         case ev.PlayerRenamed() | ev.ArmyRenamed() | ev.UnitRenamed() | ev.ModelRenamed() | ev.BattleRenamed():
@@ -211,6 +214,8 @@ def describe(projection: Projection, event: ev.Event) -> str:
                 name(thing) if (thing := event.unit or event.battle) else event.entry and _refs(projection, event.entry)
             )
             return f"Note{f' on {about}' if about else ''}: {event.text}"
+        case ev.ConflictAccepted(kind="distinct"):
+            return f"Accepted {_refs(projection, event.entry)} as distinct from the other copy's: {event.reason}"
         case ev.ConflictAccepted():
             return f"Accepted {_refs(projection, event.entry)} despite {event.rule}: {event.reason}"
         case ev.EntryUndone() | ev.EntryRedone():

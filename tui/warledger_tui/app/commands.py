@@ -76,7 +76,7 @@ ADD = (
     Command("Import an army", "From a spreadsheet, a roster or TOML", enlisting.import_army),
 )
 EDIT = (
-    Command("Rename", "A unit, army, player, battle or model", _in_context(upkeep.rename)),
+    Command("Rename", "A unit, army, player, battle, model or the campaign", _in_context(upkeep.rename)),
     Command("Correct a profile", "Amend a unit's enlistment", _on_unit(amending.amend_profile)),
     Command("Re-equip", "Before a unit's first battle", _in_context(upkeep.equip)),
     Command("Make a ruling", "Adjust Exp, a stat or a cost, with a reason", _in_context(advancing.ruling)),

@@ -102,12 +102,15 @@ def equip(run: Run, unit: str, **changes: Any) -> None:
 @click.argument("name", shell_complete=complete_unit)
 @click.argument("new_name")
 @click.option(
-    "--kind", type=click.Choice(["unit", "army", "player", "battle", "model"]), default="unit", show_default=True
+    "--kind",
+    type=click.Choice(["unit", "army", "player", "battle", "model", "campaign"]),
+    default="unit",
+    show_default=True,
 )
 @click.option("--unit", shell_complete=complete_unit, help="The unit that a model belongs to.")
 @dated
 def rename(run: Run, name: str, new_name: str, kind: str, unit: str | None) -> None:
-    """Rename a unit, army, player, battle or kind of model."""
+    """Rename a unit, army, player, battle, model or the campaign."""
     run.record(run.campaign.rename, name, new_name, kind="model" if unit else kind, unit=unit)
 
 

@@ -9,6 +9,7 @@ import click
 import warledger
 from warledger_tui import memory
 from warledger_tui.cli.common import Run, command, previewed
+from warledger_tui.words import safe
 
 
 @command()
@@ -22,6 +23,9 @@ from warledger_tui.cli.common import Run, command, previewed
 def new(run: Run, path: str, rules: str, name: str | None) -> None:
     """Start a campaign. A bare name goes in your data folder."""
     preview = bool(run.options.get("dry_run"))
+    named = any(known.stem.casefold() == path.casefold() for known in warledger.campaigns())
+    if preview and (named or os.path.isfile(path)):  # noqa: PTH113 - it never raises
+        raise warledger.InputError(warledger.Problem("a file of that name already exists", path))
     campaign = warledger.create(
         None if preview else path, rules=rules, name=name or (path if preview else None), by=run.options.get("by")
     )
@@ -32,7 +36,7 @@ def new(run: Run, path: str, rules: str, name: str | None) -> None:
         "kind": "campaign",
         "summary": summary,
         "recorded": not preview,
-        "path": campaign.path and str(campaign.path),
+        "path": campaign.path and safe(campaign.path),
     }
     advice = "Next: `warledger` opens the UI, or `warledger starter army` prints a file for `warledger enlist`."
     text = f"Preview: {summary}\nNothing was recorded." if preview else f"#1 {summary}, in {campaign.path}\n{advice}"
@@ -53,13 +57,13 @@ def list_campaigns(run: Run) -> None:
                     "name": state.name,
                     "rules": state.rules.name,
                     "battles": len(state.battles),
-                    "path": str(path),
+                    "path": safe(path),
                     "error": None,
                 }
             )
         except warledger.LedgerError as error:
             rows.append(
-                {"name": path.stem, "rules": None, "battles": None, "path": str(path), "error": error.problems[0].text}
+                {"name": path.stem, "rules": None, "battles": None, "path": safe(path), "error": error.problems[0].text}
             )
     cells = [(row["name"], row["rules"] or row["error"], row["battles"], row["path"]) for row in rows]
     empty = "No campaigns yet. Start one with `warledger new NAME`."
@@ -80,7 +84,7 @@ def demo(run: Run, rules: str, save: str | None) -> None:
 
     campaign = warledger_demo.build(save, rules=rules)
     memory.remember(campaign=campaign.path)
-    run.show({"path": str(campaign.path), "entries": len(campaign)}, lambda: f"The demo is saved as {campaign.path}")
+    run.show({"path": safe(campaign.path), "entries": len(campaign)}, lambda: f"The demo is saved as {campaign.path}")
 
 
 @command()

@@ -48,10 +48,11 @@ def amend(run: Run, ref: int, file: str, pairs: tuple[str, ...], **flags: Any) -
 @command()
 @click.argument("ref", type=as_ref)
 @click.option("--reason", required=True, help="Why it may stand.")
+@click.option("--distinct", is_flag=True, help="It is not a repeat of the other copy's entry, so both count.")
 @correction
-def accept(run: Run, ref: int, reason: str) -> None:
+def accept(run: Run, ref: int, reason: str, distinct: bool) -> None:
     """Let an entry that is in conflict stand."""
-    run.record(run.campaign.accept, ref, reason)
+    run.record(run.campaign.accept, ref, reason, distinct=distinct)
 
 
 @command()

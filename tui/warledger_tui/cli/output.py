@@ -28,7 +28,7 @@ def write(run: Run, text: str, output: str | None, data: object = None) -> None:
         if precious and sys.stdin.isatty() and not click.confirm(words.safe(f"Replace {output}?"), err=True):
             raise warledger.LedgerError("Nothing was written")
         path = reports.save(text, output)
-        run.show({"path": str(path)}, lambda: f"Wrote {path}")
+        run.show({"path": words.safe(path)}, lambda: f"Wrote {path}")
     elif run.json:
         emit({"text": text} if data is None else data)
     else:
@@ -55,6 +55,10 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
     if form and form != "json" and is_sheet != (form == "toml"):
         raise click.UsageError(f"export {what} cannot be {form}")
     kind: Any = FORMATS.get(form or ("json" if run.json else Path(output or "").suffix[1:].lower()), "csv")
+    if is_sheet and not form and output and kind != "json" and Path(output).suffix.lower() in (".csv", ".md"):
+        raise click.UsageError(f"export {what} is TOML or JSON, so it cannot be saved as {Path(output).suffix}")
+    if what == "entry" and any(run.when.values()):
+        raise click.UsageError("export entry gives what an entry says now, so it takes no --at or --as-known")
     if name is None:
         text = reports.export(run.campaign, what, "csv" if kind == "toml" else kind, **run.when)
         write(run, text, output, msgspec.json.decode(text) if kind == "json" else None)
@@ -123,4 +127,4 @@ def site(run: Run, folder: str) -> None:
     """Write a static site for the club."""
     with progress("Writing pages") as advance:
         pages = reports.site(run.campaign, folder, progress=advance, **run.when)
-    run.show({"path": str(pages[0]), "pages": len(pages)}, lambda: f"Wrote {len(pages)} pages. Open {pages[0]}")
+    run.show({"path": words.safe(pages[0]), "pages": len(pages)}, lambda: f"Wrote {len(pages)} pages. Open {pages[0]}")

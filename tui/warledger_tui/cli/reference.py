@@ -20,7 +20,9 @@ def _rules(run: Run, preset: str | None) -> warledger.RuleSet:
 
 other_rules = click.option("--rules", "preset", metavar="NAME|FILE", help="Those rules, not the campaign's.")
 from_start = click.option("--from-start", is_flag=True, help="As if it had always been so.")
-from_date = click.option("--from", "date", metavar="DATE", help="From the start of that day. Default: from now on.")
+from_date = click.option(
+    "--from", "--date", "date", metavar="DATE", help="From the start of that day. Default: from now on."
+)
 
 
 @command("show", rules)

@@ -96,6 +96,8 @@ def _form_for(app: "Warledger", state: State, events: Sequence[ev.Event]) -> tup
             }
         case ev.UnitRenamed() | ev.ModelRenamed() | ev.ArmyRenamed() | ev.PlayerRenamed() | ev.BattleRenamed():
             return upkeep.rename, given | {"kind": event.__struct_fields__[-2]}
+        case ev.CampaignRenamed():
+            return upkeep.rename, given | {"kind": "campaign"}
         case ev.ArmyHandedOver():
             return upkeep.hand_over, given | {
                 "player": next((p.name for p in state.players if p.id == event.player), "")

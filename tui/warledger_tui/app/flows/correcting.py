@@ -86,18 +86,25 @@ def ask_for_entry(app: "Warledger", heading: str, then: Callable[[int], object])
     app.push_screen(Form(heading, [Field("ref", "Entry", f"its number, up to {len(app.campaign)}")], submit, verb="Go"))
 
 
-def accept(app: "Warledger", ref: int) -> None:
-    fields = [Field("reason", "It stands because")]
-    ask_and_record(app, f"Accept #{ref}", fields, lambda v: partial(app.campaign.accept, ref, v["reason"]))
+def accept(app: "Warledger", ref: int, *, distinct: bool = False) -> None:
+    fields = [Field("reason", "They differ because" if distinct else "It stands because")]
+    ask_and_record(
+        app, f"Accept #{ref}", fields, lambda v: partial(app.campaign.accept, ref, v["reason"], distinct=distinct)
+    )
 
 
 def settle(app: "Warledger", task: Task) -> None:
     """Opens whatever settles one line of the to-do list."""
     campaign, given = app.campaign, {"unit": task.unit_id or ""}
-    if task.kind == "choice":
-        unit = campaign.unit(given["unit"])
-        choice = next((c for c in unit.choices if task.text.endswith(f"{c.text} as {c.rank}")), unit.choices[0])
-        advancing.choose(app, unit, choice)
+    if task.choice:
+        advancing.choose(app, campaign.unit(given["unit"]), task.choice)
+    elif task.conflict and task.conflict.kind == "twin":
+        options = [
+            Option("The same", partial(accept, app, task.ref), "It counts once, as it does now"),
+            Option("Not the same", partial(accept, app, task.ref, distinct=True), "Both count"),
+            Option("Undo it", partial(undo, app, task.ref), campaign.entry(task.ref).summary),
+        ]
+        app.push_screen(Pick(task.conflict.text, options))
     elif task.kind == "survivor":
         options = [
             Option("Promote it", partial(advancing.promote, app, given), "It goes on as an individual"),

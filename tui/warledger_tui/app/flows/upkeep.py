@@ -50,6 +50,7 @@ def rename(app: "Warledger", given: Given, amends: int | None = None) -> None:
         "army": {army.id: army.name for army in state.armies},
         "player": {player.id: player.name for player in state.players},
         "battle": battle_options(state),
+        "campaign": plain(state.name),
     }
 
     def fields(v: Values) -> list[Field]:

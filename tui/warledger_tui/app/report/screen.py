@@ -130,7 +130,7 @@ class ReportScreen(Screen[None]):
         for at in (self._point() if self._then else None, None):
             with contextlib.suppress(LedgerError):
                 muster = self.app.campaign.muster(army.id, units, points=points, at=at)
-                over = muster.budget is not None and muster.cost > muster.budget
+                over = muster.over_budget
                 budget = "" if muster.budget is None else f" of {muster.budget}"
                 return text(f"{muster.cost}{budget} points{', over budget' * over}", "bold yellow" if over else "dim")
         return Text()
