@@ -271,3 +271,25 @@ def test_one_battle_of_a_season_keeps_its_date_when_amended():
         ("2026-01-01", "won"),
         ("2026-01-02", "drawn"),
     ]
+
+
+def test_an_enlistment_can_be_amended_after_its_names_have_passed_to_others():
+    campaign = campaign_of(hero())
+    campaign.rename("Hero", "Old"), campaign.rename("Reds", "Elders", kind="army")
+    campaign.enlist({"name": "Reds", "unit": [hero()]}), campaign.enlist({"name": "Elders", "unit": [hero()]})
+    campaign.amend(3, {"name": "Reds", "player": "Red", "unit": [hero(cost=40)]})
+    assert [(unit.army, unit.name, unit.cost) for unit in campaign.state().units[1:]] == [
+        ("Elders", "Old", 40),
+        ("Reds", "Hero", 33),
+        ("Elders", "Hero", 33),
+    ]
+
+
+def test_an_enlistment_that_a_late_report_moved_can_name_a_later_player():
+    campaign = campaign_of()
+    fight(campaign, "Foe")
+    ref = campaign.enlist({"name": "Greens", "unit": [hero()]}).ref
+    campaign.enlist({"name": "Greys", "player": "Kim"})
+    campaign.battle(report(campaign, "Hero", date="2025-01-01"))
+    campaign.amend(ref, {"name": "Greens", "player": "Kim", "unit": [hero()]})
+    assert campaign.state().army("Greens").player == "Kim"

@@ -30,7 +30,9 @@ class Desk(Intake):
             index = order.index(order.last_slot[amending.id])
         self.position = index << SHIFT
         self.rules = projection.rules(self.position)
-        self.hidden = {thing for _, thing, _, _ in created(order.events(amending))} if amending else set()
+        made = list(created(order.events(amending))) if amending else []
+        self.hidden = {thing for _, thing, _, _ in made}
+        self._made = {(kind, name_key(name)) for kind, _, name, _ in made}
         self.breaches: list[tuple[Breach, str, str | None]] = []
         self.places: dict[str | None, str] = {}
         self.matches: dict[str, str] = {}
@@ -42,6 +44,10 @@ class Desk(Intake):
         """A rule that is checked only when an action is new, so that it never becomes a conflict."""
         if breach:
             self.breaches.append((Breach(breach.rule, f"{lead}: {breach.text}"), where, unit))
+
+    def made_before(self, kind: str, name: str) -> bool:
+        """Whether the entry being amended gave this name, which something else may have taken since a renaming."""
+        return (kind, name_key(name)) in self._made
 
     def called(self, name: str) -> list[Unit]:
         return [unit for unit in self.world.units_called(name, END) if unit.id not in self.hidden]

@@ -24,6 +24,7 @@ CHOICE_KINDS: tuple[ChoiceKind, ...] = ("stat", "power", "hsa")
 def player(desk: Desk, name: str, events: list[ev.Event]) -> str:
     """A player's id. Someone new joins the campaign."""
     known = [player.id for player in matching(desk.world.players.now.values(), name) if player.id not in desk.hidden]
+    known = [] if desk.made_before("player", name) else known
     known += [e.player for e in events if isinstance(e, ev.PlayerJoined) and name_key(e.name) == name_key(name)]
     if not known:
         events.append(ev.PlayerJoined(joined := new_id(), name))
@@ -39,7 +40,8 @@ def enlist(desk: Desk, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
             for done, unit in enumerate(sheet.units):
                 desk.advance(done, len(sheet.units))
                 with desk.at(unit.where):
-                    if name_key(unit.name) in names or any(other.army_id == army for other in desk.called(unit.name)):
+                    others = [] if desk.made_before("unit", unit.name) else desk.called(unit.name)
+                    if name_key(unit.name) in names or any(other.army_id == army for other in others):
                         raise InputError(f'{sheet.name} already has a unit called "{unit.name}"')
                     names.add(name_key(unit.name))
                     events += _unit(desk, unit, army, faction)
@@ -52,7 +54,7 @@ def _army(desk: Desk, sheet: ArmySheet, events: list[ev.Event]) -> tuple[str, st
     for event in events:
         if isinstance(event, ev.ArmyRaised) and name_key(event.name) == name_key(sheet.name):
             return event.army, event.faction
-    if not desk.has_army(sheet.name):
+    if not desk.has_army(sheet.name) or desk.made_before("army", sheet.name):
         if near := _nearly(sheet.name, (army.name for army in desk.armies())):
             desk.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
         if near := _nearly(sheet.faction, desk.rules.club.handicap):

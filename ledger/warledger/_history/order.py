@@ -223,6 +223,9 @@ class Order:
                 early = [refit for refit in refits.get(thing, ()) if phase == BATTLE and refit.id < slot.id]
                 for maker in [makers[thing], *early] if thing in makers else ():
                     key = (anchor, BEFORE, maker.id, "")
+                    if phase == BEFORE and key > slot.key:
+                        # An amendment can need what was recorded after it. A shortened id sorts just before the whole.
+                        key = (anchor, BEFORE, slot.key[2][:-1] or slot.key[2], maker.id)
                     if maker.key > slot.key and maker.key > key:
                         maker.key = key
                         queue.append(maker)

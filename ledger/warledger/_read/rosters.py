@@ -31,8 +31,8 @@ class Selection:
     item: str | None = None
 
     @property
-    def armed(self) -> bool:
-        return any(profile.is_weapon for part in self.walk() for profile in part.profiles)
+    def weapons(self) -> list[str]:
+        return [profile.name for part in self.walk() for profile in part.profiles if profile.is_weapon]
 
     @property
     def bodies(self) -> list[Profile]:
@@ -148,7 +148,8 @@ def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str
     if not inside:
         if own or is_model or _named_for(selection, inherited):
             return [(selection, _best(selection.name, own))]
-        if inherited and selection.armed and not selection.profiles:
+        named_for_one = set(_words(selection.name)) & {word for name in selection.weapons for word in _words(name)}
+        if inherited and selection.weapons and not selection.profiles and (selection.points or not named_for_one):
             doubts.append(f'"{selection.name}" was read as wargear, but it may be a model')
         return []
     lent = all(child.type != "model" and child.count <= selection.count for child, _ in inside)
