@@ -100,7 +100,9 @@ def _waivers(desk: Desk, own: Sequence[Conflict], waive: str | None) -> list[ev.
     if waive is None or desk.problems or not all(conflict.stands for conflict in own):
         broken = [Problem(breach.text, where, breach.rule) for breach, where, _ in desk.breaches]
         broken += [Problem(c.text, desk.places.get(c.unit_id, ""), c.rule) for c in own]
-        hint = "No ruling can waive this, since it could not take effect." if waive and not desk.problems else desk.hint
+        hint = (
+            "No ruling can waive this, since it could not take effect." if waive and not desk.problems else desk.hint()
+        )
         raise (InputError if desk.problems else Refusal)(*desk.problems, *broken, hint=hint)
     entry = desk.amending.id if desk.amending else desk.entry
     waived = [

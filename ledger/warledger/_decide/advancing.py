@@ -26,8 +26,12 @@ def spend(
     bought = stat if stat and points is None and kind is None else _item(desk, what, points, kind)
     if isinstance(bought, Item):
         desk.breach(gear.banned(desk.rules, bought), f"{unit.name} cannot buy {bought.name}", unit=unit.id)
-    if affordable := [offer.name for offer in offers(desk.rules, unit, ()) if not offer.refusal]:
-        desk.hint = f"With {unit.exp} Exp: {listed(affordable)}."
+
+    def instead() -> str:
+        affordable = [offer.name for offer in offers(desk.rules, unit, ()) if not offer.refusal]
+        return f"With {unit.exp} Exp: {listed(affordable)}." * bool(affordable)
+
+    desk.hint = instead
     return [ev.ExpSpent(unit.id, bought)]
 
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from warledger._file.lines import Record
@@ -36,7 +36,7 @@ class Desk(Intake):
         self.breaches: list[tuple[Breach, str, str | None]] = []
         self.places: dict[str | None, str] = {}
         self.matches: dict[str, str] = {}
-        self.hint = ""
+        self.hint: Callable[[], str] = str  # What to say if the action is refused.
         self.waiving = False
         self._items: dict[str, list[Item]] | None = None
 

@@ -123,7 +123,7 @@ def _unit(desk: Desk, sheet: UnitSheet, army: str, faction: str) -> list[ev.Even
     has_a_past = sheet.exp or sheet.deaths or _lists_advances(sheet, sheets)
     if not has_a_past and (breach := gear.starting_hsas(desk.rules, kind, (*hsas, *sheet.powers))):
         desk.breach(breach, sheet.name, sheet.where, unit)
-        desk.hint = "If it was bought in an earlier campaign, list it under advances."
+        desk.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
     if costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost) < 0:
         raise InputError(f"an extra_cost of {sheet.extra_cost} leaves it costing less than nothing")
     for slot, held in (("hsa", hsas), *(("equipment", model.equipment) for model in models)):

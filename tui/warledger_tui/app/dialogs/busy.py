@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Failed = Callable[[LedgerError], object]
 UNNOTICED_SECONDS = 0.2
+FIRST_FRAME_SECONDS = 2  # Until something is on screen, drawing progress would only slow the work down.
 
 
 def work(
@@ -38,7 +39,7 @@ def work(
         else:
             done(result)
 
-    if wait([future], UNNOTICED_SECONDS).done:
+    if wait([future], UNNOTICED_SECONDS if len(app.screen_stack) > 1 else FIRST_FRAME_SECONDS).done:
         app.safely(finish)
     else:
         app.push_screen(Busy(label, future, finish))
