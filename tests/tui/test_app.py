@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from textual import events
 
 import warledger
 import warledger_demo
@@ -262,6 +263,17 @@ def test_a_battle_from_both_copies_is_settled_either_way(club):
     assert (club.unit("Grim").exp, club.todo()) == (4, ())
     after("u c 3 enter 2 =No enter", club.path)
     assert (club.unit("Grim").exp, club.todo()) == (5, ())
+
+
+def test_saving_waits_for_text_that_came_in_a_burst(club):
+    async def game(player):
+        await player.keys(":'Add a note'")
+        for key in [*"burst", "ctrl+s"]:
+            player.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await player.keys("")
+
+    play(game, club.path)
+    assert [note.text for note in club.state().notes] == ["burst"]
 
 
 def test_a_report_is_thrown_away_only_after_asking(club):

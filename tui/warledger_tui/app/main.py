@@ -1,11 +1,14 @@
 """The app: which campaign is open, and what every screen needs to tell it."""
 
+import asyncio
+import contextlib
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.terminal_theme import TerminalTheme
+from textual import events
 from textual.actions import ActionParseResult
 from textual.app import App, SystemCommand
 from textual.binding import Binding
@@ -122,6 +125,15 @@ class Warledger(App[None]):
             act()
         except LedgerError as error:
             self.complain(error)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys that save go straight to their action, and would overtake text that was pasted or typed in a burst."""
+        if isinstance(event, events.Key) and event.key in ("enter", "ctrl+s") and not event.is_forwarded:
+            for node in self.focused.ancestors_with_self[:-1] if self.focused else ():
+                if node.call_later((caught_up := asyncio.Event()).set):
+                    with contextlib.suppress(TimeoutError):
+                        await asyncio.wait_for(caught_up.wait(), 1)
+        await super().on_event(event)
 
     async def run_action(
         self,

@@ -14,7 +14,7 @@ from warledger_tui.tables import text
 Row = Army | Unit | str
 MOST_TEAMS = 4
 NAME_WIDTH = 28
-UNFIT = {"lone survivor": "promote or retire its lone survivor first", "in battle": "in a battle that is still open"}
+UNFIT = {"lone survivor": "its lone survivor is on the to-do list", "in battle": "in a battle that is still open"}
 
 
 class Grid(Lines[Row]):
@@ -73,12 +73,19 @@ class Grid(Lines[Row]):
     def _cells(self, unit: Unit, width: int) -> Text:
         """A unit with more kinds of model than fit scrolls sideways, to keep the active cell in view."""
         tally, active = self.draft.tallies[unit.id], self.column if unit is self.current else -1
-        cells = []
+        cells, short = [], {model.name: model.name.rpartition(" ")[2] for model in unit.models}
+        cramped = 8 + sum(len(name) + 10 for name in short) > width and len(set(short.values())) == len(short)
         for index, (key, most) in enumerate(self._keys(unit)):
             count = tally.get(key, 0)
             value = text(f"[{count:>2}]" if index == active else f" {count:>2} ", "bold" if count else "dim")
             value.stylize("reverse" if index == active else "none")
-            label = f"of {most} {key}" if unit.kind == "troop" else "killed" if count else "alive"
+            label = (
+                f"of {most} {short.get(key) if cramped else key}"
+                if unit.kind == "troop"
+                else "killed"
+                if count
+                else "alive"
+            )
             cells.append(Text.assemble(value, text(f"{label} " if index else "    ", "" if count else "dim")))
         if aimed := self.draft.aimed_by.get(unit.id):
             cells[0] = Text.assemble(cells[0][:4], text(f"+{aimed:<3}", "yellow"))

@@ -242,7 +242,13 @@ class ReportScreen(Screen[None]):
 
     def action_discard(self) -> None:
         if self.key in self.app.reports:
-            self.app.push_screen(Ask("Throw this report away?", "", Answer("y", "Throw it away", self._forget)))
+            self.app.push_screen(
+                Ask(
+                    "Throw this report away?",
+                    "What you typed will be lost.",
+                    Answer("y", "Throw it away", self._forget),
+                )
+            )
         else:
             self._forget()
 
