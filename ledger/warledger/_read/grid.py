@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ def _filled(cells: Cells) -> list[object]:
 def _meaning(cell: object, recognise: Recognise) -> str | None:
     if not isinstance(cell, str) or len(cell) > 60:
         return None
-    return recognise(cell) or recognise(re.sub(r"\s*[(\[].*[)\]]\s*$", "", cell))
+    return recognise(cell) or recognise(re.sub(r"\s*[(\[].*[)\]]\s*$", "", unicodedata.normalize("NFKC", cell)))
 
 
 def _header(rows: Sequence[Cells], recognise: Recognise) -> tuple[int, int]:
