@@ -23,8 +23,10 @@ from warledger._values.errors import (
     NewerFormat,
     Problem,
     Refusal,
+    Stale,
     StorageError,
     WouldConflict,
+    WouldUpgrade,
 )
 from warledger._values.history import Change, Conflict, Entry, Milestone, Offer, Receipt, Step, Task
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
@@ -70,6 +72,7 @@ __all__ = [
     "Report",
     "RuleSet",
     "Side",
+    "Stale",
     "Standing",
     "Standings",
     "State",
@@ -80,6 +83,7 @@ __all__ = [
     "UnitReport",
     "UnitSheet",
     "WouldConflict",
+    "WouldUpgrade",
     "WoundReport",
     "campaigns",
     "create",

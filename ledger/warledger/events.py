@@ -409,7 +409,7 @@ Action = (
 
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
-    "namesake", "losses", "rules", "twin", "rival",
+    "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range",
 ]  # fmt: skip
 
 

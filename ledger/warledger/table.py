@@ -16,9 +16,9 @@ from warledger._file.folders import PathLike
 from warledger._read import files, scalars, shorthand
 from warledger._read.intake import Intake
 from warledger._read.shape import conform
-from warledger._values.errors import InputError, Problem
+from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.state import Model, Unit
-from warledger_rules import assault, combat
+from warledger_rules import assault, combat, gear
 from warledger_rules import odds as _odds
 from warledger_rules import resolve as _resolve
 from warledger_rules.assault import Charge
@@ -27,6 +27,7 @@ from warledger_rules.combat import Backblast, Deviation, Indirect, ShotgunMode, 
 from warledger_rules.odds import Chances, Odds
 from warledger_rules.ruleset import Area, Assault, Combat, RuleSet, Shooting
 from warledger_rules.settings import preset
+from warledger_rules.values import Item, listed, name_key
 
 __all__ = [
     "Attack",
@@ -178,15 +179,35 @@ def to_hit(
     parry: bool = True,
     sidearm: bool = False,
     rules: RuleSet | None = None,
+    catalogue: Sequence[Item] = (),
 ) -> ToHit:
-    """The roll needed in close combat. With `sidearm`, the attacker rolls on MW instead of CC."""
+    """The roll needed in close combat. With `sidearm`, the attacker rolls on MW instead of CC.
+
+    It must carry one, which is told by its weapons' names and by their tags in the `catalogue`.
+    """
     section = _section(rules, Combat)
     if shield is None:
         model = defender.models[0] if isinstance(defender, Unit) else defender
         shield = model.shield if isinstance(model, Model) else 0
     skill = _stat(attacker, section.missile_stat if sidearm else section.close_stat)
     against = _stat(defender, section.close_stat)
-    return combat.close_combat(section, skill, against, scalars.whole(shield, 0, 999), parry=parry, sidearm=sidearm)
+    result = combat.close_combat(section, skill, against, scalars.whole(shield, 0, 999), parry=parry, sidearm=sidearm)
+    if sidearm and isinstance(attacker, Unit | Model) and not _surely_has_sidearm(attacker, catalogue):
+        return replace(
+            result, working=(f"Nothing recorded says that {attacker.name} has a sidearm: check it", *result.working)
+        )
+    return result
+
+
+def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item]) -> bool:
+    model = attacker.models[0] if isinstance(attacker, Unit) else attacker
+    known = {name_key(item.name): item for item in catalogue if item.kind == "weapon"}
+    names = (gear.without_options(name)[0] for name in model.weapons)
+    found = gear.has_sidearm([known.get(name_key(name)) or Item(name, "weapon", 0) for name in names])
+    if found is False:
+        carries = listed(model.weapons, "and")
+        raise Refusal(Problem(f"{attacker.name} has no sidearm: it carries {carries}", rule="combat.sidearm"))
+    return bool(found)
 
 
 def heavy_weapon(firer: Fighter, *, rules: RuleSet | None = None) -> ToHit:

@@ -5,14 +5,38 @@ from collections.abc import Iterable, Sequence
 
 from warledger_rules.costs import plus_percent
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Item, UnitKind, listed, name_key
+from warledger_rules.values import Breach, Item, UnitKind, among, listed, name_key
 
 SHOTGUN_OPTIONS = ("templates", "slugs")
+# Words in a weapon's name or tags that settle whether it is a sidearm.
+SIDEARMS = "(sidearm|pistol|handgun|revolver)"
+NOT_SIDEARMS = "(rifle|carbine|shotgun|launcher|mortar|cannon|flamer|machine ?gun|grenade|sword|knife|axe|blade|spear)"
 
 
 def is_a(item: Item, tag: str) -> bool:
     """Whether an item has a tag, or is named for it, as a "Light Mortar" is."""
     return any(re.search(rf"\b{tag}s?\b", name_key(text)) for text in (*item.tags, item.name))
+
+
+def without_options(name: str) -> tuple[str, tuple[str, ...]]:
+    """ "Mandible + slugs" as the weapon's name and its options."""
+    options: tuple[str, ...] = ()
+    while match := re.fullmatch(r"(.+?)\s*\+\s*(\w+)", name):
+        if (option := among(match[2].removesuffix("s") + "s", SHOTGUN_OPTIONS)) is None:
+            break
+        name, options = match[1], (*options, option)
+    return name, options
+
+
+def with_options(name: str, options: Sequence[str]) -> str:
+    return " + ".join([name, *(option for option in SHOTGUN_OPTIONS if option in options)])
+
+
+def has_sidearm(weapons: Sequence[Item]) -> bool | None:
+    """None if no weapon was recorded, or one has no tags and a name that does not tell."""
+    if any(is_a(weapon, SIDEARMS) for weapon in weapons):
+        return True
+    return False if weapons and all(weapon.tags or is_a(weapon, NOT_SIDEARMS) for weapon in weapons) else None
 
 
 def locked(rules: RuleSet, kind: UnitKind, *, veteran: bool) -> Breach | None:
@@ -76,10 +100,28 @@ def unlisted_weapons(
     return breaches
 
 
-def banned(rules: RuleSet, item: Item) -> Breach | None:
+def missing_weapons(
+    rules: RuleSet, described: Sequence[Item], taken: Sequence[Item], *, sergeant: bool
+) -> list[Breach]:
+    """The weapons of a model's description that it would go without, apart from a sergeant's exchange."""
+    if not rules.club.listed_weapons:
+        return []
+    missing = [weapon for weapon in described if not among(weapon.name, (other.name for other in taken))]
+    extra = [weapon for weapon in taken if not among(weapon.name, (other.name for other in described))]
+    if sergeant and rules.gear.sergeant_shotgun and any(is_a(weapon, "shotgun") for weapon in extra):
+        exchanged = next((weapon for weapon in missing if is_a(weapon, "assault rifle")), None)
+        missing = [weapon for weapon in missing if weapon is not exchanged]
+    return [
+        Breach("club.listed-weapons", f"its description has {weapon.name}, which it must carry") for weapon in missing
+    ]
+
+
+def banned(rules: RuleSet, item: Item, faction: str) -> Breach | None:
+    """An artifact is the Brotherhood's if it is tagged so, or if the army that takes it is of that `faction`."""
     if rules.club.no_mortars and is_a(item, "mortar"):
         return Breach("club.no-mortars", f"{item.name} is a mortar, and the club plays without them")
-    artifact = is_a(item, "brotherhood art[ie]fact") or (is_a(item, "brotherhood") and is_a(item, "art[ie]fact"))
+    brotherhood = is_a(item, "brotherhood") or "brotherhood" in name_key(faction)
+    artifact = brotherhood and is_a(item, "art[ie]fact")
     if rules.club.no_chronicles and is_a(item, "chronicle") and not artifact:
         return Breach("club.no-chronicles", f"{item.name} is from the Chronicles, which the club does not use")
     return None

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Item, Stat, UnitKind, among
 
+HIGHEST_STAT = 999
 SLOT_NAMES = {"equipment": "pieces of Special Equipment", "hsa": "HSAs"}
 
 
@@ -55,3 +56,11 @@ def overdrawn(rule: str, name: str, price: int, exp: int) -> Breach | None:
     if price > exp:
         return Breach(rule, f"it costs {price} Exp and {name} has {exp}", price - exp)
     return None
+
+
+def out_of_range(rules: RuleSet, figure: str, value: int, change: int) -> int:
+    """How far a `change` has taken a figure past what it can be. A model needs a Wound, and nothing is negative."""
+    stat = rules.stats.get(figure)
+    if change < 0:
+        return max(0, (1 if stat and stat.wounds else 0) - value)
+    return max(0, value - HIGHEST_STAT) if stat else 0

@@ -1,15 +1,28 @@
 """The shape of a rule set. Every default means "this rule does nothing", so a new setting leaves old ledgers alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warledger_rules.values import Count, FrozenDict, Label, Name, Points, Prose, Tally, Value, name_key
+from warledger_rules.values import Count, FrozenDict, Label, Name, Points, Prose, Tally, Value, among, name_key
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 Inches = Annotated[float, Meta(gt=0, le=1000)]
+
+# What a unit shows besides its stats, and other words for those.
+OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
+FIGURES = (*OWN_FIGURES, "weapons", "shield", "status", "battles", "wounds inflicted", "models lost")
+_SPELLINGS = {
+    "xp": "exp",
+    "experience": "exp",
+    "points": "cost",
+    "pts": "cost",
+    "hsa": "abilities",
+    "hsas": "abilities",
+}
+_SPELLINGS |= {"casualties": "models lost", "losses": "models lost", "lost": "models lost"}
 
 
 class Section(Value, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -185,3 +198,14 @@ class RuleSet(Section, frozen=True):
         found = next((stat for stat in names if name_key(stat) == key), None)
         found = found or next((stat for stat, name in names.items() if name_key(name) == key), None)
         return found or next((stat for stat, about in self.stats.items() if key in map(name_key, about.aliases)), None)
+
+    def figure(self, spelling: str, stats: Iterable[str] = ()) -> str | None:
+        """The figure that `why` takes this to mean, for a model that has these `stats`.
+
+        A sheet shows both "wounds" inflicted and the stat "Wounds", so there the letter case tells them apart.
+        """
+        if found := among(spelling, (*OWN_FIGURES, *stats)):
+            return found
+        if name_key(spelling) == "wounds" and spelling not in self.stat_names().values():
+            return "wounds inflicted"
+        return self.stat(spelling) or among(spelling, FIGURES) or _SPELLINGS.get(name_key(spelling))

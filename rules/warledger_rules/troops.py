@@ -37,6 +37,12 @@ def raised(rules: RuleSet, stat: str, value: Stat, bonus: int) -> int:
     return bonus if cap is None else max(0, min(bonus, cap - value))
 
 
+def before_bonus(rules: RuleSet, stat: str, value: int, bonus: int) -> int:
+    """A stat that a bonus would raise to `value`. One above its cap began there."""
+    cap = rules.troop.cap.get(stat)
+    return value if cap is not None and value > cap else value - bonus
+
+
 def choices(rules: RuleSet, name: str, rank: Rank, faction: str) -> list[Choice]:
     powers = {power: 0 for power, only in rules.troop.powers.items() if not only or among(faction, only)}
     offered = [Choice(name, "stat", rank.choose)] if rank.choose else []

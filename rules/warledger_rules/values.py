@@ -95,13 +95,15 @@ class Choice(Value, frozen=True):
         return "an HSA" if self.kind == "hsa" else f"a Special Power ({listed(self.options)})"
 
 
+INVISIBLE = "\u200b\ufeff\u2060\xad"  # Spaces of no width, and the soft hyphen.
 _TYPOGRAPHY = str.maketrans("’‘“”–—−", "''\"\"---")
+_UNSEEN = str.maketrans("", "", INVISIBLE + "\u200e\u200f")
 
 
 @lru_cache(maxsize=65_536)
 def name_key(name: str) -> str:
-    """What two spellings of one name share: case, spacing, Unicode form and curly quotes do not count."""
-    return " ".join(unicodedata.normalize("NFKC", name).translate(_TYPOGRAPHY).casefold().split())
+    """What two spellings of one name share: case, spacing, Unicode form, curly quotes and unseen marks do not count."""
+    return " ".join(unicodedata.normalize("NFKC", name.translate(_UNSEEN)).translate(_TYPOGRAPHY).casefold().split())
 
 
 def among(name: str, names: Iterable[str]) -> str | None:

@@ -34,7 +34,7 @@ def test_a_seasons_dates_and_its_tie_breaks(club):
         return [(row.place, row.name, row.points) for row in rows]
 
     assert march() == [(1, "Iron Choir", 3), (2, "Ash Company", 3)]  # One win each, and 4 wounds to 3.
-    club.set_rules({"league.win": 2, "league.tie_breaks": ["wins"]})
+    club.set_rules({"league.win": 2, "league.tie_breaks": ["wins"]}, from_start=True)
     assert sorted(march()) == [(1, "Ash Company", 2), (1, "Iron Choir", 2)]
 
 

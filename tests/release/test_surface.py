@@ -24,7 +24,8 @@ def arguments(name, function):
 
 
 def members(name, kind):
-    yield from (f"{name} is a {base.__name__}" for base in kind.__mro__[1:] if issubclass(base, warledger.LedgerError))
+    errors = [base.__name__ for base in kind.__mro__[1:] if issubclass(base, warledger.LedgerError)]
+    yield from (f"{name} is a {base}" for base in errors if not base.startswith("_"))
     if issubclass(kind, msgspec.Struct):
         for place, field in enumerate(msgspec.structs.fields(kind)):
             yield f"{name}.{field.name} at {place}{f' as {field.encode_name}' * (field.encode_name != field.name)}"

@@ -3,12 +3,11 @@
 The deciding code is imported by the methods that use it, so that a program that only reads starts quickly.
 """
 
-import contextlib
-import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from warledger import events as ev
+from warledger._campaign import losses
 from warledger._campaign.options import Options
 from warledger._campaign.reading import Reading, current
 from warledger._file.folders import PathLike
@@ -39,24 +38,25 @@ class Campaign(Reading):
     keywords in `Options`. A `source` is a file's path, a sheet, or a dict with the keys of the TOML file.
     """
 
-    def __init__(self, records: Sequence[Record], store: Store | None, by: str, *, follow: bool = True) -> None:
-        super().__init__(records, store, follow=follow)
+    def __init__(self, store: Store, by: str, *, follow: bool = True) -> None:
+        super().__init__(store, follow=follow)
         self._by = by
 
-    @contextlib.contextmanager
-    def _turn(self, options: Options) -> Iterator[None]:
+    def _write(self, job: Callable[[], Receipt], options: Options) -> Receipt:
+        """Runs a job on the file as it is now: under the lock, unless it is only a preview."""
         if strange := options.keys() - Options.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {min(strange)!r}")
-        writing = self._store.locked() if self._store and not options.get("dry_run") else contextlib.nullcontext()
-        with self._guard, writing:
-            self._catch_up()
-            yield
+
+        def caught_up() -> Receipt:
+            self._ledger.catch_up(thorough=True)
+            return job()
+
+        return self._run(caught_up if options.get("dry_run") else lambda: self._ledger.store.locked(caught_up))
 
     def _record(self, decide: Callable[["Desk"], Sequence[ev.Event]], options: Options) -> Receipt:
         from warledger._campaign.recording import record
 
-        with self._turn(options):
-            return record(self._now, self._store, decide, options, self._by)
+        return self._write(lambda: record(self._ledger, decide, options, self._by), options)
 
     def enlist(
         self,
@@ -101,8 +101,11 @@ class Campaign(Reading):
         shield: int | None = None,
         **options: Unpack[Options],
     ) -> Receipt:
-        """Refits a unit before its first battle. Each item is a catalogue name, or "Name=points"."""
-        from warledger._decide.upkeep import equip
+        """Refits a unit before its first battle. Each item is a catalogue name, or "Name=points".
+
+        What is removed gives back the points that were paid for it, which are asked for if the ledger cannot tell.
+        """
+        from warledger._decide.refits import equip
 
         lists = _several(weapons), _several(equipment), _several(remove)
         return self._record(lambda desk: equip(desk, unit, model, *lists, shield), options)
@@ -303,24 +306,24 @@ class Campaign(Reading):
 
         return self._record(lambda desk: adopt_rules(desk, source, from_start=from_start), options)
 
-    def undo(self, ref: int | None = None, *, cascade: bool = False, **options: Unpack[Options]) -> Receipt:
+    def undo(self, ref: int | str | None = None, *, cascade: bool = False, **options: Unpack[Options]) -> Receipt:
         """Undoes an entry, or the latest that counts. `cascade` also undoes the entries that would be in conflict."""
         from warledger._campaign.recording import with_dependants
         from warledger._decide.correcting import undo
 
         def decide(desk: "Desk") -> Sequence[ev.Event]:
-            event = undo(desk.projection, ref)
+            event = undo(desk.projection, None if ref is None else desk.projection.ref(ref))
             return [with_dependants(desk.projection, event) if cascade and isinstance(event, ev.EntryUndone) else event]
 
         return self._record(decide, options)
 
-    def redo(self, ref: int | None = None, **options: Unpack[Options]) -> Receipt:
+    def redo(self, ref: int | str | None = None, **options: Unpack[Options]) -> Receipt:
         """Takes back the latest undo, or brings back the entry `ref`."""
         from warledger._decide.correcting import redo
         from warledger._decide.reporting import warn_of_repeats
 
         def decide(desk: "Desk") -> Sequence[ev.Event]:
-            event = redo(desk.projection, ref)
+            event = redo(desk.projection, None if ref is None else desk.projection.ref(ref))
             warn_of_repeats(desk, event.entries)
             return [event]
 
@@ -328,7 +331,7 @@ class Campaign(Reading):
 
     def amend(
         self,
-        ref: int,
+        ref: int | str,
         source: "ArmySource | ReportSource",
         *,
         add: bool = False,
@@ -348,14 +351,27 @@ class Campaign(Reading):
 
         return self._record(decide, {**options, "amends": ref})
 
-    def accept(self, ref: int, reason: str, *, distinct: bool = False, **options: Unpack[Options]) -> Receipt:
+    def accept(self, ref: int | str, reason: str, *, distinct: bool = False, **options: Unpack[Options]) -> Receipt:
         """Lets an entry's conflicts stand. They open again if they get worse.
 
         What two copies both recorded then still counts once. `distinct` says that they differ, so that both count.
         """
         from warledger._decide.correcting import accept_entry
 
-        return self._record(lambda desk: accept_entry(desk.projection, ref, reason, distinct=distinct), options)
+        return self._record(
+            lambda desk: accept_entry(desk.projection, desk.projection.ref(ref), reason, distinct=distinct), options
+        )
+
+    def accept_loss(self, reason: str, **options: Unpack[Options]) -> Receipt:
+        """Goes on without the entries that `warnings` says have gone. They can still be merged back if they turn up."""
+        from warledger._decide.advancing import reason as checked
+
+        def decide(_: "Desk") -> Sequence[ev.Event]:
+            if not (lost := self._ledger.lost()):
+                raise InputError("no entry is known to be lost")
+            return [ev.ConflictAccepted(entry, losses.RULE, "waived", checked(reason)) for entry in sorted(lost)]
+
+        return self._record(decide, options)
 
     def merge(self, other: "PathLike | Campaign", **options: Unpack[Options]) -> Receipt:
         """Appends the entries that another copy of this campaign has and this one lacks. The other is left alone."""
@@ -363,12 +379,8 @@ class Campaign(Reading):
 
         if idle := [key for key in ("note", "waive", "date", "amends") if options.get(key)]:
             raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
-        if isinstance(other, Campaign):
-            theirs, warnings, name = other._records(), list[str](), ""
-        else:
-            (theirs, warnings), name = copies.read_copy(other), os.fspath(other)
-        with self._turn(options):
-            return copies.merge(self._now, self._store, theirs, name, warnings, options)
+        theirs = copies.Copy(other._records()) if isinstance(other, Campaign) else copies.read_copy(other)
+        return self._write(lambda: copies.merge(self._ledger, theirs, options), options)
 
     def copy(self, path: PathLike | None = None) -> "Campaign":
         """The same campaign in a new file, or in memory. The two can be merged later."""

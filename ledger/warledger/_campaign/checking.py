@@ -1,17 +1,17 @@
 """Checking a ledger, and repairing one."""
 
-from pathlib import Path
-
 from msgspec import Struct
+from msgspec.structs import replace
 
-from warledger._file import disk, lines
-from warledger._file.folders import PathLike, beside, locate
+from warledger._campaign import losses
+from warledger._campaign.ledger import Ledger
+from warledger._file import disk
+from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
-from warledger._file.store import Store
+from warledger._file.store import FileStore
 from warledger._fold.projection import Projection
 from warledger._values.errors import DamagedLedger, Problem
 from warledger._values.history import Conflict
-from warledger_rules.values import counted
 
 
 class Checkup(Struct, frozen=True):
@@ -26,40 +26,49 @@ class Checkup(Struct, frozen=True):
     original: str | None = None
 
 
-def _examine(path: Path) -> tuple[list[Record], Checkup]:
+class _Damage(Struct):
+    """The bytes that were examined, and the entries that can be saved from them."""
+
+    data: bytes
+    records: list[Record]
+
+
+def _examine(store: FileStore) -> tuple[Checkup, _Damage | None]:
     from warledger._file.salvage import salvage
 
-    store = Store(path, 0)
     try:
-        records, problems, lost = store.read_all(), [], 0
+        ledger = Ledger(store)
     except DamagedLedger as error:
-        saved = salvage(disk.read_ledger(path), str(path))
-        records, lost = saved.records, saved.lost
-        problems = [*error.problems, *(found for found in saved.findings if found not in error.problems)]
-    warnings = list(store.warnings)
-    ids = {record.id for record in records}
-    if gaps := {parent for record in records for parent in record.after} - ids:
-        warnings.append(f"Later entries had seen {counted(len(gaps), 'entry', 'entries')} that this file lacks.")
-    conflicts = Projection(records).conflicts()
-    return records, Checkup(not problems, len(records), lost, tuple(problems), tuple(warnings), conflicts)
+        saved = salvage(data := disk.read_ledger(store.path), store.name)
+        problems = (*error.problems, *(found for found in saved.findings if found not in error.problems))
+    else:
+        return Checkup(True, len(store.records), 0, (), ledger.warnings(), ledger.projection.conflicts()), None
+    projection, first = Projection(saved.records), saved.records[0]
+    seen = losses.Losses(store.path, store.name, first.id)
+    seen.look_around(projection.order)
+    # No later entry names a last line that is dropped, so only the bookmark can tell of it afterwards.
+    seen.expect((remembered := seen.remembered()) | saved.lost_ids - projection.order.absent)
+    seen.remember(projection.order, remembered)
+    warnings = (*seen.warnings(projection.order), *losses.warnings_within(first, projection.order))
+    checkup = Checkup(False, len(saved.records), saved.lost, problems, warnings, projection.conflicts())
+    return checkup, _Damage(data, saved.records)
 
 
 def verify(path: PathLike) -> Checkup:
     """Checks every line's checksum and link, and replays the campaign. It writes nothing to the ledger."""
-    return _examine(locate(path))[1]
+    return _examine(FileStore(locate(path), 0))[0]
 
 
 def repair(path: PathLike, *, dry_run: bool = False) -> Checkup:
     """Rewrites a damaged or git-forked ledger with every entry that can be saved, and keeps the original beside it."""
-    from msgspec.structs import replace
-
-    store = Store(locate(path), 10)
     if dry_run:
         return verify(path)
-    with store.locked():
-        records, checkup = _examine(store.path)
-        if checkup.ok:
+    store = FileStore(locate(path), 10)
+
+    def rewrite() -> Checkup:
+        checkup, damage = _examine(store)
+        if damage is None:
             return checkup
-        disk.write_whole(original := beside(store.path, "original"), disk.read_ledger(store.path))
-        disk.write_whole(store.path, lines.whole_file(records))
-    return replace(checkup, original=str(original))
+        return replace(checkup, original=str(store.replace_file(damage.data, damage.records)))
+
+    return store.locked(rewrite)

@@ -1,81 +1,84 @@
 """Joining two copies of a campaign."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from warledger import events as ev
+from msgspec import Struct
+from msgspec.structs import replace
+
+from warledger._campaign import keeping
+from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
 from warledger._file import disk, lines
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
-from warledger._file.store import Store
+from warledger._file.salvage import salvage
 from warledger._fold.projection import Projection
-from warledger._history.ids import battle_name
+from warledger._history import conflicts
 from warledger._values.errors import DamagedLedger, InputError, Problem
 from warledger._values.history import Receipt
-from warledger._views.summary import kind_of
+from warledger._views.changes import diff
+from warledger._views.late import overtaken
 from warledger_rules.values import counted
 
 
-def read_copy(path: PathLike) -> tuple[list[Record], list[str]]:
-    """Another copy's entries. One that git has forked or that is damaged gives what it can, and says so."""
-    from warledger._file.salvage import salvage
+class Copy(Struct):
+    """Another copy's entries, the name of its file, and what was odd about that."""
 
-    name, data = str(locate(path)), disk.read_ledger(locate(path))
+    records: Sequence[Record]
+    name: str = ""
+    warnings: Sequence[str] = ()
+
+
+def read_copy(path: PathLike) -> Copy:
+    """One that git has forked or that is damaged gives what it can, and says so."""
+    file = locate(path)
+    name, data = str(file), disk.read_ledger(file)
     try:
         scan = lines.read_file(data, name)
     except DamagedLedger:
         saved = salvage(data, name)
-        return saved.records, [str(finding) for finding in saved.findings]
-    return scan.records, [f"{name} ends in a half-written entry, which was left out."] * bool(scan.torn)
+        return Copy(saved.records, name, [str(finding) for finding in saved.findings])
+    if scan.torn:
+        return Copy(scan.records, name, [f"{name} ends in a half-written entry, which was left out."])
+    return Copy(scan.records, name)
 
 
-def merge(
-    projection: Projection,
-    store: Store | None,
-    theirs: Sequence[Record],
-    name: str,
-    warnings: list[str],
-    options: Options,
-) -> Receipt:
-    from warledger._campaign.recording import settle
-
-    if theirs[0].id != projection.records[0].id:
-        raise InputError(Problem("this is another campaign, not a copy of this one", name))
-    ours = projection.order.records
-    for ref, record in enumerate(theirs[1:], 2):
-        if record.id in ours and lines.unsealed(record) != lines.unsealed(ours[record.id]):
-            raise InputError(Problem(f"its entry #{ref} has been edited, and differs from this copy's", name))
-    if not (new := [lines.unsealed(record) for record in theirs if record.id not in ours]):
-        return Receipt(len(ours), "The other copy has nothing new", False, warnings=tuple(warnings))
-    shared = {record.id for record in theirs}
-    only_ours = [record for record in projection.records if record.id not in shared]
+def merge(ledger: Ledger, other: Copy, options: Options) -> Receipt:
+    projection, first = ledger.projection, ledger.store.records[0]
+    if not lines.same_campaign(projection.records, other.records):
+        raise InputError(Problem("this is another campaign, not a copy of this one", other.name))
+    ours = {record.id: record for record in projection.records[1:]}
+    for ref, record in enumerate(other.records[1:], 2):
+        if record.id in ours and not lines.same_entry(record, ours[record.id]):
+            raise InputError(Problem(f"its entry #{ref} has been edited, and differs from this copy's", other.name))
+    new = [record for record in other.records[1:] if record.id not in ours]
+    if lines.is_stand_in(first) and not lines.is_stand_in(other.records[0]):
+        return _restore_first_entry(ledger, other, new, options)
+    if not (new := [record for record in new if record.id != first.id]):
+        receipt = Receipt(len(projection.records), "The other copy has nothing new", False, (), tuple(other.warnings))
+        return keeping.unchanged(ledger, receipt, options)
+    theirs = {record.id for record in other.records}
+    unshared = [*(record for record in ours.values() if record.id not in theirs), *new]
     before = projection.conflicts()
     trial = projection.add(new)
-    warnings += _lookalikes(projection, only_ours, new)
-    text = f"Merged {counted(len(new), 'entry', 'entries')}"
-    receipt = Receipt(len(projection.records), text, False, warnings=tuple(warnings), kind="merge")
-    return settle(projection, store, new, trial, before, receipt, options)
+    warnings = (*other.warnings, *overtaken(projection, unshared))
+    summary = f"Merged {counted(len(new), 'entry', 'entries')}"
+    receipt = Receipt(len(projection.records), summary, False, (), warnings, kind="merge")
+    return keeping.keep_or_take_back(ledger, new, trial, before, receipt, options)
 
 
-def _lookalikes(projection: Projection, ours: Sequence[Record], theirs: Sequence[Record]) -> Iterator[str]:
-    """What the two copies may each have recorded once, but could as well have happened twice."""
-    order = projection.order
-
-    def likenesses(record: Record) -> Iterator[tuple[object, str]]:
-        events = () if record.id in order.corrections.undone else order.events(record)
-        if events and type(events[0]) is ev.BattleBegun:
-            begun = (event for event in events if type(event) is ev.BattleBegun)
-            yield from (((e.date, frozenset(e.sides)), f"{battle_name(e)} (#{order.refs[record.id]})") for e in begun)
-        elif events and kind_of(events) in ("action", "purchase", "ruling", "refit"):
-            yield events, f"#{order.refs[record.id]}"
-
-    known = {key: label for record in ours for key, label in likenesses(record)}
-    for record in theirs:
-        for key, label in likenesses(record):
-            if key in known:
-                alike = (
-                    "have the same armies and date"
-                    if type(order.events(record)[0]) is ev.BattleBegun
-                    else "say the same"
-                )
-                yield f"{known[key]} and {label} {alike}. Both count; if it happened only once, undo either."
+def _restore_first_entry(ledger: Ledger, other: Copy, new: Sequence[Record], options: Options) -> Receipt:
+    """A file opens with its first entry, so putting back the one that a repair lost takes writing the file anew."""
+    now, records = ledger.projection, [other.records[0], *ledger.store.records[1:], *new]
+    restored = Projection(records)
+    created, cleared = conflicts.moved(now.conflicts(), restored.conflicts())
+    summary = "Brought back the first entry, with the campaign's own rules"
+    if new:
+        summary += f", and merged {counted(len(new), 'entry', 'entries')}"
+    changes = diff(now.state(), restored.state())
+    receipt = Receipt(len(records), summary, False, changes, tuple(other.warnings), created, cleared, "merge")
+    receipt = keeping.approved(ledger, [records[0], *new], receipt, options)
+    if options.get("dry_run"):
+        return receipt
+    told = ledger.rewrite(records)
+    return replace(receipt, recorded=True, warnings=(*receipt.warnings, *ledger.loss_warnings(), *told))

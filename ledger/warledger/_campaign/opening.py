@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from warledger import events as ev
 from warledger._campaign.campaign import Campaign
-from warledger._file import lines, store
-from warledger._file.folders import PathLike, locate
+from warledger._file import store
+from warledger._file.folders import PathLike, is_bare, locate
 from warledger._file.lines import Record
-from warledger._fold.projection import no_collection
 from warledger._history.ids import entry_id
 
 if TYPE_CHECKING:
@@ -26,9 +25,7 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
     `by` is who its entries are recorded by, and defaults to $WARLEDGER_BY or the login name. Without `follow`,
     reading never touches the disk, and others' entries are taken in only by `refresh` and before each action.
     """
-    file = store.Store(locate(path), lock_timeout)
-    with no_collection():
-        return Campaign(file.read_all(), file, _recorder(by), follow=follow)
+    return Campaign(store.FileStore(locate(path), lock_timeout), _recorder(by), follow=follow)
 
 
 def create(
@@ -36,16 +33,26 @@ def create(
 ) -> Campaign:
     """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
     from warledger._campaign.recording import new_record
+    from warledger._file.writer import as_written
     from warledger._read import scalars
     from warledger._read.rulesets import read_rules
 
-    title = name or ("Campaign" if path is None else locate(path).stem[:200])
+    title = name or _title(path)
     events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))
-    return from_records([lines.checked(new_record(entry_id(()), (), events, _recorder(by)))], path, _recorder(by))
+    return from_records([as_written(new_record(entry_id(()), (), events, _recorder(by)))], path, _recorder(by))
+
+
+def _title(path: PathLike | None) -> str:
+    """From the name that was given, less any bytes of a file's name that are not text."""
+    if path is None:
+        return "Campaign"
+    file = locate(path)
+    typed = os.fspath(path) if is_bare(path) else file.stem
+    return typed.encode(errors="replace").decode()[:200]
 
 
 def from_records(records: list[Record], path: PathLike | None, by: str) -> Campaign:
     if path is None:
-        return Campaign(records, None, by)
+        return Campaign(store.Store(records), by)
     store.create(locate(path), records)
     return open(path, by=by)

@@ -3,6 +3,8 @@
 import datetime as dt
 from typing import TypedDict
 
+from warledger._values.history import Receipt
+
 
 class Options(TypedDict, total=False):
     """Every action of a Campaign takes these, and returns a Receipt.
@@ -13,7 +15,9 @@ class Options(TypedDict, total=False):
     note:    a remark to keep with the entry.
     waive:   a ruling's reason for allowing it although it breaks a rule.
     date:    the day that it happened, if it does not follow the latest battle.
-    amends:  the ref of an entry of the same kind, which this replaces.
+    amends:  the ref or id of an entry of the same kind, which this replaces.
+    expect:  the receipt of a preview. If the action would now do anything else, that raises Stale.
+    upgrade: False raises WouldUpgrade instead of writing the first line that an older release cannot read.
     """
 
     dry_run: bool
@@ -22,4 +26,6 @@ class Options(TypedDict, total=False):
     note: str | None
     waive: str | None
     date: dt.date | str | None
-    amends: int | None
+    amends: int | str | None
+    expect: Receipt | None
+    upgrade: bool

@@ -1,5 +1,6 @@
 """Everything that can be asked of a campaign."""
 
+import contextlib
 import datetime as dt
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -7,15 +8,17 @@ from functools import wraps
 from pathlib import Path
 from typing import Concatenate, Literal, ParamSpec, TypeVar
 
+from warledger import _clock
 from warledger import events as ev
+from warledger._campaign.ledger import Ledger
 from warledger._file.lines import Record
 from warledger._file.store import Store
-from warledger._fold.projection import Projection, no_collection
-from warledger._fold.recall import Recall
+from warledger._fold.projection import Projection
 from warledger._fold.world import END, SHIFT
+from warledger._history.days import own_day
 from warledger._history.ids import mentioned
 from warledger._history.order import battles_in
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, LedgerError, StorageError
 from warledger._values.history import Entry, Milestone, Offer, Step, Task
 from warledger._values.names import unknown
 from warledger._values.sheets import ArmySheet, Report
@@ -35,10 +38,12 @@ def current(method: Callable[Concatenate[C, P], R]) -> Callable[Concatenate[C, P
 
     @wraps(method)
     def wrapper(self: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        with self._guard:
+        def job() -> R:
             if self._follow:
-                self._catch_up()
+                self._ledger.catch_up()
             return method(self, *args, **kwargs)
+
+        return self._run(job)
 
     return wrapper
 
@@ -47,24 +52,43 @@ class Reading:
     """Wherever they are taken, `at` cuts the order of play and `as_known` cuts the file.
 
     Each is an entry's ref, or a date, which means the end of that day. `at` shows the past with every correction
-    applied; `as_known` shows what the ledger said at the time.
+    applied; `as_known` shows what the ledger said at the time, and takes a time of day too.
     """
 
-    def __init__(self, records: Sequence[Record], store: Store | None, *, follow: bool) -> None:
-        self._store, self._follow = store, follow
-        self._now = Projection(records)
-        self._recall = Recall(self._now)
+    def __init__(self, store: Store, *, follow: bool) -> None:
+        self._ledger, self._follow = Ledger(store), follow
         self._guard = threading.RLock()
+
+    @property
+    def _now(self) -> Projection:
+        return self._ledger.projection
+
+    def _run(self, job: Callable[[], R]) -> R:
+        """Every call goes through here, so that after any exception the next one starts from the file."""
+        with self._guard:
+            try:
+                if not self._ledger.is_sound():
+                    with contextlib.suppress(StorageError):  # A call that needs the file will meet that itself.
+                        self._ledger.recover()
+                return job()
+            except StorageError:
+                self._ledger.store.start_again()
+                raise
+            except LedgerError:
+                raise  # A refusal is planned for: whatever was on trial has been taken back.
+            except BaseException:
+                self._ledger.doubt()
+                raise
 
     @property
     def path(self) -> Path | None:
         """The ledger's file, or None for a campaign in memory."""
-        return self._store.path if self._store else None
+        return self._ledger.file.path if self._ledger.file else None
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What was odd about the file when it was last read, such as a half-written entry."""
-        return self._store.warnings if self._store else ()
+        """What was odd about the file when it was last read: entries that have gone, or a half-written one."""
+        return self._run(self._ledger.warnings)
 
     @current
     def __len__(self) -> int:
@@ -73,39 +97,25 @@ class Reading:
 
     def refresh(self) -> bool:
         """Takes in what other programs have written, as every other call does by default. Returns whether there was any."""
-        with self._guard:
-            return self._catch_up()
+        return self._run(self._ledger.catch_up)
 
-    def _catch_up(self) -> bool:
-        store, known = self._store, self._now.records
-        if store is None or not store.changed():
-            return False
-        with no_collection():
-            new = store.read_new()
-            if new is None or any(record.id in self._now.order.records for record in new):
-                records = store.read_all(known)
-                if records[: len(known)] != known:
-                    self._now = Projection(records)
-                    self._recall = Recall(self._now)
-                    return True
-                new = records[len(known) :]
-        if new:
-            self._now.add(new)
-        return bool(new)
+    def _as_known(self, point: int | dt.date) -> Projection:
+        if isinstance(point, int):
+            return self._ledger.recall.at(self._now.ref(point))
+        first, *rest = self._now.records
+        known = [first, *(record for record in rest if _recorded_by(record, point))]
+        # After a merge, what was recorded by then need not be the top of the file.
+        is_top = known[-1] is self._now.records[len(known) - 1]
+        return self._ledger.recall.at(len(known)) if is_top else self._ledger.recall.only(known)
 
     def _view(self, at: Point | None, as_known: Point | None, event: int | None = None) -> tuple[Projection, int]:
-        projection = self._now
-        if as_known is not None:
-            if isinstance(known := _point(as_known), dt.date):
-                days = [record.recorded.astimezone().date() for record in projection.records]
-                known = max((ref for ref, day in enumerate(days, 1) if day <= known), default=1)
-            projection.record(known)
-            projection = self._recall.at(known)
+        projection = self._now if as_known is None else self._as_known(_point(as_known))
         if at is None:
             return projection, projection.today()
         order = projection.order
         if isinstance(point := _point(at), dt.date):
-            return projection, order.through_day(point) << SHIFT
+            day = point.date() if isinstance(point, dt.datetime) else point
+            return projection, order.through_day(day) << SHIFT
         record = projection.record(point)
         stop = order.through_entry(record)
         slot = order.slots[stop - 1]
@@ -147,7 +157,7 @@ class Reading:
         at: Point | None = None,
         as_known: Point | None = None,
     ) -> tuple[Step, ...]:
-        """How a unit came by a figure: exp, cost, rank, deaths, equipment, abilities or any stat.
+        """How a unit came by a figure: any of its `figures` and `tallies`, or its status, weapons or shield.
 
         A troop's stats are those of its first kind of model unless `model` names another.
         """
@@ -166,8 +176,10 @@ class Reading:
     @current
     def offers(self, unit: str) -> tuple[Offer, ...]:
         """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot."""
-        state = self.state()
-        return offers.offers(state.rules, self.unit(unit), state.catalogue)
+        projection, found = self._now, self.unit(unit)
+        rules = projection.rules(projection.order.present(_clock.today(), found.id) << SHIFT)
+        catalogue = projection.catalogue(rules, projection.world.items.now.values())
+        return offers.offers(rules, found, catalogue, projection.world.armies.now[found.army_id].faction)
 
     @current
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:
@@ -192,20 +204,19 @@ class Reading:
         return lists.muster(projection.state(position), army, units, points)
 
     @current
-    def entry(self, ref: int, *, as_known: Point | None = None) -> Entry:
-        """One entry of the log, by its ref."""
+    def entry(self, ref: int | str, *, as_known: Point | None = None) -> Entry:
+        """One entry of the log, by its ref or its id."""
         projection, _ = self._view(None, as_known)
-        projection.record(ref)
-        return summary.entry(projection, ref)
+        return summary.entry(projection, projection.ref(ref))
 
     @current
     def log(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Entry, ...]:
         """Every entry in the order of recording, undone ones too."""
         projection, position = self._view(at, as_known)
-        refs = range(1, len(projection.records) + 1)
+        refs = projection.order.refs.values()
         if position != END:
             places = projection.order.places()
-            return tuple(summary.entry(projection, ref) for ref in refs if places[ref - 1] << SHIFT <= position)
+            return tuple(summary.entry(projection, ref) for ref in refs if places[ref] << SHIFT <= position)
         return tuple(summary.entry(projection, ref) for ref in refs)
 
     @current
@@ -224,7 +235,7 @@ class Reading:
         refs: Sequence[int] = range(1, len(projection.records) + 1)
         if order == "played":
             places = projection.order.places()
-            refs = sorted(refs, key=lambda ref: places[ref - 1])
+            refs = sorted(refs, key=places.__getitem__)
         state = projection.state()
         wanted = [{state.unit(unit).id}] if unit else []
         wanted += [{state.army(army).id, *(member.id for member in state.roster(army))}] if army else []
@@ -266,8 +277,7 @@ class Reading:
 
     def describe(self, event: ev.Event) -> str:
         """One event in words."""
-        with self._guard:
-            return summary.describe(self._now, event)
+        return self._run(lambda: summary.describe(self._now, event))
 
     @current
     def army_sheet(self, army: str, *, at: Point | None = None, as_known: Point | None = None) -> ArmySheet:
@@ -298,11 +308,17 @@ class Reading:
         )
 
 
+def _recorded_by(record: Record, point: dt.date) -> bool:
+    if isinstance(point, dt.datetime):
+        return record.recorded.timestamp() <= point.timestamp()
+    return own_day(record) <= point
+
+
 def _point(point: Point) -> int | dt.date:
     if isinstance(point, int):
         return point
     if isinstance(point, str) and (digits := point.strip().removeprefix("#")).isdecimal() and len(digits) < 8:
         return int(digits)
-    from warledger._read.dates import parse_date
+    from warledger._read.dates import parse_moment
 
-    return parse_date(point)
+    return parse_moment(point)

@@ -5,23 +5,25 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from warledger import _clock
 from warledger import events as ev
+from warledger._campaign import keeping
+from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
 from warledger._decide import correcting
 from warledger._decide.advancing import reason
 from warledger._decide.desk import Desk
-from warledger._file import lines
+from warledger._file import writer
 from warledger._file.lines import Record
-from warledger._file.store import Store
 from warledger._fold.projection import Projection, Trial
 from warledger._history import conflicts
 from warledger._history.ids import entry_id
 from warledger._read import scalars
 from warledger._read.dates import parse_date
-from warledger._values.errors import InputError, Problem, Refusal, WouldConflict
+from warledger._values.errors import InputError, LedgerError, Problem, Refusal
 from warledger._values.history import Conflict, Receipt
 from warledger._views import summary
-from warledger._views.changes import trial_changes
+from warledger._views.late import overtaken
 from warledger._views.lists import battle_warnings
 
 Decide = Callable[[Desk], Sequence[ev.Event]]
@@ -30,20 +32,21 @@ DATABLE = ("rules", "purchase", "choice", "ruling", "refit", "retirement", "hand
 
 def new_record(entry: str, after: Sequence[str], events: Sequence[ev.Event], by: str, note: str = "") -> Record:
     return Record(
-        format=lines.FORMAT,
+        format=1,
         id=entry,
         after=tuple(after),
-        recorded=dt.datetime.now(dt.UTC).replace(microsecond=0),
+        recorded=_clock.now().replace(microsecond=0),
         by=scalars.text(by),
         note=scalars.text(note, 10_000),
         events=tuple(events),
     )
 
 
-def record(projection: Projection, store: Store | None, decide: Decide, options: Options, by: str) -> Receipt:
-    amending = None if (ref := options.get("amends")) is None else correcting.original(projection, ref)
+def record(ledger: Ledger, decide: Decide, options: Options, by: str) -> Receipt:
+    projection = ledger.projection
+    amending = None if (ref := options.get("amends")) is None else correcting.original(projection, projection.ref(ref))
     date = None if (day := options.get("date")) is None else parse_date(day)
-    desk = Desk(projection, entry_id(projection.order.heads), amending, date)
+    desk = Desk(projection, entry_id(projection.order.heads, date), amending, date)
     desk.waiving = options.get("waive") is not None
     events = list(decide(desk))
     if date and events:
@@ -55,10 +58,12 @@ def record(projection: Projection, store: Store | None, decide: Decide, options:
     if not events:
         desk.finish()
         ref = projection.order.refs[amending.id] if amending else len(projection.records)
-        text = "Nothing would change" + ", so nothing was recorded" * (not options.get("dry_run"))
-        return Receipt(ref, text, False, warnings=tuple(desk.warnings))
+        text = "Nothing would change" if options.get("dry_run") else "Nothing would change, so nothing was recorded"
+        return keeping.unchanged(ledger, Receipt(ref, text, False, warnings=tuple(desk.warnings)), options)
     draft = new_record(desk.entry, projection.order.heads, events, options.get("by") or by, options.get("note") or "")
-    return _try(projection, store, desk, replace(draft, date=date), options)
+    # Format 1 cannot say that a change waits for each recorder's own day, in whichever copy it meets them.
+    waits = date is not None and date > _clock.today()
+    return _try(ledger, desk, replace(draft, date=date, format=2 if waits else 1), options)
 
 
 def _check_date(events: Sequence[ev.Event], date: dt.date) -> None:
@@ -67,32 +72,45 @@ def _check_date(events: Sequence[ev.Event], date: dt.date) -> None:
         raise InputError("a change applies from the start or from a date, not both")
     if kind not in DATABLE:
         raise InputError(f"this {kind} has a place of its own in the history, so it takes no date")
-    if kind != "rules" and date > dt.date.today():
+    if kind != "rules" and date > _clock.today():
         raise InputError(f"{date} is in the future")
 
 
-def _try(projection: Projection, store: Store | None, desk: Desk, draft: Record, options: Options) -> Receipt:
-    before, ours = projection.conflicts(), {draft.id, desk.amending.id if desk.amending else None}
+def _on_trial(desk: Desk, draft: Record) -> tuple[Record, Trial]:
+    """Folds an entry in, in the lowest format that gives it its right place."""
+    projection = desk.projection
+    stats = {stat for _, rules, _ in projection.world.rule_sets.past[""] for stat in rules.stats}
     try:
-        entry = lines.checked(draft)
+        entry = writer.as_written(draft, stats)
     except InputError:
         desk.finish()
         raise
     trial = projection.add([entry])
-    try:
-        own = [c for c in conflicts.moved(before, projection.conflicts())[0] if c.entry in ours]
-        if own or desk.breaches or desk.problems:
-            waivers = _waivers(desk, own, options.get("waive"))
-            entry = lines.checked(replace(draft, events=(*draft.events, *waivers)))
-            trial.take_back()
-            trial = projection.add([entry])
-        warnings = [*desk.warnings, *_battle_warnings(projection, entry)]
-    except BaseException:
+    if entry.id in projection.order.misplaced:
         trial.take_back()
-        raise
+        return _on_trial(desk, replace(draft, format=2))
+    return entry, trial
+
+
+def _try(ledger: Ledger, desk: Desk, draft: Record, options: Options) -> Receipt:
+    projection = ledger.projection
+    before, ours = projection.conflicts(), {draft.id, desk.amending.id if desk.amending else None}
+    entry, trial = _on_trial(desk, draft)
+    created, _ = conflicts.moved(before, projection.conflicts())
+    own = [conflict for conflict in created if conflict.entry in ours and conflict.kind != "repeat"]
+    late = overtaken(projection, [entry])
+    if own or desk.breaches or desk.problems:
+        trial.take_back()
+        try:
+            waivers = _waivers(desk, own, options.get("waive"))
+        except LedgerError as error:
+            error.hint = "\n".join(filter(None, [error.hint, *late]))
+            raise
+        entry, trial = _on_trial(desk, replace(draft, events=(*draft.events, *waivers)))
+    warnings = (*desk.warnings, *_battle_warnings(projection, entry), *late)
     shown = summary.entry(projection, len(projection.records))
-    receipt = Receipt(shown.ref, shown.summary, False, (), tuple(warnings), kind=shown.kind, targets=shown.targets)
-    return settle(projection, store, [entry], trial, before, receipt, options)
+    receipt = Receipt(shown.ref, shown.summary, False, (), warnings, kind=shown.kind, targets=shown.targets)
+    return keeping.keep_or_take_back(ledger, [entry], trial, before, receipt, options)
 
 
 def _waivers(desk: Desk, own: Sequence[Conflict], waive: str | None) -> list[ev.Event]:
@@ -121,35 +139,6 @@ def _battle_warnings(projection: Projection, entry: Record) -> list[str]:
         warnings = battle_warnings(rules, battle, [wound for wound in aimed if wound.battle == battle.id])
         found += [f"{battle.name}: {warning}" for warning in warnings] if len(begun) > 1 else warnings
     return found
-
-
-def settle(
-    projection: Projection,
-    store: Store | None,
-    entries: Sequence[Record],
-    trial: Trial,
-    before: Sequence[Conflict],
-    receipt: Receipt,
-    options: Options,
-) -> Receipt:
-    """Keeps entries that are on trial, or takes them back if this is a preview, or they need a yes that is lacking."""
-    kept = False
-    try:
-        created, cleared = conflicts.moved(before, projection.conflicts())
-        receipt = replace(receipt, changes=trial_changes(projection, trial), conflicts=created, cleared=cleared)
-        if options.get("dry_run"):
-            return receipt
-        if created and not options.get("confirm"):
-            problems = (Problem(f"#{c.ref} would be in conflict. {c.text}", rule=c.rule) for c in created)
-            error = WouldConflict(*problems)
-            error.receipt = receipt
-            raise error
-        told = store.append(entries) if store else ()
-        kept = True
-        return replace(receipt, recorded=True, warnings=(*receipt.warnings, *told))
-    finally:
-        if not kept:
-            trial.take_back()
 
 
 def with_dependants(projection: Projection, undo: ev.EntryUndone) -> ev.EntryUndone:

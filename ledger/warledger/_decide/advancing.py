@@ -25,10 +25,12 @@ def spend(
     stat = desk.rules.stat(re.sub(r"^\+1\s*|\s*\+1$", "", what))
     bought = stat if stat and points is None and kind is None else _item(desk, what, points, kind)
     if isinstance(bought, Item):
-        desk.breach(gear.banned(desk.rules, bought), f"{unit.name} cannot buy {bought.name}", unit=unit.id)
+        desk.breach(
+            gear.banned(desk.rules, bought, desk.faction(unit)), f"{unit.name} cannot buy {bought.name}", unit=unit.id
+        )
 
     def instead() -> str:
-        affordable = [offer.name for offer in offers(desk.rules, unit, ()) if not offer.refusal]
+        affordable = [offer.name for offer in offers(desk.rules, unit, (), "") if not offer.refusal]
         return f"With {unit.exp} Exp: {listed(affordable)}." * bool(affordable)
 
     desk.hint = instead
@@ -55,7 +57,7 @@ def choose(desk: Desk, name: str, wanted: Sequence[str], *, any_hsa: bool) -> li
         unit = next((then for _, then, _ in desk.world.units.past[unit.id] if then.choices), unit)
     if not wanted:
         raise InputError(f"nothing was chosen. {open_choices(unit.name, unit.choices)}")
-    return list(picks(desk, unit.id, unit.name, unit.choices, wanted, any_hsa=any_hsa))
+    return list(picks(desk, unit.id, unit.name, desk.faction(unit), unit.choices, wanted, any_hsa=any_hsa))
 
 
 def open_choices(name: str, choices: Sequence[Choice]) -> str:
@@ -67,7 +69,7 @@ def open_choices(name: str, choices: Sequence[Choice]) -> str:
 
 
 def picks(
-    desk: Desk, unit: str, name: str, choices: Sequence[Choice], wanted: Sequence[str], *, any_hsa: bool
+    desk: Desk, unit: str, name: str, faction: str, choices: Sequence[Choice], wanted: Sequence[str], *, any_hsa: bool
 ) -> list[ev.RankChosen]:
     left, events = list(choices), []
     for text in map(scalars.name, wanted):
@@ -79,7 +81,7 @@ def picks(
             left.remove(found[0])
             events.append(ev.RankChosen(unit, found[0].rank, found[0].kind, found[1]))
             if item and found[0].kind == "hsa":
-                desk.breach(gear.banned(desk.rules, item), f"{name} cannot choose {text}", unit=unit)
+                desk.breach(gear.banned(desk.rules, item, faction), f"{name} cannot choose {text}", unit=unit)
             continue
         known = [*(option for choice in left for option in choice.options), *desk.item_names("hsa")]
         near = "" if among(text, known) else suggestion(text, known)
@@ -111,7 +113,7 @@ def promote(desk: Desk, troop_name: str, name: str | None, weapons: Sequence[str
             raise Refusal(
                 Problem(f"a survivor may take only weapons, and {weapon.name} is not one", rule="troop.lone-survivor")
             )
-        desk.breach(gear.banned(desk.rules, weapon), name, unit=unit)
+        desk.breach(gear.banned(desk.rules, weapon, desk.faction(troop)), name, unit=unit)
     return [ev.SurvivorPromoted(unit, troop.id, model.id, name, ties.last_battle, taken)]
 
 
@@ -131,4 +133,8 @@ def ruling(desk: Desk, name: str, figure: str, change: int, why: str, model: str
     limit = 100_000 if figure in ("exp", "cost") else 999
     if not (amount := scalars.whole(change, -limit, limit)):
         raise InputError("a ruling of 0 changes nothing")
+    for kind in [unit.model(model)] if model else desk.unit_then(name).models:
+        value = kind.stats.get(figure)
+        if amount > 0 and isinstance(value, int) and (breach := purchases.past_cap(desk.rules, figure, value + amount)):
+            desk.warn(f"For {kind.name}, {breach.text}", rule=breach.rule)
     return [ev.RulingMade(unit.id, figure, amount, reason(why), unit.model(model).id if model else None)]

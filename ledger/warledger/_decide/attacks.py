@@ -13,20 +13,40 @@ from warledger._history.ids import entry_id
 from warledger._read import scalars
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, Model
+from warledger_rules import saves
 from warledger_rules.attack import Attack, Target
-from warledger_rules.values import among
+from warledger_rules.saves import Saves
 
 # A model's unit, its kind, and its number among that kind.
 Place = tuple[str, str, int]
 
 
-def _number(desk: Desk, model: Model, *names: str) -> int | None:
-    """A stat such as T 4 or Save 3+, under any of these names."""
-    for name in names:
-        stat = among(desk.rules.stat(name) or name, model.stats)
-        if (value := scalars.as_whole(str(model.stats.get(stat or "")).rstrip("+"))) and value > 0:
-            return value
-    return None
+def _saves(model: Model, stat: str | None) -> Saves:
+    if (found := saves.read(model.stats.get(stat or ""))) is None:
+        hint = "Give its save in the attack, or amend its enlistment."
+        raise InputError(
+            f'{model.name} has {stat} "{model.stats[stat or ""]}", which is no save such as 3+ or 2+/5++', hint=hint
+        )
+    return found
+
+
+def _with_own_stats(desk: Desk, kind: Target, model: Model, attack: Attack) -> Target:
+    """What the attack does not say of a model comes from its card. What cannot be read there is never guessed."""
+    armour_stat = saves.armour_stat(desk.rules, model.stats)
+    own = Saves() if kind.save and not saves.read(model.stats.get(armour_stat or "")) else _saves(model, armour_stat)
+    invulnerable = kind.invulnerable
+    if not invulnerable:
+        other = _saves(model, saves.invulnerable_stat(desk.rules, model.stats))
+        invulnerable = min(own.invulnerable, other.armour, other.invulnerable)
+    toughness = kind.toughness
+    if not toughness and (value := model.stats.get(saves.toughness_stat(desk.rules, model.stats) or "")) is not None:
+        if (number := scalars.as_whole(value)) is None and any(weapon.strength for weapon in attack.weapons):
+            hint = "Give its toughness in the attack, or amend its enlistment."
+            raise InputError(f'{model.name} has Toughness "{value}", which is not one number', hint=hint)
+        toughness = min(number, 99) if number and number > 0 else None
+    return replace(
+        kind, name=model.name, count=1, save=kind.save or own.armour, invulnerable=invulnerable, toughness=toughness
+    )
 
 
 def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[Attack, list[Place]]:
@@ -49,14 +69,7 @@ def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[At
         under = kind.count if kind.covered is True else kind.covered
         if under is not None and under > kind.count:
             raise InputError(f"{under} of {model.name} are covered, but the attack lists {kind.count}")
-        filled = replace(
-            kind,
-            name=model.name,
-            count=1,
-            save=kind.save or min(_number(desk, model, "Save") or 7, 7),
-            invulnerable=kind.invulnerable or min(_number(desk, model, "INV", "InSv") or 7, 7),
-            toughness=kind.toughness or min(_number(desk, model, "Toughness") or 0, 99) or None,
-        )
+        filled = _with_own_stats(desk, kind, model, attack)
         for index, number in enumerate(sorted(free, key=lambda number: health[number] != kind.wounds)[: kind.count]):
             covered = None if under is None else index < under
             targets.append(replace(filled, wounds=min(health[number], 99), covered=covered))

@@ -9,6 +9,7 @@ from warledger._decide.advancing import reason
 from warledger._decide.desk import Desk
 from warledger._file.lines import Record
 from warledger._fold.projection import Projection
+from warledger._history.conflicts import stored_kind
 from warledger._history.corrections import CORRECTIONS
 from warledger._history.ids import Made, created, swapped
 from warledger._history.order import battles_in
@@ -68,16 +69,18 @@ def redo(projection: Projection, ref: int | None) -> ev.EntryRedone:
 
 
 def accept(conflicts: Sequence[Conflict], why: str) -> list[ev.Event]:
-    return [ev.ConflictAccepted(c.entry, c.rule, c.kind, why, c.unit_id, c.amount) for c in conflicts]
+    return [ev.ConflictAccepted(c.entry, c.rule, stored_kind(c), why, c.unit_id, c.amount) for c in conflicts]
 
 
 def accept_entry(projection: Projection, ref: int, why: str, *, distinct: bool) -> list[ev.Event]:
     record = projection.record(ref)
+    conflicts = [conflict for conflict in projection.conflicts() if conflict.entry == record.id]
     if distinct:
-        if all(conflict.entry != record.id for conflict in projection.order.twins.conflicts):
+        if any(conflict.entry == record.id for conflict in projection.order.twins.conflicts):
+            return [ev.ConflictAccepted(record.id, "history.merge", "distinct", reason(why))]
+        if not (conflicts := [conflict for conflict in conflicts if conflict.kind == "repeat"]):
             raise InputError(f"#{ref} is not taken for a repeat of another copy's entry")
-        return [ev.ConflictAccepted(record.id, "history.merge", "distinct", reason(why))]
-    if not (conflicts := [conflict for conflict in projection.conflicts() if conflict.entry == record.id]):
+    if not conflicts:
         raise InputError(f"#{ref} is not in conflict")
     return accept(conflicts, reason(why))
 

@@ -1,10 +1,10 @@
 """What a decision can see, and where it leaves its problems and warnings."""
 
 import datetime as dt
-import re
 from collections.abc import Callable, Iterable
 from typing import Literal
 
+from warledger import _clock
 from warledger._file.lines import Record
 from warledger._fold.projection import Projection
 from warledger._fold.world import END, SHIFT
@@ -15,7 +15,7 @@ from warledger._values.errors import InputError
 from warledger._values.names import find, matching, unknown
 from warledger._values.state import Army, Battle, Unit, find_battle
 from warledger_rules import gear
-from warledger_rules.values import Breach, Item, among, name_key
+from warledger_rules.values import Breach, Item, name_key
 
 
 class Desk(Intake):
@@ -25,7 +25,7 @@ class Desk(Intake):
         super().__init__()
         self.projection, self.world, self.entry, self.amending = projection, projection.world, entry, amending
         order = projection.order
-        index = order.through_day(date) if date else order.present(entry)
+        index = order.through_day(date) if date else order.present(_clock.today())
         if amending and not date:
             index = order.index(order.last_slot[amending.id])
         self.position = index << SHIFT
@@ -67,6 +67,9 @@ class Desk(Intake):
     def army(self, name: str) -> Army:
         return find(self.armies(), name, "army")
 
+    def faction(self, unit: Unit) -> str:
+        return self.world.armies.now[unit.army_id].faction
+
     def has_army(self, name: str) -> bool:
         return bool(matching(self.armies(), name))
 
@@ -91,16 +94,22 @@ class Desk(Intake):
     def item_names(self, *kinds: str) -> Iterable[str]:
         return (item.name for items in self.items().values() for item in items if item.kind in kinds)
 
+    def carried(self, name: str) -> Item:
+        """A weapon that a model has or a profile lists, without its options, and with its tags if it is catalogued."""
+        plain = gear.without_options(name)[0]
+        return self.item(plain) or Item(plain, "weapon", 0)
+
+    @staticmethod
+    def carried_name(text: str) -> str:
+        """A weapon's name with its options spelled and ordered as they are stored."""
+        return gear.with_options(*gear.without_options(text))
+
     def gear(self, text: str, kind: Literal["weapon", "equipment"], *, priced: bool) -> tuple[Item, Item]:
         """Reads "Mandible", "Mandible=9" or "Mandible + slugs". Returns the item as carried, and without options."""
         name, equals, points = scalars.name(text).rpartition("=")
-        if not equals or not name.strip() or (not priced and scalars.as_whole(points) is None):
+        if not equals or not name.strip() or self.item(text) or (not priced and scalars.as_whole(points) is None):
             name, points = scalars.name(text), ""
-        name, options = name.strip(), list[str]()
-        while (match := re.fullmatch(r"(.+?)\s*\+\s*(\w+)", name)) and (
-            option := among(match[2].removesuffix("s") + "s", gear.SHOTGUN_OPTIONS)
-        ):
-            name, options = match[1], [*options, option]
+        name, options = (name.strip(), ()) if self.item(name) else gear.without_options(name.strip())
         known = self.item(name)
         if known is None and priced and not points:
             error = unknown("weapon or equipment", name, self.item_names("weapon", "equipment"))
@@ -113,5 +122,4 @@ class Desk(Intake):
         total = gear.shotgun_cost(self.rules, plain, options) if known or priced else cost
         if isinstance(total, Breach):
             raise InputError(f"{total.text} ({total.rule})")
-        full = " + ".join([plain.name, *(option for option in gear.SHOTGUN_OPTIONS if option in options)])
-        return Item(full, plain.kind, total, plain.tags), plain
+        return Item(gear.with_options(plain.name, options), plain.kind, total, plain.tags), plain

@@ -1,13 +1,13 @@
 """Raising armies and enlisting units, with any opening balance."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._decide import profiles
+from warledger._decide import past_stats, profiles
 from warledger._decide.advancing import picks
 from warledger._decide.desk import Desk
 from warledger._history.ids import new_id
@@ -15,6 +15,7 @@ from warledger._values.errors import InputError
 from warledger._values.names import matching, unknown
 from warledger._values.sheets import Advances, ArmySheet, ModelSheet, UnitSheet
 from warledger_rules import costs, gear, purchases, troops
+from warledger_rules.factions import near_factions
 from warledger_rules.values import ChoiceKind, UnitKind, among, name_key
 
 MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield")
@@ -57,10 +58,8 @@ def _army(desk: Desk, sheet: ArmySheet, events: list[ev.Event]) -> tuple[str, st
     if not desk.has_army(sheet.name) or desk.made_before("army", sheet.name):
         if near := _nearly(sheet.name, (army.name for army in desk.armies())):
             desk.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
-        if near := _nearly(sheet.faction, desk.rules.club.handicap):
-            desk.warn(
-                f"the faction is {sheet.faction}, not {near}, so it has no handicap", sheet.where, "club.handicap"
-            )
+        for note in near_factions(desk.rules, sheet.faction):
+            desk.warn(note.text, sheet.where, note.rule)
         owner = player(desk, sheet.player, events) if sheet.player else None
         events.append(ev.ArmyRaised(new := new_id(), sheet.name, sheet.faction, owner))
         return new, sheet.faction
@@ -124,18 +123,37 @@ def _unit(desk: Desk, sheet: UnitSheet, army: str, faction: str) -> list[ev.Even
     if not has_a_past and (breach := gear.starting_hsas(desk.rules, kind, (*hsas, *sheet.powers))):
         desk.breach(breach, sheet.name, sheet.where, unit)
         desk.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
-    if costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost) < 0:
+    if (starting := costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost)) < 0:
         raise InputError(f"an extra_cost of {sheet.extra_cost} leaves it costing less than nothing")
     for slot, held in (("hsa", hsas), *(("equipment", model.equipment) for model in models)):
         desk.breach(purchases.past_slots(desk.rules, slot, len(held)), sheet.name, sheet.where, unit)
         for index, name in enumerate(held):
             desk.breach(purchases.held_twice(name, held[:index]), sheet.name, sheet.where, unit)
+    if costs.plus_percent(starting, _surcharge(desk, sheet, kind)) + sheet.adjustment < 0:
+        desk.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
+    reached = troops.reached(troops.ladder(desk.rules), sheet.exp or 0) if kind == "troop" else []
+    offered = [choice for name, rank in reached for choice in troops.choices(desk.rules, name, rank, faction)]
+    chosen = picks(desk, unit, sheet.name, faction, offered, sheet.choices, any_hsa=False)
+    by_rank: Mapping[str, int] = {}
+    if kind == "troop" and not (opening and opening.settled):
+        by_rank = past_stats.rank_gains(desk.rules, sheet.exp or 0, chosen)
+        open_stats = [choice for choice in offered if choice.kind == "stat"][sum(c.kind == "stat" for c in chosen) :]
+        for choice in open_stats if sheet.stats_are == "current" else ():
+            text = f"{sheet.name} can still choose {choice.text}. If its stats have that already, list it under choices"
+            desk.warn(text, sheet.where, "troop.rank")
+    for index, typed in enumerate(sheets):
+        if sheet.stats_are == "current":
+            models[index] = past_stats.as_printed(desk.rules, models[index], typed, by_rank)
+        elif sheet.stats_are is None and not desk.amending:
+            past_stats.warn_if_unsaid(desk, sheet, models[index], typed, by_rank)
     event = ev.UnitEnlisted(
         unit, army, sheet.name, kind, tuple(models), sheet.extra_cost, hsas, sheet.powers, opening, sheet.note
     )
-    reached = troops.reached(troops.ladder(desk.rules), sheet.exp or 0)
-    offered = [choice for name, rank in reached for choice in troops.choices(desk.rules, name, rank, faction)]
-    return [event, *picks(desk, unit, sheet.name, offered if kind == "troop" else [], sheet.choices, any_hsa=False)]
+    return [event, *chosen]
+
+
+def _surcharge(desk: Desk, sheet: UnitSheet, kind: UnitKind) -> int:
+    return sheet.deaths * costs.death_surcharge(desk.rules, kind) if sheet.surcharge is None else sheet.surcharge
 
 
 def _advanced(desk: Desk, profile: ev.Profile, given: Advances, unit: str, where: str) -> tuple[ev.Profile, list[str]]:

@@ -8,8 +8,8 @@ from warledger._history.ids import new_id
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import ModelSheet
-from warledger_rules import gear
-from warledger_rules.values import Item, Stat, listed, name_key
+from warledger_rules import gear, saves
+from warledger_rules.values import Breach, Item, Stat, listed, name_key
 
 
 def known_stats(desk: Desk, given: Mapping[str, Stat], where: str) -> dict[str, Stat]:
@@ -42,11 +42,43 @@ def find_profile(desk: Desk, name: str, faction: str) -> Item | None:
     return profiles[0] if profiles else None
 
 
-def check_weapons(desk: Desk, profile: Item | None, model: str, weapons: Sequence[Item], where: str, unit: str) -> None:
+def check_weapons(
+    desk: Desk,
+    profile: Item | None,
+    model: str,
+    weapons: Sequence[Item],
+    where: str,
+    unit: str,
+    *,
+    before: Sequence[Item] | None = None,
+) -> None:
+    """In a refit, what was already wrong with the weapons that it had `before` is not held against it again."""
     described = [desk.gear(name, "weapon", priced=False)[1] for name in profile.weapons] if profile else []
     sergeant = "sergeant" in name_key(model) or (profile is not None and gear.is_a(profile, "sergeant"))
-    for breach in gear.unlisted_weapons(desk.rules, described, weapons, sergeant=sergeant):
-        desk.breach(breach, model, where, unit)
+
+    def breaches(taken: Sequence[Item]) -> list[Breach]:
+        unlisted = gear.unlisted_weapons(desk.rules, described, taken, sergeant=sergeant)
+        return unlisted + gear.missing_weapons(desk.rules, described, taken, sergeant=sergeant)
+
+    known = [] if before is None else breaches(before)
+    for breach in breaches(weapons):
+        if breach in known:
+            known.remove(breach)
+        else:
+            desk.breach(breach, model, where, unit)
+
+
+def _warn_of_odd_stats(desk: Desk, name: str, stats: Mapping[str, Stat], where: str) -> None:
+    """Stats that the rules rely on, and could not use."""
+    for stat, value in stats.items():
+        about, offer = desk.rules.stats.get(stat), desk.rules.buy.stat.get(stat)
+        if offer and offer.cap and isinstance(value, int) and value > 3 * offer.cap:
+            desk.warn(f"{name} has {stat} {value}, far above the cap of {offer.cap}. Is that a slip?", where)
+        if about and about.wounds and value is not None and (isinstance(value, str) or value < 1):
+            desk.warn(f"{name} has {stat} {value}, which is no number of Wounds, so it is taken to have 1", where)
+    for stat in saves.stats_among(desk.rules, stats) if desk.rules.shooting else ():
+        if saves.read(stats[stat]) is None:
+            desk.warn(f'{name} has {stat} "{stats[stat]}", which is no save such as 3+ or 2+/5++', where)
 
 
 def profile(desk: Desk, sheet: ModelSheet, faction: str, unit: str, *, specialist: bool) -> ev.Profile:
@@ -61,12 +93,9 @@ def profile(desk: Desk, sheet: ModelSheet, faction: str, unit: str, *, specialis
     printed = dict(source.stats) if source else {}
     given = known_stats(desk, sheet.stats, where)
     stats = complete(desk, printed | given) if len(desk.problems) == before else given
-    for stat, value in given.items():
-        cap = offer.cap if (offer := desk.rules.buy.stat.get(stat)) else None
-        if cap and isinstance(value, int) and value > 3 * cap:
-            desk.warn(f"{sheet.name} has {stat} {value}, far above the cap of {cap}. Is that a slip?", where)
     others = {name: str(value) for name, value in printed.items() if name not in stats and value is not None}
     others |= {name: value for name, value in sheet.other_stats.items() if name not in desk.rules.stat_names()}
+    _warn_of_odd_stats(desk, sheet.name, stats | others, where)
     carried: dict[str, list[tuple[Item, Item]]] = {"weapon": [], "equipment": []}
     for text in sheet.weapons or (source.weapons if source else ()):
         with desk.at(where):
@@ -76,7 +105,7 @@ def profile(desk: Desk, sheet: ModelSheet, faction: str, unit: str, *, specialis
             carried["equipment"].append(desk.gear(text, "equipment", priced=priced))
     items = [item for pairs in carried.values() for item, _ in pairs]
     for item in [*items, *filter(None, [source])]:
-        desk.breach(gear.banned(desk.rules, item), sheet.name, where, unit)
+        desk.breach(gear.banned(desk.rules, item, faction), sheet.name, where, unit)
     check_weapons(desk, source, sheet.name, [plain for _, plain in carried["weapon"]], where, unit)
     return ev.Profile(
         model=new_id(),

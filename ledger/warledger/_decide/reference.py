@@ -11,6 +11,8 @@ from warledger._decide.desk import Desk
 from warledger._fold.evolve import item_key
 from warledger._read.rulesets import RulesSource, checked, nested, read_rules, respelled
 from warledger._values.errors import InputError
+from warledger_rules.factions import near_factions
+from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import Patch, as_data, difference, patched
 from warledger_rules.values import Item
 
@@ -30,7 +32,16 @@ def set_rules(desk: Desk, settings: Mapping[str, Any], *, from_start: bool) -> l
     changes = _as_stored(typed, wanted, current)
     if not desk.amending and all(patched(data, changes) == data for data in _affected(desk, from_start=from_start)):
         return []
+    _warn_of_near_factions(desk, checked(wanted, ""))
     return [ev.RulesChanged(changes, from_start)]
+
+
+def _warn_of_near_factions(desk: Desk, rules: RuleSet) -> None:
+    for army in desk.armies():
+        known = set(near_factions(desk.rules, army.faction))
+        for note in near_factions(rules, army.faction):
+            if note not in known:
+                desk.warn(note.text, army.name, note.rule)
 
 
 def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> dict[str, Any]:
@@ -47,7 +58,8 @@ def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> d
 
 
 def adopt_rules(desk: Desk, source: RulesSource, *, from_start: bool) -> list[ev.Event]:
-    wanted = as_data(read_rules(source, desk.rules))
+    wanted = as_data(rules := read_rules(source, desk.rules))
+    _warn_of_near_factions(desk, rules)
     changes: dict[str, Any] = {}
     for data in _affected(desk, from_start=from_start):
         changes = _joined(changes, difference(data, wanted))

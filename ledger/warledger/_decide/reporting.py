@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from warledger import _clock
 from warledger import events as ev
 from warledger._decide.desk import Desk
 from warledger._decide.upkeep import which_model
@@ -102,12 +103,12 @@ def _battle(desk: Desk, report: Report, *, live: bool) -> tuple[ev.BattleBegun, 
     sides = _sides(desk, report, list(dict.fromkeys(unit.army_id for unit in units.values())))
     if not sides and not desk.problems:
         raise InputError("the report names no unit and no army")
-    date = report.date or dt.date.today()
+    date = report.date or _clock.today()
     if report.date is None and not live and not desk.problems:
         desk.warn(f"it has no date, so it was given today's, {date}", report.where)
     if not 1970 <= date.year <= LATEST_YEAR:
         desk.fail(f"{date} is not a likely date for a battle", report.where)
-    elif date > dt.date.today() + dt.timedelta(days=1):
+    elif date > _clock.today() + dt.timedelta(days=1):
         desk.warn(f"{date} is in the future, and whatever is recorded next will follow it", report.where)
     begun = ev.BattleBegun(battle, date, sides, report.name, report.points, report.board, report.note, live)
     fielded: list[ev.Event] = [ev.UnitFielded(battle, unit) for unit in units]

@@ -1,17 +1,18 @@
-"""Reading, locking and writing, with the operating system's errors turned into messages."""
+"""Reading and writing, with the operating system's errors turned into messages."""
 
 import contextlib
 import errno
+import io
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from warledger._values.errors import Problem, StorageError
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
+if sys.platform != "win32":
+    import fcntl
 
 LARGEST_LEDGER = 2**30
 CAUSES = {
@@ -47,43 +48,58 @@ def read_ledger(path: Path) -> bytes:
         return path.read_bytes()
 
 
-def lock_for(path: Path) -> "BaseFileLock":
-    from filelock import FileLock
+def check_size(path: Path, size: int) -> None:
+    """Refuses a write that would leave a ledger too large to open."""
+    if size > LARGEST_LEDGER:
+        hint = "Export the armies, and enlist them in a new campaign."
+        raise StorageError(Problem("this would take it past the limit of 1 GB for a ledger", str(path)), hint=hint)
 
-    return FileLock(f"{path}.lock")
 
-
-@contextlib.contextmanager
-def holding(lock: "BaseFileLock", path: Path, seconds: float) -> Iterator[None]:
-    with explained(path, "written"):
+def sync(handle: int) -> None:
+    """On macOS, fsync stops at the drive's cache. F_FULLFSYNC goes through it, on the file systems that have it."""
+    if sys.platform != "win32" and (full_sync := getattr(fcntl, "F_FULLFSYNC", None)) is not None:
         try:
-            lock.acquire(timeout=seconds, poll_interval=0.005)
-        except TimeoutError as error:
-            text = f"another program has held its lock for {seconds:g} seconds"
-            raise StorageError(Problem(text, str(path)), hint="Close that program, or try again.") from error
-    try:
-        yield
-    finally:
-        lock.release()
+            fcntl.fcntl(handle, full_sync)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL, errno.ENOTTY):
+                raise
+        else:
+            return
+    os.fsync(handle)
 
 
-def write_whole(path: Path, data: bytes, *, sync: bool = True) -> None:
-    """Puts a file in place, or leaves things as they were."""
+def copy_access(handle: int, model: os.stat_result) -> None:
+    """Gives an open file the owner, group and permissions of another, as far as this account may."""
+    if sys.platform == "win32":
+        return  # There a new file takes its access from its folder.
+    for owner, group in ((-1, model.st_gid), (model.st_uid, -1)):
+        with contextlib.suppress(OSError):
+            os.fchown(handle, owner, group)
+    mode = stat.S_IMODE(model.st_mode)
+    if os.fstat(handle).st_gid != model.st_gid:
+        # The group's rights were meant for another group, so this one gets only what everybody has.
+        mode = (mode & ~stat.S_IRWXG) | (mode & stat.S_IRWXO) << 3
+    with contextlib.suppress(OSError):  # A memory stick has no permissions to set.
+        os.fchmod(handle, mode)
+
+
+def write_whole(path: Path, data: bytes, *, like: Path | None = None, synced: bool = True) -> None:
+    """Puts a file in place, or leaves things as they were. It gets the access of `like`, or of the file it replaces."""
     draft = path.with_name(f".warledger-{os.urandom(6).hex()}.tmp")
     with explained(path, "written"):
         try:
-            with draft.open("wb") as file:
+            with draft.open("xb") as file:
+                with contextlib.suppress(FileNotFoundError):
+                    copy_access(file.fileno(), (like or path).stat())
                 file.write(data)
                 file.flush()
-                if sync:
-                    os.fsync(file.fileno())
-            with contextlib.suppress(FileNotFoundError):
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+                if synced:
+                    sync(file.fileno())
             draft.replace(path)
         finally:
             with contextlib.suppress(OSError):
                 draft.unlink()
-    if sync:
+    if synced:
         _sync_folder(path)
 
 
@@ -92,24 +108,30 @@ def _sync_folder(path: Path) -> None:
     with contextlib.suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
 
 
-def append(path: Path, end: int, data: bytes) -> os.stat_result:
-    """Writes `data` at offset `end`, in place of anything after it. A failure leaves the file ending at `end`."""
-    with explained(path, "written"), path.open("r+b", buffering=0) as file:
-        try:
-            if file.seek(0, os.SEEK_END) > end:
+def read_from(file: io.FileIO, offset: int) -> bytes:
+    file.seek(offset)
+    return file.readall()
+
+
+def open_to_append(path: Path) -> io.FileIO:
+    """Each write goes to the end, so it can never land on another program's bytes. A missing file is not made."""
+    return io.FileIO(path, "r+", opener=lambda name, flags: os.open(name, flags | os.O_APPEND))
+
+
+def append(file: io.FileIO, end: int, data: bytes) -> None:
+    """Writes and syncs `data` at the file's `end`. A failure takes back what was written, and nothing else."""
+    try:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(file.fileno(), rest) :]
+        sync(file.fileno())
+    except BaseException:
+        with contextlib.suppress(OSError):
+            if (written := read_from(file, end)) and data.startswith(written):
                 file.truncate(end)
-                file.seek(end)
-            view = memoryview(data)
-            while view:
-                view = view[file.write(view) :]
-            os.fsync(file.fileno())
-        except BaseException:
-            with contextlib.suppress(OSError):
-                file.truncate(end)
-            raise
-        return os.fstat(file.fileno())
+        raise

@@ -2,25 +2,30 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal
 from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
 
-from warledger._values.errors import DamagedLedger, InputError, NewerFormat, Problem, StorageError
+from warledger._values.errors import DamagedLedger, NewerFormat, Problem, StorageError
+from warledger._values.names import quoted
 from warledger.events import CampaignBegun, Event, RulesAdopted
 from warledger_rules.values import Label, Prose
 
-FORMAT = 1
+FORMAT = 2  # The highest that this release reads. Each line is marked with the lowest that holds it.
+HEADER_FORMAT = 1
 LONGEST_LINE = 64 * 2**20
 BOM = b"\xef\xbb\xbf"
 SEAL = re.compile(rb',"prev":"[0-9a-f]{8}","crc":"[0-9a-f]{8}"\}')
 GIT_MARKER = re.compile(rb"<{7}|={7}|>{7}|\|{7}")
+ENTRY_ID = re.compile(rb'^\{"format":\d+,"id":"([0-9a-f]{20})"', re.MULTILINE)
 NO_LINK = b"00000000"
+STAND_IN_NAME = "Repaired campaign"
 # A line ends ,"prev":"________","crc":"________"} and its checksum covers everything before ,"crc".
-BODY, LINK, SUM, SUMMED = slice(-36), slice(-27, -19), slice(-10, -2), slice(-18)
+SEAL_LENGTH = 36
+BODY, LINK, SUM, SUMMED = slice(-SEAL_LENGTH), slice(-27, -19), slice(-10, -2), slice(-18)
 
 EntryId = Annotated[str, Meta(min_length=20, max_length=20)]
 
@@ -50,6 +55,12 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     crc: str = ""
 
 
+class VerbatimRecord(Record, frozen=True, kw_only=True):
+    """An entry that this release would spell otherwise, with the bytes that every copy of it must keep."""
+
+    body: bytes
+
+
 class _Version(Struct):
     format: int
 
@@ -63,7 +74,7 @@ class Scan(Struct):
     torn: bytes
 
 
-_encode = msgspec.json.Encoder().encode
+encode = msgspec.json.Encoder().encode
 decode = msgspec.json.Decoder(Record).decode
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
@@ -75,20 +86,19 @@ def schema() -> dict[str, Any]:
     return {"$schema": dialect, "title": f"A line of a ledger, format {FORMAT}", "anyOf": list(lines), "$defs": parts}
 
 
-def checked(record: Record) -> Record:
-    """The record as a reader will see it. msgspec checks constraints only when decoding."""
-    try:
-        data = _encode(record)
-        if len(data) > LONGEST_LINE - 100:
-            raise InputError(f"one entry can take at most {LONGEST_LINE // 2**20} MB")
-        return decode(data)
-    except (*UNREADABLE, TypeError, OverflowError) as error:
-        raise InputError(f"this cannot be recorded: {error}") from error
+def body_of(record: Record) -> bytes:
+    """An entry's line as it was first written, less the seal, which belongs to one file."""
+    return record.body if isinstance(record, VerbatimRecord) else encode(record)
 
 
-def unsealed(record: Record) -> Record:
-    """The entry itself, without what belongs to one file."""
-    return msgspec.structs.replace(record, prev="", crc="")
+def record_of(body: bytes) -> Record:
+    record = decode(body)
+    return record if encode(record) == body else VerbatimRecord(**msgspec.structs.asdict(record), body=body)
+
+
+def same_entry(one: Record, other: Record) -> bool:
+    """Whether two lines say the same, however each is spelled."""
+    return all(getattr(one, field) == getattr(other, field) for field in Record.__struct_fields__)
 
 
 def _seal(body: bytes, link: bytes) -> bytes:
@@ -100,14 +110,14 @@ def sealed(records: Iterable[Record], link: bytes) -> tuple[bytes, bytes]:
     """Lines to follow the one whose checksum is `link`, and the checksum of the last of them."""
     lines = []
     for record in records:
-        line = _seal(_encode(unsealed(record)), link)
+        line = _seal(body_of(record), link)
         link = line[SUM]
         lines.append(line + b"\n")
     return b"".join(lines), link
 
 
-def whole_file(records: list[Record]) -> bytes:
-    header = _seal(_encode({"warledger": "ledger", "format": FORMAT, "campaign": records[0].id}), NO_LINK)
+def whole_file(records: Sequence[Record]) -> bytes:
+    header = _seal(encode({"warledger": "ledger", "format": HEADER_FORMAT, "campaign": records[0].id}), NO_LINK)
     return header + b"\n" + sealed(records, header[SUM])[0]
 
 
@@ -119,18 +129,62 @@ def begins_campaign(record: Record) -> bool:
     return [type(event) for event in record.events] == [CampaignBegun, RulesAdopted]
 
 
-def refuse_newer(line: bytes, where: str) -> None:
+def is_stand_in(record: Record) -> bool:
+    """Whether `repair` made this first entry up, in place of one that was lost."""
+    return record.events[0] == CampaignBegun(STAND_IN_NAME) and not record.by
+
+
+def same_campaign(ours: Sequence[Record], theirs: Sequence[Record]) -> bool:
+    """A stand-in's id may be a guess, so with one of those any entry in common will do."""
+    if ours[0].id == theirs[0].id:
+        return True
+    guessed = is_stand_in(ours[0]) or is_stand_in(theirs[0])
+    return guessed and not {record.id for record in ours}.isdisjoint(record.id for record in theirs)
+
+
+def ids_in(data: bytes) -> set[str]:
+    """The ids that lines open with, whether or not the rest of them can be read."""
+    return {found.decode() for found in ENTRY_ID.findall(data)}
+
+
+def _refuse_newer(line: bytes, highest: int, where: str) -> None:
+    """Only for a line whose seal holds. Otherwise a flipped bit could pass for a later release."""
     try:
         version = msgspec.json.decode(line, type=_Version).format
     except UNREADABLE:
         return
-    if version > FORMAT:
-        text = f"this is format {version}, and this release reads up to format {FORMAT}"
+    if version > highest:
+        text = f"a later release wrote this, in format {version}, and this release cannot read it"
         raise NewerFormat(Problem(text, where), hint="Upgrade Warledger to open it. The file was left untouched.")
 
 
+def read_header(line: bytes, where: str) -> Header | None:
+    if not intact(line):
+        return None
+    _refuse_newer(line, HEADER_FORMAT if b'"warledger"' in line[:200] else FORMAT, where)
+    try:
+        return msgspec.json.decode(line, type=Header)
+    except UNREADABLE:
+        return None
+
+
+def read_entry(line: bytes, name: str, number: int) -> Record:
+    """The entry on a line whose seal holds."""
+    if len(line) > LONGEST_LINE:
+        raise _damage(name, number, f"the line is longer than {LONGEST_LINE // 2**20} MB")
+    try:
+        record = record_of(line[BODY] + b"}")
+    except UNREADABLE as error:
+        # Only format 1 is closed. Calling a later line damaged would have `repair` drop it.
+        _refuse_newer(line, 1, f"{name}, line {number}")
+        raise _damage(name, number, f"this is not an entry ({error})") from error
+    if record.format > FORMAT:
+        _refuse_newer(line, FORMAT, f"{name}, line {number}")
+    return record
+
+
 def _damage(name: str, number: int, cause: str) -> DamagedLedger:
-    hint = f'`warledger repair -c "{name}"` saves all that can be saved, and keeps the original.'
+    hint = f"`warledger repair -c {quoted(name)}` saves all that can be saved, and keeps the original."
     return DamagedLedger(Problem(cause, f"{name}, line {number}"), hint=hint)
 
 
@@ -145,12 +199,7 @@ def read_file(data: bytes, name: str) -> Scan:
         if data.startswith((b"\xff\xfe{", b"\xfe\xff\0{")):
             cause = "a ledger is UTF-8, and this file was saved as UTF-16. Save it as UTF-8 again"
         raise StorageError(Problem(cause, name))
-    refuse_newer(line, f"{name}, line {number}")
-    try:
-        header = msgspec.json.decode(line, type=Header) if intact(line) else None
-    except UNREADABLE:
-        header = None
-    if header is None:
+    if (header := read_header(line, f"{name}, line {number}")) is None:
         raise _damage(name, number, "the header is damaged or missing")
     scan = read_lines(data, stop, line[SUM], name, number)
     if not scan.records or scan.records[0].id != header.campaign or not begins_campaign(scan.records[0]):
@@ -183,7 +232,7 @@ def read_lines(data: bytes, offset: int, link: bytes, name: str, first_number: i
                 raise _damage(name, number, "the line does not match its checksum, so it was changed or cut")
             if line[LINK] != link:
                 raise _damage(name, number, "the line before this one is missing, or two copies were joined here")
-            records.append(_entry(line, name, number))
+            records.append(read_entry(line, name, number))
             link = line[SUM]
         offset = stop + 1 if stop >= 0 else size
     return Scan(records, link, size, b"")
@@ -191,19 +240,6 @@ def read_lines(data: bytes, offset: int, link: bytes, name: str, first_number: i
 
 def _is_torn(line: bytes) -> bool:
     """Whether a last line with no newline was cut short, rather than changed after it was written whole."""
-    tail = line[-36:]
+    tail = line[-SEAL_LENGTH:]
     marks = [tail.startswith(b',"prev":"'), tail[17:26] == b'","crc":"', tail.endswith(b'"}')]
     return sum(marks) < 2 and not SEAL.search(line)
-
-
-def _entry(line: bytes, name: str, number: int) -> Record:
-    if len(line) > LONGEST_LINE:
-        raise _damage(name, number, f"the line is longer than {LONGEST_LINE // 2**20} MB")
-    try:
-        record = decode(line[BODY] + b"}")
-    except UNREADABLE as error:
-        refuse_newer(line, f"{name}, line {number}")
-        raise _damage(name, number, f"this is not an entry ({error})") from error
-    if record.format > FORMAT:
-        refuse_newer(line, f"{name}, line {number}")
-    return record

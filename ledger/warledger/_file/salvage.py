@@ -1,15 +1,16 @@
 """Getting every entry that can be trusted out of a damaged or forked file."""
 
-import datetime as dt
 import re
+from collections.abc import Sequence
 from functools import cache
 from zlib import crc32
 
 from msgspec import Struct
 
-from warledger._file import lines
+from warledger import _clock
+from warledger._file import lines, writer
 from warledger._file.lines import Record
-from warledger._values.errors import Problem, StorageError
+from warledger._values.errors import DamagedLedger, Problem, StorageError
 from warledger.events import CampaignBegun, RulesAdopted
 from warledger_rules.settings import preset
 
@@ -18,14 +19,17 @@ LONGEST_MENDED = 2**20
 
 
 class Salvage(Struct):
+    """`lost` counts the lines that could not be read, and `lost_ids` has the ids that could still be made out."""
+
     records: list[Record]
     findings: list[Problem]
     lost: int
+    lost_ids: set[str]
 
 
 def salvage(data: bytes, name: str) -> Salvage:
-    found: dict[str, Record] = {}
-    result = Salvage([], [], 0)
+    found: list[Record] = []
+    result = Salvage([], [], 0, set())
     sums = {lines.NO_LINK}
     for number, text in enumerate(data.removeprefix(lines.BOM).split(b"\n"), 1):
         where = f"{name}, line {number}"
@@ -35,31 +39,42 @@ def salvage(data: bytes, name: str) -> Salvage:
         for line in _pieces(text.strip()):
             whole = line if lines.intact(line) else _mended(line)
             if whole is not None:
-                lines.refuse_newer(whole, where)
                 if whole[lines.LINK] not in sums:
                     result.findings.append(Problem("the line that came before this one is missing", where))
                 sums.add(whole[lines.SUM])
             if (whole or line).startswith(b'{"warledger"'):
+                lines.read_header(whole or line, where)
                 continue
-            if whole is None or (record := _decoded(whole)) is None:
+            if whole is None or (record := _entry(whole, name, number)) is None:
                 result.lost += 1
+                result.lost_ids |= lines.ids_in(line)
                 result.findings.append(Problem("this could not be read, and was left out", where))
                 sums.add(line[lines.SUM])
                 continue
             if whole != line:
                 result.findings.append(Problem("a changed byte was put back, from the checksum", where))
-            found.setdefault(record.id, record)
+            found.append(record)
     if not found:
         raise StorageError(Problem("no entry can be read, so this is not a Warledger ledger", name))
-    first = next((record for record in found.values() if lines.begins_campaign(record)), None)
-    if sum(map(lines.begins_campaign, found.values())) > 1:
-        raise StorageError(Problem("two different campaigns have been joined in this file", name))
-    if first is None:
+    if (first := _first_entry(found, name)) is None:
         first = _stand_in(data, found)
         cause = "the first entry, with the rules, is lost. A preset stands in for it: check `warledger rules show`"
         result.findings.append(Problem(cause, name))
-    result.records = [first, *(record for record in found.values() if record is not first)]
+    by_id = {first.id: first}
+    for record in found:
+        if not lines.begins_campaign(record):
+            by_id.setdefault(record.id, record)
+    result.records = list(by_id.values())
     return result
+
+
+def _first_entry(found: Sequence[Record], name: str) -> Record | None:
+    """The campaign's own, or else the stand-in that an earlier repair made for it."""
+    firsts = [record for record in found if lines.begins_campaign(record)]
+    real = [record for record in firsts if not lines.is_stand_in(record)]
+    if len({record.id for record in real}) > 1:
+        raise StorageError(Problem("two different campaigns have been joined in this file", name))
+    return next(iter(real or firsts), None)
 
 
 def _pieces(text: bytes) -> list[bytes]:
@@ -71,10 +86,10 @@ def _pieces(text: bytes) -> list[bytes]:
     return trimmed if any(map(lines.intact, trimmed)) else [text]
 
 
-def _decoded(line: bytes) -> Record | None:
+def _entry(line: bytes, name: str, number: int) -> Record | None:
     try:
-        return lines.decode(line)
-    except lines.UNREADABLE:
+        return lines.read_entry(line, name, number)
+    except DamagedLedger:
         return None
 
 
@@ -87,7 +102,7 @@ def _crc_steps() -> dict[int, tuple[int, int]]:
 
 def _mended(line: bytes) -> bytes | None:
     """The line as it was written, if exactly one byte has changed: a CRC-32 pins down which, and what it was."""
-    if not 36 < len(line) <= LONGEST_MENDED:
+    if not lines.SEAL_LENGTH < len(line) <= LONGEST_MENDED:
         return None
     body = line[lines.SUMMED]
     seal = b',"crc":"%08x"}' % crc32(body)
@@ -104,10 +119,11 @@ def _mended(line: bytes) -> bytes | None:
     return None
 
 
-def _stand_in(data: bytes, found: dict[str, Record]) -> Record:
-    earliest = found[min(found)]
+def _stand_in(data: bytes, found: Sequence[Record]) -> Record:
+    earliest = min(found, key=lambda record: record.id)
     header = re.search(rb'"campaign":"([0-9a-f]{20})"', data)
     campaign = header[1].decode() if header else next(iter(earliest.after), "0" * 20)
     rules = preset("40k" if b'"WS":' in data else "warzone")
-    events = (CampaignBegun("Repaired campaign"), RulesAdopted(rules))
-    return Record(format=lines.FORMAT, id=campaign, after=(), recorded=dt.datetime.now(dt.UTC), events=events)
+    events = (CampaignBegun(lines.STAND_IN_NAME), RulesAdopted(rules))
+    now = _clock.now().replace(microsecond=0)
+    return writer.as_written(Record(format=1, id=campaign, after=(), recorded=now, events=events))

@@ -1,133 +1,230 @@
-"""One open ledger file: what has been read of it, what others have added, and appending to it."""
+"""The entries that a campaign has for certain: in memory, or in a file that others may write to as well."""
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple, TypeVar
 
 from warledger._file import disk, lines
-from warledger._file.folders import Bookmark, beside, campaigns
+from warledger._file.bookmark import Bookmark
+from warledger._file.folders import beside, campaigns, check_plain_file
 from warledger._file.lines import Record
+from warledger._file.lock import Lock
 from warledger._values.errors import DamagedLedger, Problem, StorageError
-from warledger._values.names import suggestion
-from warledger_rules.values import counted
+from warledger._values.names import quoted, suggestion
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
-TAIL = 64
+T = TypeVar("T")
+TAIL_LENGTH = 64  # Enough for the last line's seal, which depends on every line before it.
 
 
-def _stamp(status: os.stat_result) -> tuple[int, int, int, int]:
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+class Stamp(NamedTuple):
+    """A cheap sign that a file has changed. It leaves out ctime, which a chmod moves and Windows gives two ways."""
+
+    inode: int
+    size: int
+    modified: int
 
 
-def create(path: Path, records: list[Record]) -> None:
-    with disk.explained(path, "written"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    with disk.holding(disk.lock_for(path), path, 10):
-        if os.path.lexists(path):
-            raise StorageError(Problem("a file of that name already exists", str(path)))
-        disk.write_whole(path, lines.whole_file(records))
+class Cursor(NamedTuple):
+    """How far a file has been read: to `end`, where `tail` closes its last whole entry, and then any `torn` bytes."""
+
+    end: int
+    tail: bytes
+    link: bytes
+    torn: bytes
+    stamp: Stamp
+
+    @property
+    def start(self) -> int:
+        return self.end - len(self.tail)
 
 
 class Store:
+    """A campaign in memory. `records` never holds an entry that is only on trial."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = list(records)
+
+    def catch_up(self, *, thorough: bool = False) -> list[Record] | None:
+        """The entries that others have added, or None if `records` has been replaced."""
+        return []
+
+    def locked(self, job: Callable[[], T]) -> T:
+        return job()
+
+    def append(self, records: Sequence[Record]) -> tuple[str, ...]:
+        """Returns anything that the user should be told."""
+        self.records += records
+        return ()
+
+    def rewrite(self, records: Sequence[Record]) -> tuple[str, ...]:
+        self.records = list(records)
+        return ()
+
+    def start_again(self) -> None:
+        """Lets go of whatever an interrupted call may have left half done."""
+
+
+class FileStore(Store):
     def __init__(self, path: Path, lock_timeout: float) -> None:
+        """It holds no entries until it has caught up."""
         if not os.path.lexists(path):
             hint = suggestion(path.stem, (known.stem for known in campaigns())).strip()
             raise StorageError(Problem("there is no such campaign", str(path)), hint=hint)
+        super().__init__(())
         self.name = str(path)
         self.path = Path(os.path.realpath(path))
-        self.lock_timeout = lock_timeout
-        self._lock: BaseFileLock | None = None
-        self._losses: list[str] = []
-        self._stamp = (0, 0, 0, 0)
-        self._end = 0
-        self._link = self._tail = self._torn = b""
+        self._lock = Lock(self.path, lock_timeout)
+        self._cursor: Cursor | None = None
+        self._spare: tuple[int, Path] | None = None
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        torn = f"{self.name} ends in a half-written entry, which is ignored. The next write sets its bytes aside."
-        return (*self._losses, *[torn] * bool(self._torn))
+    def torn(self) -> bool:
+        return self._cursor is not None and bool(self._cursor.torn)
 
-    def read_all(self, known: Sequence[Record] = ()) -> list[Record]:
-        """Every entry. If the file has lost any of those `known`, they are kept beside it."""
-        stamp = self._status()
-        data = disk.read_ledger(self.path)
-        scan = lines.read_file(data, self.name)
-        if known and known[0].id != scan.records[0].id:
-            raise StorageError(Problem("the file has been replaced by another campaign", self.name))
-        self._reached(scan, scan.end, data[max(0, scan.end - TAIL) : scan.end], stamp)
-        self._bookmark = Bookmark(self.path, scan.records[0].id)
-        self._notice_losses(scan.records, known)
-        return scan.records
+    def locked(self, job: Callable[[], T]) -> T:
+        return self._lock.run(job)
 
-    def _notice_losses(self, records: list[Record], known: Sequence[Record]) -> None:
-        ids = {record.id for record in records}
-        seen = self._bookmark.read()
-        self._losses = []
-        if missing := sum(record.id not in ids for record in known):
-            text = f"{self.name} was replaced by a copy that lacks {counted(missing, 'entry', 'entries')}."
-            with contextlib.suppress(StorageError):
-                disk.write_whole(spare := beside(self.path, "replaced"), lines.whole_file(list(known)))
-                text += f' To bring them back: warledger merge "{spare}"'
-            self._losses = [text]
-        elif seen and seen not in ids:
-            self._losses = [
-                f"{self.name} no longer has the latest entry that this computer saw in it. It may have lost lines "
-                "from its end, or been replaced by an older copy. If you have a newer copy, merge it."
-            ]
-        elif seen != records[-1].id:
-            self._bookmark.write(records[-1].id)
+    def start_again(self) -> None:
+        self._cursor = None
+        self._lock.release()
 
     def changed(self) -> bool:
-        return self._status() != self._stamp
+        cursor, stamp = self._cursor, self._stamp()
+        return cursor is None or stamp != cursor.stamp or stamp.size != cursor.end + len(cursor.torn)
 
-    def read_new(self) -> list[Record] | None:
-        """The entries that others have appended, or None if the file must be read again from the top."""
-        stamp = self._status()
-        if stamp[0] != self._stamp[0] or stamp[1] <= self._end or stamp[1] > disk.LARGEST_LEDGER:
+    def _stamp(self) -> Stamp:
+        with disk.explained(self.path, "read"):
+            status = self.path.stat()
+        return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
+
+    def catch_up(self, *, thorough: bool = False) -> list[Record] | None:
+        """A network share can give an old size, so before a write it is `thorough`, and looks in the file itself."""
+        if not thorough and not self.changed():
+            return []
+        new = self._read_new()
+        return self._read_all() if new is None else new
+
+    def _read_new(self) -> list[Record] | None:
+        """What has been appended, or None if the file must be read again from the top."""
+        cursor, stamp = self._cursor, self._stamp()
+        if cursor is None or stamp.inode != cursor.stamp.inode or stamp.size > disk.LARGEST_LEDGER:
             return None
-        with disk.explained(self.path, "read"), self.path.open("rb") as file:
-            start = file.seek(self._end - len(self._tail))
-            data = file.read()
-        if not data.startswith(self._tail) or not self._tail.endswith(b"\n"):
+        with disk.explained(self.path, "read"), self.path.open("rb", buffering=0) as file:
+            data = disk.read_from(file, cursor.start)
+        if data == cursor.tail + cursor.torn:
+            return [] if stamp == cursor.stamp else None  # If it changed without growing, it was edited further up.
+        if not data.startswith(cursor.tail) or not cursor.tail.endswith(b"\n"):
             return None
         try:
-            scan = lines.read_lines(data, len(self._tail), self._link, self.name, 1)
+            scan = lines.read_lines(data, len(cursor.tail), cursor.link, self.name, 1)
         except DamagedLedger:
             return None
-        self._reached(scan, start + scan.end, data[: scan.end][-TAIL:], stamp)
-        if scan.records:
-            self._bookmark.write(scan.records[-1].id)
+        ids = {record.id for record in scan.records}
+        if len(ids) < len(scan.records) or (ids and any(record.id in ids for record in self.records)):
+            return None
+        self.records += scan.records
+        self._cursor = Cursor(cursor.start + scan.end, data[: scan.end][-TAIL_LENGTH:], scan.link, scan.torn, stamp)
         return scan.records
 
-    def _reached(self, scan: lines.Scan, end: int, tail: bytes, stamp: tuple[int, int, int, int]) -> None:
-        self._end, self._tail, self._link, self._torn, self._stamp = end, tail, scan.link, scan.torn, stamp
+    def _read_all(self) -> list[Record] | None:
+        known, stamp = self.records, self._stamp()
+        data = disk.read_ledger(self.path)
+        scan = lines.read_file(data, self.name)
+        if known and not lines.same_campaign(known, scan.records):
+            spare = self._keep_known()
+            hint = f"This campaign is kept as {quoted(spare)}." if spare else ""
+            raise StorageError(Problem("the file has been replaced by another campaign", self.name), hint=hint)
+        grew = bool(known) and scan.records[: len(known)] == known
+        if not grew and {record.id for record in known[1:]} - {record.id for record in scan.records}:
+            self._keep_known()
+        tail = data[max(0, scan.end - TAIL_LENGTH) : scan.end]
+        self.records = known + scan.records[len(known) :] if grew else scan.records
+        self._cursor = Cursor(scan.end, tail, scan.link, scan.torn, stamp)
+        return scan.records[len(known) :] if grew else None
 
-    def _status(self) -> tuple[int, int, int, int]:
-        with disk.explained(self.path, "read"):
-            return _stamp(self.path.stat())
+    def _keep_known(self) -> Path | None:
+        """Saves the entries in memory beside a file that no longer has them all, once."""
+        state = hash(tuple(record.id for record in self.records))
+        if self._spare is None or self._spare[0] != state or not self._spare[1].exists():
+            try:
+                self._spare = state, self.set_aside(lines.whole_file(self.records), "replaced")
+            except StorageError:
+                return None  # The bookmark still tells of the loss.
+        return self._spare[1]
 
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        self._lock = self._lock or disk.lock_for(self.path)
-        with disk.holding(self._lock, self.path, self.lock_timeout):
-            yield
+    def set_aside(self, data: bytes, label: str) -> Path:
+        spare = beside(self.path, label)
+        disk.write_whole(spare, data, like=self.path)
+        return spare
+
+    def _changed_under_us(self) -> StorageError:
+        text = "another program changed the file just now, without its lock"
+        return StorageError(Problem(text, self.name), hint="Try again.")
 
     def append(self, records: Sequence[Record]) -> tuple[str, ...]:
-        """Call it with the lock held, having caught up. Returns anything that the user should be told."""
-        if self.changed():
-            raise StorageError(Problem("another program changed the file just now, without its lock", self.name))
-        told: tuple[str, ...] = ()
-        if self._torn:
-            disk.write_whole(spare := beside(self.path, "torn"), self._torn)
-            told = (f"The half-written entry at the end of the file was moved to {spare}.",)
-        data, link = lines.sealed(records, self._link)
-        data = data if self._tail.endswith(b"\n") else b"\n" + data
-        stamp = _stamp(disk.append(self.path, self._end, data))
-        self._reached(lines.Scan([], link, 0, b""), self._end + len(data), data[-TAIL:], stamp)
-        self._losses = []
-        self._bookmark.write(records[-1].id)
-        return told
+        """Call it with the lock held, having caught up."""
+        if (cursor := self._cursor) is None:
+            raise self._changed_under_us()
+        data, link = lines.sealed(records, cursor.link)
+        if not cursor.tail.endswith(b"\n"):
+            data = b"\n" + data
+        disk.check_size(self.path, cursor.end + len(data))
+        told = []
+        if cursor.torn:
+            told.append(
+                f"The half-written entry at the end of the file was moved to {self.set_aside(cursor.torn, 'torn')}."
+            )
+        with disk.explained(self.path, "written"), disk.open_to_append(self.path) as file:
+            # Only bytes that were read and set aside may be cut, so the open file must end just as it was read.
+            if disk.read_from(file, cursor.start) != cursor.tail + cursor.torn:
+                raise self._changed_under_us()
+            if cursor.torn:
+                file.truncate(cursor.end)
+            try:
+                disk.append(file, cursor.end, data)
+            except OSError as error:
+                if not disk.read_from(file, cursor.end).startswith(data):
+                    raise
+                # It is in the file and could not be taken back, so it counts, and to say otherwise would be untrue.
+                told.append(f"The entry was written, but may not be safely on the disk: {disk.cause(error)}.")
+        self.records += records
+        self._cursor = None
+        with contextlib.suppress(StorageError):
+            self._cursor = Cursor(cursor.end + len(data), data[-TAIL_LENGTH:], link, b"", self._stamp())
+        return tuple(told)
+
+    def replace_file(self, original: bytes, records: Sequence[Record]) -> Path:
+        """Writes the file anew, if it still holds just `original`, and returns where that is kept. It needs the lock."""
+        data = lines.whole_file(records)
+        disk.check_size(self.path, len(data))
+        kept = self.set_aside(original, "original")
+        if disk.read_ledger(self.path) != original:
+            raise self._changed_under_us()
+        self._cursor = None
+        disk.write_whole(self.path, data)
+        return kept
+
+    def rewrite(self, records: Sequence[Record]) -> tuple[str, ...]:
+        original = disk.read_ledger(self.path)
+        if lines.read_file(original, self.name).records != self.records:
+            raise self._changed_under_us()
+        kept = self.replace_file(original, records)
+        self.records = list(records)
+        return (f"The file as it was is kept as {kept}.",)
+
+
+def create(path: Path, records: Sequence[Record]) -> None:
+    def write() -> None:
+        if os.path.lexists(path):
+            raise StorageError(Problem("a file of that name already exists", str(path)))
+        disk.write_whole(path, data)
+        # A copy that once stood here, and was deleted, is no loss to this one.
+        Bookmark(Path(os.path.realpath(path)), records[0].id).clear()
+
+    check_plain_file(path)
+    disk.check_size(path, len(data := lines.whole_file(records)))
+    with disk.explained(path, "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    Lock(path, 10).run(write)

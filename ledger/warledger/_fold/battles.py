@@ -12,7 +12,7 @@ from warledger._fold.versions import Mark
 from warledger._fold.world import World
 from warledger._history.ids import battle_name
 from warledger._values.state import Battle, Fielded, Model, Side, Unit
-from warledger_rules import costs, experience, troops
+from warledger_rules import costs, experience, league, troops
 from warledger_rules.values import Breach, FrozenDict, counted
 
 NOTHING: FrozenDict[str, int] = FrozenDict()
@@ -144,8 +144,12 @@ def weapon_picked_up(world: World, event: ev.WeaponPickedUp) -> None:
     if (line := _line(world, event.battle, event.unit)) and world.fight:
         health = _health(world, line)
         dropped = sum(health[model.id].count(0) * model.weapons.count(event.weapon) for model in line.unit.models)
-        if not dropped or not _reachable(world, line, None, None):
-            cause = "none of them is left alive" if dropped else "nobody who carried it is dead"
+        causes = {
+            "nobody who carried it is dead": not dropped,
+            "none of them is left alive": not _reachable(world, line, None, None),
+            "it has been picked up already": line.picked_up.count(event.weapon) >= dropped,
+        }
+        if cause := next((cause for cause, holds in causes.items() if holds), None):
             breach = Breach("combat.heavy-pickup", f"{line.unit.name} cannot pick up {event.weapon}: {cause}")
             world.trouble("losses", breach, line.unit, stands=True)
         line.picked_up += (event.weapon,)
@@ -277,7 +281,8 @@ def _publish(
     begun, armies, sides = fight.begun, world.armies.now, []
     for team in begun.sides:
         won = team.armies[0] in winners.armies if team.armies else any(g in winners.guests for g in team.guests)
-        sides.append(Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won))
+        points = None if status == "open" else league.points(world.rules.league, drawn=status == "drawn", won=won)
+        sides.append(Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won, points))
     battle = Battle(
         fight.id,
         fight.ref,

@@ -6,7 +6,7 @@ from typing import Any
 from warledger import events as ev
 from warledger._fold import battles, ranks, roster, spending
 from warledger._fold.world import SHIFT, World
-from warledger._history.order import Slot
+from warledger._history.slots import Slot
 from warledger._values.state import Note
 from warledger_rules import settings, troops
 from warledger_rules.ruleset import RuleSet

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from warledger._fold.versions import Versions
 from warledger._fold.world import SHIFT, World, conflict
-from warledger._history.order import Slot
+from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.state import Army, Unit
 from warledger_rules.values import Breach, name_key

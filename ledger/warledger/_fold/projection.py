@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import datetime as dt
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from warledger import _clock
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._fold.evolve import fold, item_key
@@ -19,12 +19,16 @@ from warledger._fold.versions import Versions
 from warledger._fold.world import END, SHIFT, World
 from warledger._history.conflicts import still_open
 from warledger._history.ids import created
-from warledger._history.order import BATTLE, CLOSING, Order, Slot, battles_in
+from warledger._history.order import Order, battles_in
+from warledger._history.slots import BATTLE, CLOSING, Slot
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
 from warledger._values.state import State, Unit, find_unit
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
+
+# Below this many slots, rewinding the fold is always quick enough.
+LONG_HISTORY = 200
 
 
 @contextlib.contextmanager
@@ -83,7 +87,7 @@ class Projection:
         # Refolding most of a long history costs more than starting again, and keeping the old fold makes
         # taking it back free.
         old_world = self.world
-        afresh = start < len(self.order.slots) // 2 and len(self.order.slots) > 200
+        afresh = start < len(self.order.slots) // 2 and len(self.order.slots) > LONG_HISTORY
         before = self._refold_all() if afresh else self._refold(start)
 
         def take_back() -> None:
@@ -98,15 +102,24 @@ class Projection:
         return Trial(before, take_back)
 
     def first(self, count: int) -> "Projection":
-        """The projection of the first `count` entries, which shares as much of this fold as it agrees with."""
-        shorter = copy.copy(self)
-        shorter.records, shorter._names, shorter._named_up_to = self.records[:count], {}, 0
+        """The projection of the first `count` entries."""
         with no_collection():
-            shorter.order = Order(shorter.records)
-            start = _first_difference(self.order.slots, shorter.order.slots)
-            shorter.world = self.world.before(start << SHIFT)
-        shorter._refold(start)
-        return shorter
+            return self._part(self.records[:count], Order(self.records[:count]))
+
+    def only(self, known: Sequence[Record]) -> "Projection":
+        """The projection of some of the entries, which keep their refs. Nothing can be added to it."""
+        refs = {record.id: self.order.refs[record.id] for record in known}
+        with no_collection():
+            return self._part(self.records[: max(refs.values())], Order(known, refs))
+
+    def _part(self, records: list[Record], order: Order) -> "Projection":
+        """It shares as much of this fold as it agrees with."""
+        part = copy.copy(self)
+        part.records, part.order, part._names, part._named_up_to = records, order, {}, 0
+        start = _first_difference(self.order.slots, order.slots)
+        part.world = self.world.before(start << SHIFT)
+        part._refold(start)
+        return part
 
     def _refold(self, start: int) -> dict[Versions[Any], dict[str, Any]]:
         slots, world = self.order.slots, self.world
@@ -135,12 +148,22 @@ class Projection:
             for was, store in zip(old.stores(), self.world.stores(), strict=True)
         }
 
-    def record(self, ref: int) -> Record:
+    def record(self, ref: int | str) -> Record:
+        """An entry, by its ref or by its id."""
+        if isinstance(ref, str):
+            if ref not in self.order.records:
+                raise InputError(f'no entry has the id "{ref[:40]}". A ref is given as a number')
+            return self.order.records[ref]
         if type(ref) is not int:
             raise InputError(f"a ref is an entry's number, not a {type(ref).__name__}")
         if not 1 <= ref <= len(self.records):
             raise InputError(f"there is no entry #{ref}. The refs run from #1 to #{len(self.records)}")
+        if self.records[ref - 1].id not in self.order.records:
+            raise InputError(f"#{ref} had not been recorded by then")
         return self.records[ref - 1]
+
+    def ref(self, ref: int | str) -> int:
+        return self.order.refs[self.record(ref).id]
 
     def name(self, thing: str | None) -> str:
         """What a player, army, unit, model or battle is called now, even if its entry is undone."""
@@ -161,6 +184,8 @@ class Projection:
     def _creations(self) -> dict[str, tuple[str, str]]:
         """The name and owner of everything that any entry has made, read only as far as is needed."""
         for record in self.records[self._named_up_to :]:
+            if record.id not in self.order.records:
+                continue
             events = first.events if isinstance(first := record.events[0], ev.EntryAmended) else record.events
             if type(events[0]) is ev.BattleBegun and len(battles_in(events)) == 1:
                 events = events[:1]
@@ -174,8 +199,9 @@ class Projection:
         order = self.order
         found = [conflict for when, conflict in self.world.troubles if when < position]
         at_the_end = *never_reached(self.world), *namesakes(self.world, order.slots)
-        for conflict in (*at_the_end, *order.twins.conflicts, *order.corrections.conflicts):
-            if position >= self.today() or order.through_entry(order.records[conflict.entry]) << SHIFT <= position:
+        is_now = position >= self.today()
+        for conflict in (*at_the_end, *order.twins.conflicts, *order.repeats, *order.corrections.conflicts):
+            if is_now or order.through_entry(order.records[conflict.entry]) << SHIFT <= position:
                 found.append(conflict)
         conflicts = tuple(map(self._named, still_open(found, order.corrections.accepted)))
         if position == END:
@@ -190,10 +216,8 @@ class Projection:
 
     def today(self) -> int:
         """The end of the history, less any rule changes whose day has not come."""
-        slots, stop = self.order.slots, len(self.order.slots)
-        while (date := slots[stop - 1].date) and date > dt.date.today() and stop > 1:
-            stop -= 1
-        return END if stop == len(slots) else stop << SHIFT
+        stop = self.order.due(_clock.now()) if self.order.waiting else len(self.order.slots)
+        return END if stop == len(self.order.slots) else stop << SHIFT
 
     def rules(self, position: int) -> RuleSet:
         return self.world.rule_sets.before("", position) or self.world.first_rules
@@ -209,7 +233,7 @@ class Projection:
         return found[0] if len(found) == 1 else find_unit(self.world.units.all_before(position), name)
 
     def state(self, position: int = END) -> State:
-        if self._state is not None and self._state[0] == position:
+        if self._state is not None and self._state[0] == position and position >= self.today():
             return self._state[1]
         world, rules = self.world, self.rules(position)
         state = State(

@@ -160,7 +160,9 @@ def survivor_promoted(world: World, event: ev.SurvivorPromoted) -> None:
     new = Revision(world, unit)
     new.set(exp=troop.exp, equipment=model.equipment, abilities=troop.abilities, powers=troop.powers)
     new.set(choices=troop.choices, veteran=True)
-    new.tie(origin=troop.id, ranks=ties.ranks)
+    new.tie(origin=troop.id, ranks=ties.ranks, payments=ties.payments)
+    for weapon in event.weapons:
+        new.pay(model.id, weapon.name, weapon.cost)
     kept = troops.left_over_exp(troop.exp, troop.rank_exp)
     new.exp(kept - troop.exp, "troop.lone-survivor", f"Lone survivor, keeps what is over {troop.rank_exp}")
     text = f"Lone survivor, took {listed(weapons, 'and')}" if weapons else "Lone survivor"

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from warledger._file.lines import Record
 from warledger._fold.projection import Projection, Trial
 
 NEAR = 40
@@ -14,6 +15,13 @@ class Recall:
         self._whole = whole
         self._then: Projection | None = None
         self._steps: deque[Trial] = deque(maxlen=NEAR * 2)
+        self._some: tuple[list[Record], Projection] | None = None
+
+    def only(self, known: list[Record]) -> Projection:
+        """The projection of some of the entries. A site asks for the same one many times over."""
+        if self._some is None or self._some[0] != known:
+            self._some = known, self._whole.only(known)
+        return self._some[1]
 
     def at(self, count: int) -> Projection:
         """The projection of the first `count` entries. It is good until the next call."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from warledger._fold.payments import Payment
 from warledger._fold.versions import Mark
 from warledger._fold.world import World
 from warledger._values.state import Model, Unit
@@ -31,6 +32,9 @@ class Revision:
     def tie(self, **fields: Any) -> None:
         world = self.world
         world.ties.put(self.unit.id, replace(world.tie(self.unit.id), **fields), world.position)
+
+    def pay(self, model: str, item: str, points: int) -> None:
+        self.tie(payments=(*self.world.tie(self.unit.id).payments, Payment(model, item, points)))
 
     def mark(self, figure: str, rule: str, change: int, text: str, model: str | None = None, aside: str = "") -> None:
         self.marks.append(Mark(figure, rule, change, text, model, None, aside, self.ref))

@@ -1,15 +1,17 @@
 """Players, armies and units: joining, changing hands, refitting and leaving."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._fold import ranks
+from warledger._fold import payments, ranks
 from warledger._fold.revision import MODEL_COST, Revision, equipment_of, index_of
 from warledger._fold.versions import Mark
 from warledger._fold.world import World
 from warledger._values.state import Army, Model, Player, Unit
 from warledger_rules import costs, gear, troops
-from warledger_rules.values import Breach, FrozenDict, among, counted, listed
+from warledger_rules.values import Breach, FrozenDict, Item, among, counted, listed
 
 OPENING = "opening-balance"
 
@@ -169,7 +171,9 @@ def unit_equipped(world: World, event: ev.UnitEquipped) -> None:
     parts += [f"gave up {listed((item.name for item in event.removed), 'and')}"] * bool(event.removed)
     text = ", ".join([f"{model.name} re-equipped" if unit.kind == "troop" else "Re-equipped", *parts])
     revision = Revision(world, unit)
+    _check_refunds(revision, model, event.removed)
     for item in event.added:
+        revision.pay(model.id, item.name, item.cost)
         carried["weapons" if item.kind == "weapon" else "equipment"].append(item.name)
         if item.kind != "weapon":
             revision.start("equipment", "gear.locked", item.name, "Re-equipped", model.id)
@@ -177,10 +181,30 @@ def unit_equipped(world: World, event: ev.UnitEquipped) -> None:
     revision.model(index, cost=model.cost + points, **{field: tuple(names) for field, names in carried.items()})
     revision.mark(MODEL_COST, "cost.frozen", points, text, model.id)
     revision.cost("cost.frozen", text, starting_cost=unit.starting_cost + points * model.count)
+    if points < 0 and revision.unit.cost < 0:
+        breach = Breach("cost.frozen", f"it would cost {revision.unit.cost} points", -revision.unit.cost)
+        world.trouble("range", breach, unit, stands=True, lead=lead)
     if event.shield is not None:
         revision.model(index, shield=event.shield)
         revision.derive_def(index, f"Re-equipped with a +{event.shield} shield")
     revision.save()
+
+
+def _check_refunds(revision: Revision, model: Model, removed: Sequence[Item]) -> None:
+    """A refit stores the points that it gave back, so a correction of what was paid can leave it in the wrong."""
+    world, unit, wrong = revision.world, revision.unit, []
+    for item in removed:
+        payment, rest = payments.taken_out(world.tie(unit.id).payments, model.id, item.name)
+        if payment:
+            revision.tie(payments=rest)
+            if payment.points != item.cost:
+                wrong.append(
+                    (f"{item.cost} for {item.name}, which cost it {payment.points}", item.cost - payment.points)
+                )
+    if wrong:
+        text = f"{unit.name} gets back {listed((words for words, _ in wrong), 'and')}"
+        breach = Breach("cost.frozen", text, sum(abs(difference) for _, difference in wrong))
+        world.trouble("refund", breach, unit, stands=True)
 
 
 def unit_renamed(world: World, event: ev.UnitRenamed) -> None:

@@ -9,7 +9,7 @@ from warledger._fold.world import World
 from warledger._values.state import Unit
 from warledger_rules import purchases
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Item
+from warledger_rules.values import Breach, Item, Stat
 
 
 def price(rules: RuleSet, unit: Unit, bought: str | Item) -> int | Breach:
@@ -60,6 +60,7 @@ def exp_spent(world: World, event: ev.ExpSpent) -> None:
     else:
         revision.exp(-exp, "buy.item", f"Bought {name} ({bought.cost} points)")
         revision.model(0, equipment=(*unit.models[0].equipment, name))
+        revision.pay(unit.models[0].id, name, 0)
         revision.start("equipment", "buy.item", name, text, unit.models[0].id)
     revision.save()
 
@@ -82,8 +83,19 @@ def ruling_made(world: World, event: ev.RulingMade) -> None:
         breach = Breach("ruling", f"{unit.name} has no {event.figure} that a ruling could change")
         world.trouble("not for sale", breach, unit, stands=False)
         return
-    left = {"exp": revision.unit.exp, "cost": revision.unit.cost}.get(event.figure, 0)
-    if left < 0 and event.change < 0:
-        breach = Breach("ruling", f"The ruling leaves the {event.figure} of {unit.name} at {left}", -left)
-        world.trouble("overdrawn", breach, unit, stands=True)
+    for breach in _out_of_range(world.rules, revision.unit, event):
+        world.trouble("range" if event.figure in world.rules.stats else "overdrawn", breach, unit, stands=True)
     revision.save()
+
+
+def _out_of_range(rules: RuleSet, unit: Unit, ruling: ev.RulingMade) -> Iterator[Breach]:
+    """What a ruling has moved past the least or the most that its figure can be."""
+    if ruling.figure in ("exp", "cost"):
+        figures: list[tuple[str, Stat]] = [(unit.name, unit.exp if ruling.figure == "exp" else unit.cost)]
+    else:
+        figures = [
+            (model.name, model.stats.get(ruling.figure)) for model in unit.models if ruling.model in (None, model.id)
+        ]
+    for owner, value in figures:
+        if isinstance(value, int) and (excess := purchases.out_of_range(rules, ruling.figure, value, ruling.change)):
+            yield Breach("ruling", f"The ruling leaves the {ruling.figure} of {owner} at {value}", excess)

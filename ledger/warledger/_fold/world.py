@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from warledger import events as ev
+from warledger._fold.payments import Payments
 from warledger._fold.versions import Mark, Versions
 from warledger._history.conflicts import FIXES
-from warledger._history.order import Slot
+from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.names import matching
 from warledger._values.state import Army, Battle, Note, Player, Unit
@@ -33,6 +34,7 @@ class Ties(Struct, frozen=True, gc=False):
     origin: str | None = None
     heir: str | None = None
     waiting: tuple[tuple[int, str, ev.RankChosen], ...] = ()
+    payments: Payments = ()
 
 
 NO_TIES = Ties()

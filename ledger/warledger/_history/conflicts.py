@@ -21,14 +21,23 @@ FIXES: dict[ConflictKind, str] = {
     "rules": "redo the rule change that this one builds on",
     "twin": "if they are not the same, accept this as distinct, and both count",
     "rival": "amend the original once more, as it should be",
+    "repeat": "if it happened only once, undo either",
+    "refund": "amend this refit, so that it gives back what was paid",
+    "range": "amend this ruling, or redo what had raised the figure",
 }
+# An acceptance names a kind that format 1 has, so that settling a conflict never shuts an older release out.
+STORED_KINDS: dict[ConflictKind, ConflictKind] = {"repeat": "twin", "refund": "overdrawn", "range": "cap"}
 
 Key = tuple[str, str, str, str | None]
 Accepted = Mapping[str, Sequence[tuple[int, ConflictAccepted]]]
 
 
+def stored_kind(conflict: Conflict) -> ConflictKind:
+    return STORED_KINDS.get(conflict.kind, conflict.kind)
+
+
 def key(conflict: Conflict) -> Key:
-    return conflict.entry, conflict.rule, conflict.kind, conflict.unit_id
+    return conflict.entry, conflict.rule, stored_kind(conflict), conflict.unit_id
 
 
 def still_open(conflicts: Iterable[Conflict], accepted: Accepted) -> tuple[Conflict, ...]:

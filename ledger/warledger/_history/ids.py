@@ -2,13 +2,13 @@
 
 import datetime as dt
 import os
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from warledger import _clock
 from warledger import events as ev
 
 T = TypeVar("T")
@@ -21,19 +21,26 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def entry_id(after: Sequence[str]) -> str:
-    """The time in milliseconds, pushed past every entry seen, and then chance. So ids sort as they were recorded."""
-    now = time.time_ns() // 10**6
+def entry_id(after: Sequence[str], dated: dt.date | None = None) -> str:
+    """The time in milliseconds, pushed past every entry seen, and then chance. So ids sort as they were recorded.
+
+    East of Greenwich a day begins before UTC's. An entry `dated` that day is pushed to UTC's midnight, since
+    release 1.0.0 would otherwise hold it back until then, behind the entries that rely on it.
+    """
+    now = _clock.now()
+    moment = max(0, int(now.timestamp() * 1000))
+    if dated and dated <= now.date():
+        moment = max(moment, int(first_id_on(dated), 16))
     for seen in after:
         try:
-            now = max(now, int(seen[:12], 16) + 1)
+            moment = max(moment, int(seen[:12], 16) + 1)
         except ValueError:
             continue
-    return f"{now:012x}{os.urandom(4).hex()}"
+    return f"{moment:012x}{os.urandom(4).hex()}"
 
 
 def first_id_on(date: dt.date) -> str:
-    """Sorts before every entry recorded on that day (UTC) or later."""
+    """Where format 1 puts the start of a day among the ids: at midnight UTC."""
     return f"{max(0, (date - dt.date(1970, 1, 1)).days) * 86_400_000:012x}"
 
 

@@ -1,26 +1,20 @@
-"""The order of play.
-
-Each entry gets a key. Its first part is an anchor: the date and entry id of the battle that it is, or follows.
-"""
+"""The order of play: each entry's slot, and the key that sorts it."""
 
 import datetime as dt
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
-
-from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history import corrections, twins
+from warledger._history import corrections, days, repeats, twins
+from warledger._history.days import Waiting, own_day
 from warledger._history.ids import created, first_id_on, mentioned
-
-FIRST, BEFORE, BATTLE, CLOSING, AFTER = range(-1, 4)
-Key = tuple[str, int, str, str]
-Events = tuple[ev.Event, ...]
+from warledger._history.slots import AFTER, BATTLE, BEFORE, CLOSING, FIRST, Events, Key, Slot
 
 IN_BATTLE = frozenset((ev.WoundDealt, ev.WoundSaved, ev.ModelRemoved, ev.WeaponPickedUp, ev.AttackResolved))
 CLOSES_BATTLE = frozenset((ev.ModelLost, ev.UnitDied, ev.BattleWon, ev.BattleDrawn))
+JOINS_BATTLE = IN_BATTLE | CLOSES_BATTLE | {ev.BattleBegun}
 ENLISTS = frozenset((ev.PlayerJoined, ev.ArmyRaised, ev.UnitEnlisted))
 NAMES_PLAYERS = ENLISTS | {ev.ArmyHandedOver}
 # No other entry's place or meaning depends on whether one of these counts.
@@ -28,24 +22,6 @@ SIMPLE = IN_BATTLE | CLOSES_BATTLE | {ev.ExpSpent, ev.RankChosen, ev.RulingMade,
 SPECIAL = IN_BATTLE | CLOSES_BATTLE | {ev.BattleBegun, ev.SurvivorPromoted, ev.RulesChanged, ev.CampaignBegun}
 CORRECTIONS = frozenset(corrections.CORRECTIONS)
 by_key = attrgetter("key")
-
-
-class Slot(Struct, gc=False):
-    """An entry in its place, with the events that count for it. An undone entry has none. Each battle has its own."""
-
-    key: Key
-    ref: int
-    id: str
-    events: Events
-    date: dt.date | None = None
-
-    @property
-    def begins_battle(self) -> bool:
-        return self.key[1] == BATTLE and not self.key[2] and bool(self.events)
-
-    @property
-    def day(self) -> str:
-        return self.date.isoformat() if self.date else self.key[0][:10]
 
 
 def battles_in(events: Events) -> list[Events]:
@@ -69,22 +45,31 @@ def same_lists(old: Events, new: Events) -> bool:
 class Order:
     """The slots of a set of entries. `extend` keeps it up for the usual new entry, without starting again."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
+    def __init__(self, records: Sequence[Record], refs: Mapping[str, int] | None = None) -> None:
+        """`refs` are needed only if the records are not all that their file holds up to the last of them."""
         self.records = {record.id: record for record in records}
-        self.refs = {record.id: ref for ref, record in enumerate(records, 1)}
+        self.refs = dict(refs) if refs else {record.id: ref for ref, record in enumerate(records, 1)}
         ordered = sorted(records, key=attrgetter("id"))
         self.corrections = corrections.resolve(ordered, self.records, self.refs)
         parents = {parent for record in records for parent in record.after}
+        self.absent = parents - self.records.keys()
         self.heads = tuple(record.id for record in ordered if record.id not in parents) or (ordered[-1].id,)
         self.latest = ordered[-1].id
-        self.forked = len(parents) < len(records) - 1 or any(len(record.after) > 1 for record in records)
+        self.forked = len(self.heads) > 1 or len(parents) < len(records) - 1
+        self.forked = self.forked or any(len(record.after) > 1 for record in records)
         self.twins = twins.find(ordered, self.corrections, self.records, self.refs) if self.forked else twins.Twins()
         self.slots: list[Slot] = []
         self.last_slot: dict[str, Slot] = {}
         self.anchors: dict[str, str] = {}
         self.horizon = ""
         self.last_dated = ""
+        # The entries that wait for their day, by the anchor that they follow, and those that format 1 misplaces.
+        self.waiting: dict[str, list[Waiting]] = {}
+        self.misplaced: set[str] = set()
         self._place_all(ordered)
+        limits = repeats.seen_up_to(ordered) if self.forked else {}
+        self.last_concurrent = max(limits, default="")
+        self.repeats = repeats.find(self.slots, limits, self.records, self.corrections.accepted) if limits else []
 
     def events(self, record: Record) -> Events:
         """What an entry says as it is now known, whether or not it is undone."""
@@ -129,6 +114,8 @@ class Order:
         if joined:
             self._keep_players(joined)
         self._rule_before_promoting()
+        if self.waiting:
+            self._wait_for_days()
         if late or dated:
             self._move_up(late + dated)
         self.slots.sort(key=by_key)
@@ -194,17 +181,35 @@ class Order:
         if not dated:
             return
         battles = sorted({"", *(slot.key[0] for slot in self.slots if slot.begins_battle)})
-        moments = []
         for slot in dated:
+            # A rule change holds from the start of its day, and anything else happened at the end of it.
             start_of_day = type(self.records[slot.id].events[0]) is ev.RulesChanged
-            moments.append((slot.day + ("" if start_of_day else "~"), slot.id, slot))
+            slot.moment = f"{slot.day} {slot.id}" if start_of_day else f"{slot.day}~ {slot.id}"
         ties: dict[str, str] = {}
-        for moment, entry, slot in sorted(moments, key=lambda row: row[:2], reverse=True):
-            anchor = battles[bisect_left(battles, moment) - 1]
-            tie = max(entry, first_id_on(slot.date or dt.date.min))
-            ties[anchor] = tie = min(tie, ties.get(anchor, tie))
-            slot.key = (anchor, AFTER, tie, f"{moment} {entry}")
+        for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
+            date, record = slot.date or dt.date.min, self.records[slot.id]
+            dated_by = self.corrections.amended.get(slot.id, record)
+            anchor = battles[bisect_left(battles, slot.moment.partition(" ")[0]) - 1]
+            tie = max(slot.id, first_id_on(date)) if dated_by.format == 1 else slot.id
+            waits = date > own_day(record) or tie > slot.id
+            if waits:
+                self.waiting.setdefault(anchor, []).insert(0, Waiting(slot, date, dated_by))
+            if not waits or dated_by.format == 1:
+                ties[anchor] = tie = min(tie, ties.get(anchor, tie))  # No later than one with a later date.
+            slot.key = (anchor, AFTER, tie, slot.moment)
             self.last_dated = max(self.last_dated, slot.day)
+
+    def _wait_for_days(self) -> None:
+        gaps: dict[str, list[Slot]] = {anchor: [] for anchor in self.waiting}
+        for slot in self.slots:
+            if slot.key[1] == AFTER and slot.key[0] in gaps:
+                gaps[slot.key[0]].append(slot)
+        for anchor, gap in gaps.items():
+            gap.sort(key=by_key)
+            for waiting in self.waiting[anchor]:
+                gap = days.around(waiting, gap, self.records, self.misplaced.add)
+            for index, slot in enumerate(gap):
+                slot.key = (anchor, AFTER, f"{index:09}", "")
 
     def _move_up(self, needy: Sequence[Slot]) -> None:
         """Moves each enlistment to just before the first thing that needs it, with the refits made until then."""
@@ -248,6 +253,8 @@ class Order:
             return None
         if type(first) is ev.SurvivorPromoted and self.anchors.get(first.battle or "", self.horizon) != self.horizon:
             return None
+        if self.horizon in self.waiting and type(first) not in JOINS_BATTLE:
+            return None
         if type(first) is ev.BattleBegun:
             day = first.date.isoformat()
             if day < self.horizon[:10] or day <= self.last_dated or len(battles_in(record.events)) > 1:
@@ -273,6 +280,8 @@ class Order:
         for target in targets:
             if target not in self.last_slot or target in self.corrections.accepted:
                 return None
+            if target <= self.last_concurrent or self.last_slot[target].key[0] in self.waiting:
+                return None  # It may be one of a repeat, or hold another entry behind a waiting one.
             events = self.records[target].events
             if type(events[0]) not in SIMPLE or type(events[-1]) is ev.ConflictAccepted or self.last_slot[target].date:
                 return None
@@ -337,15 +346,19 @@ class Order:
             index -= 1
         return index
 
-    def places(self) -> list[int]:
+    def places(self) -> dict[int, int]:
         """`through_entry` for every entry, by ref."""
         stops = {slot.id: index for index, slot in enumerate(self.slots, 1)}
-        reached, places = 1, [0] * len(self.refs)
+        reached, places = 1, {}
         for entry in sorted(self.records):
             reached = max(reached, stops.get(entry, 0))
             own = entry in stops and self.last_slot[entry].key[:3] != ("", BEFORE, "")
-            places[self.refs[entry] - 1] = stops[entry] if own else reached
+            places[self.refs[entry]] = stops[entry] if own else reached
         return places
+
+    def battle_entry(self, anchor: str) -> Record | None:
+        """The entry that holds the battle which an anchor stands for."""
+        return self.records[self.slots[bisect_left(self.slots, (anchor, BATTLE), key=by_key)].id] if anchor else None
 
     def through_day(self, date: dt.date) -> int:
         day = date.isoformat()
@@ -353,6 +366,22 @@ class Order:
         start = bisect_left(self.slots, self.slots[stop - 1].key[:1], key=by_key)
         return next((index for index in range(start, stop) if self.slots[index].day > day), stop)
 
-    def present(self, entry: str) -> int:
-        """How many slots come before an undated entry recorded now, with this id."""
-        return bisect_right(self.slots, (self.horizon, AFTER, entry, ""), key=by_key)
+    def present(self, today: dt.date, unit: str | None = None) -> int:
+        """How many slots would come before an undated entry that is recorded today, about a unit or about anything."""
+        for waiting in self.waiting.get(self.horizon, ()):
+            if waiting.date > today:
+                index, followers = self.index(waiting.slot), days.Followers()
+                for slot in self.slots[index + 1 :]:
+                    if not slot.date or slot.date <= today:
+                        followers.add(slot)
+                if not followers.bear_on_any({unit} if unit else None):
+                    return index
+        return len(self.slots)
+
+    def due(self, now: dt.datetime) -> int:
+        """How many slots there are, less those at the end whose day has not come."""
+        stop = len(self.slots)
+        for waiting in reversed(self.waiting.get(self.horizon, ())):
+            if waiting.slot is self.slots[stop - 1] and not waiting.is_due(now):
+                stop -= 1
+        return stop

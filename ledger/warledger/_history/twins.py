@@ -30,7 +30,10 @@ class Twins(Struct):
         if self.aliases.keys().isdisjoint(msgspec.json.encode(events).decode().split('"')):
             return events
         again = {thing for _, thing, _, _ in created(events) if thing in self.aliases}
-        return swapped(tuple(event for event in events if not self._repeats(event, again)), self.aliases)
+        left = tuple(event for event in events if not self._repeats(event, again))
+        if left != events and all(isinstance(event, ev.ConflictAccepted) for event in left):
+            return ()  # A waiver is nothing without what it allowed.
+        return swapped(left, self.aliases)
 
     def _repeats(self, event: ev.Event, again: set[str]) -> bool:
         if isinstance(event, CREATIONS):

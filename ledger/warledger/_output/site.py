@@ -1,7 +1,6 @@
 """A static site: plain pages with relative links, no scripts, and nothing fetched."""
 
 import contextlib
-import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from warledger._campaign.reading import Point, Reading
 from warledger._file.folders import PathLike
 from warledger._output.pages import render
-from warledger._output.saving import head_of, save
+from warledger._output.saving import head_of, save, target_of
 from warledger._values.errors import Problem, StorageError
 from warledger._values.history import Milestone
 from warledger._values.names import Named
@@ -65,7 +64,7 @@ def _pages(campaign: Reading, state: State, at: Point | None, as_known: Point | 
         trails = [
             (model, figure, value, campaign.why(unit.id, figure, model=model.id, at=at, as_known=as_known))
             for model in unit.models
-            for figure, value in unit.figures(model).items()
+            for figure, value in (unit.figures(model) | unit.tallies()).items()
             if model is unit.models[0] or figure in model.stats or figure == "equipment"
         ]
         career = campaign.career(unit.id, at=at, as_known=as_known)
@@ -82,7 +81,7 @@ def site(
     progress: Callable[[int, int], None] | None = None,
 ) -> tuple[Path, ...]:
     """Writes the club's site, starting with index.html. It replaces or removes only pages that it wrote before."""
-    state, root, pages = campaign.state(at, as_known=as_known), Path(os.path.expanduser(folder)), {}  # noqa: PTH111
+    state, root, pages = campaign.state(at, as_known=as_known), target_of(folder), {}
     for name, text in _pages(campaign, state, at, as_known):
         if (head := head_of(root / name)) and SIGNATURE not in head:
             raise StorageError(

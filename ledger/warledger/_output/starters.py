@@ -1,9 +1,9 @@
 """Files to fill in."""
 
-import datetime as dt
 from collections.abc import Sequence
 from typing import Literal
 
+from warledger import _clock
 from warledger._output.exports import to_csv, to_toml
 from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
@@ -81,7 +81,7 @@ def _catalogue(stats: dict[str, int], format: str) -> str:
 def _report(state: State, units: Sequence[Unit], format: str) -> str:
     if not units:
         raise InputError("there are no units to field")
-    today = dt.date.today()
+    today = _clock.today()
     if format == "csv":
         header = ("Date", "Battle", "Points", "Winner", "Army", "Unit", "Wounds", "Lost", "Killed")
         return to_csv(

@@ -18,7 +18,7 @@ from warledger_rules.values import name_key
 
 ArmySource = PathLike | ArmySheet | Mapping[str, Any] | Sequence[ArmySheet]
 ARMY_KEYS = ("player", "faction")
-UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices")
+UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are")
 MODEL_KEYS = ("count", "cost", "profile", "shield", "weapons", "equipment", "advances", "specialist")
 KEYS = ("army", "unit", "model", "name", *ARMY_KEYS, *UNIT_KEYS, *MODEL_KEYS)
 LISTS = ("weapons", "equipment", "abilities", "powers", "choices", "advances")

@@ -4,10 +4,15 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 
+from warledger import _clock
 from warledger._values.errors import InputError
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-TIME = re.compile(r"(T|,?\s+)\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
+TIME = re.compile(
+    r"(T|,?\s+)(?P<hour>\d{1,2}):(?P<minute>\d\d)(:(?P<second>\d\d)(\.\d+)?)?"
+    r"\s*(?P<half>[ap]m)?\s*(?P<zone>z|utc|[+-]\d\d:?\d\d)?$",
+    re.IGNORECASE,
+)
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+")
 NUMERIC = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d\d)")
 EXCEL_EPOCH = dt.date(1899, 12, 30)
@@ -35,7 +40,7 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
     text = _tidy(str(value))
     try:
         if text in ("today", "yesterday"):
-            return dt.date.today() - dt.timedelta(days=text == "yesterday")
+            return _clock.today() - dt.timedelta(days=text == "yesterday")
         if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):
             return EXCEL_EPOCH + dt.timedelta(days=int(float(text)))
         if match := re.fullmatch(r"(\d{4})[-/. ]+(\d{1,2})[-/. ]+(\d{1,2})", text) or re.fullmatch(
@@ -60,3 +65,21 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
     except ValueError:
         pass
     raise InputError(f'"{str(value)[:80]}" is not a date. Write it as 2026-03-07')
+
+
+def parse_moment(value: object) -> dt.date:
+    """A date, or a datetime if a time of day is given. One with no offset is in the reader's own time zone."""
+    day = parse_date(value)
+    moment = value if isinstance(value, dt.datetime) else None
+    if moment is None and (time := TIME.search(" ".join(str(value)[:80].split()))):
+        hour, minute, second = int(time["hour"]), int(time["minute"]), int(time["second"] or 0)
+        if time["half"]:
+            hour = hour % 12 + (12 if time["half"].lower() == "pm" else 0)
+        zone = (time["zone"] or "").upper().replace("UTC", "Z")
+        try:
+            moment = dt.datetime.fromisoformat(f"{day}T{hour:02}:{minute:02}:{second:02}{zone}")
+        except ValueError:
+            raise InputError(f'"{str(value)[:80]}" has no such time of day. Write it as 2026-03-07 21:30') from None
+    if moment is None or not 1970 < moment.year < 3000:  # Past those, not every system can convert a local time.
+        return day
+    return moment

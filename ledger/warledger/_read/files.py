@@ -4,11 +4,11 @@ import codecs
 import io
 import os
 import re
-from pathlib import Path
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from warledger._file.disk import cause
-from warledger._file.folders import PathLike
+from warledger._file.folders import PathLike, expanded
 from warledger._values.errors import InputError, Problem
 
 if TYPE_CHECKING:
@@ -22,6 +22,10 @@ MOST_PARTS = 2000
 DEEPEST = 64
 MOST_ELEMENTS = 1_000_000
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+# A comment, or a string in any of TOML's four kinds of quotes, is matched whole as the first group.
+NO_BREAK_OUTSIDE_QUOTES = re.compile(
+    r"(#[^\n]*|\"{3}(?:\\.|[^\\])*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*+\"?|'[^'\n]*+'?)|\xa0", re.DOTALL
+)
 Kind = Literal["toml", "table", "xml"]
 
 
@@ -32,7 +36,7 @@ def refuse(text: str, where: str) -> InputError:
 def read_bytes(source: PathLike) -> bytes:
     name = os.fspath(source)
     try:
-        with Path(source).open("rb") as file:
+        with expanded(source).open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except (OSError, ValueError) as error:
         raise refuse(f"cannot be read: {cause(error)}", name) from error
@@ -100,14 +104,18 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
         raise refuse(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
     if is_zip(data) or _start(data).startswith(b"<"):
         raise refuse("this should be a TOML file, and it is not", name)
-    text = text_of(data, name).replace("\xa0", " ")
+    text = text_of(data, name)
     lines = text.split("\n")
     too_deep = refuse(f"the file is nested more than {DEEPEST} deep", name)
     # tomllib takes quadratic time over a long dotted key.
     if any(re.sub(r'"[^"]*"|#.*', "", line).count(".") > 10 * DEEPEST for line in lines if len(line) > 1000):
         raise too_deep
     try:
-        document = tomllib.loads(text)
+        try:
+            document = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            # Text pasted from a chat has no-break spaces, which TOML allows only inside quotes.
+            document = tomllib.loads(NO_BREAK_OUTSIDE_QUOTES.sub(lambda found: found[1] or " ", text))
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -116,13 +124,19 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
         cause = str(error).replace(place[0], "") if place else str(error)
         where = f"{name}, line {place[1]}" if place else name
         raise refuse(f"this is not valid TOML: {cause[:1].lower()}{cause[1:200]}{_toml_hint(line)}", where) from error
-    level: list[Any] = [document]
-    for _ in range(DEEPEST):
-        inside = (value for table in level for value in (table.values() if isinstance(table, dict) else table))
-        level = [value for value in inside if isinstance(value, dict | list)]
-    if level:
-        raise too_deep
+    check_depth(document, name)
     return document
+
+
+def check_depth(data: object, name: str = "") -> None:
+    """Whatever reads the data may then recurse. A table that holds itself is endlessly deep."""
+    level = [data]
+    for _ in range(DEEPEST):
+        tables = (table for table in level if isinstance(table, Mapping | list | tuple))
+        inside = (value for table in tables for value in (table.values() if isinstance(table, Mapping) else table))
+        level = list({id(value): value for value in inside if isinstance(value, Mapping | list | tuple)}.values())
+    if level:
+        raise refuse(f"{'the file' if name else 'this'} is nested more than {DEEPEST} deep", name)
 
 
 def _toml_hint(line: str) -> str:

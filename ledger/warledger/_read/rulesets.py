@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from warledger._file.folders import PathLike
+from warledger._file.folders import PathLike, expanded
 from warledger._read import files, scalars
 from warledger._read.intake import Intake
 from warledger._read.shape import conform, loose
@@ -27,10 +27,11 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
         name = os.fspath(source)
         if known := among(name, PRESETS):
             return preset(known)
-        if not os.path.lexists(name):
+        if not os.path.lexists(expanded(name)):
             hint = suggestion(name, PRESETS, list_up_to=9)
             raise files.refuse(f"there is no such rule set or file.{hint}", name)
         source = files.toml(files.read_bytes(source), name)
+    files.check_depth(source)
     data = dict(source)
     keys = {loose(key): key for key in data}
     if "base" in keys:
@@ -69,6 +70,7 @@ def respelled(patch: Patch, data: Patch) -> dict[str, Any]:
 
 def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
     """{"exp.victory": "2"} as {"exp": {"victory": "2"}}. A part of a key that has a dot in it goes in quotes."""
+    files.check_depth(settings)
     patch: dict[str, Any] = {}
     for key, value in settings.items():
         *tables, last = next(csv.reader([scalars.name(key)], delimiter="."))
@@ -80,4 +82,5 @@ def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
             if not isinstance(table, dict):
                 raise files.refuse("it is inside another key that is being set", key)
         table[last] = dict(value) if isinstance(value, Mapping) else value
+    files.check_depth(patch)
     return patch

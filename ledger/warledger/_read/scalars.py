@@ -5,12 +5,12 @@ import re
 import unicodedata
 
 from warledger._values.errors import InputError
-from warledger_rules.values import Stat
+from warledger_rules.values import INVISIBLE, Stat
 
 ABSENT = frozenset(("", "-", "–", "—", "−", "‐", "‑", "--", "n/a", "na", "none", "null"))
 YES, NO = ("true", "yes", "y", "1", "x", "on", "✓"), ("false", "no", "n", "0", "off", *ABSENT)
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
-INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u2060\xad"))
+WITHOUT_INVISIBLE = str.maketrans("", "", INVISIBLE)
 WHOLE = re.compile(r"([+-]?\d{1,12})(?:[.,]0{0,2}|\.0{4,})?(?:\s*(?:pts?|points?))?", re.IGNORECASE)
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u202f\xa0]\d{3}){1,3}(?:\.0+)?")
 LOOKS_LIKE_DATE = re.compile(
@@ -42,7 +42,7 @@ def text(value: object, longest: int | None = 200) -> str:
     if longest and len(result) > longest:
         raise InputError(f"this is {len(result):,} characters long, and the limit is {longest:,}")
     if not (result.isascii() and result.isprintable()):
-        result = unicodedata.normalize("NFC", result.replace("\r\n", "\n")).translate(INVISIBLE)
+        result = unicodedata.normalize("NFC", result.replace("\r\n", "\n").translate(WITHOUT_INVISIBLE))
         if control := CONTROL.search(result):
             raise InputError(f"the text has a control character in it (U+{ord(control[0]):04X})")
     return result.strip() if not longest or longest > 200 else " ".join(result.split())

@@ -65,9 +65,17 @@ _describe = cache(mi.type_info)
 def conform(data: object, shape: type[S], where: str, intake: Intake) -> S | None:
     """The struct, less any part that is wrong. Those parts are in `intake.problems`."""
     if isinstance(data, msgspec.Struct):
-        data = msgspec.to_builtins(data)
+        data = _plain(data)
     result = _Walk(where, intake).value(data, _describe(shape), "")
     return None if result is BAD else result
+
+
+def _plain(sheet: msgspec.Struct) -> Any:
+    """A struct's fields are not checked when it is made, so it may hold anything."""
+    try:
+        return msgspec.to_builtins(sheet)
+    except (TypeError, RecursionError) as error:
+        raise InputError(f"this {type(sheet).__name__} holds something that cannot be read: {error}") from error
 
 
 class _Walk:
@@ -161,7 +169,7 @@ class _Walk:
 
     def _struct(self, data: Any, shape: mi.StructType, path: str) -> Any:
         if isinstance(data, msgspec.Struct):
-            data = msgspec.to_builtins(data)
+            data = _plain(data)
         fields = {field.encode_name: field for field in shape.fields}
         if isinstance(data, str) and [name for name, field in fields.items() if field.required] == ["name"]:
             data = {"name": data}

@@ -24,11 +24,12 @@ def weapons(text: str) -> list[dict[str, object]]:
 
 
 def _parts(text: str) -> list[str]:
-    return [part for part in re.split("[,;]", text[:10_000]) if part.strip()]
+    return [part for part in re.split("[,;\n]", text[:10_000]) if part.strip()]
 
 
 def _read(text: str, number_is: str, patterns: Mapping[str, str]) -> dict[str, object]:
     """A leading number, then a name, then words that match `patterns`."""
+    text = re.sub(r"(?<=\d\+)/(?=\d\+\+)", " ", text)  # 2+/5++, as a card has it.
     words = re.sub(r"(?i)\b(ap) (?=\d)", r"\1", text).split()
     found: dict[str, object] = {}
     if words and (number := re.fullmatch(r"(\d+)[x×]?", words[0])):

@@ -47,11 +47,31 @@ class Refusal(LedgerError):
     title = "Against the rules"
 
 
-class WouldConflict(LedgerError):
+class _Previewed(LedgerError):
+    """It carries a preview of what the action would do."""
+
+    def __init__(self, *problems: Problem | str, hint: str = "", receipt: "Receipt | None" = None) -> None:
+        super().__init__(*problems, hint=hint)
+        if receipt is not None:
+            self.receipt = receipt
+
+
+class WouldConflict(_Previewed):
     """The action would leave other entries in conflict. `receipt` previews it; pass `confirm=True` to go ahead."""
 
     title = "Other entries depend on this"
-    receipt: "Receipt"
+
+
+class Stale(_Previewed):
+    """The action would no longer do what the preview given as `expect` showed. `receipt` previews it afresh."""
+
+    title = "The campaign has changed"
+
+
+class WouldUpgrade(_Previewed):
+    """Given `upgrade=False`, the action would write the ledger's first line that an older release cannot read."""
+
+    title = "Older releases would be shut out"
 
 
 class StorageError(LedgerError):

@@ -60,7 +60,10 @@ class Conflict(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True):
-    """One line of the to-do list, with the `choice` or the `conflict` that it is about."""
+    """One line of the to-do list, with the `choice` or the `conflict` that it is about.
+
+    `ways_out` of a conflict are in words, and `commands` are for a shell. Their words in capitals are to be filled in.
+    """
 
     kind: Literal["choice", "survivor", "conflict"]
     unit: str | None
@@ -70,6 +73,7 @@ class Task(Struct, frozen=True):
     ways_out: tuple[str, ...] = ()
     choice: Choice | None = None
     conflict: Conflict | None = None
+    commands: tuple[str, ...] = ()
 
 
 class Change(Struct, frozen=True):
@@ -100,6 +104,7 @@ class Receipt(Struct, frozen=True):
     """What an action did, or would do if it is not `recorded`. `conflicts` are those that it creates or worsens.
 
     `kind` and `targets` are the entry's. A merge, which is no entry, has the kind "merge", and no change at all has none.
+    Two receipts have the same `fingerprint` if they write the same and move the same figures, which `expect` checks.
     """
 
     ref: int
@@ -111,6 +116,7 @@ class Receipt(Struct, frozen=True):
     cleared: tuple[Conflict, ...] = ()
     kind: str = ""
     targets: tuple[int, ...] = ()
+    fingerprint: str = ""
 
 
 class Offer(Struct, frozen=True):

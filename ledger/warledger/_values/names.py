@@ -1,5 +1,8 @@
 """Finding things by the names that people type."""
 
+import os
+import re
+import shlex
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
@@ -28,6 +31,14 @@ def suggestion(name: str, known: Iterable[str], *, list_up_to: int = 0, cutoff: 
     if near:
         return " Did you mean " + listed(f'"{spellings[other]}"' for other in near) + "?"
     return f" Try {listed(spellings.values())}." if 0 < len(spellings) <= list_up_to else ""
+
+
+def quoted(argument: object) -> str:
+    """An argument for advice that is meant to be pasted into a shell."""
+    text = str(argument)
+    if os.name == "nt":
+        return '"' + text.replace('"', '\\"') + '"'
+    return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
 def unknown(what: str, name: str, known: Iterable[str], *, list_up_to: int = 0) -> InputError:

@@ -44,7 +44,10 @@ class ModelSheet(Value, frozen=True, omit_defaults=True):
 
 
 class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model"}):
-    """A troop lists its `models`. An individual gives its one model's fields directly."""
+    """A troop lists its `models`. An individual gives its one model's fields directly.
+
+    For a unit with a past, `stats_are` says whether its stats already hold what its ranks and advances gave it.
+    """
 
     name: Name
     kind: UnitKind | None = None
@@ -71,6 +74,7 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     survivor: Label = ""
     models: Annotated[tuple[ModelSheet, ...], Meta(max_length=200)] = ()
     where: str = ""
+    stats_are: Literal["printed", "current"] | None = None
 
 
 class ArmySheet(Struct, frozen=True, omit_defaults=True, rename={"units": "unit"}):

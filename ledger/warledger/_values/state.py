@@ -113,6 +113,10 @@ class Unit(Struct, frozen=True, gc=False):
         held = {"equipment": model.equipment, "abilities": self.abilities}
         return {**figures, **model.stats, **{name: ", ".join(items) for name, items in held.items() if items}}
 
+    def tallies(self) -> dict[str, int]:
+        """Its career's counts, by the names that `why` explains them under. They do not go with an exported army."""
+        return {"battles": self.battles, "wounds inflicted": self.wounds, "models lost": self.casualties}
+
     def model(self, name: str) -> Model:
         """A kind of model, by id or by its name in the singular or plural."""
         if not matching(self.models, name) and matching(self.models, name[:-1]) and name[-1:] in "sS":
@@ -121,11 +125,15 @@ class Unit(Struct, frozen=True, gc=False):
 
 
 class Side(Struct, frozen=True, gc=False):
-    """Those who fought together. `armies` are as they were then, and `guests` have no roster."""
+    """Those who fought together. `armies` are as they were then, and `guests` have no roster.
+
+    `league_points` are what the result was worth under the rules of its day, once the battle is over.
+    """
 
     armies: tuple[Army, ...]
     guests: tuple[str, ...]
     won: bool
+    league_points: int | None = None
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -46,6 +46,9 @@ def unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
     if old is None or new is None:
         for unit in filter(None, (old, new)):
             about = f"{unit.kind}, {unit.cost} points" + f", {unit.exp} Exp" * bool(unit.exp)
+            model = unit.models[0]
+            if raised := [f"{stat} {value}" for stat, value in model.stats.items() if model.raised(stat)]:
+                about += f", now {', '.join(raised)}"
             yield _came_or_went(unit.name, "unit", about, unit.id, came=old is None)
         return
     for figure in ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities"):

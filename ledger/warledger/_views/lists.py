@@ -10,8 +10,10 @@ from warledger._fold.projection import Projection
 from warledger._fold.world import SHIFT
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Task
+from warledger._values.names import quoted
 from warledger._values.state import Army, Battle, State, Unit, find_unit
 from warledger_rules import costs, experience, gear
+from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, counted, listed
 
@@ -33,26 +35,42 @@ def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
         if unit.gone or not (unit.choices or unit.status == "lone survivor"):
             continue
         versions = [(position, then) for position, then, _ in projection.world.units.past[unit.id] if position < before]
+        # Looking a name up among all the units is slow, and most are the only one of theirs.
+        is_unique = len(projection.world.units_called(unit.name, before)) == 1
+        label = unit.name if is_unique else state.label(unit)
         for choice in unit.choices:
             since = next(position for position, then in versions if choice in then.choices)
             text = f"{unit.name} can choose {choice.text} as {choice.rank}"
-            tasks.append(
-                Task("choice", unit.name, projection.order.slots[since >> SHIFT].ref, text, unit.id, choice=choice)
-            )
+            ref, commands = projection.order.slots[since >> SHIFT].ref, (_command("choose", label, "PICK"),)
+            tasks.append(Task("choice", unit.name, ref, text, unit.id, choice=choice, commands=commands))
         if unit.status == "lone survivor":
             since = next(p for p, then in versions if then.status == unit.status and then.battles == unit.battles)
             ties = projection.world.ties.before(unit.id, before)
             model = next((model.name for model in unit.models if ties and model.id == ties.survivor), "model")
             text = f"{unit.name} has one {model} left, to promote or retire"
-            tasks.append(Task("survivor", unit.name, projection.order.slots[since >> SHIFT].ref, text, unit.id))
+            ways = _command("promote", label, "--name NAME"), _command("retire", label)
+            ref = projection.order.slots[since >> SHIFT].ref
+            tasks.append(Task("survivor", unit.name, ref, text, unit.id, commands=ways))
     return tuple(tasks)
+
+
+def _command(verb: str, unit: str, rest: str = "") -> str:
+    """A name that opens with a dash would be taken for a flag, and a space before it changes nothing else."""
+    argument = quoted(f" {unit}" if unit.startswith("-") else unit)
+    return f"warledger {verb} {argument} {rest}".rstrip()
 
 
 def conflict_task(conflict: Conflict) -> Task:
     effect = "It still counts as played." if conflict.stands else "It has no effect for now."
-    ways = (f"undo #{conflict.ref}", conflict.fix, f"accept #{conflict.ref} with a reason")
-    text = f"{conflict.text} ({conflict.rule})." + f" {effect}" * (conflict.rule != "history.merge")
-    return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways, conflict=conflict)
+    # A shell would cut "undo #41" down to a bare undo, so a ref in advice has no #.
+    ways = (f"undo {conflict.ref}", conflict.fix, f"accept {conflict.ref} with a reason")
+    commands = [f"warledger undo {conflict.ref}", f'warledger accept {conflict.ref} --reason "REASON"']
+    if conflict.kind == "twin":
+        commands.append(f'warledger accept {conflict.ref} --distinct --reason "REASON"')
+    text = f"{conflict.text} ({conflict.rule})."
+    if conflict.kind not in ("twin", "rival", "repeat"):
+        text += f" {effect}"
+    return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways, None, conflict, tuple(commands))
 
 
 def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
@@ -118,6 +136,7 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
         raise Refusal(*(Problem(f"{unit.name} cannot be fielded: {cause}", rule=rule) for unit, rule, cause in unfit))
     notes = [
         *list_notes(state.rules, army, units, points),
+        *(note for note in near_factions(state.rules, army.faction) if note.rule == "club.handicap"),
         (points is not None and costs.unusual_size(state.rules, points)) or None,
     ]
     for unit in roster if names is None else ():

@@ -6,10 +6,16 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._fold.projection import Projection
+from warledger._read import scalars
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.state import Army, Model, State, Unit
 from warledger_rules import costs, purchases
 from warledger_rules.ruleset import RuleSet
+
+
+def _as_typed(item: str) -> str:
+    """A name such as Armour=3 would be read as Armour at 3 points. The model's cost is given, so these are not used."""
+    return f"{item}=0" if scalars.as_whole(item.rpartition("=")[2]) is not None and "=" in item[1:] else item
 
 
 def _model_sheet(rules: RuleSet, model: Model | ev.Profile, specialist: bool | None) -> ModelSheet:
@@ -19,8 +25,8 @@ def _model_sheet(rules: RuleSet, model: Model | ev.Profile, specialist: bool | N
         cost=model.cost,
         stats={stat: model.stats.get(stat) for stat in rules.stats},
         other_stats={name: str(value) for name, value in model.stats.items() if name not in rules.stat_names()},
-        weapons=model.weapons,
-        equipment=model.equipment,
+        weapons=tuple(map(_as_typed, model.weapons)),
+        equipment=tuple(map(_as_typed, model.equipment)),
         shield=model.shield,
         specialist=specialist,
     )

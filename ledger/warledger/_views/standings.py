@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 
 from warledger._values.state import Army, Battle, Side, State
+from warledger_rules import league as league_rules
 from warledger_rules.ruleset import League
 
 Tally = Counter[str]
@@ -50,16 +51,16 @@ class Standings(Struct, frozen=True):
 def standings(state: State, *, since: dt.date | str | None = None, until: dt.date | str | None = None) -> Standings:
     """The tables for the finished battles between two dates, both included.
 
-    A battle counts for the player who had the army at the time. Wounds against are all that opposing sides inflicted.
+    A battle counts for the player who had the army at the time. It is worth the league points of its day.
     """
     from warledger._read.dates import parse_date
 
     first, last = parse_date(since or dt.date.min), parse_date(until or dt.date.max)
     battles = [battle for battle in state.battles if battle.status != "open" and first <= battle.date <= last]
     armies = {army.id: army.name for army in state.armies}
-    tallies, meetings = _tally(battles, lambda army: army.id)
+    tallies, meetings = _tally(state.rules.league, battles, lambda army: army.id)
     players = {player.id: player.name for player in state.players}
-    by_player = _tally(battles, lambda army: army.player_id)
+    by_player = _tally(state.rules.league, battles, lambda army: army.player_id)
     holders = {army.player_id for army in state.armies} | by_player[0].keys()
     order = list(armies)
     pairs = sorted(
@@ -79,32 +80,49 @@ def _outcome(battle: Battle, side: Side) -> str:
     return "drawn" if battle.status == "drawn" else "won" if side.won else "lost"
 
 
+def _opponents(battle: Battle, side: Side) -> list[tuple[Army, Side]]:
+    """Sides that won together were allies."""
+    others = (other for other in battle.sides if other is not side and not (side.won and other.won))
+    return [(army, other) for other in others for army in other.armies]
+
+
+def _wounds(battle: Battle) -> tuple[Tally, Tally]:
+    """For and against, by army. Each wound is against one army, so that the two columns have the same total."""
+    dealt, lost, taken = Counter[str](), Counter[str](), Counter[str]()
+    for line in battle.units:
+        dealt[line.unit.army_id] += line.wounds
+        lost[line.unit.army_id] += sum(line.lost.values())
+    for side in battle.sides:
+        opponents = [army.id for army, _ in _opponents(battle, side)]
+        opponents.sort(key=lost.__getitem__, reverse=True)
+        taken.update(league_rules.shared(sum(dealt[army.id] for army in side.armies), opponents))
+    return dealt, taken
+
+
 def _tally(
-    battles: Sequence[Battle], owner: Callable[[Army], str | None]
+    league: League, battles: Sequence[Battle], owner: Callable[[Army], str | None]
 ) -> tuple[dict[str, Tally], dict[tuple[str, str], Tally]]:
+    """Each owner's results, and each pair's. A battle does not count for an owner who was on both sides of it."""
     tallies: dict[str, Tally] = defaultdict(Counter)
     meetings: dict[tuple[str, str], Tally] = defaultdict(Counter)
     for battle in battles:
-        wounds: Tally = Counter()
-        for line in battle.units:
-            wounds[line.unit.army_id] += line.wounds
-        for side in battle.sides:
-            rivals = [
-                (army, other)
-                for other in battle.sides
-                if other is not side and not (side.won and other.won)
-                for army in other.armies
-            ]
-            for key in filter(None, dict.fromkeys(map(owner, side.armies))):
-                tally = tallies[key]
-                tally[_outcome(battle, side)] += 1
-                tally["for"] += sum(wounds[army.id] for army in side.armies if owner(army) == key)
-                tally["against"] += sum(wounds[army.id] for army, _ in rivals)
-                for rival in {
-                    owner(army) for army, other in rivals if side.won or other.won or battle.status == "drawn"
-                }:
-                    if rival and rival != key:
-                        meetings[key, rival][_outcome(battle, side)] += 1
+        dealt, taken = _wounds(battle)
+        owners = {owner(army): side for side in battle.sides for army in side.armies}
+        for key, side in owners.items():
+            opponents = _opponents(battle, side)
+            if key is None or any(owner(army) == key for army, _ in opponents):
+                continue
+            drawn, points = battle.status == "drawn", side.league_points
+            if points is None:
+                points = league_rules.points(league, drawn=drawn, won=side.won)
+            result = {_outcome(battle, side): 1, "points": points}
+            armies = [army.id for other in battle.sides for army in other.armies if owner(army) == key]
+            tallies[key].update(result)
+            tallies[key]["for"] += sum(dealt[army] for army in armies)
+            tallies[key]["against"] += sum(taken[army] for army in armies)
+            for rival in {owner(army) for army, other in opponents if drawn or side.won or other.won}:
+                if rival:
+                    meetings[key, rival].update(result)
     return tallies, meetings
 
 
@@ -112,7 +130,7 @@ def _table(
     league: League, names: Mapping[str, str], tallies: Mapping[str, Tally], meetings: Mapping[tuple[str, str], Tally]
 ) -> tuple[Standing, ...]:
     def points(tally: Tally) -> int:
-        return league.win * tally["won"] + league.draw * tally["drawn"] + league.loss * tally["lost"]
+        return tally["points"]
 
     def played(tally: Tally) -> int:
         return tally["won"] + tally["drawn"] + tally["lost"]

@@ -214,7 +214,9 @@ def describe(projection: Projection, event: ev.Event) -> str:
                 name(thing) if (thing := event.unit or event.battle) else event.entry and _refs(projection, event.entry)
             )
             return f"Note{f' on {about}' if about else ''}: {event.text}"
-        case ev.ConflictAccepted(kind="distinct"):
+        case ev.ConflictAccepted(rule="history.lost"):
+            return f"Accepted that entries are lost: {event.reason}"
+        case ev.ConflictAccepted(kind="distinct") | ev.ConflictAccepted(rule="history.repeat"):
             return f"Accepted {_refs(projection, event.entry)} as distinct from the other copy's: {event.reason}"
         case ev.ConflictAccepted():
             return f"Accepted {_refs(projection, event.entry)} despite {event.rule}: {event.reason}"

@@ -1,27 +1,46 @@
 """How a figure came to be: the marks that the fold left, read in order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from warledger._fold.projection import Projection
 from warledger._fold.revision import MODEL_COST
 from warledger._fold.versions import Mark
 from warledger._fold.world import SHIFT
-from warledger._history.order import BATTLE, CLOSING, Slot
+from warledger._history.slots import BATTLE, CLOSING, Slot
 from warledger._values.history import Milestone, Step
 from warledger._values.names import unknown
 from warledger._values.state import Model, Unit
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Stat, among
+from warledger._views.summary import describe
+from warledger_rules.ruleset import FIGURES, RuleSet
+from warledger_rules.values import Stat
 
+ENLISTED = ("enlisted", "Enlisted")
+EVENT_INDEX = (1 << SHIFT) - 1
 LISTS = ("equipment", "abilities")
-SPELLINGS = {"xp": "exp", "experience": "exp", "points": "cost", "pts": "cost", "hsa": "abilities", "hsas": "abilities"}
+
+
+class Reading(NamedTuple):
+    """A figure that leaves no marks, since each version of a unit shows it. `verb` words a step in a battle."""
+
+    value: Callable[[Unit, Model], int | str]
+    rule: str
+    verb: str
+
+
+READINGS = {
+    "battles": Reading(lambda unit, _: unit.battles, "exp.participation", "Fought"),
+    "wounds inflicted": Reading(lambda unit, _: unit.wounds, "exp.wound", "Inflicted"),
+    "models lost": Reading(lambda unit, _: unit.casualties, "battle.losses", "Lost"),
+    "status": Reading(lambda unit, _: unit.status, "unit.status", "Ended so"),
+    "weapons": Reading(lambda _, model: ", ".join(model.weapons), "gear.locked", "Carried"),
+    "shield": Reading(lambda _, model: model.shield, "gear.locked", "Carried"),
+}
 
 
 def figure_called(rules: RuleSet, model: Model, name: str) -> str:
-    own = ("exp", "cost", "rank", "deaths", *LISTS)
-    found = among(name, (*own, *model.stats)) or rules.stat(name) or SPELLINGS.get(name.lower())
-    if found is None:
-        raise unknown("figure", name, (*own, *model.stats), list_up_to=40)
+    if (found := rules.figure(name, model.stats)) is None:
+        raise unknown("figure", name, (*FIGURES, *model.stats), list_up_to=40)
     return found
 
 
@@ -42,7 +61,30 @@ def _marks(projection: Projection, unit: str, model: str, figure: str, before: i
                 yield position, unit, mark
 
 
+def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading, before: int) -> Iterator[Step]:
+    """A step for each version of the unit in which the figure moved."""
+    order, last = projection.order, None
+    for position, then, _ in projection.world.units.past[unit.id]:
+        kind = next((other for other in then.models if other.id == model.id), model)
+        if position >= before or (value := reading.value(then, kind)) == last:
+            continue
+        slot = order.slots[position >> SHIFT]
+        battle = projection.name(fought) if (fought := _battle(projection, slot)) else None
+        if last is None:
+            rule, text = ("troop.lone-survivor", "Lone survivor") if projection.world.tie(unit.id).origin else ENLISTED
+        elif battle:
+            rule, text = reading.rule, f"{'Took the field' if value == 'in battle' else reading.verb} at {battle}"
+        else:
+            rule, text = reading.rule, describe(projection, slot.events[position & EVENT_INDEX])
+        change = value - (last if isinstance(last, int) else 0) if isinstance(value, int) else None
+        amendment = order.corrections.amended.get(slot.id)
+        yield Step(slot.ref, rule, change, value, text, battle, order.refs[amendment.id] if amendment else None)
+        last = value
+
+
 def trail(projection: Projection, unit: Unit, model: Model, figure: str, before: int) -> tuple[Step, ...]:
+    if figure in READINGS and figure not in model.stats:
+        return tuple(_read_off(projection, unit, model, READINGS[figure], before))
     order, steps = projection.order, list[Step]()
     value: Stat = 0
     for position, owner, mark in _marks(projection, unit.id, model.id, figure, before):

@@ -1,0 +1,107 @@
+"""The last step of every write: check it against its preview, ask what must be asked, and store it or take it back."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from warledger._campaign.ledger import Ledger
+from warledger._campaign.options import Options
+from warledger._file.lines import Record
+from warledger._fold.projection import Trial
+from warledger._history import conflicts
+from warledger._history.ids import created, swapped
+from warledger._values.errors import InputError, LedgerError, Problem, Stale, WouldConflict, WouldUpgrade
+from warledger._values.history import Conflict, Receipt
+from warledger._views.changes import trial_changes
+from warledger.events import ConflictAccepted, EntryAmended
+
+UPGRADE_NOTICE = (
+    "This is the ledger's first entry in format 2. From it on, Warledger 1.0.0 asks for an upgrade instead of opening "
+    "the ledger."
+)
+
+
+def keep_or_take_back(
+    ledger: Ledger,
+    entries: Sequence[Record],
+    trial: Trial,
+    before: Sequence[Conflict],
+    receipt: Receipt,
+    options: Options,
+) -> Receipt:
+    """Stores entries that are on trial, unless this is a preview or they need a yes that is lacking."""
+    projection = ledger.projection
+    new, cleared = conflicts.moved(before, projection.conflicts())
+    # A repeat does not hold a merge up, so it is a warning too, for programs that read only those.
+    repeats = [f"{c.text}; if it happened only once, undo either." for c in new if c.kind == "repeat"]
+    warnings = (*receipt.warnings, *repeats, *ledger.loss_warnings())
+    changes = trial_changes(projection, trial)
+    receipt = replace(receipt, changes=changes, warnings=warnings, conflicts=new, cleared=cleared)
+    try:
+        receipt = approved(ledger, entries, receipt, options)
+        if not options.get("dry_run"):
+            told = ledger.keep(entries)
+            return replace(receipt, recorded=True, warnings=(*receipt.warnings, *told))
+    except LedgerError:
+        trial.take_back()
+        raise
+    trial.take_back()
+    return receipt
+
+
+def unchanged(ledger: Ledger, receipt: Receipt, options: Options) -> Receipt:
+    """The receipt for an action that has nothing to write."""
+    return approved(ledger, (), replace(receipt, warnings=(*receipt.warnings, *ledger.loss_warnings())), options)
+
+
+def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, options: Options) -> Receipt:
+    """The finished preview. It raises if that is not the one expected, or if writing it needs a yes."""
+    upgrades = ledger.highest_format == 1 and any(entry.format > 1 for entry in entries)
+    warnings = (*receipt.warnings, UPGRADE_NOTICE) if upgrades else receipt.warnings
+    receipt = replace(receipt, warnings=warnings, fingerprint=_fingerprint(entries, receipt))
+    if (expected := options.get("expect")) is not None:
+        if not isinstance(expected, Receipt):
+            raise InputError(f"expect takes the receipt of a preview, not a {type(expected).__name__}")
+        if expected.fingerprint != receipt.fingerprint:
+            raise Stale("this would no longer do what its preview showed", receipt=receipt)
+    if options.get("dry_run"):
+        return receipt
+    blocking = [conflict for conflict in receipt.conflicts if conflict.kind != "repeat"]
+    if blocking and not options.get("confirm"):
+        problems = (Problem(f"#{c.ref} would be in conflict. {c.text}", rule=c.rule) for c in blocking)
+        raise WouldConflict(*problems, receipt=receipt)
+    if upgrades and options.get("upgrade") is False:
+        raise WouldUpgrade(UPGRADE_NOTICE, receipt=receipt)
+    return receipt
+
+
+def _fingerprint(entries: Sequence[Record], receipt: Receipt) -> str:
+    """A digest of what would be written and what it would move. Entries and units are in it by id, never by ref."""
+    stand_ins: dict[str, str] = {}
+    said: object = sorted(entry.id for entry in entries)
+    if entries and receipt.kind != "merge":
+        # Deciding makes fresh ids, so two previews of one action are compared with those numbered in turn.
+        (entry,) = entries
+        first = entry.events[0]
+        made = created(first.events if isinstance(first, EntryAmended) else entry.events)
+        stand_ins = {thing: f"new {number}" for number, (_, thing, _, _) in enumerate(made)} | {entry.id: "new"}
+        events = [
+            replace(event, entry=stand_ins.get(event.entry, event.entry))
+            if isinstance(event, ConflictAccepted)
+            else event
+            for event in entry.events
+        ]
+        said = entry.date, swapped(tuple(events), stand_ins) if len(stand_ins) > 1 else events
+
+    def lasting(thing: str | None) -> str | None:
+        return stand_ins.get(thing or "", thing)
+
+    changes = [(lasting(c.id), c.subject, c.model, c.figure, c.before, c.after) for c in receipt.changes]
+    moved = [
+        [(lasting(c.entry), c.rule, c.kind, lasting(c.unit_id), c.amount) for c in found]
+        for found in (receipt.conflicts, receipt.cleared)
+    ]
+    effects = [sorted(map(repr, changes)), *(sorted(map(repr, rows)) for rows in moved)]
+    return hashlib.sha256(msgspec.json.encode([said, effects])).hexdigest()[:32]

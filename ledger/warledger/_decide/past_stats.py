@@ -1,0 +1,55 @@
+"""The stats of a unit that is enlisted with a past: as printed, or as they stand on its card today."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._decide.desk import Desk
+from warledger._values.sheets import ModelSheet, UnitSheet
+from warledger_rules import troops
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import listed
+
+
+def rank_gains(rules: RuleSet, exp: int, chosen: Sequence[ev.RankChosen]) -> Counter[str]:
+    """What a troop's ranks and choices add to each stat, before any cap."""
+    gains: Counter[str] = Counter()
+    for name, rank in troops.reached(troops.ladder(rules), exp):
+        gains.update(rank.bonus)
+        gains.update({pick.pick: rank.choose[pick.pick] for pick in chosen if (pick.rank, pick.kind) == (name, "stat")})
+    return gains
+
+
+def as_printed(rules: RuleSet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]) -> ev.Profile:
+    """A model whose typed stats are current, less what the fold will add again. A catalogue's stats are printed ones."""
+    stats = dict(profile.stats)
+    for stat in _typed_stats(rules, typed):
+        if isinstance(value := stats.get(stat), int):
+            stats[stat] = troops.before_bonus(rules, stat, value, by_rank.get(stat, 0)) - profile.advances.get(stat, 0)
+    return replace(profile, stats=stats)
+
+
+def warn_if_unsaid(
+    desk: Desk, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
+) -> None:
+    """Says what typed stats will become. A table of advances, which is what an export has, leaves no doubt."""
+    advances = profile.advances if isinstance(typed.advances or sheet.advances, tuple) else {}
+    moves = []
+    for stat in _typed_stats(desk.rules, typed):
+        if isinstance(value := profile.stats.get(stat), int):
+            gain = troops.raised(desk.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
+            if gain:
+                moves.append(f"{stat} {value} becomes {value + gain}")
+    if moves:
+        desk.warn(
+            f"the stats of {profile.name} are taken to be as printed, so with its past {listed(moves, 'and')}. "
+            'If they are already its current ones, give stats_are = "current"',
+            sheet.where,
+        )
+
+
+def _typed_stats(rules: RuleSet, typed: ModelSheet) -> list[str]:
+    given = {rules.stat(spelling) for spelling in typed.stats}
+    return [stat for stat in rules.stats if stat in given]

@@ -1,0 +1,132 @@
+"""Changing a unit's weapons and equipment. Only points that were paid come back."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Literal
+
+from warledger import events as ev
+from warledger._decide import profiles
+from warledger._decide.desk import Desk
+from warledger._decide.upkeep import which_model
+from warledger._fold import payments
+from warledger._fold.evolve import item_key
+from warledger._fold.world import SHIFT
+from warledger._read import scalars
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger._values.state import Model, Unit
+from warledger_rules import gear, purchases
+from warledger_rules.values import Item, among, name_key
+
+
+def equip(
+    desk: Desk,
+    name: str,
+    model_name: str | None,
+    weapons: Sequence[str],
+    equipment: Sequence[str],
+    remove: Sequence[str],
+    shield: int | None,
+) -> list[ev.Event]:
+    unit = desk.unit_then(name)
+    model, lead = which_model(unit, model_name), f"{unit.name} cannot be re-equipped"
+    if not (weapons or equipment or remove) and shield is None:
+        raise InputError("nothing is added or removed")
+    # Without this, a locked unit would first be asked for the points of things that it cannot have.
+    priced = desk.waiving or not gear.locked(desk.rules, unit.kind, veteran=unit.veteran)
+    faction = desk.faction(unit)
+    kept = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
+    removed = _removed(desk, unit, model, remove, kept, priced=priced)
+    added = [desk.gear(text, "weapon", priced=priced)[0] for text in weapons]
+    added += [desk.gear(text, "equipment", priced=priced)[0] for text in equipment]
+    for item in added:
+        desk.breach(gear.banned(desk.rules, item, faction), lead, unit=unit.id)
+        if item.kind == "equipment":
+            desk.breach(purchases.held_twice(item.name, kept["equipment"]), lead, unit=unit.id)
+            desk.breach(purchases.past_slots(desk.rules, item.kind, len(kept["equipment"]) + 1), lead, unit=unit.id)
+        kept[item.kind].append(item.name)
+    if (points := model.cost + sum(item.cost for item in added) - sum(item.cost for item in removed)) < 0:
+        raise InputError(f"that would leave {model.name} costing {points} points")
+    if any(item.kind == "weapon" for item in (*added, *removed)):
+        source = profiles.find_profile(desk, model.profile, faction)
+        before, after = ([desk.carried(weapon) for weapon in names] for names in (model.weapons, kept["weapon"]))
+        profiles.check_weapons(desk, source, model.name, after, "", unit.id, before=before)
+    bonus = None if shield is None else scalars.whole(shield, 0, 999)
+    return [ev.UnitEquipped(unit.id, model.id, tuple(added), tuple(removed), bonus)]
+
+
+def _removed(
+    desk: Desk, unit: Unit, model: Model, texts: Sequence[str], kept: dict[str, list[str]], *, priced: bool
+) -> list[Item]:
+    """Takes each out of `kept`, and gives it the points that come back."""
+    ties = desk.world.ties.before(unit.id, desk.position)
+    paid, removed = ties.payments if ties else (), []
+    for text in map(scalars.name, texts):
+        name, points = (text, None) if among(text, (*model.weapons, *model.equipment)) else _name_and_points(desk, text)
+        kind: Literal["weapon", "equipment"] = "equipment" if among(name, kept["equipment"]) else "weapon"
+        if (held := among(name, kept[kind])) is None:
+            raise unknown(
+                f"weapon or equipment of {model.name}", name, (*model.weapons, *model.equipment), list_up_to=9
+            )
+        kept[kind].remove(held)
+        payment, paid = payments.taken_out(paid, model.id, held)
+        if points is None and payment:
+            points = payment.points
+        elif points is None:
+            points = _paid_on_enlisting(desk, unit, model, held) if priced else 0
+        removed.append(Item(held, kind, points))
+    return removed
+
+
+def _name_and_points(desk: Desk, text: str) -> tuple[str, int | None]:
+    name, equals, points = text.rpartition("=")
+    if equals and name.strip():
+        return desk.carried_name(name.strip()), scalars.whole(points)
+    return desk.carried_name(text), None
+
+
+def _paid_on_enlisting(desk: Desk, unit: Unit, model: Model, held: str) -> int:
+    """An enlistment stores a model's cost whole, so an item's share is read from the catalogue as it was then."""
+    world, order = desk.world, desk.projection.order
+    origin = world.tie(unit.id).origin or unit.id
+    slot = order.slots[world.units.past[origin][0][0] >> SHIFT]
+    enlisted = next(event for event in slot.events if isinstance(event, ev.UnitEnlisted) and event.unit == origin)
+    profile = next(profile for profile in enlisted.models if profile.model == model.id)
+    catalogue = _catalogue_when(desk, order.corrections.amended.get(slot.id, order.records[slot.id]).id)
+    rules = desk.projection.rules(order.index(slot) << SHIFT)
+
+    def price(name: str) -> int | None:
+        plain, options = gear.without_options(name)
+        item = catalogue.get(name_key(plain))
+        cost = gear.shotgun_cost(rules, item, options) if item else None
+        return cost if isinstance(cost, int) else None
+
+    question = f'what did {model.name} pay for {held}? Give its points as "{held}=N", or 0 if it was free'
+    if (points := price(held)) is None:
+        raise InputError(question)
+    prices = [price(name) or 0 for name in (*profile.weapons, *profile.equipment)]
+    bare = [item.cost for item in catalogue.values() if item.kind == "profile" and among(item.name, [profile.profile])]
+    if profile.cost - sum(prices) in bare:
+        return points
+    # Its cost is not the catalogue's sum, or it has a past in which Exp may have bought this.
+    if bare or enlisted.opening or points > profile.cost:
+        raise InputError(question)
+    desk.warn(
+        f"{held} gives back {points}, its price in the catalogue when {enlisted.name} was enlisted. "
+        f'If another was paid, say "{held}=N"'
+    )
+    return points
+
+
+def _catalogue_when(desk: Desk, entry: str) -> dict[str, Item]:
+    """Each item as it stood when an entry was recorded or, if it was catalogued only later, as it first stood."""
+    imports = [
+        slot for slot in desk.projection.order.slots if slot.events and type(slot.events[0]) is ev.ItemsCatalogued
+    ]
+    items = {item_key(item): item for item in desk.projection.catalogue(desk.world.first_rules, ())}
+    for slot in sorted(imports, key=attrgetter("id")):
+        for event in slot.events:
+            for item in event.items if isinstance(event, ev.ItemsCatalogued) else ():
+                if slot.id < entry or item_key(item) not in items:
+                    items[item_key(item)] = item
+    return {item_key(item): item for item in desk.projection.catalogue(desk.rules, ())} | items
