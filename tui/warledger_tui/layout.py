@@ -73,8 +73,8 @@ def trails(state: State, unit: Unit, by_model: Mapping[Model, Mapping[str, Seque
     parts: list[RenderableType] = []
     for index, (model, figures) in enumerate(by_model.items()):
         for asked, steps in figures.items():
-            figure = state.rules.stat(asked) or (asked if asked in model.stats else asked.lower())
-            own = figure in model.stats or figure == "equipment"
+            figure = state.rules.figure(asked, model.stats) or asked
+            own = figure in model.stats or figure in ("equipment", "weapons", "shield")
             if index and not own:
                 continue
             who = f"{unit.name}, {model.name}" if own and len(unit.models) > 1 else unit.name
@@ -105,22 +105,14 @@ def offers(found: Sequence[Offer]) -> RenderableType:
     return table(("Purchase", ">Exp", "Result", ""), rows) if rows else "These rules sell nothing for Exp."
 
 
-def todo(state: State, tasks: Sequence[Task]) -> str:
+def todo(tasks: Sequence[Task]) -> str:
+    """Each command has a line to itself, so that it can be pasted."""
     lines = []
     for task in tasks:
-        unit = task.kind != "conflict" and f'"{state.label(state.unit(task.unit_id or ""))}"'
         lines.append(f"#{task.ref} {task.kind.capitalize()}: {task.text}")
-        if task.kind == "conflict":
-            ways = (
-                f"warledger undo {task.ref}",
-                f"or {task.ways_out[1]}" + " (--distinct)" * bool(task.conflict and task.conflict.kind == "twin"),
-                f'or warledger accept {task.ref} --reason "…"',
-            )
-            lines += [f"    {way}" for way in ways]
-        elif task.kind == "survivor":
-            lines.append(f"    warledger promote {unit} --name NAME, or warledger retire {unit}")
-        else:
-            lines.append(f"    warledger choose {unit} PICK")
+        lines += [f"    {command}" for command in task.commands]
+        if task.conflict:
+            lines.append(f"    Or {task.conflict.fix}.")
     return "\n".join(lines) or "Nothing to do."
 
 
@@ -138,7 +130,7 @@ def log(campaign: Campaign, entries: Sequence[Entry], *, events: bool) -> Render
             line = text("").join(
                 [line, *(text(extra, "dim") for extra in extras), text(f" ({entry.note})" * bool(entry.note), "italic")]
             )
-            yield f"#{entry.ref}", entry.recorded.astimezone().date(), entry.by, line
+            yield f"#{entry.ref}", entry.recorded.date(), entry.by, line
             shown = getattr(entry.events[0], "events", entry.events) if events else ()
             yield from (("", "", "", f"  {campaign.describe(event)}") for event in shown)
 
@@ -149,7 +141,7 @@ def entry(campaign: Campaign, found: Entry) -> RenderableType:
     """One entry in full, with its notes, and for a battle its lists."""
     state = campaign.state()
     facts = (
-        f"Recorded {found.recorded.astimezone():%Y-%m-%d %H:%M}",
+        f"Recorded {found.recorded:%Y-%m-%d %H:%M %Z}",
         f"by {found.by}" * bool(found.by),
         words.entry_marks(found),
     )

@@ -1,6 +1,6 @@
-"""What is remembered between runs: the recent campaigns and the theme. Losing it costs nothing."""
+"""What is remembered between runs: the recent campaigns and the theme."""
 
-import contextlib
+import json
 import os
 from pathlib import Path
 
@@ -21,20 +21,28 @@ def _file() -> Path:
 
 def recall() -> Memory:
     try:
-        return msgspec.json.decode(_file().read_bytes(), type=Memory)
-    except (OSError, ValueError, msgspec.DecodeError, RecursionError):
+        return msgspec.convert(json.loads(_file().read_bytes()), Memory)
+    except (OSError, ValueError, msgspec.ValidationError, RecursionError):
         return Memory()
 
 
-def remember(*, campaign: Path | None = None, theme: str | None = None) -> None:
+def remember(*, campaign: Path | None = None, theme: str | None = None) -> list[str]:
+    """Returns a warning if a command that names no campaign would still use another one."""
     old = recall()
     recent = list(dict.fromkeys([str(campaign), *old.recent]))[:MOST_RECENT] if campaign else old.recent
-    if (new := Memory(recent, theme or old.theme)) != old:
-        with contextlib.suppress(OSError, ValueError):
-            draft = _file().with_suffix(f".{os.getpid()}")
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(msgspec.json.encode(new))
-            draft.replace(_file())
+    if (new := Memory(recent, theme or old.theme)) == old:
+        return []
+    try:
+        draft = _file().with_suffix(f".{os.getpid()}")
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        # msgspec cannot write a path that is not UTF-8, where the standard library escapes it.
+        draft.write_text(json.dumps(msgspec.structs.asdict(new)), "ascii")
+        draft.replace(_file())
+    except OSError as error:
+        if campaign and old.recent[:1] != recent[:1]:
+            otherwise = f", or it goes to {old.recent[0]}" if old.recent else ""
+            return [f"This campaign cannot be remembered: {error.strerror}. Give each command -c{otherwise}."]
+    return []
 
 
 def known_campaigns() -> list[Path]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from warledger import Campaign, Change, Checkup, Entry, Fielded, LedgerError, Model, Receipt, Step, Unit
 
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+IGNORED = re.compile("[\u0300-\u036f\xad\u200b\u200e\u200f\u2060\ufeff]")  # Accents, and marks that are not seen.
 
 
 def safe(text: object) -> str:
@@ -16,7 +17,7 @@ def safe(text: object) -> str:
 
 def has(text: str, wanted: str) -> bool:
     """Whether a search finds something. Letter case and accents do not count, and the words may be in any order."""
-    text, wanted = (re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", s.casefold())) for s in (text, wanted))
+    text, wanted = (IGNORED.sub("", unicodedata.normalize("NFKD", s.casefold())) for s in (text, wanted))
     return all(word in text for word in wanted.split())
 
 
@@ -54,7 +55,8 @@ def stat(model: Model, name: str) -> str:
 
 
 def title(figure: str) -> str:
-    return figure.capitalize() if figure in ("exp", "cost", "rank", "deaths", "equipment", "abilities") else figure
+    """A stat keeps its own letter case."""
+    return figure.capitalize() if figure.islower() else figure
 
 
 def model_name(model: Model) -> str:

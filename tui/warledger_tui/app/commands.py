@@ -130,6 +130,7 @@ OTHERS = (
     Command(
         "Accept a conflict", "Let an entry stand, with a reason", _on_entry("Accept a conflict", correcting.accept)
     ),
+    Command("Accept a loss", "Go on without entries that have gone from the file", correcting.accept_loss),
     Command("Go to an entry", "In the history", _on_entry("Go to an entry", lambda app, ref: app.home.show_entry(ref))),
     Command("Log wounds", "In a live battle", _in_context(live.wound)),
     Command("Lose models", "In a live battle, by nobody's hand", _in_context(live.lose)),

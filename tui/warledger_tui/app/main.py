@@ -1,16 +1,13 @@
 """The app: which campaign is open, and what every screen needs to tell it."""
 
-import asyncio
-import contextlib
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.terminal_theme import TerminalTheme
-from textual import events
 from textual.actions import ActionParseResult
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -23,7 +20,9 @@ from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import Busy
 from warledger_tui.app.flows import campaigns
 from warledger_tui.app.home import Home
+from warledger_tui.app.keys import KeysInOrder
 from warledger_tui.app.start import Start
+from warledger_tui.tables import text
 
 if TYPE_CHECKING:
     from warledger_tui.app.report.draft import Draft
@@ -34,7 +33,7 @@ INKS = [(0, 0, 0), (170, 20, 20), (15, 95, 25), (130, 70, 0), (25, 70, 170), (11
 LONG_HISTORY = 2000
 
 
-class Warledger(App[None]):
+class Warledger(KeysInOrder):
     TITLE = "Warledger"
     CSS_PATH = "warledger.tcss"
     BINDINGS = [
@@ -55,6 +54,13 @@ class Warledger(App[None]):
         self.drafts: dict[object, dict[str, str]] = {}
         self.reports: dict[object, Draft] = {}
         self._trouble = ""
+        self._seen = ""
+        self._quitting = False
+        self._last_words = ""
+
+    @property
+    def busy(self) -> Busy | None:
+        return next((screen for screen in self.screen_stack if isinstance(screen, Busy)), None)
 
     @property
     def rules(self) -> RuleSet | None:
@@ -64,12 +70,15 @@ class Warledger(App[None]):
         self.ansi_theme_light = TerminalTheme((240, 240, 240), INKS[0], INKS)
         if (theme := memory.recall().theme) in self.available_themes:
             self.theme = theme
-        self.watch(self, "theme", lambda theme: memory.remember(theme=theme), init=False)
+        self.watch(self, "theme", self._remember_theme, init=False)
         self.set_interval(POLL_SECONDS, self.follow)
         if self._first:
             self._first()
         if len(self.screen_stack) == 1:
             self.push_screen(Start())
+
+    def _remember_theme(self, theme: str) -> None:
+        memory.remember(theme=theme)
 
     def use(self, campaign: Campaign) -> None:
         while len(self.screen_stack) > 1:
@@ -80,8 +89,17 @@ class Warledger(App[None]):
         if len(campaign) > LONG_HISTORY:
             gc.freeze()  # Otherwise a key now and then waits while the collector walks the whole history.
         self.push_screen(self.home)
-        memory.remember(campaign=campaign.path)
+        self._seen = self._latest()
+        for warning in memory.remember(campaign=campaign.path):
+            self.notify(words.safe(warning), severity="warning", markup=False)
         self._warn()
+
+    def _latest(self) -> str:
+        return self.campaign.entry(len(self.campaign)).id
+
+    def has_moved(self) -> bool:
+        """Whether another program has written since what is on screen was worked out."""
+        return self._latest() != self._seen
 
     def _warn(self) -> None:
         for warning in self.campaign.warnings:
@@ -89,14 +107,14 @@ class Warledger(App[None]):
 
     def follow(self) -> None:
         """Takes in what other programs have written. A file that has gone bad is reported once."""
-        if not self.is_open or any(isinstance(screen, Busy) for screen in self.screen_stack):
+        if not self.is_open or self.busy:
             return
         try:
-            if self.campaign.refresh():
+            # A preview may have taken the entries in already.
+            if self.campaign.refresh() or (self.screen is self.home and self.has_moved()):
                 self.changed()
-                self.say(
-                    f"From another program: #{len(self.campaign)} {self.campaign.entry(len(self.campaign)).summary}"
-                )
+                latest = self.campaign.entry(len(self.campaign))
+                self.say(f"From another program: #{latest.ref} {latest.summary}")
                 self._warn()
             self._trouble = ""
         except LedgerError as error:
@@ -108,8 +126,18 @@ class Warledger(App[None]):
         for screen in self.screen_stack:
             if reload := getattr(screen, "reload", None):
                 reload()
+        if receipt or self.screen is self.home:  # An open dialog still shows what it was opened with.
+            self._seen = self._latest()
         if receipt:
             self.home.report(receipt)
+            self._last_words = words.ref_of(receipt) + receipt.summary if self._quitting else ""
+
+    def work_done(self) -> None:
+        """Quits, if that was waiting for the work, unless the work has left something to read or to answer."""
+        if self._quitting and not self.busy:
+            self._quitting = False
+            if self._last_words or isinstance(self.screen, Home | Start):
+                self.call_later(self.action_quit)
 
     def advance(self, done: int, total: int) -> None:
         self.progress = (done, total)
@@ -125,15 +153,6 @@ class Warledger(App[None]):
             act()
         except LedgerError as error:
             self.complain(error)
-
-    async def on_event(self, event: events.Event) -> None:
-        """Keys that save go straight to their action, and would overtake text that was pasted or typed in a burst."""
-        if isinstance(event, events.Key) and event.key in ("enter", "ctrl+s") and not event.is_forwarded:
-            for node in self.focused.ancestors_with_self[:-1] if self.focused else ():
-                if node.call_later((caught_up := asyncio.Event()).set):
-                    with contextlib.suppress(TimeoutError):
-                        await asyncio.wait_for(caught_up.wait(), 1)
-        await super().on_event(event)
 
     async def run_action(
         self,
@@ -163,7 +182,11 @@ class Warledger(App[None]):
             self.push_screen(help_for(self))
 
     async def action_quit(self) -> None:
-        if self.reports and getattr(self.screen, "heading", "") != "Quit?":
-            self.push_screen(Ask("Quit?", "A battle report has not been saved.", Answer("y", "Quit anyway", self.exit)))
+        leave = partial(self.exit, message=text(self._last_words) if self._last_words else None)
+        if self.busy:
+            self._quitting = True
+            self.busy.say("Warledger will quit when this is done.")
+        elif self.reports and getattr(self.screen, "heading", "") != "Quit?":
+            self.push_screen(Ask("Quit?", "A battle report has not been saved.", Answer("y", "Quit anyway", leave)))
         else:
-            self.exit()
+            leave()

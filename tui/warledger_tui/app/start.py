@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -36,7 +37,9 @@ class Start(Screen[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        recent = [Command(p.stem, str(p.parent), partial(campaigns.load, path=p)) for p in memory.known_campaigns()]
+        recent = [
+            Command(unquote(p.stem), str(p.parent), partial(campaigns.load, path=p)) for p in memory.known_campaigns()
+        ]
         yours: list[Command | str] = ["Your campaigns", *recent, ""] if recent else []
         self.query_one(Menu).offer(*yours, "Start", *commands.START)
 

@@ -3,10 +3,13 @@
 import contextlib
 import io
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 import click
+
+from warledger_tui.cli.status import interrupts_restored, is_terminal
 
 SECTIONS = {
     "Campaigns": ("campaigns", ("new", "list", "demo", "ui", "completion")),
@@ -28,6 +31,12 @@ MODULES = {name: module for module, names in SECTIONS.values() for name in names
 
 
 class Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *more: Any, **keywords: Any) -> Any:
+        # On Windows click would expand ~, * and %NAME% in every argument, a note's text included.
+        keywords["windows_expand_args"] = False
+        with contextlib.nullcontext() if args is None else interrupts_restored():
+            return super().main(args, *more, **keywords)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(MODULES)
 
@@ -67,7 +76,7 @@ def main(ctx: click.Context, campaign: str | None) -> None:
         # Pipes and files get UTF-8 everywhere, so that a name is never mangled by a Windows code page.
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(ValueError):
-                stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+                stream.reconfigure(encoding=stream.encoding if is_terminal(stream) else "utf-8", errors="replace")
     if ctx.invoked_subcommand is None:
         from warledger_tui.cli.campaigns import ui
 

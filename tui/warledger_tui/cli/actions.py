@@ -12,10 +12,10 @@ from warledger_tui.cli.common import (
     complete_unit,
     date_order,
     dated,
-    progress,
     recorded,
     unit_argument,
 )
+from warledger_tui.cli.printing import progress
 
 weapon_option = click.option(
     "--weapon", "weapons", multiple=True, metavar="NAME[=POINTS]", help="A weapon to take. Repeatable."

@@ -2,13 +2,17 @@
 
 import os
 import sys
+from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 import click
 
 import warledger
-from warledger_tui import memory
+from warledger_tui import memory, paths
 from warledger_tui.cli.common import Run, command, previewed
+from warledger_tui.cli.printing import warn
+from warledger_tui.cli.status import is_terminal
 from warledger_tui.words import safe
 
 
@@ -23,13 +27,15 @@ from warledger_tui.words import safe
 def new(run: Run, path: str, rules: str, name: str | None) -> None:
     """Start a campaign. A bare name goes in your data folder."""
     preview = bool(run.options.get("dry_run"))
-    named = any(known.stem.casefold() == path.casefold() for known in warledger.campaigns())
-    if preview and (named or os.path.isfile(path)):  # noqa: PTH113 - it never raises
+    named = any(unquote(known.stem).casefold() == path.casefold() for known in warledger.campaigns())
+    if preview and (named or os.path.isfile(paths.target(path))):  # noqa: PTH113 - it never raises
         raise warledger.InputError(warledger.Problem("a file of that name already exists", path))
-    campaign = warledger.create(
-        None if preview else path, rules=rules, name=name or (path if preview else None), by=run.options.get("by")
-    )
-    memory.remember(campaign=campaign.path)
+    create = partial(warledger.create, rules=rules, by=run.options.get("by"))
+    if preview:
+        campaign = create(name=name or safe(path))
+    else:
+        campaign = run.outcome.of(partial(create, path, name=name))
+        _use_next(campaign)
     summary = campaign.entry(1).summary
     data = {
         "ref": 1,
@@ -41,6 +47,15 @@ def new(run: Run, path: str, rules: str, name: str | None) -> None:
     advice = "Next: `warledger` opens the UI, or `warledger starter army` prints a file for `warledger enlist`."
     text = f"Preview: {summary}\nNothing was recorded." if preview else f"#1 {summary}, in {campaign.path}\n{advice}"
     run.show(data | dict.fromkeys(("changes", "warnings", "conflicts", "cleared", "targets"), ()), lambda: text)
+
+
+def _use_next(campaign: warledger.Campaign) -> None:
+    """Makes it the campaign that the next command uses, or says why it will not be."""
+    warn(*memory.remember(campaign=campaign.path))
+    if (fixed := os.environ.get("WARLEDGER_CAMPAIGN")) and os.path.realpath(paths.target(fixed)) != str(campaign.path):
+        stem = unquote(campaign.path.stem) if campaign.path else ""
+        if fixed.casefold() != stem.casefold():
+            warn(f"$WARLEDGER_CAMPAIGN is {fixed}, so a command uses that and not this one, unless it is given -c.")
 
 
 @command("list")
@@ -82,8 +97,8 @@ def demo(run: Run, rules: str, save: str | None) -> None:
         return
     import warledger_demo
 
-    campaign = warledger_demo.build(save, rules=rules)
-    memory.remember(campaign=campaign.path)
+    campaign = run.outcome.of(partial(warledger_demo.build, save, rules=rules))
+    _use_next(campaign)
     run.show({"path": safe(campaign.path), "entries": len(campaign)}, lambda: f"The demo is saved as {campaign.path}")
 
 
@@ -94,7 +109,7 @@ def ui(run: Run) -> None:
 
 
 def _launch(path: str | None = None, demo: str | None = None) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise warledger.InputError("the UI needs a terminal", hint="`warledger --help` lists the commands.")
     from warledger_tui.app.main import Warledger
 

@@ -1,20 +1,21 @@
-"""What every command shares: finding the campaign, the usual flags, errors, and printing."""
+"""What every command shares: finding the campaign, the usual flags, recording and errors."""
 
-import contextlib
 import functools
 import os
+import re
 import sys
-import time
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
-import msgspec
 from click.shell_completion import CompletionItem
 
 import warledger
-from warledger import Campaign, LedgerError, Options, Receipt, WouldConflict
+from warledger import Campaign, LedgerError, Options, Receipt, Stale, WouldConflict, WouldUpgrade
 from warledger_tui import memory, words
+from warledger_tui.cli import asking
+from warledger_tui.cli.printing import draw, emit, say, warn
+from warledger_tui.cli.status import Outcome, give_up_on, is_terminal
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -35,6 +36,8 @@ class Run:
         self.when: dict[str, Any] = {key: given.pop(key) for key in ("at", "as_known") if key in given}
         chosen: Any = {key: given.pop(key) for key in Options.__optional_keys__ if key in given}
         self.options: Options = chosen
+        self.outcome = Outcome()
+        self._warned: tuple[str, ...] = ()
 
     @property
     def chosen(self) -> str | None:
@@ -50,8 +53,9 @@ class Run:
     @functools.cached_property
     def campaign(self) -> Campaign:
         campaign = warledger.open(self.path)
-        memory.remember(campaign=campaign.path)
-        warn(*campaign.warnings)
+        forgotten = memory.remember(campaign=campaign.path)
+        self._warned = campaign.warnings
+        warn(*(forgotten if self.named and self.records else ()), *campaign.warnings)
         return campaign
 
     @property
@@ -78,18 +82,40 @@ class Run:
         else:
             draw(shown)
 
-    def record(self, action: Function, *arguments: Any, **keywords: Any) -> None:
-        """Runs an action with the usual flags, asks if it would create a conflict, and prints the receipt."""
+    def record(
+        self, action: Function, *arguments: Any, aim: Callable[[Receipt], str] | None = None, **keywords: Any
+    ) -> None:
+        """Runs an action with the usual flags, asks if it needs a yes, and prints the receipt.
+
+        `aim` gives the id of the entry that a preview was about, to take the place of the arguments from then on.
+        """
         keywords |= self.options
-        if not self.chosen and sys.stderr.isatty() and len(memory.recall().recent) > 1:
+        if not self.chosen and is_terminal(sys.stderr) and len(memory.recall().recent) > 1:
             say(f"In {self.path}:", err=True)
+        keywords["upgrade"] = bool(self.options.get("confirm")) or not is_terminal(sys.stdin)
         try:
-            receipt = action(*arguments, **keywords)
-        except WouldConflict as error:
-            receipt = action(
-                *arguments, **keywords | self._ask(error.receipt, functools.partial(action, *arguments), keywords)
-            )
-        warn(*receipt.warnings)
+            self._print(self._attempt(functools.partial(action, *arguments, **keywords)))
+        except (WouldConflict, WouldUpgrade) as error:
+            aimed = (aim(error.receipt),) if aim else arguments
+            self._print(self._agree(functools.partial(action, *aimed, **keywords), error.receipt))
+
+    def _attempt(self, job: Callable[[], Receipt]) -> Receipt:
+        return self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path)
+
+    def _agree(self, action: "functools.partial[Receipt]", preview: Receipt) -> Receipt:
+        can_cascade = action.keywords.get("cascade") is False
+        cascaded = functools.partial(action, cascade=True, dry_run=True) if can_cascade else None
+        while True:
+            agreed = asking.answer(self.campaign, preview, cascaded)
+            self._warned += preview.warnings
+            try:
+                return self._attempt(functools.partial(action, **agreed))
+            except Stale:
+                say("The campaign has changed since that preview.", err=True)
+                preview = action(dry_run=True)
+
+    def _print(self, receipt: Receipt) -> None:
+        warn(*(warning for warning in receipt.warnings if warning not in self._warned))
         if self.json:
             emit(receipt)
             return
@@ -110,76 +136,38 @@ class Run:
                 )
             )
 
-    def _ask(self, receipt: Receipt, action: Function, keywords: dict[str, Any]) -> dict[str, bool]:
-        can_cascade = keywords.get("cascade") is False
-        say(f"Preview: {receipt.summary}", *(f"  {line}" for line in words.effects(receipt)), err=True)
-        if not sys.stdin.isatty():
-            hint = (
-                "Give --yes to go ahead and settle that later"
-                + ", or --cascade to undo those entries too" * can_cascade
-            )
-            raise WouldConflict("That would leave entries in conflict", hint=f"{hint}.")
-        if not can_cascade:
-            answer = "k" if click.confirm("Go ahead, and settle that later?", err=True) else "n"
-        else:
-            widened = action(**keywords | {"cascade": True, "dry_run": True})
-            lines = (*words.dependants(self.campaign, receipt, widened), *words.effects(widened))
-            say("Undoing those too:", *(f"  {line}" for line in lines), err=True)
-            question = "[u]ndo them too, [k]eep them as conflicts, or do [n]othing?"
-            answer = click.prompt(question, type=click.Choice("ukn"), default="n", show_choices=False, err=True)
-        if answer == "n":
-            raise LedgerError("Stopped")
-        return {"confirm": True, "cascade": True} if answer == "u" else {"confirm": True}
-
-
-def say(*lines: str, err: bool = False) -> None:
-    for line in lines:
-        click.echo(words.safe(line), err=err)
-
-
-def warn(*warnings: str) -> None:
-    say(*(f"Warning: {warning}" for warning in warnings), err=True)
-
-
-def emit(data: object) -> None:
-    text = msgspec.json.format(msgspec.json.encode(data)).decode()
-    click.echo(words.UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
-
-
-def draw(renderable: "RenderableType") -> None:
-    from rich.console import Console
-
-    if sys.stdout.isatty():
-        Console(markup=False, highlight=False, emoji=False).print(renderable)
-        return
-    console = Console(width=400, markup=False, highlight=False, emoji=False, color_system=None)
-    with console.capture() as capture:
-        console.print(renderable)
-    say(*(line.rstrip() for line in capture.get().splitlines()))
-
-
-@contextlib.contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on the terminal, which appears only once the work has taken a noticeable time."""
-    started = time.monotonic()
-    with contextlib.ExitStack() as stack:
-        bars: list[Any] = []
-
-        def advance(done: int, total: int) -> None:
-            if not bars and time.monotonic() - started > 0.3 and sys.stderr.isatty():
-                from rich.console import Console
-                from rich.progress import Progress
-
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-                bars.extend((bar, bar.add_task(label)))
-            if bars:
-                bars[0].update(bars[1], completed=done, total=total)
-
-        yield advance
-
 
 def _stack(*decorators: Callable[[Function], Function]) -> Callable[[Function], Function]:
     return lambda function: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
+
+
+def _stop(run: Run, error: LedgerError | OSError | KeyboardInterrupt) -> NoReturn:
+    """Ends a command that could not finish, with status 1 only if it wrote nothing."""
+    if isinstance(error, LedgerError):
+        say(*words.error_lines(error), err=True)
+    elif isinstance(error, KeyboardInterrupt):
+        say("Stopped.", err=True)
+    else:
+        give_up_on(sys.stdout)
+        if not isinstance(error, BrokenPipeError):  # Its reader had seen enough, as `head` does.
+            say(f"{error.filename or 'The output'}: {error.strerror or error}.", err=True)
+    if run.outcome.written:
+        say("It was saved all the same.", err=True)
+    elif run.records:
+        say("Nothing was recorded.", err=True)
+    sys.exit(0 if run.outcome.written else 1)
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        texts = [arg for arg in args if re.fullmatch(r"-[^-].+|-\d|--.*\s.*", arg, re.DOTALL)]
+        try:
+            return super().parse_args(ctx, args)
+        except (click.NoSuchOption, click.MissingParameter) as error:
+            if not texts:
+                raise
+            hint = f'If "{words.safe(texts[0][:60])}" is text and not a flag, put any flags first, then --, and then the text.'
+            raise click.UsageError(f"{error.format_message()}\n{hint}", ctx) from None
 
 
 def command(
@@ -193,13 +181,11 @@ def command(
             run = Run(given)
             try:
                 function(run, **given)
-            except LedgerError as error:
-                say(*words.error_lines(error), *["Nothing was recorded."] * run.records, err=True)
-                sys.exit(1)
+            except (LedgerError, OSError, KeyboardInterrupt) as error:
+                _stop(run, error)
 
-        made: click.Command = (group.command if group else click.command)(name or function.__name__, **settings)(
-            wrapper
-        )
+        make = group.command if group else click.command
+        made: click.Command = make(name or function.__name__, cls=_Command, **settings)(wrapper)
         made.params.append(click.Option(["-c", "--campaign"], metavar="PATH", help="The ledger to use."))
         made.params.append(click.Option(["--json"], is_flag=True, help="Print JSON."))
         return made

@@ -1,14 +1,16 @@
 """Commands that correct the history, join copies and look after the file."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 import warledger
-from warledger_tui import words
-from warledger_tui.cli.common import Run, as_ref, command, correction, date_order, emit, previewed, say, waivable, warn
+from warledger_tui import aiming, paths, words
+from warledger_tui.cli.common import Run, as_ref, command, correction, date_order, previewed, waivable
+from warledger_tui.cli.printing import emit, say, warn
 
 
 @command()
@@ -17,7 +19,7 @@ from warledger_tui.cli.common import Run, as_ref, command, correction, date_orde
 @correction
 def undo(run: Run, ref: int | None, cascade: bool) -> None:
     """Undo the latest entry, or any other by its ref."""
-    run.record(run.campaign.undo, ref, cascade=cascade)
+    run.record(run.campaign.undo, ref, cascade=cascade, aim=partial(aiming.entry_id, run.campaign, ref))
 
 
 @command()
@@ -25,7 +27,7 @@ def undo(run: Run, ref: int | None, cascade: bool) -> None:
 @correction
 def redo(run: Run, ref: int | None) -> None:
     """Take back the latest undo, or bring back an entry."""
-    run.record(run.campaign.redo, ref)
+    run.record(run.campaign.redo, ref, aim=partial(aiming.entry_id, run.campaign, ref))
 
 
 @command()
@@ -46,13 +48,19 @@ def amend(run: Run, ref: int, file: str, pairs: tuple[str, ...], **flags: Any) -
 
 
 @command()
-@click.argument("ref", type=as_ref)
+@click.argument("ref", type=as_ref, required=False)
 @click.option("--reason", required=True, help="Why it may stand.")
 @click.option("--distinct", is_flag=True, help="It is not a repeat of the other copy's entry, so both count.")
+@click.option("--lost", is_flag=True, help="In place of a REF: go on without the entries that have gone from the file.")
 @correction
-def accept(run: Run, ref: int, reason: str, distinct: bool) -> None:
-    """Let an entry that is in conflict stand."""
-    run.record(run.campaign.accept, ref, reason, distinct=distinct)
+def accept(run: Run, ref: int | None, reason: str, distinct: bool, lost: bool) -> None:
+    """Let an entry that is in conflict stand, or accept a loss."""
+    if lost == (ref is not None) or (lost and distinct):
+        raise click.UsageError("give either an entry's REF or --lost")
+    if lost:
+        run.record(run.campaign.accept_loss, reason)
+    else:
+        run.record(run.campaign.accept, ref, reason, distinct=distinct)
 
 
 @command()
@@ -70,7 +78,7 @@ def merge(run: Run, other: str | None) -> None:
     found = warledger.verify(run.path)
     if found.lost:
         raise warledger.DamagedLedger(*found.problems, hint="That is damage, not a fork. Use `warledger repair`.")
-    mended = warledger.repair(run.path, dry_run=preview)
+    mended = _repaired(run)
     summary = (
         f"Joined both sides into {mended.entries} entries"
         if not found.ok
@@ -84,9 +92,14 @@ def merge(run: Run, other: str | None) -> None:
     run.show(receipt, lambda: "\n".join(lines + [f"The original is kept as {mended.original}"] * bool(mended.original)))
 
 
+def _repaired(run: Run) -> warledger.Checkup:
+    job = partial(warledger.repair, run.path, dry_run=bool(run.options.get("dry_run")))
+    return run.outcome.of(job, lambda checkup: checkup.original is not None, Path(paths.target(run.path)))
+
+
 def _is_itself(run: Run, other: str) -> bool:
     try:
-        return Path(other).samefile(run.path)
+        return other == run.path or Path(paths.target(other)).samefile(paths.target(run.path))
     except OSError:
         return False
 
@@ -94,7 +107,8 @@ def _is_itself(run: Run, other: str) -> bool:
 def _report(run: Run, checkup: warledger.Checkup) -> None:
     say(*map(str, checkup.problems), err=True)
     warn(*checkup.warnings)
-    run.show(checkup, lambda: "\n".join(words.checkup_verdict(checkup)))
+    conflicts = [f"  Conflict: {conflict}" for conflict in checkup.conflicts] if checkup.original else []
+    run.show(checkup, lambda: "\n".join([*words.checkup_verdict(checkup), *conflicts]))
 
 
 @command()
@@ -109,7 +123,7 @@ def verify(run: Run) -> None:
 @previewed
 def repair(run: Run) -> None:
     """Save all that can be saved of a damaged ledger."""
-    _report(run, warledger.repair(run.path, dry_run=bool(run.options.get("dry_run"))))
+    _report(run, _repaired(run))
 
 
 @command()

@@ -97,7 +97,7 @@ def pick_up(run: Run, unit: str, weapon: str) -> None:
 def attack(run: Run, file: str, target: str, attacker: str | None, **dice: Any) -> None:
     """40k: resolve an attack on a unit, and log every wound."""
     campaign = run.campaign
-    given = dict(dice, rolls=warledger.table.dice(dice["rolls"] or ""))
+    given: dict[str, Any] = dict(dice, rolls=warledger.table.dice(dice["rolls"] or ""))
     if run.options.get("amends") is None:
         given = gather(campaign.line_up(file, target), run.rules, **dice)
     run.record(campaign.attack, file, target, attacker=attacker, **given)

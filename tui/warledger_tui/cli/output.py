@@ -10,11 +10,17 @@ import msgspec
 
 import warledger
 from warledger import reports
-from warledger_tui import words
-from warledger_tui.cli.common import Run, as_ref, command, complete_army, emit, past, progress, say
+from warledger_tui import paths, words
+from warledger_tui.cli.common import Run, as_ref, command, complete_army, past
+from warledger_tui.cli.printing import emit, progress, say
+from warledger_tui.cli.status import is_terminal
 
 output_option = click.option(
-    "-o", "--output", type=click.Path(readable=False), help="The file to write. Default: print it."
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    callback=lambda _, __, typed: typed and paths.target(typed),
+    help="The file to write. Default: print it.",
 )
 armies_argument = click.argument("armies", nargs=-1, shell_complete=complete_army)
 FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown", "toml": "toml"}
@@ -25,9 +31,9 @@ def write(run: Run, text: str, output: str | None, data: object = None) -> None:
     if output:
         # Pages are made to be made again. Anything else of that name may have been typed by hand.
         precious = os.path.isfile(output) and not output.lower().endswith(".html")  # noqa: PTH113 - it never raises
-        if precious and sys.stdin.isatty() and not click.confirm(words.safe(f"Replace {output}?"), err=True):
+        if precious and is_terminal(sys.stdin) and not click.confirm(words.safe(f"Replace {output}?"), err=True):
             raise warledger.LedgerError("Nothing was written")
-        path = reports.save(text, output)
+        path = run.outcome.of(lambda: reports.save(text, output))
         run.show({"path": words.safe(path)}, lambda: f"Wrote {path}")
     elif run.json:
         emit({"text": text} if data is None else data)
@@ -83,7 +89,7 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
 @output_option
 def starter(run: Run, what: Any, armies: tuple[str, ...], form: Any, output: str | None) -> None:
     """Print an army, catalogue or battle file to fill in."""
-    if output and Path(output).exists():
+    if output and os.path.lexists(output):
         raise warledger.InputError(warledger.Problem("this file exists, and a starter will not replace it", output))
     state = run.state if what == "battle" or run.rules else warledger.create().state()
     form = form or ("csv" if (output or "").lower().endswith(".csv") else "toml")
@@ -127,4 +133,5 @@ def site(run: Run, folder: str) -> None:
     """Write a static site for the club."""
     with progress("Writing pages") as advance:
         pages = reports.site(run.campaign, folder, progress=advance, **run.when)
+        run.outcome.written = True
     run.show({"path": words.safe(pages[0]), "pages": len(pages)}, lambda: f"Wrote {len(pages)} pages. Open {pages[0]}")

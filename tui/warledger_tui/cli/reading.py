@@ -15,8 +15,8 @@ from warledger_tui.cli.common import (
     complete_unit,
     past,
     unit_argument,
-    warn,
 )
+from warledger_tui.cli.printing import warn
 
 
 @command()
@@ -53,7 +53,7 @@ def why(run: Run, unit: str, figure: str | None, model: str | None) -> None:
     models = [found.model(model)] if model else found.models
 
     def trails(kind: warledger.Model) -> dict[str, tuple[warledger.Step, ...]]:
-        names = [figure] if figure else found.figures(kind)
+        names = [figure] if figure else found.figures(kind) | found.tallies()
         return {name: campaign.why(found.id, name, model=kind.id, **run.when) for name in names}
 
     first = trails(models[0])
@@ -76,7 +76,7 @@ def offers(run: Run, unit: str) -> None:
 def todo(run: Run) -> None:
     """List rank choices, lone survivors and conflicts."""
     tasks = run.campaign.todo(**run.when)
-    run.show(tasks, lambda: layout.todo(run.state, tasks))
+    run.show(tasks, lambda: layout.todo(tasks))
 
 
 @command()

@@ -5,8 +5,9 @@ import click
 import warledger
 from warledger import reports
 from warledger_tui import layout, tables
-from warledger_tui.cli.common import Run, amendable, command, correction, past, progress
+from warledger_tui.cli.common import Run, amendable, command, correction, past
 from warledger_tui.cli.output import output_option, write
+from warledger_tui.cli.printing import progress
 
 
 @click.group()

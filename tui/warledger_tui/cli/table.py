@@ -10,7 +10,9 @@ import click
 import warledger
 from warledger import table
 from warledger_tui import tables
-from warledger_tui.cli.common import Function, Run, command, complete_unit, say
+from warledger_tui.cli.common import Function, Run, command, complete_unit
+from warledger_tui.cli.printing import say
+from warledger_tui.cli.status import is_terminal
 
 attack_argument = click.argument("file", type=click.Path(readable=False))
 
@@ -39,7 +41,7 @@ def gather(
 ) -> dict[str, Any]:
     """The dice and choices for an attack, asking at the terminal for any that were not given."""
     given: dict[str, Any] = {"rolls": table.dice(rolls or ""), "seed": seed, "choices": choices, "fast": fast}
-    while sys.stdin.isatty() or (rolls is None and seed is None):
+    while is_terminal(sys.stdin) or (rolls is None and seed is None):
         question = table.resolve(attack, rules=rules, partial=True, **given).question
         if question is None or (question.dice and rolls is not None):
             break
@@ -125,7 +127,8 @@ def hit(
     Each side is a unit of the campaign, or the stat as a number.
     """
     sides = _fighter(run, attacker, attacker_model), _fighter(run, defender, defender_model)
-    _working(run, table.to_hit(*sides, parry=not no_parry, rules=run.rules, **more))
+    catalogue = () if isinstance(sides[0], int) else run.state.catalogue
+    _working(run, table.to_hit(*sides, parry=not no_parry, rules=run.rules, catalogue=catalogue, **more))
 
 
 @command()

@@ -49,10 +49,13 @@ class Busy(Dialog, inherit_bindings=False):
     def __init__(self, label: str, future: Future[Any], finish: Callable[[], None]) -> None:
         super().__init__()
         self.label, self.future, self.finish = label, future, finish
-        self.bar = ProgressBar(show_eta=False)
+        self.bar, self.remark = ProgressBar(show_eta=False), Static()
 
     def compose(self) -> ComposeResult:
-        yield Vertical(Static(text(f"{self.label}…"), classes="heading"), self.bar, classes="dialog")
+        yield Vertical(Static(text(f"{self.label}…"), classes="heading"), self.bar, self.remark, classes="dialog")
+
+    def say(self, remark: str) -> None:
+        self.remark.update(text(remark))
 
     def on_mount(self) -> None:
         self.app.run_worker(self._watch())
@@ -63,3 +66,4 @@ class Busy(Dialog, inherit_bindings=False):
             self.bar.update(progress=done, total=total or None)
             await asyncio.sleep(0.05)
         self.app.safely(self.finish)
+        self.app.work_done()

@@ -41,8 +41,9 @@ class Values(dict[str, str]):
             raise InputError(f'{key} should be a number, not "{self[key][:20]}"') from None
 
     def names(self, key: str) -> list[str]:
-        """Split at semicolons if there are any, so that a name can hold a comma."""
-        return [name.strip() for name in self[key].split(";" if ";" in self[key] else ",") if name.strip()]
+        """Split at line breaks, and at semicolons if there are any, so that a name can hold a comma."""
+        separator = ";" if ";" in self[key] else ","
+        return [name.strip() for name in self[key].replace("\n", separator).split(separator) if name.strip()]
 
 
 def joined(names: Sequence[str]) -> str:

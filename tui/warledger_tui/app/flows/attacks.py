@@ -102,11 +102,16 @@ def live_attack(app: "Warledger", given: Given) -> None:
         sides = [Field("unit", "Attacker", options={**units, "": "a guest"}), Field("target", "Target", options=units)]
         return [*sides, *_described(v, SOURCES, "closest first; leave empty for the roster's order"), *_dice_fields(v)]
 
+    def as_shown(v: Values) -> table.Resolution:
+        return table.resolve(campaign.line_up(_attack(v), v["target"]), partial=True, rules=app.rules, **_dice(v, seed))
+
     def output(v: Values) -> RenderableType:
-        attack = campaign.line_up(_attack(v), v["target"])
-        return _so_far(table.resolve(attack, partial=True, rules=app.rules, **_dice(v, seed)))
+        return _so_far(as_shown(v))
 
     def make(v: Values) -> Action:
+        # Recording also takes a die for every wound, saved against or not. This form asks only for the saves.
+        if question := as_shown(v).question:
+            raise InputError(f"the attack is not finished. {question.text}")
         return partial(campaign.attack, _attack(v), v["target"], attacker=v["unit"] or None, **_dice(v, seed))
 
     ask_and_record(app, "40k: resolve an attack", fields, make, given=given, output=output, verb="Record")

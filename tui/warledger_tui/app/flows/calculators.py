@@ -47,7 +47,12 @@ def close_combat(app: "Warledger") -> None:
     def answer(v: Values) -> table.ToHit:
         sides = _fighter(app, v, "attacker"), _fighter(app, v, "defender")
         return table.to_hit(
-            *sides, shield=v.whole("shield"), parry=not v["weak"], sidearm=bool(v["sidearm"]), rules=app.rules
+            *sides,
+            shield=v.whole("shield"),
+            parry=not v["weak"],
+            sidearm=bool(v["sidearm"]),
+            rules=app.rules,
+            catalogue=app.campaign.state().catalogue if app.is_open else (),
         )
 
     _calculate(app, "Close combat", fields, answer)

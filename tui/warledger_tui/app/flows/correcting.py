@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from warledger import Receipt, Task, Unit
-from warledger_tui import words
+from warledger_tui import aiming, words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
@@ -22,17 +22,21 @@ if TYPE_CHECKING:
 def undo(app: "Warledger", ref: int | None = None) -> None:
     """At once if it is the latest entry or moves only one thing's figures. Otherwise the effects are shown first."""
     campaign = app.campaign
+    pinned = None if ref is None else campaign.entry(ref).id
 
-    def both_ways() -> tuple[Receipt, Receipt]:
-        alone = campaign.undo(ref, dry_run=True)
-        return alone, campaign.undo(ref, cascade=True, dry_run=True) if alone.conflicts else alone
+    def both_ways() -> tuple[str, Receipt, Receipt]:
+        alone = campaign.undo(pinned, dry_run=True)
+        entry = pinned or aiming.entry_id(campaign, None, alone)
+        return entry, alone, campaign.undo(entry, cascade=True, dry_run=True) if alone.conflicts else alone
 
-    def decide(previews: tuple[Receipt, Receipt]) -> None:
-        alone, widened = previews
-        go = partial(record, app, partial(campaign.undo, ref, confirm=bool(alone.conflicts)))
+    def decide(previews: tuple[str, Receipt, Receipt]) -> None:
+        entry, alone, widened = previews
+        go = partial(record, app, partial(campaign.undo, entry), agreed=alone)
         heading = alone.summary.replace("Undid", "Undo", 1).replace("Redid", "Redo", 1)
+        is_wide = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
         if dependants := words.dependants(campaign, alone, widened):
-            too = Answer("a", "Undo them all", partial(record, app, partial(campaign.undo, ref, cascade=True)))
+            cascade = partial(campaign.undo, entry, cascade=True)
+            too = Answer("a", "Undo them all", partial(record, app, cascade, agreed=widened))
             body = stack(
                 text("These entries depend on it:", "bold"),
                 stack(*dependants, indent=2),
@@ -42,7 +46,7 @@ def undo(app: "Warledger", ref: int | None = None) -> None:
                 stack(effects(alone), indent=2),
             )
             app.push_screen(Ask(heading, body, too, Answer("c", "Keep them as conflicts", go)))
-        elif alone.conflicts or (ref not in (None, len(campaign)) and len({c.id for c in alone.changes}) > 1):
+        elif alone.conflicts or is_wide or app.has_moved():
             app.push_screen(Ask(heading, effects(alone), Answer("enter", "Go ahead", go)))
         else:
             go()
@@ -58,7 +62,12 @@ def undo_or_redo(app: "Warledger", ref: int) -> None:
 
 
 def redo(app: "Warledger", ref: int | None = None) -> None:
-    record(app, partial(app.campaign.redo, ref))
+    campaign = app.campaign
+
+    def aim() -> str:
+        return campaign.entry(ref).id if ref else aiming.entry_id(campaign, None, campaign.redo(dry_run=True))
+
+    work(app, "Working it out", aim, lambda entry: record(app, partial(campaign.redo, entry)))
 
 
 def undo_purchase(app: "Warledger", unit: Unit) -> None:
@@ -88,9 +97,14 @@ def ask_for_entry(app: "Warledger", heading: str, then: Callable[[int], object])
 
 def accept(app: "Warledger", ref: int, *, distinct: bool = False) -> None:
     fields = [Field("reason", "They differ because" if distinct else "It stands because")]
-    ask_and_record(
-        app, f"Accept #{ref}", fields, lambda v: partial(app.campaign.accept, ref, v["reason"], distinct=distinct)
-    )
+    action = partial(app.campaign.accept, app.campaign.entry(ref).id, distinct=distinct)
+    ask_and_record(app, f"Accept #{ref}", fields, lambda v: partial(action, v["reason"]))
+
+
+def accept_loss(app: "Warledger") -> None:
+    fields = [Field("reason", "They are gone because")]
+    heading = "Go on without the lost entries"
+    ask_and_record(app, heading, fields, lambda v: partial(app.campaign.accept_loss, v["reason"]), preview=True)
 
 
 def settle(app: "Warledger", task: Task) -> None:
@@ -103,6 +117,14 @@ def settle(app: "Warledger", task: Task) -> None:
             Option("The same", partial(accept, app, task.ref), "It counts once, as it does now"),
             Option("Not the same", partial(accept, app, task.ref, distinct=True), "Both count"),
             Option("Undo it", partial(undo, app, task.ref), campaign.entry(task.ref).summary),
+        ]
+        app.push_screen(Pick(task.conflict.text, options))
+    elif task.conflict and task.conflict.kind == "repeat":
+        options = [
+            Option(
+                "It happened once", partial(undo, app, task.ref), f"Undo #{task.ref} {campaign.entry(task.ref).summary}"
+            ),
+            Option("It happened twice", partial(accept, app, task.ref, distinct=True), "Both count, as they do now"),
         ]
         app.push_screen(Pick(task.conflict.text, options))
     elif task.kind == "survivor":

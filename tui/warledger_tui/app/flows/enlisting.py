@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Data = dict[str, Any]
 MODEL_KEYS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield", "advances")
 MOST_KINDS = 200
+STATS_ARE = {"": "which?", "current": "are current", "printed": "are as printed"}
 
 
 def _army_fields(state: State) -> list[Field]:
@@ -94,6 +95,14 @@ def _unit_fields(state: State, v: Values) -> Iterator[Field]:
             yield Field("deaths", "Deaths")
             yield Field("advances", "Advances", "such as: MW, CC +2")
         yield Field("abilities", "HSAs", "with commas")
+        if _past_moves_stats(state, v):
+            yield Field("stats_are", "The stats typed", options=STATS_ARE)
+
+
+def _past_moves_stats(state: State, v: Values) -> bool:
+    """Whether it matters if the stats that were typed are current or as printed."""
+    gains = v["exp"] and state.rules.troop.rank if v["kind"] == "troop" else v["advances"]
+    return bool(v["veteran"] and gains and any(v[f"stats{n}"] for n in _kinds(v)))
 
 
 def _stats(state: State, typed: str) -> dict[str, str]:
@@ -124,6 +133,10 @@ def _unit_data(state: State, v: Values, old: Data) -> Data:
         models.append(_filled(model))
     unit = {key: value for key, value in old.items() if key not in MODEL_KEYS}
     unit |= {"name": name, "kind": v["kind"], "model": models, "exp": v["exp"], "deaths": v["deaths"]}
+    if _past_moves_stats(state, v):
+        if not v["stats_are"]:
+            raise InputError("say whether the stats typed are current, with its gains in them, or as first printed")
+        unit["stats_are"] = v["stats_are"]
     return _filled(unit | {"choices": v.names("choices"), "abilities": v.names("abilities")})
 
 
@@ -143,6 +156,7 @@ def _unit_values(state: State, unit: Data) -> Given:
     advances = {} if troop else models[0].get("advances", {})
     values["advances"] = joined([f"{stat} +{times}" for stat, times in advances.items()])
     values["veteran"] = "yes" * any(values[key] for key in ("exp", "deaths", "advances", "choices", "abilities"))
+    values["stats_are"] = "printed"
     for n, model in enumerate(models):
         values |= {f"{key}{n}": str(model.get(key, "")) for key in ("cost", "shield", "profile")}
         values |= {f"{key}{n}": joined(model.get(key, ())) for key in ("weapons", "equipment")}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from warledger import InputError, State, Unit
 from warledger_tui.app.widgets.fields import Field, plain
 
-DATED = Field("dated", "Date", "only if it came before the latest battle")
+DATED = Field("dated", "Date", "optional; otherwise right after the latest battle")
 DATE_ORDER = Field("order", "03/04 means", options={"": "ask me", "day": "3 April", "month": "4 March"})
 DAY_FIRST = {"": None, "day": True, "month": False}
 

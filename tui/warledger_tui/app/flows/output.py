@@ -1,5 +1,6 @@
 """Files out: pages to print, the site and exports."""
 
+import os
 import webbrowser
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from warledger import reports
+from warledger_tui import paths
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
@@ -27,22 +29,15 @@ def _write(
 
     def submit(form: Form) -> None:
         v = form.values
-        path = v["file"] or name(v)
+        path = paths.target(v["file"] or name(v))
         go = partial(work, app, "Writing", lambda: reports.save(make(v), path), partial(_written, app, form), form.fail)
-        if _exists(path):
+        if os.path.isfile(path):  # noqa: PTH113 - it never raises
             app.push_screen(Ask("Replace the file?", f"{path} is already there.", Answer("y", "Replace it", go)))
         else:
             go()
 
     target = Field("file", "Save as", "optional; otherwise in the current folder", file=True)
     app.push_screen(Form(heading, [*fields, target], submit, verb="Write"))
-
-
-def _exists(path: str) -> bool:
-    try:
-        return Path(path).expanduser().is_file()
-    except (OSError, RuntimeError):
-        return False
 
 
 def _written(app: "Warledger", form: Form, path: Path) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from warledger import LedgerError, Receipt, Refusal, WouldConflict
+from warledger import LedgerError, Receipt, Refusal, Stale, WouldUpgrade
 from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import Failed, work
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Action = Callable[..., Receipt]
 Then = Callable[[Receipt], object]
 MOST_LINES = 400
+MOVED = "Another program has written to the campaign. This is what it would do now."
 WAIVE = Field("waive", "Allow it, because", "a reason makes it an organiser's ruling")
 FORCE = Field("force", "Another battle", options=NO_YES)
 
@@ -42,22 +43,25 @@ def record(
     *,
     preview: bool = False,
     seen: bool = False,
+    agreed: Receipt | None = None,
     then: Then | None = None,
     failed: Failed | None = None,
 ) -> None:
-    """With `preview`, the effects are shown before anything is written, even if they are harmless.
+    """Previews an action, and records it only if it would still do just that.
 
-    Warnings pop up afterwards, unless they have been `seen`.
+    The preview is shown first if it has conflicts, if another program has written meanwhile, or with `preview`. Give
+    one that the player has `agreed` to already. Warnings pop up afterwards, unless they have been `seen`.
     """
 
-    def attempt(**options: Any) -> None:
-        work(
-            app,
-            "Recording",
-            partial(action, by=app.by, **options),
-            partial(finish, told=seen or bool(options)),
-            refused,
-        )
+    def attempt(expected: Receipt, *, shown: bool) -> None:
+        job = partial(action, by=app.by, expect=expected, confirm=True, upgrade=shown)
+        work(app, "Recording", job, partial(finish, told=seen or shown), refused)
+
+    def previewed(receipt: Receipt) -> None:
+        if preview or receipt.conflicts or app.has_moved():
+            ask(receipt)
+        else:
+            attempt(receipt, shown=False)
 
     def finish(receipt: Receipt, *, told: bool) -> None:
         app.changed(receipt)
@@ -66,15 +70,17 @@ def record(
         if then:
             then(receipt)
 
-    def ask(receipt: Receipt) -> None:
+    def ask(receipt: Receipt, lead: str = "") -> None:
         label = "Go ahead, and settle the conflicts later" if receipt.conflicts else "Go ahead"
-        answer = Answer("y" if receipt.conflicts else "enter", label, partial(attempt, confirm=bool(receipt.conflicts)))
-        app.push_screen(Ask(f"Preview: {receipt.summary}", effects(receipt), answer))
+        answer = Answer("y" if receipt.conflicts else "enter", label, partial(attempt, receipt, shown=True))
+        lead = lead or (MOVED if app.has_moved() else "")
+        body = stack(text(lead, "bold yellow"), effects(receipt)) if lead else effects(receipt)
+        app.push_screen(Ask(f"Preview: {receipt.summary}", body, answer))
 
     def refused(error: LedgerError) -> None:
         app.changed()
-        if isinstance(error, WouldConflict):
-            ask(error.receipt)
+        if isinstance(error, Stale | WouldUpgrade):
+            ask(error.receipt, MOVED if isinstance(error, Stale) else "")
         elif failed:
             failed(error)
         elif isinstance(error, Refusal):
@@ -83,10 +89,10 @@ def record(
         else:
             app.complain(error)
 
-    if preview:
-        work(app, "Working it out", partial(action, dry_run=True), ask, refused)
+    if agreed:
+        attempt(agreed, shown=False)
     else:
-        attempt()
+        work(app, "Working it out", partial(action, dry_run=True), previewed, refused)
 
 
 def way_round(refusal: Refusal) -> Field:

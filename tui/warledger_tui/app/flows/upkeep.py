@@ -73,7 +73,11 @@ def rename(app: "Warledger", given: Given, amends: int | None = None) -> None:
 
 def hand_over(app: "Warledger", given: Given, amends: int | None = None) -> None:
     state = app.campaign.state()
-    fields = [army_field(state), Field("player", "New player", suggestions=[player.name for player in state.players])]
+    fields = [
+        army_field(state),
+        Field("player", "New player", suggestions=[player.name for player in state.players]),
+        DATED,
+    ]
 
     def make(v: Values) -> Action:
         return partial(app.campaign.hand_over, v["army"], v.needed("player", "the player"))

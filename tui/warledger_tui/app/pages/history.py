@@ -118,7 +118,7 @@ class HistoryPage(Page):
         ]
         cells += [(Text.assemble(summary, text(f"  {entry.note}" * bool(entry.note), "italic")), 0)]
         cells += [(text(f"[{marks}]", "yellow"), -len(marks) - 3)] * bool(marks)
-        cells += [(text(f" {entry.recorded.astimezone().date()} {entry.by}", "dim"), 22)] * (width > 100)
+        cells += [(text(f" {entry.recorded.date()} {entry.by}", "dim"), 22)] * (width > 100)
         return columns(width, *cells)
 
     def _follow(self) -> None:

@@ -78,7 +78,7 @@ class UnitPage(Page):
             carries = ", ".join(filter(None, (words.gear(self.model), *unit.abilities)))
             second = " · ".join(filter(None, (which * (unit.kind == "troop"), carries)))
             self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {words.about(unit)}\n{second}")))
-            self.figures.show(list(unit.figures(self.model)))
+            self.figures.show(list(unit.figures(self.model) | unit.tallies()))
         self._explain()
         self._chart()
 
@@ -91,7 +91,7 @@ class UnitPage(Page):
     def _figure(self, figure: str, width: int) -> Text:
         assert self.unit
         name = LONG_NAMES.get(figure) or self.campaign.state().rules.stat_names().get(figure, "")
-        value = words.shown(self.unit.figures(self.model).get(figure))
+        value = words.shown((self.unit.tallies() | self.unit.figures(self.model)).get(figure))
         value = "…" if figure in ("equipment", "abilities") else value
         shown = text(f"{value}*", "green") if self.model.raised(figure) else text(f"{value} ")
         label = Text.assemble(text(f"{words.title(figure):<3} ", "bold"), text(name * (name != figure), "dim"))

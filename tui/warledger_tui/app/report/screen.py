@@ -24,7 +24,7 @@ from warledger_tui.app.flows.recording import Action, effects, record
 from warledger_tui.app.report import draft as drafts
 from warledger_tui.app.report.draft import Draft
 from warledger_tui.app.report.grid import Grid
-from warledger_tui.app.widgets.fields import Field
+from warledger_tui.app.widgets.fields import Field, TextInput, with_line_breaks
 from warledger_tui.tables import stack, text
 from warledger_tui.words import safe
 
@@ -69,7 +69,7 @@ class ReportScreen(Screen[None]):
         self.draft, self.key = draft, draft.live if key is None else key
         self.grid = Grid(draft, self._edited)
         self.inputs = {
-            key: Input(safe(draft.facts[key]), hint, compact=True, id=key)
+            key: TextInput(safe(draft.facts[key]), hint, compact=True, id=key)
             for key, hint in (("name", "optional"), ("date", "today"), ("points", "any"))
         }
         self.preview = Static()
@@ -138,7 +138,7 @@ class ReportScreen(Screen[None]):
     def on_input_changed(self, event: Input.Changed) -> None:
         key = event.input.id or ""
         if event.value != safe(self.draft.facts[key]):
-            self.draft.facts[key], self.draft.touched = event.value, True
+            self.draft.facts[key], self.draft.touched = with_line_breaks(event.value), True
             self.reload() if key == "date" else self._edited()
 
     def on_input_submitted(self) -> None:
@@ -158,7 +158,11 @@ class ReportScreen(Screen[None]):
 
     def _action(self) -> Action:
         campaign, draft = self.app.campaign, self.draft
-        draft.facts |= {key: field.value for key, field in self.inputs.items() if field.value != safe(draft.facts[key])}
+        draft.facts |= {
+            key: with_line_breaks(field.value)
+            for key, field in self.inputs.items()
+            if field.value != safe(draft.facts[key])
+        }
         report = draft.report(campaign.state())
         if draft.amends:
             old = self.key[1] if isinstance(self.key, tuple) else ""

@@ -18,6 +18,7 @@ from textual.widgets import Input, Label
 from warledger_tui.tables import text
 from warledger_tui.words import safe
 
+LINE_BREAK = "⏎"
 NO_YES = {"": "no", "yes": "yes"}
 
 
@@ -112,6 +113,17 @@ class Cycle(Widget, can_focus=True):
         self.post_message(self.Changed())
 
 
+class TextInput(Input):
+    """One line that keeps every line of what is pasted into it, with a mark for each break."""
+
+    def _on_paste(self, event: events.Paste) -> None:
+        event.text = LINE_BREAK.join(event.text.strip("\r\n").splitlines())  # Input's own handler runs next.
+
+
+def with_line_breaks(typed: str) -> str:
+    return typed.replace(LINE_BREAK, "\n")
+
+
 class FieldRow(Horizontal):
     def __init__(self, field: Field, value: str) -> None:
         self.field = field
@@ -120,8 +132,8 @@ class FieldRow(Horizontal):
             self.editor = Cycle(field.options, value)
         else:
             known = SuggestFromList(map(safe, field.suggestions), case_sensitive=False)
-            shown = safe(value).replace("\n", " ")
-            self.editor = Input(shown, safe(field.hint), suggester=Paths() if field.file else known, compact=True)
+            shown = safe(value).replace("\n", LINE_BREAK)
+            self.editor = TextInput(shown, safe(field.hint), suggester=Paths() if field.file else known, compact=True)
         self._given, self._shown = value, self.editor.value
         self.marker = Label(" ", classes="marker")
         self.label = Label(text(field.label))
@@ -141,7 +153,7 @@ class FieldRow(Horizontal):
     def value(self) -> str:
         """Text that was not touched comes back as it was given, line breaks and all."""
         untouched = isinstance(self.editor, Input) and self.editor.value == self._shown
-        return self._given if untouched else self.editor.value.strip()
+        return self._given if untouched else with_line_breaks(self.editor.value).strip()
 
     def on_descendant_focus(self) -> None:
         self.marker.update("›", layout=False)

@@ -1,0 +1,70 @@
+"""What a command prints: text, JSON, tables and progress."""
+
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from warledger_tui import words
+from warledger_tui.cli.status import give_up_on, is_terminal
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def say(*lines: str, err: bool = False) -> None:
+    for line in lines:
+        try:
+            click.echo(words.safe(line), err=err)
+        except OSError:
+            if not err:
+                raise
+            give_up_on(sys.stderr)  # A remark that cannot be shown is no reason to stop.
+
+
+def warn(*warnings: str) -> None:
+    say(*(f"Warning: {warning}" for warning in warnings), err=True)
+
+
+def emit(data: object) -> None:
+    # A message may name a file whose name is not UTF-8, which msgspec refuses to encode.
+    encoded = json.dumps(msgspec.to_builtins(data), ensure_ascii=False).encode(errors="replace")
+    text = msgspec.json.format(encoded).decode()
+    click.echo(words.UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def draw(renderable: "RenderableType") -> None:
+    from rich.console import Console
+
+    if is_terminal(sys.stdout):
+        Console(markup=False, highlight=False, emoji=False).print(renderable)
+        return
+    console = Console(width=400, markup=False, highlight=False, emoji=False, color_system=None)
+    with console.capture() as capture:
+        console.print(renderable)
+    say(*(line.rstrip() for line in capture.get().splitlines()))
+
+
+@contextlib.contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on the terminal, which appears only once the work has taken a noticeable time."""
+    started = time.monotonic()
+    with contextlib.ExitStack() as stack:
+        bars: list[Any] = []
+
+        def advance(done: int, total: int) -> None:
+            if not bars and time.monotonic() - started > 0.3 and is_terminal(sys.stderr):
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+                bars.extend((bar, bar.add_task(label)))
+            if bars:
+                bars[0].update(bars[1], completed=done, total=total)
+
+        yield advance
