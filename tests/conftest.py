@@ -3,6 +3,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import warledger
+from older import OlderRelease
 from warledger_demo.warzone import play_the_first_seven
 
 settings.register_profile(
@@ -29,3 +30,10 @@ def club(tmp_path):
     campaign = warledger.create(tmp_path / "club.jsonl")
     play_the_first_seven(campaign)
     return campaign
+
+
+@pytest.fixture(scope="session")
+def older(tmp_path_factory):
+    release = OlderRelease(tmp_path_factory.mktemp("release-1.0.0"))
+    yield release
+    release.close()

@@ -1,6 +1,9 @@
 """Small campaigns for tests to read as: these units, this battle, that outcome."""
 
 import datetime as dt
+import json
+import re
+import zlib
 from pathlib import Path
 
 import msgspec
@@ -101,3 +104,44 @@ def write(name, text, encoding="utf-8"):
     path = Path(name)
     path.write_bytes(text.encode(encoding) if isinstance(text, str) else text)
     return path
+
+
+def plain(value):
+    return json.loads(msgspec.json.encode(value))
+
+
+def formats(campaign):
+    """The format that the header and each entry are marked with."""
+    return [json.loads(line)["format"] for line in campaign.path.read_bytes().splitlines()]
+
+
+def bodies(path):
+    """Each entry's line, less its seal."""
+    return [line[: line.rindex(b',"prev"')] + b"}" for line in Path(path).read_bytes().splitlines()[1:]]
+
+
+def rewritten(path, change, name="rewritten.jsonl"):
+    """A well-sealed copy of a ledger, in which `change` has been applied to the line of each entry."""
+    data = Path(path).read_bytes().splitlines(keepends=True)[0]
+    for body in map(change, bodies(path)):
+        start = b'%b,"prev":"%b"' % (body[:-1], data[-11:-3])
+        data += b'%b,"crc":"%08x"}\n' % (start, zlib.crc32(start))
+    return write(name, data)
+
+
+def joined_by_git(base, ours, theirs, *, markers):
+    """The bytes that git leaves when both sides have added to a file, with conflict markers or as a union."""
+    our_lines, their_lines = ours[len(base) :], theirs[len(base) :]
+    if markers:
+        return b"%b<<<<<<< HEAD\n%b=======\n%b>>>>>>> theirs\n" % (base, our_lines, their_lines)
+    return base + our_lines + their_lines
+
+
+def todo_by_id(campaign):
+    """The to-do list without refs, which belong to one file."""
+
+    def by_id(text):
+        ids = sorted(campaign.entry(int(ref)).id for ref in re.findall(r"#(\d+)", text))
+        return re.sub(r"#\d+", "#", text), ids
+
+    return [(task.kind, campaign.entry(task.ref).id, task.unit_id, by_id(task.text)) for task in campaign.todo()]

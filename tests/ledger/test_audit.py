@@ -153,3 +153,23 @@ def test_the_demo_has_something_of_everything():
     assert {task.kind for task in demo.todo()} == {"choice", "survivor"}
     assert state.unit("Grim").deaths == 2
     assert demo.undo().summary.endswith("Captain Voß bought +1 CC")
+
+
+def test_each_tally_that_a_sheet_shows_has_a_trail(club):
+    """Third Squad inflicted 3, 0, 3, 2 and 2 wounds in its five battles."""
+    wounds = club.why("Third Squad", "wounds")
+    assert [(step.change, step.value) for step in wounds] == [(0, 0), (3, 3), (3, 6), (2, 8), (2, 10)]
+    assert (wounds[1].ref, wounds[1].text, wounds[1].rule) == (REF[1], "Inflicted at Pump Station", "exp.wound")
+    assert club.why("Third Squad", "wounds inflicted") == wounds
+    assert [club.why("Third Squad", name)[-1].value for name in ("battles", "models lost", "casualties")] == [5, 12, 12]
+    assert [club.why("Third Squad", name)[-1].value for name in ("W", "Wounds")] == [1, 1]
+    assert club.why("Third Squad", "wounds", at=REF[3])[-1].value == 6
+    assert [step.value for step in club.why("Grim", "battles")] == [0, 1, 2]
+
+
+def test_so_do_its_status_weapons_and_shield(club):
+    club.equip("Scorpion One", weapons=["Knife=1"], shield=3, waive="Agreed")
+    statuses = [(step.ref, step.value) for step in club.why("Third Squad", "status")]
+    assert statuses == [(REF["ash"], "active"), (REF[5], "lone survivor"), (REF["promotion"], "promoted")]
+    assert [step.value for step in club.why("Scorpion One", "weapons")] == ["Sword, Sidearm", "Sword, Sidearm, Knife"]
+    assert [(step.change, step.value) for step in club.why("Scorpion One", "shield")] == [(2, 2), (1, 3)]

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -6,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import warledger
-from kit import DATA, REF, campaign_of, figures, hero, refused, squad, write
+from kit import DATA, REF, campaign_of, figures, hero, joined_by_git, refused, squad, todo_by_id, write
 
 EIGHTH = {"name": "Eighth", "date": "2026-05-02", "winners": ["Ash Company"], "unit": ["Grim", "Scorpion One"]}
 
@@ -86,11 +87,94 @@ def test_seasons_that_overlap_name_each_repeat_and_keep_the_rest(club):
     assert joined.unit("Grim").exp == 3 + 3 * 2
 
 
-def test_the_same_action_in_both_copies_is_warned_of(club):
+def every_way_of_joining(base, ours, theirs):
+    """By a merge each way round, by git's union and from its conflict markers."""
+    joined = [ours.copy(), theirs.copy()]
+    joined[0].merge(theirs, confirm=True), joined[1].merge(ours, confirm=True)
+    for markers in (False, True):
+        data = joined_by_git(base, ours.path.read_bytes(), theirs.path.read_bytes(), markers=markers)
+        warledger.repair(path := write(f"git-{markers}.jsonl", data))
+        joined.append(warledger.open(path))
+    assert all(copy.state().units == joined[0].state().units for copy in joined)
+    assert all(todo_by_id(copy) == todo_by_id(joined[0]) for copy in joined)
+    return joined
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda copy, _: copy.spend("Captain Voß", "MW"),
+        lambda copy, who: copy.spend("Captain Voß", "Lantern", points=1, kind="equipment", note=who),
+        lambda copy, who: copy.ruling("Grim", "exp", 1, f"{who} thought it well painted"),
+        lambda copy, who: copy.equip("Grim", weapons=["Knife=2"], waive=f"{who} allows it"),
+        lambda copy, _: copy.note("Same time next week"),
+        lambda copy, who: copy.battle(EIGHTH | {"name": f"{who} calls it this", "date": "2026-04-30"}),
+        lambda copy, _: copy.wound("Line Alpha"),
+    ],
+    ids=["a stat", "an item", "a ruling", "a refit", "a note", "a battle under two names", "a live wound"],
+)
+def test_what_both_copies_recorded_stays_on_the_to_do_list_however_they_are_joined(club, action):
+    club.ruling("Captain Voß", "exp", 9, "Enough for both")
+    club.open_battle({"name": "Live", "date": "2026-05-01", "guests": ["Visitors"], "unit": ["Line Alpha"]})
+    base, other = club.path.read_bytes(), club.copy("other.jsonl")
+    action(club, "Red"), action(other, "Blue")
+    for joined in every_way_of_joining(base, club, other):
+        joined.note("Still there after other entries")
+        assert [task.conflict.kind for task in joined.todo()].count("repeat") == 1
+
+
+@pytest.fixture
+def bought_twice(club):
+    club.ruling("Grim", "exp", 9, "Enough for several")
     other = club.copy()
-    for copy in (club, other):
+    club.spend("Grim", "CC"), other.spend("Grim", "CC")
+    assert "#16 and #17 say the same" in club.merge(other).warnings[0]
+    return club
+
+
+@pytest.mark.parametrize(
+    ("way_out", "cc"),
+    [
+        (lambda club, _: club.undo(16), 15),
+        (lambda club, _: club.undo(17), 15),
+        (lambda club, _: club.spend("Grim", "LD", amends=16), 15),
+        (lambda club, ref: club.accept(ref, "He bought two"), 16),
+        (lambda club, ref: club.accept(ref, "He bought two", distinct=True), 16),
+    ],
+)
+def test_a_repeat_counts_twice_until_it_is_settled(bought_twice, way_out, cc):
+    (task,) = bought_twice.todo()
+    assert bought_twice.unit("Grim").stats["CC"] == 16
+    way_out(bought_twice, task.ref)
+    assert (bought_twice.unit("Grim").stats["CC"], bought_twice.todo()) == (cc, ())
+    bought_twice.undo(len(bought_twice))
+    assert bought_twice.todo() == (task,)
+
+
+def test_each_entry_repeats_at_most_one_and_only_one_that_it_had_not_seen(club):
+    club.ruling("Grim", "exp", 1, "Before the copies parted")
+    second, third = club.copy(), club.copy()
+    for copy in (club, second, second):
         copy.ruling("Grim", "exp", 1, "Painted")
-    assert "#15 and #16 say the same" in club.merge(other).warnings[0]
+    third.ruling("Grim", "exp", 2, "Painted")
+    club.merge(second), club.merge(third)
+    club.ruling("Grim", "exp", 1, "After they met")
+    assert len(club.todo()) == len(club.copy().todo()) == 1
+    third.ruling("Grim", "exp", 1, "Painted")
+    club.merge(third)
+    assert len(club.todo()) == 2
+
+
+@pytest.mark.parametrize("waived", ["battle", "enlistment"])
+def test_amending_a_waived_entry_that_both_copies_recorded(club, waived):
+    other, army = club.copy(), {"name": "Greens", "unit": [hero(abilities=["Lucky Fate"])]}
+    source = EIGHTH | {"unit": ["Third Squad", "Scorpion One"]} if waived == "battle" else army
+    for copy in (club, other):
+        (copy.battle if waived == "battle" else copy.enlist)(source, waive="Agreed")
+    club.merge(other, confirm=True)
+    (twin,) = (conflict for conflict in club.state().conflicts if conflict.kind == "twin")
+    refused(club, "repeats an entry from another copy", club.amend, twin.ref, source)
+    assert club.state(twin.ref).units
 
 
 def test_an_enlistment_in_both_copies_counts_once_and_later_entries_find_it(club):
@@ -130,6 +214,7 @@ def test_another_campaign_is_refused(club):
 
 
 @pytest.mark.parametrize("style", [[], ["--union"], ["--diff3"]])
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_a_file_that_git_has_joined_is_mended(club, style):
     base, theirs = club.copy("base.jsonl"), club.copy("theirs.jsonl")
     club.spend("Captain Voß", "MW"), theirs.battle(EIGHTH), theirs.spend("Grim", "LD")

@@ -153,3 +153,69 @@ def test_club_format():
     campaign.battle(report(campaign, "Hero", board="6' × 4'"))
     assert campaign.state().battles[0].board == "6' × 4'"
     assert "1 m × 1 m" in {rule.id: rule.text for rule in reports.rulebook(campaign.state().rules)}["club.format"]
+
+
+@pytest.mark.parametrize("faction", ["Brotherhood", "The Brotherhood (Inquisition)", "Imperial"])
+def test_a_brotherhood_army_takes_an_artifact_from_the_chronicles(faction):
+    campaign = campaign_of(hero(exp=4), hero("Fresh"), faction=faction)
+    campaign.import_catalogue([{"name": "Icon", "kind": "equipment", "cost": 2, "tags": ["chronicles", "artifact"]}])
+    assert bool(campaign.offers("Hero")[-1].refusal) == (faction == "Imperial")
+    for action in (
+        lambda: campaign.spend("Hero", "Icon"),
+        lambda: campaign.equip("Fresh", equipment=["Icon"]),
+        lambda: campaign.enlist({"name": "Reds", "unit": [hero("New", equipment=["Icon"])]}),
+    ):
+        assert refused(campaign, "club.no-chronicles", action) if faction == "Imperial" else action().recorded
+
+
+@pytest.mark.parametrize(
+    ("faction", "warning"),
+    [
+        *(
+            (near, "not Dark Legion, so it has no handicap")
+            for near in ("Dark Legion (Algeroth)", "The Dark Legion", "Legion")
+        ),
+        ("Dark-Legion", "not Dark Legion"),
+        ("Cybertronic 2", "not Cybertronic"),
+        ("Cybertronik", "not Cybertronic"),
+        ("Mishima (Lord Moya)", "cannot choose Kenjutsu"),
+        *((other, "") for other in ("dark legion", "Capitol", "Dark Angels", "Leg", "")),
+    ],
+)
+def test_a_faction_that_nearly_matches_the_rules_is_warned_of(faction, warning):
+    campaign = campaign_of()
+    told = " ".join(campaign.enlist({"name": "Greens", "faction": faction, "unit": [hero()]}).warnings)
+    assert warning in told if warning else not told
+    assert bool(campaign.muster("Greens", points=500).warnings) == ("handicap" in told)
+
+
+def test_so_is_a_rule_that_nearly_matches_a_faction():
+    campaign = campaign_of(hero(), faction="Bauhaus")
+    assert "not Bauhause" in campaign.set_rules({"club.handicap.Bauhause": 10}).warnings[0]
+    assert campaign.set_rules({"exp.victory": 2}).warnings == ()
+
+
+@pytest.mark.parametrize(("stat", "lowest"), [("W", -1), ("CC", -12), ("ST", 0)])
+def test_a_ruling_cannot_take_a_stat_below_what_it_can_be(stat, lowest):
+    campaign = campaign_of(hero(stats={"W": 2}))
+    refused(campaign, f"leaves the {stat} of Hero", campaign.ruling, "Hero", stat, lowest - 1, "Too much")
+    assert campaign.ruling("Hero", stat, lowest or 1, "Just enough").recorded
+
+
+def test_nor_that_of_any_model_of_a_troop_and_a_correction_can_put_it_in_conflict():
+    campaign = campaign_of(squad())
+    refused(
+        campaign, "leaves the CC of Trooper at -1", campaign.ruling, "Squad", "CC", -13, "The sergeant could bear it"
+    )
+    refused(campaign, "leaves the CC of Trooper at 1011", campaign.ruling, "Squad", "CC", 999, "Far too much")
+    gain = campaign.ruling("Squad", "W", 1, "Tough").ref
+    campaign.ruling("Squad", "W", -1, "Not so tough", model="Sergeant")
+    assert [conflict.kind for conflict in campaign.undo(gain, confirm=True).conflicts] == ["range"]
+
+
+def test_a_ruling_past_a_cap_and_an_opening_cost_below_nothing_are_warned_of():
+    campaign = campaign_of(hero())
+    assert campaign.ruling("Hero", "CC", 6, "To the cap").warnings == ()
+    assert "its cap is 18" in campaign.ruling("Hero", "CC", 1, "And past it").warnings[0]
+    army = {"name": "Reds", "unit": [hero("New", deaths=1, adjustment=-41), hero("Free", deaths=1, adjustment=-40)]}
+    assert ["New costing less than nothing" in warning for warning in campaign.enlist(army).warnings] == [True]

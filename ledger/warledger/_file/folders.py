@@ -45,13 +45,9 @@ def is_bare(name: PathLike) -> bool:
 
 
 def _portable(name: str) -> str:
-    """A name that is a plain file on every system, with %XX for each character that would stop it."""
-
-    def escape(character: str) -> str:
-        return f"%{ord(character):02X}"
-
-    name = NOT_ON_WINDOWS.sub(lambda found: escape(found[0]), name)
-    return escape(name[0]) + name[1:] if DEVICE.fullmatch(name) else name
+    """A name that is a plain file on every system. Each character keeps a %XX of its own, so titles stay apart."""
+    name = NOT_ON_WINDOWS.sub(lambda found: f"%{ord(found[0]):02X}", name)
+    return f"_{name}" if DEVICE.fullmatch(name) else name
 
 
 def check_plain_file(path: Path) -> None:

@@ -206,7 +206,8 @@ class Order:
                 gaps[slot.key[0]].append(slot)
         for anchor, gap in gaps.items():
             gap.sort(key=by_key)
-            for waiting in self.waiting[anchor]:
+            # The latest date goes first, so that a change which is still to come holds nothing behind an earlier one.
+            for waiting in reversed(self.waiting[anchor]):
                 gap = days.around(waiting, gap, self.records, self.misplaced.add)
             for index, slot in enumerate(gap):
                 slot.key = (anchor, AFTER, f"{index:09}", "")

@@ -37,6 +37,8 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
     """A date from a date, from a spreadsheet's day number, or from text. Only a file's dates have flags for their order."""
     if isinstance(value, dt.date):
         return value.date() if isinstance(value, dt.datetime) else value
+    if isinstance(value, dict | list | tuple):
+        raise InputError(f"this should be a date, such as 2026-03-07, not a {type(value).__name__}")
     text = _tidy(str(value))
     try:
         if text in ("today", "yesterday"):

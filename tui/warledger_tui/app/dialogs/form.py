@@ -65,8 +65,9 @@ class Form(Dialog):
     BINDINGS = [
         Binding("enter", "next", "Next field, or save from the last", priority=True),
         Binding("ctrl+s", "save", "Save", priority=True),
-        Binding("down", "field(1)", "Next field"),
-        Binding("up", "field(-1)", "Previous field"),
+        # Without priority, a form too long for the screen would scroll instead, and keep typing in the same field.
+        Binding("down", "field(1)", "Next field", priority=True),
+        Binding("up", "field(-1)", "Previous field", priority=True),
         Binding("ctrl+o", "browse", "Browse for a file"),
         Binding("pageup", "read(-1)", "Scroll the result up", priority=True),
         Binding("pagedown", "read(1)", "Scroll the result down", priority=True),

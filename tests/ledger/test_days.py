@@ -1,0 +1,256 @@
+"""A day is the recorder's own. Order and figures do not depend on the reader's time zone, or on a wrong clock."""
+
+import datetime as dt
+
+import pytest
+
+import warledger
+from clocks import clock
+from kit import campaign_of, fight, formats, hero, refused, rewritten
+
+SYDNEY_MORNING = "2026-03-10 08:00+11:00"  # Still the 9th in Greenwich.
+US_EVENING = "2026-03-09 20:00-08:00"  # Already the 10th there.
+READERS = ("2026-03-10 16:00+11:00", "2026-03-10 05:00+00:00", "2026-03-09 21:00-08:00")  # One moment.
+
+
+@pytest.fixture
+def small():
+    with clock("2026-03-01 12:00+00:00"):
+        return campaign_of(hero(exp=20), hero("Fresh"), path="small.jsonl")
+
+
+def paid(campaign, unit="Hero"):
+    return [-step.change for step in campaign.why(unit, "exp") if step.rule == "buy.stat"]
+
+
+def as_every_reader_has_it(campaign):
+    views = []
+    for moment in READERS:
+        with clock(moment):
+            reader = warledger.open(campaign.path)
+            views.append((reader.state(), reader.refs(order="played"), reader.state(as_known="2026-03-09")))
+    assert views[0] == views[1] == views[2]
+    return views[0][0]
+
+
+def test_on_a_sydney_morning_a_ruling_dated_today_pays_for_a_purchase(small):
+    with clock(SYDNEY_MORNING):
+        small.ruling("Fresh", "exp", 3, "Painted", date="2026-03-10")
+        small.spend("Fresh", "CC")
+    assert as_every_reader_has_it(small).unit("Fresh").stats["CC"] == 13
+    assert set(formats(small)) == {1}
+
+
+def test_on_a_sydney_morning_a_price_that_changes_today_is_charged(small):
+    with clock(SYDNEY_MORNING):
+        small.set_rules({"buy.stat.CC.exp": 5}, date="today")
+        small.spend("Hero", "CC")
+    assert as_every_reader_has_it(small).unit("Hero").exp == 15
+
+
+def test_on_a_sydney_morning_an_entry_amended_to_today_keeps_its_place(small):
+    with clock(SYDNEY_MORNING):
+        ruling = small.ruling("Fresh", "exp", 3, "Painted").ref
+        small.spend("Fresh", "CC")
+        assert small.ruling("Fresh", "exp", 3, "Painted", amends=ruling, date="today").conflicts == ()
+    assert as_every_reader_has_it(small).conflicts == ()
+
+
+def test_on_a_us_evening_tomorrow_s_price_is_not_charged_until_tomorrow(small):
+    with clock(US_EVENING):
+        small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
+        assert small.offers("Hero")[0].price == 3
+        small.spend("Hero", "CC")
+    assert as_every_reader_has_it(small).rules.buy.stat["CC"].exp == 3
+    with clock("2026-03-10 00:01-08:00"):
+        assert small.offers("Hero")[0].price == small.state().rules.buy.stat["CC"].exp == 5
+        small.spend("Hero", "CC")
+        assert paid(small) == [3, 5]
+
+
+def test_each_laptop_pays_the_price_of_its_own_day_whichever_copy_it_was_in(small):
+    sydney, los_angeles = small.copy(), small.copy()
+    with clock("2026-03-02 12:00+00:00"):
+        small.set_rules({"buy.stat.CC.exp": 5, "buy.stat.MW.exp": 7}, date="2026-03-10")
+    with clock(SYDNEY_MORNING):
+        sydney.ruling("Fresh", "exp", 9, "Painted"), sydney.spend("Fresh", "MW")
+    with clock(US_EVENING):
+        los_angeles.spend("Hero", "CC")
+        small.merge(sydney), small.merge(los_angeles)
+        assert (paid(small, "Fresh"), paid(small)) == ([7], [3])
+        assert [small.offers(unit)[0].price for unit in ("Fresh", "Hero")] == [5, 3]
+
+
+def test_an_entry_never_goes_before_one_about_the_same_unit_that_it_had_seen(small):
+    with clock("2026-03-02 12:00+00:00"):
+        small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
+    with clock(SYDNEY_MORNING):
+        small.ruling("Fresh", "exp", 6, "Painted")
+    with clock(US_EVENING):
+        small.spend("Fresh", "CC")
+        assert (paid(small, "Fresh"), small.state().conflicts) == ([5], ())
+        small.undo(5, confirm=True)
+        assert paid(small, "Fresh") == paid(warledger.open(small.path), "Fresh") == [3]
+
+
+@pytest.mark.parametrize("wrong_first", [True, False])
+def test_a_clock_that_was_years_ahead_brings_no_price_forward(small, wrong_first):
+    def wrong():
+        with clock("2031-01-01 12:00+00:00"):
+            small.note("This laptop's clock is wrong")
+
+    def change():
+        with clock("2026-03-02 12:00+00:00"):
+            small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
+
+    for step in (wrong, change) if wrong_first else (change, wrong):
+        step()
+    with clock("2026-03-03 12:00+00:00"):
+        small.ruling("Fresh", "exp", 3, "Painted"), small.spend("Fresh", "CC", date="today"), small.spend("Hero", "CC")
+        assert (small.state().rules.buy.stat["CC"].exp, len(small.state().notes)) == (3, 1)
+    with clock("2026-03-10 12:00+00:00"):
+        small.spend("Hero", "CC")
+        assert paid(small) == [3, 5]
+        assert [entry.ref for entry in small.log(as_known="2026-03-03")][-3:] == [6, 7, 8]
+
+
+def test_two_changes_wait_each_for_its_own_day(small):
+    with clock("2026-03-02 12:00-08:00"):
+        small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-20")
+        small.set_rules({"buy.stat.CC.exp": 4}, date="2026-03-10")
+    for day, price in ((9, 3), (10, 4), (19, 4), (20, 5)):
+        with clock(f"2026-03-{day:02} 23:30-08:00"):
+            assert small.state().rules.buy.stat["CC"].exp == price
+            small.spend("Hero", "CC")
+    assert paid(small) == [3, 4, 4, 5]
+
+
+def test_a_reader_whose_clock_is_behind_sees_what_was_dated_on_its_own_day(small):
+    with clock(SYDNEY_MORNING):
+        small.ruling("Fresh", "exp", 3, "Painted", date="today")
+    with clock("2001-01-01 12:00+00:00"):
+        assert warledger.open(small.path).unit("Fresh").exp == 3
+
+
+@pytest.fixture
+def changed_by_1_0_0(small):
+    """A price from the 10th, as that release wrote it: in format 1."""
+    with clock("2026-03-02 12:00+00:00"):
+        small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
+    return warledger.open(rewritten(small.path, lambda body: body.replace(b'"format":2', b'"format":1')))
+
+
+@pytest.mark.parametrize(
+    ("moment", "price", "version"),
+    [("2026-03-09 12:00-08:00", 3, 1), (US_EVENING, 3, 2), (SYDNEY_MORNING, 5, 2), ("2026-03-10 12:00+11:00", 5, 1)],
+)
+def test_beside_an_old_change_an_entry_is_format_2_only_where_1_0_0_would_misplace_it(
+    changed_by_1_0_0, moment, price, version
+):
+    with clock(moment):
+        changed_by_1_0_0.note("A note has no figures to get wrong"), changed_by_1_0_0.spend("Hero", "CC")
+    assert (paid(changed_by_1_0_0), formats(changed_by_1_0_0)[-2:]) == ([price], [1, version])
+
+
+def test_entries_already_written_keep_their_places(changed_by_1_0_0):
+    with clock(US_EVENING):
+        changed_by_1_0_0.spend("Hero", "CC")
+    as_1_0_0_wrote_it = rewritten(
+        changed_by_1_0_0.path, lambda body: body.replace(b'"format":2', b'"format":1'), "old.jsonl"
+    )
+    assert paid(warledger.open(as_1_0_0_wrote_it)) == [5]
+
+
+@pytest.fixture
+def merged_late(small):
+    """Its #4 is a ruling of the 3rd, and its #5 another copy's note of the 2nd."""
+    other = small.copy()
+    with clock("2026-03-02 19:30+00:00"):
+        other.note("Day one")
+    with clock("2026-03-03 19:30+00:00"):
+        small.ruling("Hero", "exp", 3, "Day two"), small.merge(other)
+    return small
+
+
+def test_as_known_by_a_day_is_what_was_recorded_by_then_wherever_a_merge_put_it(merged_late):
+    then = merged_late.state(as_known="2026-03-02")
+    assert (then.unit("Hero").exp, [(note.ref, note.text) for note in then.notes]) == (20, [(5, "Day one")])
+    assert [entry.ref for entry in merged_late.log(as_known="2026-03-02")] == [1, 2, 3, 5]
+    assert [entry.ref for entry in merged_late.log(as_known="2026-03-02", at=3)] == [1, 2, 3]
+    assert merged_late.why("Hero", "exp", as_known="2026-03-02")[-1].value == 20
+    refused(merged_late, "had not been recorded by then", merged_late.entry, 4, as_known="2026-03-02")
+    assert merged_late.unit("Hero", as_known="2026-03-03").exp == 23
+    assert len(merged_late.log(as_known="1999-01-01")) == 1
+
+
+@pytest.mark.parametrize(
+    ("moment", "refs"),
+    [
+        (dt.datetime(2026, 3, 2, 19, 29, tzinfo=dt.UTC), [1, 2, 3]),
+        (dt.datetime(2026, 3, 2, 19, 30, tzinfo=dt.UTC), [1, 2, 3, 5]),
+        (dt.datetime(2026, 3, 3, 11, 29), [1, 2, 3, 5]),
+        ("2026-03-03 11:30", [1, 2, 3, 4, 5]),
+        ("3 March 2026, 11:29 am", [1, 2, 3, 5]),
+        ("2026-03-02 7:30 pm UTC", [1, 2, 3, 5]),
+        ("2026-03-03T06:29:59+11:00", [1, 2, 3]),
+    ],
+)
+def test_as_known_keeps_a_time_of_day(merged_late, moment, refs):
+    with clock(US_EVENING):
+        assert [entry.ref for entry in merged_late.log(as_known=moment)] == refs
+
+
+def test_a_time_of_day_that_there_is_not(small):
+    refused(small, "no such time of day", small.state, as_known="2026-03-02 25:00")
+
+
+def last_week(campaign, **more):
+    return campaign.battle({"date": "2026-03-03", "winners": ["Reds"], "unit": ["Hero", "Foe"]} | more)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda campaign, **how: campaign.hand_over("Reds", "Green", **how),
+        lambda campaign, **how: campaign.set_rules({"exp.victory": 4}, **how),
+        lambda campaign, **how: campaign.spend("Hero", "CC", **how),
+        lambda campaign, **how: campaign.ruling("Hero", "cost", 5, "Too strong", **how),
+    ],
+    ids=["a handover", "a rule change", "a purchase", "a ruling"],
+)
+def test_a_late_report_warns_of_what_happened_today_and_the_advice_works(small, change):
+    with clock("2026-03-10 12:00+00:00"):
+        change(small)
+        (warning,) = last_week(small).warnings
+        assert "--amend 4 --date 2026-03-10" in warning
+        change(small, amends=4, date="2026-03-10")
+        battle = small.state().battles[0]
+        line = battle.units[0]
+        assert (battle.sides[0].armies[0].player, line.exp, line.unit.stats["CC"], line.unit.cost) == ("Red", 2, 12, 33)
+        assert last_week(small, date="2026-03-04").warnings == ()
+
+
+def test_so_do_a_second_late_report_and_one_that_is_merged_in(small):
+    other = small.copy()
+    with clock("2026-03-10 12:00+00:00"):
+        small.hand_over("Reds", "Green"), last_week(small), last_week(other, date="2026-03-05")
+        assert "Reds handed over to Green" in last_week(small, date="2026-03-04").warnings[0]
+        assert "Reds handed over to Green" in small.merge(other).warnings[0]
+
+
+def test_a_late_report_of_a_unit_retired_today_says_how_to_get_it_in(small):
+    with clock("2026-03-10 12:00+00:00"):
+        small.retire("Hero")
+        refused(small, "--amend 4 --date 2026-03-10", last_week, small)
+        small.retire("Hero", amends=4, date="2026-03-10"), last_week(small)
+        assert (small.unit("Hero").exp, small.unit("Hero").status) == (22, "retired")
+
+
+def test_a_season_typed_in_today_and_a_report_on_its_day_get_no_warning(small):
+    typed_in = campaign_of(hero(exp=9), settings={"exp.victory": 2})
+    for _ in range(2):
+        typed_in.spend("Hero", "CC")
+        assert fight(typed_in, "Hero").warnings == ()
+    with clock("2026-03-03 23:00-08:00"):
+        small.hand_over("Reds", "Green")
+        assert last_week(small).warnings == ()
