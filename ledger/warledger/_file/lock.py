@@ -69,15 +69,11 @@ class Lock:
             hint = "It is safe to delete when nobody is recording."
             raise StorageError(Problem("this lock belongs to another account", str(self.path)), hint=hint) from error
         deadline = time.monotonic() + self.seconds
-        while True:
-            try:
-                fcntl.flock(self._read_only_handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                if self.seconds >= 0 and time.monotonic() > deadline:
-                    raise TimeoutError from None
-                time.sleep(POLL_SECONDS)
-            else:
-                return True
+        while not _try_to_lock(self._read_only_handle):
+            if self.seconds >= 0 and time.monotonic() > deadline:  # As filelock has it, a negative time is for ever.
+                raise TimeoutError
+            time.sleep(POLL_SECONDS)
+        return True
 
     def _follow_ledger(self) -> None:
         """Whoever may write to the ledger may take its lock."""
@@ -93,3 +89,11 @@ class Lock:
                     disk.copy_access(handle, ledger)
                 finally:
                     os.close(handle)
+
+
+def _try_to_lock(handle: int) -> bool:
+    if sys.platform != "win32":
+        with contextlib.suppress(BlockingIOError):
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+    return False
