@@ -1,3 +1,5 @@
+import sys
+
 import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,6 +24,8 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.delenv("WARLEDGER_CAMPAIGN", raising=False)
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
+    if sys.platform == "darwin":  # So that a test which watches or breaks os.fsync does so there too.
+        monkeypatch.delattr("fcntl.F_FULLFSYNC")
 
 
 @pytest.fixture

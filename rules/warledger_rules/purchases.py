@@ -59,8 +59,12 @@ def overdrawn(rule: str, name: str, price: int, exp: int) -> Breach | None:
 
 
 def out_of_range(rules: RuleSet, figure: str, value: int, change: int) -> int:
-    """How far a `change` has taken a figure past what it can be. A model needs a Wound, and nothing is negative."""
+    """How far a `change` has taken a figure past what it can be. A model needs a Wound, and Exp and cost have no minus.
+
+    Another stat may be negative, as a modifier such as Strength is.
+    """
     stat = rules.stats.get(figure)
-    if change < 0:
-        return max(0, (1 if stat and stat.wounds else 0) - value)
-    return max(0, value - HIGHEST_STAT) if stat else 0
+    if change > 0:
+        return max(0, value - HIGHEST_STAT) if stat else 0
+    least = 0 if stat is None else 1 if stat.wounds else -HIGHEST_STAT
+    return max(0, least - value)

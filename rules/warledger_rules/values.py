@@ -97,7 +97,7 @@ class Choice(Value, frozen=True):
 
 INVISIBLE = "\u200b\ufeff\u2060\xad"  # Spaces of no width, and the soft hyphen.
 _TYPOGRAPHY = str.maketrans("’‘“”–—−", "''\"\"---")
-_UNSEEN = str.maketrans("", "", INVISIBLE + "\u200e\u200f")
+_UNSEEN = str.maketrans("", "", INVISIBLE)
 
 
 @lru_cache(maxsize=65_536)

@@ -165,6 +165,31 @@ def test_each_entry_repeats_at_most_one_and_only_one_that_it_had_not_seen(club):
     assert len(club.todo()) == 2
 
 
+@pytest.mark.parametrize("undone", [16, 17, 18])
+@pytest.mark.parametrize("cascade", [False, True])
+def test_one_purchase_against_two_is_settled_by_one_undo(club, undone, cascade):
+    club.ruling("Grim", "exp", 9, "Enough for several")
+    other = club.copy()
+    club.spend("Grim", "CC"), other.spend("Grim", "CC"), other.spend("Grim", "CC"), club.merge(other)
+    assert club.undo(undone, cascade=cascade).targets == (undone,)
+    assert (club.unit("Grim").stats["CC"], club.todo()) == (16, ())
+
+
+def test_a_slip_that_was_undone_before_the_copies_met_hides_no_repeat(club):
+    club.ruling("Grim", "exp", 9, "Enough for several")
+    other = club.copy()
+    club.spend("Grim", "CC"), other.spend("Grim", "CC"), other.undo(), other.spend("Grim", "CC"), club.merge(other)
+    assert [task.text[:11] for task in club.todo()] == ["#16 and #19"]
+
+
+def test_wounds_that_two_people_logged_each_in_their_own_way_are_a_repeat(club):
+    club.open_battle({"name": "Live", "date": "2026-05-01", "unit": ["Grim", "Captain Voß", "Line Alpha"]})
+    other = club.copy()
+    club.wound("Grim", "Line Alpha", count=2), club.wound("Captain Voß", "Line Alpha")
+    other.wound("Grim", "Line Alpha", number=3), other.wound("Grim", "Line Alpha")
+    assert ["may be the same wounds" in warning for warning in club.merge(other).warnings] == [True]
+
+
 @pytest.mark.parametrize("waived", ["battle", "enlistment"])
 def test_amending_a_waived_entry_that_both_copies_recorded(club, waived):
     other, army = club.copy(), {"name": "Greens", "unit": [hero(abilities=["Lucky Fate"])]}

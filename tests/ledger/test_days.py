@@ -6,7 +6,7 @@ import pytest
 
 import warledger
 from clocks import clock
-from kit import campaign_of, fight, formats, hero, refused, rewritten
+from kit import campaign_of, fight, formats, hero, joined_by_git, refused, rewritten, write
 
 SYDNEY_MORNING = "2026-03-10 08:00+11:00"  # Still the 9th in Greenwich.
 US_EVENING = "2026-03-09 20:00-08:00"  # Already the 10th there.
@@ -114,6 +114,57 @@ def test_a_clock_that_was_years_ahead_brings_no_price_forward(small, wrong_first
         assert [entry.ref for entry in small.log(as_known="2026-03-03")][-3:] == [6, 7, 8]
 
 
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        lambda campaign: campaign.set_rules({"buy.stat.MW.exp": 4}),
+        lambda campaign: campaign.ruling("Hero", "cost", 1, "On the unit that will buy"),
+        lambda campaign: campaign.spend("Fresh", "LD", waive="By another unit"),
+    ],
+    ids=["a rule change", "a ruling", "a purchase"],
+)
+def test_nor_does_anything_else_that_it_recorded(small, wrong):
+    with clock("2026-03-02 12:00+00:00"):
+        small.set_rules({"buy.stat.CC.exp": 5, "club.battle-size.most": 600}, date="2026-03-10")
+    with clock("2031-01-01 12:00+00:00"):
+        changes_mw = wrong(small).kind == "rules"
+    with clock("2026-03-03 12:00+00:00"):
+        prices = [3, 4 if changes_mw else 3]
+        assert [small.state().rules.buy.stat[stat].exp for stat in ("CC", "MW")] == prices
+        assert [offer.price for offer in small.offers("Hero")[:2]] == prices
+        assert small.muster("Reds", points=1000).warnings == ()
+        small.spend("Hero", "CC"), small.spend("Hero", "MW")
+        assert paid(small) == prices
+    with clock("2032-01-01 12:00+00:00"):
+        small.spend("Hero", "CC")
+        assert paid(warledger.open(small.path)) == [*prices, 5]
+
+
+def test_a_clock_that_is_behind_reprices_nobody_else_s_purchase(small):
+    with clock("2026-03-02 12:00+00:00"):
+        small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
+    with clock("2026-03-20 12:00+00:00"):
+        small.spend("Hero", "CC"), small.set_rules({"buy.stat.CC.exp": 6})
+    for moment in ("2001-01-01 12:00+00:00", "2026-03-05 12:00+00:00"):
+        with clock(moment):
+            small.note("This laptop's clock is wrong")
+    with clock("2026-03-21 12:00+00:00"):
+        small.spend("Hero", "CC")
+        assert paid(small) == [5, 6]
+
+
+def test_what_1_0_0_dated_today_on_a_sydney_morning_counts_at_once(small, older):
+    with clock("2026-03-09 21:00+00:00"):
+        small.ruling("Fresh", "exp", 3, "Painted", date="today")
+    old = warledger.open(
+        rewritten(small.path, lambda body: body.replace(b'"date":"2026-03-09"', b'"date":"2026-03-10"'))
+    )
+    with clock(SYDNEY_MORNING):
+        assert old.unit("Fresh").exp == 3
+        assert old.spend("Fresh", "CC").conflicts == ()
+    assert older.call(old.path, "todo()") == []
+
+
 def test_two_changes_wait_each_for_its_own_day(small):
     with clock("2026-03-02 12:00-08:00"):
         small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-20")
@@ -142,7 +193,7 @@ def changed_by_1_0_0(small):
 
 @pytest.mark.parametrize(
     ("moment", "price", "version"),
-    [("2026-03-09 12:00-08:00", 3, 1), (US_EVENING, 3, 2), (SYDNEY_MORNING, 5, 2), ("2026-03-10 12:00+11:00", 5, 1)],
+    [("2026-03-09 12:00-08:00", 3, 1), (US_EVENING, 3, 2), (SYDNEY_MORNING, 5, 1), ("2026-03-10 12:00+11:00", 5, 1)],
 )
 def test_beside_an_old_change_an_entry_is_format_2_only_where_1_0_0_would_misplace_it(
     changed_by_1_0_0, moment, price, version
@@ -231,11 +282,13 @@ def test_a_late_report_warns_of_what_happened_today_and_the_advice_works(small, 
 
 
 def test_so_do_a_second_late_report_and_one_that_is_merged_in(small):
-    other = small.copy()
+    base, other = small.path.read_bytes(), small.copy("other.jsonl")
     with clock("2026-03-10 12:00+00:00"):
         small.hand_over("Reds", "Green"), last_week(small), last_week(other, date="2026-03-05")
         assert "Reds handed over to Green" in last_week(small, date="2026-03-04").warnings[0]
+        joined = write("git.jsonl", joined_by_git(base, small.path.read_bytes(), other.path.read_bytes(), markers=True))
         assert "Reds handed over to Green" in small.merge(other).warnings[0]
+        assert "Reds handed over to Green" in warledger.repair(joined).warnings[0]
 
 
 def test_a_late_report_of_a_unit_retired_today_says_how_to_get_it_in(small):

@@ -4,7 +4,6 @@ import errno
 import multiprocessing
 import os
 import stat
-import sys
 from pathlib import Path
 
 import pytest
@@ -37,8 +36,6 @@ def steps(monkeypatch):
         found.append(("rename", Path(target).name))
         return rename(path, target)
 
-    if sys.platform == "darwin":
-        monkeypatch.delattr("fcntl.F_FULLFSYNC")
     monkeypatch.setattr(os, "fsync", syncing)
     monkeypatch.setattr(Path, "replace", renaming)
     return found
@@ -210,6 +207,29 @@ def make_every_side_file(campaign):
 def test_side_files_have_the_ledger_s_permissions(small, mode):
     small.path.chmod(mode)
     assert {stat.S_IMODE(status.st_mode) for status in make_every_side_file(small)} == {mode}
+
+
+@posix
+def test_a_spell_as_read_only_leaves_the_lock_writable_by_its_owner(small):
+    small.path.chmod(0o444)
+    warledger.repair(small.path)
+    assert stat.S_IMODE(Path(f"{small.path}.lock").stat().st_mode) == 0o644
+
+
+def test_a_site_that_cannot_be_finished_writes_no_page(small, monkeypatch):
+    Path("site", "unit-hero.html").mkdir(parents=True)
+    with pytest.raises(warledger.StorageError, match="not a file"):
+        warledger.reports.site(small, "site")
+    Path("site", "unit-hero.html").rmdir()
+    real = disk.write_whole
+
+    def until_the_units(path, *arguments, **how):
+        return fail_with(errno.ENOSPC)() if "unit" in path.name else real(path, *arguments, **how)
+
+    monkeypatch.setattr(disk, "write_whole", until_the_units)
+    with pytest.raises(warledger.StorageError, match="disk is full"):
+        warledger.reports.site(small, "site")
+    assert list(Path("site").iterdir()) == []
 
 
 @as_root

@@ -43,15 +43,18 @@ def test_a_file_cut_at_every_byte_of_its_last_entry(small):
 
 
 def keep_writing(path, pipe, life):
+    """A disk that takes a little at a time, since a kill never lands inside one whole write."""
+    write_some = os.write
+    os.write = lambda handle, data: time.sleep(0.0002) or write_some(handle, data[:1000])
     campaign = warledger.open(path)
     for number in range(10_000):
         campaign.battle({"name": f"{life}-{number}", "date": "2026-01-01", "unit": ["Hero", "Foe"], "note": "x" * 9000})
         pipe.send(f"{life}-{number}")
 
 
-def test_a_writer_killed_200_times_loses_nothing_that_it_acknowledged(small):
-    chance, fresh = random.Random(1), small.path.read_bytes()
-    for life in range(200):
+def test_a_writer_killed_again_and_again_loses_nothing_that_it_acknowledged(small):
+    chance, fresh, torn = random.Random(1), small.path.read_bytes(), 0
+    for life in range(200 if hasattr(os, "fork") else 30):
         if life % 10 == 0:
             path, acknowledged = write(f"killed-{life}.jsonl", fresh).absolute(), set()
         ours, theirs = processes.Pipe(duplex=False)
@@ -67,9 +70,12 @@ def test_a_writer_killed_200_times_loses_nothing_that_it_acknowledged(small):
                 acknowledged.add(ours.recv())
         except (EOFError, OSError):
             ours.close()
-        state = warledger.open(path).state()
+        state = (campaign := warledger.open(path)).state()
+        assert all("half-written" in warning for warning in campaign.warnings)
+        torn += len(campaign.warnings)
         assert acknowledged <= {battle.name for battle in state.battles}
         assert state.unit("Foe").exp == state.unit("Hero").exp - 3 == len(state.battles)
+    assert torn
 
 
 def compete(path, number, start):

@@ -109,6 +109,13 @@ def test_so_is_a_last_line_on_the_computer_that_repaired_it(small):
     assert "no longer has the latest entry" in warledger.open(elsewhere).warnings[0]
 
 
+def test_verifying_a_garbled_id_leaves_no_alarm_once_a_backup_is_back(small):
+    backup, last = small.path.read_bytes(), small.entry(3).id
+    assert warledger.verify(write(small.path, backup.replace(last.encode(), b"f" * 20))).lost == 1
+    write(small.path, backup)
+    assert warnings_on_opening(small) == ""
+
+
 def test_a_file_replaced_by_another_campaign_is_kept_beside_it_once(small):
     before = small.state()
     write(small.path, warledger.create("stranger.jsonl").path.read_bytes())

@@ -81,3 +81,15 @@ def test_doing_nothing_is_not_what_was_previewed(club):
 def test_only_a_receipt_can_be_expected(club):
     refused(club, "receipt of a preview", club.note, "Hello", expect="yes")
     refused(club, "no entry has the id", club.undo, "0" * 20)
+
+
+def test_a_preview_covers_whose_battles_they_were_and_what_they_scored(club):
+    def hand_over(**how):
+        return club.hand_over("Ash Company", "Green", date="2026-04-15", **how)
+
+    preview = hand_over(dry_run=True)
+    assert "Last Gate, Ash Company: player Red → Green" in map(str, preview.changes)
+    changes = club.set_rules({"league.win": 2}, date="2026-04-15", dry_run=True).changes
+    assert list(map(str, changes)) == ["Rules: league.win 3 → 2", "Last Gate, Ash Company: league points 3 → 2"]
+    club.battle(EIGHTH)
+    refused(club, "no longer", hand_over, expect=preview)

@@ -51,9 +51,7 @@ def test_a_no_break_space_is_a_space_between_keys_and_itself_inside_quotes():
     assert campaign.state().battles[0].note == '1\xa0m "by"\xa01\xa0m'
 
 
-@pytest.mark.parametrize(
-    "typed", ["Väk\xadtare", "Väk\u200btare", "\ufeffVäktare", "Va\xad\u0308ktare", "Väktare\u200e"]
-)
+@pytest.mark.parametrize("typed", ["Väk\xadtare", "Väk\u200btare", "\ufeffVäktare", "Va\xad\u0308ktare"])
 def test_a_name_is_found_with_marks_in_it_that_nobody_can_see(typed):
     campaign = campaign_of(hero("Väk\xadtare"))
     assert campaign.unit(typed).name == campaign.state().unit(f"Re\xadds/{typed}").name == "Väktare"

@@ -195,18 +195,18 @@ def test_so_is_a_rule_that_nearly_matches_a_faction():
     assert campaign.set_rules({"exp.victory": 2}).warnings == ()
 
 
-@pytest.mark.parametrize(("stat", "lowest"), [("W", -1), ("CC", -12), ("ST", 0)])
-def test_a_ruling_cannot_take_a_stat_below_what_it_can_be(stat, lowest):
+def test_a_ruling_leaves_a_model_a_wound_and_warns_of_any_other_stat_below_nothing():
     campaign = campaign_of(hero(stats={"W": 2}))
-    refused(campaign, f"leaves the {stat} of Hero", campaign.ruling, "Hero", stat, lowest - 1, "Too much")
-    assert campaign.ruling("Hero", stat, lowest or 1, "Just enough").recorded
-
-
-def test_nor_that_of_any_model_of_a_troop_and_a_correction_can_put_it_in_conflict():
-    campaign = campaign_of(squad())
-    refused(
-        campaign, "leaves the CC of Trooper at -1", campaign.ruling, "Squad", "CC", -13, "The sergeant could bear it"
+    for change in (-2, -3):
+        refused(campaign, f"leaves the W of Hero at {2 + change}", campaign.ruling, "Hero", "W", change, "Too much")
+    assert (
+        campaign.ruling("Hero", "W", -1, "Lame").warnings == campaign.ruling("Hero", "CC", -12, "Blind").warnings == ()
     )
+    assert "ST would be -1" in campaign.ruling("Hero", "ST", -1, "Weak").warnings[0]
+
+
+def test_a_ruling_is_held_to_each_model_of_a_troop_and_a_correction_can_put_it_in_conflict():
+    campaign = campaign_of(squad())
     refused(campaign, "leaves the CC of Trooper at 1011", campaign.ruling, "Squad", "CC", 999, "Far too much")
     gain = campaign.ruling("Squad", "W", 1, "Tough").ref
     campaign.ruling("Squad", "W", -1, "Not so tough", model="Sergeant")

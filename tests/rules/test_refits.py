@@ -147,3 +147,24 @@ def test_a_refit_cannot_leave_a_cost_below_nothing(stocked):
     stocked.equip("Hero", equipment=["Lantern"]), stocked.ruling("Hero", "cost", -33, "Nearly free")
     with pytest.raises(warledger.Refusal, match="it would cost -3 points"):
         stocked.equip("Hero", remove=["Lantern"])
+
+
+def test_an_amendment_that_leaves_the_cost_alone_leaves_the_price_alone(stocked):
+    unit = hero("New", cost=37, equipment=["Lantern"])
+    ref = enlist(stocked, **unit).ref
+    reprice(stocked, 18), stocked.amend(ref, {"name": "Reds", "unit": [unit | {"note": "Only this"}]})
+    assert "cost 37 → 30" in str(stocked.equip("New", remove=["Lantern"], dry_run=True).changes[0])
+    stocked.amend(ref, {"name": "Reds", "unit": [{"name": "New", "profile": "Scout", "equipment": ["Lantern"]}]})
+    assert "cost 34 → 16" in str(stocked.equip("New", remove=["Lantern"]).changes[0])
+
+
+def test_points_that_are_stated_are_checked_against_the_enlistment(stocked):
+    enlist(stocked, profile="Scout", equipment=["Lantern"]), enlist(stocked, **hero("Whole", equipment=["Lantern"]))
+    refused(stocked, "Lantern cost 7 when it was enlisted, not 20", stocked.equip, "New", remove=["Lantern=20"])
+    assert "not 20" in stocked.equip("Whole", remove=["Lantern=20"]).warnings[0]
+
+
+def test_a_missing_weapon_is_not_held_against_an_amendment_of_something_else(stocked):
+    unit = {"name": "Sergeant", "weapons": ["Knife"]}
+    ref = stocked.enlist({"name": "Reds", "unit": [unit]}, waive="As it always was").ref
+    assert stocked.amend(ref, {"name": "Reds", "unit": [unit | {"note": "Only this"}]}).recorded

@@ -155,7 +155,6 @@ def test_nor_does_ctrl_c_make_the_status_lie(club, monkeypatch, during, status):
         signal.raise_signal(signal.SIGINT)
         return ()
 
-    monkeypatch.delattr("fcntl.F_FULLFSYNC", raising=False) if sys.platform == "darwin" else None
     monkeypatch.setattr(during, interrupt)
     run("spend Grim LD -c club.jsonl", status)
     assert (len(club), signal.getsignal(signal.SIGINT)) == (15 - status, signal.default_int_handler)

@@ -12,6 +12,7 @@ from warledger._file.store import FileStore
 from warledger._fold.projection import Projection
 from warledger._values.errors import DamagedLedger, Problem
 from warledger._values.history import Conflict
+from warledger._views.late import overtaken
 
 
 class Checkup(Struct, frozen=True):
@@ -33,7 +34,7 @@ class _Damage(Struct):
     records: list[Record]
 
 
-def _examine(store: FileStore) -> tuple[Checkup, _Damage | None]:
+def _examine(store: FileStore, *, repairing: bool = False) -> tuple[Checkup, _Damage | None]:
     from warledger._file.salvage import salvage
 
     try:
@@ -44,12 +45,15 @@ def _examine(store: FileStore) -> tuple[Checkup, _Damage | None]:
     else:
         return Checkup(True, len(store.records), 0, (), ledger.warnings(), ledger.projection.conflicts()), None
     projection, first = Projection(saved.records), saved.records[0]
-    seen = losses.Losses(store.path, store.name, first.id)
-    seen.look_around(projection.order)
-    # No later entry names a last line that is dropped, so only the bookmark can tell of it afterwards.
-    seen.expect((remembered := seen.remembered()) | saved.lost_ids - projection.order.absent)
-    seen.remember(projection.order, remembered)
-    warnings = (*seen.warnings(projection.order), *losses.warnings_within(first, projection.order))
+    order, seen = projection.order, losses.Losses(store.path, store.name, first.id)
+    seen.look_around(order)
+    seen.expect(remembered := seen.remembered())
+    if repairing:
+        # No later entry names a last line that is dropped, so only the bookmark can tell of it afterwards.
+        seen.expect(saved.lost_ids - order.absent)
+        seen.remember(order, remembered)
+    unshared = [record for record in saved.records if record.id > order.shared_up_to]
+    warnings = (*seen.warnings(order), *losses.warnings_within(first, order), *overtaken(projection, unshared))
     checkup = Checkup(False, len(saved.records), saved.lost, problems, warnings, projection.conflicts())
     return checkup, _Damage(data, saved.records)
 
@@ -66,7 +70,7 @@ def repair(path: PathLike, *, dry_run: bool = False) -> Checkup:
     store = FileStore(locate(path), 10)
 
     def rewrite() -> Checkup:
-        checkup, damage = _examine(store)
+        checkup, damage = _examine(store, repairing=True)
         if damage is None:
             return checkup
         return replace(checkup, original=str(store.replace_file(damage.data, damage.records)))

@@ -140,7 +140,7 @@ class Reading:
     def state(self, at: Point | None = None, *, as_known: Point | None = None, event: int | None = None) -> State:
         """The whole campaign. `event` stops inside the entry `at`, after the event with that index."""
         projection, position = self._view(at, as_known, event)
-        return projection.state(position)
+        return projection.state_today() if at is None else projection.state(position)
 
     @current
     def unit(self, name: str, *, at: Point | None = None, as_known: Point | None = None) -> Unit:
@@ -177,7 +177,7 @@ class Reading:
     def offers(self, unit: str) -> tuple[Offer, ...]:
         """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot."""
         projection, found = self._now, self.unit(unit)
-        rules = projection.rules(projection.order.present(_clock.today(), found.id) << SHIFT)
+        rules = projection.rules_without(projection.order.to_come_for(_clock.now(), found.id))
         catalogue = projection.catalogue(rules, projection.world.items.now.values())
         return offers.offers(rules, found, catalogue, projection.world.armies.now[found.army_id].faction)
 
@@ -200,8 +200,7 @@ class Reading:
         """Totals the chosen units, or all that can be fielded, against the army's budget for a battle of `points`."""
         if points is not None and not 0 <= points <= 100_000:
             raise InputError(f"a battle is from 0 to 100,000 points, not {points}")
-        projection, position = self._view(at, as_known)
-        return lists.muster(projection.state(position), army, units, points)
+        return lists.muster(self.state(at, as_known=as_known), army, units, points)
 
     @current
     def entry(self, ref: int | str, *, as_known: Point | None = None) -> Entry:

@@ -46,7 +46,9 @@ def record(ledger: Ledger, decide: Decide, options: Options, by: str) -> Receipt
     projection = ledger.projection
     amending = None if (ref := options.get("amends")) is None else correcting.original(projection, projection.ref(ref))
     date = None if (day := options.get("date")) is None else parse_date(day)
-    desk = Desk(projection, entry_id(projection.order.heads, date), amending, date)
+    today = _clock.today()
+    begun = [day for day in (date, projection.order.latest_day_begun(today)) if day and day <= today]
+    desk = Desk(projection, entry_id(projection.order.heads, max(begun, default=None)), amending, date)
     desk.waiving = options.get("waive") is not None
     events = list(decide(desk))
     if date and events:
@@ -62,7 +64,7 @@ def record(ledger: Ledger, decide: Decide, options: Options, by: str) -> Receipt
         return keeping.unchanged(ledger, Receipt(ref, text, False, warnings=tuple(desk.warnings)), options)
     draft = new_record(desk.entry, projection.order.heads, events, options.get("by") or by, options.get("note") or "")
     # Format 1 cannot say that a change waits for each recorder's own day, in whichever copy it meets them.
-    waits = date is not None and date > _clock.today()
+    waits = date is not None and date > today
     return _try(ledger, desk, replace(draft, date=date, format=2 if waits else 1), options)
 
 
@@ -147,7 +149,7 @@ def with_dependants(projection: Projection, undo: ev.EntryUndone) -> ev.EntryUnd
     while True:
         heads = projection.order.heads
         trial = projection.add([new_record(entry_id(heads), heads, [ev.EntryUndone(tuple(targets))], "")])
-        created, _ = conflicts.moved(before, projection.conflicts())
+        created = [c for c in conflicts.moved(before, projection.conflicts())[0] if c.kind != "repeat"]
         trial.take_back()
         # Undoing a unit's first overdrawn purchase may pay for its later ones, so they wait for the next round.
         firsts = {

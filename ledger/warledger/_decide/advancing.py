@@ -134,7 +134,10 @@ def ruling(desk: Desk, name: str, figure: str, change: int, why: str, model: str
     if not (amount := scalars.whole(change, -limit, limit)):
         raise InputError("a ruling of 0 changes nothing")
     for kind in [unit.model(model)] if model else desk.unit_then(name).models:
-        value = kind.stats.get(figure)
-        if amount > 0 and isinstance(value, int) and (breach := purchases.past_cap(desk.rules, figure, value + amount)):
+        if not isinstance(value := kind.stats.get(figure), int):
+            continue
+        if amount > 0 and (breach := purchases.past_cap(desk.rules, figure, value + amount)):
             desk.warn(f"For {kind.name}, {breach.text}", rule=breach.rule)
+        if value + amount < 0 <= value:
+            desk.warn(f"For {kind.name}, {figure} would be {value + amount}, which is less than nothing", rule="ruling")
     return [ev.RulingMade(unit.id, figure, amount, reason(why), unit.model(model).id if model else None)]

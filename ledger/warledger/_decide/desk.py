@@ -25,11 +25,16 @@ class Desk(Intake):
         super().__init__()
         self.projection, self.world, self.entry, self.amending = projection, projection.world, entry, amending
         order = projection.order
-        index = order.through_day(date) if date else order.present(_clock.today())
-        if amending and not date:
-            index = order.index(order.last_slot[amending.id])
-        self.position = index << SHIFT
-        self.rules = projection.rules(self.position)
+        if date:
+            self.position = order.through_day(date) << SHIFT
+            self.rules = projection.rules(self.position)
+        elif amending:
+            self.position = order.index(order.last_slot[amending.id]) << SHIFT
+            self.rules = projection.rules(self.position)
+        else:
+            to_come = order.to_come_for(_clock.now())
+            self.position = order.less_those_at_the_end(to_come) << SHIFT
+            self.rules = projection.rules_without(to_come)
         made = list(created(order.events(amending))) if amending else []
         self.hidden = {thing for _, thing, _, _ in made}
         self._made = {(kind, name_key(name)) for kind, _, name, _ in made}

@@ -52,7 +52,7 @@ def check_weapons(
     *,
     before: Sequence[Item] | None = None,
 ) -> None:
-    """In a refit, what was already wrong with the weapons that it had `before` is not held against it again."""
+    """In a refit or an amendment, what was already wrong with the weapons that it had `before` is not held against it again."""
     described = [desk.gear(name, "weapon", priced=False)[1] for name in profile.weapons] if profile else []
     sergeant = "sergeant" in name_key(model) or (profile is not None and gear.is_a(profile, "sergeant"))
 
@@ -66,6 +66,14 @@ def check_weapons(
             known.remove(breach)
         else:
             desk.breach(breach, model, where, unit)
+
+
+def _carried_before(desk: Desk, model: str) -> list[Item] | None:
+    """The weapons that a model of this name had in the enlistment that is being amended."""
+    events = desk.projection.order.events(desk.amending) if desk.amending else ()
+    models = (profile for event in events if isinstance(event, ev.UnitEnlisted) for profile in event.models)
+    old = next((profile for profile in models if name_key(profile.name) == name_key(model)), None)
+    return None if old is None else [desk.carried(weapon) for weapon in old.weapons]
 
 
 def _warn_of_odd_stats(desk: Desk, name: str, stats: Mapping[str, Stat], where: str) -> None:
@@ -106,7 +114,8 @@ def profile(desk: Desk, sheet: ModelSheet, faction: str, unit: str, *, specialis
     items = [item for pairs in carried.values() for item, _ in pairs]
     for item in [*items, *filter(None, [source])]:
         desk.breach(gear.banned(desk.rules, item, faction), sheet.name, where, unit)
-    check_weapons(desk, source, sheet.name, [plain for _, plain in carried["weapon"]], where, unit)
+    weapons = [plain for _, plain in carried["weapon"]]
+    check_weapons(desk, source, sheet.name, weapons, where, unit, before=_carried_before(desk, sheet.name))
     return ev.Profile(
         model=new_id(),
         name=sheet.name,

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warledger import events as ev
 from warledger._decide import profiles
 from warledger._decide.desk import Desk
 from warledger._decide.upkeep import which_model
+from warledger._file.lines import Record
 from warledger._fold import payments
 from warledger._fold.evolve import item_key
 from warledger._fold.world import SHIFT
@@ -16,7 +17,7 @@ from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.state import Model, Unit
 from warledger_rules import gear, purchases
-from warledger_rules.values import Item, among, name_key
+from warledger_rules.values import Breach, Item, among, name_key
 
 
 def equip(
@@ -70,10 +71,10 @@ def _removed(
             )
         kept[kind].remove(held)
         payment, paid = payments.taken_out(paid, model.id, held)
-        if points is None and payment:
-            points = payment.points
+        if payment is None and priced:
+            points = _from_its_enlistment(desk, unit, model, held, points)
         elif points is None:
-            points = _paid_on_enlisting(desk, unit, model, held) if priced else 0
+            points = payment.points if payment else 0
         removed.append(Item(held, kind, points))
     return removed
 
@@ -85,14 +86,43 @@ def _name_and_points(desk: Desk, text: str) -> tuple[str, int | None]:
     return desk.carried_name(text), None
 
 
-def _paid_on_enlisting(desk: Desk, unit: Unit, model: Model, held: str) -> int:
+class _Price(NamedTuple):
+    points: int
+    is_certain: bool
+
+
+def _from_its_enlistment(desk: Desk, unit: Unit, model: Model, held: str, stated: int | None) -> int:
+    """The points that come back for something that a model was enlisted with."""
+    price = _price_on_enlisting(desk, unit, model, held)
+    if stated is not None:
+        if price and price.points != stated:
+            text = f"{held} cost {price.points} when it was enlisted, not {stated}"
+            if price.is_certain:
+                desk.breach(Breach("cost.frozen", text), f"{unit.name} cannot get back {stated}", unit=unit.id)
+            elif stated > price.points:
+                desk.warn(f"By the catalogue, {text}")
+        return stated
+    if price is None:
+        raise InputError(f'what did {model.name} pay for {held}? Give its points as "{held}=N", or 0 if it was free')
+    if not price.is_certain:
+        desk.warn(
+            f"{held} gives back {price.points}, its price in the catalogue when {unit.name} was enlisted. "
+            f'If another was paid, say "{held}=N"'
+        )
+    return price.points
+
+
+def _price_on_enlisting(desk: Desk, unit: Unit, model: Model, held: str) -> _Price | None:
     """An enlistment stores a model's cost whole, so an item's share is read from the catalogue as it was then."""
     world, order = desk.world, desk.projection.order
     origin = world.tie(unit.id).origin or unit.id
     slot = order.slots[world.units.past[origin][0][0] >> SHIFT]
     enlisted = next(event for event in slot.events if isinstance(event, ev.UnitEnlisted) and event.unit == origin)
     profile = next(profile for profile in enlisted.models if profile.model == model.id)
-    catalogue = _catalogue_when(desk, order.corrections.amended.get(slot.id, order.records[slot.id]).id)
+    # An amendment that left the model's cost alone did not buy its gear again.
+    accounts = [order.records[slot.id], *order.corrections.amendments.get(slot.id, ())]
+    priced_in = next((record for record in accounts if _costs(record, profile)), accounts[0])
+    catalogue = _catalogue_when(desk, priced_in.id)
     rules = desk.projection.rules(order.index(slot) << SHIFT)
 
     def price(name: str) -> int | None:
@@ -101,21 +131,22 @@ def _paid_on_enlisting(desk: Desk, unit: Unit, model: Model, held: str) -> int:
         cost = gear.shotgun_cost(rules, item, options) if item else None
         return cost if isinstance(cost, int) else None
 
-    question = f'what did {model.name} pay for {held}? Give its points as "{held}=N", or 0 if it was free'
     if (points := price(held)) is None:
-        raise InputError(question)
+        return None
     prices = [price(name) or 0 for name in (*profile.weapons, *profile.equipment)]
     bare = [item.cost for item in catalogue.values() if item.kind == "profile" and among(item.name, [profile.profile])]
     if profile.cost - sum(prices) in bare:
-        return points
+        return _Price(points, is_certain=True)
     # Its cost is not the catalogue's sum, or it has a past in which Exp may have bought this.
-    if bare or enlisted.opening or points > profile.cost:
-        raise InputError(question)
-    desk.warn(
-        f"{held} gives back {points}, its price in the catalogue when {enlisted.name} was enlisted. "
-        f'If another was paid, say "{held}=N"'
-    )
-    return points
+    return None if bare or enlisted.opening or points > profile.cost else _Price(points, is_certain=False)
+
+
+def _costs(record: Record, profile: ev.Profile) -> bool:
+    """Whether an enlistment, or an amendment of it, gave a model the cost that it has."""
+    first = record.events[0]
+    events = first.events if isinstance(first, ev.EntryAmended) else record.events
+    models = (model for event in events if isinstance(event, ev.UnitEnlisted) for model in event.models)
+    return any((model.model, model.cost) == (profile.model, profile.cost) for model in models)
 
 
 def _catalogue_when(desk: Desk, entry: str) -> dict[str, Item]:

@@ -68,14 +68,14 @@ def sync(handle: int) -> None:
     os.fsync(handle)
 
 
-def copy_access(handle: int, model: os.stat_result) -> None:
+def copy_access(handle: int, model: os.stat_result, at_least: int = 0) -> None:
     """Gives an open file the owner, group and permissions of another, as far as this account may."""
     if sys.platform == "win32":
         return  # There a new file takes its access from its folder.
     for owner, group in ((-1, model.st_gid), (model.st_uid, -1)):
         with contextlib.suppress(OSError):
             os.fchown(handle, owner, group)
-    mode = stat.S_IMODE(model.st_mode)
+    mode = stat.S_IMODE(model.st_mode) | at_least
     if os.fstat(handle).st_gid != model.st_gid:
         # The group's rights were meant for another group, so this one gets only what everybody has.
         mode = (mode & ~stat.S_IRWXG) | (mode & stat.S_IRWXO) << 3

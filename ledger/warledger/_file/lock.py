@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import stat
 import sys
 import time
 from collections.abc import Callable
@@ -76,7 +77,7 @@ class Lock:
         return True
 
     def _follow_ledger(self) -> None:
-        """Whoever may write to the ledger may take its lock."""
+        """Whoever may write to the ledger may take its lock, and its owner still may after a spell as read-only."""
         if sys.platform == "win32":
             return
         with contextlib.suppress(OSError):
@@ -86,7 +87,7 @@ class Lock:
             if differs and lock.st_nlink == 1:
                 handle = os.open(self.path, os.O_RDONLY | os.O_NOFOLLOW)
                 try:
-                    disk.copy_access(handle, ledger)
+                    disk.copy_access(handle, ledger, at_least=stat.S_IRUSR | stat.S_IWUSR)
                 finally:
                     os.close(handle)
 

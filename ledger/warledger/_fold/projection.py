@@ -24,6 +24,7 @@ from warledger._history.slots import BATTLE, CLOSING, Slot
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
 from warledger._values.state import State, Unit, find_unit
+from warledger_rules import settings
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
 
@@ -216,8 +217,27 @@ class Projection:
 
     def today(self) -> int:
         """The end of the history, less any rule changes whose day has not come."""
-        stop = self.order.due(_clock.now()) if self.order.waiting else len(self.order.slots)
+        if not self.order.waiting:
+            return END
+        stop = self.order.less_those_at_the_end(self.order.to_come(_clock.now()))
         return END if stop == len(self.order.slots) else stop << SHIFT
+
+    def rules_without(self, changes: Sequence[Slot]) -> RuleSet:
+        """The latest rules, as they would be without some changes that other entries may already follow."""
+        start = min(map(self.order.index, changes), default=len(self.order.slots))
+        rules = self.rules(start << SHIFT)
+        for slot in self.order.slots[start:]:
+            if slot not in changes and slot.events and isinstance(change := slot.events[0], ev.RulesChanged):
+                with contextlib.suppress(ValueError):  # It builds on one of those changes.
+                    rules = settings.changed(rules, change.changes)
+        return rules
+
+    def state_today(self) -> State:
+        """An entry from a laptop whose day is ahead may follow a change that is still to come, but brings it no sooner."""
+        state = self.state(self.today())
+        if self.order.waiting and (rules := self.rules_without(self.order.to_come(_clock.now()))) != state.rules:
+            return replace(state, rules=rules, catalogue=self.catalogue(rules, self.world.items.now.values()))
+        return state
 
     def rules(self, position: int) -> RuleSet:
         return self.world.rule_sets.before("", position) or self.world.first_rules

@@ -23,17 +23,20 @@ def own_day(record: Record) -> dt.date:
 
 
 class Waiting(Struct, frozen=True):
-    """`dated_by` is the entry that gave the date: the slot's own, or its amendment."""
+    """`dated_by` is the entry that gave the date: the slot's own `record`, or its amendment."""
 
     slot: Slot
     date: dt.date
+    record: Record
     dated_by: Record
 
-    def is_due(self, now: dt.datetime) -> bool:
-        """By the clock of the place where it was dated, so that readers everywhere agree."""
-        if self.date <= own_day(self.dated_by):
-            return True
-        return self.date <= now.astimezone(self.dated_by.recorded.tzinfo or dt.UTC).date()
+    def is_to_come(self, today: dt.date) -> bool:
+        """Only a rule change can be dated in the future. Anything else had happened when it was recorded."""
+        return type(self.record.events[0]) is ev.RulesChanged and self.date > max(today, own_day(self.dated_by))
+
+    def day_there(self, now: dt.datetime) -> dt.date:
+        """The day that it is where this was dated, on which readers everywhere agree."""
+        return now.astimezone(self.dated_by.recorded.tzinfo or dt.UTC).date()
 
 
 class Followers:
@@ -51,10 +54,7 @@ class Followers:
             self._any = True
             self._rules |= _is(slot, ev.RulesChanged)
 
-    def bear_on(self, slot: Slot) -> bool:
-        return self.bear_on_any(None if _is(slot, ev.RulesChanged) else set(mentioned(slot.events)))
-
-    def bear_on_any(self, things: set[str] | None) -> bool:
+    def bear_on(self, things: set[str] | None) -> bool:
         """None stands for everything, which is what a rule change is about."""
         if things is None:
             return self._any
@@ -63,6 +63,18 @@ class Followers:
 
 def _is(slot: Slot, kind: type) -> bool:
     return bool(slot.events) and type(slot.events[0]) is kind
+
+
+def _about(slot: Slot) -> set[str] | None:
+    return None if _is(slot, ev.RulesChanged) else set(mentioned(slot.events))
+
+
+def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
+    """Whether to disbelieve an entry's day, given the time of something that came after it.
+
+    That later clock could be the wrong one, so a purchase is always believed: it keeps the price that it was charged.
+    """
+    return not _is(slot, ev.ExpSpent) and record.recorded.timestamp() > later.timestamp()
 
 
 def around(
@@ -74,14 +86,29 @@ def around(
     """
     before: list[Slot] = []
     followers, is_after = Followers(), False
+    # What was recorded while it waited can show that an earlier entry's clock was ahead.
+    first_day = own_day(waiting.record)
+    witnesses = [records[slot.id] for slot in gap if first_day <= own_day(records[slot.id]) < waiting.date]
+
+    def came_after_its_day(slot: Slot, record: Record) -> bool:
+        if own_day(record) < waiting.date or has_seen(waiting.record, record, records):
+            return False
+        later = (witness for witness in witnesses if witness.id > record.id)
+        return not any(clock_was_ahead(slot, record, w.recorded) and has_seen(w, record, records) for w in later)
+
     for slot in gap:
         if slot is waiting.slot:
             is_after = True
             continue
-        record = records[slot.id]
-        follows = _follows(waiting, slot, record, followers, records)
+        record, has_figures = records[slot.id], bool(slot.events) and not _is(slot, ev.NoteAdded)
+        if slot.date:
+            follows = slot.moment > waiting.slot.moment
+        elif followers.bear_on(_about(slot)):
+            follows = True
+        else:
+            follows = (has_figures or bool(followers.slots)) and came_after_its_day(slot, record)
         if record.format == waiting.dated_by.format == 1:
-            if follows != is_after and slot.events and not _is(slot, ev.NoteAdded):
+            if follows != is_after and has_figures:
                 misplaced(slot.id)
                 misplaced(waiting.dated_by.id)
             follows = is_after
@@ -90,14 +117,3 @@ def around(
         else:
             before.append(slot)
     return [*before, waiting.slot, *followers.slots]
-
-
-def _follows(waiting: Waiting, slot: Slot, record: Record, followers: Followers, records: Mapping[str, Record]) -> bool:
-    if slot.date:
-        return slot.moment > waiting.slot.moment
-    if followers.bear_on(slot):
-        return True
-    if own_day(record) < waiting.date or has_seen(records[waiting.slot.id], record, records):
-        return False
-    # A note changes no figure, so one from a laptop with a wrong clock does not bring the day on by itself.
-    return bool(followers.slots) or (bool(slot.events) and not _is(slot, ev.NoteAdded))

@@ -21,16 +21,15 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def entry_id(after: Sequence[str], dated: dt.date | None = None) -> str:
+def entry_id(after: Sequence[str], day_begun: dt.date | None = None) -> str:
     """The time in milliseconds, pushed past every entry seen, and then chance. So ids sort as they were recorded.
 
-    East of Greenwich a day begins before UTC's. An entry `dated` that day is pushed to UTC's midnight, since
-    release 1.0.0 would otherwise hold it back until then, behind the entries that rely on it.
+    East of Greenwich a day begins before UTC's, and format 1 holds an entry of that date back until then. So an entry
+    that has or follows such a date is pushed to UTC's midnight, which keeps the two in order in every release.
     """
-    now = _clock.now()
-    moment = max(0, int(now.timestamp() * 1000))
-    if dated and dated <= now.date():
-        moment = max(moment, int(first_id_on(dated), 16))
+    moment = max(0, int(_clock.now().timestamp() * 1000))
+    if day_begun:
+        moment = max(moment, int(first_id_on(day_begun), 16))
     for seen in after:
         try:
             moment = max(moment, int(seen[:12], 16) + 1)

@@ -69,11 +69,15 @@ class Order:
         self._place_all(ordered)
         limits = repeats.seen_up_to(ordered) if self.forked else {}
         self.last_concurrent = max(limits, default="")
-        self.repeats = repeats.find(self.slots, limits, self.records, self.corrections.accepted) if limits else []
+        self.shared_up_to = min(limits.get(head, head) for head in self.heads)
+        self.repeats = repeats.find(ordered, limits, self.corrections, self.refs, self._with_aliases) if limits else []
 
     def events(self, record: Record) -> Events:
         """What an entry says as it is now known, whether or not it is undone."""
         events = self.corrections.rewritten.get(record.id, record.events)
+        return self.twins.applied(events) if self.twins.aliases else events
+
+    def _with_aliases(self, events: Events) -> Events:
         return self.twins.applied(events) if self.twins.aliases else events
 
     def _place_all(self, ordered: Sequence[Record]) -> None:
@@ -193,7 +197,7 @@ class Order:
             tie = max(slot.id, first_id_on(date)) if dated_by.format == 1 else slot.id
             waits = date > own_day(record) or tie > slot.id
             if waits:
-                self.waiting.setdefault(anchor, []).insert(0, Waiting(slot, date, dated_by))
+                self.waiting.setdefault(anchor, []).insert(0, Waiting(slot, date, record, dated_by))
             if not waits or dated_by.format == 1:
                 ties[anchor] = tie = min(tie, ties.get(anchor, tie))  # No later than one with a later date.
             slot.key = (anchor, AFTER, tie, slot.moment)
@@ -367,22 +371,31 @@ class Order:
         start = bisect_left(self.slots, self.slots[stop - 1].key[:1], key=by_key)
         return next((index for index in range(start, stop) if self.slots[index].day > day), stop)
 
-    def present(self, today: dt.date, unit: str | None = None) -> int:
-        """How many slots would come before an undated entry that is recorded today, about a unit or about anything."""
-        for waiting in self.waiting.get(self.horizon, ()):
-            if waiting.date > today:
-                index, followers = self.index(waiting.slot), days.Followers()
-                for slot in self.slots[index + 1 :]:
-                    if not slot.date or slot.date <= today:
-                        followers.add(slot)
-                if not followers.bear_on_any({unit} if unit else None):
-                    return index
-        return len(self.slots)
+    def to_come(self, now: dt.datetime) -> list[Slot]:
+        """The rule changes after the last battle whose day has not begun where they were recorded."""
+        return [w.slot for w in self.waiting.get(self.horizon, ()) if w.is_to_come(w.day_there(now))]
 
-    def due(self, now: dt.datetime) -> int:
-        """How many slots there are, less those at the end whose day has not come."""
-        stop = len(self.slots)
+    def to_come_for(self, now: dt.datetime, unit: str | None = None) -> list[Slot]:
+        """The rule changes that an undated entry would go before if it were recorded now, about a unit or anything."""
+        found: list[Slot] = []
         for waiting in reversed(self.waiting.get(self.horizon, ())):
-            if waiting.slot is self.slots[stop - 1] and not waiting.is_due(now):
-                stop -= 1
+            followers = days.Followers()
+            for slot in self.slots[self.index(waiting.slot) + 1 : self.index(found[0]) if found else None]:
+                if slot.date or not days.clock_was_ahead(slot, self.records[slot.id], now):
+                    followers.add(slot)
+            if not waiting.is_to_come(now.date()) or followers.bear_on({unit} if unit else None):
+                break
+            found.insert(0, waiting.slot)
+        return found
+
+    def latest_day_begun(self, today: dt.date) -> dt.date | None:
+        """The latest date, up to today, that an entry in format 1 has waited for."""
+        waiting = (w for w in self.waiting.get(self.horizon, ()) if w.dated_by.format == 1)
+        return max((w.date for w in waiting if w.date <= today), default=None)
+
+    def less_those_at_the_end(self, slots: Sequence[Slot]) -> int:
+        """How many slots there are, not counting any of these that nothing else follows."""
+        stop = len(self.slots)
+        while any(slot is self.slots[stop - 1] for slot in slots):
+            stop -= 1
         return stop

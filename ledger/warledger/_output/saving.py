@@ -1,6 +1,8 @@
 """Writing an output file without harming anything."""
 
 import os
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from warledger._file import disk, lines
@@ -38,3 +40,20 @@ def save(text: str, path: PathLike) -> Path:
         target.parent.mkdir(parents=True, exist_ok=True)
     disk.write_whole(target, text.encode("utf-8-sig" if target.suffix.lower() == ".csv" else "utf-8"), synced=False)
     return target
+
+
+def save_all(texts: Mapping[str, str], folder: Path) -> tuple[Path, ...]:
+    """Writes every file aside before it moves any into place, so that a full disk leaves the folder as it was."""
+    check_plain_file(folder)
+    with disk.explained(folder, "written"):
+        for path in (folder / name for name in texts):
+            if path.exists() and not path.is_file():
+                raise StorageError(Problem("this is not a file", str(path)))
+        # Not a temporary folder, whose files would stay private on Windows.
+        (aside := folder / f".warledger-{os.urandom(6).hex()}").mkdir(parents=True)
+        try:
+            for name, text in texts.items():
+                disk.write_whole(aside / name, text.encode(), like=folder / name, synced=False)
+            return tuple((aside / name).replace(folder / name) for name in texts)
+        finally:
+            shutil.rmtree(aside, ignore_errors=True)

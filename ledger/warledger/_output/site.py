@@ -9,7 +9,7 @@ from pathlib import Path
 from warledger._campaign.reading import Point, Reading
 from warledger._file.folders import PathLike
 from warledger._output.pages import render
-from warledger._output.saving import head_of, save, target_of
+from warledger._output.saving import head_of, save_all, target_of
 from warledger._values.errors import Problem, StorageError
 from warledger._values.history import Milestone
 from warledger._values.names import Named
@@ -90,7 +90,7 @@ def site(
         pages[name] = text
         if progress:
             progress(len(pages), 4 + len(state.armies) + len(state.units))
-    written = tuple(save(text, root / name) for name, text in pages.items())
+    written = save_all(pages, root)
     for stale in (*root.glob("unit*.html"), *root.glob("army*.html")):
         if stale.name not in pages and SIGNATURE in head_of(stale):
             with contextlib.suppress(OSError):

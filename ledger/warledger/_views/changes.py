@@ -71,6 +71,18 @@ def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
         yield _came_or_went(army.name, "army", "army", army.id, came=old is None)
 
 
+def _scoring_changes(old: Battle, new: Battle) -> Iterator[Change]:
+    """Whose battle it was, and what the same result is worth. Another result shows as that."""
+    before = {army.id: (army, side) for side in old.sides for army in side.armies}
+    for side in new.sides:
+        for army in (army for army in side.armies if army.id in before):
+            was, old_side = before[army.id]
+            if was.player_id != army.player_id:
+                yield Change(new.name, "player", was.player, army.player, army.name, new.id)
+            if (old.status, old_side.won) == (new.status, side.won) and old_side.league_points != side.league_points:
+                yield Change(new.name, "league points", old_side.league_points, side.league_points, army.name, new.id)
+
+
 def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
     if not (old and new):
         for battle in filter(None, (old, new)):
@@ -78,6 +90,8 @@ def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
         return
     if old.sides != new.sides or (old.name, old.date, old.points) != (new.name, new.date, new.points):
         yield from _moved(new.name, new.id, (_fields(b, "name", "date", "points", "result") for b in (old, new)))
+    if old.sides != new.sides:
+        yield from _scoring_changes(old, new)
     before = {line.unit.id: line for line in old.units}
     for line in new.units:
         was = before.get(line.unit.id)
