@@ -45,7 +45,7 @@ def test_a_file_cut_at_every_byte_of_its_last_entry(small):
 def keep_writing(path, pipe, life):
     """A disk that takes a little at a time, since a kill never lands inside one whole write."""
     write_some = os.write
-    os.write = lambda handle, data: time.sleep(0.0002) or write_some(handle, data[:1000])
+    os.write = lambda handle, data: time.sleep(0.001) or write_some(handle, data[:1000])
     campaign = warledger.open(path)
     for number in range(10_000):
         campaign.battle({"name": f"{life}-{number}", "date": "2026-01-01", "unit": ["Hero", "Foe"], "note": "x" * 9000})
@@ -62,7 +62,7 @@ def test_a_writer_killed_again_and_again_loses_nothing_that_it_acknowledged(smal
         writer.start()
         theirs.close()
         acknowledged.add(ours.recv())
-        time.sleep(chance.random() * 0.005)
+        time.sleep(chance.random() * 0.02)
         writer.kill()
         writer.join()
         try:

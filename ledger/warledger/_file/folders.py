@@ -54,6 +54,8 @@ def check_plain_file(path: Path) -> None:
     """Windows would write Aux.jsonl to a device, and A: B.jsonl to a hidden part of a file called A."""
     if os.name != "nt":
         return
+    # Making a path absolute has already turned the name of a device into \\.\Aux.
+    path = Path(str(path).removeprefix("\\\\.\\"))
     for part in path.parts[1:] if path.anchor else path.parts:
         if found := NOT_ON_WINDOWS.search(part):
             raise InputError(Problem(f"Windows does not allow {found[0]} in a file's name", str(path)))
