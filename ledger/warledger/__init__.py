@@ -16,6 +16,10 @@ from warledger._campaign.opening import create, open
 from warledger._campaign.options import Options
 from warledger._file.folders import campaigns
 from warledger._file.lines import schema
+from warledger._queries.changes import diff
+from warledger._queries.lists import Muster
+from warledger._queries.standings import HeadToHead, Honour, Standing, Standings, standings
+from warledger._queries.summary import ENTRY_KINDS
 from warledger._values.errors import (
     DamagedLedger,
     InputError,
@@ -31,10 +35,6 @@ from warledger._values.errors import (
 from warledger._values.history import Change, Conflict, Entry, Milestone, Offer, Receipt, Step, Task
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
-from warledger._views.changes import diff
-from warledger._views.lists import Muster
-from warledger._views.standings import HeadToHead, Honour, Standing, Standings, standings
-from warledger._views.summary import ENTRY_KINDS
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Choice, Item
 

@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from warledger._file.folders import PathLike
-from warledger._read import files, scalars, shorthand
-from warledger._read.intake import Intake
-from warledger._read.shape import conform
+from warledger._input import files, scalars, shorthand
+from warledger._input.collector import Collector
+from warledger._input.shape import conform
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.state import Model, Unit
 from warledger_rules import assault, combat, gear
@@ -85,13 +85,13 @@ def _at_the_table(source: object = None) -> Iterator[None]:
 
 def read_attack(source: AttackSource) -> Attack:
     """An attack from a TOML file or a dict, checked."""
-    name, data, intake = "", source, Intake()
+    name, data, collector = "", source, Collector()
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
         data = files.toml(files.read_bytes(source), name)
-    attack = conform(data, Attack, name, intake)
-    if attack is None or intake.problems:
-        raise InputError(*intake.problems)
+    attack = conform(data, Attack, name, collector)
+    if attack is None or collector.problems:
+        raise InputError(*collector.problems)
     return attack
 
 

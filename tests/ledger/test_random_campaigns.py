@@ -28,8 +28,8 @@ from clocks import clock
 from interrupting import everything, interrupted
 from kit import campaign_of, figures, formats, hero, joined_by_git, plain, squad, todo_by_id, write
 from warledger._campaign.ledger import Ledger
-from warledger._fold import projection, recall
-from warledger._fold.projection import Projection
+from warledger._engine import as_known, projection
+from warledger._engine.projection import Projection
 from warledger._history import ids
 from warledger._history.order import Order
 
@@ -342,7 +342,7 @@ def count_calls(patch, reached, owner, name):
 def test_the_rules_hold_on_three_laptops_and_every_step_and_path_is_reached(monkeypatch, older):
     reached = Counter()
     monkeypatch.setattr(projection, "LONG_HISTORY", 6)
-    monkeypatch.setattr(recall, "NEAR", 3)
+    monkeypatch.setattr(as_known, "NEAR", 3)
     for owner, names in PATHS.items():
         for name in names:
             count_calls(monkeypatch, reached, owner, name)

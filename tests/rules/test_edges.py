@@ -116,7 +116,10 @@ def test_a_die_for_each_wound_skips_those_that_allow_no_save():
         ({"model": ["Man"], "weapon": {"name": "Gun", "wounds": 1, "to_wound": 3}}, "already rolled"),
         ({"model": ["Man"], "weapon": {"name": "Gun", "wounds": 1}, "aim": [1, 1]}, "belong to a blast"),
         ({"kind": "template", "model": {"name": "Man", "at": [1, 1]}, "weapon": "Gun", "aim": [1, 1]}, "needs `firer`"),
-        ({"kind": "blast", "model": {"name": "Man", "at": [1, 1], "count": 2}, "weapon": "Gun", "aim": [1, 1]}, "alone"),
+        (
+            {"kind": "blast", "model": {"name": "Man", "at": [1, 1], "count": 2}, "weapon": "Gun", "aim": [1, 1]},
+            "alone",
+        ),
         ({"kind": "blast", "model": ["Man"], "weapon": "Gun", "aim": [1, 1]}, "alone"),
     ],
 )

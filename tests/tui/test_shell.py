@@ -147,7 +147,7 @@ def test_a_warning_that_cannot_be_printed_stops_nothing(club):
 
 @pytest.mark.parametrize(
     ("during", "status"),
-    [("warledger._read.scalars.name", 1), ("os.fsync", 0), ("warledger.Campaign.todo", 0)],
+    [("warledger._input.scalars.name", 1), ("os.fsync", 0), ("warledger.Campaign.todo", 0)],
     ids=["deciding", "syncing", "printing"],
 )
 def test_nor_does_ctrl_c_make_the_status_lie(club, monkeypatch, during, status):

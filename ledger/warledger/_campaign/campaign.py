@@ -17,12 +17,12 @@ from warledger._values.errors import InputError
 from warledger._values.history import Receipt
 
 if TYPE_CHECKING:
-    from warledger._decide.desk import Desk
-    from warledger._read.armies import ArmySource
-    from warledger._read.catalogues import CatalogueSource
-    from warledger._read.intake import Progress
-    from warledger._read.reports import ReportSource
-    from warledger._read.rulesets import RulesSource
+    from warledger._engine.deciding import Context
+    from warledger._input.armies import ArmySource
+    from warledger._input.catalogues import CatalogueSource
+    from warledger._input.collector import Progress
+    from warledger._input.reports import ReportSource
+    from warledger._input.rulesets import RulesSource
     from warledger_rules.attack import Attack
 
 
@@ -53,7 +53,7 @@ class Campaign(Reading):
 
         return self._run(caught_up if options.get("dry_run") else lambda: self._ledger.store.locked(caught_up))
 
-    def _record(self, decide: Callable[["Desk"], Sequence[ev.Event]], options: Options) -> Receipt:
+    def _record(self, decide: Callable[["Context"], Sequence[ev.Event]], options: Options) -> Receipt:
         from warledger._campaign.recording import record
 
         return self._write(lambda: record(self._ledger, decide, options, self._by), options)
@@ -76,17 +76,17 @@ class Campaign(Reading):
         from msgspec.structs import replace
 
         from warledger._decide.enlisting import enlist
-        from warledger._read import scalars
-        from warledger._read.armies import read_armies
+        from warledger._input import scalars
+        from warledger._input.armies import read_armies
 
-        def decide(desk: "Desk") -> Sequence[ev.Event]:
-            desk.progress, desk.matches = progress, dict(match or {})
+        def decide(context: "Context") -> Sequence[ev.Event]:
+            context.progress, context.matches = progress, dict(match or {})
             given = {"name": army, "player": player, "faction": faction}
             overrides = {key: scalars.text(value) for key, value in given.items() if value}
-            sheets = read_armies(source, desk.rules, desk)
+            sheets = read_armies(source, context.rules, context)
             if army and len(sheets) > 1:
                 raise InputError(f"the file holds {len(sheets)} armies, so they cannot all be called {army}")
-            return enlist(desk, [replace(sheet, **overrides) for sheet in sheets])
+            return enlist(context, [replace(sheet, **overrides) for sheet in sheets])
 
         return self._record(decide, options)
 
@@ -108,7 +108,7 @@ class Campaign(Reading):
         from warledger._decide.refits import equip
 
         lists = _several(weapons), _several(equipment), _several(remove)
-        return self._record(lambda desk: equip(desk, unit, model, *lists, shield), options)
+        return self._record(lambda context: equip(context, unit, model, *lists, shield), options)
 
     def rename(
         self,
@@ -122,17 +122,17 @@ class Campaign(Reading):
         """Its history follows it. A kind of model is named with its `unit`."""
         from warledger._decide.upkeep import rename
 
-        return self._record(lambda desk: rename(desk, kind, name, new_name, unit), options)
+        return self._record(lambda context: rename(context, kind, name, new_name, unit), options)
 
     def hand_over(self, army: str, player: str, **options: Unpack[Options]) -> Receipt:
         """Gives an army to another player. Its past battles stay with whoever played them."""
         from warledger._decide.upkeep import hand_over
 
-        return self._record(lambda desk: hand_over(desk, army, player), options)
+        return self._record(lambda context: hand_over(context, army, player), options)
 
     def retire(self, unit: str, **options: Unpack[Options]) -> Receipt:
         """Ends a unit's career, or lets a lone survivor go."""
-        return self._record(lambda desk: [ev.UnitRetired(desk.unit(unit).id)], options)
+        return self._record(lambda context: [ev.UnitRetired(context.unit(unit).id)], options)
 
     def battle(
         self,
@@ -146,11 +146,11 @@ class Campaign(Reading):
     ) -> Receipt:
         """Records a battle report, or a spreadsheet of them, as one entry. `force` allows a likely duplicate."""
         from warledger._decide.reporting import battles
-        from warledger._read.reports import read_reports
+        from warledger._input.reports import read_reports
 
-        def decide(desk: "Desk") -> Sequence[ev.Event]:
-            desk.day_first, desk.progress, desk.matches = day_first, progress, dict(match or {})
-            return battles(desk, read_reports(source, desk), force=force)
+        def decide(context: "Context") -> Sequence[ev.Event]:
+            context.day_first, context.progress, context.matches = day_first, progress, dict(match or {})
+            return battles(context, read_reports(source, context), force=force)
 
         return self._record(decide, options)
 
@@ -166,13 +166,13 @@ class Campaign(Reading):
         """Buys +1 of a stat, or an item. One that is not in the catalogue needs its `points` and `kind`."""
         from warledger._decide.advancing import spend
 
-        return self._record(lambda desk: spend(desk, unit, what, points, kind), options)
+        return self._record(lambda context: spend(context, unit, what, points, kind), options)
 
     def choose(self, unit: str, *picks: str, kind: Literal["hsa"] | None = None, **options: Unpack[Options]) -> Receipt:
         """Makes rank choices: a stat, a Special Power or an HSA. With `kind="hsa"` the HSA need not be catalogued."""
         from warledger._decide.advancing import choose
 
-        return self._record(lambda desk: choose(desk, unit, picks, any_hsa=kind == "hsa"), options)
+        return self._record(lambda context: choose(context, unit, picks, any_hsa=kind == "hsa"), options)
 
     def promote(
         self, troop: str, *, name: str | None = None, weapons: Sequence[str] = (), **options: Unpack[Options]
@@ -180,7 +180,7 @@ class Campaign(Reading):
         """Makes a troop's lone survivor an individual. Each weapon is a catalogue name, or "Name=points"."""
         from warledger._decide.advancing import promote
 
-        return self._record(lambda desk: promote(desk, troop, name, _several(weapons)), options)
+        return self._record(lambda context: promote(context, troop, name, _several(weapons)), options)
 
     def ruling(
         self, unit: str, figure: str, change: int, reason: str, *, model: str | None = None, **options: Unpack[Options]
@@ -188,7 +188,7 @@ class Campaign(Reading):
         """Moves a unit's exp, its cost or a stat by `change`, for a reason that `why` shows."""
         from warledger._decide.advancing import ruling
 
-        return self._record(lambda desk: ruling(desk, unit, figure, change, reason, model), options)
+        return self._record(lambda context: ruling(context, unit, figure, change, reason, model), options)
 
     def note(
         self,
@@ -202,14 +202,16 @@ class Campaign(Reading):
         """Adds a note to a unit, a battle, an entry, or the campaign."""
         from warledger._decide.upkeep import note
 
-        return self._record(lambda desk: note(desk, text, unit, battle, ref), options)
+        return self._record(lambda context: note(context, text, unit, battle, ref), options)
 
     def open_battle(self, source: "ReportSource", *, force: bool = False, **options: Unpack[Options]) -> Receipt:
         """Opens a live battle, from a report that has lists and nothing else. Its units' stats are fixed from now."""
         from warledger._decide.reporting import battles
-        from warledger._read.reports import read_reports
+        from warledger._input.reports import read_reports
 
-        return self._record(lambda desk: battles(desk, read_reports(source, desk), force=force, live=True), options)
+        return self._record(
+            lambda context: battles(context, read_reports(source, context), force=force, live=True), options
+        )
 
     def wound(
         self,
@@ -225,7 +227,7 @@ class Campaign(Reading):
         """Logs wounds in a live battle. They fall on the most wounded of that kind of `model`, or on one by `number`."""
         from warledger._decide.live import wound
 
-        return self._record(lambda desk: wound(desk, attacker, target, count, model, number, ignored), options)
+        return self._record(lambda context: wound(context, attacker, target, count, model, number, ignored), options)
 
     def lose(
         self,
@@ -239,13 +241,13 @@ class Campaign(Reading):
         """Takes models off the table in a live battle, with no wound credited to anyone."""
         from warledger._decide.live import lose
 
-        return self._record(lambda desk: lose(desk, unit, model, count, number), options)
+        return self._record(lambda context: lose(context, unit, model, count, number), options)
 
     def pick_up(self, unit: str, weapon: str, **options: Unpack[Options]) -> Receipt:
         """Logs that a troop has picked up a dead model's heavy weapon, for this battle."""
         from warledger._decide.live import pick_up
 
-        return self._record(lambda desk: pick_up(desk, unit, weapon), options)
+        return self._record(lambda context: pick_up(context, unit, weapon), options)
 
     @current
     def line_up(self, attack: "Attack | PathLike | Mapping[str, Any]", target: str) -> "Attack":
@@ -269,7 +271,9 @@ class Campaign(Reading):
         """Resolves a 40k attack in a live battle, as `table.resolve` does, and records its dice and every wound."""
         from warledger._decide.attacks import resolved
 
-        return self._record(lambda desk: resolved(desk, attack, target, attacker, rolls, seed, choices, fast), options)
+        return self._record(
+            lambda context: resolved(context, attack, target, attacker, rolls, seed, choices, fast), options
+        )
 
     def close_battle(
         self, battle: str | int | None = None, *, winners: Sequence[str] = (), **options: Unpack[Options]
@@ -277,18 +281,18 @@ class Campaign(Reading):
         """Ends a live battle, records its losses and awards its Exp. With no winners it is a draw."""
         from warledger._decide.live import close
 
-        return self._record(lambda desk: close(desk, battle, _several(winners)), options)
+        return self._record(lambda context: close(context, battle, _several(winners)), options)
 
     def import_catalogue(
         self, source: "CatalogueSource", *, progress: "Progress | None" = None, **options: Unpack[Options]
     ) -> Receipt:
         """Adds or updates profiles and items. No existing unit or past purchase changes."""
         from warledger._decide.reference import catalogue
-        from warledger._read.catalogues import read_catalogue
+        from warledger._input.catalogues import read_catalogue
 
-        def decide(desk: "Desk") -> Sequence[ev.Event]:
-            desk.progress = progress
-            return catalogue(desk, read_catalogue(source, desk.rules, desk))
+        def decide(context: "Context") -> Sequence[ev.Event]:
+            context.progress = progress
+            return catalogue(context, read_catalogue(source, context.rules, context))
 
         return self._record(decide, options)
 
@@ -298,22 +302,24 @@ class Campaign(Reading):
         """Changes values such as {"exp.victory": 2}: from now, from the start of a `date`, or `from_start`."""
         from warledger._decide.reference import set_rules
 
-        return self._record(lambda desk: set_rules(desk, settings, from_start=from_start), options)
+        return self._record(lambda context: set_rules(context, settings, from_start=from_start), options)
 
     def adopt_rules(self, source: "RulesSource", *, from_start: bool = False, **options: Unpack[Options]) -> Receipt:
         """Changes to a preset or a rules file, storing only the keys that differ."""
         from warledger._decide.reference import adopt_rules
 
-        return self._record(lambda desk: adopt_rules(desk, source, from_start=from_start), options)
+        return self._record(lambda context: adopt_rules(context, source, from_start=from_start), options)
 
     def undo(self, ref: int | str | None = None, *, cascade: bool = False, **options: Unpack[Options]) -> Receipt:
         """Undoes an entry, or the latest that counts. `cascade` also undoes the entries that would be in conflict."""
         from warledger._campaign.recording import with_dependants
         from warledger._decide.correcting import undo
 
-        def decide(desk: "Desk") -> Sequence[ev.Event]:
-            event = undo(desk.projection, None if ref is None else desk.projection.ref(ref))
-            return [with_dependants(desk.projection, event) if cascade and isinstance(event, ev.EntryUndone) else event]
+        def decide(context: "Context") -> Sequence[ev.Event]:
+            event = undo(context.projection, None if ref is None else context.projection.ref(ref))
+            return [
+                with_dependants(context.projection, event) if cascade and isinstance(event, ev.EntryUndone) else event
+            ]
 
         return self._record(decide, options)
 
@@ -322,9 +328,9 @@ class Campaign(Reading):
         from warledger._decide.correcting import redo
         from warledger._decide.reporting import warn_of_repeats
 
-        def decide(desk: "Desk") -> Sequence[ev.Event]:
-            event = redo(desk.projection, None if ref is None else desk.projection.ref(ref))
-            warn_of_repeats(desk, event.entries)
+        def decide(context: "Context") -> Sequence[ev.Event]:
+            event = redo(context.projection, None if ref is None else context.projection.ref(ref))
+            warn_of_repeats(context, event.entries)
             return [event]
 
         return self._record(decide, options)
@@ -345,9 +351,9 @@ class Campaign(Reading):
         """
         from warledger._decide.amending import amended
 
-        def decide(desk: "Desk") -> Sequence[ev.Event]:
-            desk.day_first, desk.matches = day_first, dict(match or {})
-            return amended(desk, source, add=add)
+        def decide(context: "Context") -> Sequence[ev.Event]:
+            context.day_first, context.matches = day_first, dict(match or {})
+            return amended(context, source, add=add)
 
         return self._record(decide, {**options, "amends": ref})
 
@@ -359,14 +365,15 @@ class Campaign(Reading):
         from warledger._decide.correcting import accept_entry
 
         return self._record(
-            lambda desk: accept_entry(desk.projection, desk.projection.ref(ref), reason, distinct=distinct), options
+            lambda context: accept_entry(context.projection, context.projection.ref(ref), reason, distinct=distinct),
+            options,
         )
 
     def accept_loss(self, reason: str, **options: Unpack[Options]) -> Receipt:
         """Goes on without the entries that `warnings` says have gone. They can still be merged back if they turn up."""
         from warledger._decide.advancing import reason as checked
 
-        def decide(_: "Desk") -> Sequence[ev.Event]:
+        def decide(_: "Context") -> Sequence[ev.Event]:
             if not (lost := self._ledger.lost()):
                 raise InputError("no entry is known to be lost")
             return [ev.ConflictAccepted(entry, losses.RULE, "waived", checked(reason)) for entry in sorted(lost)]

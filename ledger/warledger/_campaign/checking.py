@@ -5,14 +5,14 @@ from msgspec.structs import replace
 
 from warledger._campaign import losses
 from warledger._campaign.ledger import Ledger
+from warledger._engine.projection import Projection
 from warledger._file import disk
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
 from warledger._file.store import FileStore
-from warledger._fold.projection import Projection
+from warledger._queries.late import overtaken
 from warledger._values.errors import DamagedLedger, Problem
 from warledger._values.history import Conflict
-from warledger._views.late import overtaken
 
 
 class Checkup(Struct, frozen=True):

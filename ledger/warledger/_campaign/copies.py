@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from warledger._campaign import keeping
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
+from warledger._engine.projection import Projection
 from warledger._file import disk, lines
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
 from warledger._file.salvage import salvage
-from warledger._fold.projection import Projection
 from warledger._history import conflicts
+from warledger._queries.changes import diff
+from warledger._queries.late import overtaken
 from warledger._values.errors import DamagedLedger, InputError, Problem
 from warledger._values.history import Receipt
-from warledger._views.changes import diff
-from warledger._views.late import overtaken
 from warledger_rules.values import counted
 
 

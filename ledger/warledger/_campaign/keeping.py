@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
+from warledger._engine.projection import Trial
 from warledger._file.lines import Record
-from warledger._fold.projection import Trial
 from warledger._history import conflicts
 from warledger._history.ids import created, swapped
+from warledger._queries.changes import trial_changes
 from warledger._values.errors import InputError, LedgerError, Problem, Stale, WouldConflict, WouldUpgrade
 from warledger._values.history import Conflict, Receipt
-from warledger._views.changes import trial_changes
 from warledger.events import ConflictAccepted, EntryAmended
 
 UPGRADE_NOTICE = (

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from warledger._campaign import losses
 from warledger._campaign.losses import Losses
+from warledger._engine.as_known import AsKnown
+from warledger._engine.projection import Projection, no_collection
 from warledger._file.lines import Record
 from warledger._file.store import FileStore, Store
-from warledger._fold.projection import Projection, no_collection
-from warledger._fold.recall import Recall
 from warledger._values.errors import StorageError
 
 
@@ -26,7 +26,7 @@ class Ledger:
 
     def _fold_afresh(self) -> None:
         self.projection = Projection(self.store.records)
-        self.recall = Recall(self.projection)
+        self.as_known = AsKnown(self.projection)
         self.highest_format = max(record.format for record in self.store.records)
         if self.file:
             self._losses = self._losses or Losses(self.file.path, self.file.name, self.store.records[0].id)

@@ -11,7 +11,7 @@ from warledger._file.lines import Record
 from warledger._history.ids import entry_id
 
 if TYPE_CHECKING:
-    from warledger._read.rulesets import RulesSource
+    from warledger._input.rulesets import RulesSource
 
 
 def _recorder(by: str | None) -> str:
@@ -34,8 +34,8 @@ def create(
     """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
     from warledger._campaign.recording import new_record
     from warledger._file.writer import as_written
-    from warledger._read import scalars
-    from warledger._read.rulesets import read_rules
+    from warledger._input import scalars
+    from warledger._input.rulesets import read_rules
 
     title = name or _title(path)
     events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))

@@ -11,20 +11,20 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 from warledger import _clock
 from warledger import events as ev
 from warledger._campaign.ledger import Ledger
+from warledger._engine.projection import Projection
+from warledger._engine.world import END, SHIFT
 from warledger._file.lines import Record
 from warledger._file.store import Store
-from warledger._fold.projection import Projection
-from warledger._fold.world import END, SHIFT
 from warledger._history.days import own_day
 from warledger._history.ids import mentioned
 from warledger._history.order import battles_in
+from warledger._queries import lists, offers, summary, trail
+from warledger._queries.lists import Muster
 from warledger._values.errors import InputError, LedgerError, StorageError
 from warledger._values.history import Entry, Milestone, Offer, Step, Task
 from warledger._values.names import unknown
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.state import State, Unit
-from warledger._views import lists, offers, summary, trail
-from warledger._views.lists import Muster
 from warledger_rules.values import name_key
 
 Point = int | dt.date | str
@@ -101,12 +101,12 @@ class Reading:
 
     def _as_known(self, point: int | dt.date) -> Projection:
         if isinstance(point, int):
-            return self._ledger.recall.at(self._now.ref(point))
+            return self._ledger.as_known.at(self._now.ref(point))
         first, *rest = self._now.records
         known = [first, *(record for record in rest if _recorded_by(record, point))]
         # After a merge, what was recorded by then need not be the top of the file.
         is_top = known[-1] is self._now.records[len(known) - 1]
-        return self._ledger.recall.at(len(known)) if is_top else self._ledger.recall.only(known)
+        return self._ledger.as_known.at(len(known)) if is_top else self._ledger.as_known.only(known)
 
     def _view(self, at: Point | None, as_known: Point | None, event: int | None = None) -> tuple[Projection, int]:
         projection = self._now if as_known is None else self._as_known(_point(as_known))
@@ -281,7 +281,7 @@ class Reading:
     @current
     def army_sheet(self, army: str, *, at: Point | None = None, as_known: Point | None = None) -> ArmySheet:
         """An army with opening balances, so that enlisting it elsewhere gives the same figures."""
-        from warledger._views.sheets import army_sheet
+        from warledger._queries.sheets import army_sheet
 
         projection, position = self._view(at, as_known)
         state = projection.state(position)
@@ -290,7 +290,7 @@ class Reading:
     @current
     def sheets(self, ref: int) -> tuple[ArmySheet, ...] | tuple[Report, ...]:
         """What an enlistment or a battle's entry says now, in the form that `amend` takes."""
-        from warledger._views import sheets
+        from warledger._queries import sheets
 
         projection, record = self._now, self._now.record(ref)
         if isinstance(first := record.events[0], ev.EntryAmended):
@@ -318,6 +318,6 @@ def _point(point: Point) -> int | dt.date:
         return point
     if isinstance(point, str) and (digits := point.strip().removeprefix("#")).isdecimal() and len(digits) < 8:
         return int(digits)
-    from warledger._read.dates import parse_moment
+    from warledger._input.dates import parse_moment
 
     return parse_moment(point)

@@ -12,21 +12,21 @@ from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
 from warledger._decide import correcting
 from warledger._decide.advancing import reason
-from warledger._decide.desk import Desk
+from warledger._engine.deciding import Context
+from warledger._engine.projection import Projection, Trial
 from warledger._file import writer
 from warledger._file.lines import Record
-from warledger._fold.projection import Projection, Trial
 from warledger._history import conflicts
 from warledger._history.ids import entry_id
-from warledger._read import scalars
-from warledger._read.dates import parse_date
+from warledger._input import scalars
+from warledger._input.dates import parse_date
+from warledger._queries import summary
+from warledger._queries.late import overtaken
+from warledger._queries.lists import battle_warnings
 from warledger._values.errors import InputError, LedgerError, Problem, Refusal
 from warledger._values.history import Conflict, Receipt
-from warledger._views import summary
-from warledger._views.late import overtaken
-from warledger._views.lists import battle_warnings
 
-Decide = Callable[[Desk], Sequence[ev.Event]]
+Decide = Callable[[Context], Sequence[ev.Event]]
 DATABLE = ("rules", "purchase", "choice", "ruling", "refit", "retirement", "handover", "rename", "note")
 
 
@@ -48,24 +48,26 @@ def record(ledger: Ledger, decide: Decide, options: Options, by: str) -> Receipt
     date = None if (day := options.get("date")) is None else parse_date(day)
     today = _clock.today()
     begun = [day for day in (date, projection.order.latest_day_begun(today)) if day and day <= today]
-    desk = Desk(projection, entry_id(projection.order.heads, max(begun, default=None)), amending, date)
-    desk.waiving = options.get("waive") is not None
-    events = list(decide(desk))
+    context = Context(projection, entry_id(projection.order.heads, max(begun, default=None)), amending, date)
+    context.waiving = options.get("waive") is not None
+    events = list(decide(context))
     if date and events:
         _check_date(events, date)
     if amending and events:
         held = projection.order.corrections.amended.get(amending.id, amending).date
-        amendment = correcting.amendment(desk, amending, events, redated=date not in (None, held))
+        amendment = correcting.amendment(context, amending, events, redated=date not in (None, held))
         events, date = [amendment] if amendment else [], date or held
     if not events:
-        desk.finish()
+        context.finish()
         ref = projection.order.refs[amending.id] if amending else len(projection.records)
         text = "Nothing would change" if options.get("dry_run") else "Nothing would change, so nothing was recorded"
-        return keeping.unchanged(ledger, Receipt(ref, text, False, warnings=tuple(desk.warnings)), options)
-    draft = new_record(desk.entry, projection.order.heads, events, options.get("by") or by, options.get("note") or "")
+        return keeping.unchanged(ledger, Receipt(ref, text, False, warnings=tuple(context.warnings)), options)
+    draft = new_record(
+        context.entry, projection.order.heads, events, options.get("by") or by, options.get("note") or ""
+    )
     # Format 1 cannot say that a change waits for each recorder's own day, in whichever copy it meets them.
     waits = date is not None and date > today
-    return _try(ledger, desk, replace(draft, date=date, format=2 if waits else 1), options)
+    return _try(ledger, context, replace(draft, date=date, format=2 if waits else 1), options)
 
 
 def _check_date(events: Sequence[ev.Event], date: dt.date) -> None:
@@ -78,55 +80,57 @@ def _check_date(events: Sequence[ev.Event], date: dt.date) -> None:
         raise InputError(f"{date} is in the future")
 
 
-def _on_trial(desk: Desk, draft: Record) -> tuple[Record, Trial]:
+def _on_trial(context: Context, draft: Record) -> tuple[Record, Trial]:
     """Folds an entry in, in the lowest format that gives it its right place."""
-    projection = desk.projection
+    projection = context.projection
     stats = {stat for _, rules, _ in projection.world.rule_sets.past[""] for stat in rules.stats}
     try:
         entry = writer.as_written(draft, stats)
     except InputError:
-        desk.finish()
+        context.finish()
         raise
     trial = projection.add([entry])
     if entry.id in projection.order.misplaced:
         trial.take_back()
-        return _on_trial(desk, replace(draft, format=2))
+        return _on_trial(context, replace(draft, format=2))
     return entry, trial
 
 
-def _try(ledger: Ledger, desk: Desk, draft: Record, options: Options) -> Receipt:
+def _try(ledger: Ledger, context: Context, draft: Record, options: Options) -> Receipt:
     projection = ledger.projection
-    before, ours = projection.conflicts(), {draft.id, desk.amending.id if desk.amending else None}
-    entry, trial = _on_trial(desk, draft)
+    before, ours = projection.conflicts(), {draft.id, context.amending.id if context.amending else None}
+    entry, trial = _on_trial(context, draft)
     created, _ = conflicts.moved(before, projection.conflicts())
     own = [conflict for conflict in created if conflict.entry in ours and conflict.kind != "repeat"]
     late = overtaken(projection, [entry])
-    if own or desk.breaches or desk.problems:
+    if own or context.breaches or context.problems:
         trial.take_back()
         try:
-            waivers = _waivers(desk, own, options.get("waive"))
+            waivers = _waivers(context, own, options.get("waive"))
         except LedgerError as error:
             error.hint = "\n".join(filter(None, [error.hint, *late]))
             raise
-        entry, trial = _on_trial(desk, replace(draft, events=(*draft.events, *waivers)))
-    warnings = (*desk.warnings, *_battle_warnings(projection, entry), *late)
+        entry, trial = _on_trial(context, replace(draft, events=(*draft.events, *waivers)))
+    warnings = (*context.warnings, *_battle_warnings(projection, entry), *late)
     shown = summary.entry(projection, len(projection.records))
     receipt = Receipt(shown.ref, shown.summary, False, (), warnings, kind=shown.kind, targets=shown.targets)
     return keeping.keep_or_take_back(ledger, [entry], trial, before, receipt, options)
 
 
-def _waivers(desk: Desk, own: Sequence[Conflict], waive: str | None) -> list[ev.Event]:
+def _waivers(context: Context, own: Sequence[Conflict], waive: str | None) -> list[ev.Event]:
     """Refuses the entry, unless a ruling lets everything that is wrong with it stand."""
-    if waive is None or desk.problems or not all(conflict.stands for conflict in own):
-        broken = [Problem(breach.text, where, breach.rule) for breach, where, _ in desk.breaches]
-        broken += [Problem(c.text, desk.places.get(c.unit_id, ""), c.rule) for c in own]
+    if waive is None or context.problems or not all(conflict.stands for conflict in own):
+        broken = [Problem(breach.text, where, breach.rule) for breach, where, _ in context.breaches]
+        broken += [Problem(c.text, context.places.get(c.unit_id, ""), c.rule) for c in own]
         hint = (
-            "No ruling can waive this, since it could not take effect." if waive and not desk.problems else desk.hint()
+            "No ruling can waive this, since it could not take effect."
+            if waive and not context.problems
+            else context.hint()
         )
-        raise (InputError if desk.problems else Refusal)(*desk.problems, *broken, hint=hint)
-    entry = desk.amending.id if desk.amending else desk.entry
+        raise (InputError if context.problems else Refusal)(*context.problems, *broken, hint=hint)
+    entry = context.amending.id if context.amending else context.entry
     waived = [
-        ev.ConflictAccepted(entry, breach.rule, "waived", reason(waive), unit) for breach, _, unit in desk.breaches
+        ev.ConflictAccepted(entry, breach.rule, "waived", reason(waive), unit) for breach, _, unit in context.breaches
     ]
     return [*waived, *correcting.accept(own, reason(waive))]
 

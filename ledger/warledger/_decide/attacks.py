@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger import table
-from warledger._decide.desk import Desk
 from warledger._decide.live import line_of, open_battle
-from warledger._fold.projection import Projection
+from warledger._engine.deciding import Context
+from warledger._engine.projection import Projection
 from warledger._history.ids import entry_id
-from warledger._read import scalars
+from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, Model
 from warledger_rules import saves
@@ -30,16 +30,16 @@ def _saves(model: Model, stat: str | None) -> Saves:
     return found
 
 
-def _with_own_stats(desk: Desk, kind: Target, model: Model, attack: Attack) -> Target:
+def _with_own_stats(context: Context, kind: Target, model: Model, attack: Attack) -> Target:
     """What the attack does not say of a model comes from its card. What cannot be read there is never guessed."""
-    armour_stat = saves.armour_stat(desk.rules, model.stats)
+    armour_stat = saves.armour_stat(context.rules, model.stats)
     own = Saves() if kind.save and not saves.read(model.stats.get(armour_stat or "")) else _saves(model, armour_stat)
     invulnerable = kind.invulnerable
     if not invulnerable:
-        other = _saves(model, saves.invulnerable_stat(desk.rules, model.stats))
+        other = _saves(model, saves.invulnerable_stat(context.rules, model.stats))
         invulnerable = min(own.invulnerable, other.armour, other.invulnerable)
     toughness = kind.toughness
-    if not toughness and (value := model.stats.get(saves.toughness_stat(desk.rules, model.stats) or "")) is not None:
+    if not toughness and (value := model.stats.get(saves.toughness_stat(context.rules, model.stats) or "")) is not None:
         if (number := scalars.as_whole(value)) is None and any(weapon.strength for weapon in attack.weapons):
             hint = "Give its toughness in the attack, or amend its enlistment."
             raise InputError(f'{model.name} has Toughness "{value}", which is not one number', hint=hint)
@@ -49,9 +49,9 @@ def _with_own_stats(desk: Desk, kind: Target, model: Model, attack: Attack) -> T
     )
 
 
-def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[Attack, list[Place]]:
+def _fitted(context: Context, battle: Battle, attack: Attack, target: str) -> tuple[Attack, list[Place]]:
     """Lists each model alone, with the Wounds that it has left, and its unit's saves where the attack gives none."""
-    main = line_of(desk, battle, target)
+    main = line_of(context, battle, target)
     living = [(model, sum(map(bool, main.health[model.name]))) for model in main.unit.models]
     kinds = attack.models or [Target(model.name, count) for model, count in living if count]
     if not kinds:
@@ -59,7 +59,7 @@ def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[At
     targets: list[Target] = []
     places: list[Place] = []
     for kind in kinds:
-        line = line_of(desk, battle, kind.unit) if kind.unit else main
+        line = line_of(context, battle, kind.unit) if kind.unit else main
         unit, model = line.unit, line.unit.model(kind.name)
         health = dict(enumerate(line.health[model.name], 1))
         free = [number for number, left in health.items() if left and (unit.id, model.id, number) not in places]
@@ -69,7 +69,7 @@ def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[At
         under = kind.count if kind.covered is True else kind.covered
         if under is not None and under > kind.count:
             raise InputError(f"{under} of {model.name} are covered, but the attack lists {kind.count}")
-        filled = _with_own_stats(desk, kind, model, attack)
+        filled = _with_own_stats(context, kind, model, attack)
         for index, number in enumerate(sorted(free, key=lambda number: health[number] != kind.wounds)[: kind.count]):
             covered = None if under is None else index < under
             targets.append(replace(filled, wounds=min(health[number], 99), covered=covered))
@@ -78,12 +78,12 @@ def _fitted(desk: Desk, battle: Battle, attack: Attack, target: str) -> tuple[At
 
 
 def line_up(projection: Projection, source: table.AttackSource, target: str) -> Attack:
-    desk = Desk(projection, entry_id(projection.order.heads), None, None)
-    return _fitted(desk, open_battle(desk, None, target), table.read_attack(source), target)[0]
+    context = Context(projection, entry_id(projection.order.heads), None, None)
+    return _fitted(context, open_battle(context, None, target), table.read_attack(source), target)[0]
 
 
 def resolved(
-    desk: Desk,
+    context: Context,
     source: table.AttackSource,
     target: str,
     attacker: str | None,
@@ -92,11 +92,11 @@ def resolved(
     choices: Sequence[str],
     fast: bool,
 ) -> list[ev.Event]:
-    battle = open_battle(desk, None, target)
-    by = line_of(desk, battle, attacker).unit.id if attacker else None
-    attack, places = _fitted(desk, battle, table.read_attack(source), target)
-    result = table.resolve(attack, rolls=rolls, seed=seed, choices=choices, fast=fast, rules=desk.rules)
-    unit = line_of(desk, battle, target).unit.id
+    battle = open_battle(context, None, target)
+    by = line_of(context, battle, attacker).unit.id if attacker else None
+    attack, places = _fitted(context, battle, table.read_attack(source), target)
+    result = table.resolve(attack, rolls=rolls, seed=seed, choices=choices, fast=fast, rules=context.rules)
+    unit = line_of(context, battle, target).unit.id
     events: list[ev.Event] = [ev.AttackResolved(battle.id, attack.kind, unit, by, result.rolls, result.choices)]
     for blow in result.steps:
         place = places[blow.position]

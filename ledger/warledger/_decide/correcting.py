@@ -6,16 +6,16 @@ from typing import cast
 
 from warledger import events as ev
 from warledger._decide.advancing import reason
-from warledger._decide.desk import Desk
+from warledger._engine.deciding import Context
+from warledger._engine.projection import Projection
 from warledger._file.lines import Record
-from warledger._fold.projection import Projection
 from warledger._history.conflicts import stored_kind
 from warledger._history.corrections import CORRECTIONS
 from warledger._history.ids import Made, created, swapped
 from warledger._history.order import battles_in
+from warledger._queries.summary import kind_of
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
-from warledger._views.summary import kind_of
 from warledger_rules.values import listed, name_key
 
 
@@ -76,7 +76,7 @@ def accept_entry(projection: Projection, ref: int, why: str, *, distinct: bool) 
     record = projection.record(ref)
     conflicts = [conflict for conflict in projection.conflicts() if conflict.entry == record.id]
     if distinct:
-        if any(conflict.entry == record.id for conflict in projection.order.twins.conflicts):
+        if any(conflict.entry == record.id for conflict in projection.order.duplicates.conflicts):
             return [ev.ConflictAccepted(record.id, "history.merge", "distinct", reason(why))]
         if not (conflicts := [conflict for conflict in conflicts if conflict.kind == "repeat"]):
             raise InputError(f"#{ref} is not taken for a repeat of another copy's entry")
@@ -101,17 +101,17 @@ def original(projection: Projection, ref: int) -> Record:
     return record
 
 
-def amendment(desk: Desk, record: Record, events: Sequence[ev.Event], *, redated: bool) -> ev.EntryAmended | None:
+def amendment(context: Context, record: Record, events: Sequence[ev.Event], *, redated: bool) -> ev.EntryAmended | None:
     """The new events under the original's ids, or None if they say nothing new."""
-    old = tuple(e for e in desk.projection.order.events(record) if not isinstance(e, ev.ConflictAccepted))
-    ref, was, now = desk.projection.order.refs[record.id], kind_of(old), kind_of(tuple(events))
+    old = tuple(e for e in context.projection.order.events(record) if not isinstance(e, ev.ConflictAccepted))
+    ref, was, now = context.projection.order.refs[record.id], kind_of(old), kind_of(tuple(events))
     if was != now:
         raise InputError(f"#{ref} is of kind {was}, and cannot be amended into one of kind {now}. Undo it instead")
     season = was == "battle" and len(battles_in(old)) > 1 and len(battles_in(tuple(events))) == 1
-    aliases = _kept_ids(old, events, desk.matches, partial=season)
+    aliases = _kept_ids(old, events, context.matches, partial=season)
     new = swapped(tuple(events), aliases)
-    desk.places |= {aliases[unit]: where for unit, where in desk.places.items() if unit in aliases}
-    desk.breaches = [(breach, where, aliases.get(unit or "", unit)) for breach, where, unit in desk.breaches]
+    context.places |= {aliases[unit]: where for unit, where in context.places.items() if unit in aliases}
+    context.breaches = [(breach, where, aliases.get(unit or "", unit)) for breach, where, unit in context.breaches]
     if season:
         ours = getattr(new[0], "battle", None)
         parts = [new if getattr(part[0], "battle", None) == ours else part for part in battles_in(old)]

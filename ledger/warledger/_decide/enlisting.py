@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._decide import past_stats, profiles
 from warledger._decide.advancing import picks
-from warledger._decide.desk import Desk
+from warledger._engine.deciding import Context
 from warledger._history.ids import new_id
 from warledger._values.errors import InputError
 from warledger._values.names import matching, unknown
@@ -22,53 +22,55 @@ MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment
 CHOICE_KINDS: tuple[ChoiceKind, ...] = ("stat", "power", "hsa")
 
 
-def player(desk: Desk, name: str, events: list[ev.Event]) -> str:
+def player(context: Context, name: str, events: list[ev.Event]) -> str:
     """A player's id. Someone new joins the campaign."""
-    known = [player.id for player in matching(desk.world.players.now.values(), name) if player.id not in desk.hidden]
-    known = [] if desk.made_before("player", name) else known
+    known = [
+        player.id for player in matching(context.world.players.now.values(), name) if player.id not in context.hidden
+    ]
+    known = [] if context.made_before("player", name) else known
     known += [e.player for e in events if isinstance(e, ev.PlayerJoined) and name_key(e.name) == name_key(name)]
     if not known:
         events.append(ev.PlayerJoined(joined := new_id(), name))
     return known[0] if known else joined
 
 
-def enlist(desk: Desk, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
+def enlist(context: Context, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
     events: list[ev.Event] = []
     for sheet in sheets:
-        with desk.at(sheet.where):
-            army, faction = _army(desk, sheet, events)
+        with context.at(sheet.where):
+            army, faction = _army(context, sheet, events)
             names = {name_key(e.name) for e in events if isinstance(e, ev.UnitEnlisted) and e.army == army}
             for done, unit in enumerate(sheet.units):
-                desk.advance(done, len(sheet.units))
-                with desk.at(unit.where):
-                    others = [] if desk.made_before("unit", unit.name) else desk.called(unit.name)
+                context.advance(done, len(sheet.units))
+                with context.at(unit.where):
+                    others = [] if context.made_before("unit", unit.name) else context.called(unit.name)
                     if name_key(unit.name) in names or any(other.army_id == army for other in others):
                         raise InputError(f'{sheet.name} already has a unit called "{unit.name}"')
                     names.add(name_key(unit.name))
-                    events += _unit(desk, unit, army, faction)
+                    events += _unit(context, unit, army, faction)
     return events
 
 
-def _army(desk: Desk, sheet: ArmySheet, events: list[ev.Event]) -> tuple[str, str]:
+def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> tuple[str, str]:
     if not sheet.name:
         raise InputError("the army needs a name")
     for event in events:
         if isinstance(event, ev.ArmyRaised) and name_key(event.name) == name_key(sheet.name):
             return event.army, event.faction
-    if not desk.has_army(sheet.name) or desk.made_before("army", sheet.name):
-        if near := _nearly(sheet.name, (army.name for army in desk.armies())):
-            desk.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
-        for note in near_factions(desk.rules, sheet.faction):
-            desk.warn(note.text, sheet.where, note.rule)
-        owner = player(desk, sheet.player, events) if sheet.player else None
+    if not context.has_army(sheet.name) or context.made_before("army", sheet.name):
+        if near := _nearly(sheet.name, (army.name for army in context.armies())):
+            context.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
+        for note in near_factions(context.rules, sheet.faction):
+            context.warn(note.text, sheet.where, note.rule)
+        owner = player(context, sheet.player, events) if sheet.player else None
         events.append(ev.ArmyRaised(new := new_id(), sheet.name, sheet.faction, owner))
         return new, sheet.faction
-    army = desk.army(sheet.name)
-    if not sheet.units and not desk.problems:
+    army = context.army(sheet.name)
+    if not sheet.units and not context.problems:
         raise InputError(f"{army.name} is already in the campaign, and there are no units to add to it")
     for key, given, held in (("player", sheet.player, army.player), ("faction", sheet.faction, army.faction)):
         if given and name_key(given) != name_key(held):
-            desk.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
+            context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
     return army.id, army.faction
 
 
@@ -98,82 +100,84 @@ def _models(sheet: UnitSheet) -> tuple[UnitKind, tuple[ModelSheet, ...]]:
     return kind, models
 
 
-def _unit(desk: Desk, sheet: UnitSheet, army: str, faction: str) -> list[ev.Event]:
+def _unit(context: Context, sheet: UnitSheet, army: str, faction: str) -> list[ev.Event]:
     # A value that could not be read has been reported and dropped; what it would have filled is not missing.
-    if any(problem.where.startswith(f"{sheet.where},") or problem.where == sheet.where for problem in desk.problems):
+    if any(problem.where.startswith(f"{sheet.where},") or problem.where == sheet.where for problem in context.problems):
         return []
     kind, sheets = _models(sheet)
     unit, most = new_id(), max(model.count for model in sheets)
-    desk.places[unit] = sheet.where
+    context.places[unit] = sheet.where
     models, bought = [], []
     for model in sheets:
-        with desk.at(model.where):
-            if any(problem.where.startswith(f"{model.where},") for problem in desk.problems):
+        with context.at(model.where):
+            if any(problem.where.startswith(f"{model.where},") for problem in context.problems):
                 continue
             leads = model.count < most or bool(re.search(r"sergeant|specialist", name_key(model.name)))
-            profile = profiles.profile(desk, model, faction, unit, specialist=kind == "troop" and leads)
-            profile, abilities = _advanced(desk, profile, model.advances or sheet.advances or (), unit, model.where)
+            profile = profiles.profile(context, model, faction, unit, specialist=kind == "troop" and leads)
+            profile, abilities = _advanced(context, profile, model.advances or sheet.advances or (), unit, model.where)
             models.append(profile)
             bought += abilities
     if len(models) < len(sheets):
         return []
-    hsas = tuple((item.name if (item := desk.item(name)) else name) for name in (*sheet.abilities, *bought))
-    opening = _opening(desk, sheet, kind, sheets, models)
+    hsas = tuple((item.name if (item := context.item(name)) else name) for name in (*sheet.abilities, *bought))
+    opening = _opening(context, sheet, kind, sheets, models)
     has_a_past = sheet.exp or sheet.deaths or _lists_advances(sheet, sheets)
-    if not has_a_past and (breach := gear.starting_hsas(desk.rules, kind, (*hsas, *sheet.powers))):
-        desk.breach(breach, sheet.name, sheet.where, unit)
-        desk.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
+    if not has_a_past and (breach := gear.starting_hsas(context.rules, kind, (*hsas, *sheet.powers))):
+        context.breach(breach, sheet.name, sheet.where, unit)
+        context.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
     if (starting := costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost)) < 0:
         raise InputError(f"an extra_cost of {sheet.extra_cost} leaves it costing less than nothing")
     for slot, held in (("hsa", hsas), *(("equipment", model.equipment) for model in models)):
-        desk.breach(purchases.past_slots(desk.rules, slot, len(held)), sheet.name, sheet.where, unit)
+        context.breach(purchases.past_slots(context.rules, slot, len(held)), sheet.name, sheet.where, unit)
         for index, name in enumerate(held):
-            desk.breach(purchases.held_twice(name, held[:index]), sheet.name, sheet.where, unit)
-    if costs.plus_percent(starting, _surcharge(desk, sheet, kind)) + sheet.adjustment < 0:
-        desk.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
-    reached = troops.reached(troops.ladder(desk.rules), sheet.exp or 0) if kind == "troop" else []
-    offered = [choice for name, rank in reached for choice in troops.choices(desk.rules, name, rank, faction)]
-    chosen = picks(desk, unit, sheet.name, faction, offered, sheet.choices, any_hsa=False)
+            context.breach(purchases.held_twice(name, held[:index]), sheet.name, sheet.where, unit)
+    if costs.plus_percent(starting, _surcharge(context, sheet, kind)) + sheet.adjustment < 0:
+        context.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
+    reached = troops.reached(troops.ladder(context.rules), sheet.exp or 0) if kind == "troop" else []
+    offered = [choice for name, rank in reached for choice in troops.choices(context.rules, name, rank, faction)]
+    chosen = picks(context, unit, sheet.name, faction, offered, sheet.choices, any_hsa=False)
     by_rank: Mapping[str, int] = {}
     if kind == "troop" and not (opening and opening.settled):
-        by_rank = past_stats.rank_gains(desk.rules, sheet.exp or 0, chosen)
+        by_rank = past_stats.rank_gains(context.rules, sheet.exp or 0, chosen)
         open_stats = [choice for choice in offered if choice.kind == "stat"][sum(c.kind == "stat" for c in chosen) :]
         for choice in open_stats if sheet.stats_are == "current" else ():
             text = f"{sheet.name} can still choose {choice.text}. If its stats have that already, list it under choices"
-            desk.warn(text, sheet.where, "troop.rank")
+            context.warn(text, sheet.where, "troop.rank")
     for index, typed in enumerate(sheets):
         if sheet.stats_are == "current":
-            models[index] = past_stats.as_printed(desk.rules, models[index], typed, by_rank)
-        elif sheet.stats_are is None and not desk.amending:
-            past_stats.warn_if_unsaid(desk, sheet, models[index], typed, by_rank)
+            models[index] = past_stats.as_printed(context.rules, models[index], typed, by_rank)
+        elif sheet.stats_are is None and not context.amending:
+            past_stats.warn_if_unsaid(context, sheet, models[index], typed, by_rank)
     event = ev.UnitEnlisted(
         unit, army, sheet.name, kind, tuple(models), sheet.extra_cost, hsas, sheet.powers, opening, sheet.note
     )
     return [event, *chosen]
 
 
-def _surcharge(desk: Desk, sheet: UnitSheet, kind: UnitKind) -> int:
-    return sheet.deaths * costs.death_surcharge(desk.rules, kind) if sheet.surcharge is None else sheet.surcharge
+def _surcharge(context: Context, sheet: UnitSheet, kind: UnitKind) -> int:
+    return sheet.deaths * costs.death_surcharge(context.rules, kind) if sheet.surcharge is None else sheet.surcharge
 
 
-def _advanced(desk: Desk, profile: ev.Profile, given: Advances, unit: str, where: str) -> tuple[ev.Profile, list[str]]:
+def _advanced(
+    context: Context, profile: ev.Profile, given: Advances, unit: str, where: str
+) -> tuple[ev.Profile, list[str]]:
     """Advances are a table of stats, or a list such as ["MW", "CC +2", "Lucky Fate"]. Also returns the HSAs."""
     advances: dict[str, int] = {}
     equipment, hsas = list(profile.equipment), list[str]()
     for text, times in [(text, 1) for text in given] if isinstance(given, tuple) else given.items():
         match = re.fullmatch(r"\+?(?P<n>\d{1,3})\s+(?P<stat>.+)", text)
         match = match or re.fullmatch(r"(?P<stat>.+?)\s*[+=x× ]\s*\+?(?P<n>\d{1,3})", text)
-        if not desk.rules.stat(text) and (item := desk.item(text)) and item.kind != "weapon":
+        if not context.rules.stat(text) and (item := context.item(text)) and item.kind != "weapon":
             (hsas if item.kind == "hsa" else equipment).append(item.name)
             continue
-        stat, times = (desk.stat(match["stat"]), int(match["n"])) if match else (desk.stat(text), times)
+        stat, times = (context.stat(match["stat"]), int(match["n"])) if match else (context.stat(text), times)
         if not isinstance(profile.stats.get(stat), int):
             raise InputError(f"{profile.name} has no {stat} to advance")
         advances[stat] = advances.get(stat, 0) + times
     advances = {stat: times for stat, times in advances.items() if times}
     for stat, times in advances.items():
         if isinstance(value := profile.stats[stat], int):
-            desk.breach(purchases.past_cap(desk.rules, stat, value + times), profile.name, where, unit)
+            context.breach(purchases.past_cap(context.rules, stat, value + times), profile.name, where, unit)
     return replace(profile, advances=advances, equipment=tuple(equipment)), hsas
 
 
@@ -182,10 +186,10 @@ def _lists_advances(sheet: UnitSheet, models: Sequence[ModelSheet]) -> bool:
 
 
 def _opening(
-    desk: Desk, sheet: UnitSheet, kind: UnitKind, sheets: Sequence[ModelSheet], models: Sequence[ev.Profile]
+    context: Context, sheet: UnitSheet, kind: UnitKind, sheets: Sequence[ModelSheet], models: Sequence[ev.Profile]
 ) -> ev.Opening | None:
     settled = _lists_advances(sheet, sheets)
-    ranks = desk.rules.troop.rank
+    ranks = context.rules.troop.rank
     if kind == "troop" and sheet.deaths:
         raise InputError("a troop has no deaths: it returns at full strength")
     if kind != "troop" and sheet.status in ("lone survivor", "wiped out", "promoted"):
@@ -193,7 +197,7 @@ def _opening(
     if sheet.rank and (kind != "troop" or not among(sheet.rank, ranks)):
         raise unknown("rank for this unit", sheet.rank, ranks if kind == "troop" else (), list_up_to=12)
     if kind == "troop" and not settled and (sheet.rank or sheet.open_choices):
-        reached = troops.reached(troops.ladder(desk.rules), sheet.exp or 0)
+        reached = troops.reached(troops.ladder(context.rules), sheet.exp or 0)
         if sheet.open_choices or not reached or among(sheet.rank, ranks) != reached[-1][0]:
             raise InputError("a troop's rank and choices follow from its exp, unless it lists its advances")
     if kind == "troop" and settled and sheet.choices:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from warledger import events as ev
 from warledger._decide import reporting
-from warledger._decide.desk import Desk
 from warledger._decide.upkeep import which_model
-from warledger._read import scalars
+from warledger._engine.deciding import Context
+from warledger._input import scalars
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
 from warledger._values.state import Battle, Fielded, Model
@@ -14,18 +14,18 @@ from warledger_rules import gear
 from warledger_rules.values import among, listed
 
 
-def open_battle(desk: Desk, name: str | int | None, unit: str | None = None) -> Battle:
+def open_battle(context: Context, name: str | int | None, unit: str | None = None) -> Battle:
     """The battle that is named, or that a unit is in, or the only one that is open, as it stands before this entry."""
-    battles = desk.world.battles
-    if desk.amending:
-        original = getattr(desk.projection.order.events(desk.amending)[0], "battle", "")
-        found = [battle] if (battle := battles.before(original, desk.position)) else []
+    battles = context.world.battles
+    if context.amending:
+        original = getattr(context.projection.order.events(context.amending)[0], "battle", "")
+        found = [battle] if (battle := battles.before(original, context.position)) else []
     elif name is not None:
-        found = [desk.battle(name)]
+        found = [context.battle(name)]
     else:
         found = [battle for battle in battles.now.values() if battle.status == "open"]
     if unit is not None and len(found) > 1:
-        wanted = desk.unit(unit).id
+        wanted = context.unit(unit).id
         found = [battle for battle in found if any(line.unit.id == wanted for line in battle.units)] or found[:1]
     if not found or found[0].status != "open":
         raise InputError(f"{found[0].name} is over" if found else "no battle is open")
@@ -34,10 +34,10 @@ def open_battle(desk: Desk, name: str | int | None, unit: str | None = None) -> 
     return found[0]
 
 
-def line_of(desk: Desk, battle: Battle, name: str) -> Fielded:
+def line_of(context: Context, battle: Battle, name: str) -> Fielded:
     ids = {line.unit.id: line for line in battle.units}
-    here = [unit for unit in desk.called(name) if unit.id in ids]
-    unit = here[0] if len(here) == 1 else desk.unit(name)
+    here = [unit for unit in context.called(name) if unit.id in ids]
+    unit = here[0] if len(here) == 1 else context.unit(name)
     if unit.id not in ids:
         raise InputError(f"{unit.name} is not in {battle.name}")
     return ids[unit.id]
@@ -59,7 +59,7 @@ def _victim(line: Fielded, name: str | None, number: int | None) -> tuple[Model,
 
 
 def wound(
-    desk: Desk,
+    context: Context,
     attacker: str | None,
     target: str | None,
     count: int,
@@ -69,38 +69,38 @@ def wound(
 ) -> list[ev.Event]:
     if not attacker and not target:
         raise InputError("a wound needs an attacker, a target or both")
-    battle = open_battle(desk, None, attacker or target)
-    by = line_of(desk, battle, attacker).unit.id if attacker else None
+    battle = open_battle(context, None, attacker or target)
+    by = line_of(context, battle, attacker).unit.id if attacker else None
     count = scalars.whole(count, 1, 999)
     if not target:
         return [ev.WoundDealt(battle.id, by, count, ignored=bool(ignored))]
-    line = line_of(desk, battle, target)
+    line = line_of(context, battle, target)
     if ignored and not model:
         return [ev.WoundDealt(battle.id, by, count, line.unit.id, ignored=True)]
     victim, number = _victim(line, model, number)
     return [ev.WoundDealt(battle.id, by, count, line.unit.id, victim.id, number, bool(ignored))]
 
 
-def lose(desk: Desk, unit: str, model: str | None, count: int, number: int | None) -> list[ev.Event]:
-    battle = open_battle(desk, None, unit)
-    line = line_of(desk, battle, unit)
+def lose(context: Context, unit: str, model: str | None, count: int, number: int | None) -> list[ev.Event]:
+    battle = open_battle(context, None, unit)
+    line = line_of(context, battle, unit)
     victim, number = _victim(line, model, number)
     return [ev.ModelRemoved(battle.id, line.unit.id, victim.id, scalars.whole(count, 1, 999), number)]
 
 
-def pick_up(desk: Desk, unit: str, weapon: str) -> list[ev.Event]:
-    battle = open_battle(desk, None, unit)
-    troop = line_of(desk, battle, unit).unit
+def pick_up(context: Context, unit: str, weapon: str) -> list[ev.Event]:
+    battle = open_battle(context, None, unit)
+    troop = line_of(context, battle, unit).unit
     carried = [name for model in troop.models for name in model.weapons]
     if (name := among(weapon, carried)) is None:
         raise unknown(f"weapon of {troop.name}", weapon, carried, list_up_to=9)
-    if (item := desk.item(name)) and not gear.is_a(item, "heavy"):
-        desk.warn(f"The catalogue does not tag {name} as heavy", rule="combat.heavy-pickup")
+    if (item := context.item(name)) and not gear.is_a(item, "heavy"):
+        context.warn(f"The catalogue does not tag {name} as heavy", rule="combat.heavy-pickup")
     return [ev.WeaponPickedUp(battle.id, troop.id, name)]
 
 
-def close(desk: Desk, name: str | int | None, winners: Sequence[str]) -> list[ev.Event]:
-    battle = open_battle(desk, name)
+def close(context: Context, name: str | int | None, winners: Sequence[str]) -> list[ev.Event]:
+    battle = open_battle(context, name)
     events: list[ev.Event] = []
     for line in battle.units:
         unit = line.unit
@@ -110,4 +110,4 @@ def close(desk: Desk, name: str | int | None, winners: Sequence[str]) -> list[ev
             events.append(ev.UnitDied(battle.id, unit.id))
     sides = [ev.Team(tuple(army.id for army in side.armies), side.guests) for side in battle.sides]
     grouped = any(len(side.names) > 1 for side in battle.sides)
-    return [*events, reporting.result(desk, battle.id, sides, winners, grouped=grouped)]
+    return [*events, reporting.result(context, battle.id, sides, winners, grouped=grouped)]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._decide.desk import Desk
+from warledger._engine.deciding import Context
 from warledger._values.sheets import ModelSheet, UnitSheet
 from warledger_rules import troops
 from warledger_rules.ruleset import RuleSet
@@ -32,18 +32,18 @@ def as_printed(rules: RuleSet, profile: ev.Profile, typed: ModelSheet, by_rank: 
 
 
 def warn_if_unsaid(
-    desk: Desk, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
+    context: Context, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
 ) -> None:
     """Says what typed stats will become. A table of advances, which is what an export has, leaves no doubt."""
     advances = profile.advances if isinstance(typed.advances or sheet.advances, tuple) else {}
     moves = []
-    for stat in _typed_stats(desk.rules, typed):
+    for stat in _typed_stats(context.rules, typed):
         if isinstance(value := profile.stats.get(stat), int):
-            gain = troops.raised(desk.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
+            gain = troops.raised(context.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
             if gain:
                 moves.append(f"{stat} {value} becomes {value + gain}")
     if moves:
-        desk.warn(
+        context.warn(
             f"the stats of {profile.name} are taken to be as printed, so with its past {listed(moves, 'and')}. "
             'If they are already its current ones, give stats_are = "current"',
             sheet.where,

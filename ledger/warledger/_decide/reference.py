@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._decide import profiles
-from warledger._decide.desk import Desk
-from warledger._fold.evolve import item_key
-from warledger._read.rulesets import RulesSource, checked, nested, read_rules, respelled
+from warledger._engine.deciding import Context
+from warledger._engine.evolve import item_key
+from warledger._input.rulesets import RulesSource, checked, nested, read_rules, respelled
 from warledger._values.errors import InputError
 from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
@@ -17,31 +17,33 @@ from warledger_rules.settings import Patch, as_data, difference, patched
 from warledger_rules.values import Item
 
 
-def _affected(desk: Desk, *, from_start: bool) -> list[dict[str, Any]]:
+def _affected(context: Context, *, from_start: bool) -> list[dict[str, Any]]:
     """Every version of the rules that the change would be laid over."""
-    versions = [rules for _, rules, _ in desk.world.rule_sets.past[""]]
-    return [as_data(rules) for rules in (versions if from_start else [desk.rules])]
+    versions = [rules for _, rules, _ in context.world.rule_sets.past[""]]
+    return [as_data(rules) for rules in (versions if from_start else [context.rules])]
 
 
-def set_rules(desk: Desk, settings: Mapping[str, Any], *, from_start: bool) -> list[ev.Event]:
+def set_rules(context: Context, settings: Mapping[str, Any], *, from_start: bool) -> list[ev.Event]:
     if not settings:
         raise InputError("no setting was given")
-    current = as_data(desk.rules)
+    current = as_data(context.rules)
     typed = respelled(nested(settings), current)
     wanted = as_data(checked(patched(current, typed), ""))
     changes = _as_stored(typed, wanted, current)
-    if not desk.amending and all(patched(data, changes) == data for data in _affected(desk, from_start=from_start)):
+    if not context.amending and all(
+        patched(data, changes) == data for data in _affected(context, from_start=from_start)
+    ):
         return []
-    _warn_of_near_factions(desk, checked(wanted, ""))
+    _warn_of_near_factions(context, checked(wanted, ""))
     return [ev.RulesChanged(changes, from_start)]
 
 
-def _warn_of_near_factions(desk: Desk, rules: RuleSet) -> None:
-    for army in desk.armies():
-        known = set(near_factions(desk.rules, army.faction))
+def _warn_of_near_factions(context: Context, rules: RuleSet) -> None:
+    for army in context.armies():
+        known = set(near_factions(context.rules, army.faction))
         for note in near_factions(rules, army.faction):
             if note not in known:
-                desk.warn(note.text, army.name, note.rule)
+                context.warn(note.text, army.name, note.rule)
 
 
 def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> dict[str, Any]:
@@ -57,11 +59,11 @@ def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> d
     return changes
 
 
-def adopt_rules(desk: Desk, source: RulesSource, *, from_start: bool) -> list[ev.Event]:
-    wanted = as_data(rules := read_rules(source, desk.rules))
-    _warn_of_near_factions(desk, rules)
+def adopt_rules(context: Context, source: RulesSource, *, from_start: bool) -> list[ev.Event]:
+    wanted = as_data(rules := read_rules(source, context.rules))
+    _warn_of_near_factions(context, rules)
     changes: dict[str, Any] = {}
-    for data in _affected(desk, from_start=from_start):
+    for data in _affected(context, from_start=from_start):
         changes = _joined(changes, difference(data, wanted))
     return [ev.RulesChanged(changes, from_start)] if changes else []
 
@@ -73,26 +75,26 @@ def _joined(one: Patch, other: Patch) -> dict[str, Any]:
     return {**one, **other, **{key: _joined(one[key], other[key]) for key in both}}
 
 
-def catalogue(desk: Desk, items: Sequence[tuple[str, Item]]) -> list[ev.Event]:
+def catalogue(context: Context, items: Sequence[tuple[str, Item]]) -> list[ev.Event]:
     """All of an import is stored unless none of it is new, so that undoing another import takes none of it away."""
     found: dict[str, tuple[str, Item]] = {}
     for where, item in items:
-        with desk.at(where):
+        with context.at(where):
             if item.kind == "profile":
-                item = _profile(desk, item, where)
+                item = _profile(context, item, where)
             elif item.stats:
                 raise InputError(f"{item.name} has stats, so its kind should be profile")
             first_place, first = found.setdefault(item_key(item), (where, item))
             if first != item:
                 raise InputError(f"{item.name} is also at {first_place}, with other figures")
-    held = {} if desk.amending else desk.world.items.now
+    held = {} if context.amending else context.world.items.now
     changed = any(held.get(key) != item for key, (_, item) in found.items())
     return [ev.ItemsCatalogued(tuple(item for _, item in found.values()))] if changed else []
 
 
-def _profile(desk: Desk, item: Item, where: str) -> Item:
-    own = {name: value for name, value in item.stats.items() if desk.rules.stat(name)}
+def _profile(context: Context, item: Item, where: str) -> Item:
+    own = {name: value for name, value in item.stats.items() if context.rules.stat(name)}
     others = {name: str(value) for name, value in item.stats.items() if name not in own and value is not None}
-    if any(problem.where.startswith(f"{where},") for problem in desk.problems):
+    if any(problem.where.startswith(f"{where},") for problem in context.problems):
         return item
-    return replace(item, stats=profiles.complete(desk, profiles.known_stats(desk, own, where)) | others)
+    return replace(item, stats=profiles.complete(context, profiles.known_stats(context, own, where)) | others)

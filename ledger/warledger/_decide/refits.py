@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from warledger import events as ev
 from warledger._decide import profiles
-from warledger._decide.desk import Desk
 from warledger._decide.upkeep import which_model
+from warledger._engine import payments
+from warledger._engine.deciding import Context
+from warledger._engine.evolve import item_key
+from warledger._engine.world import SHIFT
 from warledger._file.lines import Record
-from warledger._fold import payments
-from warledger._fold.evolve import item_key
-from warledger._fold.world import SHIFT
-from warledger._read import scalars
+from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.state import Model, Unit
@@ -21,7 +21,7 @@ from warledger_rules.values import Breach, Item, among, name_key
 
 
 def equip(
-    desk: Desk,
+    context: Context,
     name: str,
     model_name: str | None,
     weapons: Sequence[str],
@@ -29,41 +29,45 @@ def equip(
     remove: Sequence[str],
     shield: int | None,
 ) -> list[ev.Event]:
-    unit = desk.unit_then(name)
+    unit = context.unit_then(name)
     model, lead = which_model(unit, model_name), f"{unit.name} cannot be re-equipped"
     if not (weapons or equipment or remove) and shield is None:
         raise InputError("nothing is added or removed")
     # Without this, a locked unit would first be asked for the points of things that it cannot have.
-    priced = desk.waiving or not gear.locked(desk.rules, unit.kind, veteran=unit.veteran)
-    faction = desk.faction(unit)
+    priced = context.waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
+    faction = context.faction(unit)
     kept = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
-    removed = _removed(desk, unit, model, remove, kept, priced=priced)
-    added = [desk.gear(text, "weapon", priced=priced)[0] for text in weapons]
-    added += [desk.gear(text, "equipment", priced=priced)[0] for text in equipment]
+    removed = _removed(context, unit, model, remove, kept, priced=priced)
+    added = [context.gear(text, "weapon", priced=priced)[0] for text in weapons]
+    added += [context.gear(text, "equipment", priced=priced)[0] for text in equipment]
     for item in added:
-        desk.breach(gear.banned(desk.rules, item, faction), lead, unit=unit.id)
+        context.breach(gear.banned(context.rules, item, faction), lead, unit=unit.id)
         if item.kind == "equipment":
-            desk.breach(purchases.held_twice(item.name, kept["equipment"]), lead, unit=unit.id)
-            desk.breach(purchases.past_slots(desk.rules, item.kind, len(kept["equipment"]) + 1), lead, unit=unit.id)
+            context.breach(purchases.held_twice(item.name, kept["equipment"]), lead, unit=unit.id)
+            context.breach(
+                purchases.past_slots(context.rules, item.kind, len(kept["equipment"]) + 1), lead, unit=unit.id
+            )
         kept[item.kind].append(item.name)
     if (points := model.cost + sum(item.cost for item in added) - sum(item.cost for item in removed)) < 0:
         raise InputError(f"that would leave {model.name} costing {points} points")
     if any(item.kind == "weapon" for item in (*added, *removed)):
-        source = profiles.find_profile(desk, model.profile, faction)
-        before, after = ([desk.carried(weapon) for weapon in names] for names in (model.weapons, kept["weapon"]))
-        profiles.check_weapons(desk, source, model.name, after, "", unit.id, before=before)
+        source = profiles.find_profile(context, model.profile, faction)
+        before, after = ([context.carried(weapon) for weapon in names] for names in (model.weapons, kept["weapon"]))
+        profiles.check_weapons(context, source, model.name, after, "", unit.id, before=before)
     bonus = None if shield is None else scalars.whole(shield, 0, 999)
     return [ev.UnitEquipped(unit.id, model.id, tuple(added), tuple(removed), bonus)]
 
 
 def _removed(
-    desk: Desk, unit: Unit, model: Model, texts: Sequence[str], kept: dict[str, list[str]], *, priced: bool
+    context: Context, unit: Unit, model: Model, texts: Sequence[str], kept: dict[str, list[str]], *, priced: bool
 ) -> list[Item]:
     """Takes each out of `kept`, and gives it the points that come back."""
-    ties = desk.world.ties.before(unit.id, desk.position)
-    paid, removed = ties.payments if ties else (), []
+    books = context.world.bookkeeping.before(unit.id, context.position)
+    paid, removed = books.payments if books else (), []
     for text in map(scalars.name, texts):
-        name, points = (text, None) if among(text, (*model.weapons, *model.equipment)) else _name_and_points(desk, text)
+        name, points = (
+            (text, None) if among(text, (*model.weapons, *model.equipment)) else _name_and_points(context, text)
+        )
         kind: Literal["weapon", "equipment"] = "equipment" if among(name, kept["equipment"]) else "weapon"
         if (held := among(name, kept[kind])) is None:
             raise unknown(
@@ -72,18 +76,18 @@ def _removed(
         kept[kind].remove(held)
         payment, paid = payments.taken_out(paid, model.id, held)
         if payment is None and priced:
-            points = _from_its_enlistment(desk, unit, model, held, points)
+            points = _from_its_enlistment(context, unit, model, held, points)
         elif points is None:
             points = payment.points if payment else 0
         removed.append(Item(held, kind, points))
     return removed
 
 
-def _name_and_points(desk: Desk, text: str) -> tuple[str, int | None]:
+def _name_and_points(context: Context, text: str) -> tuple[str, int | None]:
     name, equals, points = text.rpartition("=")
     if equals and name.strip():
-        return desk.carried_name(name.strip()), scalars.whole(points)
-    return desk.carried_name(text), None
+        return context.carried_name(name.strip()), scalars.whole(points)
+    return context.carried_name(text), None
 
 
 class _Price(NamedTuple):
@@ -91,39 +95,39 @@ class _Price(NamedTuple):
     is_certain: bool
 
 
-def _from_its_enlistment(desk: Desk, unit: Unit, model: Model, held: str, stated: int | None) -> int:
+def _from_its_enlistment(context: Context, unit: Unit, model: Model, held: str, stated: int | None) -> int:
     """The points that come back for something that a model was enlisted with."""
-    price = _price_on_enlisting(desk, unit, model, held)
+    price = _price_on_enlisting(context, unit, model, held)
     if stated is not None:
         if price and price.points != stated:
             text = f"{held} cost {price.points} when it was enlisted, not {stated}"
             if price.is_certain:
-                desk.breach(Breach("cost.frozen", text), f"{unit.name} cannot get back {stated}", unit=unit.id)
+                context.breach(Breach("cost.frozen", text), f"{unit.name} cannot get back {stated}", unit=unit.id)
             elif stated > price.points:
-                desk.warn(f"By the catalogue, {text}")
+                context.warn(f"By the catalogue, {text}")
         return stated
     if price is None:
         raise InputError(f'what did {model.name} pay for {held}? Give its points as "{held}=N", or 0 if it was free')
     if not price.is_certain:
-        desk.warn(
+        context.warn(
             f"{held} gives back {price.points}, its price in the catalogue when {unit.name} was enlisted. "
             f'If another was paid, say "{held}=N"'
         )
     return price.points
 
 
-def _price_on_enlisting(desk: Desk, unit: Unit, model: Model, held: str) -> _Price | None:
+def _price_on_enlisting(context: Context, unit: Unit, model: Model, held: str) -> _Price | None:
     """An enlistment stores a model's cost whole, so an item's share is read from the catalogue as it was then."""
-    world, order = desk.world, desk.projection.order
-    origin = world.tie(unit.id).origin or unit.id
+    world, order = context.world, context.projection.order
+    origin = world.bookkeeping_of(unit.id).origin or unit.id
     slot = order.slots[world.units.past[origin][0][0] >> SHIFT]
     enlisted = next(event for event in slot.events if isinstance(event, ev.UnitEnlisted) and event.unit == origin)
     profile = next(profile for profile in enlisted.models if profile.model == model.id)
     # An amendment that left the model's cost alone did not buy its gear again.
     accounts = [order.records[slot.id], *order.corrections.amendments.get(slot.id, ())]
     priced_in = next((record for record in accounts if _costs(record, profile)), accounts[0])
-    catalogue = _catalogue_when(desk, priced_in.id)
-    rules = desk.projection.rules(order.index(slot) << SHIFT)
+    catalogue = _catalogue_when(context, priced_in.id)
+    rules = context.projection.rules(order.index(slot) << SHIFT)
 
     def price(name: str) -> int | None:
         plain, options = gear.without_options(name)
@@ -149,15 +153,15 @@ def _costs(record: Record, profile: ev.Profile) -> bool:
     return any((model.model, model.cost) == (profile.model, profile.cost) for model in models)
 
 
-def _catalogue_when(desk: Desk, entry: str) -> dict[str, Item]:
+def _catalogue_when(context: Context, entry: str) -> dict[str, Item]:
     """Each item as it stood when an entry was recorded or, if it was catalogued only later, as it first stood."""
     imports = [
-        slot for slot in desk.projection.order.slots if slot.events and type(slot.events[0]) is ev.ItemsCatalogued
+        slot for slot in context.projection.order.slots if slot.events and type(slot.events[0]) is ev.ItemsCatalogued
     ]
-    items = {item_key(item): item for item in desk.projection.catalogue(desk.world.first_rules, ())}
+    items = {item_key(item): item for item in context.projection.catalogue(context.world.first_rules, ())}
     for slot in sorted(imports, key=attrgetter("id")):
         for event in slot.events:
             for item in event.items if isinstance(event, ev.ItemsCatalogued) else ():
                 if slot.id < entry or item_key(item) not in items:
                     items[item_key(item)] = item
-    return {item_key(item): item for item in desk.projection.catalogue(desk.rules, ())} | items
+    return {item_key(item): item for item in context.projection.catalogue(context.rules, ())} | items

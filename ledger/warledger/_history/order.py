@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history import corrections, days, repeats, twins
+from warledger._history import corrections, days, duplicates, repeats
 from warledger._history.days import Waiting, own_day
 from warledger._history.ids import created, first_id_on, mentioned
 from warledger._history.slots import AFTER, BATTLE, BEFORE, CLOSING, FIRST, Events, Key, Slot
@@ -57,7 +57,11 @@ class Order:
         self.latest = ordered[-1].id
         self.forked = len(self.heads) > 1 or len(parents) < len(records) - 1
         self.forked = self.forked or any(len(record.after) > 1 for record in records)
-        self.twins = twins.find(ordered, self.corrections, self.records, self.refs) if self.forked else twins.Twins()
+        self.duplicates = (
+            duplicates.find(ordered, self.corrections, self.records, self.refs)
+            if self.forked
+            else duplicates.Duplicates()
+        )
         self.slots: list[Slot] = []
         self.last_slot: dict[str, Slot] = {}
         self.anchors: dict[str, str] = {}
@@ -75,10 +79,10 @@ class Order:
     def events(self, record: Record) -> Events:
         """What an entry says as it is now known, whether or not it is undone."""
         events = self.corrections.rewritten.get(record.id, record.events)
-        return self.twins.applied(events) if self.twins.aliases else events
+        return self.duplicates.applied(events) if self.duplicates.aliases else events
 
     def _with_aliases(self, events: Events) -> Events:
-        return self.twins.applied(events) if self.twins.aliases else events
+        return self.duplicates.applied(events) if self.duplicates.aliases else events
 
     def _place_all(self, ordered: Sequence[Record]) -> None:
         horizons: dict[str, str] = {}
@@ -86,7 +90,7 @@ class Order:
         dated: list[Slot] = []
         joined: list[tuple[Slot, ev.PlayerJoined]] = []
         undone, amended = self.corrections.undone, self.corrections.amended
-        for record in ordered if self.twins.aliases else ():
+        for record in ordered if self.duplicates.aliases else ():
             self._slots_for(record, "")  # An undone battle's twin may come later, and must have its anchor already.
         for record in ordered:
             after, entry = record.after, record.id
@@ -108,7 +112,9 @@ class Order:
                     late.append(slot)  # It may now name a unit, army or player that came after it.
                 if slot.date:
                     dated.append(slot)
-            if self.twins.aliases and self.events(record) is not self.corrections.rewritten.get(entry, record.events):
+            if self.duplicates.aliases and self.events(record) is not self.corrections.rewritten.get(
+                entry, record.events
+            ):
                 seen = max([seen, *self._twin_anchors(record)])
                 late += placed
             horizons[entry] = seen
@@ -146,7 +152,7 @@ class Order:
     def _twin_anchors(self, record: Record) -> list[str]:
         """Whoever recorded a battle that counts as its twin has, in effect, seen the twin."""
         made = created(self.corrections.rewritten.get(record.id, record.events))
-        return [self.anchors.get(self.twins.aliases.get(thing, ""), "") for _, thing, _, _ in made]
+        return [self.anchors.get(self.duplicates.aliases.get(thing, ""), "") for _, thing, _, _ in made]
 
     def _slots_for(self, record: Record, seen: str) -> list[Slot]:
         entry, ref = record.id, self.refs[record.id]
@@ -163,7 +169,7 @@ class Order:
             if type(first) is ev.RulesChanged and first.from_start:
                 return [Slot(("", BEFORE, "", entry), ref, entry, events)]
             battle = getattr(first, "battle", "")
-            if anchor := self.anchors.get(self.twins.aliases.get(battle, battle)):
+            if anchor := self.anchors.get(self.duplicates.aliases.get(battle, battle)):
                 phase = BATTLE if type(first) in IN_BATTLE else CLOSING if type(first) in CLOSES_BATTLE else AFTER
                 return [Slot((anchor, phase, entry, ""), ref, entry, events)]
         return [Slot(key, ref, entry, events, self.corrections.amended.get(entry, record).date)]

@@ -5,9 +5,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from warledger._output.words import glossary
+from warledger._queries.lists import muster, units_of
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
-from warledger._views.lists import muster, units_of
 from warledger_rules import experience
 from warledger_rules.rulebook import rulebook
 

@@ -5,10 +5,10 @@ from typing import Literal
 
 from warledger import _clock
 from warledger._output.exports import to_csv, to_toml
+from warledger._queries.lists import units_of
 from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
 from warledger._values.state import State, Unit
-from warledger._views.lists import units_of
 
 ARMY_NOTES = """\
 # An army for `warledger enlist`. Put in your own names and figures, and write "-" for a stat that a model lacks.

@@ -1,0 +1,153 @@
+"""Catalogues from TOML, a spreadsheet, or BattleScribe's catalogue and game system files."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from warledger._file.folders import PathLike
+from warledger._input import files, scalars
+from warledger._input.collector import Collector
+from warledger._input.columns import check_unknown, recogniser, stats_of
+from warledger._input.grid import grids, split
+from warledger._input.shape import conform, loose, spellings
+from warledger._values.names import suggestion
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Item, name_key
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+    from warledger._input.battlescribe import Profile
+
+CatalogueSource = PathLike | Sequence[Item | Mapping[str, Any]]
+KEYS = ("name", "kind", "cost", "tags", "faction", "weapons")
+HEADERS = {"item": "name", "profile": "name", "model": "name", "category": "kind", "keywords": "tags"}
+TABLES = ("item", "profile", "weapon", "equipment", "hsa")
+Raw = Iterator[tuple[str, object]]
+
+
+def read_catalogue(source: CatalogueSource, rules: RuleSet, collector: Collector) -> list[tuple[str, Item]]:
+    """Each item, with where it came from."""
+    raw: Raw
+    if isinstance(source, str | os.PathLike):
+        name, data = os.fspath(source), files.read_bytes(source)
+        kind = files.kind_of(data, name)
+        if kind == "xml":
+            raw = _from_battlescribe(files.xml(data, name), name, rules, collector)
+        else:
+            raw = _from_table(data, name, rules, collector) if kind == "table" else _from_toml(data, name, collector)
+    else:
+        name, raw = "", ((f"item {number}", item) for number, item in enumerate(source, 1))
+    items = [(where, item) for where, data in raw if (item := conform(data, Item, where, collector))]
+    if not items and not collector.problems:
+        raise files.refuse("there are no profiles or items in it", name)
+    return items
+
+
+def _from_toml(data: bytes, name: str, collector: Collector) -> Raw:
+    for key, rows in files.toml(data, name).items():
+        if (table := spellings(TABLES).get(loose(key))) is None:
+            collector.fail(
+                f"there is no table called {scalars.shown(key)}.{suggestion(key, TABLES, list_up_to=9)}", name
+            )
+            continue
+        for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
+            if isinstance(row, dict) and not {"kind", "type"} & set(map(loose, row)):
+                implied = "profile" if "stats" in map(loose, row) else table
+                row = row if implied == "item" else {**row, "kind": implied}
+            yield f"{name}, {table} {number}", row
+
+
+def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> Raw:
+    for grid in grids(data, name, recogniser(KEYS, HEADERS, rules), "Name, Kind and Cost", collector):
+        check_unknown(grid, KEYS, "was left out", collector)
+        if missing := [key.capitalize() for key in ("name", "cost") if key not in grid.columns]:
+            raise files.refuse(f"there is no {missing[0]} column", grid.where)
+        for row in grid.rows:
+            with collector.at(row.where):
+                item = {key: row.cells[key] for key in KEYS if key in row.cells}
+                item |= {key: split(item[key]) for key in ("tags", "weapons") if key in item}
+                if stats := stats_of(row, grid, rules):
+                    item = {"kind": "profile", **item, "stats": stats}
+                yield row.where, item
+
+
+def _from_battlescribe(root: "Element", name: str, rules: RuleSet, collector: Collector) -> Raw:
+    from warledger._input.battlescribe import points_text, profile_of, tidy, unprefixed
+
+    if root.tag not in ("catalogue", "gameSystem"):
+        hint = ". Use `warledger enlist` for it" if root.tag == "roster" else ""
+        raise files.refuse(f"this is a <{root.tag[:40]}>, not a catalogue{hint}", name)
+    faction = tidy(root.get("name")) if root.tag == "catalogue" else ""
+    profiles = {element: profile_of(element) for element in root.iter("profile")}
+    by_id = {element.get("id"): element for element in profiles}
+    entries = [element for element in root.iter() if element.tag in ("selectionEntry", "entry")]
+    candidates: list[tuple[str, str | None, str | None, Profile | None]] = []
+    unused = dict(profiles)
+    for done, entry in enumerate(entries):
+        collector.advance(done, len(entries))
+        links = [by_id.get(link.get("targetId")) for link in entry.iterfind("infoLinks/infoLink")]
+        held = [element for element in (*entry.iterfind("profiles/profile"), *links) if element is not None]
+        title, kind = unprefixed(entry.get("name"))
+        own = [e for e in held if profiles[e].is_model] or [e for e in held if profiles[e].is_weapon]
+        own.sort(key=lambda element: name_key(profiles[element].name) != name_key(title))
+        if own and (entry.get("type") != "unit" or kind or not entry.findall(".//selectionEntry[@type='model']")):
+            unused.pop(own[0], None)
+            candidates.append((title, kind, points_text(entry), profiles[own[0]]))
+        elif kind or entry.get("type") not in ("unit", "model"):
+            candidates.append((title, kind, points_text(entry), None))
+    candidates += [(p.name, None, None, p) for p in unused.values() if p.is_model or p.is_weapon]
+    seen: dict[tuple[str, bool], dict[str, Any]] = {}
+    for title, kind, points, profile in candidates:
+        where = f"{name}, {title}"
+        if not title or (item := _item(title, kind, points, profile, where, rules, collector)) is None:
+            continue
+        item |= {"faction": faction} if item["kind"] == "profile" else {}
+        first = seen.setdefault((name_key(title), item["kind"] == "profile"), item)
+        if first is not item and item["cost"] and first["cost"] != item["cost"]:
+            if first["cost"]:
+                collector.warn(f"it costs both {first['cost']} and {item['cost']}. The first was taken", where)
+            else:
+                first["cost"] = item["cost"]
+    yield from ((f"{name}, {item['name']}", item) for item in seen.values())
+
+
+def _item(
+    title: str,
+    kind: str | None,
+    points: str | None,
+    profile: "Profile | None",
+    where: str,
+    rules: RuleSet,
+    collector: Collector,
+) -> dict[str, Any] | None:
+    """Takes the usable figure where an entry and its profile disagree, and says so."""
+    from warledger._input.battlescribe import number
+
+    printed = next((value for key, value in profile.values if loose(key) == "cost"), None) if profile else None
+    figures: list[Fraction] = []
+    for owner, written in (("entry", points), ("profile", printed)):
+        if (figure := number(written)) is not None and figure >= 0:
+            figures.append(figure)
+        elif written and (kind or profile):
+            collector.warn(f'its {owner} gives a cost of "{written[:40]}", which is not usable', where)
+    cost = next((round(figure) for figure in figures if figure), 0)
+    if len(set(figures)) > 1:
+        collector.warn(f"its entry costs {figures[0]} and its profile {figures[1]}. {cost} was taken", where)
+    if not figures and (points or printed) and (kind or profile):
+        collector.warn("it has no usable cost, and was left out", where)
+        return None
+    if profile is None:
+        if kind == "profile":
+            collector.warn("its profile is not in this file, so it was left out", where)
+        return (
+            {"name": title, "kind": kind or "equipment", "cost": cost} if kind != "profile" and (kind or cost) else None
+        )
+    if name_key(profile.name) != name_key(title) and suggestion(profile.name, [title], cutoff=0.8):
+        collector.warn(f'its profile is spelled "{profile.name}". The entry\'s name was taken', where)
+    if profile.is_weapon:
+        return {"name": title, "kind": kind if kind in ("equipment", "hsa") else "weapon", "cost": cost}
+    stats, others = profile.stats(rules)
+    texts = {key: value for key, value in others.items() if not scalars.LOOKS_LIKE_DATE.fullmatch(value)}
+    return {"name": title, "kind": "profile", "cost": cost, "stats": {**dict.fromkeys(rules.stats), **stats, **texts}}

@@ -1,0 +1,39 @@
+"""What the headers of a spreadsheet mean."""
+
+from collections.abc import Mapping
+
+from warledger._input import scalars
+from warledger._input.collector import Collector
+from warledger._input.grid import Grid, Recognise, Row
+from warledger._input.shape import MISTAKEN, loose, spellings
+from warledger._values.names import suggestion
+from warledger_rules.ruleset import RuleSet
+
+STAT = "stat "
+
+
+def recogniser(keys: tuple[str, ...], extra: Mapping[str, str], rules: RuleSet | None = None) -> Recognise:
+    known = {**spellings(keys), **extra}
+
+    def recognise(header: str) -> str | None:
+        if rules and (stat := rules.stat(header.strip(" .:*"))):
+            return STAT + stat
+        return known.get(loose(header))
+
+    return recognise
+
+
+def check_unknown(grid: Grid, keys: tuple[str, ...], fate: str, collector: Collector) -> None:
+    """A header that is nearly one of the missing columns is a slip. Any other is the user's own."""
+    missing = [key.capitalize() for key in keys if key not in grid.columns]
+    for label in grid.unknown:
+        if len(label) > 3 and (hint := suggestion(MISTAKEN.get(loose(label), label), missing, cutoff=0.8)):
+            collector.fail(f'there is no column called "{label}".{hint}', grid.where)
+        elif any(label in row.others for row in grid.rows):
+            collector.warn(f'the column "{label}" is not one that Warledger knows, and {fate}', grid.where)
+
+
+def stats_of(row: Row, grid: Grid, rules: RuleSet) -> dict[str, object]:
+    """A row's stats, with an empty cell as an absent stat. Empty if the row gives none at all."""
+    stats = {stat: row.cells.get(STAT + stat) for stat in rules.stats if STAT + stat in grid.columns}
+    return {} if all(map(scalars.absent, stats.values())) else stats

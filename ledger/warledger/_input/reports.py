@@ -1,0 +1,182 @@
+"""Battle reports: one from TOML, or a season of them from a spreadsheet."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from warledger._file.folders import PathLike
+from warledger._input import files, scalars
+from warledger._input.collector import Collector
+from warledger._input.dates import order_shown, parse_date
+from warledger._input.shape import conform, loose, spellings
+from warledger._values.errors import InputError
+from warledger._values.sheets import Report
+
+ReportSource = PathLike | Report | Mapping[str, Any] | Sequence[Report]
+KEYS = ("date", "battle", "points", "board", "note", "army", "opponent", "guests", "winners", "result")
+UNIT_KEYS = ("unit", "wounds", "ignored", "lost", "killed")
+HEADERS = {"name": "battle", "game": "battle", "played": "date", "armies": "army", "army1": "army", "army2": "opponent"}
+HEADERS |= {"armya": "army", "armyb": "opponent", "against": "opponent", "vs": "opponent", "outcome": "result"}
+RESULTS = dict.fromkeys(("w", "win", "won", "victory"), "won") | dict.fromkeys(("l", "loss", "lost", "defeat"), "lost")
+RESULTS |= dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), "drawn")
+
+
+def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
+    name = ""
+    found: Sequence[object]
+    if isinstance(source, str | os.PathLike):
+        name, data = os.fspath(source), files.read_bytes(source)
+        found = _season(data, name, collector) if files.kind_of(data, name) == "table" else [files.toml(data, name)]
+    else:
+        found = source if isinstance(source, Sequence) else [source]
+    return [report for data in found if (report := conform(_counting_ones(data), Report, name, collector))]
+
+
+def _counting_ones(report: object) -> object:
+    """Killed = 1 is a count as well as a yes. They agree for an individual, and for a troop it is then asked which."""
+
+    def line(unit: object) -> object:
+        given = (
+            {spellings(UNIT_KEYS).get(loose(str(k))): v for k, v in unit.items()} if isinstance(unit, Mapping) else {}
+        )
+        if isinstance(unit, Mapping) and scalars.as_whole(given.get("killed")) == 1 and not given.get("lost"):
+            return {**{k: v for k, v in unit.items() if spellings(UNIT_KEYS).get(loose(str(k))) != "lost"}, "lost": 1}
+        return unit
+
+    if not isinstance(report, Mapping):
+        return report
+    return {key: [*map(line, value)] if isinstance(value, list | tuple) else value for key, value in report.items()}
+
+
+def _season(data: bytes, name: str, collector: Collector) -> list[dict[str, Any]]:
+    """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
+    from warledger._input.columns import check_unknown, recogniser
+    from warledger._input.grid import grids
+
+    battles: list[dict[str, Any]] = []
+    groups: dict[object, list[dict[str, Any]]] = {}
+    keys = (*KEYS, *UNIT_KEYS)
+    for grid in grids(data, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector):
+        check_unknown(grid, keys, "was left out", collector)
+        for needed in (("date",), ("winners", "result")):
+            if not grid.columns.intersection(needed):
+                raise files.refuse(f"there is no {needed[0].capitalize().removesuffix('s')} column", grid.where)
+        day_first = collector.day_first
+        if day_first is None:
+            day_first = order_shown(row.cells["date"] for row in grid.rows if "date" in row.cells)
+        battle: dict[str, Any] | None = None
+        for row in grid.rows:
+            with collector.at(row.where):
+                cells = row.cells
+                if "date" not in cells and battle is None:
+                    raise InputError("the row has no date")
+                date = (
+                    parse_date(cells["date"], day_first, in_file=True) if "date" in cells else battle and battle["date"]
+                )
+                continues = battle is not None and "unit" in cells and not cells.keys() & {"date", "battle"}
+                title = battle["name"] if battle and continues else scalars.text(cells.get("battle", ""))
+                alone = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
+                that_day = [] if alone else groups.setdefault((date, loose(title)), [])
+                battle = battle if continues and not cells.keys() & {"army", "opponent"} else _game_of(cells, that_day)
+                if battle is None:
+                    battle = {"name": title, "date": date, "where": row.where, "results": {}, "armies": []}
+                    battles.append(battle)
+                    that_day.append(battle)
+                _add_row(battle, cells, row.where)
+    if not battles and not collector.problems:
+        raise files.refuse("there are no rows under the header", name)
+    for battle in battles:
+        with collector.at(battle["where"]):
+            if not (results := battle.pop("results")) and scalars.absent(battle.get("winners")):
+                collector.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
+            _settle(battle, results)
+            armies = {loose(army) for army in battle["armies"]}
+            if not battle.pop("paired", False) and len(armies) > 3:
+                text = (
+                    f"its {len(armies)} armies were taken as one battle. For separate games, name each or its Opponent"
+                )
+                collector.warn(text, battle["where"])
+    return battles
+
+
+def _game_of(cells: Mapping[str, object], games: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+    """The one that a row belongs to, of the games that share its date and name. An Opponent fixes who played."""
+    named = {loose(army) for key in ("army", "opponent") for army in _names(cells.get(key))}
+    for game in games[::-1]:
+        playing = set(map(loose, game["armies"]))
+        if game.get("paired"):
+            fits = named == playing if "opponent" in cells else named <= playing
+        else:
+            fits = playing <= named or "opponent" not in cells
+        if fits:
+            return game
+    return None
+
+
+def _names(value: object) -> list[str]:
+    return (
+        []
+        if scalars.absent(value)
+        else [part.strip() for part in re.split(r"[;\n]", scalars.text(value, None)) if part.strip()]
+    )
+
+
+def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) -> None:
+    for key in ("points", "board", "note", "winners"):
+        if key in cells and loose(str(battle.setdefault(key, cells[key]))) != loose(str(cells[key])):
+            raise InputError(f"{key} is {scalars.shown(cells[key])} here and {scalars.shown(battle[key])} above")
+    ours, theirs = _names(cells.get("army")), _names(cells.get("opponent"))
+    battle["armies"] += [*ours, *theirs]
+    battle |= {"paired": True} if ours and theirs else {}
+    battle["guests"] = [*battle.get("guests", ()), *_names(cells.get("guests"))]
+    if ours and theirs and len(ours + theirs) > 2:
+        battle["sides"] = [ours, theirs]
+    if "result" in cells:
+        if (result := RESULTS.get(loose(str(cells["result"])))) is None or not ours:
+            raise InputError(
+                f"a result is won, lost or drawn, for the row's army, not {scalars.shown(cells['result'])}"
+            )
+        opposite = {"won": "lost", "lost": "won"}.get(result, result)
+        for army, outcome in [(army, result) for army in ours] + [(army, opposite) for army in theirs]:
+            if battle["results"].setdefault(army, outcome) != outcome:
+                raise InputError(f"{army} has {outcome} here and {battle['results'][army]} above")
+    if "unit" in cells:
+        unit = {key: cells[key] for key in UNIT_KEYS[1:] if not scalars.absent(cells.get(key))}
+        if loose(str(unit.get("lost"))) == "all":
+            unit |= {"lost": 0, "killed": True}
+        unit |= {"lost": _losses(unit["lost"])} if "lost" in unit else {}
+        called = scalars.name(cells["unit"])
+        called = f"{ours[0]}/{called}" if len(ours) == 1 else called
+        battle.setdefault("unit", []).append({**unit, "name": called, "where": where})
+    elif any(not scalars.absent(cells.get(key)) for key in UNIT_KEYS):
+        raise InputError("the row has wounds or losses but names no unit")
+
+
+def _losses(value: object) -> object:
+    """A number, or a list such as "Trooper 2; Sergeant"."""
+    if not isinstance(value, str) or scalars.as_whole(value) is not None:
+        return value
+    lost: dict[str, int] = {}
+    for part in filter(None, map(str.strip, re.split(r"[;,\n]", value[:2000]))):
+        match = re.fullmatch(r"(?P<count>\d+)\s*[x×]?\s+(?P<model>.+)", part)
+        match = match or re.fullmatch(r"(?P<model>.+?)(\s*[=:×]\s*|\s+x?\s*)(?P<count>\d+)", part)
+        model, count = (match["model"], int(match["count"])) if match else (part, 1)
+        lost[model] = lost.get(model, 0) + count
+    return lost
+
+
+def _settle(battle: dict[str, Any], results: Mapping[str, str]) -> None:
+    written = battle.get("winners")
+    named = [] if RESULTS.get(loose(str(written))) == "drawn" else _names(written)
+    won = [army for army, result in results.items() if result == "won"]
+    if results and written is not None and won and set(map(loose, won)) != set(map(loose, named)):
+        raise InputError("the Winner and Result columns disagree")
+    if "lost" in results.values() and not won and not named:
+        others = [army for army in dict.fromkeys(battle["armies"] + battle["guests"]) if army not in results]
+        if len(others) != 1:
+            raise InputError("an army lost, but nothing says who won")
+        won = others
+    if "drawn" in results.values() and (won or named):
+        raise InputError("the battle is given both a winner and a draw")
+    battle["winners"] = named or won

@@ -1,0 +1,86 @@
+"""Rule sets and changes to them, from a preset's name, a club's file or typed keys."""
+
+import csv
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from warledger._file.folders import PathLike, expanded
+from warledger._input import files, scalars
+from warledger._input.collector import Collector
+from warledger._input.shape import conform, loose
+from warledger._values.errors import InputError
+from warledger._values.names import suggestion
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.settings import PRESETS, Patch, as_data, faults, patched, preset
+from warledger_rules.values import among
+
+RulesSource = PathLike | RuleSet | Mapping[str, Any]
+
+
+def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
+    """A file that has no `stats` of its own is laid over its `base`, or else over the `current` rules."""
+    if isinstance(source, RuleSet):
+        return checked(as_data(source), "")
+    name = ""
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        if known := among(name, PRESETS):
+            return preset(known)
+        if not os.path.lexists(expanded(name)):
+            hint = suggestion(name, PRESETS, list_up_to=9)
+            raise files.refuse(f"there is no such rule set or file.{hint}", name)
+        source = files.toml(files.read_bytes(source), name)
+    files.check_depth(source)
+    data = dict(source)
+    keys = {loose(key): key for key in data}
+    if "base" in keys:
+        if (known := among(str(data.pop(keys["base"])), PRESETS)) is None:
+            raise files.refuse(f"this should be {' or '.join(PRESETS)}", f"{name}, base")
+        current = preset(known)
+    elif "stats" in keys:
+        return checked(data, name)
+    if current is None:
+        raise files.refuse('a rules file needs base = "warzone" (or "40k") to build on, or its own [stats]', name)
+    return checked(patched(as_data(current), respelled(data, as_data(current))), name)
+
+
+def checked(data: Patch, name: str) -> RuleSet:
+    collector = Collector()
+    rules = conform(data, RuleSet, name, collector)
+    for key, text in faults(rules) if rules and not collector.problems else ():
+        collector.fail(text, ", ".join(filter(None, (name, key))))
+    if rules is None or collector.problems:
+        raise InputError(*collector.problems)
+    return rules
+
+
+def respelled(patch: Patch, data: Patch) -> dict[str, Any]:
+    """`patch` with its keys spelled as `data` spells them, and the word "none" as a removal."""
+    result: dict[str, Any] = {}
+    known = {loose(key).removesuffix("s"): key for key in data} | {loose(key): key for key in data}
+    for key, value in patch.items():
+        spelled = key if key in data else known.get(loose(key)) or known.get(loose(key).removesuffix("s"), key)
+        if isinstance(value, Mapping):
+            inner = data.get(spelled)
+            value = respelled(value, inner if isinstance(inner, Mapping) else {})
+        result[spelled] = None if isinstance(value, str) and value.strip().lower() == "none" else value
+    return result
+
+
+def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """{"exp.victory": "2"} as {"exp": {"victory": "2"}}. A part of a key that has a dot in it goes in quotes."""
+    files.check_depth(settings)
+    patch: dict[str, Any] = {}
+    for key, value in settings.items():
+        *tables, last = next(csv.reader([scalars.name(key)], delimiter="."))
+        if isinstance(value, str) and value.strip()[:1] in ("[", "{", '"'):
+            value = files.toml(f"value = {scalars.text(value, 10_000)}".encode(), key)["value"]
+        table = patch
+        for name in tables:
+            table = table.setdefault(name, {})
+            if not isinstance(table, dict):
+                raise files.refuse("it is inside another key that is being set", key)
+        table[last] = dict(value) if isinstance(value, Mapping) else value
+    files.check_depth(patch)
+    return patch

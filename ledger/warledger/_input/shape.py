@@ -1,0 +1,212 @@
+"""Turns loose data into a struct, forgiving what is only spelling and listing all the rest.
+
+msgspec stops at the first error and matches keys exactly, so this walks its description of the type instead.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect as mi
+
+from warledger._input import scalars
+from warledger._input.collector import Collector
+from warledger._input.dates import parse_date
+from warledger._values.errors import InputError
+from warledger._values.names import suggestion
+from warledger_rules.values import listed, name_key
+
+S = TypeVar("S", bound=msgspec.Struct)
+BAD: Any = object()
+SYNONYMS = {
+    "cost": ("pts", "points", "pointscost", "costeach"),
+    "points": ("pts", "size"),
+    "count": ("number", "qty", "quantity"),
+    "kind": ("type",),
+    "exp": ("xp", "experience"),
+    "killed": ("died", "dead"),
+    "wounds": ("woundsinflicted", "woundsdealt", "woundscaused", "inflicted"),
+    "lost": ("losses", "casualties", "modelslost"),
+    "abilities": ("ability", "hsa", "hsas"),
+    "equipment": ("specialequipment", "gear", "wargear"),
+    "powers": ("specialpower", "specialpowers"),
+    "armies": ("army",),
+    "invulnerable": ("inv", "invuln"),
+    "individual": ("hero", "character", "single"),
+    "troop": ("squad", "unit"),
+    "hsa": ("ability", "heroicspecialability"),
+    "profile": ("model", "character", "unit", "troop", "individual"),
+}
+
+
+# Words that are not the key, but are written for it, and that likeness of spelling would match to another.
+MISTAKEN = {"kills": "wounds"}
+
+
+@lru_cache(maxsize=4096)
+def loose(key: str) -> str:
+    """A key or header without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name_key(key))
+
+
+@cache
+def spellings(keys: tuple[str, ...]) -> dict[str, str]:
+    """Each way to write one of these keys. A key's own spelling beats a plural, which beats a synonym."""
+    known = {synonym: key for key in keys for synonym in SYNONYMS.get(key, ())}
+    known |= {loose(key).removesuffix("s") if key.endswith("s") else f"{loose(key)}s": key for key in keys}
+    return known | {loose(key): key for key in keys}
+
+
+_describe = cache(mi.type_info)
+
+
+def conform(data: object, shape: type[S], where: str, collector: Collector) -> S | None:
+    """The struct, less any part that is wrong. Those parts are in `collector.problems`."""
+    if isinstance(data, msgspec.Struct):
+        data = _plain(data)
+    result = _Walk(where, collector).value(data, _describe(shape), "")
+    return None if result is BAD else result
+
+
+def _plain(sheet: msgspec.Struct) -> Any:
+    """A struct's fields are not checked when it is made, so it may hold anything."""
+    try:
+        return msgspec.to_builtins(sheet)
+    except (TypeError, RecursionError) as error:
+        raise InputError(f"this {type(sheet).__name__} holds something that cannot be read: {error}") from error
+
+
+class _Walk:
+    def __init__(self, source: str, collector: Collector) -> None:
+        self.source, self.collector = source, collector
+
+    def place(self, path: str) -> str:
+        return ", ".join(filter(None, (self.source, path)))
+
+    def value(self, data: Any, shape: mi.Type, path: str) -> Any:
+        try:
+            return self._value(data, shape, path)
+        except InputError as error:
+            if error.hint:
+                raise
+            self.collector.fail(error.problems[0].text, self.place(path))
+            return BAD
+
+    def _value(self, data: Any, shape: mi.Type, path: str) -> Any:
+        if isinstance(shape, mi.StrType):
+            result = scalars.text(data, shape.max_length)
+            return scalars.name(result) if shape.min_length else result
+        if isinstance(shape, mi.IntType):
+            is_save = shape.le == 7 and isinstance(data, str)
+            return scalars.whole(data.strip().rstrip("+") if is_save else data, shape.ge, shape.le)
+        if isinstance(shape, mi.StructType):
+            return self._struct(data, shape, path)
+        if isinstance(shape, mi.UnionType):
+            return self._union(data, shape, path)
+        if isinstance(shape, mi.VarTupleType | mi.TupleType):
+            return self._list(data, shape, path)
+        if isinstance(shape, mi.DictType):
+            return self._table(data, shape, path)
+        if isinstance(shape, mi.BoolType):
+            return scalars.flag(data)
+        if isinstance(shape, mi.DateType):
+            return parse_date(data, self.collector.day_first, in_file=bool(self.source))
+        if isinstance(shape, mi.FloatType):
+            return _decimal(data, shape)
+        if isinstance(shape, mi.LiteralType):
+            options = tuple(map(str, shape.values))
+            if (known := spellings(options).get(loose(scalars.text(data)))) is None:
+                raise InputError(f"this should be {listed(options)}, not {scalars.shown(data)}")
+            return known
+        raise TypeError(f"no reader for {shape}")
+
+    def _union(self, data: Any, shape: mi.UnionType, path: str) -> Any:
+        options = {type(option): option for option in shape.types}
+        if options.keys() == {mi.IntType, mi.StrType, mi.NoneType}:
+            return scalars.stat(data)
+        if mi.NoneType in options and scalars.absent(data):
+            return None
+        wanted: list[type[mi.Type]] = [mi.BoolType] if isinstance(data, bool) else []
+        if isinstance(data, Mapping):
+            wanted = [mi.DictType, mi.StructType]
+        elif isinstance(data, list | tuple):
+            wanted = [mi.VarTupleType, mi.TupleType]
+        elif isinstance(data, str) and scalars.as_whole(data) is None:
+            wanted = [mi.StrType, mi.VarTupleType, mi.BoolType]
+        wanted += [mi.IntType, mi.FloatType]
+        return self._value(data, next((options[kind] for kind in wanted if kind in options), shape.types[0]), path)
+
+    def _list(self, data: Any, shape: mi.VarTupleType | mi.TupleType, path: str) -> Any:
+        items = data if isinstance(data, list | tuple) else [] if scalars.absent(data) else [data]
+        if isinstance(shape, mi.TupleType):
+            if len(items) != len(shape.item_types):
+                raise InputError(f"this should be a list of {len(shape.item_types)}")
+            parts = tuple(self.value(item, kind, path) for item, kind in zip(items, shape.item_types, strict=True))
+            return BAD if any(part is BAD for part in parts) else parts
+        if len(items) > (limit := shape.max_length or 100_000):
+            raise InputError(f"there are {len(items):,}, and the limit is {limit:,}")
+        if len(items) < (shape.min_length or 0):
+            raise InputError("this cannot be empty")
+        parts = tuple(self.value(item, shape.item_type, f"{path} {n}") for n, item in enumerate(items, 1))
+        return tuple(part for part in parts if part is not BAD)
+
+    def _table(self, data: Any, shape: mi.DictType, path: str) -> Any:
+        if not isinstance(data, Mapping):
+            raise InputError(f"this should be a table, such as {{ name = value }}, not {scalars.shown(data)}")
+        if not (shape.min_length or 0) <= len(data) <= (limit := shape.max_length or 10_000):
+            raise InputError(f"this should have from {shape.min_length or 0} to {limit:,} keys")
+        result, seen = {}, set()
+        for key, item in data.items():
+            name = self.value(key, shape.key_type, path)
+            if name is not BAD and name_key(name) in seen:
+                self.collector.fail(f"{name} is given twice", self.place(path))
+            elif name is not BAD and (value := self.value(item, shape.value_type, _inside(path, name))) is not BAD:
+                result[name] = value
+                seen.add(name_key(name))
+        return result
+
+    def _struct(self, data: Any, shape: mi.StructType, path: str) -> Any:
+        if isinstance(data, msgspec.Struct):
+            data = _plain(data)
+        fields = {field.encode_name: field for field in shape.fields}
+        if isinstance(data, str) and [name for name, field in fields.items() if field.required] == ["name"]:
+            data = {"name": data}
+        if not isinstance(data, Mapping):
+            raise InputError(f"this should be a table of keys and values, not {scalars.shown(data)}")
+        if "where" in fields and isinstance(data.get("where"), str) and (path or data["where"] != self.source):
+            return _Walk(data["where"], self.collector).value(data, shape, "")
+        known, values = spellings(tuple(fields)), {}
+        for key, item in data.items():
+            name = key if key in fields else known.get(loose(str(key)))
+            if name is None:
+                meant = MISTAKEN.get(loose(str(key)), str(key))
+                hint = suggestion(meant, (other for other in fields if other != "where"), list_up_to=30)
+                self.collector.fail(f"there is no key called {scalars.shown(key)}.{hint}", self.place(path))
+            elif fields[name].name in values:
+                self.collector.fail(f"{name} is given twice", self.place(path))
+            elif name != "where":
+                values[fields[name].name] = self.value(item, fields[name].type, _inside(path, name))
+        for name, field in fields.items():
+            if field.required and field.name not in values:
+                self.collector.fail(f"{name} is missing", self.place(path))
+        if any(field.required and values.get(field.name, BAD) is BAD for field in shape.fields):
+            return BAD
+        values |= {"where": self.place(path)} if "where" in fields else {}
+        return shape.cls(**{name: value for name, value in values.items() if value is not BAD})
+
+
+def _inside(path: str, key: str) -> str:
+    return key if not path else f"{path}, {key}" if re.search(r" \d+$", path) else f"{path}.{key}"
+
+
+def _decimal(data: object, shape: mi.FloatType) -> float:
+    try:
+        number = float(scalars.text(data).rstrip('"').replace(",", "."))
+    except (ValueError, InputError):
+        raise InputError(f"this should be a number, not {scalars.shown(data)}") from None
+    low = shape.gt if shape.ge is None else shape.ge
+    if not (low or 0) <= number <= (shape.le or 0) or number == shape.gt:
+        raise InputError(f"this should be between {low} and {shape.le}, not {scalars.shown(data)}")
+    return number
