@@ -110,6 +110,11 @@ def plain(value):
     return json.loads(msgspec.json.encode(value))
 
 
+def as_1_0_0_shows(units):
+    """Its JSON of a unit lacks two fields."""
+    return [{key: value for key, value in unit.items() if key not in ("standing", "gone")} for unit in plain(units)]
+
+
 def formats(campaign):
     """The format that the header and each entry are marked with."""
     return [json.loads(line)["format"] for line in campaign.path.read_bytes().splitlines()]

@@ -6,8 +6,7 @@ import shlex
 
 from textual import events
 
-from warledger_tui.app import commands
-from warledger_tui.app.dialogs.busy import Busy
+from warledger_tui.app.flows import commands
 from warledger_tui.app.main import Warledger
 
 
@@ -19,8 +18,8 @@ class Player:
         """Until the app has handled every message, and those that they sent in turn, and has no work in hand."""
         for _ in range(3):
             await self.pilot.pause(0)
-            while any(isinstance(screen, Busy) for screen in self.app.screen_stack):
-                await self.pilot.pause(0.05)
+            while self.app.is_working:
+                await asyncio.sleep(0.005)
 
     async def keys(self, script):
         """Each word is a key, or =text to type in, or :Title for that command of the palette."""

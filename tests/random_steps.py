@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 import warledger
 from kit import hero, squad
+from warledger import actions
 
 SETTINGS = ("exp.victory", "exp.wound", "cost.death", "buy.stat.CC.exp", "league.win")
 
@@ -44,7 +45,7 @@ class Turn:
         return self.one_of(entry for entry in entries if entry.undone == undone and not self.is_twin(entry))
 
     def is_twin(self, entry):
-        return entry.kind in ("battle", "enlistment") and not entry.undone and entry.ref not in self.counting
+        return entry.kind in ("battle", "enlistment", "batch") and not entry.undone and entry.ref not in self.counting
 
     @property
     def counting(self):
@@ -66,7 +67,8 @@ class Turn:
         units = self.dice.sample(fit, min(len(fit), 3))
         lines = [{"name": unit.id} | (self.tally(unit) if tallies else {}) for unit in units]
         won = tallies and len({unit.army_id for unit in units}) > 1 and self.dice.random() < 0.7
-        return {"name": name or self.name("Battle"), "date": date, "winners": [units[0].army_id] * won, "unit": lines}
+        winners = [units[0].army_id] if won else []
+        return {"name": name or self.name("Battle"), "date": date, "winners": winners, "unit": lines}
 
     def tally(self, unit):
         # A troop often loses all but one, so that there are survivors to promote.
@@ -303,6 +305,42 @@ def accept_as_distinct(turn):
     return conflict and action("accept", conflict.ref, "They differ", distinct=True)
 
 
+def grant_and_spend(turn):
+    """The purchase is paid for by the ruling before it."""
+    buyer = turn.unit(lambda unit: unit.kind != "troop" and unit.status == "active" and unit.exp >= 0)
+    offers = turn.campaign.offers(buyer.id) if buyer else ()
+    offer = turn.one_of(offer for offer in offers if offer.kind == "stat" and offer.price)
+    return offer and action(
+        "do", actions.Ruling(buyer.id, "exp", offer.price, "Gift"), actions.Spend(buyer.id, offer.name)
+    )
+
+
+def ruling_and_late_battle(turn):
+    """Its parts have different places in the order of play."""
+    unit, report = turn.unit(lambda unit: not unit.gone), turn.report(turn.past())
+    return report and action("do", actions.Ruling(unit.id, "exp", 2, "Painted"), actions.Battle(report))
+
+
+def recruit_and_rule(turn):
+    army, name = turn.one_of(turn.state.armies), turn.name("Recruit")
+    enlisting = army and actions.Enlist({"name": army.name, "unit": [hero(name)]})
+    return army and action(
+        "do", enlisting, actions.SetRules({"exp.wound": 2}), actions.Ruling(name, "exp", 5, "Ringer")
+    )
+
+
+def amend_part_of_a_batch(turn):
+    if (entry := turn.entry("batch")) is None:
+        return None
+    parts = turn.campaign.actions(entry.ref)
+    changed = [replace(part, change=part.change + 1) if isinstance(part, actions.Ruling) else part for part in parts]
+    return action("do", *changed, amends=entry.ref)
+
+
+def note_with_a_key(turn):
+    return action("note", "From the chat", key=turn.name("chat"))
+
+
 # What a campaign that had been played without one of them would simply lack.
 PLAIN = (battle, battle, spend, choose, promote, ruling, rules_from_now, enlist)
 PLAY = (battle, shared_battle, late_battle, battle_before_enlisting, open_live, ruling, shared_ruling, note)
@@ -313,4 +351,5 @@ RULES = (rules_from_now, rules_from_the_start, rules_from_a_past_day, rules_from
 CORRECTIONS = (undo_latest, undo_any, undo_enlistment, undo_what_paid, redo)
 CORRECTIONS += (amend_tallies, amend_day, amend_army, amend_ruling)
 SETTLING = (accept, accept_as_distinct)
-EVERY = (*PLAY, *ADVANCES, *LIVE, *UPKEEP, *RULES, *CORRECTIONS, *SETTLING)
+PROGRAMS = (grant_and_spend, ruling_and_late_battle, recruit_and_rule, amend_part_of_a_batch, note_with_a_key)
+EVERY = (*PLAY, *PROGRAMS, *ADVANCES, *LIVE, *UPKEEP, *RULES, *CORRECTIONS, *SETTLING)

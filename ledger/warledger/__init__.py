@@ -3,23 +3,24 @@
     campaign = warledger.open("club.jsonl")
     print(campaign.state().unit("Grim").cost, campaign.why("Grim", "cost"))
 
-The public API is the names in `__all__` here and in `warledger.events`, `warledger.table` and `warledger.reports`.
+The public API is the names in `__all__` here and in the modules `actions`, `events`, `views`, `table` and `reports`.
 """
 
+import typing as _typing
 from importlib import import_module as _import
-from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from warledger import events
+from warledger import actions, events
 from warledger._campaign.campaign import Campaign
 from warledger._campaign.checking import Checkup, repair, verify
 from warledger._campaign.opening import create, open
 from warledger._campaign.options import Options
+from warledger._engine.changes import diff
+from warledger._features.battles.lists import Muster
 from warledger._file.folders import campaigns
 from warledger._file.lines import schema
-from warledger._queries.changes import diff
-from warledger._queries.lists import Muster
+from warledger._queries.following import EventsSince
+from warledger._queries.search import ENTRY_KINDS
 from warledger._queries.standings import HeadToHead, Honour, Standing, Standings, standings
-from warledger._queries.summary import ENTRY_KINDS
 from warledger._values.errors import (
     DamagedLedger,
     InputError,
@@ -32,26 +33,34 @@ from warledger._values.errors import (
     WouldConflict,
     WouldUpgrade,
 )
-from warledger._values.history import Change, Conflict, Entry, Milestone, Offer, Receipt, Step, Task
+from warledger._values.history import Change, Conflict, Entry, Milestone, Offer, Part, Point, Receipt, Ref, Step, Task
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
+from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
+from warledger.events import EntryKind
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Choice, Item
+from warledger_rules.values import Choice, Item, Stat
 
 __version__ = "1.0.0"
 __all__ = [
     "ENTRY_KINDS",
     "Army",
     "ArmySheet",
+    "ArmySource",
     "Battle",
     "Campaign",
+    "CatalogueSource",
     "Change",
     "Checkup",
     "Choice",
     "Conflict",
     "DamagedLedger",
     "Entry",
+    "EntryKind",
+    "EventsSince",
     "Fielded",
+    "File",
+    "FileSource",
     "HeadToHead",
     "Honour",
     "InputError",
@@ -65,16 +74,23 @@ __all__ = [
     "Note",
     "Offer",
     "Options",
+    "Part",
     "Player",
+    "Point",
     "Problem",
+    "Progress",
     "Receipt",
+    "Ref",
     "Refusal",
     "Report",
+    "ReportSource",
     "RuleSet",
+    "RulesSource",
     "Side",
     "Stale",
     "Standing",
     "Standings",
+    "Stat",
     "State",
     "Step",
     "StorageError",
@@ -85,6 +101,7 @@ __all__ = [
     "WouldConflict",
     "WouldUpgrade",
     "WoundReport",
+    "actions",
     "campaigns",
     "create",
     "diff",
@@ -96,14 +113,15 @@ __all__ = [
     "standings",
     "table",
     "verify",
+    "views",
 ]
 
-if _TYPE_CHECKING:
-    from warledger import reports, table
+if _typing.TYPE_CHECKING:
+    from warledger import reports, table, views
 else:
 
     def __getattr__(name: str) -> object:
-        """`reports` and `table` load when they are first used, so that reading a ledger starts quickly."""
-        if name in ("reports", "table"):
+        """These modules load when they are first used, so that reading a ledger starts quickly."""
+        if name in ("reports", "table", "views"):
             return _import(f"warledger.{name}")
         raise AttributeError(f"module 'warledger' has no attribute {name!r}")

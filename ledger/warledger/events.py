@@ -1,7 +1,7 @@
 """The facts that a ledger stores.
 
-Exp earned, ranks, stats and costs are never among them: the projection derives those. Fields named `player`, `army`,
-`unit`, `target`, `troop`, `model`, `battle` and `entry` hold ids, which are the same in every copy of a ledger.
+Exp earned, ranks, stats and costs are never among them: the projection derives those. Events point at players,
+armies, units, models, battles and entries by ids, which are the same in every copy of a ledger.
 """
 
 import datetime as dt
@@ -27,6 +27,7 @@ from warledger_rules.values import (
     UnitKind,
     Value,
     frozen,
+    nested_deeper_than,
 )
 
 __all__ = [
@@ -44,6 +45,7 @@ __all__ = [
     "ConflictAccepted",
     "ConflictKind",
     "EntryAmended",
+    "EntryKind",
     "EntryRedone",
     "EntryUndone",
     "Event",
@@ -75,7 +77,9 @@ __all__ = [
     "WoundSaved",
 ]
 
-_Id = Annotated[str, Meta(max_length=40)]
+# The history finds the ids of players, armies, units, models and battles by this mark, to follow them through a merge.
+_Id = Annotated[str, Meta(max_length=40, extra={"is_id": True})]
+_EntryId = Annotated[str, Meta(max_length=40)]
 _Die = Annotated[int, Meta(ge=1, le=6)]
 _Status = Literal["active", "lone survivor", "wiped out", "promoted", "retired"]
 
@@ -157,11 +161,7 @@ class RulesChanged(_Event, frozen=True, tag="rules-changed"):
     from_start: bool = False
 
     def __post_init__(self) -> None:
-        level: list[Any] = [self.changes]
-        for _ in range(8):
-            tables = [value.values() if isinstance(value, dict) else value for value in level]
-            level = [value for table in tables for value in table if isinstance(value, dict | list | tuple)]
-        if level:
+        if nested_deeper_than(8, self.changes):
             raise ValueError("a rule change is nested too deeply")
         force_setattr(self, "changes", frozen(self.changes))
 
@@ -368,9 +368,10 @@ class NoteAdded(_Event, frozen=True, tag="note-added"):
     text: Prose
     unit: _Id | None = None
     battle: _Id | None = None
-    entry: _Id | None = None
+    entry: _EntryId | None = None
 
 
+# Any event but a correction. What can be asked for is in `warledger.actions`.
 Action = (
     CampaignBegun
     | CampaignRenamed
@@ -407,6 +408,11 @@ Action = (
 )
 
 
+EntryKind = Literal[
+    "campaign", "rename", "rules", "catalogue", "enlistment", "handover", "refit", "retirement", "battle", "action",
+    "closing", "purchase", "choice", "promotion", "ruling", "note", "acceptance", "undo", "redo", "amendment",
+    "opening", "batch",
+]  # fmt: skip
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
     "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range",
@@ -419,7 +425,7 @@ class ConflictAccepted(_Event, frozen=True, tag="conflict-accepted"):
     "waived" is for a rule that only new actions are held to. "distinct" says that an entry repeats no other copy's.
     """
 
-    entry: _Id
+    entry: _EntryId
     rule: Name
     kind: ConflictKind | Literal["waived", "distinct"]
     reason: Prose
@@ -428,17 +434,17 @@ class ConflictAccepted(_Event, frozen=True, tag="conflict-accepted"):
 
 
 class EntryUndone(_Event, frozen=True, tag="entry-undone"):
-    entries: tuple[_Id, ...]
+    entries: tuple[_EntryId, ...]
 
 
 class EntryRedone(_Event, frozen=True, tag="entry-redone"):
-    entries: tuple[_Id, ...]
+    entries: tuple[_EntryId, ...]
 
 
 class EntryAmended(_Event, frozen=True, tag="entry-amended"):
     """`events` count in place of the original entry's."""
 
-    entry: _Id
+    entry: _EntryId
     events: Annotated[tuple[Action, ...], Meta(min_length=1)]
 
 

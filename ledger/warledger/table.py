@@ -5,18 +5,17 @@ function wants a model's stat, it takes a number, a Unit (meaning its first kind
 """
 
 import contextlib
-import os
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from warledger._file.folders import PathLike
 from warledger._input import files, scalars, shorthand
 from warledger._input.collector import Collector
 from warledger._input.shape import conform
 from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.sources import FileSource, plain_data
 from warledger._values.state import Model, Unit
 from warledger_rules import assault, combat, gear
 from warledger_rules import odds as _odds
@@ -31,11 +30,13 @@ from warledger_rules.values import Item, listed, name_key
 
 __all__ = [
     "Attack",
+    "AttackSource",
     "Backblast",
     "Blow",
     "Chances",
     "Charge",
     "Deviation",
+    "Fighter",
     "Indirect",
     "Odds",
     "Question",
@@ -62,14 +63,21 @@ __all__ = [
     "to_hit",
 ]
 
-AttackSource = Attack | PathLike | Mapping[str, Any]
+AttackSource = Attack | FileSource | Mapping[str, Any]
 Fighter = int | Unit | Model
 _S = TypeVar("_S", Shooting, Area, Assault, Combat)
+# Each section's field in a rule set, and the preset that has it.
+_SECTIONS = {
+    Shooting: ("shooting", "40k"),
+    Area: ("area", "40k"),
+    Assault: ("assault", "40k"),
+    Combat: ("combat", "warzone"),
+}
 
 
 def _section(rules: RuleSet | None, kind: type[_S]) -> _S:
-    name = kind.__name__.lower()
-    found: _S = getattr(rules, name, None) or getattr(preset("warzone" if kind is Combat else "40k"), name)
+    name, game = _SECTIONS[kind]
+    found: _S = getattr(rules, name, None) or getattr(preset(game), name)
     return found
 
 
@@ -78,17 +86,13 @@ def _at_the_table(source: object = None) -> Iterator[None]:
     try:
         yield
     except combat.Impossible as error:
-        raise InputError(
-            Problem(str(error), os.fspath(source) if isinstance(source, str | os.PathLike) else "")
-        ) from None
+        raise InputError(Problem(str(error), files.name_of(source))) from None
 
 
 def read_attack(source: AttackSource) -> Attack:
     """An attack from a TOML file or a dict, checked."""
-    name, data, collector = "", source, Collector()
-    if isinstance(source, str | os.PathLike):
-        name = os.fspath(source)
-        data = files.toml(files.read_bytes(source), name)
+    name, collector = files.name_of(source), Collector()
+    data = files.toml(*files.read(source)) if files.is_file(source) else source
     attack = conform(data, Attack, name, collector)
     if attack is None or collector.problems:
         raise InputError(*collector.problems)
@@ -130,7 +134,7 @@ def resolve(
     `choices` follow any in the attack itself. Running out of dice or choices is an error, unless `partial`: then the
     result's `question` says what to ask the players, and you call again with their answer added.
     """
-    described = read_attack(attack)
+    described, rolls = read_attack(attack), plain_data(rolls)
     described = replace(described, choices=(*described.choices, *choices))
     chance = random.Random(seed)
     # random() is the one method whose sequence Python promises to keep from release to release.
@@ -155,7 +159,7 @@ def charge(
     distance: float, *, rolls: Sequence[int] = (), seed: int | None = None, rules: RuleSet | None = None
 ) -> Charge:
     """Whether a charge reaches, and how far the unit may move if it does not."""
-    section, chance = _section(rules, Assault), random.Random(seed)
+    section, chance, rolls = _section(rules, Assault), random.Random(seed), plain_data(rolls)
     if seed is not None and not rolls:
         rolls = [int(chance.random() * 6) + 1 for _ in range(section.charge_dice)]
     with _at_the_table():
@@ -166,9 +170,7 @@ def charge(
 def _stat(fighter: Fighter, stat: str) -> int:
     if not isinstance(fighter, Unit | Model):
         return scalars.whole(fighter, 0, 999)
-    if not isinstance(value := fighter.stats.get(stat), int):
-        raise InputError(f"{fighter.name} has no {stat}")
-    return value
+    return fighter.stat(stat)
 
 
 def to_hit(

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from warledger_rules.ruleset import Inches, Shooting
+from warledger_rules.ruleset import IS_A_ROLL, Inches, Shooting
 from warledger_rules.values import Count, Label, Name, Tally, Value
 
-Need = Annotated[int, Meta(ge=1, le=7)]
+Need = Annotated[int, Meta(ge=1, le=7, extra=IS_A_ROLL)]
 Characteristic = Annotated[int, Meta(ge=1, le=99)]
 Coordinate = Annotated[float, Meta(ge=-1000, le=1000)]
 Point = tuple[Coordinate, Coordinate]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from warledger_rules.costs import plus_percent
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Item, UnitKind, among, listed, name_key
+from warledger_rules.values import Breach, Item, UnitKind, among, item_key, listed, name_key
 
 SHOTGUN_OPTIONS = ("templates", "slugs")
 # Words in a weapon's name or tags that settle whether it is a sidearm.
@@ -131,3 +131,9 @@ def starting_hsas(rules: RuleSet, kind: UnitKind, hsas: Sequence[str]) -> Breach
     if rules.club.no_starting_hsa and hsas and kind != "personality":
         return Breach("club.no-starting-hsa", f"it cannot start with {listed(hsas, 'and')}: HSAs come only through Exp")
     return None
+
+
+def catalogue(rules: RuleSet, imported: Iterable[Item]) -> tuple[Item, ...]:
+    """What was imported overrides an item of the same name in the rule set."""
+    known = [Item(name, item.kind, item.cost, item.tags) for name, item in rules.items.items()]
+    return tuple({item_key(item): item for item in (*known, *imported)}.values())

@@ -10,6 +10,7 @@ from warledger_rules.values import Count, FrozenDict, Label, Name, Points, Prose
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 Inches = Annotated[float, Meta(gt=0, le=1000)]
+IS_A_ROLL = {"is_a_roll": True}  # Marks a number that people write as 3+.
 
 # What a unit shows besides its stats, and other words for those.
 OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
@@ -143,7 +144,7 @@ class Area(Section, frozen=True):
     large_marker: Inches
     template_length: Inches
     template_width: Inches
-    wall_cover: Annotated[int, Meta(ge=2, le=6)]
+    wall_cover: Annotated[int, Meta(ge=2, le=6, extra=IS_A_ROLL)]
     bases: Mapping[Name, Count]
 
 

@@ -64,8 +64,9 @@ def without(patch: Patch, overriding: Patch) -> dict[str, Any]:
 
 
 def leaves(data: Patch, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Each value with its dotted key."""
-    for key, value in data.items():
+    """Each value with its dotted key. A part of a key that has a dot or a quote in it goes in quotes."""
+    for name, value in data.items():
+        key = '"' + name.replace('"', '""') + '"' if "." in name or '"' in name else name
         if isinstance(value, Mapping):
             yield from leaves(value, f"{prefix}{key}.")
         else:

@@ -1,7 +1,7 @@
 """The small values that every rule speaks in."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NoReturn, TypeVar
 
@@ -51,6 +51,15 @@ def frozen(value: Any) -> Any:
     return tuple(map(frozen, value)) if type(value) is list else value
 
 
+def nested_deeper_than(limit: int, data: object) -> bool:
+    """It does not recurse, so whatever reads the data afterwards may. A table that holds itself is endlessly deep."""
+    level = [data] if isinstance(data, Mapping | list | tuple) else []
+    for _ in range(limit):
+        inside = (value for table in level for value in (table.values() if isinstance(table, Mapping) else table))
+        level = list({id(value): value for value in inside if isinstance(value, Mapping | list | tuple)}.values())
+    return bool(level)
+
+
 class Value(Struct, frozen=True):
     """A frozen struct that holds mappings, which it freezes too."""
 
@@ -66,6 +75,10 @@ class Breach(Struct, frozen=True):
     rule: str
     text: str
     amount: int = 0
+
+    def led_by(self, lead: str) -> "Breach":
+        """With words before it that say what cannot be done."""
+        return Breach(self.rule, f"{lead}: {self.text}", self.amount) if lead else self
 
 
 class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -106,6 +119,11 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name.translate(_UNSEEN)).translate(_TYPOGRAPHY).casefold().split())
 
 
+def item_key(item: Item) -> str:
+    """What a catalogue knows an item by. A profile can share its name with a weapon, or with another faction's profile."""
+    return f"{name_key(item.name)}\0{name_key(item.faction)}" if item.kind == "profile" else name_key(item.name)
+
+
 def among(name: str, names: Iterable[str]) -> str | None:
     """The spelling of `name` that `names` uses, if it has one."""
     key = name_key(name)
@@ -116,6 +134,11 @@ def listed(words: Iterable[object], last: str = "or") -> str:
     """`a, b or c`."""
     *head, tail = [str(word) for word in words] or [""]
     return f"{', '.join(head)} {last} {tail}" if head else tail
+
+
+def first_few(words: Sequence[str], most: int) -> list[str]:
+    """The first of some words or lines, and then how many more there are."""
+    return [*words[:most], f"{len(words) - most} more"] if len(words) > most else list(words)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -26,12 +26,12 @@ import random_steps as steps
 import warledger
 from clocks import clock
 from interrupting import everything, interrupted
-from kit import campaign_of, figures, formats, hero, joined_by_git, plain, squad, todo_by_id, write
+from kit import as_1_0_0_shows, campaign_of, figures, formats, hero, joined_by_git, squad, todo_by_id, write
 from warledger._campaign.ledger import Ledger
 from warledger._engine import as_known, projection
 from warledger._engine.projection import Projection
-from warledger._history import ids
-from warledger._history.order import Order
+from warledger._features.table import FEATURES
+from warledger._history import extending, ids, placing
 
 # Which steps Hypothesis favours changes with its version, so batches are played until everything has been reached.
 LEAST_BATCHES = int(os.environ.get("WARLEDGER_RANDOM_BATCHES", "2"))
@@ -43,16 +43,18 @@ END_OF_TIME = "2199-12-31"
 seeds = st.integers(0, 2**20)
 PATHS = {
     Projection: ("_refold", "_refold_all", "first", "only"),
-    Order: ("extend", "_flip", "_restate", "_move_up", "_keep_players", "_wait_for_days", "_twin_anchors"),
+    projection: ("extend",),
+    extending: ("_undo_or_redo", "_amend_tallies"),
+    placing: ("_move_up", "_keep_players", "_wait_for_days", "_anchors_of_originals"),
     Ledger: ("recover",),
 }
-QUICK_PATHS = ("extend", "_flip", "_restate")  # These return None where they leave the work to a full replay.
+QUICK_PATHS = ("extend", "_undo_or_redo", "_amend_tallies")  # They return None to leave it to a full replay.
 WANTED = [
     *(step.__name__ for step in steps.EVERY),
     *(name for names in PATHS.values() for name in names),
     *(f"{name}, left to a full replay" for name in QUICK_PATHS),
     *(f"conflict: {kind}" for kind in ("twin", "repeat", "overdrawn", "missing", "unfit", "survivor")),
-    *("interrupted", "merged", "repaired", "replaced", "a purchase before a change's day"),
+    *("interrupted", "merged", "repaired", "replaced", "a purchase before a change's day", "a follower went back"),
     *("1.0.0 agrees", "1.0.0 asks for an upgrade"),
 ]
 
@@ -75,6 +77,7 @@ class Laptop:
         self.watcher = warledger.open(campaign.path)
         self.bytes = campaign.path.read_bytes()
         self.known = {}
+        self.followed, self.followed_up_to = [], 0
 
 
 class Club(RuleBasedStateMachine):
@@ -138,6 +141,9 @@ class Club(RuleBasedStateMachine):
         if name == "give_up" and receipt.recorded:
             assert "refund" not in [conflict.kind for conflict in receipt.conflicts if conflict.ref == receipt.ref]
             assert [event.kind for event in campaign.entry(receipt.ref).events[1:] if event.rule == "cost.frozen"] == []
+        if "key" in action.keywords and receipt.recorded:
+            again = action.run(campaign)
+            assert (again.recorded, again.id, len(campaign)) == (False, receipt.id, receipt.ref)
         self.reached[name] += receipt.recorded
 
     def check_its_price(self, action, preview):
@@ -192,6 +198,11 @@ class Club(RuleBasedStateMachine):
     @rule(seed=seeds)
     def look_after_an_army(self, seed):
         self.do(steps.UPKEEP, seed)
+
+    @precondition(lambda self: self.batch % 2)  # The other campaigns stay in format 1 for longer, for 1.0.0 to read.
+    @rule(seed=seeds)
+    def be_a_program(self, seed):
+        self.do(steps.PROGRAMS, seed)
 
     @rule(seed=seeds)
     def change_the_rules(self, seed):
@@ -262,7 +273,7 @@ class Club(RuleBasedStateMachine):
         assert "lacks 2 entries" in " ".join(warledger.open(self.campaign.path).warnings)
         self.campaign.merge(max(self.folder.glob(f"{self.campaign.path.name}.replaced-*"), key=by_number), confirm=True)
         assert {entry.id for entry in self.campaign.log()} > ids_before
-        self.laptop.bytes, self.laptop.known = b"", {}
+        self.laptop.bytes, self.laptop.known, self.laptop.followed_up_to = b"", {}, 0
         self.had["replaced"] += 1
         self.reached["replaced"] += 1
 
@@ -274,15 +285,28 @@ class Club(RuleBasedStateMachine):
         data = self.campaign.path.read_bytes()
         assert data.startswith(laptop.bytes)
         laptop.bytes, laptop.known[len(fresh)] = data, fresh.state(END_OF_TIME)
+        self.follow(laptop)
         self.reached.update({f"conflict: {conflict.kind}" for conflict in fresh.state().conflicts})
+
+    def follow(self, laptop):
+        """Another program keeps its own list of the events, and asks only for what has changed."""
+        news = laptop.watcher.events_since(laptop.followed_up_to)
+        self.reached["a follower went back"] += news.kept < len(laptop.followed)
+        laptop.followed[news.kept :], laptop.followed_up_to = news.events, news.ref
+        assert laptop.followed == list(self.campaign.events())
 
     def teardown(self):
         try:
             for index in range(len(self.laptops)):
                 self.sit_at(index, 0)
-                self.check_the_past(), self.check_the_trails(), self.check_other_readers(), self.check_undo_and_redo()
+                self.check_the_past()
+                self.check_the_trails()
+                self.check_other_readers()
+                self.check_the_way_back()
+                self.check_undo_and_redo()
         finally:
-            self.clock.close(), self.cleanup.close()
+            self.clock.close()
+            self.cleanup.close()
 
     def check_the_past(self):
         campaign, known, fresh = self.campaign, self.laptop.known, warledger.open(self.campaign.path)
@@ -290,7 +314,7 @@ class Club(RuleBasedStateMachine):
         assert all(campaign.state(ref) == fresh.state(ref) for ref in known)
         first, *rest = campaign._records()
         for day in {record.recorded.date() for record in rest}:
-            replayed = Projection([first, *(record for record in rest if record.recorded.date() <= day)])
+            replayed = Projection([first, *(record for record in rest if record.recorded.date() <= day)], FEATURES)
             assert without_refs(campaign.state(END_OF_TIME, as_known=day)) == without_refs(replayed.state())
 
     def check_the_trails(self):
@@ -312,15 +336,25 @@ class Club(RuleBasedStateMachine):
         self.clock.enter_context(clock(self.now))
         by_1_0_0 = self.older.call(path, f"state({END_OF_TIME!r}).units")
         is_newer = 2 in formats(campaign)
-        assert by_1_0_0 == ("NewerFormat" if is_newer else plain(campaign.state(END_OF_TIME).units))
+        assert by_1_0_0 == ("NewerFormat" if is_newer else as_1_0_0_shows(campaign.state(END_OF_TIME).units))
         self.reached["1.0.0 asks for an upgrade" if is_newer else "1.0.0 agrees"] += 1
+
+    def check_the_way_back(self):
+        """A batch that is given back as it came is left alone, and every other entry has its one action."""
+        for entry in self.campaign.log()[1:]:
+            if entry.kind == "batch" and not entry.undone and entry.ref in dict(self.campaign.events()):
+                actions = self.campaign.actions(entry.ref)
+                assert self.campaign.do(*actions, amends=entry.ref, dry_run=True).summary == "Nothing would change"
+            elif entry.kind not in ("batch", "undo", "redo", "acceptance", "amendment"):
+                assert len(self.campaign.actions(entry.ref)) == 1
 
     def check_undo_and_redo(self):
         campaign = self.campaign.copy()
         before = campaign.state(END_OF_TIME)
         for entry in campaign.log()[1::3]:
             if not entry.undone and entry.kind not in ("undo", "redo"):
-                campaign.undo(entry.ref, confirm=True), campaign.redo(confirm=True)
+                campaign.undo(entry.ref, confirm=True)
+                campaign.redo(confirm=True)
                 assert campaign.state(END_OF_TIME) == before
 
 

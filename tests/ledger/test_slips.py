@@ -97,10 +97,12 @@ def test_a_unit_in_the_wrong_army_moves_by_amendment_with_its_past():
     assert ["Greens did not play" in conflict.text for conflict in receipt.conflicts] == [True]
 
 
-def test_only_a_files_dates_are_offered_the_flags():
+def test_only_a_files_dates_are_offered_the_option_to_say_which_is_first():
     campaign = campaign_of(hero())
-    assert "--day-first" not in str(refused(campaign, "2026-03-10 or", campaign.retire, "Hero", date="10/3/2026"))
-    refused(campaign, "--day-first", campaign.battle, write("a.toml", 'date = "10/3/2026"\narmies = ["Reds"]'))
+    typed = refused(campaign, "2026-03-10 or", campaign.retire, "Hero", date="10/3/2026")
+    report = write("a.toml", 'date = "10/3/2026"\narmies = ["Reds"]')
+    in_a_file = refused(campaign, "2026-03-10 or", campaign.battle, report)
+    assert (typed.problems[0].option, in_a_file.problems[0].option) == ("", "day_first")
 
 
 @pytest.mark.parametrize("name", ["roster.xlsx", "cards.PDF"])
@@ -144,7 +146,7 @@ def test_a_column_of_total_points_is_not_multiplied():
 
 def test_an_exported_roster_is_not_an_army_list():
     other, roster = warledger.create(), write("roster.csv", reports.export(campaign_of(squad()), "roster"))
-    refused(other, "export army", other.enlist, roster)
+    refused(other, "export it as an army", other.enlist, roster)
 
 
 @pytest.mark.parametrize("given", [{"exp": 0, "abilities": ["Lucky Fate"]}, {"powers": ["Lucky Fate"]}])

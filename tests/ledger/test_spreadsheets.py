@@ -177,6 +177,6 @@ def test_a_season_is_one_entry_whatever_its_dates_look_like(days):
 
 def test_a_date_that_could_go_either_way_is_not_guessed():
     campaign, path = campaign_of(hero(), squad()), write("season.csv", SEASON.format("03/04/2026", "05/04/2026"))
-    refused(campaign, "--day-first", campaign.battle, path)
+    refused(campaign, "day first or month first", campaign.battle, path)
     campaign.battle(path, day_first=False)
     assert [battle.date for battle in campaign.state().battles] == [dt.date(2026, 3, 4), dt.date(2026, 5, 4)]

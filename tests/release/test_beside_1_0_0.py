@@ -9,7 +9,7 @@ import pytest
 import warledger
 import warledger_demo
 from clocks import clock
-from kit import REF, bodies, campaign_of, formats, hero, plain, refused, rewritten, write
+from kit import REF, as_1_0_0_shows, bodies, campaign_of, formats, hero, plain, refused, rewritten, write
 from warledger import events
 from warledger._file import format1, lines, writer
 from warledger_demo.warzone import play_the_first_seven
@@ -36,7 +36,7 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
         club.accept_loss("It was only a note")
     assert set(formats(club)) == {1}
     theirs = older.call(club.path, "state()")
-    assert (theirs["units"], theirs["rules"]) == (plain(club.state().units), plain(club.state().rules))
+    assert (theirs["units"], theirs["rules"]) == (as_1_0_0_shows(club.state().units), plain(club.state().rules))
     assert older.call(club.path, "log()")[-1]["kind"] == "acceptance"
     assert older.call(club.path, "note('From the old laptop')")["recorded"]
     assert club.state().notes[-1].text == "From the old laptop"
@@ -45,7 +45,7 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
 @pytest.mark.parametrize("rules", ["warzone", "40k"])
 def test_the_demos_are_in_format_1(older, rules):
     demo = warledger_demo.build("demo.jsonl", rules=rules)
-    assert (set(formats(demo)), older.call(demo.path, "state().units")) == ({1}, plain(demo.state().units))
+    assert (set(formats(demo)), older.call(demo.path, "state().units")) == ({1}, as_1_0_0_shows(demo.state().units))
 
 
 def test_format_2_marks_only_its_own_line_and_1_0_0_asks_for_an_upgrade(older, club):

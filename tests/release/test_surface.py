@@ -10,7 +10,7 @@ import click
 import msgspec
 
 import warledger
-from warledger import events, reports, table
+from warledger import actions, events, reports, table, views
 from warledger_tui.cli import main
 
 PROMISED = Path(__file__).with_name("surface.txt")
@@ -19,8 +19,9 @@ PROMISED = Path(__file__).with_name("surface.txt")
 def arguments(name, function):
     """An argument that can be given by position is promised that position, and one with a default stays optional."""
     for place, given in enumerate(inspect.signature(function).parameters.values()):
-        where = f" at {place}" * (given.kind not in (given.KEYWORD_ONLY, given.VAR_KEYWORD))
-        yield f"{name}({given.name}){where}{' optional' * (given.default is not given.empty)}"
+        where = "" if given.kind in (given.KEYWORD_ONLY, given.VAR_KEYWORD) else f" at {place}"
+        optional = "" if given.default is given.empty else " optional"
+        yield f"{name}({given.name}){where}{optional}"
 
 
 def members(name, kind):
@@ -28,7 +29,8 @@ def members(name, kind):
     yield from (f"{name} is a {base}" for base in errors if not base.startswith("_"))
     if issubclass(kind, msgspec.Struct):
         for place, field in enumerate(msgspec.structs.fields(kind)):
-            yield f"{name}.{field.name} at {place}{f' as {field.encode_name}' * (field.encode_name != field.name)}"
+            renamed = "" if field.encode_name == field.name else f" as {field.encode_name}"
+            yield f"{name}.{field.name} at {place}{renamed}"
     elif typing.is_typeddict(kind):
         yield from (f"{name}[{key}]" for key in kind.__annotations__)
     for base in (base for base in kind.__mro__ if base.__module__.startswith("warledger")):
@@ -39,7 +41,7 @@ def members(name, kind):
 
 
 def library():
-    for module in (warledger, events, reports, table):
+    for module in (warledger, actions, events, reports, table, views):
         for short in module.__all__:
             yield (name := f"{module.__name__}.{short}")
             if inspect.isclass(value := getattr(module, short)):
@@ -75,7 +77,10 @@ def promised():
 
 
 def test_all_that_was_promised_is_still_offered():
-    assert sorted(promised() - offered()) == []
+    """What was promised as a property can be read just the same from a field."""
+    now = offered()
+    readable = {line.partition(" at ")[0] for line in now if "(" not in line}
+    assert sorted(promised() - now - readable) == []
 
 
 def test_nothing_is_offered_by_accident():

@@ -207,7 +207,7 @@ def test_a_ruling_leaves_a_model_a_wound_and_warns_of_any_other_stat_below_nothi
 
 def test_a_ruling_is_held_to_each_model_of_a_troop_and_a_correction_can_put_it_in_conflict():
     campaign = campaign_of(squad())
-    refused(campaign, "leaves the CC of Trooper at 1011", campaign.ruling, "Squad", "CC", 999, "Far too much")
+    refused(campaign, "leaves the CC of Sergeant at 1013", campaign.ruling, "Squad", "CC", 999, "Far too much")
     gain = campaign.ruling("Squad", "W", 1, "Tough").ref
     campaign.ruling("Squad", "W", -1, "Not so tough", model="Sergeant")
     assert [conflict.kind for conflict in campaign.undo(gain, confirm=True).conflicts] == ["range"]

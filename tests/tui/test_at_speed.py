@@ -63,11 +63,11 @@ def test_a_pasted_note_keeps_all_its_lines_and_so_does_an_edit_of_it(club, paste
 
 
 def test_quitting_waits_for_a_write_and_says_what_was_recorded(club, monkeypatch):
-    release, note = threading.Event(), warledger.Campaign.note
+    release, do = threading.Event(), warledger.Campaign.do
 
     def slow(campaign, *arguments, **options):
         assert options.get("dry_run") or release.wait(60)
-        return note(campaign, *arguments, **options)
+        return do(campaign, *arguments, **options)
 
     async def game(player):
         await player.keys(":'Add a note' =Hello")
@@ -82,7 +82,7 @@ def test_quitting_waits_for_a_write_and_says_what_was_recorded(club, monkeypatch
             await player.pilot.pause(0.02)
 
     left = []
-    monkeypatch.setattr(warledger.Campaign, "note", slow)
+    monkeypatch.setattr(warledger.Campaign, "do", slow)
     monkeypatch.setattr("warledger_tui.app.main.Warledger.exit", lambda _, message=None: left.append(str(message)))
     play(game, club.path)
     assert (left, len(club)) == (["#15 Note on Captain Voß: Hello"], 15)

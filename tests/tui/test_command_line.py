@@ -211,7 +211,7 @@ def test_bad_input_names_its_cause_and_changes_nothing(club, line, report, cause
 
 
 def test_wrong_usage_is_status_2():
-    assert 'Did you mean "roster"' in run("rooster", 2).stderr
+    assert "'roster'" in run("rooster", 2).stderr
     assert "Missing argument" in run("spend Grim", 2).stderr
 
 

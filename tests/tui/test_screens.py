@@ -10,7 +10,7 @@ import pytest
 import warledger
 import warledger_demo
 from player import after, play
-from warledger_tui.app import commands
+from warledger_tui.app.flows import commands
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 KEYS = [*"1234567abcdefimnopstuvwxy0", "space", "slash", "tab", "home", "end", "pagedown", "f1", "ctrl+y", "ctrl+g"]

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import warledger
-from warledger import Battle, Campaign, Entry, Item, Model, Muster, Offer, Standings, State, Step, Task, Unit
-from warledger_tui import tables, words
+from warledger import Battle, Campaign, Entry, Item, Model, Muster, Offer, Standings, State, Step, Task, Unit, views
+from warledger import events as ev
+from warledger_tui import tables
 from warledger_tui.tables import stack, table, text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+MOST_EVENTS = 500
 
 
 def _stat_heads(state: State) -> list[str]:
@@ -19,7 +22,7 @@ def _stat_heads(state: State) -> list[str]:
 
 
 def _stats(state: State, model: Model) -> list[str]:
-    return [words.stat(model, stat) + " " * (not model.raised(stat)) for stat in state.rules.stat_names()]
+    return [tables.stat_cell(model, stat) for stat in state.rules.stat_names()]
 
 
 def roster(state: State, units: Sequence[Unit]) -> RenderableType:
@@ -37,80 +40,51 @@ def roster(state: State, units: Sequence[Unit]) -> RenderableType:
 
 
 def sheet(state: State, unit: Unit) -> RenderableType:
-    stats = table(
-        ("", *(f"{head} " for head in _stat_heads(state))),
-        ((words.model_name(m), *_stats(state, m)) for m in unit.models),
-    )
-    facts = []
-    for model in unit.models:
-        others = [f"{stat} {value}" for stat, value in model.stats.items() if stat not in state.rules.stat_names()]
-        facts.append(
-            (model.name if len(unit.models) > 1 else "Carries", ", ".join(filter(None, [words.gear(model), *others])))
-        )
-    facts += [
-        ("Abilities", ", ".join(unit.abilities)),
-        ("Next rank", words.next_rank(unit)),
-        ("To choose", ", ".join(choice.text for choice in unit.choices)),
-        ("Career", f"battles {unit.battles}, wounds inflicted {unit.wounds}, models lost {unit.casualties}"),
-        ("Note", unit.note),
-        *(("Note", note.text) for note in state.notes if note.unit == unit.id),
-    ]
-    key = ", ".join(f"{short} {long}" for short, long in warledger.reports.glossary(state.rules).items())
-    details = table(("", ""), (fact for fact in facts if fact[1]))
-    return stack(
-        text(unit.name, "bold"),
-        words.about(unit),
-        "",
-        stats,
-        "",
-        details,
-        "",
-        text(f"* changed since enlisting. {key}.", "dim"),
-    )
+    heads = ("", *(f"{head} " for head in _stat_heads(state)))
+    stats = table(heads, ((views.model_name(model), *_stats(state, model)) for model in unit.models))
+    facts = table(("", ""), ((fact.label, fact.text) for fact in views.facts(state, unit)))
+    glossary = ", ".join(f"{short} {long}" for short, long in warledger.reports.glossary(state.rules).items())
+    key = text(f"* changed since enlisting. {glossary}.", "dim")
+    return stack(text(unit.name, "bold"), views.about(unit), "", stats, "", facts, "", key)
 
 
 def trails(state: State, unit: Unit, by_model: Mapping[Model, Mapping[str, Sequence[Step]]]) -> RenderableType:
+    """A figure of the whole unit is shown only under the first kind of model."""
     parts: list[RenderableType] = []
-    for index, (model, figures) in enumerate(by_model.items()):
-        for asked, steps in figures.items():
+    for index, (model, asked_for) in enumerate(by_model.items()):
+        on_its_sheet = {row.figure: row for row in views.figure_rows(state, unit, model)}
+        for asked, steps in asked_for.items():
             figure = state.rules.figure(asked, model.stats) or asked
-            own = figure in model.stats or figure in ("equipment", "weapons", "shield")
-            if index and not own:
+            row = on_its_sheet.get(figure)
+            of_model = row.of_model if row else figure in ("weapons", "shield")
+            if index and not of_model:
                 continue
-            who = f"{unit.name}, {model.name}" if own and len(unit.models) > 1 else unit.name
-            value = unit.figures(model).get(figure, steps[-1].value)
-            rows = (
-                (
-                    f"#{step.ref}",
-                    words.step_text(step),
-                    words.step_change(step, first=not n),
-                    words.shown(step.value),
-                    text(step.rule, "dim"),
-                )
-                for n, step in enumerate(steps)
-            )
-            parts += [
-                "",
-                text(f"{who} · {figure} {words.shown(value)}", "bold"),
-                stack(table(("", "", ">", ">", ""), rows), indent=2),
-            ]
+            who = f"{unit.name}, {model.name}" if of_model and len(unit.models) > 1 else unit.name
+            value = row.value if row else views.shown(steps[-1].value)
+            parts += ["", text(f"{who} · {figure} {value}", "bold"), stack(_trail(steps), indent=2)]
     return stack(*parts[1:])
 
 
+def _trail(steps: Sequence[Step]) -> RenderableType:
+    rows = views.trail_rows(steps)
+    cells = ((f"#{row.step.ref}", row.text, row.change, row.value, text(row.step.rule, "dim")) for row in rows)
+    return table(("", "", ">", ">", ""), cells)
+
+
 def offers(found: Sequence[Offer]) -> RenderableType:
-    rows = [
-        (o.name, words.shown(o.price), o.result, text(o.refusal and f"No: {o.refusal} ({o.rule})", "dim"))
-        for o in found
-    ]
-    return table(("Purchase", ">Exp", "Result", ""), rows) if rows else "These rules sell nothing for Exp."
+    def row(offer: Offer) -> Sequence[object]:
+        why_not = f"No: {offer.refusal} ({offer.rule})" if offer.refusal else ""
+        return offer.name, views.shown(offer.price), offer.result, text(why_not, "dim")
+
+    return table(("Purchase", ">Exp", "Result", ""), map(row, found)) if found else "These rules sell nothing for Exp."
 
 
-def todo(tasks: Sequence[Task]) -> str:
-    """Each command has a line to itself, so that it can be pasted."""
+def todo(tasks: Sequence[Task], flags: str = "") -> str:
+    """Each command has a line to itself, so that it can be pasted. `flags` go on the end of each."""
     lines = []
     for task in tasks:
         lines.append(f"#{task.ref} {task.kind.capitalize()}: {task.text}")
-        lines += [f"    {command}" for command in task.commands]
+        lines += [f"    {command} {flags}".rstrip() for command in task.commands]
         if task.conflict:
             lines.append(f"    Or {task.conflict.fix}.")
     return "\n".join(lines) or "Nothing to do."
@@ -122,41 +96,41 @@ def muster(mustered: Muster) -> RenderableType:
     return stack(table((mustered.army, "", ">Cost"), rows), text(f"{mustered.cost} points{budget}", "bold"))
 
 
+def stated_events(found: Entry) -> Sequence[ev.Event]:
+    """For an amendment, the events that it puts in the original's place."""
+    first = found.events[0]
+    return first.events if isinstance(first, ev.EntryAmended) else found.events
+
+
 def log(campaign: Campaign, entries: Sequence[Entry], *, events: bool) -> RenderableType:
     def rows() -> Iterator[Sequence[object]]:
-        for entry in entries:
-            line = text(entry.summary, "strike" if entry.undone or entry.amended_by else "")
-            extras = [f" [{marks}]"] if (marks := words.entry_marks(entry)) else []
-            line = text("").join(
-                [line, *(text(extra, "dim") for extra in extras), text(f" ({entry.note})" * bool(entry.note), "italic")]
-            )
-            yield f"#{entry.ref}", entry.recorded.date(), entry.by, line
-            shown = getattr(entry.events[0], "events", entry.events) if events else ()
-            yield from (("", "", "", f"  {campaign.describe(event)}") for event in shown)
+        for found in entries:
+            line = text("") + text(found.summary, "strike" if found.undone or found.amended_by else "")
+            if marks := views.entry_marks(found):
+                line += text(f" [{marks}]", "dim")
+            if found.note:
+                line += text(f" ({found.note})", "italic")
+            yield f"#{found.ref}", found.recorded.date(), found.by, line
+            for event in stated_events(found) if events else ():
+                yield "", "", "", f"  {campaign.describe(event)}"
 
     return table((">Ref", ">Recorded", "By", "Entry"), rows()) if entries else "No entry matches."
 
 
 def entry(campaign: Campaign, found: Entry) -> RenderableType:
     """One entry in full, with its notes, and for a battle its lists."""
-    state = campaign.state()
-    facts = (
-        f"Recorded {found.recorded:%Y-%m-%d %H:%M %Z}",
-        f"by {found.by}" * bool(found.by),
-        words.entry_marks(found),
-    )
-    notes = [found.note, *(note.text for note in state.notes if note.entry == found.id)]
-    events = getattr(found.events[0], "events", found.events)
+    state, events = campaign.state(), stated_events(found)
+    by = f"by {found.by}" if found.by else ""
+    facts = ", ".join(filter(None, (f"Recorded {found.recorded:%Y-%m-%d %H:%M %Z}", by, views.entry_marks(found))))
+    notes = filter(None, [found.note, *(note.text for note in state.notes if note.entry == found.id)])
+    described = stack(*map(campaign.describe, events[:MOST_EVENTS]), indent=2)
     lists = [battle(state, fought) for fought in state.battles if fought.id == getattr(events[0], "battle", None)]
-    described = stack(*(campaign.describe(event) for event in events[:500]), indent=2)
-    return stack(
-        text(found.summary, "bold"), ", ".join(filter(None, facts)), *filter(None, notes), "", described, "", *lists
-    )
+    return stack(text(found.summary, "bold"), facts, *notes, "", described, "", *lists)
 
 
 def catalogue(items: Sequence[Item]) -> RenderableType:
     def details(item: Item) -> str:
-        stats = " ".join(f"{stat} {words.shown(value)}" for stat, value in item.stats.items())
+        stats = " ".join(f"{stat} {views.shown(value)}" for stat, value in item.stats.items())
         return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags)))
 
     rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
@@ -169,15 +143,15 @@ def battles(found: Sequence[Battle]) -> RenderableType:
 
 
 def battle(state: State, found: Battle) -> RenderableType:
-    facts = (f"#{found.ref}", str(found.date), f"{found.points} points" * bool(found.points), found.board)
+    facts = (f"#{found.ref}", str(found.date), f"{found.points} points" if found.points else "", found.board)
     rows: list[Sequence[object]] = []
     for line in found.units:
         unit = line.unit
-        rows.append((unit.name, unit.army, unit.cost, line.wounds, line.exp, words.losses(line)))
+        rows.append((unit.name, unit.army, unit.cost, line.wounds, line.exp, views.losses(line)))
         for model in unit.models:
-            health = words.health(line.health.get(model.name, ()))
-            stats = " ".join(words.shown(model.stats.get(stat)) for stat in state.rules.stat_names())
-            rows.append((text(f"  {words.model_name(model)}", "dim"), text(stats, "dim"), "", "", "", health))
+            health = views.health(line.health.get(model.name, ()))
+            stats = " ".join(views.shown(model.stats.get(stat)) for stat in state.rules.stat_names())
+            rows.append((text(f"  {views.model_name(model)}", "dim"), text(stats, "dim"), "", "", "", health))
         rows += [("", f"picked up {weapon}") for weapon in line.picked_up]
     notes = filter(None, (found.note, *(note.text for note in state.notes if note.battle == found.id)))
     header = ("Unit", f"Army, {' '.join(state.rules.stat_names())}", ">Cost", ">Wounds", ">Exp", "Lost")

@@ -9,8 +9,11 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from warledger import Standings
-from warledger_tui.words import bar, health, safe
+from msgspec.structs import astuple
+
+from warledger import Model, Standings
+from warledger.views import health, stat
+from warledger_tui.words import safe
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -19,19 +22,22 @@ if TYPE_CHECKING:
     from warledger.reports import Rule
     from warledger.table import Odds, Resolution
 
+LEAST_CHANCE_SHOWN = 0.0005
+
 
 def text(value: object, style: str = "") -> Text:
     from rich.style import Style
     from rich.text import Text
 
+    if isinstance(value, Text):
+        return value
     # Textual reads a colour's bare name as a web colour, where a parsed one follows the theme.
-    return (
-        value if isinstance(value, Text) else Text(safe("" if value is None else value), style and Style.parse(style))
-    )
+    return Text(safe("" if value is None else value), Style.parse(style) if style else "")
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bool = False) -> RenderableType:
     """A header that starts with > is for a column of figures, and is aligned right."""
+    from rich.bar import Bar
     from rich.table import Table
 
     shown = any(header.lstrip(">") for header in headers)
@@ -42,7 +48,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bo
             text(header.removeprefix(">")), justify="right" if figures else "left", no_wrap=figures, overflow="fold"
         )
     for row in rows:
-        result.add_row(*map(text, row))
+        result.add_row(*(cell if isinstance(cell, Bar) else text(cell) for cell in row))
     return result
 
 
@@ -54,6 +60,11 @@ def stack(*parts: RenderableType, indent: int = 0) -> RenderableType:
     return Padding(group, (0, 0, 0, indent), expand=False) if indent else group
 
 
+def stat_cell(model: Model, name: str) -> str:
+    """A stat that has no star has a space in its place, so that the digits of a column line up."""
+    return stat(model, name) if model.raised(name) else f"{stat(model, name)} "
+
+
 def heading(words: str) -> Text:
     return text(words, "bold underline")
 
@@ -62,10 +73,8 @@ def standings(tables: Standings) -> RenderableType:
     parts: list[RenderableType] = []
     columns = (">Played", ">Won", ">Drawn", ">Lost", ">Wounds", ">Against", ">Points")
     for name, rows in (("Army", tables.armies), ("Player", tables.players)):
-        cells = [
-            (r.place, r.name, r.played, r.won, r.drawn, r.lost, r.wounds_for, r.wounds_against, r.points) for r in rows
-        ]
-        parts += [table((">", name, *columns), cells), ""] if rows else []
+        if rows:
+            parts += [table((">", name, *columns), map(astuple, rows)), ""]
     if tables.honours:
         honours = ((honour.title, honour.value, ", ".join(honour.units)) for honour in tables.honours)
         parts += [table(("Honours", ">", ""), honours), ""]
@@ -87,12 +96,18 @@ def rulebook(rules: Sequence[Rule]) -> RenderableType:
 
 
 def odds(result: Odds, width: int = 20) -> RenderableType:
-    pairs = list(enumerate(zip(result.house.casualties, result.official.casualties, strict=True)))
-    top = max(max(pair) for _, pair in pairs)
+    from rich.bar import Bar
+
+    likeliest = max(*result.house.casualties, *result.official.casualties)
+
+    def chance(share: float) -> tuple[str, Bar]:
+        return f"{share:.1%}", Bar(likeliest, 0, share, width=width)
+
+    pairs = enumerate(zip(result.house.casualties, result.official.casualties, strict=True))
     rows = [
-        (n, f"{a:.1%}", bar(a / top, width), f"{b:.1%}", bar(b / top, width))
-        for n, (a, b) in pairs
-        if max(a, b) >= 0.0005
+        (dead, *chance(house), *chance(official))
+        for dead, (house, official) in pairs
+        if max(house, official) >= LEAST_CHANCE_SHOWN
     ]
     means = [("Mean casualties", f"{result.house.mean_casualties:.3f}", f"{result.official.mean_casualties:.3f}")]
     means += [(name, f"{lost:.3f}", f"{result.official.lost[name]:.3f}") for name, lost in result.house.lost.items()]
@@ -116,5 +131,5 @@ def line_up(result: Resolution) -> RenderableType:
     runs = groupby(result.models, lambda model: model.name)
     line = " | ".join(f"{name} {health(model.wounds for model in run)}" for name, run in runs)
     alive = ", ".join(f"{count} {name}" for name, count in result.alive.items() if count) or "nobody"
-    wasted = f" {result.wasted} more had nobody left to fall on." * bool(result.wasted)
+    wasted = f" {result.wasted} more had nobody left to fall on." if result.wasted else ""
     return stack(f"Closest first: {line}", text(f"Alive: {alive}.{wasted}", "bold"))

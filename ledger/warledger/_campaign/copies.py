@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from warledger._campaign import keeping
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
+from warledger._engine.changes import diff
 from warledger._engine.projection import Projection
+from warledger._features.table import FEATURES
 from warledger._file import disk, lines
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
 from warledger._file.salvage import salvage
 from warledger._history import conflicts
-from warledger._queries.changes import diff
 from warledger._queries.late import overtaken
 from warledger._values.errors import DamagedLedger, InputError, Problem
 from warledger._values.history import Receipt
@@ -70,7 +71,7 @@ def merge(ledger: Ledger, other: Copy, options: Options) -> Receipt:
 def _restore_first_entry(ledger: Ledger, other: Copy, new: Sequence[Record], options: Options) -> Receipt:
     """A file opens with its first entry, so putting back the one that a repair lost takes writing the file anew."""
     now, records = ledger.projection, [other.records[0], *ledger.store.records[1:], *new]
-    restored = Projection(records)
+    restored = Projection(records, FEATURES)
     created, cleared = conflicts.moved(now.conflicts(), restored.conflicts())
     summary = "Brought back the first entry, with the campaign's own rules"
     if new:

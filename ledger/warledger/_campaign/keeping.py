@@ -8,14 +8,16 @@ from msgspec.structs import replace
 
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
+from warledger._engine.changes import trial_changes
 from warledger._engine.projection import Trial
 from warledger._file.lines import Record
 from warledger._history import conflicts
-from warledger._history.ids import created, swapped
-from warledger._queries.changes import trial_changes
+from warledger._history.declared import Declarations, created_by
+from warledger._history.ids import swapped
+from warledger._history.parts import stated_events
 from warledger._values.errors import InputError, LedgerError, Problem, Stale, WouldConflict, WouldUpgrade
 from warledger._values.history import Conflict, Receipt
-from warledger.events import ConflictAccepted, EntryAmended
+from warledger.events import ConflictAccepted, Event
 
 UPGRADE_NOTICE = (
     "This is the ledger's first entry in format 2. From it on, Warledger 1.0.0 asks for an upgrade instead of opening "
@@ -35,7 +37,7 @@ def keep_or_take_back(
     projection = ledger.projection
     new, cleared = conflicts.moved(before, projection.conflicts())
     # A repeat does not hold a merge up, so it is a warning too, for programs that read only those.
-    repeats = [f"{c.text}; if it happened only once, undo either." for c in new if c.kind == "repeat"]
+    repeats = [f"{found.text}; if it happened only once, undo either." for found in new if found.kind == "repeat"]
     warnings = (*receipt.warnings, *repeats, *ledger.loss_warnings())
     changes = trial_changes(projection, trial)
     receipt = replace(receipt, changes=changes, warnings=warnings, conflicts=new, cleared=cleared)
@@ -43,7 +45,8 @@ def keep_or_take_back(
         receipt = approved(ledger, entries, receipt, options)
         if not options.get("dry_run"):
             told = ledger.keep(entries)
-            return replace(receipt, recorded=True, warnings=(*receipt.warnings, *told))
+            entry = None if receipt.kind == "merge" else entries[0].id
+            return replace(receipt, recorded=True, warnings=(*receipt.warnings, *told), id=entry)
     except LedgerError:
         trial.take_back()
         raise
@@ -60,7 +63,9 @@ def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, option
     """The finished preview. It raises if that is not the one expected, or if writing it needs a yes."""
     upgrades = ledger.highest_format == 1 and any(entry.format > 1 for entry in entries)
     warnings = (*receipt.warnings, UPGRADE_NOTICE) if upgrades else receipt.warnings
-    receipt = replace(receipt, warnings=warnings, fingerprint=_fingerprint(entries, receipt))
+    receipt = replace(
+        receipt, warnings=warnings, fingerprint=_fingerprint(entries, receipt, ledger.projection.order.declarations)
+    )
     if (expected := options.get("expect")) is not None:
         if not isinstance(expected, Receipt):
             raise InputError(f"expect takes the receipt of a preview, not a {type(expected).__name__}")
@@ -70,38 +75,37 @@ def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, option
         return receipt
     blocking = [conflict for conflict in receipt.conflicts if conflict.kind != "repeat"]
     if blocking and not options.get("confirm"):
-        problems = (Problem(f"#{c.ref} would be in conflict. {c.text}", rule=c.rule) for c in blocking)
+        problems = (Problem(f"#{found.ref} would be in conflict. {found.text}", rule=found.rule) for found in blocking)
         raise WouldConflict(*problems, receipt=receipt)
     if upgrades and options.get("upgrade") is False:
         raise WouldUpgrade(UPGRADE_NOTICE, receipt=receipt)
     return receipt
 
 
-def _fingerprint(entries: Sequence[Record], receipt: Receipt) -> str:
+def _fingerprint(entries: Sequence[Record], receipt: Receipt, declarations: Declarations) -> str:
     """A digest of what would be written and what it would move. Entries and units are in it by id, never by ref."""
     stand_ins: dict[str, str] = {}
     said: object = sorted(entry.id for entry in entries)
     if entries and receipt.kind != "merge":
         # Deciding makes fresh ids, so two previews of one action are compared with those numbered in turn.
         (entry,) = entries
-        first = entry.events[0]
-        made = created(first.events if isinstance(first, EntryAmended) else entry.events)
-        stand_ins = {thing: f"new {number}" for number, (_, thing, _, _) in enumerate(made)} | {entry.id: "new"}
-        events = [
-            replace(event, entry=stand_ins.get(event.entry, event.entry))
-            if isinstance(event, ConflictAccepted)
-            else event
-            for event in entry.events
-        ]
-        said = entry.date, swapped(tuple(events), stand_ins) if len(stand_ins) > 1 else events
+        made = created_by(stated_events(entry), declarations)
+        stand_ins = {thing.id: f"new {number}" for number, thing in enumerate(made)}
+        events = swapped(entry.events, stand_ins) if stand_ins else entry.events
+        stand_ins[entry.id] = "new"
+        said = entry.date, entry.parts, [_of_the_new_entry(event, entry.id) for event in events]
 
     def lasting(thing: str | None) -> str | None:
         return stand_ins.get(thing or "", thing)
 
-    changes = [(lasting(c.id), c.subject, c.model, c.figure, c.before, c.after) for c in receipt.changes]
-    moved = [
-        [(lasting(c.entry), c.rule, c.kind, lasting(c.unit_id), c.amount) for c in found]
-        for found in (receipt.conflicts, receipt.cleared)
-    ]
-    effects = [sorted(map(repr, changes)), *(sorted(map(repr, rows)) for rows in moved)]
+    def in_any_order(found: Sequence[Conflict]) -> list[str]:
+        return sorted(repr((lasting(one.entry), one.rule, one.kind, lasting(one.unit_id), one.amount)) for one in found)
+
+    changes = sorted(repr(replace(change, id=lasting(change.id))) for change in receipt.changes)
+    effects = [changes, in_any_order(receipt.conflicts), in_any_order(receipt.cleared)]
     return hashlib.sha256(msgspec.json.encode([said, effects])).hexdigest()[:32]
+
+
+def _of_the_new_entry(event: Event, entry: str) -> Event:
+    """A waiver names the entry that it is in, whose id is fresh too."""
+    return replace(event, entry="new") if isinstance(event, ConflictAccepted) and event.entry == entry else event

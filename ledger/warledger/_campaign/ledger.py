@@ -7,6 +7,7 @@ from warledger._campaign import losses
 from warledger._campaign.losses import Losses
 from warledger._engine.as_known import AsKnown
 from warledger._engine.projection import Projection, no_collection
+from warledger._features.table import FEATURES
 from warledger._file.lines import Record
 from warledger._file.store import FileStore, Store
 from warledger._values.errors import StorageError
@@ -25,7 +26,7 @@ class Ledger:
             self._fold_afresh()
 
     def _fold_afresh(self) -> None:
-        self.projection = Projection(self.store.records)
+        self.projection = Projection(self.store.records, FEATURES)
         self.as_known = AsKnown(self.projection)
         self.highest_format = max(record.format for record in self.store.records)
         if self.file:
@@ -95,7 +96,7 @@ class Ledger:
     def loss_warnings(self) -> list[str]:
         order = self.projection.order
         found = self._losses.warnings(order) if self._losses else []
-        return found + losses.warnings_within(self.store.records[0], order)
+        return found + losses.warnings_within(self.store.records[0], order, self.file.name if self.file else None)
 
     def warnings(self) -> tuple[str, ...]:
         found = self.loss_warnings()

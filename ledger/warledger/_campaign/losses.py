@@ -10,13 +10,11 @@ from warledger._file import disk, lines
 from warledger._file.bookmark import Bookmark
 from warledger._file.folders import kept_beside
 from warledger._file.lines import Record
+from warledger._history.conflicts import LOST
 from warledger._history.order import Order
 from warledger._values.errors import StorageError
 from warledger._values.names import quoted
 from warledger_rules.values import counted
-
-RULE = "history.lost"
-GIVE_UP = 'To go on without: warledger accept --lost --reason "gone for good"'
 
 
 class Losses:
@@ -54,24 +52,29 @@ class Losses:
         return _unsettled(self._expected.union(*self._spares.values()), order)
 
     def warnings(self, order: Order) -> list[str]:
-        found, elsewhere = [], _unsettled(self._expected, order)
+        found, elsewhere, give_up = [], _unsettled(self._expected, order), _how_to_give_up(self._name)
         for spare, ids in self._spares.items():
             if missing := _unsettled(ids, order):
                 elsewhere -= missing
                 found.append(
                     f"{self._name} was replaced by a copy that lacks {counted(len(missing), 'entry', 'entries')}. "
-                    f"To bring them back: warledger merge {quoted(spare)}\n{GIVE_UP}"
+                    f"To bring them back: warledger merge {quoted(spare)} -c {quoted(self._name)}\n{give_up}"
                 )
         if elsewhere:
             found.append(
                 f"{self._name} no longer has the latest entry that this computer saw in it. It may have lost lines "
-                f"from its end, or been replaced by an older copy. If you have a newer copy, merge it.\n{GIVE_UP}"
+                f"from its end, or been replaced by an older copy. If you have a newer copy, merge it.\n{give_up}"
             )
         return found
 
 
+def _how_to_give_up(name: str | None) -> str:
+    advice = 'To go on without: warledger accept --lost --reason "gone for good"'
+    return f"{advice} -c {quoted(name)}" if name else advice
+
+
 def _is_accepted(entry: str, order: Order) -> bool:
-    return any(event.rule == RULE for _, event in order.corrections.accepted.get(entry, ()))
+    return any(acceptance.event.rule == LOST for acceptance in order.corrections.accepted.get(entry, ()))
 
 
 def _unsettled(ids: set[str], order: Order) -> set[str]:
@@ -88,16 +91,16 @@ def unsettled_within(first: Record, order: Order) -> set[str]:
     return lost | {first.id} if _rules_are_lost(first, order) else lost
 
 
-def warnings_within(first: Record, order: Order) -> list[str]:
-    found = []
+def warnings_within(first: Record, order: Order, name: str | None) -> list[str]:
+    found, give_up = [], _how_to_give_up(name)
     if gaps := _unsettled(order.absent, order):
         found.append(
             f"Later entries had seen {counted(len(gaps), 'entry', 'entries')} that this file lacks. "
-            f"If you have a whole copy, merge it.\n{GIVE_UP}"
+            f"If you have a whole copy, merge it.\n{give_up}"
         )
     if _rules_are_lost(first, order):
         found.append(
             "The first entry was lost, and a preset stands in for the campaign's own rules. "
-            f"If you have a whole copy, merge it.\n{GIVE_UP}"
+            f"If you have a whole copy, merge it.\n{give_up}"
         )
     return found

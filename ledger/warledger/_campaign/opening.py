@@ -1,17 +1,14 @@
 """Opening a campaign, and starting one."""
 
 import os
-from typing import TYPE_CHECKING
 
 from warledger import events as ev
 from warledger._campaign.campaign import Campaign
+from warledger._engine.drafts import new_record
 from warledger._file import store
 from warledger._file.folders import PathLike, is_bare, locate
-from warledger._file.lines import Record
 from warledger._history.ids import entry_id
-
-if TYPE_CHECKING:
-    from warledger._input.rulesets import RulesSource
+from warledger._values.sources import RulesSource
 
 
 def _recorder(by: str | None) -> str:
@@ -29,17 +26,17 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
 
 
 def create(
-    path: PathLike | None = None, *, rules: "RulesSource" = "warzone", name: str | None = None, by: str | None = None
+    path: PathLike | None = None, *, rules: RulesSource = "warzone", name: str | None = None, by: str | None = None
 ) -> Campaign:
     """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
-    from warledger._campaign.recording import new_record
     from warledger._file.writer import as_written
     from warledger._input import scalars
     from warledger._input.rulesets import read_rules
 
     title = name or _title(path)
     events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))
-    return from_records([as_written(new_record(entry_id(()), (), events, _recorder(by)))], path, _recorder(by))
+    first = as_written(new_record(entry_id(()), (), events, scalars.text(_recorder(by))))
+    return Campaign(store.holding([first], path), _recorder(by))
 
 
 def _title(path: PathLike | None) -> str:
@@ -49,10 +46,3 @@ def _title(path: PathLike | None) -> str:
     file = locate(path)
     typed = os.fspath(path) if is_bare(path) else file.stem
     return typed.encode(errors="replace").decode()[:200]
-
-
-def from_records(records: list[Record], path: PathLike | None, by: str) -> Campaign:
-    if path is None:
-        return Campaign(store.Store(records), by)
-    store.create(locate(path), records)
-    return open(path, by=by)

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import TypedDict
 
-from warledger._values.history import Receipt
+from warledger._values.history import Receipt, Ref
 
 
 class Options(TypedDict, total=False):
@@ -17,6 +17,7 @@ class Options(TypedDict, total=False):
     date:    the day that it happened, if it does not follow the latest battle.
     amends:  the ref or id of an entry of the same kind, which this replaces.
     expect:  the receipt of a preview. If the action would now do anything else, that raises Stale.
+    key:     a name of your own for this request. Sent again with that key, it is not recorded twice.
     upgrade: False raises WouldUpgrade instead of writing the first line that an older release cannot read.
     """
 
@@ -26,6 +27,7 @@ class Options(TypedDict, total=False):
     note: str | None
     waive: str | None
     date: dt.date | str | None
-    amends: int | str | None
+    amends: Ref | None
     expect: Receipt | None
+    key: str | None
     upgrade: bool

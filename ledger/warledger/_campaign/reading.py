@@ -1,7 +1,6 @@
 """Everything that can be asked of a campaign."""
 
 import contextlib
-import datetime as dt
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
@@ -11,23 +10,25 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 from warledger import _clock
 from warledger import events as ev
 from warledger._campaign.ledger import Ledger
+from warledger._campaign.points import View, view
+from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._engine.world import END, SHIFT
-from warledger._file.lines import Record
+from warledger._features.battles import lists
+from warledger._features.battles import sheets as report_sheets
+from warledger._features.battles.lists import Muster
+from warledger._features.purchases import offers
 from warledger._file.store import Store
-from warledger._history.days import own_day
-from warledger._history.ids import mentioned
-from warledger._history.order import battles_in
-from warledger._queries import lists, offers, summary, trail
-from warledger._queries.lists import Muster
+from warledger._history.battles import battles_in
+from warledger._queries import following, search, todo, trail
+from warledger._queries.following import EventsSince
 from warledger._values.errors import InputError, LedgerError, StorageError
-from warledger._values.history import Entry, Milestone, Offer, Step, Task
-from warledger._values.names import unknown
+from warledger._values.history import Change, Entry, Milestone, Offer, Point, Ref, Step, Task
 from warledger._values.sheets import ArmySheet, Report
+from warledger._values.sources import plain_data
 from warledger._values.state import State, Unit
-from warledger_rules.values import name_key
+from warledger.actions import AnyAction
 
-Point = int | dt.date | str
 P = ParamSpec("P")
 R = TypeVar("R")
 C = TypeVar("C", bound="Reading")
@@ -51,7 +52,7 @@ def current(method: Callable[Concatenate[C, P], R]) -> Callable[Concatenate[C, P
 class Reading:
     """Wherever they are taken, `at` cuts the order of play and `as_known` cuts the file.
 
-    Each is an entry's ref, or a date, which means the end of that day. `at` shows the past with every correction
+    Each is an entry's ref or id, or a date, which means the end of that day. `at` shows the past with every correction
     applied; `as_known` shows what the ledger said at the time, and takes a time of day too.
     """
 
@@ -99,29 +100,8 @@ class Reading:
         """Takes in what other programs have written, as every other call does by default. Returns whether there was any."""
         return self._run(self._ledger.catch_up)
 
-    def _as_known(self, point: int | dt.date) -> Projection:
-        if isinstance(point, int):
-            return self._ledger.as_known.at(self._now.ref(point))
-        first, *rest = self._now.records
-        known = [first, *(record for record in rest if _recorded_by(record, point))]
-        # After a merge, what was recorded by then need not be the top of the file.
-        is_top = known[-1] is self._now.records[len(known) - 1]
-        return self._ledger.as_known.at(len(known)) if is_top else self._ledger.as_known.only(known)
-
-    def _view(self, at: Point | None, as_known: Point | None, event: int | None = None) -> tuple[Projection, int]:
-        projection = self._now if as_known is None else self._as_known(_point(as_known))
-        if at is None:
-            return projection, projection.today()
-        order = projection.order
-        if isinstance(point := _point(at), dt.date):
-            day = point.date() if isinstance(point, dt.datetime) else point
-            return projection, order.through_day(day) << SHIFT
-        record = projection.record(point)
-        stop = order.through_entry(record)
-        slot = order.slots[stop - 1]
-        if event is not None and slot.id == record.id and point > 1 and 0 <= event < len(slot.events) - 1:
-            return projection, ((stop - 1) << SHIFT) + event + 1
-        return projection, END if stop == len(order.slots) else stop << SHIFT
+    def _view(self, at: Point | None, as_known: Point | None, event: int | None = None) -> View:
+        return view(self._ledger, at, as_known, event)
 
     def _find(self, unit: str, at: Point | None, as_known: Point | None) -> tuple[Projection, int, Unit]:
         """A unit in the past can be asked for by the name that it had then, or has now."""
@@ -163,9 +143,8 @@ class Reading:
         """
         projection, position, found = self._find(unit, at, as_known)
         kind = found.model(model) if model else found.models[0]
-        return trail.trail(
-            projection, found, kind, trail.figure_called(projection.rules(position), kind, figure), position
-        )
+        known_figure = trail.figure_called(projection.rules(position), kind, figure)
+        return trail.trail(projection, found, kind, known_figure, position)
 
     @current
     def career(self, unit: str, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Milestone, ...]:
@@ -178,14 +157,14 @@ class Reading:
         """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot."""
         projection, found = self._now, self.unit(unit)
         rules = projection.rules_without(projection.order.to_come_for(_clock.now(), found.id))
-        catalogue = projection.catalogue(rules, projection.world.items.now.values())
+        catalogue = projection.latest_catalogue(rules)
         return offers.offers(rules, found, catalogue, projection.world.armies.now[found.army_id].faction)
 
     @current
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:
         """Conflicts, rank choices and lone survivors."""
         projection, position = self._view(at, as_known)
-        return lists.todo(projection, projection.state(position), position)
+        return todo.todo(projection, projection.state(position), position)
 
     @current
     def muster(
@@ -200,23 +179,43 @@ class Reading:
         """Totals the chosen units, or all that can be fielded, against the army's budget for a battle of `points`."""
         if points is not None and not 0 <= points <= 100_000:
             raise InputError(f"a battle is from 0 to 100,000 points, not {points}")
-        return lists.muster(self.state(at, as_known=as_known), army, units, points)
+        names = (units,) if isinstance(units, str) else plain_data(units)
+        return lists.muster(self.state(at, as_known=as_known), army, names, plain_data(points))
 
     @current
-    def entry(self, ref: int | str, *, as_known: Point | None = None) -> Entry:
-        """One entry of the log, by its ref or its id."""
-        projection, _ = self._view(None, as_known)
+    def entry(self, ref: Ref, *, as_known: Point | None = None) -> Entry:
+        """One entry of the log."""
+        projection = self._view(None, as_known).projection
         return summary.entry(projection, projection.ref(ref))
 
     @current
-    def log(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Entry, ...]:
-        """Every entry in the order of recording, undone ones too."""
+    def log(
+        self, *, at: Point | None = None, as_known: Point | None = None, since: Ref | None = None
+    ) -> tuple[Entry, ...]:
+        """Every entry in the order of recording, undone ones too. With `since`, only those after that one."""
         projection, position = self._view(at, as_known)
-        refs = projection.order.refs.values()
-        if position != END:
+        after = self._ref_or_none(since) or 0
+        refs = [ref for ref in projection.order.refs.values() if ref > after]
+        if position != END and (at is not None or since is None):
             places = projection.order.places()
-            return tuple(summary.entry(projection, ref) for ref in refs if places[ref] << SHIFT <= position)
+            refs = [ref for ref in refs if places[ref] << SHIFT <= position]
         return tuple(summary.entry(projection, ref) for ref in refs)
+
+    def _ref_or_none(self, since: Ref | None) -> int | None:
+        """A follower that has seen nothing yet can give 0."""
+        return None if since is None or since == 0 else self._now.ref(since)
+
+    @current
+    def changes(self, ref: Ref) -> tuple[Change, ...]:
+        """The figures that an entry moved when it came into this file, as its receipt had them."""
+        return self._ledger.as_known.changes(self._now.ref(ref))
+
+    @current
+    def actions(self, ref: Ref) -> tuple[AnyAction, ...]:
+        """What an entry says now, as actions. Change one, and give them to `do` with `amends=ref`."""
+        from warledger._campaign.deciding import actions_of
+
+        return actions_of(self._now, ref)
 
     @current
     def refs(
@@ -230,39 +229,21 @@ class Reading:
         text: str | None = None,
     ) -> tuple[int, ...]:
         """The refs of the entries that pass every filter given. A correction passes if what it corrects does."""
-        projection = self._now
+        projection, state = self._now, self._now.state()
         refs: Sequence[int] = range(1, len(projection.records) + 1)
         if order == "played":
-            places = projection.order.places()
-            refs = sorted(refs, key=places.__getitem__)
-        state = projection.state()
-        wanted = [{state.unit(unit).id}] if unit else []
-        wanted += [{state.army(army).id, *(member.id for member in state.roster(army))}] if army else []
-        wanted += [{state.battle(battle).id}] if battle else []
-        if kind and kind.lower() not in summary.ENTRY_KINDS:
-            raise unknown("kind of entry", kind, summary.ENTRY_KINDS, list_up_to=30)
+            refs = sorted(refs, key=projection.order.places().__getitem__)
         if kind:
-            refs = [ref for ref in refs if summary.kind_of(projection.records[ref - 1].events) == kind.lower()]
-        for ids in wanted:
-            refs = [ref for ref in refs if not ids.isdisjoint(mentioned(self._concerning(ref)))]
+            refs = search.of_kind(projection, refs, kind)
+        if unit:
+            refs = search.about(projection, refs, {state.unit(unit).id})
+        if army:
+            refs = search.about(projection, refs, {state.army(army).id, *(member.id for member in state.roster(army))})
+        if battle:
+            refs = search.about(projection, refs, {state.battle(battle).id})
         if text:
-            refs = [ref for ref in refs if name_key(text) in self._words(ref)]
+            refs = search.saying(projection, refs, text)
         return tuple(refs)
-
-    def _concerning(self, ref: int) -> tuple[ev.Event, ...]:
-        order, record = self._now.order, self._now.records[ref - 1]
-        first = record.events[0]
-        targets = getattr(first, "entries", None) or [getattr(first, "entry", None)]
-        others = [order.records[target] for target in targets if target in order.records]
-        return (*order.events(record), *record.events[:1], *(event for other in others for event in other.events))
-
-    def _words(self, ref: int) -> str:
-        record = self._now.records[ref - 1]
-        names = map(self._now.name, set(mentioned(self._concerning(ref))))
-        notes = (getattr(event, "note", "") for event in record.events[:1])
-        return name_key.__wrapped__(
-            " ".join([summary.summary(self._now, record), record.by, record.note, *names, *notes])
-        )
 
     @current
     def events(self, *, at: Point | None = None, as_known: Point | None = None) -> Iterator[tuple[int, ev.Event]]:
@@ -271,8 +252,13 @@ class Reading:
         Undone entries are left out and amended ones appear as amended, so there are no corrections to handle.
         """
         projection, position = self._view(at, as_known)
-        slots = [(slot.ref, slot.events) for slot in projection.order.slots[: position >> SHIFT]]
-        return ((ref, event) for ref, events in slots for event in events if type(event) is not ev.ConflictAccepted)
+        return following.events_in(projection.order.slots[: position >> SHIFT])
+
+    @current
+    def events_since(self, since: Ref | None) -> EventsSince:
+        """What has changed in `events` since that entry was the latest."""
+        ref = self._ref_or_none(since)
+        return following.events_since(self._now, None if ref is None else self._ledger.as_known.at(ref).order)
 
     def describe(self, event: ev.Event) -> str:
         """One event in words."""
@@ -281,43 +267,26 @@ class Reading:
     @current
     def army_sheet(self, army: str, *, at: Point | None = None, as_known: Point | None = None) -> ArmySheet:
         """An army with opening balances, so that enlisting it elsewhere gives the same figures."""
-        from warledger._queries.sheets import army_sheet
+        from warledger._features.armies.sheets import army_sheet
 
         projection, position = self._view(at, as_known)
         state = projection.state(position)
         return army_sheet(projection, state, state.army(army), position)
 
     @current
-    def sheets(self, ref: int) -> tuple[ArmySheet, ...] | tuple[Report, ...]:
-        """What an enlistment or a battle's entry says now, in the form that `amend` takes."""
-        from warledger._queries import sheets
+    def sheets(self, ref: Ref) -> tuple[ArmySheet, ...] | tuple[Report, ...]:
+        """What an enlistment or a battle's entry says now, in the form that `amend` takes.
 
-        projection, record = self._now, self._now.record(ref)
-        if isinstance(first := record.events[0], ev.EntryAmended):
-            record = projection.order.records.get(first.entry, record)
-        events = projection.order.events(record) or record.events
-        kind = summary.kind_of(events)
-        if kind == "enlistment":
-            return sheets.enlistment(projection, projection.rules(END), events)
-        if kind not in ("battle", "opening"):
-            raise InputError(f"#{ref} is of kind {kind}, and only battles and enlistments have sheets")
-        parts = [(part[0], part) for part in battles_in(events)]
-        return tuple(
-            sheets.report(projection, begun, part) for begun, part in parts if isinstance(begun, ev.BattleBegun)
-        )
+        A batch gives those of its battles or, if it has none, of its enlistments.
+        """
+        from warledger._features.armies.sheets import enlistment
 
-
-def _recorded_by(record: Record, point: dt.date) -> bool:
-    if isinstance(point, dt.datetime):
-        return record.recorded.timestamp() <= point.timestamp()
-    return own_day(record) <= point
-
-
-def _point(point: Point) -> int | dt.date:
-    if isinstance(point, int):
-        return point
-    if isinstance(point, str) and (digits := point.strip().removeprefix("#")).isdecimal() and len(digits) < 8:
-        return int(digits)
-    from warledger._input.dates import parse_moment
-
-    return parse_moment(point)
+        projection, order = self._now, self._now.order
+        record = projection.stating_entry(ref)
+        parts = [part for part in order.parts(record) if part] or order.corrections.parts(record)
+        if battles := [battle for part in parts for battle in battles_in(part)]:
+            return tuple(report_sheets.report(projection, *battle) for battle in battles)
+        if events := [event for part in parts if projection.features.kind_of(part) == "enlistment" for event in part]:
+            return enlistment(projection, projection.rules(END), events)
+        kind = summary.kind_of(projection, record)
+        raise InputError(f"#{projection.ref(ref)} is of kind {kind}, and only battles and enlistments have sheets")

@@ -1,1 +1,1 @@
-"""The projection: one pass over the events, in the order of play, that makes every figure and its trail."""
+"""The fold, its versions, and what a decision can see. It imports no feature: it is handed their table."""

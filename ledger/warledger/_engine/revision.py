@@ -1,8 +1,9 @@
 """The one way that a unit's figures change. Each change leaves the mark that `why` shows for it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger._engine.payments import Payment
@@ -16,15 +17,22 @@ from warledger_rules.values import Stat
 MODEL_COST = "model cost"
 
 
-class Revision:
-    __slots__ = ("marks", "ref", "unit", "world")
+class StatChange(NamedTuple):
+    stat: str
+    change: int
+    aside: str = ""
 
-    def __init__(self, world: World, unit: Unit, marks: Iterable[Mark] = ()) -> None:
-        self.world, self.unit, self.marks = world, unit, list(marks)
-        self.ref: int | None = None
+
+class Revision(Struct, gc=False):
+    """A unit that is being changed, until it is saved. Marks are credited to `ref`, if not to the entry being folded."""
+
+    world: World
+    unit: Unit
+    marks: tuple[Mark, ...] = ()
+    ref: int | None = None
 
     def save(self) -> None:
-        self.world.units.put(self.unit.id, self.unit, self.world.position, tuple(self.marks))
+        self.world.units.put(self.unit.id, self.unit, self.world.position, self.marks)
 
     def set(self, **fields: Any) -> None:
         self.unit = replace(self.unit, **fields)
@@ -37,64 +45,62 @@ class Revision:
         self.keep_track(payments=(*self.world.bookkeeping_of(self.unit.id).payments, Payment(model, item, points)))
 
     def mark(self, figure: str, rule: str, change: int, text: str, model: str | None = None, aside: str = "") -> None:
-        self.marks.append(Mark(figure, rule, change, text, model, None, aside, self.ref))
+        """Says why a figure moved."""
+        self.marks += (Mark(figure, rule, change, text, model, None, aside, self.ref),)
 
-    def start(self, figure: str, rule: str, value: Stat, text: str, model: str | None = None) -> None:
-        self.marks.append(Mark(figure, rule, None, text, model, value))
+    def mark_value(self, figure: str, rule: str, value: Stat, text: str, model: str | None = None) -> None:
+        """Says why a figure was set to a value."""
+        self.marks += (Mark(figure, rule, None, text, model, value, "", self.ref),)
 
     def exp(self, change: int, rule: str, text: str) -> None:
         unit = self.unit
         self.unit = replace(unit, exp=unit.exp + change, veteran=unit.veteran or change > 0)
-        self.marks.append(Mark("exp", rule, change, text, None, None, "", self.ref))
+        self.mark("exp", rule, change, text)
 
     def cost(self, rule: str, text: str, aside: str = "", **parts: int) -> None:
         """Changes any of `starting_cost`, `surcharge` and `adjustment`."""
         unit = replace(self.unit, **parts)
         cost = costs.plus_percent(unit.starting_cost, unit.surcharge) + unit.adjustment
         self.unit = replace(unit, cost=cost)
-        self.mark("cost", rule, cost - unit.cost, text, None, aside)
+        self.mark("cost", rule, cost - unit.cost, text, aside=aside)
 
     def model(self, index: int, **fields: Any) -> None:
         models = list(self.unit.models)
         models[index] = replace(models[index], **fields)
-        self.set(models=tuple(models))
+        self.unit = replace(self.unit, models=tuple(models))
         if "equipment" in fields:
             self.set(equipment=equipment_of(models))
 
-    def stats(self, index: int, changes: Iterable[tuple[str, int, str]], rule: str, text: str) -> None:
-        """Moves one model's stats, each given as (stat, change, aside). One that is not a number cannot move."""
+    def stats(self, index: int, changes: Iterable[StatChange], rule: str, text: str) -> None:
+        """Moves one model's stats. One that is not a number cannot move."""
         model, rules = self.unit.models[index], self.world.rules.combat
         stats: dict[str, Any] = {**model.stats}
         for stat, change, aside in changes:
-            self.marks.append(Mark(stat, rule, change, text, model.id, None, aside, self.ref))
+            self.mark(stat, rule, change, text, model.id, aside)
             if change and type(stats.get(stat)) is int:
                 stats[stat] += change
                 if rules and stat == rules.close_stat:
                     stats[rules.def_name] = self._def(rules, model, stats, text, f": {stat} {stats[stat]}")
-        self._restat(index, stats)
+        self.model(index, stats=self.world.shared(stats))
 
     def derive_def(self, index: int, text: str) -> None:
         if rules := self.world.rules.combat:
             model = self.unit.models[index]
-            self._restat(index, {**model.stats, rules.def_name: self._def(rules, model, model.stats, text, "")})
-
-    def _restat(self, index: int, stats: dict[str, Stat]) -> None:
-        models = list(self.unit.models)
-        models[index] = replace(models[index], stats=self.world.shared(stats))
-        self.unit = replace(self.unit, models=tuple(models))
+            stats = {**model.stats, rules.def_name: self._def(rules, model, model.stats, text, "")}
+            self.model(index, stats=self.world.shared(stats))
 
     def _def(self, rules: Combat, model: Model, stats: Mapping[str, Stat], text: str, aside: str) -> int | None:
         """The DEF that goes with these stats."""
         name, skill, old = rules.def_name, stats.get(rules.close_stat), stats.get(rules.def_name)
         if not isinstance(skill, int):
-            self.start(name, "combat.def", None, f"It has no {rules.close_stat}", model.id)
+            self.mark_value(name, "combat.def", None, f"It has no {rules.close_stat}", model.id)
             return None
         new = combat.defence(rules, skill, model.shield)
         if isinstance(old, int):
             self.mark(name, "combat.def", new - old, text, model.id, aside)
         else:
-            base = combat.base_def(rules, skill)
-            self.start(name, "combat.def", base, f"{rules.close_stat} {skill}, on the reconstructed table", model.id)
+            source = f"{rules.close_stat} {skill}, on the reconstructed table"
+            self.mark_value(name, "combat.def", combat.base_def(rules, skill), source, model.id)
             if model.shield:
                 self.mark(name, "combat.def", -model.shield, f"A +{model.shield} shield", model.id)
         return new
@@ -102,7 +108,3 @@ class Revision:
 
 def equipment_of(models: Iterable[Model]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item for model in models for item in model.equipment))
-
-
-def index_of(unit: Unit, model: str | None) -> int | None:
-    return next((index for index, other in enumerate(unit.models) if other.id == model), None)

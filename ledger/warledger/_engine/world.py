@@ -1,12 +1,14 @@
 """All that the fold knows as it goes."""
 
 import copy
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from warledger import events as ev
 from warledger._engine.payments import Payments
+from warledger._engine.tallies import BattleInPlay
 from warledger._engine.versions import Mark, Versions
 from warledger._history.conflicts import FIXES
 from warledger._history.slots import Slot
@@ -17,31 +19,53 @@ from warledger_rules import troops
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Choice, FrozenDict, Item, name_key
 
-if TYPE_CHECKING:
-    from warledger._engine.battles import Fight
-
 # A position is a slot's index, shifted by this much, plus the index of an event in it.
 SHIFT = 24
 END = 1 << 62
+ONLY = ""  # The key in a store that holds one thing: the campaign's title, or its rules.
+NAME_TO_COME = "\0"  # It stands for a name that only an undone entry knows, and that the projection fills in.
+
+
+class EarlyChoice(NamedTuple):
+    """A rank choice that, after a correction, comes before its troop has the rank."""
+
+    ref: int
+    entry: str
+    event: ev.RankChosen
 
 
 class Bookkeeping(Struct, frozen=True, gc=False):
-    """What the fold needs to know of a unit beyond what it shows. `ranks` are those that it has had, in order."""
+    """What the fold needs to know of a unit beyond what it shows.
+
+    ranks:        those that it has had, in order.
+    survivor:     the kind of model that was left alone, at `last_battle`.
+    origin, heir: the troop that an individual came from, and the individual that a troop went on as.
+    """
 
     ranks: tuple[str, ...] = ()
     survivor: str | None = None
     last_battle: str | None = None
     origin: str | None = None
     heir: str | None = None
-    waiting: tuple[tuple[int, str, ev.RankChosen], ...] = ()
+    early_choices: tuple[EarlyChoice, ...] = ()
     payments: Payments = ()
 
 
 NO_BOOKKEEPING = Bookkeeping()
 
 
+class Award(NamedTuple):
+    exp: int
+    marks: tuple[Mark, ...]
+
+
+class NotedConflict(NamedTuple):
+    position: int
+    conflict: Conflict
+
+
 class World:
-    def __init__(self, rules: RuleSet, first: Slot) -> None:
+    def __init__(self, rules: RuleSet, first: Slot, after_battle: Sequence[Callable[..., None]]) -> None:
         self.titles: Versions[str] = Versions()
         self.rule_sets: Versions[RuleSet] = Versions()
         self.items: Versions[Item] = Versions()
@@ -51,14 +75,16 @@ class World:
         self.bookkeeping: Versions[Bookkeeping] = Versions()
         self.battles: Versions[Battle] = Versions()
         self.notes: Versions[Note] = Versions()
-        self.conflicts: list[tuple[int, Conflict]] = []
+        self.stores: list[Versions[Any]] = [store for store in vars(self).values() if isinstance(store, Versions)]
+        self.conflicts: list[NotedConflict] = []
         self.slot = first
         self.position = 0
-        self.fight: Fight | None = None
+        self.in_play: BattleInPlay | None = None
+        self.after_battle = after_battle
         # Hints for finding things quickly. They are never rewound, so what they point at must be checked.
         self.called: dict[str, set[str]] = {}
-        self.namesakes: set[str] = set()
-        self.have_waited: set[str] = set()
+        self.shared_names: set[str] = set()
+        self.chose_early: set[str] = set()
         self._mappings: dict[tuple[Any, ...], FrozenDict[str, Any]] = {}
         self.first_rules = rules
         self.use(rules)
@@ -66,46 +92,41 @@ class World:
     def use(self, rules: RuleSet) -> None:
         self.rules = rules
         self.ladder = troops.ladder(rules)
-        # What these rules have answered already.
-        self.choices: dict[tuple[str, str], list[Choice]] = {}
-        self.awards: dict[tuple[bool, int], tuple[int, tuple[Mark, ...]]] = {}
         self.rules_have_changed = len(self.rule_sets.log) > 1
+        # What these rules have answered already: by rank and faction, and by victory and wounds.
+        self.choices: dict[tuple[str, str], list[Choice]] = {}
+        self.awards: dict[tuple[bool, int], Award] = {}
 
-    def stores(self) -> tuple[Versions[Any], ...]:
-        return (
-            self.rule_sets,
-            self.items,
-            self.players,
-            self.armies,
-            self.units,
-            self.bookkeeping,
-            self.battles,
-            self.notes,
-            self.titles,
-        )
-
-    def rewind(self, position: int) -> list[dict[str, Any]]:
+    def rewind(self, position: int) -> dict[Versions[Any], dict[str, Any]]:
         """Returns what each store held before, where it changed."""
-        displaced = [store.rewind(position) for store in self.stores()]
-        while self.conflicts and self.conflicts[-1][0] >= position:
+        displaced = {store: store.rewind(position) for store in self.stores}
+        while self.conflicts and self.conflicts[-1].position >= position:
             self.conflicts.pop()
-        self.fight = None
-        if displaced[0]:
-            self.use(self.rule_sets.now.get("", self.first_rules))
+        self.in_play = None
+        if displaced[self.rule_sets]:
+            self.use(self.rule_sets.now.get(ONLY, self.first_rules))
         return displaced
 
     def before(self, position: int) -> "World":
         """A copy as it was at a position, to fold something else onto."""
         earlier = copy.copy(self)
-        for name, store in vars(self).items():
-            if isinstance(store, Versions):
-                setattr(earlier, name, store.copy_before(position))
-        earlier.conflicts = [trouble for trouble in self.conflicts if trouble[0] < position]
-        earlier.use(earlier.rule_sets.now.get("", self.first_rules))
+        copies = {
+            name: store.copy_before(position) for name, store in vars(self).items() if isinstance(store, Versions)
+        }
+        vars(earlier).update(copies)
+        earlier.stores = list(copies.values())
+        earlier.conflicts = [noted for noted in self.conflicts if noted.position < position]
+        earlier.use(earlier.rule_sets.now.get(ONLY, self.first_rules))
         return earlier
+
+    def every_rule_set(self) -> list[RuleSet]:
+        return [version.value for version in self.rule_sets.past[ONLY]]
 
     def bookkeeping_of(self, unit: str) -> Bookkeeping:
         return self.bookkeeping.now.get(unit, NO_BOOKKEEPING)
+
+    def bookkeeping_before(self, unit: str, position: int) -> Bookkeeping:
+        return self.bookkeeping.before(unit, position) or NO_BOOKKEEPING
 
     def shared(self, mapping: dict[str, Any]) -> FrozenDict[str, Any]:
         """The mapping frozen. Stat lines and losses repeat, so a long history keeps one of each."""
@@ -113,10 +134,11 @@ class World:
         return self._mappings.get(key) or self._mappings.setdefault(key, FrozenDict(mapping))
 
     def index_name(self, thing: Unit | Army) -> None:
-        ids = self.called.setdefault(key := name_key(thing.name), set())
+        key = name_key(thing.name)
+        ids = self.called.setdefault(key, set())
         ids.add(thing.id)
         if len(ids) > 1:
-            self.namesakes.add(key)
+            self.shared_names.add(key)
 
     def units_called(self, name: str, position: int) -> list[Unit]:
         """The units that have this name or id at a position, found without looking at the others."""
@@ -127,22 +149,35 @@ class World:
         self, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, *, stands: bool, lead: str = ""
     ) -> None:
         """Notes that the entry being folded breaks a rule. If the entry is new, this is what refuses it."""
-        self.conflicts.append((self.position, conflict(self.slot.ref, self.slot.id, kind, breach, unit, stands, lead)))
+        found = conflict(self.slot.ref, self.slot.id, kind, breach.led_by(lead), unit, stands=stands)
+        self.conflicts.append(NotedConflict(self.position, found))
 
     def missing(self, what: str, thing: str | None, lead: str = "It is about") -> None:
-        """The placeholder is filled in later with the name, which only the undone entry knows."""
-        text = f"{lead} \0, and there is no such {what} at that point of the campaign"
+        text = f"{lead} {NAME_TO_COME}, and there is no such {what} at that point of the campaign"
         self.note_conflict("missing", Breach("history.missing", text), thing, stands=False)
 
     def unit(self, unit: str) -> Unit | None:
+        """The unit, or None having noted that it is missing. `army` and `model_index` do the same."""
         if (found := self.units.now.get(unit)) is None:
             self.missing("unit", unit)
         return found
 
+    def army(self, army: str) -> Army | None:
+        if (found := self.armies.now.get(army)) is None:
+            self.missing("army", army)
+        return found
+
+    def model_index(self, unit: Unit, model: str) -> int | None:
+        for index, other in enumerate(unit.models):
+            if other.id == model:
+                return index
+        self.missing("model", model)
+        return None
+
 
 def conflict(
-    ref: int, entry: str, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, stands: bool, lead: str = ""
+    ref: int, entry: str, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, *, stands: bool
 ) -> Conflict:
+    """`unit` is only an id if there is no such thing."""
     name, unit_id = (unit.name, unit.id) if isinstance(unit, Unit) else (None, unit)
-    text = f"{lead}: {breach.text}" if lead else breach.text
-    return Conflict(ref, entry, breach.rule, kind, text, name, unit_id, breach.amount, stands, FIXES[kind])
+    return Conflict(ref, entry, breach.rule, kind, breach.text, name, unit_id, breach.amount, stands, FIXES[kind])

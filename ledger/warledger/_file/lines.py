@@ -10,9 +10,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from warledger._values.errors import DamagedLedger, NewerFormat, Problem, StorageError
-from warledger._values.names import quoted
 from warledger.events import CampaignBegun, Event, RulesAdopted
-from warledger_rules.values import Label, Prose
+from warledger_rules.values import Label, Name, Prose
 
 FORMAT = 2  # The highest that this release reads. Each line is marked with the lowest that holds it.
 HEADER_FORMAT = 1
@@ -40,8 +39,15 @@ class Header(Struct, frozen=True):
     crc: str = ""
 
 
+class RetryKey(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """The key that a program gave, and a digest of what it asked for, by which a retry is known."""
+
+    name: Name
+    asked: Label
+
+
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False, kw_only=True):
-    """Every line after the first: one entry."""
+    """Every line after the first: one entry. A batch has `parts`: the number of events in each of its actions."""
 
     format: Annotated[int, Meta(ge=1)]
     id: EntryId
@@ -50,6 +56,8 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     by: Label = ""
     date: dt.date | None = None
     note: Prose = ""
+    key: RetryKey | None = None
+    parts: tuple[Annotated[int, Meta(ge=1)], ...] = ()
     events: Annotated[tuple[Event, ...], Meta(min_length=1)]
     prev: str = ""
     crc: str = ""
@@ -184,8 +192,8 @@ def read_entry(line: bytes, name: str, number: int) -> Record:
 
 
 def _damage(name: str, number: int, cause: str) -> DamagedLedger:
-    hint = f"`warledger repair -c {quoted(name)}` saves all that can be saved, and keeps the original."
-    return DamagedLedger(Problem(cause, f"{name}, line {number}"), hint=hint)
+    hint = "A repair saves all that can be saved, and keeps the original."
+    return DamagedLedger(Problem(cause, f"{name}, line {number}"), hint=hint, path=name)
 
 
 def read_file(data: bytes, name: str) -> Scan:

@@ -58,7 +58,7 @@ def salvage(data: bytes, name: str) -> Salvage:
         raise StorageError(Problem("no entry can be read, so this is not a Warledger ledger", name))
     if (first := _first_entry(found, name)) is None:
         first = _stand_in(data, found)
-        cause = "the first entry, with the rules, is lost. A preset stands in for it: check `warledger rules show`"
+        cause = "the first entry, with the rules, is lost. A preset stands in for it: check the rules"
         result.findings.append(Problem(cause, name))
     by_id = {first.id: first}
     for record in found:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from warledger._file import disk, lines
 from warledger._file.bookmark import Bookmark
-from warledger._file.folders import beside, campaigns, check_plain_file
+from warledger._file.folders import PathLike, beside, campaigns, check_plain_file, locate
 from warledger._file.lines import Record
 from warledger._file.lock import Lock
 from warledger._values.errors import DamagedLedger, Problem, StorageError
@@ -16,6 +16,7 @@ from warledger._values.names import quoted, suggestion
 
 T = TypeVar("T")
 TAIL_LENGTH = 64  # Enough for the last line's seal, which depends on every line before it.
+LOCK_TIMEOUT = 10  # Seconds.
 
 
 class Stamp(NamedTuple):
@@ -67,7 +68,7 @@ class Store:
 
 
 class FileStore(Store):
-    def __init__(self, path: Path, lock_timeout: float) -> None:
+    def __init__(self, path: Path, lock_timeout: float = LOCK_TIMEOUT) -> None:
         """It holds no entries until it has caught up."""
         if not os.path.lexists(path):
             hint = suggestion(path.stem, (known.stem for known in campaigns())).strip()
@@ -227,4 +228,12 @@ def create(path: Path, records: Sequence[Record]) -> None:
     disk.check_size(path, len(data := lines.whole_file(records)))
     with disk.explained(path, "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    Lock(path, 10).run(write)
+    Lock(path, LOCK_TIMEOUT).run(write)
+
+
+def holding(records: Sequence[Record], path: PathLike | None) -> Store:
+    """A new store of these entries: a file or, with no path, in memory."""
+    if path is None:
+        return Store(records)
+    create(locate(path), records)
+    return FileStore(locate(path))

@@ -1,1 +1,5 @@
-"""From a set of entries to what counts, and in what order. Nothing here depends on the order of the lines."""
+"""Which entries count, and in what order.
+
+It knows battles, rule changes and corrections, which the order of play is made of. All that it needs to know of any
+other event, that event's feature declares.
+"""

@@ -1,10 +1,12 @@
 """The kinds of conflict, and which of them have been accepted."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from warledger._values.history import Conflict
 from warledger.events import ConflictAccepted, ConflictKind
 
+LOST = "history.lost"  # The rule under which the loss of an entry is accepted.
 FIXES: dict[ConflictKind, str] = {
     "overdrawn": "amend the battle that should have earned the Exp, or grant it with a ruling dated before this",
     "cap": "undo an earlier purchase of that stat, or raise the cap from the start",
@@ -28,32 +30,66 @@ FIXES: dict[ConflictKind, str] = {
 # An acceptance names a kind that format 1 has, so that settling a conflict never shuts an older release out.
 STORED_KINDS: dict[ConflictKind, ConflictKind] = {"repeat": "twin", "refund": "overdrawn", "range": "cap"}
 
-Key = tuple[str, str, str, str | None]
-Accepted = Mapping[str, Sequence[tuple[int, ConflictAccepted]]]
+
+class Acceptance(NamedTuple):
+    ref: int
+    event: ConflictAccepted
+
+
+class Identity(NamedTuple):
+    """What stays the same of a conflict while its words and its amount change."""
+
+    entry: str
+    rule: str
+    kind: str
+    unit: str | None
+
+
+class Moved(NamedTuple):
+    new_or_worse: tuple[Conflict, ...]
+    cleared: tuple[Conflict, ...]
 
 
 def stored_kind(conflict: Conflict) -> ConflictKind:
     return STORED_KINDS.get(conflict.kind, conflict.kind)
 
 
-def key(conflict: Conflict) -> Key:
-    return conflict.entry, conflict.rule, stored_kind(conflict), conflict.unit_id
+def identity(conflict: Conflict) -> Identity:
+    return Identity(conflict.entry, conflict.rule, stored_kind(conflict), conflict.unit_id)
 
 
-def still_open(conflicts: Iterable[Conflict], accepted: Accepted) -> tuple[Conflict, ...]:
+def between_copies(
+    kind: ConflictKind, ref: int, entry: str, text: str, amount: int = 0, unit: str | None = None
+) -> Conflict:
+    """A conflict that joining two copies has brought. Only a duplicate has no effect meanwhile."""
+    rule = "history.repeat" if kind == "repeat" else "history.merge"
+    return Conflict(ref, entry, rule, kind, text, None, unit, amount, stands=kind != "twin", fix=FIXES[kind])
+
+
+def _covers(accepted: ConflictAccepted, conflict: Conflict) -> bool:
     """An acceptance covers one entry, rule and amount, so a conflict that gets worse opens again."""
-    found: dict[Key, Conflict] = {}
+    is_same = Identity(accepted.entry, accepted.rule, accepted.kind, accepted.unit) == identity(conflict)
+    return is_same and conflict.amount <= accepted.amount
+
+
+def still_open(conflicts: Iterable[Conflict], accepted: Mapping[str, Sequence[Acceptance]]) -> tuple[Conflict, ...]:
+    """Where one entry breaks a rule twice for a unit, the worse stands for both."""
+    found: dict[Identity, Conflict] = {}
     for conflict in conflicts:
-        if not any(
-            (event.entry, event.rule, event.kind, event.unit) == key(conflict) and conflict.amount <= event.amount
-            for _, event in accepted.get(conflict.entry, ())
-        ):
-            found.setdefault(key(conflict), conflict)
+        if any(_covers(acceptance.event, conflict) for acceptance in accepted.get(conflict.entry, ())):
+            continue
+        if conflict.amount > found.setdefault(identity(conflict), conflict).amount:
+            found[identity(conflict)] = conflict
     return tuple(found.values())
 
 
-def moved(before: Sequence[Conflict], after: Sequence[Conflict]) -> tuple[tuple[Conflict, ...], tuple[Conflict, ...]]:
-    """The conflicts that are new or worse, and those that are gone."""
-    old, new = {key(conflict): conflict.amount for conflict in before}, set(map(key, after))
-    created = tuple(conflict for conflict in after if key(conflict) not in old or conflict.amount > old[key(conflict)])
-    return created, tuple(conflict for conflict in before if key(conflict) not in new)
+def moved(before: Sequence[Conflict], after: Sequence[Conflict]) -> Moved:
+    old_amounts = {identity(conflict): conflict.amount for conflict in before}
+    remaining = set(map(identity, after))
+
+    def is_new_or_worse(conflict: Conflict) -> bool:
+        old_amount = old_amounts.get(identity(conflict))
+        return old_amount is None or conflict.amount > old_amount
+
+    cleared = tuple(conflict for conflict in before if identity(conflict) not in remaining)
+    return Moved(tuple(filter(is_new_or_worse, after)), cleared)

@@ -1,37 +1,56 @@
 """Undo, redo and amend: which entries count, and with which events."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history.conflicts import FIXES
+from warledger._history.conflicts import Acceptance, between_copies
+from warledger._history.parts import Events, Parts, correction_in, has_waivers, stated_parts
 from warledger._values.history import Conflict
-from warledger_rules.settings import without
-
-CORRECTIONS = (ev.EntryUndone, ev.EntryRedone, ev.EntryAmended, ev.ConflictAccepted)
+from warledger_rules.settings import Patch, without
 
 
 class Corrections(Struct):
-    """Each is by the id of the original entry. `undone` has the id of the undo, and `amended` the amendment that applies.
+    """Each is by the id of the original entry.
 
-    `amendments` has all that are not undone, oldest first. It is read only where copies have been merged.
+    undone:     the id of its undo.
+    amended:    the amendment that applies.
+    amendments: all its amendments that are not undone, oldest first.
+    rewritten:  its parts, where an amendment or a later rule change from the start has altered them.
     """
 
     undone: dict[str, str] = {}
     amended: dict[str, Record] = {}
     amendments: dict[str, list[Record]] = {}
-    rewritten: dict[str, tuple[ev.Event, ...]] = {}
-    accepted: dict[str, list[tuple[int, ev.ConflictAccepted]]] = {}
+    rewritten: dict[str, Parts] = {}
+    accepted: dict[str, list[Acceptance]] = {}
     conflicts: list[Conflict] = []
+
+    def parts(self, record: Record) -> Parts:
+        """What an entry says as it is now known, whether or not it is undone."""
+        if record.id in self.rewritten:
+            return self.rewritten[record.id]
+        return stated_parts(record) if record.parts and not correction_in(record) else (record.events,)
+
+    def is_distinct(self, entry: str) -> bool:
+        """Whether someone has said that it repeats no other copy's entry."""
+        return any(acceptance.event.kind == "distinct" for acceptance in self.accepted.get(entry, ()))
+
+
+class _Amendment(NamedTuple):
+    record: Record
+    original: str
 
 
 def has_seen(later: Record, earlier: Record, records: Mapping[str, Record]) -> bool:
-    """Whether the copy that recorded one entry already held the other."""
+    """Whether the copy that recorded one entry already held the other. A lost entry is taken to have seen all before it."""
     queue, visited = list(later.after), set()
     while queue:
-        if (current := queue.pop()) == earlier.id or (current > earlier.id and current not in records):
+        current = queue.pop()
+        if current == earlier.id or (current > earlier.id and current not in records):
             return True
         if current > earlier.id and current not in visited:
             visited.add(current)
@@ -42,67 +61,65 @@ def has_seen(later: Record, earlier: Record, records: Mapping[str, Record]) -> b
 def resolve(ordered: Sequence[Record], records: Mapping[str, Record], refs: Mapping[str, int]) -> Corrections:
     """`ordered` is by id, so that the latest word on each entry wins."""
     result = Corrections()
-    amendments: list[tuple[Record, ev.EntryAmended]] = []
-    acceptances, rule_changes = [], []
+    amendments: list[_Amendment] = []
+    with_acceptances, may_change_rules = [], []
     for record in ordered:
         first = record.events[0]
         if type(first) is ev.EntryUndone:
+            # The campaign's first entry cannot be undone.
             result.undone.update((target, record.id) for target in first.entries if refs.get(target, 1) > 1)
         elif type(first) is ev.EntryRedone:
             for target in first.entries:
                 result.undone.pop(target, None)
         elif type(first) is ev.EntryAmended:
-            amendments.append((record, first))
-        elif type(first) is ev.RulesChanged:
-            rule_changes.append(record)
-        if type(record.events[-1]) is ev.ConflictAccepted:
-            acceptances.append(record)
-    for record in acceptances:
+            amendments.append(_Amendment(record, first.entry))
+        elif type(first) is ev.RulesChanged or record.parts:
+            may_change_rules.append(record)
+        if has_waivers(record):
+            with_acceptances.append(record)
+    for record in with_acceptances:
         for event in record.events:
             if isinstance(event, ev.ConflictAccepted) and record.id not in result.undone:
-                result.accepted.setdefault(event.entry, []).append((refs[record.id], event))
+                result.accepted.setdefault(event.entry, []).append(Acceptance(refs[record.id], event))
     _amend(result, amendments, records, refs)
-    _override(result, [record for record in rule_changes if record.id not in result.undone])
+    _override(result, [record for record in may_change_rules if record.id not in result.undone])
     return result
 
 
 def _amend(
-    result: Corrections,
-    amendments: Sequence[tuple[Record, ev.EntryAmended]],
-    records: Mapping[str, Record],
-    refs: Mapping[str, int],
+    result: Corrections, amendments: Sequence[_Amendment], records: Mapping[str, Record], refs: Mapping[str, int]
 ) -> None:
-    for record, event in reversed(amendments):
-        original = records.get(event.entry)
-        if record.id in result.undone or original is None or refs[original.id] == 1:
+    """The latest amendment applies. An earlier one that it had not seen, and that differs, is its rival."""
+    for record, original in reversed(amendments):
+        if record.id in result.undone or original not in records:
             continue
-        if isinstance(original.events[0], CORRECTIONS):
+        if refs[original] == 1 or correction_in(records[original]):
             continue
-        result.amendments.setdefault(original.id, []).insert(0, record)
-        winner = result.amended.setdefault(original.id, record)
-        rival = winner is not record and original.id not in result.undone and not has_seen(winner, record, records)
+        result.amendments.setdefault(original, []).insert(0, record)
+        winner = result.amended.setdefault(original, record)
         if winner is record:
-            result.rewritten[original.id] = event.events
-        elif rival and event.events != result.rewritten[original.id]:
-            text = f"Two copies amended #{refs[original.id]}. This one applies, and #{refs[record.id]} does not"
-            result.conflicts.append(
-                Conflict(
-                    refs[winner.id], winner.id, "history.merge", "rival", text, None, None, 0, True, FIXES["rival"]
-                )
-            )
-
-
-def _override(result: Corrections, rule_changes: Sequence[Record]) -> None:
-    """A change from the start strips its keys from the changes recorded before it."""
-    overriding: list[ev.RulesChanged] = []
-    for record in reversed(rule_changes):
-        event = result.rewritten.get(record.id, record.events)[0]
-        if not isinstance(event, ev.RulesChanged):
+            result.rewritten[original] = stated_parts(record)
             continue
-        if event.from_start:
-            overriding.append(event)
-        elif overriding:
-            changes = event.changes
-            for later in overriding:
-                changes = without(changes, later.changes)
-            result.rewritten[record.id] = (ev.RulesChanged(changes),)
+        differs = stated_parts(record) != result.rewritten[original]
+        if differs and original not in result.undone and not has_seen(winner, record, records):
+            text = f"Two copies amended #{refs[original]}. This one applies, and #{refs[record.id]} does not"
+            result.conflicts.append(between_copies("rival", refs[winner.id], winner.id, text))
+
+
+def _override(result: Corrections, records: Sequence[Record]) -> None:
+    """A change from the start strips its keys from the changes recorded before it."""
+    overriding: list[Patch] = []
+    for record in reversed(records):
+        parts = result.parts(record)
+        stripped: list[Events] = list(parts)
+        for index in reversed(range(len(parts))):
+            if not isinstance(event := parts[index][0], ev.RulesChanged):
+                continue
+            if event.from_start:
+                overriding.append(event.changes)
+            elif overriding:
+                changes = event.changes
+                for later in overriding:
+                    changes = without(changes, later)
+                stripped[index] = (ev.RulesChanged(changes),)
+                result.rewritten[record.id] = tuple(stripped)

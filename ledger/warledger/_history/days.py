@@ -32,7 +32,7 @@ class Waiting(Struct, frozen=True):
 
     def is_to_come(self, today: dt.date) -> bool:
         """Only a rule change can be dated in the future. Anything else had happened when it was recorded."""
-        return type(self.record.events[0]) is ev.RulesChanged and self.date > max(today, own_day(self.dated_by))
+        return type(self.slot.lead) is ev.RulesChanged and self.date > max(today, own_day(self.dated_by))
 
     def day_there(self, now: dt.datetime) -> dt.date:
         """The day that it is where this was dated, on which readers everywhere agree."""
@@ -45,28 +45,24 @@ class Followers:
     def __init__(self) -> None:
         self.slots: list[Slot] = []
         self._things: set[str] = set()
-        self._any = self._rules = False
+        self._any_moves_figures = self._any_changes_rules = False
 
     def add(self, slot: Slot) -> None:
         self.slots.append(slot)
-        if slot.events and not _is(slot, ev.NoteAdded):
-            self._things.update(mentioned(slot.events))
-            self._any = True
-            self._rules |= _is(slot, ev.RulesChanged)
+        if slot.moves_figures:
+            self._things |= mentioned(slot.events)
+            self._any_moves_figures = True
+            self._any_changes_rules |= slot.changes_rules
 
     def bear_on(self, things: set[str] | None) -> bool:
         """None stands for everything, which is what a rule change is about."""
         if things is None:
-            return self._any
-        return self._rules or not self._things.isdisjoint(things)
-
-
-def _is(slot: Slot, kind: type) -> bool:
-    return bool(slot.events) and type(slot.events[0]) is kind
+            return self._any_moves_figures
+        return self._any_changes_rules or not self._things.isdisjoint(things)
 
 
 def _about(slot: Slot) -> set[str] | None:
-    return None if _is(slot, ev.RulesChanged) else set(mentioned(slot.events))
+    return None if slot.changes_rules else mentioned(slot.events)
 
 
 def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
@@ -74,7 +70,8 @@ def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
 
     That later clock could be the wrong one, so a purchase is always believed: it keeps the price that it was charged.
     """
-    return not _is(slot, ev.ExpSpent) and record.recorded.timestamp() > later.timestamp()
+    is_believed = slot.declared.keeps_its_day and bool(slot.events)
+    return not is_believed and record.recorded.timestamp() > later.timestamp()
 
 
 def around(
@@ -100,15 +97,15 @@ def around(
         if slot is waiting.slot:
             is_after = True
             continue
-        record, has_figures = records[slot.id], bool(slot.events) and not _is(slot, ev.NoteAdded)
+        record = records[slot.id]
         if slot.date:
             follows = slot.moment > waiting.slot.moment
         elif followers.bear_on(_about(slot)):
             follows = True
         else:
-            follows = (has_figures or bool(followers.slots)) and came_after_its_day(slot, record)
+            follows = (slot.moves_figures or bool(followers.slots)) and came_after_its_day(slot, record)
         if record.format == waiting.dated_by.format == 1:
-            if follows != is_after and has_figures:
+            if follows != is_after and slot.moves_figures:
                 misplaced(slot.id)
                 misplaced(waiting.dated_by.id)
             follows = is_after

@@ -1,176 +1,202 @@
-"""After a merge, what both copies recorded counts once, and references to either find it."""
+"""After a merge, what both copies created counts once, and references to either find it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history.conflicts import FIXES
+from warledger._history.battles import battles_in, same_battle
+from warledger._history.conflicts import between_copies
 from warledger._history.corrections import Corrections, has_seen
-from warledger._history.ids import battle_name, created, swapped
+from warledger._history.declared import Created, Declarations, created_by
+from warledger._history.ids import mentioned, swapped
+from warledger._history.parts import Events, Parts, correction_in, stated_events, without_waivers
 from warledger._values.history import Conflict
-from warledger_rules.values import listed, name_key
+from warledger_rules.values import first_few, listed, name_key
 
-Creation = ev.PlayerJoined | ev.ArmyRaised | ev.UnitEnlisted | ev.SurvivorPromoted | ev.BattleBegun
-# Each kind is told by the ids of those before it.
-CREATIONS = (ev.PlayerJoined, ev.ArmyRaised, ev.UnitEnlisted, ev.SurvivorPromoted, ev.BattleBegun)
 MOST_NAMED = 6
 
 
 class Duplicates(Struct):
-    """`aliases` maps the id of each repeat to the id of the one that counts."""
+    """`aliases` maps the id of each duplicate to the id of the one that counts."""
 
+    declarations: Declarations
     aliases: dict[str, str] = {}
     conflicts: list[Conflict] = []
 
-    def applied(self, events: tuple[ev.Event, ...]) -> tuple[ev.Event, ...]:
-        """The events without what a twin already holds, and with its ids. They are the same object if none changes."""
-        if self.aliases.keys().isdisjoint(msgspec.json.encode(events).decode().split('"')):
-            return events
-        again = {thing for _, thing, _, _ in created(events) if thing in self.aliases}
-        left = tuple(event for event in events if not self._repeats(event, again))
-        if left != events and all(isinstance(event, ev.ConflictAccepted) for event in left):
+    def applied(self, parts: Parts) -> Parts:
+        """The parts without what an original already holds, and with its ids. They are the same object if none changes."""
+        if not self.aliases or all(self.aliases.keys().isdisjoint(mentioned(part)) for part in parts):
+            return parts
+        return tuple(map(self._applied_to, parts))
+
+    def _applied_to(self, part: Events) -> Events:
+        created_again = {thing.id for thing in created_by(part, self.declarations) if thing.id in self.aliases}
+        left = tuple(event for event in part if not self._is_duplicate(event, created_again))
+        if left != part and not without_waivers(left):
             return ()  # A waiver is nothing without what it allowed.
         return swapped(left, self.aliases)
 
-    def _repeats(self, event: ev.Event, again: set[str]) -> bool:
-        if isinstance(event, CREATIONS):
-            return _id(event) in again
-        if isinstance(event, ev.RankChosen):
-            return event.unit in again
-        return getattr(event, "battle", None) in self.aliases and not isinstance(event, ev.NoteAdded | ev.BattleRenamed)
+    def _is_duplicate(self, event: ev.Event, created_again: set[str]) -> bool:
+        declared = self.declarations[type(event)]
+        if declared.creates:
+            return next(iter(declared.creates(event))).id in created_again
+        return declared.unit_of(event) in created_again or declared.battle_of(event) in self.aliases
+
+
+class _Account(NamedTuple):
+    """How an entry or an amendment told of a creation, and the amendment that replaced that, if one has."""
+
+    event: ev.Event
+    replaced_by: Record | None
 
 
 class _Thing(Struct):
-    """Something that an entry made. Each of its `accounts` comes with the amendment that replaced it, if one has."""
+    """Something that an entry created. `created` is the thing and what it holds, by its latest account."""
 
     record: Record
-    distinct: bool
-    accounts: list[tuple[Creation, Record | None]] = []
+    is_distinct: bool
+    accounts: list[_Account] = []
+    created: list[Created] = []
     counts: bool = False
 
     @property
-    def latest(self) -> Creation:
-        return self.accounts[-1][0]
+    def latest(self) -> ev.Event:
+        return self.accounts[-1].event
+
+    @property
+    def id(self) -> str:
+        return self.created[0].id
 
 
-def _id(event: Creation) -> str:
-    return next(created([event]))[1]
+class _Pair(NamedTuple):
+    duplicate: _Thing
+    original: _Thing
 
 
-def _armies(event: ev.BattleBegun) -> set[str]:
-    return {army for team in event.sides for army in (*team.armies, *map(name_key, team.guests))}
+def find(
+    ordered: Sequence[Record], corrections: Corrections, refs: Mapping[str, int], declarations: Declarations
+) -> Duplicates:
+    """What no longer counts is matched too, so that either of a pair can be undone and leave the other in its place."""
+    duplicates, records = Duplicates(declarations), {record.id: record for record in ordered}
+    things = sorted(_things(ordered, corrections, declarations), key=lambda thing: not thing.counts)
+    pairs_by_entry: dict[str, list[_Pair]] = {}
+    # A thing is told by the ids of its owners, so the types go in the order of their declarations: owners first.
+    for event_type in (event_type for event_type, declared in declarations.items() if declared.creates):
+        matcher = _Matcher(records, duplicates)
+        for thing in things:
+            if type(thing.latest) is event_type and (original := matcher.original_of(thing)):
+                duplicates.aliases |= _aliases(thing, original)
+                if thing.counts and thing.created[0].kind != "player":
+                    pairs_by_entry.setdefault(thing.record.id, []).append(_Pair(thing, original))
+    for entry, pairs in sorted(pairs_by_entry.items()):
+        differ = any(_differ(pair, corrections, duplicates.aliases) for pair in pairs)
+        text = _in_words(pairs, refs, differ=differ)
+        duplicates.conflicts.append(between_copies("twin", refs[entry], entry, text, len(pairs)))
+    return duplicates
 
 
-def same_battle(one: ev.BattleBegun, other: ev.BattleBegun) -> bool:
-    """On one day: the same name and an army in common or, if either has no name, the same armies."""
-    if one.date != other.date:
-        return False
-    if one.name and other.name:
-        return name_key(one.name) == name_key(other.name) and bool(_armies(one) & _armies(other))
-    return _armies(one) == _armies(other)
-
-
-def _likeness(event: Creation, aliases: Mapping[str, str]) -> tuple[object, ...]:
-    if isinstance(event, ev.BattleBegun):
-        return (event.date,)
-    if isinstance(event, ev.SurvivorPromoted):
-        return (aliases.get(event.troop, event.troop),)
-    return (name_key(event.name), aliases.get(event.army, event.army) if isinstance(event, ev.UnitEnlisted) else "")
-
-
-def _things(ordered: Sequence[Record], corrections: Corrections) -> Iterator[_Thing]:
+def _things(ordered: Sequence[Record], corrections: Corrections, declarations: Declarations) -> Iterator[_Thing]:
     for record in ordered:
-        if not isinstance(record.events[0], CREATIONS):
+        if correction_in(record) or not (record.parts or declarations[type(record.events[0])].creates):
             continue
-        distinct = any(accepted.kind == "distinct" for _, accepted in corrections.accepted.get(record.id, ()))
         amendments = corrections.amendments.get(record.id, [])
         things: dict[str, _Thing] = {}
-        for told, replaced_by in zip((record, *amendments), (*amendments, None), strict=True):
-            for event in getattr(told.events[0], "events", told.events):
-                if isinstance(event, CREATIONS):
-                    thing = things.setdefault(
-                        _id(event), _Thing(record, distinct and type(event) is not ev.PlayerJoined)
-                    )
-                    thing.accounts.append((event, replaced_by))
-                    thing.counts = replaced_by is None and record.id not in corrections.undone
+        for teller, replaced_by in zip((record, *amendments), (*amendments, None), strict=True):
+            for event in stated_events(teller):
+                if (creates := declarations[type(event)].creates) is None:
+                    continue
+                created = list(creates(event))
+                # One name is one player, whatever else is distinct.
+                is_distinct = corrections.is_distinct(record.id) and created[0].kind != "player"
+                thing = things.setdefault(created[0].id, _Thing(record, is_distinct))
+                thing.accounts.append(_Account(event, replaced_by))
+                thing.created = created
+                thing.counts = replaced_by is None and record.id not in corrections.undone
         yield from things.values()
 
 
 class _Matcher:
-    def __init__(self, records: Mapping[str, Record], aliases: dict[str, str]) -> None:
-        self.records, self.aliases = records, aliases
-        self.counting: dict[tuple[object, ...], list[_Thing]] = {}
-        self.taken: dict[str, Record] = {}
+    """Finds the duplicates among things of one type, which it is given one at a time."""
 
-    def twin_of(self, thing: _Thing) -> _Thing | None:
-        """What it repeats, if anything. Otherwise it is kept for later things to repeat."""
-        keys = dict.fromkeys(_likeness(event, self.aliases) for event, _ in thing.accounts)
-        for first in (first for key in keys for first in self.counting.get(key, ())) if not thing.distinct else ():
-            if self._same(thing, first):
-                if thing.counts and isinstance(first.latest, ev.BattleBegun):
-                    self.taken[first.latest.battle] = thing.record
-                return first
-        for key in keys if thing.counts else ():
-            self.counting.setdefault(key, []).append(thing)
+    def __init__(self, records: Mapping[str, Record], duplicates: Duplicates) -> None:
+        self.records, self.aliases, self.declarations = records, duplicates.aliases, duplicates.declarations
+        self.originals: dict[Hashable, list[_Thing]] = {}
+        self.battles_matched_by: dict[str, Record] = {}
+
+    def original_of(self, thing: _Thing) -> _Thing | None:
+        """What it duplicates, if anything. Otherwise it is kept for later things to duplicate."""
+        identities = dict.fromkeys(self._identity(account.event) for account in thing.accounts)
+        candidates = (original for identity in identities for original in self.originals.get(identity, ()))
+        if not thing.is_distinct and (found := next((one for one in candidates if self._same(thing, one)), None)):
+            if thing.counts and isinstance(found.latest, ev.BattleBegun):
+                self.battles_matched_by[found.id] = thing.record
+            return found
+        if thing.counts:
+            for identity in identities:
+                self.originals.setdefault(identity, []).append(thing)
         return None
 
-    def _same(self, thing: _Thing, first: _Thing) -> bool:
-        earlier, later = sorted((thing.record, first.record), key=lambda record: record.id)
-        if earlier is later or (first.distinct and not thing.counts) or has_seen(later, earlier, self.records):
+    def _identity(self, event: ev.Event) -> Hashable:
+        if isinstance(event, ev.BattleBegun):
+            return event.date
+        return self.declarations[type(event)].identity(swapped(event, self.aliases))
+
+    def _same(self, thing: _Thing, original: _Thing) -> bool:
+        earlier, later = sorted((thing.record, original.record), key=lambda record: record.id)
+        if earlier is later or has_seen(later, earlier, self.records):
+            return False
+        if original.is_distinct and not thing.counts:
             return False
         # Two games that one copy holds are two games, even if the other copy has only one of them.
-        if (claimed := self.taken.get(_id(first.latest))) and has_seen(thing.record, claimed, self.records):
+        matched_by = self.battles_matched_by.get(original.id)
+        if matched_by and has_seen(thing.record, matched_by, self.records):
             return False
         return any(
-            same_battle(ours, theirs)
-            if isinstance(ours, ev.BattleBegun) and isinstance(theirs, ev.BattleBegun)
-            else _likeness(ours, {}) == _likeness(theirs, {})
-            for ours in self._accounts(thing, first.record)
-            for theirs in self._accounts(first, thing.record)
+            self._alike(ours, theirs)
+            for ours in self._accounts_since_meeting(thing, original.record)
+            for theirs in self._accounts_since_meeting(original, thing.record)
         )
 
-    def _accounts(self, thing: _Thing, other: Record) -> Iterator[Creation]:
-        """Those that held since the copies met, so that amending one of a pair does not part them."""
+    def _alike(self, ours: ev.Event, theirs: ev.Event) -> bool:
+        if isinstance(ours, ev.BattleBegun) and isinstance(theirs, ev.BattleBegun):
+            return same_battle(swapped(ours, self.aliases), swapped(theirs, self.aliases))
+        return self._identity(ours) == self._identity(theirs)
+
+    def _accounts_since_meeting(self, thing: _Thing, other: Record) -> Iterator[ev.Event]:
+        """Those that have held since the copies met, so that amending one of a pair does not part them."""
         for event, replaced_by in thing.accounts:
             if replaced_by is None or has_seen(replaced_by, other, self.records):
-                yield swapped(event, self.aliases)
+                yield event
 
 
-def find(
-    ordered: Sequence[Record], corrections: Corrections, records: Mapping[str, Record], refs: Mapping[str, int]
-) -> Duplicates:
-    """What no longer counts is matched too, so that either of a pair can be undone and leave the other in its place."""
-    duplicates, things = Duplicates(), sorted(_things(ordered, corrections), key=lambda thing: not thing.counts)
-    repeats: dict[str, list[tuple[str, int]]] = {}
-    for kind in CREATIONS:
-        matcher = _Matcher(records, duplicates.aliases)
-        for thing in things:
-            if type(event := thing.latest) is kind and (first := matcher.twin_of(thing)):
-                duplicates.aliases |= _aliases(event, first.latest)
-                if thing.counts and not isinstance(event, ev.PlayerJoined):
-                    name = battle_name(event) if isinstance(event, ev.BattleBegun) else event.name
-                    repeats.setdefault(thing.record.id, []).append((name, refs[first.record.id]))
-    duplicates.conflicts = [_conflict(refs[entry], entry, found) for entry, found in sorted(repeats.items())]
-    return duplicates
-
-
-def _aliases(event: Creation, twin: Creation) -> dict[str, str]:
-    aliases = {_id(event): _id(twin)}
-    if isinstance(event, ev.UnitEnlisted) and isinstance(twin, ev.UnitEnlisted):
-        kinds = {name_key(profile.name): profile.model for profile in twin.models}
-        for profile, counterpart in zip(event.models, [*twin.models, *event.models], strict=False):
-            aliases[profile.model] = kinds.get(name_key(profile.name), counterpart.model)
+def _aliases(duplicate: _Thing, original: _Thing) -> dict[str, str]:
+    """What they hold, such as a unit's models, is paired by name and otherwise by position."""
+    aliases = {duplicate.id: original.id}
+    ours, theirs = duplicate.created[1:], original.created[1:]
+    by_name = {name_key(held.name): held.id for held in theirs}
+    for held, by_position in zip(ours, [*theirs, *ours], strict=False):
+        aliases[held.id] = by_name.get(name_key(held.name), by_position.id)
     return aliases
 
 
-def _conflict(ref: int, entry: str, repeats: Sequence[tuple[str, int]]) -> Conflict:
-    names = [name for name, _ in repeats[:MOST_NAMED]] + [f"{len(repeats) - MOST_NAMED} more"] * (
-        len(repeats) > MOST_NAMED
-    )
-    firsts = listed(dict.fromkeys(f"#{first}" for _, first in repeats), "and")
-    verbs = ("was", "It") if len(repeats) == 1 else ("were", "Each")
-    text = f"{listed(names, 'and')} {verbs[0]} recorded in both copies. {verbs[1]} counts once, as in {firsts}"
-    return Conflict(ref, entry, "history.merge", "twin", text, None, None, len(repeats), False, FIXES["twin"])
+def _differ(pair: _Pair, corrections: Corrections, aliases: Mapping[str, str]) -> bool:
+    """Whether the two copies say other things of it, as two reports with different winners do."""
+
+    def said_of(thing: _Thing) -> Counter[ev.Event]:
+        battles = (battle for part in corrections.parts(thing.record) for battle in battles_in(part))
+        events = next((battle.events for battle in battles if battle.begun.battle == thing.id), (thing.latest,))
+        return Counter(swapped(without_waivers(events), aliases))
+
+    return said_of(pair.duplicate) != said_of(pair.original)
+
+
+def _in_words(pairs: Sequence[_Pair], refs: Mapping[str, int], *, differ: bool) -> str:
+    names = first_few([pair.duplicate.created[0].name for pair in pairs], MOST_NAMED)
+    originals = listed(dict.fromkeys(f"#{refs[pair.original.record.id]}" for pair in pairs), "and")
+    was, subject = ("was", "It") if len(pairs) == 1 else ("were", "Each")
+    text = f"{listed(names, 'and')} {was} recorded in both copies. {subject} counts once, as in {originals}"
+    return f"{text}. The two accounts differ, so compare them" if differ else text

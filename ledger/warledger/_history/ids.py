@@ -2,19 +2,18 @@
 
 import datetime as dt
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar, get_args, get_type_hints
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from warledger import _clock
-from warledger import events as ev
 
 T = TypeVar("T")
-Made = tuple[str, str, str, str]
-ID_FIELDS = frozenset(("player", "army", "unit", "target", "troop", "model", "battle", "armies"))
-HOLDER_FIELDS = frozenset(("models", "sides", "winners", "opening", "events"))
+TIME_DIGITS = 12
+MILLISECONDS_A_DAY = 86_400_000
 
 
 def new_id() -> str:
@@ -32,58 +31,55 @@ def entry_id(after: Sequence[str], day_begun: dt.date | None = None) -> str:
         moment = max(moment, int(first_id_on(day_begun), 16))
     for seen in after:
         try:
-            moment = max(moment, int(seen[:12], 16) + 1)
+            moment = max(moment, int(seen[:TIME_DIGITS], 16) + 1)
         except ValueError:
             continue
-    return f"{moment:012x}{os.urandom(4).hex()}"
+    return f"{moment:0{TIME_DIGITS}x}{os.urandom(4).hex()}"
 
 
 def first_id_on(date: dt.date) -> str:
     """Where format 1 puts the start of a day among the ids: at midnight UTC."""
-    return f"{max(0, (date - dt.date(1970, 1, 1)).days) * 86_400_000:012x}"
+    days = max(0, (date - dt.date(1970, 1, 1)).days)
+    return f"{days * MILLISECONDS_A_DAY:0{TIME_DIGITS}x}"
+
+
+@cache
+def fields_with_ids(kind: type[Struct]) -> tuple[str, ...]:
+    hints = get_type_hints(kind, include_extras=True)
+    return tuple(field for field in kind.__struct_fields__ if _holds_ids(hints[field]))
+
+
+def _holds_ids(hint: Any) -> bool:
+    """Whether a type is, or has inside it, the one that `events` marks as an id."""
+    if isinstance(hint, Meta):
+        return bool(hint.extra and hint.extra.get("is_id"))
+    if isinstance(hint, type) and issubclass(hint, Struct):
+        return bool(fields_with_ids(hint))
+    return any(map(_holds_ids, get_args(hint)))
 
 
 def swapped(value: T, aliases: Mapping[str, str]) -> T:
     """An event, or a tuple of them, with each id replaced by its alias."""
-    thing: Any = value
-    if isinstance(thing, str):
-        thing = aliases.get(thing, thing)
-    elif isinstance(thing, tuple):
-        thing = tuple(swapped(part, aliases) for part in thing)
-    elif isinstance(thing, Struct):
-        fields = [field for field in thing.__struct_fields__ if field in ID_FIELDS or field in HOLDER_FIELDS]
-        thing = replace(thing, **{field: swapped(getattr(thing, field), aliases) for field in fields})
-    return thing  # type: ignore[no-any-return]
-
-
-def mentioned(value: object) -> Iterator[str]:
-    """Every id of a player, army, unit, model or battle in an event, or in a tuple of them."""
+    result: Any = value
     if isinstance(value, str):
-        yield value
+        result = aliases.get(value, value)
     elif isinstance(value, tuple):
-        for part in value:
-            yield from mentioned(part)
+        result = tuple(swapped(inner, aliases) for inner in value)
     elif isinstance(value, Struct):
-        for field in value.__struct_fields__:
-            if field in ID_FIELDS or field in HOLDER_FIELDS:
-                yield from mentioned(getattr(value, field))
+        fields = {field: swapped(getattr(value, field), aliases) for field in fields_with_ids(type(value))}
+        result = replace(value, **fields)
+    return result  # type: ignore[no-any-return]
 
 
-def created(events: Iterable[ev.Event]) -> Iterator[Made]:
-    """What these events bring into being, as (kind, id, name, the id of what it belongs to). Owners come first."""
+def mentioned(events: Sequence[Struct]) -> set[str]:
+    """Every id of a player, army, unit, model or battle in some events."""
+    found: set[str] = set()
     for event in events:
-        if isinstance(event, ev.PlayerJoined):
-            yield "player", event.player, event.name, ""
-        elif isinstance(event, ev.ArmyRaised):
-            yield "army", event.army, event.name, ""
-        elif isinstance(event, ev.UnitEnlisted):
-            yield "unit", event.unit, event.name, event.army
-            yield from (("model", profile.model, profile.name, event.unit) for profile in event.models)
-        elif isinstance(event, ev.SurvivorPromoted):
-            yield "unit", event.unit, event.name, event.troop
-        elif isinstance(event, ev.BattleBegun):
-            yield "battle", event.battle, battle_name(event), ""
-
-
-def battle_name(event: ev.BattleBegun) -> str:
-    return event.name or f"Battle of {event.date}"
+        for field in fields_with_ids(type(event)):
+            value = getattr(event, field)
+            if type(value) is str:
+                found.add(value)
+            elif value:
+                inside = value if isinstance(value, tuple) else (value,)
+                found.update(inside if isinstance(inside[0], str) else mentioned(inside))
+    return found

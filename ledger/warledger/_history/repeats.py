@@ -3,21 +3,21 @@
 Both count, and the later stays on the to-do list until someone says which it was.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history.conflicts import FIXES
+from warledger._history.battles import battle_name, battles_in
+from warledger._history.conflicts import between_copies
 from warledger._history.corrections import Corrections, has_seen
-from warledger._history.ids import battle_name
-from warledger._history.slots import Events
+from warledger._history.declared import Declarations
+from warledger._history.duplicates import Duplicates
+from warledger._history.parts import Parts, correction_in, stated_parts
 from warledger._values.history import Conflict
-from warledger_rules.values import name_key
 
-RULE = "history.repeat"
 MOST_NAMED = 3
 
 
@@ -31,6 +31,11 @@ class _Account(Struct, eq=False):
     event: ev.Event
     withdrawn_by: Record | None
     partners: list[Record] = []
+
+
+class _Pair(NamedTuple):
+    first: _Account
+    second: _Account
 
 
 def seen_up_to(ordered: Sequence[Record]) -> dict[str, str]:
@@ -52,65 +57,52 @@ def find(
     limits: Mapping[str, str],
     corrections: Corrections,
     refs: Mapping[str, int],
-    with_aliases: Callable[[Events], Events],
+    duplicates: Duplicates,
 ) -> list[Conflict]:
     """Two purchases against one are one repeat. Withdrawing either of a pair settles it, and frees neither."""
     records, start, stop = {record.id: record for record in ordered}, min(limits.values()), max(limits)
     alike: dict[Hashable, list[_Account]] = {}
     for record in ordered:
-        is_distinct = any(event.kind == "distinct" for _, event in corrections.accepted.get(record.id, ()))
-        if start < record.id <= stop and not is_distinct:
-            for likeness, account in _accounts(record, corrections, records, with_aliases):
+        if start < record.id <= stop and not corrections.is_distinct(record.id) and not correction_in(record):
+            for likeness, account in _accounts(record, corrections, records, duplicates):
                 alike.setdefault(likeness, []).append(account)
-    repeats: dict[str, list[tuple[_Account, _Account]]] = {}
+    repeats: dict[str, list[_Pair]] = {}
     for accounts in alike.values():
         _pair(accounts, limits, records, settled=True)
-        for first, second in _pair(accounts, limits, records, settled=False):
-            repeats.setdefault(second.record.id, []).append((first, second))
-    return [_conflict(pairs, refs) for _, pairs in sorted(repeats.items())]
+        for pair in _pair(accounts, limits, records, settled=False):
+            repeats.setdefault(pair.second.record.id, []).append(pair)
+    return [_conflict(pairs, refs, duplicates.declarations) for _, pairs in sorted(repeats.items())]
 
 
 def _accounts(
-    record: Record, corrections: Corrections, records: Mapping[str, Record], with_aliases: Callable[[Events], Events]
+    record: Record, corrections: Corrections, records: Mapping[str, Record], duplicates: Duplicates
 ) -> Iterator[tuple[Hashable, _Account]]:
-    undo = records.get(corrections.undone.get(record.id, ""))
-    now = list(_happenings(with_aliases(corrections.rewritten.get(record.id, record.events))))
+    def happenings(teller: Record) -> list[tuple[Hashable, ev.Event]]:
+        return list(_happenings(duplicates.applied(stated_parts(teller)), duplicates.declarations))
+
+    undo, amendment = records.get(corrections.undone.get(record.id, "")), corrections.amended.get(record.id)
+    now = happenings(amendment or record)
     for likeness, event in now:
         yield likeness, _Account(record, event, undo)
-    if amendment := corrections.amended.get(record.id):
-        for likeness, event in _happenings(with_aliases(record.events)):
-            if likeness not in dict(now):
+    if amendment:
+        still_told = dict(now)
+        for likeness, event in happenings(record):
+            if likeness not in still_told:
                 yield likeness, _Account(record, event, amendment)
 
 
-def _happenings(events: Events) -> Iterator[tuple[Hashable, ev.Event]]:
-    """Each with what two accounts of it would share. Two people seldom word a reason alike, or log wounds alike.
-
-    Anything else does no more for being said twice, or is a conflict of another kind the second time.
-    """
-    first = events[0] if events else None
-    if isinstance(first, ev.BattleBegun):
-        for begun in (event for event in events if type(event) is ev.BattleBegun):
-            sides = (frozenset((*team.armies, *map(name_key, team.guests))) for team in begun.sides)
-            yield (begun.date, frozenset(sides)), begun
-    elif isinstance(first, ev.WoundDealt | ev.AttackResolved):
-        yield ("wounds", first.battle, first.unit, first.target), first
-    elif isinstance(first, ev.ModelRemoved):
-        yield ("wounds", first.battle, None, first.unit), first
-    elif isinstance(first, ev.RulingMade):
-        yield replace(first, reason=""), first
-    elif isinstance(first, ev.ExpSpent):
-        yield (first.unit, name_key(first.bought if isinstance(first.bought, str) else first.bought.name)), first
-    elif isinstance(first, ev.UnitEquipped):
-        added, removed = (frozenset(name_key(item.name) for item in items) for items in (first.added, first.removed))
-        yield (first.unit, first.model, added, removed), first
-    elif isinstance(first, ev.NoteAdded | ev.WeaponPickedUp):
-        yield first, first
+def _happenings(parts: Parts, declarations: Declarations) -> Iterator[tuple[Hashable, ev.Event]]:
+    """The event that leads each action or battle, with each thing that two accounts of it would share."""
+    for part in filter(None, parts):
+        first_repeatable = [event for event in part if declarations[type(event)].repeatable][:1]
+        for event in [battle.begun for battle in battles_in(part)] or first_repeatable:
+            if repeatable := declarations[type(event)].repeatable:
+                yield from ((likeness, event) for likeness in repeatable.likenesses(event))
 
 
 def _pair(
     accounts: Sequence[_Account], limits: Mapping[str, str], records: Mapping[str, Record], *, settled: bool
-) -> list[tuple[_Account, _Account]]:
+) -> list[_Pair]:
     """The pairs of which one was withdrawn by someone who had seen the other, or else those that both count."""
 
     def concurrent(one: Record, other: Record) -> bool:
@@ -130,25 +122,26 @@ def _pair(
             if is_settled == settled and can_pair(first, second) and can_pair(second, first):
                 first.partners.append(second.record)
                 second.partners.append(first.record)
-                pairs.append((first, second))
+                pairs.append(_Pair(first, second))
                 break
     return pairs
 
 
-def _conflict(pairs: Sequence[tuple[_Account, _Account]], refs: Mapping[str, int]) -> Conflict:
-    sentences = []
-    for first, second in pairs[:MOST_NAMED]:
-        ours, theirs = refs[first.record.id], refs[second.record.id]
-        if isinstance(first.event, ev.BattleBegun) and isinstance(second.event, ev.BattleBegun):
-            names = f"{battle_name(first.event)} (#{ours}) and {battle_name(second.event)} (#{theirs})"
-            sentences.append(f"{names} have the same armies and date")
-        else:
-            is_wound = isinstance(first.event, ev.WoundDealt | ev.AttackResolved | ev.ModelRemoved)
-            likeness = "may be the same wounds" if is_wound else "say the same"
-            sentences.append(f"#{min(ours, theirs)} and #{max(ours, theirs)} {likeness}")
-    if len(pairs) > MOST_NAMED:
-        sentences.append(f"so do {len(pairs) - MOST_NAMED} more")
-    repeat = pairs[0][1]
+def _sentence(pair: _Pair, refs: Mapping[str, int], declarations: Declarations) -> str:
+    first, second = pair
+    ours, theirs = refs[first.record.id], refs[second.record.id]
+    repeatable = declarations[type(first.event)].repeatable
+    words = repeatable.words if repeatable else ""
+    if isinstance(first.event, ev.BattleBegun) and isinstance(second.event, ev.BattleBegun):
+        return f"{battle_name(first.event)} (#{ours}) and {battle_name(second.event)} (#{theirs}) {words}"
+    return f"#{min(ours, theirs)} and #{max(ours, theirs)} {words}"
+
+
+def _conflict(pairs: Sequence[_Pair], refs: Mapping[str, int], declarations: Declarations) -> Conflict:
+    sentences = list(dict.fromkeys(_sentence(pair, refs, declarations) for pair in pairs))
+    if len(sentences) > MOST_NAMED:
+        sentences[MOST_NAMED:] = [f"so do {len(sentences) - MOST_NAMED} more"]
     text = f"{'; '.join(sentences)}, and were recorded in different copies. Both count"
+    repeat = pairs[0].second
     entry, unit = repeat.record.id, getattr(repeat.event, "unit", None)
-    return Conflict(refs[entry], entry, RULE, "repeat", text, None, unit, len(pairs), True, FIXES["repeat"])
+    return between_copies("repeat", refs[entry], entry, text, len(pairs), unit)

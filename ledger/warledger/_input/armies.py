@@ -1,22 +1,21 @@
 """Army lists from TOML, a spreadsheet or a roster."""
 
-import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from warledger._file.folders import PathLike
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown, recogniser, stats_of
 from warledger._input.grid import Grid, Row, grids, split
+from warledger._input.rosters import read_roster
 from warledger._input.shape import conform
 from warledger._values.sheets import ArmySheet
+from warledger._values.sources import ArmySource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import name_key
 
-ArmySource = PathLike | ArmySheet | Mapping[str, Any] | Sequence[ArmySheet]
 ARMY_KEYS = ("player", "faction")
 UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are")
 MODEL_KEYS = ("count", "cost", "profile", "shield", "weapons", "equipment", "advances", "specialist")
@@ -27,13 +26,11 @@ HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname":
 
 def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> list[ArmySheet]:
     name = ""
-    if isinstance(source, str | os.PathLike):
-        name, data = os.fspath(source), files.read_bytes(source)
+    if files.is_file(source):
+        data, name = files.read(source)
         kind = files.kind_of(data, name)
         found: Sequence[object]
         if kind == "xml":
-            from warledger._input.rosters import read_roster
-
             found = [read_roster(files.xml(data, name), name, rules, collector)]
         elif data.lstrip()[:40].replace(b" ", b"").replace(b"\n", b"").startswith(b'{"'):
             raise files.refuse("this is JSON. Export the roster as .ros or .rosz instead", name)
@@ -55,9 +52,7 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
         if not grid.columns & {"unit", "name", "model"}:
             raise files.refuse("there is no Unit column", grid.where)
         if {"Status", "Rank"} <= set(grid.unknown) and {"kind", "deaths", "abilities", "model"} <= grid.columns:
-            text = (
-                "this is an exported roster, whose figures have moved on. Use `warledger export army` to move an army"
-            )
+            text = "this is an exported roster, whose figures have moved on. To move an army, export it as an army"
             raise files.refuse(text, grid.where)
         army_name = grid.title or Path(name).stem
         unit: dict[str, Any] | None = None

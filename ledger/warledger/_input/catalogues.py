@@ -1,26 +1,23 @@
 """Catalogues from TOML, a spreadsheet, or BattleScribe's catalogue and game system files."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from warledger._file.folders import PathLike
 from warledger._input import files, scalars
+from warledger._input.battlescribe import Profile, number, points_text, profile_of, tidy, unprefixed
 from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown, recogniser, stats_of
 from warledger._input.grid import grids, split
 from warledger._input.shape import conform, loose, spellings
 from warledger._values.names import suggestion
+from warledger._values.sources import CatalogueSource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item, name_key
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-    from warledger._input.battlescribe import Profile
-
-CatalogueSource = PathLike | Sequence[Item | Mapping[str, Any]]
 KEYS = ("name", "kind", "cost", "tags", "faction", "weapons")
 HEADERS = {"item": "name", "profile": "name", "model": "name", "category": "kind", "keywords": "tags"}
 TABLES = ("item", "profile", "weapon", "equipment", "hsa")
@@ -30,33 +27,46 @@ Raw = Iterator[tuple[str, object]]
 def read_catalogue(source: CatalogueSource, rules: RuleSet, collector: Collector) -> list[tuple[str, Item]]:
     """Each item, with where it came from."""
     raw: Raw
-    if isinstance(source, str | os.PathLike):
-        name, data = os.fspath(source), files.read_bytes(source)
+    name = ""
+    if files.is_file(source):
+        data, name = files.read(source)
         kind = files.kind_of(data, name)
         if kind == "xml":
             raw = _from_battlescribe(files.xml(data, name), name, rules, collector)
+        elif kind == "table":
+            raw = _from_table(data, name, rules, collector)
         else:
-            raw = _from_table(data, name, rules, collector) if kind == "table" else _from_toml(data, name, collector)
+            raw = _from_tables(files.toml(data, name), name, collector)
+    elif isinstance(source, Mapping) and not spellings(TABLES).keys().isdisjoint(loose(str(key)) for key in source):
+        raw = _from_tables(source, name, collector)
     else:
-        name, raw = "", ((f"item {number}", item) for number, item in enumerate(source, 1))
+        listed_items = source if isinstance(source, Sequence) else [source]
+        raw = ((f"item {count}", item) for count, item in enumerate(listed_items, 1))
     items = [(where, item) for where, data in raw if (item := conform(data, Item, where, collector))]
     if not items and not collector.problems:
         raise files.refuse("there are no profiles or items in it", name)
     return items
 
 
-def _from_toml(data: bytes, name: str, collector: Collector) -> Raw:
-    for key, rows in files.toml(data, name).items():
-        if (table := spellings(TABLES).get(loose(key))) is None:
-            collector.fail(
-                f"there is no table called {scalars.shown(key)}.{suggestion(key, TABLES, list_up_to=9)}", name
-            )
+def _from_tables(tables: Mapping[str, Any], name: str, collector: Collector) -> Raw:
+    """As TOML has them: each row under [[weapon]], say, or under [[item]] with its own kind."""
+    for key, rows in tables.items():
+        if (table := spellings(TABLES).get(loose(str(key)))) is None:
+            hint = suggestion(str(key), TABLES, list_up_to=9)
+            collector.fail(f"there is no table called {scalars.shown(key)}.{hint}", name)
             continue
-        for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
-            if isinstance(row, dict) and not {"kind", "type"} & set(map(loose, row)):
-                implied = "profile" if "stats" in map(loose, row) else table
-                row = row if implied == "item" else {**row, "kind": implied}
-            yield f"{name}, {table} {number}", row
+        for count, row in enumerate(rows if isinstance(rows, list | tuple) else [rows], 1):
+            yield ", ".join(filter(None, (name, f"{table} {count}"))), _with_kind(row, table)
+
+
+def _with_kind(row: object, table: str) -> object:
+    if not isinstance(row, Mapping):
+        return row
+    keys = {loose(str(key)) for key in row}
+    if "kind" in keys or "type" in keys:
+        return row
+    implied = "profile" if "stats" in keys else table
+    return row if implied == "item" else {**row, "kind": implied}
 
 
 def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> Raw:
@@ -74,10 +84,8 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
 
 
 def _from_battlescribe(root: "Element", name: str, rules: RuleSet, collector: Collector) -> Raw:
-    from warledger._input.battlescribe import points_text, profile_of, tidy, unprefixed
-
     if root.tag not in ("catalogue", "gameSystem"):
-        hint = ". Use `warledger enlist` for it" if root.tag == "roster" else ""
+        hint = ". Enlist it instead" if root.tag == "roster" else ""
         raise files.refuse(f"this is a <{root.tag[:40]}>, not a catalogue{hint}", name)
     faction = tidy(root.get("name")) if root.tag == "catalogue" else ""
     profiles = {element: profile_of(element) for element in root.iter("profile")}
@@ -117,14 +125,12 @@ def _item(
     title: str,
     kind: str | None,
     points: str | None,
-    profile: "Profile | None",
+    profile: Profile | None,
     where: str,
     rules: RuleSet,
     collector: Collector,
 ) -> dict[str, Any] | None:
     """Takes the usable figure where an entry and its profile disagree, and says so."""
-    from warledger._input.battlescribe import number
-
     printed = next((value for key, value in profile.values if loose(key) == "cost"), None) if profile else None
     figures: list[Fraction] = []
     for owner, written in (("entry", points), ("profile", printed)):

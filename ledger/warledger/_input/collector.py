@@ -1,15 +1,15 @@
 """Gathers what is wrong with some input, so that it can all be said at once."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from warledger._values.errors import InputError, Problem
+from warledger._values.sources import Progress
 
 MOST_PROBLEMS = 200
-Progress = Callable[[int, int], None]
 
 
 @dataclass
@@ -22,7 +22,10 @@ class Collector:
     warnings: list[str] = field(default_factory=list)
 
     def fail(self, text: str, where: str = "", rule: str = "") -> None:
-        self.problems.append(Problem(text, where, rule))
+        self.add(Problem(text, where, rule))
+
+    def add(self, problem: Problem) -> None:
+        self.problems.append(problem)
         if len(self.problems) >= MOST_PROBLEMS:
             raise _TooMany(*self.problems, hint=f"Stopped after {MOST_PROBLEMS} problems.")
 
@@ -42,10 +45,13 @@ class Collector:
             raise
         except InputError as error:
             for problem in error.problems:
-                problem = replace(problem, where=problem.where or where)
-                self.fail(problem.text, problem.where, problem.rule)
+                self.add(replace(problem, where=problem.where or where))
 
-    def finish(self) -> None:
+    def has_problem_inside(self, where: str) -> bool:
+        """Whether a value there could not be read. It has been dropped, so what it would have filled is not missing."""
+        return any(problem.where.startswith(f"{where},") for problem in self.problems)
+
+    def raise_problems(self) -> None:
         if self.problems:
             raise InputError(*self.problems)
 

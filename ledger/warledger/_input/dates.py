@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from warledger import _clock
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, Problem
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 TIME = re.compile(
@@ -34,15 +34,17 @@ def order_shown(values: Iterable[object]) -> bool | None:
 
 
 def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = False) -> dt.date:
-    """A date from a date, from a spreadsheet's day number, or from text. Only a file's dates have flags for their order."""
+    """A date from a date, from a spreadsheet's day number, or from text. Only a file's have an option for their order."""
     if isinstance(value, dt.date):
         return value.date() if isinstance(value, dt.datetime) else value
     if isinstance(value, dict | list | tuple):
         raise InputError(f"this should be a date, such as 2026-03-07, not a {type(value).__name__}")
     text = _tidy(str(value))
     try:
-        if text in ("today", "yesterday"):
-            return _clock.today() - dt.timedelta(days=text == "yesterday")
+        if text == "today":
+            return _clock.today()
+        if text == "yesterday":
+            return _clock.today() - dt.timedelta(days=1)
         if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):
             return EXCEL_EPOCH + dt.timedelta(days=int(float(text)))
         if match := re.fullmatch(r"(\d{4})[-/. ]+(\d{1,2})[-/. ]+(\d{1,2})", text) or re.fullmatch(
@@ -52,10 +54,9 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
         if match := NUMERIC.fullmatch(text):
             first, second, year = int(match[1]), int(match[2]), _year(match[3])
             if day_first is None and first != second and min(first, second) > 0 and max(first, second) <= 12:
-                raise InputError(
-                    f'"{value}" could be day first or month first. Write it as {year}-{second:02}-{first:02} or '
-                    f"{year}-{first:02}-{second:02}{', or give --day-first or --month-first' * in_file}"
-                )
+                either = f"{year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
+                text = f'"{value}" could be day first or month first. Write it as {either}'
+                raise InputError(Problem(text, option="day_first" if in_file else ""))
             day_first = first > 12 if day_first is None else day_first
             return dt.date(year, second, first) if day_first else dt.date(year, first, second)
         parts = re.findall(r"[a-z]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text))

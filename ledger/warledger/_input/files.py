@@ -1,15 +1,15 @@
 """Bytes, text, TOML, zip and XML, each within its limits."""
 
-import codecs
 import io
 import os
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeGuard
 
 from warledger._file.disk import cause
-from warledger._file.folders import PathLike, expanded
+from warledger._file.folders import expanded
 from warledger._values.errors import InputError, Problem
+from warledger._values.sources import DEEPEST, File, FileSource
+from warledger_rules.values import nested_deeper_than
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -19,7 +19,7 @@ LARGEST_FILE = 32 * MB
 LARGEST_TOML = 4 * MB
 LARGEST_UNPACKED = 64 * MB
 MOST_PARTS = 2000
-DEEPEST = 64
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
 MOST_ELEMENTS = 1_000_000
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 # A comment, or a string in any of TOML's four kinds of quotes, is matched whole as the first group.
@@ -33,42 +33,67 @@ def refuse(text: str, where: str) -> InputError:
     return InputError(Problem(text, where))
 
 
-def read_bytes(source: PathLike) -> bytes:
-    name = os.fspath(source)
+class Contents(NamedTuple):
+    data: bytes
+    name: str
+
+
+def is_file(source: object) -> TypeGuard[FileSource]:
+    """Whether a source is a file, rather than sheets or plain data."""
+    if isinstance(source, bytes | bytearray):
+        raise InputError('bytes need a file\'s name with them. Give warledger.File("army.csv", data)')
+    return isinstance(source, str | os.PathLike | File)
+
+
+def name_of(source: object) -> str:
+    """What a message calls a source. One that is no file has no name."""
+    if isinstance(source, File):
+        return source.name
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+
+
+def with_data(source: FileSource) -> File:
+    """The file, read from the disk if it is only a path."""
+    file = source if isinstance(source, File) else File(os.fspath(source))
+    if file.data is not None:
+        return file
     try:
-        with expanded(source).open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+        with expanded(file.name).open("rb") as opened:
+            return File(file.name, opened.read(LARGEST_FILE + 1), file.encoding)
     except (OSError, ValueError) as error:
-        raise refuse(f"cannot be read: {cause(error)}", name) from error
+        raise refuse(f"cannot be read: {cause(error)}", file.name) from error
+
+
+def read(source: FileSource) -> Contents:
+    """Text whose encoding was named comes back as UTF-8."""
+    file = with_data(source)
+    data = file.data or b""
     if len(data) > LARGEST_FILE:
-        raise refuse(f"the file is larger than the limit of {LARGEST_FILE // MB} MB", name)
+        raise refuse(f"the file is larger than the limit of {LARGEST_FILE // MB} MB", file.name)
     if not data.strip():
-        raise refuse("the file is empty", name)
-    return data
+        raise refuse("the file is empty", file.name)
+    if file.encoding and not is_zip(data) and not is_workbook(data):
+        data = _decoded(data, file.encoding, file.name).encode("utf-8-sig", errors="replace")
+    return Contents(data, file.name)
 
 
 def text_of(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any kind of line end."""
-    head = data[:400]
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif head.count(0) > len(head) // 4:
-        encodings = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
-        except UnicodeError:
-            continue
-        if encoding == "cp1252" and re.search(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|^\xef\xbb\xbf", data):
-            raise refuse("the file mixes UTF-8 with another encoding. Save it again as UTF-8", name)
-        if "\0" in text:
-            break
-        return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise refuse("this is not text in UTF-8, UTF-16 or Windows-1252", name)
+    """With any kind of line end made a newline."""
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise InputError(Problem("this is not text in UTF-8, UTF-16, UTF-32 or Windows-1252", name, option="encoding"))
+    return _decoded(data, encoding, name).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(data: bytes, encoding: str, name: str) -> str:
+    try:
+        return data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")  # Old programs pad the end of a file with these.
+    except LookupError:
+        raise InputError(Problem(f'no encoding is called "{encoding[:40]}". Try one such as cp1250', name)) from None
+    except UnicodeError as error:
+        raise InputError(Problem(f"this is not text in {encoding}", name, option="encoding")) from error
 
 
 def is_zip(data: bytes) -> bool:
@@ -129,13 +154,7 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
 
 
 def check_depth(data: object, name: str = "") -> None:
-    """Whatever reads the data may then recurse. A table that holds itself is endlessly deep."""
-    level = [data]
-    for _ in range(DEEPEST):
-        tables = (table for table in level if isinstance(table, Mapping | list | tuple))
-        inside = (value for table in tables for value in (table.values() if isinstance(table, Mapping) else table))
-        level = list({id(value): value for value in inside if isinstance(value, Mapping | list | tuple)}.values())
-    if level:
+    if nested_deeper_than(DEEPEST, data):
         raise refuse(f"{'the file' if name else 'this'} is nested more than {DEEPEST} deep", name)
 
 

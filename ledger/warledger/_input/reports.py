@@ -1,19 +1,19 @@
 """Battle reports: one from TOML, or a season of them from a spreadsheet."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from warledger._file.folders import PathLike
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
+from warledger._input.columns import check_unknown, recogniser
 from warledger._input.dates import order_shown, parse_date
+from warledger._input.grid import grids
 from warledger._input.shape import conform, loose, spellings
 from warledger._values.errors import InputError
 from warledger._values.sheets import Report
+from warledger._values.sources import ReportSource
 
-ReportSource = PathLike | Report | Mapping[str, Any] | Sequence[Report]
 KEYS = ("date", "battle", "points", "board", "note", "army", "opponent", "guests", "winners", "result")
 UNIT_KEYS = ("unit", "wounds", "ignored", "lost", "killed")
 HEADERS = {"name": "battle", "game": "battle", "played": "date", "armies": "army", "army1": "army", "army2": "opponent"}
@@ -25,8 +25,8 @@ RESULTS |= dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), "drawn")
 def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
     name = ""
     found: Sequence[object]
-    if isinstance(source, str | os.PathLike):
-        name, data = os.fspath(source), files.read_bytes(source)
+    if files.is_file(source):
+        data, name = files.read(source)
         found = _season(data, name, collector) if files.kind_of(data, name) == "table" else [files.toml(data, name)]
     else:
         found = source if isinstance(source, Sequence) else [source]
@@ -51,9 +51,6 @@ def _counting_ones(report: object) -> object:
 
 def _season(data: bytes, name: str, collector: Collector) -> list[dict[str, Any]]:
     """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
-    from warledger._input.columns import check_unknown, recogniser
-    from warledger._input.grid import grids
-
     battles: list[dict[str, Any]] = []
     groups: dict[object, list[dict[str, Any]]] = {}
     keys = (*KEYS, *UNIT_KEYS)
@@ -90,7 +87,7 @@ def _season(data: bytes, name: str, collector: Collector) -> list[dict[str, Any]
         with collector.at(battle["where"]):
             if not (results := battle.pop("results")) and scalars.absent(battle.get("winners")):
                 collector.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
-            _settle(battle, results)
+            _work_out_winners(battle, results)
             armies = {loose(army) for army in battle["armies"]}
             if not battle.pop("paired", False) and len(armies) > 3:
                 text = (
@@ -166,7 +163,7 @@ def _losses(value: object) -> object:
     return lost
 
 
-def _settle(battle: dict[str, Any], results: Mapping[str, str]) -> None:
+def _work_out_winners(battle: dict[str, Any], results: Mapping[str, str]) -> None:
     written = battle.get("winners")
     named = [] if RESULTS.get(loose(str(written))) == "drawn" else _names(written)
     won = [army for army, result in results.items() if result == "won"]

@@ -50,7 +50,7 @@ Found = list[tuple[Selection, Profile | None]]
 
 def read_roster(root: Element, name: str, rules: RuleSet, collector: Collector) -> dict[str, Any]:
     if root.tag != "roster":
-        hint = ". Use `warledger catalogue import` for it" if root.tag in ("catalogue", "gameSystem") else ""
+        hint = ". Import it as a catalogue" if root.tag in ("catalogue", "gameSystem") else ""
         raise files.refuse(f"this is a <{root.tag[:40]}>, not a roster{hint}", name)
     forces = list(root.iter("force"))
     elements = [element for force in forces for element in force.iterfind("selections/selection")]

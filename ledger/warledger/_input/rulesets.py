@@ -5,34 +5,40 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from warledger._file.folders import PathLike, expanded
+from warledger._file.folders import expanded
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
 from warledger._input.shape import conform, loose
 from warledger._values.errors import InputError
 from warledger._values.names import suggestion
+from warledger._values.sources import File, RulesSource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import PRESETS, Patch, as_data, faults, patched, preset
 from warledger_rules.values import among
 
-RulesSource = PathLike | RuleSet | Mapping[str, Any]
+
+def preset_named(source: object) -> str | None:
+    return among(os.fspath(source), PRESETS) if isinstance(source, str | os.PathLike) else None
 
 
 def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
     """A file that has no `stats` of its own is laid over its `base`, or else over the `current` rules."""
     if isinstance(source, RuleSet):
         return checked(as_data(source), "")
-    name = ""
-    if isinstance(source, str | os.PathLike):
-        name = os.fspath(source)
-        if known := among(name, PRESETS):
-            return preset(known)
-        if not os.path.lexists(expanded(name)):
+    if known := preset_named(source):
+        return preset(known)
+    name = files.name_of(source)
+    if files.is_file(source):
+        is_on_disk = not isinstance(source, File) or source.data is None
+        if is_on_disk and not os.path.lexists(expanded(name)):
             hint = suggestion(name, PRESETS, list_up_to=9)
             raise files.refuse(f"there is no such rule set or file.{hint}", name)
-        source = files.toml(files.read_bytes(source), name)
-    files.check_depth(source)
-    data = dict(source)
+        data = files.toml(*files.read(source))
+    elif isinstance(source, Mapping):
+        files.check_depth(source)
+        data = dict(source)
+    else:
+        raise InputError(f"the rules should be a preset's name, a file or a table, not {scalars.shown(source)}")
     keys = {loose(key): key for key in data}
     if "base" in keys:
         if (known := among(str(data.pop(keys["base"])), PRESETS)) is None:

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
+from numbers import Integral
 
 from warledger._values.errors import InputError
 from warledger_rules.values import INVISIBLE, Stat
@@ -54,6 +55,12 @@ def name(value: object) -> str:
     return result
 
 
+def reason(value: object) -> str:
+    if not (result := text(value, 10_000)):
+        raise InputError("a reason is needed")
+    return result
+
+
 def as_whole(value: object) -> int | None:
     if isinstance(value, str):
         value = value.strip().replace("−", "-").replace("–", "-")
@@ -64,7 +71,7 @@ def as_whole(value: object) -> int | None:
         return int(match[1]) if (match := WHOLE.fullmatch(value)) else None
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
 
 
 def whole(value: object, least: float | None = 0, most: float | None = 100_000) -> int:

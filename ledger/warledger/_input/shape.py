@@ -10,12 +10,15 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect as mi
+from msgspec.structs import replace
 
 from warledger._input import scalars
 from warledger._input.collector import Collector
 from warledger._input.dates import parse_date
 from warledger._values.errors import InputError
 from warledger._values.names import suggestion
+from warledger._values.sources import plain_data
+from warledger_rules.ruleset import IS_A_ROLL
 from warledger_rules.values import listed, name_key
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -64,18 +67,8 @@ _describe = cache(mi.type_info)
 
 def conform(data: object, shape: type[S], where: str, collector: Collector) -> S | None:
     """The struct, less any part that is wrong. Those parts are in `collector.problems`."""
-    if isinstance(data, msgspec.Struct):
-        data = _plain(data)
     result = _Walk(where, collector).value(data, _describe(shape), "")
     return None if result is BAD else result
-
-
-def _plain(sheet: msgspec.Struct) -> Any:
-    """A struct's fields are not checked when it is made, so it may hold anything."""
-    try:
-        return msgspec.to_builtins(sheet)
-    except (TypeError, RecursionError) as error:
-        raise InputError(f"this {type(sheet).__name__} holds something that cannot be read: {error}") from error
 
 
 class _Walk:
@@ -91,16 +84,19 @@ class _Walk:
         except InputError as error:
             if error.hint:
                 raise
-            self.collector.fail(error.problems[0].text, self.place(path))
+            self.collector.add(replace(error.problems[0], where=self.place(path)))
             return BAD
 
     def _value(self, data: Any, shape: mi.Type, path: str) -> Any:
+        if isinstance(shape, mi.Metadata):
+            if shape.extra == IS_A_ROLL and isinstance(data, str):
+                data = data.strip().rstrip("+")  # As in 3+, or 5++.
+            return self._value(data, shape.type, path)
         if isinstance(shape, mi.StrType):
             result = scalars.text(data, shape.max_length)
             return scalars.name(result) if shape.min_length else result
         if isinstance(shape, mi.IntType):
-            is_save = shape.le == 7 and isinstance(data, str)
-            return scalars.whole(data.strip().rstrip("+") if is_save else data, shape.ge, shape.le)
+            return scalars.whole(data, shape.ge, shape.le)
         if isinstance(shape, mi.StructType):
             return self._struct(data, shape, path)
         if isinstance(shape, mi.UnionType):
@@ -123,7 +119,7 @@ class _Walk:
         raise TypeError(f"no reader for {shape}")
 
     def _union(self, data: Any, shape: mi.UnionType, path: str) -> Any:
-        options = {type(option): option for option in shape.types}
+        options = {type(option.type if isinstance(option, mi.Metadata) else option): option for option in shape.types}
         if options.keys() == {mi.IntType, mi.StrType, mi.NoneType}:
             return scalars.stat(data)
         if mi.NoneType in options and scalars.absent(data):
@@ -169,7 +165,7 @@ class _Walk:
 
     def _struct(self, data: Any, shape: mi.StructType, path: str) -> Any:
         if isinstance(data, msgspec.Struct):
-            data = _plain(data)
+            data = plain_data(data)
         fields = {field.encode_name: field for field in shape.fields}
         if isinstance(data, str) and [name for name, field in fields.items() if field.required] == ["name"]:
             data = {"name": data}

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from warledger._campaign.reading import Point, Reading
+from warledger._campaign.reading import Reading
 from warledger._queries.standings import Standing, Standings, standings
 from warledger._values.errors import InputError
-from warledger._values.history import Entry
+from warledger._values.history import Entry, Point
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.state import State
 from warledger_rules.ruleset import RuleSet

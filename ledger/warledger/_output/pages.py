@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from warledger._features.battles.lists import muster, units_of
 from warledger._output.words import glossary
-from warledger._queries.lists import muster, units_of
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
 from warledger_rules import experience

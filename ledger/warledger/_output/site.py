@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from warledger._campaign.reading import Point, Reading
+from warledger._campaign.reading import Reading
 from warledger._file.folders import PathLike
 from warledger._output.pages import render
 from warledger._output.saving import head_of, save_all, target_of
 from warledger._queries.standings import standings
 from warledger._values.errors import Problem, StorageError
-from warledger._values.history import Milestone
+from warledger._values.history import Milestone, Point
 from warledger._values.names import Named
 from warledger._values.state import State
 from warledger_rules.rulebook import rulebook

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from warledger import _clock
+from warledger._features.battles.lists import units_of
 from warledger._output.exports import to_csv, to_toml
-from warledger._queries.lists import units_of
 from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
 from warledger._values.state import State, Unit

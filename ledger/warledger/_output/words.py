@@ -1,5 +1,7 @@
 """The rule set as lists that a reader can look things up in."""
 
+import re
+
 import msgspec
 
 from warledger_rules.ruleset import RuleSet
@@ -23,9 +25,20 @@ def _typed(value: object, *, bare: bool = False) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_typed, value))}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{key} = {_typed(inner)}' for key, inner in value.items())}}}"
+        return f"{{{', '.join(f'{_as_key(key)} = {_typed(inner)}' for key, inner in value.items())}}}"
     if value is None:
         return "none"
     if isinstance(value, float):
-        return f"{value:g}"
-    return value if bare and isinstance(value, str) else msgspec.json.encode(value).decode()
+        return repr(value).removesuffix(".0")
+    if bare and isinstance(value, str) and not _would_be_misread(value):
+        return value
+    return msgspec.json.encode(value).decode()
+
+
+def _would_be_misread(text: str) -> bool:
+    """Bare, it would be taken for a list, a table or a quotation, or for no value."""
+    return not text or text.startswith(("[", "{", '"'))
+
+
+def _as_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else msgspec.json.encode(name).decode()

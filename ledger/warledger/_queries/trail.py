@@ -1,21 +1,20 @@
 """How a figure came to be: the marks that the fold left, read in order."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from warledger._engine.projection import Projection
 from warledger._engine.revision import MODEL_COST
+from warledger._engine.summary import describe
 from warledger._engine.versions import Mark
 from warledger._engine.world import SHIFT
-from warledger._history.slots import BATTLE, CLOSING, Slot
-from warledger._queries.summary import describe
+from warledger._history.slots import Slot
 from warledger._values.history import Milestone, Step
 from warledger._values.names import unknown
-from warledger._values.state import Model, Unit
+from warledger._values.state import Battle, Model, Unit
 from warledger_rules.ruleset import FIGURES, RuleSet
 from warledger_rules.values import Stat
 
-ENLISTED = ("enlisted", "Enlisted")
 EVENT_INDEX = (1 << SHIFT) - 1
 LISTS = ("equipment", "abilities")
 
@@ -44,90 +43,132 @@ def figure_called(rules: RuleSet, model: Model, name: str) -> str:
     return found
 
 
-def _battle(projection: Projection, slot: Slot) -> str | None:
-    in_battle = slot.key[1] in (BATTLE, CLOSING)
-    return getattr(slot.events[0], "battle", None) if in_battle else None
+class _Placed(NamedTuple):
+    """A mark, where in the fold it was left, and the id of the unit that it was left on."""
+
+    mark: Mark
+    position: int
+    unit: str
 
 
-def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[tuple[int, str, Mark]]:
-    versions = projection.world.units.past[unit]
-    if (troop := projection.world.bookkeeping_of(unit).origin) and figure not in ("deaths", "rank"):
-        yield from _marks(projection, troop, model, MODEL_COST if figure == "cost" else figure, versions[0][0])
-    for position, _, marks in versions:
-        if position >= before:
+def _battle(projection: Projection, slot: Slot) -> Battle | None:
+    """The one that a slot is in."""
+    if not slot.key.is_in_battle:
+        return None
+    first = slot.events[0]
+    return projection.world.battles.now.get(projection.features.events[type(first)].battle_of(first) or "")
+
+
+def _step(projection: Projection, slot: Slot, ref: int, rule: str, change: int | None, value: Stat, text: str) -> Step:
+    order, battle = projection.order, _battle(projection, slot)
+    amendment = order.corrections.amended.get(projection.records[ref - 1].id)
+    return Step(
+        ref=ref,
+        rule=rule,
+        change=change,
+        value=value,
+        text=text,
+        battle=battle.name if battle else None,
+        amended_by=order.refs[amendment.id] if amendment else None,
+        date=order.day_of(slot),
+        battle_id=battle.id if battle else None,
+    )
+
+
+def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_Placed]:
+    """A promoted survivor's trail starts in its troop."""
+    units, troop = projection.world.units, projection.world.bookkeeping_of(unit).origin
+    if troop and figure not in ("deaths", "rank"):
+        yield from _marks(
+            projection, troop, model, MODEL_COST if figure == "cost" else figure, units.first_position(unit)
+        )
+    for version in units.past[unit]:
+        if version.position >= before:
             return
-        for mark in marks:
+        for mark in version.marks:
             if mark.figure == figure and mark.model in (None, model):
-                yield position, unit, mark
+                yield _Placed(mark, version.position, unit)
 
 
 def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading, before: int) -> Iterator[Step]:
     """A step for each version of the unit in which the figure moved."""
-    order, last = projection.order, None
-    for position, then, _ in projection.world.units.past[unit.id]:
-        kind = next((other for other in then.models if other.id == model.id), model)
-        if position >= before or (value := reading.value(then, kind)) == last:
+    last = None
+    for version in projection.world.units.past[unit.id]:
+        then = version.value
+        value = reading.value(then, next((other for other in then.models if other.id == model.id), model))
+        if version.position >= before or value == last:
             continue
-        slot = order.slots[position >> SHIFT]
-        battle = projection.name(fought) if (fought := _battle(projection, slot)) else None
-        if last is None:
-            rule, text = (
-                ("troop.lone-survivor", "Lone survivor")
-                if projection.world.bookkeeping_of(unit.id).origin
-                else ENLISTED
-            )
-        elif battle:
-            rule, text = reading.rule, f"{'Took the field' if value == 'in battle' else reading.verb} at {battle}"
+        slot = projection.slot_at(version.position)
+        if last is None and projection.world.bookkeeping_of(unit.id).origin:
+            rule, text = "troop.lone-survivor", "Lone survivor"
+        elif last is None:
+            rule, text = "enlisted", "Enlisted"
+        elif battle := _battle(projection, slot):
+            rule, text = reading.rule, f"{'Took the field' if value == 'in battle' else reading.verb} at {battle.name}"
         else:
-            rule, text = reading.rule, describe(projection, slot.events[position & EVENT_INDEX])
+            rule, text = reading.rule, describe(projection, slot.events[version.position & EVENT_INDEX])
         change = value - (last if isinstance(last, int) else 0) if isinstance(value, int) else None
-        amendment = order.corrections.amended.get(slot.id)
-        yield Step(slot.ref, rule, change, value, text, battle, order.refs[amendment.id] if amendment else None)
+        yield _step(projection, slot, slot.ref, rule, change, value, text)
         last = value
+
+
+def _in_words(projection: Projection, placed: _Placed, ref: int, unit: Unit) -> str:
+    mark, battle = placed.mark, _battle(projection, projection.slot_at(placed.position))
+    text = f"{mark.text} at {battle.name}{mark.aside}" if battle else f"{mark.text}{mark.aside}"
+    accepted = projection.order.corrections.accepted.get(projection.records[ref - 1].id, ())
+    rulings = {one.event.reason: one.ref for one in accepted if one.event.unit in (placed.unit, unit.id)}
+    return text + "".join(f" (allowed in #{allowed_in}: {reason})" for reason, allowed_in in rulings.items())
 
 
 def trail(projection: Projection, unit: Unit, model: Model, figure: str, before: int) -> tuple[Step, ...]:
     if figure in READINGS and figure not in model.stats:
         return tuple(_read_off(projection, unit, model, READINGS[figure], before))
-    order, steps = projection.order, list[Step]()
+    steps: list[Step] = []
     value: Stat = 0
-    for position, owner, mark in _marks(projection, unit.id, model.id, figure, before):
-        slot = order.slots[position >> SHIFT]
+    for placed in _marks(projection, unit.id, model.id, figure, before):
+        mark, slot, change = placed.mark, projection.slot_at(placed.position), None
         if figure in LISTS:
             if mark.to not in (*model.equipment, *unit.abilities):
                 continue
-            change, value = None, mark.to
+            value = mark.to
         elif mark.change is None:
-            change, value = mark.to if isinstance(mark.to, int) and not steps else None, mark.to
+            value = mark.to
+            if isinstance(value, int) and not steps:
+                change = value  # So that the changes of a trail add up to its figure.
         else:
-            change, value = mark.change, value + mark.change if isinstance(value, int) else value
-        entry = projection.records[mark.ref - 1].id if mark.ref else slot.id
-        battle = projection.name(fought) if (fought := _battle(projection, slot)) else None
-        text = f"{mark.text} at {battle}{mark.aside}" if battle else f"{mark.text}{mark.aside}"
-        rulings = {e.reason: ref for ref, e in order.corrections.accepted.get(entry, ()) if e.unit in (owner, unit.id)}
-        text += "".join(f" (allowed in #{ref}: {reason})" for reason, ref in rulings.items())
-        amendment = order.corrections.amended.get(entry)
-        amended_by = order.refs[amendment.id] if amendment else None
-        steps.append(Step(mark.ref or slot.ref, mark.rule, change, value, text, battle, amended_by))
+            change = mark.change
+            if isinstance(value, int):
+                value += change
+        ref = mark.ref or slot.ref
+        steps.append(_step(projection, slot, ref, mark.rule, change, value, _in_words(projection, placed, ref, unit)))
     if not steps:
-        first = order.slots[projection.world.units.past[unit.id][0][0] >> SHIFT]
-        return (Step(first.ref, "enlisted", None, None, "It has none"),)
+        first = projection.slot_at(projection.world.units.first_position(unit.id))
+        return (Step(first.ref, "enlisted", None, None, "It has none", date=projection.order.day_of(first)),)
     return tuple(steps)
 
 
 def career(projection: Projection, unit: Unit, before: int) -> tuple[Milestone, ...]:
-    world, slots, points = projection.world, projection.order.slots, list[Milestone]()
-    versions = [version for version in world.units.past[unit.id] if version[0] < before]
+    world, points = projection.world, list[Milestone]()
+    versions = [version for version in world.units.past[unit.id] if version.position < before]
     fought = 0
-    for index, (position, then, _) in enumerate(versions):
-        slot = slots[position >> SHIFT]
-        battle = world.battles.now.get(_battle(projection, slot) or "")
-        if battle and then.battles > fought:
-            points.append(Milestone(slot.ref, battle.name, battle.date, then.exp, then.cost))
-        elif index == 0:
-            label = "Promoted" if world.bookkeeping_of(unit.id).origin else "Enlisted"
-            points.append(Milestone(slot.ref, label, None, then.exp, then.cost))
-        elif index == len(versions) - 1 and (then.exp, then.cost) != (points[-1].exp, points[-1].cost):
-            points.append(Milestone(slot.ref, "Since", None, then.exp, then.cost))
+    for version in versions:
+        then, slot = version.value, projection.slot_at(version.position)
+        battle = _battle(projection, slot) if then.battles > fought else None
         fought = then.battles
+        if battle:
+            points.append(Milestone(slot.ref, battle.name, battle.date, then.exp, then.cost, "battle", battle.id))
+        elif version is versions[0]:
+            points.append(
+                _between_battles(
+                    projection, slot, then, "promoted" if world.bookkeeping_of(unit.id).origin else "enlisted"
+                )
+            )
+        elif version is versions[-1] and (then.exp, then.cost) != (points[-1].exp, points[-1].cost):
+            points.append(_between_battles(projection, slot, then, "since"))
     return tuple(points)
+
+
+def _between_battles(
+    projection: Projection, slot: Slot, unit: Unit, kind: Literal["enlisted", "promoted", "since"]
+) -> Milestone:
+    return Milestone(slot.ref, kind.capitalize(), projection.order.day_of(slot), unit.exp, unit.cost, kind)

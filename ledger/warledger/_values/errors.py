@@ -1,19 +1,20 @@
 """One family of errors. Each holds every problem that was found, not only the first."""
 
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from warledger._values.history import Receipt
+from warledger._values.history import Receipt
 
 
 class Problem(Struct, frozen=True):
-    """One thing that is wrong: the cause, the file and place where known, and the house rule if one is broken."""
+    """One thing that is wrong: the cause, the file and place where known, and the house rule if one is broken.
+
+    `option` is the argument or option that would get round it, such as "force", for a front end to offer in its own way.
+    """
 
     text: str
     where: str = ""
     rule: str = ""
+    option: str = ""
 
     def __str__(self) -> str:
         text = f"{self.text.removesuffix('.')} ({self.rule})" if self.rule else self.text
@@ -50,7 +51,7 @@ class Refusal(LedgerError):
 class _Previewed(LedgerError):
     """It carries a preview of what the action would do."""
 
-    def __init__(self, *problems: Problem | str, hint: str = "", receipt: "Receipt | None" = None) -> None:
+    def __init__(self, *problems: Problem | str, hint: str = "", receipt: Receipt | None = None) -> None:
         super().__init__(*problems, hint=hint)
         if receipt is not None:
             self.receipt = receipt
@@ -81,9 +82,13 @@ class StorageError(LedgerError):
 
 
 class DamagedLedger(StorageError):
-    """The file is not a whole ledger. `warledger.repair` saves what can be saved."""
+    """The file is not a whole ledger. `warledger.repair` saves what can be saved of the one at `path`."""
 
     title = "The ledger is damaged"
+
+    def __init__(self, *problems: Problem | str, hint: str = "", path: str = "") -> None:
+        super().__init__(*problems, hint=hint)
+        self.path = path
 
 
 class NewerFormat(StorageError):

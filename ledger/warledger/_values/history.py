@@ -5,19 +5,32 @@ from typing import Literal
 
 from msgspec import Struct
 
-from warledger.events import ConflictKind, Event
+from warledger.events import ConflictKind, EntryKind, Event
 from warledger_rules.values import Choice
+
+# An entry's number in its file, or its id.
+Ref = int | str
+# An entry, or a day, or a moment of one.
+Point = int | dt.date | str
+
+
+class Part(Struct, frozen=True):
+    """One action of a batch."""
+
+    kind: EntryKind
+    summary: str
 
 
 class Entry(Struct, frozen=True):
-    """One action. `events` are as recorded; `undone_by` and `amended_by` are the refs that changed it.
+    """One action, or a batch with a part for each. `events` and `date` are as recorded.
 
-    A correction's `targets` are the refs that it changes.
+    `undone_by` and `amended_by` are the refs that changed it, and a correction's `targets` those that it changes.
+    `date` is the one that it was given, or that of its battle.
     """
 
     ref: int
     id: str
-    kind: str
+    kind: EntryKind
     summary: str
     recorded: dt.datetime
     by: str
@@ -27,10 +40,17 @@ class Entry(Struct, frozen=True):
     amended_by: int | None
     targets: tuple[int, ...]
     events: tuple[Event, ...]
+    date: dt.date | None = None
+    key: str | None = None
+    parts: tuple[Part, ...] = ()
 
 
 class Step(Struct, frozen=True):
-    """One line of a figure's trail. `value` is the figure after it."""
+    """One line of a figure's trail. `value` is the figure after it.
+
+    `date` is the day that it happened. For an entry with none, that is its day of recording, or the nearest day that
+    lies between the battles around it. So a trail can be plotted.
+    """
 
     ref: int
     rule: str
@@ -39,6 +59,8 @@ class Step(Struct, frozen=True):
     text: str
     battle: str | None = None
     amended_by: int | None = None
+    date: dt.date | None = None
+    battle_id: str | None = None
 
 
 class Conflict(Struct, frozen=True):
@@ -105,6 +127,7 @@ class Receipt(Struct, frozen=True):
 
     `kind` and `targets` are the entry's. A merge, which is no entry, has the kind "merge", and no change at all has none.
     Two receipts have the same `fingerprint` if they write the same and move the same figures, which `expect` checks.
+    `id` is the entry's, once there is one. For a retry, it and `ref` are those of the entry that was recorded first.
     """
 
     ref: int
@@ -114,9 +137,23 @@ class Receipt(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     cleared: tuple[Conflict, ...] = ()
-    kind: str = ""
+    kind: EntryKind | Literal["merge", ""] = ""
     targets: tuple[int, ...] = ()
     fingerprint: str = ""
+    id: str | None = None
+
+    # A preview has no id, and is otherwise its receipt but for `recorded`. So the id is left out of comparing them.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Receipt) and self._all_but_id() == other._all_but_id()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._all_but_id())
+
+    def _all_but_id(self) -> tuple[object, ...]:
+        return tuple(getattr(self, field) for field in self.__struct_fields__ if field != "id")
 
 
 class Offer(Struct, frozen=True):
@@ -131,10 +168,12 @@ class Offer(Struct, frozen=True):
 
 
 class Milestone(Struct, frozen=True):
-    """A unit after one of its battles, or at either end of its career."""
+    """A unit after one of its battles, or at either end of its career. `date` is as a Step has it."""
 
     ref: int
     label: str
-    date: dt.date | None
+    date: dt.date
     exp: int
     cost: int
+    kind: Literal["enlisted", "promoted", "battle", "since"] = "battle"
+    battle_id: str | None = None

@@ -45,12 +45,21 @@ def unknown(what: str, name: str, known: Iterable[str], *, list_up_to: int = 0) 
     return InputError(f'no {what} is called "{name[:200]}".{suggestion(name, known, list_up_to=list_up_to)}')
 
 
+def name_or_id(thing: str | Named) -> str:
+    """A unit, army or the like may be given where its name is wanted."""
+    text = thing if isinstance(thing, str) else getattr(thing, "id", None)
+    if not isinstance(text, str):
+        raise InputError(f"this should be a name or an id, not {'nothing' if thing is None else repr(thing)[:60]}")
+    return str(text)
+
+
 def matching(things: Iterable[N], name: str) -> list[N]:
     key = name_key(name)
     return [thing for thing in things if thing.id == name or name_key(thing.name) == key]
 
 
-def find(things: Sequence[N], name: str, what: str) -> N:
+def find(things: Sequence[N], wanted: str | Named, what: str) -> N:
+    name = name_or_id(wanted)
     found = matching(things, name)
     if not found:
         raise unknown(what, name, (thing.name for thing in things), list_up_to=8)

@@ -2,17 +2,20 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
-from warledger._values.names import find, matching, unknown
+from warledger._values.names import find, matching, name_or_id, unknown
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, counted, listed, name_key
+from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, among, counted, listed, name_key
 
 Status = Literal["active", "in battle", "lone survivor", "wiped out", "promoted", "retired"]
+CAREER_OVER = frozenset(("wiped out", "promoted", "retired"))
 
 
 class Player(Struct, frozen=True, gc=False):
@@ -47,9 +50,20 @@ class Model(Struct, frozen=True, gc=False):
     specialist: bool
     profile: str
 
+    def stat(self, name: str) -> int:
+        """A stat that is a number, for doing sums with. Any other raises InputError."""
+        if not isinstance(value := self.stats.get(among(name, self.stats) or name), int):
+            raise InputError(f"{self.name} has no {name}" if value is None else f'{name} is "{value}", not a number')
+        return value
+
     def raised(self, stat: str) -> bool:
         """Whether a stat has moved since the model was enlisted."""
         return stat in self.enlisted and self.stats.get(stat) != self.enlisted[stat]
+
+
+@cache
+def _deaths_in_words(deaths: int) -> str:
+    return counted(deaths, "death")
 
 
 class Unit(Struct, frozen=True, gc=False):
@@ -57,6 +71,7 @@ class Unit(Struct, frozen=True, gc=False):
 
     `cost` is `starting_cost`, plus `surcharge` percent for deaths, plus the `adjustment` of any rulings.
     `veteran` means that it has fought or had Exp. `battles`, `wounds` and `casualties` are its career's tallies.
+    `standing` is a troop's rank or an individual's deaths, in words, and `gone` whether its career is over.
     """
 
     id: str
@@ -85,31 +100,38 @@ class Unit(Struct, frozen=True, gc=False):
     wounds: int = 0
     casualties: int = 0
     note: str = ""
+    standing: str = ""
+    gone: bool = False
+
+    def __post_init__(self) -> None:
+        # These follow from the rest, and are fields only so that JSON has them.
+        standing = self.rank or (_deaths_in_words(self.deaths) if self.deaths else "")
+        if standing != self.standing:
+            force_setattr(self, "standing", standing)
+        if (self.status in CAREER_OVER) != self.gone:
+            force_setattr(self, "gone", not self.gone)
 
     @property
     def stats(self) -> Mapping[str, Stat]:
         """The stats of an individual, or of a troop's first kind of model."""
         return self.models[0].stats
 
-    @property
-    def standing(self) -> str:
-        """A troop's rank, or an individual's deaths, in words."""
-        return self.rank or (counted(self.deaths, "death") if self.deaths else "")
+    def stat(self, name: str) -> int:
+        """One of `stats` that is a number, for doing sums with. Any other raises InputError."""
+        return self.models[0].stat(name)
 
     @property
     def hsas(self) -> tuple[str, ...]:
         return tuple(ability for ability in self.abilities if ability not in self.powers)
 
-    @property
-    def gone(self) -> bool:
-        """Whether its career is over."""
-        return self.status in ("wiped out", "promoted", "retired")
-
     def figures(self, model: Model | None = None) -> dict[str, Stat]:
         """Each figure that `why` explains, with its value, for the first kind of model or another."""
         model = model or self.models[0]
         figures: dict[str, Stat] = {"exp": self.exp, "cost": self.cost}
-        figures |= {"rank": self.rank} if self.rank else {} if self.kind == "troop" else {"deaths": self.deaths}
+        if self.rank:
+            figures["rank"] = self.rank
+        elif self.kind != "troop":
+            figures["deaths"] = self.deaths
         held = {"equipment": model.equipment, "abilities": self.abilities}
         return {**figures, **model.stats, **{name: ", ".join(items) for name, items in held.items() if items}}
 
@@ -117,8 +139,9 @@ class Unit(Struct, frozen=True, gc=False):
         """Its career's counts, by the names that `why` explains them under. They do not go with an exported army."""
         return {"battles": self.battles, "wounds inflicted": self.wounds, "models lost": self.casualties}
 
-    def model(self, name: str) -> Model:
+    def model(self, name: str | Model) -> Model:
         """A kind of model, by id or by its name in the singular or plural."""
+        name = name_or_id(name)
         if not matching(self.models, name) and matching(self.models, name[:-1]) and name[-1:] in "sS":
             name = name[:-1]
         return find(self.models, name, f"model of {self.name}")
@@ -157,7 +180,11 @@ class Fielded(Struct, frozen=True, gc=False):
 
 
 class Battle(Struct, frozen=True, gc=False):
-    """`ref` is the entry that reported or opened it. It is `live` if it was logged wound by wound."""
+    """`ref` and `entry` are the ref and the id of the entry that reported or opened it.
+
+    It is `live` if it was logged wound by wound.
+    `winners` are the names of the armies and guests that won, and `result` is such as "Ash Company beat Iron Choir".
+    """
 
     id: str
     ref: int
@@ -170,17 +197,23 @@ class Battle(Struct, frozen=True, gc=False):
     board: str
     note: str
     live: bool
+    entry: str = ""
+    winners: tuple[str, ...] = ()
+    result: str = ""
 
-    @property
-    def winners(self) -> tuple[str, ...]:
-        return tuple(name for side in self.sides if side.won for name in side.names)
+    def __post_init__(self) -> None:
+        # These follow from the rest, and are fields only so that JSON has them.
+        winners, result = _outcome(self.sides, self.status)
+        force_setattr(self, "winners", winners)
+        force_setattr(self, "result", result)
 
-    @property
-    def result(self) -> str:
-        """Such as "Ash Company beat Iron Choir"."""
-        winners = [" & ".join(side.names) for side in self.sides if side.won]
-        others = [" & ".join(side.names) for side in self.sides if not side.won]
-        return f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
+
+@lru_cache(maxsize=4096)  # A club's armies meet again and again.
+def _outcome(sides: tuple[Side, ...], status: str) -> tuple[tuple[str, ...], str]:
+    winners = [" & ".join(side.names) for side in sides if side.won]
+    others = [" & ".join(side.names) for side in sides if not side.won]
+    result = f"{' v '.join(others)}, in play" if status == "open" else result_text(winners, others)
+    return tuple(name for side in sides if side.won for name in side.names), result
 
 
 def result_text(winners: Sequence[str], others: Sequence[str]) -> str:
@@ -212,18 +245,18 @@ class State(Struct, frozen=True):
     conflicts: tuple[Conflict, ...]
     notes: tuple[Note, ...]
 
-    def unit(self, name: str) -> Unit:
+    def unit(self, name: str | Unit) -> Unit:
         """By name in any letter case, by `Army/Unit`, or by id."""
         return find_unit(self.units, name)
 
-    def army(self, name: str) -> Army:
+    def army(self, name: str | Army) -> Army:
         return find(self.armies, name, "army")
 
-    def battle(self, name: str | int) -> Battle:
-        """By name, by id, or by the ref of its entry."""
+    def battle(self, name: str | int | Battle) -> Battle:
+        """By name, by id, or by the ref or id of its entry."""
         return find_battle(self.battles, name)
 
-    def roster(self, army: str | None = None) -> tuple[Unit, ...]:
+    def roster(self, army: str | Army | None = None) -> tuple[Unit, ...]:
         """The units of one army, or of all, army by army."""
         if army is not None:
             chosen = self.army(army).id
@@ -246,7 +279,8 @@ def _units_called(units: Iterable[Unit], name: str) -> list[Unit]:
     return [unit for unit in units if f"{name_key(unit.army)}/{name_key(unit.name)}" == key]
 
 
-def find_unit(units: Sequence[Unit], name: str) -> Unit:
+def find_unit(units: Sequence[Unit], wanted: str | Unit) -> Unit:
+    name = name_or_id(wanted)
     found = _units_called(units, name)
     if not found:
         raise unknown("unit", name, (f"{unit.army}/{unit.name}" if "/" in name else unit.name for unit in units))
@@ -257,10 +291,10 @@ def find_unit(units: Sequence[Unit], name: str) -> Unit:
     return found[0]
 
 
-def find_battle(battles: Sequence[Battle], name: str | int) -> Battle:
-    text = str(name)
-    found = matching(battles, text) if isinstance(name, str) else []
-    found = found or [battle for battle in battles if str(battle.ref) == text.removeprefix("#")]
+def find_battle(battles: Sequence[Battle], name: str | int | Battle) -> Battle:
+    text = name.id if isinstance(name, Battle) else str(name)
+    found = matching(battles, text) if isinstance(name, str | Battle) else []
+    found = found or [battle for battle in battles if text.removeprefix("#") in (str(battle.ref), battle.entry)]
     if not found:
         raise unknown("battle", text, (battle.name for battle in battles))
     if len(found) > 1:

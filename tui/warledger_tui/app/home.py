@@ -1,7 +1,6 @@
 """The frame around an open campaign: the tabs, one page at a time, and a line for what just happened."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from rich.style import Style
 from rich.text import Text
@@ -11,23 +10,48 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from warledger import Receipt, Task
-from warledger_tui import words
+from warledger import Receipt, Task, views
 from warledger_tui.app.flows import correcting
+from warledger_tui.app.flows.report.screen import new_report
+from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.report.screen import new_report
-from warledger_tui.app.widgets.lines import columns
+from warledger_tui.app.pages.history import HistoryPage
+from warledger_tui.app.pages.live import LivePage
+from warledger_tui.app.pages.output import OutputPage
+from warledger_tui.app.pages.roster import RosterPage
+from warledger_tui.app.pages.rules import RulesPage
+from warledger_tui.app.pages.standings import StandingsPage
+from warledger_tui.app.pages.table import TablePage
+from warledger_tui.app.pages.todo import TodoPage
+from warledger_tui.app.pages.unit import UnitPage
+from warledger_tui.app.widgets.lines import Cell, columns
 from warledger_tui.tables import text
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
-
-TABS = {"roster": "Roster", "history": "History", "todo": "To do", "table": "Table", "standings": "Standings"}
-TABS |= {"rules": "Rules", "output": "Output"}
+TABS = {
+    "roster": "Roster",
+    "history": "History",
+    "todo": "To do",
+    "table": "Table",
+    "standings": "Standings",
+    "rules": "Rules",
+    "output": "Output",
+}
+PAGES: dict[str, Callable[[], Page]] = {
+    "roster": RosterPage,
+    "unit": UnitPage,
+    "history": HistoryPage,
+    "todo": TodoPage,
+    "table": TablePage,
+    "live": LivePage,
+    "standings": StandingsPage,
+    "rules": RulesPage,
+    "output": OutputPage,
+}
+WIDE = 100  # Columns.
+MOST_CHANGES = 40
 
 
 class Home(Screen[None]):
-    app: "Warledger"
     AUTO_FOCUS = ""
     BINDINGS = [
         *(Binding(str(n), f"show('{page}')", "Go to a page", show=False) for n, page in enumerate(TABS, 1)),
@@ -48,6 +72,14 @@ class Home(Screen[None]):
         self.message = Text()
 
     @property
+    def host(self) -> Host:
+        return host_of(self)
+
+    @property
+    def given(self) -> dict[str, str]:
+        return self.page.given
+
+    @property
     def page(self) -> Page:
         return self._page(self.visited[-1])
 
@@ -58,9 +90,9 @@ class Home(Screen[None]):
         self.show("roster")
 
     def _page(self, name: str) -> Page:
-        """A page's module is loaded when it is first shown."""
+        """A page is made when it is first shown."""
         if name not in self.pages:
-            self.pages[name] = getattr(import_module(f"warledger_tui.app.pages.{name}"), f"{name.capitalize()}Page")()
+            self.pages[name] = PAGES[name]()
             self.body.mount(self.pages[name])
         return self.pages[name]
 
@@ -83,13 +115,17 @@ class Home(Screen[None]):
         self.show("unit", unit)
 
     def show_entry(self, ref: int) -> None:
-        self.show("history", self.app.campaign.entry(ref).ref)
+        self.show("history", self.host.campaign.entry(ref).ref)
 
     def show_live(self, battle: str) -> None:
         self.show("live", battle)
 
     def show_task(self, task: Task) -> None:
         self.show("todo", task)
+
+    def select_in_roster(self, thing: str | None) -> None:
+        if self.visited[-1] == "roster":
+            self.page.aim(thing)
 
     def reload(self) -> None:
         if self.pages and self.page.is_mounted:
@@ -100,14 +136,15 @@ class Home(Screen[None]):
         self._draw_frame()
 
     def _draw_frame(self) -> None:
-        campaign, tabs = self.app.campaign, Text()
+        campaign, tabs = self.host.campaign, Text()
         tasks = len(campaign.todo())
         for number, (name, label) in enumerate(TABS.items(), 1):
-            label += f" ({tasks})" * bool(tasks and name == "todo")
-            tab = Text.assemble(
-                (f" {number}", "dim"), f" {label}", " " * (self.size.width >= 100 or name == self.page.TAB)
-            )
-            tab.stylize(Style(bold=True, reverse=True) if name == self.page.TAB else Style())
+            count = f" ({tasks})" if tasks and name == "todo" else ""
+            is_open = name == self.page.TAB
+            gap = " " if is_open or self.size.width >= WIDE else ""
+            tab = Text.assemble((f" {number}", "dim"), f" {label}{count}{gap}")
+            if is_open:
+                tab.stylize(Style(bold=True, reverse=True))
             tab.apply_meta({"@click": f"screen.show('{name}')"})
             tabs += tab
         spare = self.size.width - tabs.cell_len - 2
@@ -121,14 +158,18 @@ class Home(Screen[None]):
 
     def report(self, receipt: Receipt) -> None:
         """What was recorded and how to take it back, and under that what it changed."""
-        changes = words.change_lines([change for change in receipt.changes if change.figure != "battle"][:40])
-        lead, width = words.ref_of(receipt), self.size.width - 2
-        way_back = "  Ctrl+Y redoes it" if receipt.kind == "undo" else "  u undoes it" * self.page.UNDOES_LATEST
-        way_back *= bool(lead)
-        first = columns(
-            width, (text(lead + receipt.summary, "bold green"), 0), *[(way_back, len(way_back))] * bool(way_back)
-        )
-        self.say(first + "\n" + columns(width, ("; ".join(changes), 0)))
+        changes = views.change_lines([change for change in receipt.changes if change.figure != "battle"][:MOST_CHANGES])
+        width, cells = self.size.width - 2, [Cell(text(views.headline(receipt), "bold green"), 0)]
+        if way_back := self._way_back(receipt):
+            cells.append(Cell(f"  {way_back}", len(way_back) + 2))
+        self.say(columns(width, *cells) + "\n" + columns(width, ("; ".join(changes), 0)))
+
+    def _way_back(self, receipt: Receipt) -> str:
+        if not receipt.id:
+            return ""
+        if receipt.kind == "undo":
+            return "Ctrl+Y redoes it"
+        return "u undoes it" if self.page.UNDOES_LATEST else ""
 
     def action_show(self, name: str) -> None:
         self.show(name)
@@ -138,13 +179,13 @@ class Home(Screen[None]):
         self._present()
 
     def action_battle(self) -> None:
-        new_report(self.app)
+        new_report(self.host)
 
     def action_undo(self) -> None:
-        correcting.undo(self.app)
+        correcting.undo(self.host)
 
     def action_redo(self) -> None:
-        correcting.redo(self.app)
+        correcting.redo(self.host)
 
     def action_go_to(self) -> None:
-        correcting.ask_for_entry(self.app, "Go to an entry", self.show_entry)
+        correcting.ask_for_entry(self.host, "Go to an entry", self.show_entry)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 
 from textual import events
 from textual.app import App
@@ -17,7 +18,29 @@ class KeysInOrder(App[None]):
     field. This sees each key through to its binding before it starts on the next.
     """
 
-    _bubbled: list[events.Key] | None = None
+    def __init__(self) -> None:
+        self._bubbled: list[events.Key] | None = None
+        self._holds: set[asyncio.Event] = set()
+        super().__init__()
+
+    @property
+    def is_holding_keys(self) -> bool:
+        return bool(self._holds)
+
+    def hold_keys(self) -> Callable[[], None]:
+        """Keys and clicks wait, in order, until what this returns is called."""
+        released = asyncio.Event()
+        self._holds.add(released)
+
+        def release() -> None:
+            self._holds.discard(released)
+            released.set()
+
+        return release
+
+    async def keys_released(self) -> None:
+        while self._holds:
+            await next(iter(self._holds)).wait()
 
     def post_message(self, message: Message) -> bool:
         if self._bubbled is not None and isinstance(message, events.Key) and message.is_forwarded:
@@ -26,6 +49,9 @@ class KeysInOrder(App[None]):
         return super().post_message(message)
 
     async def on_event(self, event: events.Event) -> None:
+        if self._holds and isinstance(event, events.Key | events.Paste | events.MouseDown | events.MouseUp):
+            await self.keys_released()
+            await self._catch_up()
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return

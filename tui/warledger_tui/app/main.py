@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.terminal_theme import TerminalTheme
 from textual.actions import ActionParseResult
@@ -12,20 +11,17 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from warledger import Campaign, LedgerError, Receipt, RuleSet
+from warledger import Campaign, LedgerError, Receipt, RuleSet, views
 from warledger_tui import memory, words
-from warledger_tui.app import commands
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import Busy
-from warledger_tui.app.flows import campaigns
+from warledger_tui.app.dialogs.help import help_for
+from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.home import Home
 from warledger_tui.app.keys import KeysInOrder
 from warledger_tui.app.start import Start
 from warledger_tui.tables import text
-
-if TYPE_CHECKING:
-    from warledger_tui.app.report.draft import Draft
 
 POLL_SECONDS = 0.5
 # Black, red, green, yellow, blue, magenta, cyan and white. Textual's own yellow and green are faint on a light theme.
@@ -45,15 +41,14 @@ class Warledger(KeysInOrder):
 
     def __init__(self, path: str | None = None, *, demo: str | None = None) -> None:
         super().__init__()
-        self._first = (
-            partial(campaigns.demo, self, demo) if demo else partial(campaigns.load, self, path) if path else None
-        )
+        self._path, self._demo = path, demo
         self.is_open = False
         self.by: str | None = None
         self.progress = (0, 0)
         self.drafts: dict[object, dict[str, str]] = {}
-        self.reports: dict[object, Draft] = {}
+        self.reports: dict[object, views.ReportDraft] = {}
         self._trouble = ""
+        self._warned: tuple[str, ...] = ()
         self._seen = ""
         self._quitting = False
         self._last_words = ""
@@ -63,17 +58,25 @@ class Warledger(KeysInOrder):
         return next((screen for screen in self.screen_stack if isinstance(screen, Busy)), None)
 
     @property
+    def is_working(self) -> bool:
+        """Whether another thread is using the campaign, so that asking it anything would freeze the screen."""
+        return self.is_holding_keys or self.busy is not None
+
+    @property
     def rules(self) -> RuleSet | None:
         return self.campaign.state().rules if self.is_open else None
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.ansi_theme_light = TerminalTheme((240, 240, 240), INKS[0], INKS)
         if (theme := memory.recall().theme) in self.available_themes:
             self.theme = theme
         self.watch(self, "theme", self._remember_theme, init=False)
         self.set_interval(POLL_SECONDS, self.follow)
-        if self._first:
-            self._first()
+        if self._demo:
+            campaigns.demo(self, self._demo)
+        elif self._path:
+            campaigns.load(self, self._path)
+        await self.keys_released()
         if len(self.screen_stack) == 1:
             self.push_screen(Start())
 
@@ -89,10 +92,14 @@ class Warledger(KeysInOrder):
         if len(campaign) > LONG_HISTORY:
             gc.freeze()  # Otherwise a key now and then waits while the collector walks the whole history.
         self.push_screen(self.home)
-        self._seen = self._latest()
+        self._seen, self._warned = self._latest(), ()
         for warning in memory.remember(campaign=campaign.path):
             self.notify(words.safe(warning), severity="warning", markup=False)
         self._warn()
+
+    def switch_campaign(self) -> None:
+        if not isinstance(self.screen, Start):
+            self.push_screen(Start())
 
     def _latest(self) -> str:
         return self.campaign.entry(len(self.campaign)).id
@@ -102,12 +109,19 @@ class Warledger(KeysInOrder):
         return self._latest() != self._seen
 
     def _warn(self) -> None:
-        for warning in self.campaign.warnings:
+        """Says what is wrong with the file when that changes, and takes the notice down when it is put right."""
+        warnings = self.campaign.warnings
+        if warnings == self._warned:
+            return
+        if self._warned:
+            self.clear_notifications()
+        self._warned = warnings
+        for warning in warnings:
             self.notify(words.safe(warning), severity="warning", markup=False, timeout=30)
 
     def follow(self) -> None:
         """Takes in what other programs have written. A file that has gone bad is reported once."""
-        if not self.is_open or self.busy:
+        if not self.is_open or self.is_working:
             return
         try:
             # A preview may have taken the entries in already.
@@ -129,12 +143,13 @@ class Warledger(KeysInOrder):
         if receipt or self.screen is self.home:  # An open dialog still shows what it was opened with.
             self._seen = self._latest()
         if receipt:
+            self._warn()
             self.home.report(receipt)
-            self._last_words = words.ref_of(receipt) + receipt.summary if self._quitting else ""
+            self._last_words = views.headline(receipt) if self._quitting else ""
 
     def work_done(self) -> None:
         """Quits, if that was waiting for the work, unless the work has left something to read or to answer."""
-        if self._quitting and not self.busy:
+        if self._quitting and not self.is_working:
             self._quitting = False
             if self._last_words or isinstance(self.screen, Home | Start):
                 self.call_later(self.action_quit)
@@ -176,10 +191,8 @@ class Warledger(KeysInOrder):
                 yield SystemCommand(command.title, command.about, partial(self.safely, partial(command.run, self)))
 
     def action_help(self) -> None:
-        from warledger_tui.app.dialogs.help import help_for
-
         if not isinstance(self.screen, Busy) and getattr(self.screen, "heading", "") != "Help":
-            self.push_screen(help_for(self))
+            self.push_screen(help_for(self, self.rules))
 
     async def action_quit(self) -> None:
         leave = partial(self.exit, message=text(self._last_words) if self._last_words else None)

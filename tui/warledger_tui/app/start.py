@@ -1,7 +1,6 @@
 """The first screen: a recent campaign, a new one, or a demo."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from textual.app import ComposeResult
@@ -10,23 +9,22 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from warledger_tui import memory
-from warledger_tui.app import commands
-from warledger_tui.app.commands import Command
-from warledger_tui.app.flows import campaigns
-from warledger_tui.app.widgets.menu import Menu
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
+from warledger_tui.app.flows import campaigns, commands
+from warledger_tui.app.host import Host, host_of
+from warledger_tui.app.widgets.menu import Command, Menu
 
 
 class Start(Screen[None]):
-    app: "Warledger"
     HELP = "Pick a campaign with the arrows and Enter. A demo is a scratch copy, so nothing done in it is kept."
     BINDINGS = [
         Binding("question_mark", "app.help", "Help"),
         Binding("q", "app.quit", "Quit"),
         Binding("escape", "back", "Back to the campaign", show=False),
     ]
+
+    @property
+    def host(self) -> Host:
+        return host_of(self)
 
     def compose(self) -> ComposeResult:
         yield Static("Warledger", classes="bar")
@@ -37,12 +35,11 @@ class Start(Screen[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        recent = [
-            Command(unquote(p.stem), str(p.parent), partial(campaigns.load, path=p)) for p in memory.known_campaigns()
-        ]
+        paths = memory.known_campaigns()
+        recent = [Command(unquote(path.stem), str(path.parent), partial(campaigns.load, path=path)) for path in paths]
         yours: list[Command | str] = ["Your campaigns", *recent, ""] if recent else []
         self.query_one(Menu).offer(*yours, "Start", *commands.START)
 
     def action_back(self) -> None:
-        if self.app.is_open and self.app.screen is self:
-            self.app.pop_screen()
+        if self.host.is_open and self.host.screen is self:
+            self.host.pop_screen()

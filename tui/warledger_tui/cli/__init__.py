@@ -1,4 +1,4 @@
-"""The command line. Each command's module is imported only when that command runs."""
+"""The command line. Its modules are imported only until the command is found."""
 
 import contextlib
 import io
@@ -11,23 +11,27 @@ import click
 
 from warledger_tui.cli.status import interrupts_restored, is_terminal
 
+# Each module of commands, and its heading in the help.
 SECTIONS = {
-    "Campaigns": ("campaigns", ("new", "list", "demo", "ui", "completion")),
-    "Record": (
-        "actions",
-        ("enlist", "battle", "spend", "choose", "promote", "equip", "rename", "handover", "retire", "ruling", "note"),
-    ),
-    "Read": ("reading", ("roster", "show", "why", "offers", "todo", "muster", "log", "battles", "standings", "diff")),
-    "Correct and share": ("corrections", ("undo", "redo", "amend", "accept", "merge", "verify", "repair", "schema")),
-    "Rules and catalogue": ("reference", ("rules", "catalogue")),
-    "Live battles": ("live", ("live",)),
-    "At the table": (
-        "table",
-        ("resolve", "odds", "charge", "hit", "heavy", "backblast", "shotgun", "cover", "indirect", "deviate"),
-    ),
-    "Files out": ("output", ("export", "starter", "cards", "print", "site")),
+    "campaigns": "Campaigns",
+    "actions": "Record",
+    "reading": "Read",
+    "corrections": "Correct and share",
+    "reference": "Rules and catalogue",
+    "live": "Live battles",
+    "table": "At the table",
+    "output": "Files out",
 }
-MODULES = {name: module for module, names in SECTIONS.values() for name in names}
+MOST_USED = ("reading", "actions", "corrections")  # A command is looked for in these first.
+
+
+def _commands_in(section: str) -> dict[str, click.Command]:
+    """The commands that a module defines, in their order, less those that are inside one of its groups."""
+    module = import_module(f"warledger_tui.cli.{section}")
+    found = [value for value in vars(module).values() if isinstance(value, click.Command)]
+    inner = [command for group in found if isinstance(group, click.Group) for command in group.commands.values()]
+    own = (command for command in found if command.callback.__module__ == module.__name__ and command not in inner)
+    return {command.name: command for command in own if command.name}
 
 
 class Commands(click.Group):
@@ -38,27 +42,21 @@ class Commands(click.Group):
             return super().main(args, *more, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
+        return [name for section in SECTIONS for name in _commands_in(section)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in MODULES:
-            return None
-        found = vars(import_module(f"warledger_tui.cli.{MODULES[cmd_name]}")).values()
-        return next(c for c in reversed(found) if isinstance(c, click.Command) and c.name == cmd_name)
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0] not in MODULES and not ctx.resilient_parsing and not args[0].startswith("-"):
-            from difflib import get_close_matches
-
-            near = "".join(f' Did you mean "{name}"?' for name in get_close_matches(args[0].lower(), MODULES, n=1))
-            ctx.fail(f"No such command {args[0]!r}.{near}")
-        return super().resolve_command(ctx, args)
+        """Having looked everywhere, it has told click of every command, from which click suggests one."""
+        for section in dict.fromkeys([*MOST_USED, *SECTIONS]):
+            if cmd_name in self.commands:
+                break
+            self.commands.update(_commands_in(section))
+        return self.commands.get(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section, (_, names) in SECTIONS.items():
-            commands = ((name, self.get_command(ctx, name)) for name in names)
-            with formatter.section(section):
-                formatter.write_dl([(name, command.get_short_help_str(66)) for name, command in commands if command])
+        for section, heading in SECTIONS.items():
+            commands = _commands_in(section)
+            with formatter.section(heading):
+                formatter.write_dl([(name, command.get_short_help_str(66)) for name, command in commands.items()])
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -78,6 +76,4 @@ def main(ctx: click.Context, campaign: str | None) -> None:
             with contextlib.suppress(ValueError):
                 stream.reconfigure(encoding=stream.encoding if is_terminal(stream) else "utf-8", errors="replace")
     if ctx.invoked_subcommand is None:
-        from warledger_tui.cli.campaigns import ui
-
-        ctx.invoke(ui)
+        ctx.invoke(_commands_in("campaigns")["ui"])

@@ -1,17 +1,18 @@
 """Commands that record what happens in a campaign."""
 
-from typing import Any
+from typing import Any, Literal
 
 import click
 
-from warledger_tui.cli.common import (
-    Run,
+from warledger import FileSource, actions
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import (
     army_argument,
     as_ref,
-    command,
     complete_unit,
     date_order,
     dated,
+    file_argument,
     recorded,
     unit_argument,
 )
@@ -24,32 +25,32 @@ model_option = click.option("--model", help="Which kind of model, in a troop tha
 
 
 @command()
-@click.argument("file", type=click.Path(readable=False))
+@file_argument
 @click.option("--army", help="The army's name, in place of the file's.")
 @click.option("--player", help="Its player, in place of the file's.")
 @click.option("--faction", help="Its faction, in place of the file's.")
 @recorded
-def enlist(run: Run, file: str, **names: Any) -> None:
+def enlist(run: Run, file: FileSource, **names: Any) -> None:
     """Raise an army, or add units to one, from a file.
 
     FILE is TOML, a spreadsheet, or a BattleScribe or New Recruit roster. `warledger starter army` prints one.
     """
     with progress("Reading") as advance:
-        run.record(run.campaign.enlist, file, progress=advance, **names)
+        run.record(actions.Enlist(file, **names), advance)
 
 
 @command()
-@click.argument("file", type=click.Path(readable=False))
+@file_argument
 @click.option("--force", is_flag=True, help="Record it although it looks like a battle that is already there.")
 @date_order
 @recorded
-def battle(run: Run, file: str, **flags: Any) -> None:
+def battle(run: Run, file: FileSource, **flags: Any) -> None:
     """Record a battle report, or a spreadsheet of them.
 
     `warledger starter battle ARMY ARMY` prints a report to fill in.
     """
     with progress("Reading") as advance:
-        run.record(run.campaign.battle, file, progress=advance, **flags)
+        run.record(actions.Battle(file, **flags), advance)
 
 
 @command()
@@ -60,7 +61,7 @@ def battle(run: Run, file: str, **flags: Any) -> None:
 @dated
 def spend(run: Run, unit: str, what: str, **item: Any) -> None:
     """Spend Exp on a stat, Special Equipment or an HSA."""
-    run.record(run.campaign.spend, unit, what, **item)
+    run.record(actions.Spend(unit, what, **item))
 
 
 @command()
@@ -70,9 +71,9 @@ def spend(run: Run, unit: str, what: str, **item: Any) -> None:
     "--kind", type=click.Choice(["hsa"], case_sensitive=False), help="Take an HSA that is not in the catalogue."
 )
 @dated
-def choose(run: Run, unit: str, picks: tuple[str, ...], kind: str | None) -> None:
+def choose(run: Run, unit: str, picks: tuple[str, ...], kind: Literal["hsa"] | None) -> None:
     """Make a rank's choices: a stat, a Special Power or an HSA."""
-    run.record(run.campaign.choose, unit, *picks, kind=kind)
+    run.record(actions.Choose(unit, picks, kind))
 
 
 @command()
@@ -82,7 +83,7 @@ def choose(run: Run, unit: str, picks: tuple[str, ...], kind: str | None) -> Non
 @recorded
 def promote(run: Run, troop: str, **details: Any) -> None:
     """Make a troop's lone survivor an individual."""
-    run.record(run.campaign.promote, troop, **details)
+    run.record(actions.Promote(troop, **details))
 
 
 @command()
@@ -95,7 +96,7 @@ def promote(run: Run, troop: str, **details: Any) -> None:
 @dated
 def equip(run: Run, unit: str, **changes: Any) -> None:
     """Change a unit's equipment, before its first battle."""
-    run.record(run.campaign.equip, unit, **changes)
+    run.record(actions.Equip(unit, **changes))
 
 
 @command()
@@ -109,9 +110,9 @@ def equip(run: Run, unit: str, **changes: Any) -> None:
 )
 @click.option("--unit", shell_complete=complete_unit, help="The unit that a model belongs to.")
 @dated
-def rename(run: Run, name: str, new_name: str, kind: str, unit: str | None) -> None:
+def rename(run: Run, name: str, new_name: str, kind: Any, unit: str | None) -> None:
     """Rename a unit, army, player, battle, model or the campaign."""
-    run.record(run.campaign.rename, name, new_name, kind="model" if unit else kind, unit=unit)
+    run.record(actions.Rename(name, new_name, "model" if unit else kind, unit))
 
 
 @command()
@@ -120,7 +121,7 @@ def rename(run: Run, name: str, new_name: str, kind: str, unit: str | None) -> N
 @dated
 def handover(run: Run, army: str, player: str) -> None:
     """Give an army to another player."""
-    run.record(run.campaign.hand_over, army, player)
+    run.record(actions.HandOver(army, player))
 
 
 @command()
@@ -128,7 +129,7 @@ def handover(run: Run, army: str, player: str) -> None:
 @dated
 def retire(run: Run, unit: str) -> None:
     """End a unit's career, or let a lone survivor go."""
-    run.record(run.campaign.retire, unit)
+    run.record(actions.Retire(unit))
 
 
 @command(context_settings={"ignore_unknown_options": True})
@@ -140,7 +141,7 @@ def retire(run: Run, unit: str) -> None:
 @dated
 def ruling(run: Run, unit: str, figure: str, change: int, reason: str, model: str | None) -> None:
     """Adjust a unit's exp, its cost or a stat, by +N or -N."""
-    run.record(run.campaign.ruling, unit, figure, change, reason, model=model)
+    run.record(actions.Ruling(unit, figure, change, reason, model))
 
 
 @command()
@@ -151,4 +152,4 @@ def ruling(run: Run, unit: str, figure: str, change: int, reason: str, model: st
 @dated
 def note(run: Run, text: str, **about: Any) -> None:
     """Add a note to a unit, battle or entry, or the campaign."""
-    run.record(run.campaign.note, text, **about)
+    run.record(actions.Note(text, **about))

@@ -7,10 +7,12 @@ from typing import Any
 from urllib.parse import unquote
 
 import click
+from click.shell_completion import get_completion_class
 
 import warledger
 from warledger_tui import memory, paths
-from warledger_tui.cli.common import Run, command, previewed
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import encoding_option, previewed
 from warledger_tui.cli.printing import warn
 from warledger_tui.cli.status import is_terminal
 from warledger_tui.words import safe
@@ -23,6 +25,7 @@ from warledger_tui.words import safe
 )
 @click.option("--name", help="The campaign's title. Default: the file's name.")
 @click.option("--by", metavar="NAME", help="Who is starting it.")
+@encoding_option
 @previewed
 def new(run: Run, path: str, rules: str, name: str | None) -> None:
     """Start a campaign. A bare name goes in your data folder."""
@@ -30,7 +33,7 @@ def new(run: Run, path: str, rules: str, name: str | None) -> None:
     named = any(unquote(known.stem).casefold() == path.casefold() for known in warledger.campaigns())
     if preview and (named or os.path.isfile(paths.target(path))):  # noqa: PTH113 - it never raises
         raise warledger.InputError(warledger.Problem("a file of that name already exists", path))
-    create = partial(warledger.create, rules=rules, by=run.options.get("by"))
+    create = partial(warledger.create, rules=run.file(rules), by=run.options.get("by"))
     if preview:
         campaign = create(name=name or safe(path))
     else:
@@ -126,8 +129,8 @@ def completion(run: Run, shell: str) -> None:
 
     For bash, put this in ~/.bashrc: eval "$(warledger completion bash)"
     """
-    from click import shell_completion as sc
-
-    kind = {"bash": sc.BashComplete, "zsh": sc.ZshComplete, "fish": sc.FishComplete}[shell]
+    kind = get_completion_class(shell)
+    if kind is None:
+        raise click.BadParameter(f"click has no completion for {shell}")
     script = kind(click.get_current_context().find_root().command, {}, "warledger", "_WARLEDGER_COMPLETE").source()
     run.show({"script": script}, lambda: script)

@@ -1,36 +1,70 @@
-"""What every command shares: finding the campaign, the usual flags, recording and errors."""
+"""What every command shares: finding the campaign, recording, and errors."""
 
 import functools
 import os
 import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Unpack
 
 import click
-from click.shell_completion import CompletionItem
+from msgspec.structs import replace
 
 import warledger
-from warledger import Campaign, LedgerError, Options, Receipt, Stale, WouldConflict, WouldUpgrade
+from warledger import (
+    Campaign,
+    File,
+    FileSource,
+    LedgerError,
+    Options,
+    Progress,
+    Receipt,
+    Stale,
+    WouldConflict,
+    WouldUpgrade,
+    actions,
+    views,
+)
+from warledger.actions import AnyAction
 from warledger_tui import memory, words
 from warledger_tui.cli import asking
-from warledger_tui.cli.printing import draw, emit, say, warn
+from warledger_tui.cli.asking import Job
+from warledger_tui.cli.flags import Function, encoding_option
+from warledger_tui.cli.printing import draw, emit, for_a_shell, indented, say, warn
 from warledger_tui.cli.status import Outcome, give_up_on, is_terminal
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-Function = Callable[..., Any]
 MOST_LINES = 60
+
+
+class _WayRound(NamedTuple):
+    needs: str
+    advice: str
+
+
+WAYS_ROUND = {
+    "force": _WayRound("--force", "To force it, give --force."),
+    "match": _WayRound("--match", 'Say --match "Old name=New name", or --match "Old name=" for one that is gone.'),
+    "day_first": _WayRound("--day-first", "Or give --day-first or --month-first."),
+    "points": _WayRound("--points", "Give them as --points N and --kind KIND."),
+    "kind": _WayRound("--kind", "Give it as --kind hsa."),
+    "amends": _WayRound("--add", "Repeat its command with --amend REF."),
+    "encoding": _WayRound("--encoding", "Name its code page, as in --encoding cp1250."),
+}
 
 
 class Run:
     """One run of a command. Its function gets this first, and then only its own arguments."""
 
     def __init__(self, given: dict[str, Any]) -> None:
-        self.named: str | None = given.pop("campaign", None) or click.get_current_context().find_root().params.get(
-            "campaign"
-        )
+        """It takes the flags that all commands share out of those `given`."""
+        before_the_command = click.get_current_context().find_root().params
+        self.named: str | None = given.pop("campaign", None) or before_the_command.get("campaign")
+        self._encoding: str | None = given.pop("encoding", None)
+        if "file" in given:
+            given["file"] = self.file(given["file"])
         self.json: bool = given.pop("json", False)
         self.records = "dry_run" in given
         self.when: dict[str, Any] = {key: given.pop(key) for key in ("at", "as_known") if key in given}
@@ -38,6 +72,9 @@ class Run:
         self.options: Options = chosen
         self.outcome = Outcome()
         self._warned: tuple[str, ...] = ()
+
+    def file(self, path: str) -> FileSource:
+        return File(path, encoding=self._encoding) if self._encoding else path
 
     @property
     def chosen(self) -> str | None:
@@ -82,69 +119,87 @@ class Run:
         else:
             draw(shown)
 
-    def record(
-        self, action: Function, *arguments: Any, aim: Callable[[Receipt], str] | None = None, **keywords: Any
-    ) -> None:
-        """Runs an action with the usual flags, asks if it needs a yes, and prints the receipt.
+    def record(self, action: AnyAction, progress: Progress | None = None) -> None:
+        """Does an action with the usual flags, asks if it needs a yes, and prints the receipt."""
 
-        `aim` gives the id of the entry that a preview was about, to take the place of the arguments from then on.
-        """
-        keywords |= self.options
+        def do(asked: AnyAction, **more: Unpack[Options]) -> Receipt:
+            return self.campaign.do(asked, progress=progress, **(self.options | more))
+
+        try:
+            self._first_try(functools.partial(do, action))
+        except (WouldConflict, WouldUpgrade) as error:
+            if isinstance(action, actions.Undo | actions.Redo):
+                action = self._aimed(action, error.receipt)
+            can_cascade = isinstance(action, actions.Undo) and not action.cascade
+            cascade = functools.partial(do, replace(action, cascade=True)) if can_cascade else None
+            self._ask(functools.partial(do, action), error.receipt, cascade)
+
+    def merge(self, other: str) -> None:
+        job = functools.partial(self.campaign.merge, other, **self.options)
+        try:
+            self._first_try(job)
+        except (WouldConflict, WouldUpgrade) as error:
+            self._ask(job, error.receipt, None)
+
+    def _aimed(self, action: actions.Undo | actions.Redo, preview: Receipt) -> AnyAction:
+        """By the time that a question is answered, "the latest" may have come to mean another entry."""
+        return replace(action, ref=views.previewed_entry(self.campaign, action, preview))
+
+    def _first_try(self, job: Job) -> None:
         if not self.chosen and is_terminal(sys.stderr) and len(memory.recall().recent) > 1:
             say(f"In {self.path}:", err=True)
-        keywords["upgrade"] = bool(self.options.get("confirm")) or not is_terminal(sys.stdin)
-        try:
-            self._print(self._attempt(functools.partial(action, *arguments, **keywords)))
-        except (WouldConflict, WouldUpgrade) as error:
-            aimed = (aim(error.receipt),) if aim else arguments
-            self._print(self._agree(functools.partial(action, *aimed, **keywords), error.receipt))
+        may_upgrade = bool(self.options.get("confirm")) or not is_terminal(sys.stdin)
+        self._attempt(functools.partial(job, upgrade=may_upgrade))
 
-    def _attempt(self, job: Callable[[], Receipt]) -> Receipt:
-        return self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path)
+    def _attempt(self, job: Callable[[], Receipt]) -> None:
+        self._print(self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path))
 
-    def _agree(self, action: "functools.partial[Receipt]", preview: Receipt) -> Receipt:
-        can_cascade = action.keywords.get("cascade") is False
-        cascaded = functools.partial(action, cascade=True, dry_run=True) if can_cascade else None
+    def _ask(self, job: Job, preview: Receipt, cascade: Job | None) -> None:
         while True:
-            agreed = asking.answer(self.campaign, preview, cascaded)
+            agreed = asking.agreed(self.campaign, job, preview, cascade)
             self._warned += preview.warnings
             try:
-                return self._attempt(functools.partial(action, **agreed))
+                self._attempt(agreed)
             except Stale:
                 say("The campaign has changed since that preview.", err=True)
-                preview = action(dry_run=True)
+                preview = job(dry_run=True)
+            else:
+                return
 
     def _print(self, receipt: Receipt) -> None:
         warn(*(warning for warning in receipt.warnings if warning not in self._warned))
         if self.json:
             emit(receipt)
             return
-        lines = words.effects(receipt)
-        preview = bool(self.options.get("dry_run"))
-        if len(lines) > MOST_LINES and not preview:
-            changes = len(lines) - len(receipt.conflicts) - len(receipt.cleared)
-            lines[min(MOST_LINES, changes) : changes] = [f"… and {changes - MOST_LINES} more"] * (changes > MOST_LINES)
-        lead = "Preview: " if preview else words.ref_of(receipt)
-        say(f"{lead}{receipt.summary}", *(f"  {line}" for line in lines), *["Nothing was recorded."] * preview)
+        if self.options.get("dry_run") and not receipt.id:
+            say(f"Preview: {receipt.summary}", *indented(views.effects(receipt)), "Nothing was recorded.")
+            return
+        say(views.headline(receipt), *indented(views.effects(receipt, most=MOST_LINES)))
         if receipt.recorded:
             touched = {change.id for change in receipt.changes}
-            say(
-                *(
-                    f"To do: {task.text}."
-                    for task in self.campaign.todo()
-                    if task.unit_id in touched and task.kind != "conflict"
-                )
-            )
+            tasks = (task for task in self.campaign.todo() if task.unit_id in touched and task.kind != "conflict")
+            say(*(f"To do: {task.text}." for task in tasks))
+        elif receipt.id:
+            say("It was recorded before with that key, so nothing more was.")
 
 
-def _stack(*decorators: Callable[[Function], Function]) -> Callable[[Function], Function]:
-    return lambda function: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
+def _ways_round(error: LedgerError) -> list[str]:
+    """The library names an option that would get round a problem, and this says how to give it to this command."""
+    flags = {flag for parameter in click.get_current_context().command.params for flag in parameter.opts}
+    options = dict.fromkeys(problem.option for problem in error.problems)
+    ways = [way for way in map(WAYS_ROUND.get, options) if way and way.needs in flags]
+    advice = [way.advice for way in ways]
+    if "match" in options and not ways:
+        advice.append('Use `warledger amend REF FILE --match "Old name=New name"`.')
+    if isinstance(error, warledger.DamagedLedger) and error.path:
+        advice.append(f"To repair it: warledger repair -c {for_a_shell(error.path)}")
+    return advice
 
 
 def _stop(run: Run, error: LedgerError | OSError | KeyboardInterrupt) -> NoReturn:
     """Ends a command that could not finish, with status 1 only if it wrote nothing."""
     if isinstance(error, LedgerError):
-        say(*words.error_lines(error), err=True)
+        say(*views.error_lines(error), *_ways_round(error), err=True)
     elif isinstance(error, KeyboardInterrupt):
         say("Stopped.", err=True)
     else:
@@ -186,65 +241,10 @@ def command(
 
         make = group.command if group else click.command
         made: click.Command = make(name or function.__name__, cls=_Command, **settings)(wrapper)
+        if any(parameter.name == "file" for parameter in made.params):
+            encoding_option(made)
         made.params.append(click.Option(["-c", "--campaign"], metavar="PATH", help="The ledger to use."))
         made.params.append(click.Option(["--json"], is_flag=True, help="Print JSON."))
         return made
 
     return decorate
-
-
-previewed = _stack(
-    click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing."),
-    click.option("-y", "--yes", "confirm", is_flag=True, help="Go ahead even if that creates conflicts."),
-)
-correction = _stack(
-    previewed,
-    click.option("--by", metavar="NAME", help="Who is recording this. Default: $WARLEDGER_BY, or the login name."),
-    click.option("--note", metavar="TEXT", help="A remark to keep with the entry."),
-)
-
-
-def as_ref(text: str) -> int:
-    """A parameter's type: 12, or #12 as the log prints it."""
-    try:
-        return int(text.removeprefix("#"))
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not an entry's number") from None
-
-
-waivable = click.option("--waive", metavar="REASON", help="Allow it although it breaks a rule, as a ruling.")
-amendable = click.option("--amend", "amends", type=as_ref, help="Replace that entry instead of adding one.")
-recorded = _stack(correction, waivable, amendable)
-dated = _stack(
-    recorded, click.option("--date", metavar="DATE", help="When it happened. Default: after the latest battle.")
-)
-past = _stack(
-    click.option("--at", metavar="REF|DATE", help="After that entry or day, with every correction applied."),
-    click.option("--as-known", metavar="REF|DATE", help="As the ledger had it then."),
-)
-date_order = click.option("--day-first/--month-first", default=None, help="How to read a date such as 03/04/2026.")
-
-
-def _completing(field: str) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
-    def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
-        path = (
-            ctx.params.get("campaign") or ctx.find_root().params.get("campaign") or os.environ.get("WARLEDGER_CAMPAIGN")
-        )
-        try:
-            names = [thing.name for thing in getattr(warledger.open(path or memory.recall().recent[0]).state(), field)]
-        except (LedgerError, IndexError):
-            return []
-        found = [words.safe(name) for name in dict.fromkeys(names) if name.casefold().startswith(typed.casefold())]
-        if os.environ.get("_WARLEDGER_COMPLETE", "").startswith("bash"):
-            import shlex
-
-            # Bash puts a completion on the line as it is, where zsh and fish quote it.
-            found = [shlex.quote(name) for name in found]
-        return list(map(CompletionItem, found))
-
-    return complete
-
-
-complete_unit, complete_army = _completing("units"), _completing("armies")
-unit_argument = click.argument("unit", shell_complete=complete_unit)
-army_argument = click.argument("army", shell_complete=complete_army)

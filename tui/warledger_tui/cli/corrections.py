@@ -8,9 +8,11 @@ from typing import Any
 import click
 
 import warledger
-from warledger_tui import aiming, paths, words
-from warledger_tui.cli.common import Run, as_ref, command, correction, date_order, previewed, waivable
-from warledger_tui.cli.printing import emit, say, warn
+from warledger import FileSource, actions, views
+from warledger_tui import paths, words
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import as_ref, correction, date_order, file_argument, previewed, waivable
+from warledger_tui.cli.printing import emit, indented, say, warn
 
 
 @command()
@@ -19,7 +21,7 @@ from warledger_tui.cli.printing import emit, say, warn
 @correction
 def undo(run: Run, ref: int | None, cascade: bool) -> None:
     """Undo the latest entry, or any other by its ref."""
-    run.record(run.campaign.undo, ref, cascade=cascade, aim=partial(aiming.entry_id, run.campaign, ref))
+    run.record(actions.Undo(ref, cascade))
 
 
 @command()
@@ -27,24 +29,25 @@ def undo(run: Run, ref: int | None, cascade: bool) -> None:
 @correction
 def redo(run: Run, ref: int | None) -> None:
     """Take back the latest undo, or bring back an entry."""
-    run.record(run.campaign.redo, ref, aim=partial(aiming.entry_id, run.campaign, ref))
+    run.record(actions.Redo(ref))
 
 
 @command()
 @click.argument("ref", type=as_ref)
-@click.argument("file", type=click.Path(readable=False))
+@file_argument
 @click.option("--add", is_flag=True, help="FILE is the other player's half of the report.")
 @click.option("--match", "pairs", multiple=True, metavar="OLD=NEW", help="Which unit or model is which. Repeatable.")
 @date_order
 @correction
 @waivable
-def amend(run: Run, ref: int, file: str, pairs: tuple[str, ...], **flags: Any) -> None:
+def amend(run: Run, ref: int, file: FileSource, pairs: tuple[str, ...], **flags: Any) -> None:
     """Replace a battle report or an enlistment.
 
     `warledger export entry REF` prints it as a file to edit. Amend any other entry by repeating its command with
     --amend REF.
     """
-    run.record(run.campaign.amend, ref, file, match=dict(pair.partition("=")[::2] for pair in pairs), **flags)
+    match = {old: new for old, _equals, new in (pair.partition("=") for pair in pairs)}
+    run.record(actions.Amend(ref, file, match=match, **flags))
 
 
 @command()
@@ -57,10 +60,10 @@ def accept(run: Run, ref: int | None, reason: str, distinct: bool, lost: bool) -
     """Let an entry that is in conflict stand, or accept a loss."""
     if lost == (ref is not None) or (lost and distinct):
         raise click.UsageError("give either an entry's REF or --lost")
-    if lost:
-        run.record(run.campaign.accept_loss, reason)
+    if ref is None:
+        run.record(actions.AcceptLoss(reason))
     else:
-        run.record(run.campaign.accept, ref, reason, distinct=distinct)
+        run.record(actions.Accept(ref, reason, distinct))
 
 
 @command()
@@ -73,7 +76,7 @@ def merge(run: Run, other: str | None) -> None:
     """
     preview = bool(run.options.get("dry_run"))
     if other is not None and not _is_itself(run, other):
-        run.record(run.campaign.merge, other)
+        run.merge(other)
         return
     found = warledger.verify(run.path)
     if found.lost:
@@ -88,8 +91,10 @@ def merge(run: Run, other: str | None) -> None:
     receipt = warledger.Receipt(
         mended.entries, summary, bool(mended.original), (), mended.warnings, mended.conflicts, kind="merge"
     )
-    lines = [f"{'Preview: ' * preview}{summary}.", *(f"  Conflict: {conflict}" for conflict in mended.conflicts)]
-    run.show(receipt, lambda: "\n".join(lines + [f"The original is kept as {mended.original}"] * bool(mended.original)))
+    lines = [f"Preview: {summary}." if preview else f"{summary}.", *indented(views.effects(receipt))]
+    if mended.original:
+        lines.append(f"The original is kept as {mended.original}")
+    run.show(receipt, lambda: "\n".join(lines))
 
 
 def _repaired(run: Run) -> warledger.Checkup:

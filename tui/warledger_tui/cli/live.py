@@ -5,9 +5,11 @@ from typing import Any
 import click
 
 import warledger
+from warledger import FileSource, actions, views
 from warledger_tui import layout, tables
-from warledger_tui.cli.common import Run, command, complete_army, complete_unit, past, recorded, unit_argument
-from warledger_tui.cli.table import attack_argument, dice_options, gather
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import complete_army, complete_unit, file_argument, past, recorded, unit_argument
+from warledger_tui.cli.table import dice_options, gather
 
 model_option = click.option("--model", help="Which kind of model, if the unit has several alive.")
 number_option = click.option("--number", type=int, help="Which one of that kind. Default: the most wounded.")
@@ -50,9 +52,7 @@ def open_battle(
         "date": day,
         **facts,
     }
-    run.record(
-        run.campaign.open_battle, {key: value for key, value in report.items() if value is not None}, force=force
-    )
+    run.record(actions.OpenBattle({key: value for key, value in report.items() if value is not None}, force))
 
 
 @command("wound", live)
@@ -65,7 +65,7 @@ def open_battle(
 @recorded
 def wound(run: Run, attacker: str, target: str | None, **details: Any) -> None:
     """Log a wound. Write - for an attacker with no roster."""
-    run.record(run.campaign.wound, None if attacker == "-" else attacker, target, **details)
+    run.record(actions.Wound(None if attacker == "-" else attacker, target, **details))
 
 
 @command("lose", live)
@@ -76,7 +76,7 @@ def wound(run: Run, attacker: str, target: str | None, **details: Any) -> None:
 @recorded
 def lose(run: Run, unit: str, **details: Any) -> None:
     """Take a model off the table, with no wound credited."""
-    run.record(run.campaign.lose, unit, **details)
+    run.record(actions.Lose(unit, **details))
 
 
 @command("pickup", live)
@@ -85,22 +85,22 @@ def lose(run: Run, unit: str, **details: Any) -> None:
 @recorded
 def pick_up(run: Run, unit: str, weapon: str) -> None:
     """Log that a troop picks up a fallen heavy weapon."""
-    run.record(run.campaign.pick_up, unit, weapon)
+    run.record(actions.PickUp(unit, weapon))
 
 
 @command("attack", live)
-@attack_argument
+@file_argument
 @click.argument("target", shell_complete=complete_unit)
 @click.option("--attacker", shell_complete=complete_unit, help="The unit that the wounds are credited to.")
 @dice_options
 @recorded
-def attack(run: Run, file: str, target: str, attacker: str | None, **dice: Any) -> None:
+def attack(run: Run, file: FileSource, target: str, attacker: str | None, **dice: Any) -> None:
     """40k: resolve an attack on a unit, and log every wound."""
     campaign = run.campaign
     given: dict[str, Any] = dict(dice, rolls=warledger.table.dice(dice["rolls"] or ""))
     if run.options.get("amends") is None:
         given = gather(campaign.line_up(file, target), run.rules, **dice)
-    run.record(campaign.attack, file, target, attacker=attacker, **given)
+    run.record(actions.Attack(file, target, attacker, **given))
 
 
 @command("close", live)
@@ -112,7 +112,7 @@ def close(run: Run, battle: str | None, winners: tuple[str, ...], draw: bool) ->
     """End the battle, record its losses and award its Exp."""
     if draw == bool(winners):
         raise click.UsageError("give either --winner ARMY or --draw")
-    run.record(run.campaign.close_battle, battle, winners=winners)
+    run.record(actions.CloseBattle(battle, winners))
 
 
 @command("show", live)
@@ -131,16 +131,6 @@ def show(run: Run) -> None:
 @click.argument("battle")
 def replay(run: Run, battle: str) -> None:
     """Go through a battle wound by wound, with its dice."""
-    campaign = run.campaign
-    chosen, last, index = campaign.state().battle(battle).id, 0, 0
-    steps: list[dict[str, Any]] = []
-    for ref, event in campaign.events():
-        last, index = ref, index + 1 if ref == last else 0
-        if getattr(event, "battle", None) == chosen and not isinstance(event, warledger.events.UnitFielded):
-            then = next((b for b in campaign.state(ref, event=index).battles if b.id == chosen), None)
-            target = getattr(event, "target", None)
-            health = [line.health for line in (then.units if then else ()) if line.unit.id == target]
-            alive = {model: sum(map(bool, wounds)) for kinds in health for model, wounds in kinds.items()}
-            steps.append({"ref": ref, "text": campaign.describe(event), "alive": alive, "event": event})
-    rows = [(f"#{step['ref']}", step["text"], sum(step["alive"].values()) if step["alive"] else "") for step in steps]
-    run.show(steps, lambda: tables.table((">Ref", "What happened", ">Left"), rows))
+    moments = views.replay(run.campaign, battle)
+    rows = [(f"#{one.ref}", one.text, sum(one.alive.values()) if one.alive else "") for one in moments]
+    run.show(moments, lambda: tables.table((">Ref", "What happened", ">Left"), rows))

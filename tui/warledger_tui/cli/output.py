@@ -11,7 +11,8 @@ import msgspec
 import warledger
 from warledger import reports
 from warledger_tui import paths, words
-from warledger_tui.cli.common import Run, as_ref, command, complete_army, past
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import as_ref, complete_army, past
 from warledger_tui.cli.printing import emit, progress, say
 from warledger_tui.cli.status import is_terminal
 

@@ -2,10 +2,11 @@
 
 import contextlib
 import json
+import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -15,6 +16,7 @@ from warledger_tui.cli.status import give_up_on, is_terminal
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+    from rich.progress import Progress
 
 
 def say(*lines: str, err: bool = False) -> None:
@@ -25,6 +27,14 @@ def say(*lines: str, err: bool = False) -> None:
             if not err:
                 raise
             give_up_on(sys.stderr)  # A remark that cannot be shown is no reason to stop.
+
+
+def for_a_shell(argument: str) -> str:
+    return f'"{argument}"' if sys.platform == "win32" else shlex.quote(argument)
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
 
 
 def warn(*warnings: str) -> None:
@@ -55,16 +65,17 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on the terminal, which appears only once the work has taken a noticeable time."""
     started = time.monotonic()
     with contextlib.ExitStack() as stack:
-        bars: list[Any] = []
+        bar: Progress | None = None
 
         def advance(done: int, total: int) -> None:
-            if not bars and time.monotonic() - started > 0.3 and is_terminal(sys.stderr):
+            nonlocal bar
+            if bar is None and time.monotonic() - started > 0.3 and is_terminal(sys.stderr):
                 from rich.console import Console
                 from rich.progress import Progress
 
                 bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-                bars.extend((bar, bar.add_task(label)))
-            if bars:
-                bars[0].update(bars[1], completed=done, total=total)
+                bar.add_task(label)
+            if bar:
+                bar.update(bar.task_ids[0], completed=done, total=total)
 
         yield advance

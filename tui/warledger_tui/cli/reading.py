@@ -5,18 +5,11 @@ from typing import Any
 import click
 
 import warledger
-from warledger_tui import layout, words
-from warledger_tui.cli.common import (
-    Run,
-    army_argument,
-    as_ref,
-    command,
-    complete_army,
-    complete_unit,
-    past,
-    unit_argument,
-)
-from warledger_tui.cli.printing import warn
+from warledger import views
+from warledger_tui import layout
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import army_argument, as_ref, complete_army, complete_unit, past, unit_argument
+from warledger_tui.cli.printing import for_a_shell, warn
 
 
 @command()
@@ -76,7 +69,7 @@ def offers(run: Run, unit: str) -> None:
 def todo(run: Run) -> None:
     """List rank choices, lone survivors and conflicts."""
     tasks = run.campaign.todo(**run.when)
-    run.show(tasks, lambda: layout.todo(tasks))
+    run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 
 
 @command()
@@ -108,11 +101,12 @@ def log(run: Run, ref: int | None, last: int | None, events: bool, **filters: An
     """List the entries, or open one into its events."""
     campaign = run.campaign
     refs = [ref] if ref is not None else campaign.refs(**filters)
+    only_the_last = slice(-last if last else None, None)
     if ref is None and any(run.when.values()):
         known = {entry.ref: entry for entry in campaign.log(**run.when)}
-        entries = [known[ref] for ref in refs if ref in known][-(last or 0) :]
+        entries = [known[ref] for ref in refs if ref in known][only_the_last]
     else:
-        entries = [campaign.entry(ref, as_known=run.when["as_known"]) for ref in refs[-(last or 0) :]]
+        entries = [campaign.entry(ref, as_known=run.when["as_known"]) for ref in refs[only_the_last]]
     run.show(entries, lambda: layout.log(campaign, entries, events=events or ref is not None))
 
 
@@ -148,4 +142,4 @@ def diff(run: Run, start: str, end: str | None, known: bool) -> None:
     changes = warledger.diff(
         *(campaign.state(as_known=point) if known else campaign.state(point) for point in (start, end))
     )
-    run.show(changes, lambda: "\n".join(words.change_lines(changes)) or "No figure differs.")
+    run.show(changes, lambda: "\n".join(views.change_lines(changes)) or "No figure differs.")

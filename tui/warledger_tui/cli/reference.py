@@ -3,9 +3,10 @@
 import click
 
 import warledger
-from warledger import reports
+from warledger import FileSource, actions, reports
 from warledger_tui import layout, tables
-from warledger_tui.cli.common import Run, amendable, command, correction, past
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import amendable, correction, encoding_option, file_argument, past
 from warledger_tui.cli.output import output_option, write
 from warledger_tui.cli.printing import progress
 
@@ -61,17 +62,19 @@ def set_rules(run: Run, settings: tuple[str, ...], from_start: bool) -> None:
     """Change values, such as exp.victory=2. "none" unsets one."""
     if lone := [setting for setting in settings if not setting.partition("=")[2].strip()]:
         raise warledger.InputError(f'"{lone[0]}" needs a value, as in exp.victory=2')
-    run.record(run.campaign.set_rules, dict(setting.split("=", 1) for setting in settings), from_start=from_start)
+    run.record(actions.SetRules(dict(setting.split("=", 1) for setting in settings), from_start))
 
 
 @command("adopt", rules)
 @click.argument("source", metavar="NAME|FILE")
 @from_date
 @from_start
+@encoding_option
 @correction
+@amendable
 def adopt_rules(run: Run, source: str, from_start: bool) -> None:
     """Change to a preset or a club's own rules file."""
-    run.record(run.campaign.adopt_rules, source, from_start=from_start)
+    run.record(actions.AdoptRules(run.file(source), from_start))
 
 
 @click.group()
@@ -80,13 +83,13 @@ def catalogue() -> None:
 
 
 @command("import", catalogue)
-@click.argument("file", type=click.Path(readable=False))
+@file_argument
 @correction
 @amendable
-def import_catalogue(run: Run, file: str) -> None:
+def import_catalogue(run: Run, file: FileSource) -> None:
     """Read TOML, a spreadsheet or a BattleScribe catalogue."""
     with progress("Reading") as advance:
-        run.record(run.campaign.import_catalogue, file, progress=advance)
+        run.record(actions.ImportCatalogue(file), advance)
 
 
 @command("list", catalogue)

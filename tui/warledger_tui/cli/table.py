@@ -8,13 +8,12 @@ from typing import Any
 import click
 
 import warledger
-from warledger import table
+from warledger import FileSource, table
 from warledger_tui import tables
-from warledger_tui.cli.common import Function, Run, command, complete_unit
+from warledger_tui.cli.common import Run, command
+from warledger_tui.cli.flags import Function, complete_unit, file_argument
 from warledger_tui.cli.printing import say
 from warledger_tui.cli.status import is_terminal
-
-attack_argument = click.argument("file", type=click.Path(readable=False))
 
 
 def dice_options(function: Function) -> Function:
@@ -32,7 +31,7 @@ def dice_options(function: Function) -> Function:
 
 
 def gather(
-    attack: table.Attack | str,
+    attack: table.AttackSource,
     rules: warledger.RuleSet | None,
     rolls: str | None,
     seed: int | None,
@@ -68,9 +67,9 @@ def gather(
 
 
 @command()
-@attack_argument
+@file_argument
 @dice_options
-def resolve(run: Run, file: str, **dice: Any) -> None:
+def resolve(run: Run, file: FileSource, **dice: Any) -> None:
     """40k: give out a volley's, blast's or assault's wounds."""
     rules = run.rules
     result = table.resolve(file, rules=rules, **gather(file, rules, **dice))
@@ -78,8 +77,8 @@ def resolve(run: Run, file: str, **dice: Any) -> None:
 
 
 @command()
-@attack_argument
-def odds(run: Run, file: str) -> None:
+@file_argument
+def odds(run: Run, file: FileSource) -> None:
     """40k: a volley's exact odds, house rules against official."""
     result = table.odds(file, rules=run.rules)
     run.show(result, lambda: tables.odds(result))

@@ -59,4 +59,4 @@ class Ask(Dialog):
 
     def action_answer(self, index: int) -> None:
         if self.close():
-            self.app.safely(self.answers[index].act)
+            self.host.safely(self.answers[index].act)

@@ -1,22 +1,17 @@
 """What every dialog shares."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 from textual.binding import Binding
 from textual.screen import ModalScreen
 from textual.widgets import Button
 
-from warledger import LedgerError
-from warledger_tui import words
+from warledger import LedgerError, views
+from warledger_tui.app.host import Host, host_of
 from warledger_tui.tables import text
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
 
 def explained(error: LedgerError) -> Text:
-    return text("\n".join(words.error_lines(error)), "red")
+    return text("\n".join(views.error_lines(error)), "red")
 
 
 def button(label: str, key: str, action: str) -> Button:
@@ -27,13 +22,16 @@ def button(label: str, key: str, action: str) -> Button:
 
 
 class Dialog(ModalScreen[None]):
-    app: "Warledger"
     BINDINGS = [Binding("escape", "back", "Back out")]
+
+    @property
+    def host(self) -> Host:
+        return host_of(self)
 
     def close(self) -> bool:
         """Returns whether it was still on top, so that a key pressed twice in a hurry acts once."""
-        if on_top := self.app.screen is self:
-            self.app.pop_screen()
+        if on_top := self.host.screen is self:
+            self.host.pop_screen()
         return on_top
 
     def action_back(self) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -11,45 +11,50 @@ from textual.widgets import ProgressBar, Static
 
 from warledger import LedgerError
 from warledger_tui.app.dialogs.base import Dialog
+from warledger_tui.app.host import Host
 from warledger_tui.tables import text
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
 T = TypeVar("T")
 Failed = Callable[[LedgerError], object]
 UNNOTICED_SECONDS = 0.2
 FIRST_FRAME_SECONDS = 2  # Until something is on screen, drawing progress would only slow the work down.
+TICK_SECONDS = 0.05
 
 
 def work(
-    app: "Warledger", label: str, job: Callable[[], T], done: Callable[[T], object], failed: Failed | None = None
+    app: Host, label: str, job: Callable[[], T], done: Callable[[T], object], failed: Failed | None = None
 ) -> None:
-    """Quick work is simply waited for, so that the keys typed after it find it finished."""
+    """Keys wait for quick work, so that those typed after it find it finished. Slower work gets a dialog."""
     app.progress = (0, 0)
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(job)
-    pool.shutdown(wait=False)
+    patience = UNNOTICED_SECONDS if len(app.screen_stack) > 1 else FIRST_FRAME_SECONDS
+    release_keys = app.hold_keys()
 
-    def finish() -> None:
+    def what_follows() -> Callable[[], object]:
         try:
-            result = future.result()
+            return partial(done, job())
         except LedgerError as error:
-            (failed or app.complain)(error)
-        else:
-            done(result)
+            return partial(failed or app.complain, error)
 
-    if wait([future], UNNOTICED_SECONDS if len(app.screen_stack) > 1 else FIRST_FRAME_SECONDS).done:
-        app.safely(finish)
-    else:
-        app.push_screen(Busy(label, future, finish))
+    async def see_it_through() -> None:
+        ended = asyncio.ensure_future(app.run_worker(what_follows, thread=True).wait())
+        await asyncio.wait([ended], timeout=patience)
+        if not ended.done():
+            app.push_screen(busy := Busy(label))
+            release_keys()
+            await ended
+            while not busy.close():  # The palette may be open over it.
+                await asyncio.sleep(TICK_SECONDS)
+        app.safely(ended.result())
+        release_keys()
+        app.work_done()
+
+    app.run_worker(see_it_through())
 
 
 class Busy(Dialog, inherit_bindings=False):
-    def __init__(self, label: str, future: Future[Any], finish: Callable[[], None]) -> None:
+    def __init__(self, label: str) -> None:
         super().__init__()
-        self.label, self.future, self.finish = label, future, finish
-        self.bar, self.remark = ProgressBar(show_eta=False), Static()
+        self.label, self.bar, self.remark = label, ProgressBar(show_eta=False), Static()
 
     def compose(self) -> ComposeResult:
         yield Vertical(Static(text(f"{self.label}…"), classes="heading"), self.bar, self.remark, classes="dialog")
@@ -58,12 +63,8 @@ class Busy(Dialog, inherit_bindings=False):
         self.remark.update(text(remark))
 
     def on_mount(self) -> None:
-        self.app.run_worker(self._watch())
+        self.set_interval(TICK_SECONDS, self._show_progress)
 
-    async def _watch(self) -> None:
-        while not self.future.done() or not self.close():
-            done, total = self.app.progress
-            self.bar.update(progress=done, total=total or None)
-            await asyncio.sleep(0.05)
-        self.app.safely(self.finish)
-        self.app.work_done()
+    def _show_progress(self) -> None:
+        done, total = self.host.progress
+        self.bar.update(progress=done, total=total or None)

@@ -87,7 +87,7 @@ class Form(Dialog):
         super().__init__(classes="with-output" if output else "")
         self.heading, self.fields, self.submit, self.verb, self.output = heading, fields, submit, verb, output
         self._draft = (draft or heading, repr(given))
-        self._given = {**(given or {}), **self.app.drafts.get(self._draft, {})}
+        self._given = {**(given or {}), **self.host.drafts.get(self._draft, {})}
         self.extra: list[Field] = []
         self.rows: dict[str, FieldRow] = {}
         self.showing: list[FieldRow] = []
@@ -168,7 +168,7 @@ class Form(Dialog):
             self.call_after_refresh(self.area.scroll_end, animate=False)
 
     def finish(self) -> None:
-        self.app.drafts.pop(self._draft, None)
+        self.host.drafts.pop(self._draft, None)
         self.close()
 
     def _place(self) -> int:
@@ -187,7 +187,7 @@ class Form(Dialog):
         self.reader.scroll_relative(y=by * max(1, self.reader.size.height - 1), animate=False)
 
     def action_save(self) -> None:
-        if self.submit and self.app.screen is self:
+        if self.submit and self.host.screen is self:
             try:
                 self.submit(self)
             except LedgerError as error:
@@ -195,7 +195,7 @@ class Form(Dialog):
 
     def action_back(self) -> None:
         if self.values != self._first:
-            self.app.drafts[self._draft] = self._given | self.values
+            self.host.drafts[self._draft] = self._given | self.values
         self.close()
 
     def action_browse(self) -> None:
@@ -213,4 +213,4 @@ class Form(Dialog):
                 editor.value, editor.cursor_position = path, len(path)
 
         options = [Option(name, partial(take, name)) for name in (os.pardir + os.sep, *files_in(folder))]
-        self.app.push_screen(Pick(os.path.abspath(folder), options))  # noqa: PTH100
+        self.host.push_screen(Pick(os.path.abspath(folder), options))  # noqa: PTH100

@@ -1,18 +1,14 @@
 """Help for whatever is on screen: what it is for, its keys, and what the abbreviations stand for."""
 
-from typing import TYPE_CHECKING
-
 from rich.console import RenderableType
+from textual.app import App
 
-from warledger import reports
+from warledger import RuleSet, reports
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.tables import heading, stack, table
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
-
-def help_for(app: "Warledger") -> Ask:
+def help_for(app: App[None], rules: RuleSet | None) -> Ask:
     screen = app.screen
     nodes = (screen.focused or screen).ancestors_with_self
     about = next((node.HELP for node in nodes if node.HELP), "")
@@ -33,8 +29,8 @@ def help_for(app: "Warledger") -> Ask:
         heading("Keys"),
         table(("", ""), ((" ".join(found), what) for what, found in keys.items())),
     ]
-    if app.is_open:
-        parts += ["", heading("Abbreviations"), table(("", ""), reports.glossary(app.campaign.state().rules).items())]
+    if rules:
+        parts += ["", heading("Abbreviations"), table(("", ""), reports.glossary(rules).items())]
     return Ask("Help", stack(*parts))
 
 

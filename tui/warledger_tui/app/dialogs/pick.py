@@ -1,6 +1,6 @@
 """One of a list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rich.text import Text
@@ -22,6 +22,15 @@ class Option(NamedTuple):
     detail: str | Text = ""
 
 
+class _Row(NamedTuple):
+    number: int
+    option: Option
+
+
+def _numbered(options: Iterable[Option]) -> list[_Row]:
+    return [_Row(number, option) for number, option in enumerate(options, 1)]
+
+
 class Pick(Dialog):
     HELP = "Move to one and press Enter, or press its number. To narrow a long list, press / and type."
     AUTO_FOCUS = "Lines"
@@ -40,7 +49,7 @@ class Pick(Dialog):
         self._detail_width = max((text(option.detail).cell_len for option in options), default=0)
         self.list = Lines(self._row, moved=self._describe, chosen=self.action_choose)
         self.list.empty = "There is nothing to choose from."
-        self.list.show(list(enumerate(options, 1)), cursor)
+        self.list.show(_numbered(options), cursor)
         self.search = Input(placeholder="Find", compact=True)
         self.search.display = False
         self.more = Static(classes="more")
@@ -56,7 +65,7 @@ class Pick(Dialog):
     def on_mount(self) -> None:
         self.call_after_refresh(self._describe)
 
-    def _row(self, row: tuple[int, Option], width: int) -> Text:
+    def _row(self, row: _Row, width: int) -> Text:
         number, option = row
         key = (text(number if number < 10 else "", "bold"), 2)
         if self._label_width is None:
@@ -68,7 +77,7 @@ class Pick(Dialog):
         """The selected row in full if it was cut short, and otherwise the keys."""
         row = self.list.current
         cut = row and "…" in self._row(row, self.list.scrollable_content_region.width - 2).plain
-        whole = f"{row[1].label}  {' '.join(str(row[1].detail).split())}" if row and cut else ""
+        whole = f"{row.option.label}  {' '.join(str(row.option.detail).split())}" if row and cut else ""
         self.more.update(text(whole or "Enter or a number chooses. / finds. Esc backs out."), layout=False)
 
     def on_key(self, event: events.Key) -> None:
@@ -87,9 +96,9 @@ class Pick(Dialog):
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.search.display:
             found = (option for option in self.options if words.has(f"{option.label} {option.detail}", event.value))
-            self.list.show(list(enumerate(found, 1)), 0)
+            self.list.show(_numbered(found), 0)
             self._describe()
 
     def action_choose(self) -> None:
         if (row := self.list.current) and self.close():
-            self.app.safely(row[1].act)
+            self.host.safely(row.option.act)

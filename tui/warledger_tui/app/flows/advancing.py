@@ -1,27 +1,22 @@
 """Purchases, rank choices, promotions and rulings."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.text import Text
 
-from warledger import Choice, InputError, Offer, Unit
-from warledger_tui import words
+from warledger import Campaign, Choice, InputError, Offer, Unit, actions, views
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows.action_forms import ActionForm, Given, values_of
 from warledger_tui.app.flows.fields import DATED, item_names, model_fields, unit_field
-from warledger_tui.app.flows.recording import Action, ask_and_record, record
+from warledger_tui.app.flows.recording import Amending, ask_and_record, record
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.tables import text
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
-Given = Mapping[str, str]
-
-
-def spend(app: "Warledger", unit: Unit) -> None:
+def spend(app: Host, unit: Unit) -> None:
     """What can be bought comes first. A troop's way of advancing is its rank choices."""
     if unit.kind == "troop" and unit.choices:
         choose(app, unit, unit.choices[0])
@@ -31,10 +26,10 @@ def spend(app: "Warledger", unit: Unit) -> None:
 
     def option(offer: Offer) -> Option:
         label = f"+1 {offer.name} {names[offer.name]}" if offer.kind == "stat" else offer.name
-        price = f"{words.shown(offer.price):>2} Exp {offer.result.replace('Equipment', 'Equip.'):<8}"
-        why_not = text(f"{offer.refusal} ({offer.rule})" * bool(offer.refusal), "yellow")
+        price = f"{views.shown(offer.price):>2} Exp {offer.result.replace('Equipment', 'Equip.'):<8}"
+        why_not = text(f"{offer.refusal} ({offer.rule})" if offer.refusal else "", "yellow")
         detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
-        return Option(label, partial(record, app, partial(campaign.spend, unit.id, offer.name)), detail)
+        return Option(label, partial(record, app, actions.Spend(unit.id, offer.name)), detail)
 
     options = [option(offer) for offer in sorted(campaign.offers(unit.id), key=lambda offer: bool(offer.refusal))]
     options.append(
@@ -43,7 +38,7 @@ def spend(app: "Warledger", unit: Unit) -> None:
     app.push_screen(Pick(f"{unit.name} has {unit.exp} Exp to spend", options))
 
 
-def purchase(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def purchase(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     fields = [
         unit_field(state),
@@ -58,16 +53,14 @@ def purchase(app: "Warledger", given: Given, amends: int | None = None) -> None:
         DATED,
     ]
 
-    def make(v: Values) -> Action:
+    def make(v: Values) -> actions.Spend:
         kind: Any = v["kind"] or None
-        return partial(
-            app.campaign.spend, v["unit"], v.needed("what", "what it buys"), points=v.whole("points"), kind=kind
-        )
+        return actions.Spend(v["unit"], v.needed("what", "what it buys"), v.whole("points"), kind)
 
     ask_and_record(app, "Spend Exp", fields, make, given=given, amends=amends)
 
 
-def choose(app: "Warledger", unit: Unit, choice: Choice) -> None:
+def choose(app: Host, unit: Unit, choice: Choice) -> None:
     """One choice, and then the unit's next."""
 
     def onward(_: object) -> None:
@@ -76,7 +69,7 @@ def choose(app: "Warledger", unit: Unit, choice: Choice) -> None:
 
     def option(pick: str) -> Option:
         label = f"+{choice.options[pick]} {pick}" if choice.kind == "stat" else pick
-        return Option(label, partial(record, app, partial(app.campaign.choose, unit.id, pick), then=onward))
+        return Option(label, partial(record, app, actions.Choose(unit.id, [pick]), then=onward))
 
     if choice.kind == "hsa":
         options = [*map(option, item_names(app.campaign.state(), "hsa"))]
@@ -87,16 +80,16 @@ def choose(app: "Warledger", unit: Unit, choice: Choice) -> None:
     app.push_screen(Pick(f"{unit.name} chooses {what} as {choice.rank}", options))
 
 
-def named_choice(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def named_choice(app: Host, given: Given, amends: Amending | None = None) -> None:
     fields = [unit_field(app.campaign.state()), Field("picks", "Chooses", "such as: A, Stealth")]
 
-    def make(v: Values) -> Action:
-        return partial(app.campaign.choose, v["unit"], *v.names("picks"), kind="hsa")
+    def make(v: Values) -> actions.Choose:
+        return actions.Choose(v["unit"], v.names("picks"), kind="hsa")
 
     ask_and_record(app, "Rank choice", fields, make, given=given, amends=amends)
 
 
-def promote(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def promote(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     wanted = ("promoted",) if amends else ("lone survivor",)
     troop = unit_field(state, lambda unit: unit.status in wanted, "no troop is down to a lone survivor")
@@ -106,16 +99,14 @@ def promote(app: "Warledger", given: Given, amends: int | None = None) -> None:
     ]
     known = given.get("unit") in (troop.options or ())
 
-    def make(v: Values) -> Action:
-        return partial(
-            app.campaign.promote, v["unit"] or given["unit"], name=v["name"] or None, weapons=v.names("weapons")
-        )
+    def make(v: Values) -> actions.Promote:
+        return actions.Promote(v["unit"] or given["unit"], v["name"] or None, v.names("weapons"))
 
     heading = f"Promote the lone survivor of {state.unit(given['unit']).name}" if known else "Promote a lone survivor"
     ask_and_record(app, heading, fields if known else [troop, *fields], make, given=given, amends=amends)
 
 
-def ruling(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def ruling(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     unit = unit_field(state)
 
@@ -129,9 +120,22 @@ def ruling(app: "Warledger", given: Given, amends: int | None = None) -> None:
             DATED,
         ]
 
-    def make(v: Values) -> Action:
+    def make(v: Values) -> actions.Ruling:
         if (change := v.whole("change")) is None:
             raise InputError("fill in the change")
-        return partial(app.campaign.ruling, v["unit"], v["figure"], change, v["reason"], model=v["model"] or None)
+        return actions.Ruling(v["unit"], v["figure"], change, v["reason"], v["model"] or None)
 
     ask_and_record(app, "Make a ruling", fields, make, given=given, amends=amends)
+
+
+def _promotion_values(campaign: Campaign, action: actions.Promote) -> Given:
+    values = values_of(campaign, action)
+    return values | {"unit": values["troop"]}
+
+
+FORMS = (
+    ActionForm(actions.Spend, purchase),
+    ActionForm(actions.Choose, named_choice, "Make a rank choice", "A bonus, Special Power or HSA"),
+    ActionForm(actions.Promote, promote, "Promote a survivor", "A troop's last model goes on alone", _promotion_values),
+    ActionForm(actions.Ruling, ruling, "Make a ruling", "Adjust Exp, a stat or a cost, with a reason"),
+)

@@ -1,25 +1,23 @@
 """The 40k resolver and the odds, worked out as the attack is typed."""
 
 import secrets
-from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from msgspec.structs import replace
 from rich.console import RenderableType
 from rich.text import Text
 
-from warledger import InputError, table
+from warledger import InputError, actions, table
 from warledger_tui import tables
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.flows import live
-from warledger_tui.app.flows.advancing import Given
+from warledger_tui.app.flows.action_forms import ActionForm, Given
 from warledger_tui.app.flows.fields import unit_options
-from warledger_tui.app.flows.recording import Action, ask_and_record
+from warledger_tui.app.flows.recording import Amending, ask_and_record
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.tables import stack, text
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
 DRAFT = "40k attack"
 SOURCES = plain("shooting", "blast", "barrage", "template", "assault", "file")
@@ -43,10 +41,10 @@ def _described(
 
 def _dice_fields(v: Values) -> list[Field]:
     how = Field("how", "Dice", options={"": "typed", "fast": "typed, Fast Dice", "roll": "rolled for me"})
-    choices = [Field("choices", "Wounds given to", "the players' choices, with commas")] * (
-        v["kind"] in ("assault", "file")
-    )
-    return [how, Field("rolls", "Rolls", "as they fell: 4 1 2"), *choices]
+    fields = [how, Field("rolls", "Rolls", "as they fell: 4 1 2")]
+    if v["kind"] in ("assault", "file"):
+        fields.append(Field("choices", "Wounds given to", "the players' choices, with commas"))
+    return fields
 
 
 def _attack(v: Values) -> table.Attack:
@@ -76,7 +74,7 @@ def _so_far(result: table.Resolution) -> RenderableType:
     return stack(text(asked, "bold cyan"), tables.line_up(result), tables.table(("", ""), laps))
 
 
-def resolver(app: "Warledger") -> None:
+def resolver(app: Host) -> None:
     seed = secrets.randbits(32)
 
     def output(v: Values) -> RenderableType:
@@ -87,19 +85,23 @@ def resolver(app: "Warledger") -> None:
     )
 
 
-def odds(app: "Warledger") -> None:
+def odds(app: Host) -> None:
     def output(v: Values) -> RenderableType:
         return tables.odds(table.odds(_attack(v), rules=app.rules))
 
     app.push_screen(Form("40k: odds", lambda v: _described(v, plain("shooting", "file")), output=output, draft=DRAFT))
 
 
-def live_attack(app: "Warledger", given: Given) -> None:
+def live_attack(app: Host, given: Given, amends: Amending | None = None) -> None:
     campaign, seed = app.campaign, secrets.randbits(32)
-    units = unit_options(line.unit for line in live.battle_of(app, given).units)
+    units = unit_options(line.unit for line in live.battle_of(app, given, amends).units)
+    attacker = Field("attacker", "Attacker", options={**units, "": "a guest"})
+    if amends:
+        _credit_another(app, attacker, given, amends)
+        return
 
     def fields(v: Values) -> list[Field]:
-        sides = [Field("unit", "Attacker", options={**units, "": "a guest"}), Field("target", "Target", options=units)]
+        sides = [attacker, Field("target", "Target", options=units)]
         return [*sides, *_described(v, SOURCES, "closest first; leave empty for the roster's order"), *_dice_fields(v)]
 
     def as_shown(v: Values) -> table.Resolution:
@@ -108,10 +110,22 @@ def live_attack(app: "Warledger", given: Given) -> None:
     def output(v: Values) -> RenderableType:
         return _so_far(as_shown(v))
 
-    def make(v: Values) -> Action:
+    def make(v: Values) -> actions.Attack:
         # Recording also takes a die for every wound, saved against or not. This form asks only for the saves.
         if question := as_shown(v).question:
             raise InputError(f"the attack is not finished. {question.text}")
-        return partial(campaign.attack, _attack(v), v["target"], attacker=v["unit"] or None, **_dice(v, seed))
+        return actions.Attack(_attack(v), v["target"], v["attacker"] or None, **_dice(v, seed))
 
     ask_and_record(app, "40k: resolve an attack", fields, make, given=given, output=output, verb="Record")
+
+
+def _credit_another(app: Host, attacker: Field, given: Given, amends: Amending) -> None:
+    """An attack's dice stay as they fell."""
+
+    def make(v: Values) -> actions.AnyAction:
+        return replace(amends.actions[amends.part], attacker=v["attacker"] or None)
+
+    ask_and_record(app, "Whose attack was it?", [attacker], make, given=given, amends=amends)
+
+
+FORMS = (ActionForm(actions.Attack, live_attack, "Resolve an attack", "In a live 40k battle, with its dice"),)

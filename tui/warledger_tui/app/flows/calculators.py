@@ -1,40 +1,38 @@
 """The table's small questions, each answered with its working as it is typed."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from warledger import Model, Unit, table
 from warledger_tui.app.dialogs.form import Fields, Form, Values
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import NO_YES, Field, plain
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
-
-def _calculate(app: "Warledger", heading: str, fields: Fields, answer: Callable[[Values], Any]) -> None:
+def _calculate(app: Host, heading: str, fields: Fields, answer: Callable[[Values], Any]) -> None:
     app.push_screen(Form(heading, fields, output=lambda v: "\n".join(answer(v).working)))
 
 
-def _fighters(app: "Warledger") -> dict[str, tuple[Unit, Model]]:
+def _fighters(app: Host) -> dict[str, tuple[Unit, Model]]:
     units = [unit for unit in app.campaign.state().roster() if not unit.gone] if app.is_open else []
     return {f"{unit.id} {model.id}": (unit, model) for unit in units for model in unit.models}
 
 
-def _fighter_fields(app: "Warledger", v: Values, key: str, stat: str) -> list[Field]:
+def _fighter_fields(app: Host, v: Values, key: str, stat: str) -> list[Field]:
     """A model of the campaign, or a number."""
     options = {k: f"{u.name}, {m.name}" if len(u.models) > 1 else u.name for k, (u, m) in _fighters(app).items()}
     who = [Field(key, key.capitalize(), options={"": "a number", **options})] if options else []
     return who if v[key] else [*who, Field(f"{key}'s stat", f"{key.capitalize()}'s {stat}")]
 
 
-def _fighter(app: "Warledger", v: Values, key: str) -> int | Model:
+def _fighter(app: Host, v: Values, key: str) -> int | Model:
     if found := _fighters(app).get(v[key]):
         return found[1]
     v.needed(f"{key}'s stat", f"the {key}'s stat")
     return v.whole(f"{key}'s stat") or 0
 
 
-def close_combat(app: "Warledger") -> None:
+def close_combat(app: Host) -> None:
     def fields(v: Values) -> list[Field]:
         return [
             *_fighter_fields(app, v, "attacker", "stat"),
@@ -58,7 +56,7 @@ def close_combat(app: "Warledger") -> None:
     _calculate(app, "Close combat", fields, answer)
 
 
-def heavy_weapon(app: "Warledger") -> None:
+def heavy_weapon(app: Host) -> None:
     _calculate(
         app,
         "A picked-up heavy weapon",
@@ -67,7 +65,7 @@ def heavy_weapon(app: "Warledger") -> None:
     )
 
 
-def backblast(app: "Warledger") -> None:
+def backblast(app: Host) -> None:
     fields = [Field("models", "Models behind", value="1"), Field("bearing", "Shot's bearing", "optional, in degrees")]
     _calculate(
         app,
@@ -77,7 +75,7 @@ def backblast(app: "Warledger") -> None:
     )
 
 
-def shotgun(app: "Warledger") -> None:
+def shotgun(app: Host) -> None:
     modes = plain(*table.shotgun_modes(rules=app.rules))
     fields = [
         Field("mode", "Fires", options=modes),
@@ -93,7 +91,7 @@ def shotgun(app: "Warledger") -> None:
     _calculate(app, "Shotgun", fields, answer)
 
 
-def cover(app: "Warledger") -> None:
+def cover(app: Host) -> None:
     fields = [
         Field("stands", "The model is", options={"": "ducked", "yes": "standing"}),
         Field("same", "The other is on", options={"": "the far side", "yes": "the same side"}),
@@ -106,7 +104,7 @@ def cover(app: "Warledger") -> None:
     )
 
 
-def indirect(app: "Warledger") -> None:
+def indirect(app: Host) -> None:
     fields = [
         Field("seen", "Target seen by", options=plain("a friend", "the firer", "nobody")),
         Field("mortar", "A mortar", options=NO_YES),
@@ -120,7 +118,7 @@ def indirect(app: "Warledger") -> None:
     _calculate(app, "Indirect fire", fields, answer)
 
 
-def deviation(app: "Warledger") -> None:
+def deviation(app: Host) -> None:
     fields = [
         Field("range", "Range", "the measured distance, in inches"),
         Field("roll", "Distance die", "its number, or !"),
@@ -135,7 +133,7 @@ def deviation(app: "Warledger") -> None:
     _calculate(app, "Deviation", fields, answer)
 
 
-def charge(app: "Warledger") -> None:
+def charge(app: Host) -> None:
     fields = [Field("distance", "Distance", "in inches"), Field("rolls", "Rolls", "such as 4 1")]
 
     def answer(v: Values) -> table.Charge:

@@ -1,64 +1,62 @@
 """Starting, opening, copying, merging and checking campaigns."""
 
+import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import warledger
-from warledger import Campaign, Checkup, LedgerError
+from warledger import Campaign, Checkup, LedgerError, actions
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.flows.fields import DATE_ORDER, DAY_FIRST, file_field
 from warledger_tui.app.flows.live import to_what_is_due
-from warledger_tui.app.flows.recording import Action, ask_and_record
+from warledger_tui.app.flows.recording import Merge, ask_and_record
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 from warledger_tui.words import checkup_lines
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
 LOCK_SECONDS = 3
 
 
-def load(app: "Warledger", path: str | Path) -> None:
+def load(app: Host, path: str | Path) -> None:
     # Without following, a read can neither fail nor see the ledger move halfway through drawing a page.
     job = partial(warledger.open, path, lock_timeout=LOCK_SECONDS, follow=False)
     work(app, "Opening", job, app.use, partial(unusable, app, path))
 
 
-def unusable(app: "Warledger", path: str | Path, error: LedgerError) -> None:
+def unusable(app: Host, path: str | Path, error: LedgerError) -> None:
     def repaired(checkup: Checkup) -> None:
         app.push_screen(
             Ask("Repaired", "\n".join(checkup_lines(checkup)), Answer("enter", "Open it", partial(load, app, path)))
         )
 
-    repair = Answer(
-        "r",
-        "Repair it, keeping the original",
-        partial(work, app, "Repairing", partial(warledger.repair, path), repaired),
-    )
-    app.push_screen(Ask(error.title, explained(error), *[repair] * isinstance(error, warledger.DamagedLedger)))
+    answers = []
+    if isinstance(error, warledger.DamagedLedger):
+        repair = partial(work, app, "Repairing", partial(warledger.repair, path), repaired)
+        answers.append(Answer("r", "Repair it, keeping the original", repair))
+    app.push_screen(Ask(error.title, explained(error), *answers))
 
 
-def demo(app: "Warledger", rules: str) -> None:
+def demo(app: Host, rules: str) -> None:
     import warledger_demo
 
     work(app, "Playing the demo's season", partial(warledger_demo.build, rules=rules), app.use)
 
 
-def _made(app: "Warledger", form: Form, campaign: Campaign) -> None:
+def _made(app: Host, form: Form, campaign: Campaign) -> None:
     form.finish()
     load(app, campaign.path or "")
 
 
-def new(app: "Warledger") -> None:
+def new(app: Host) -> None:
     def fields(v: Values) -> list[Field]:
+        own_file = [Field("own", "Rules file", file=True)] if v.get("rules") == "" else []
         return [
             Field("name", "Name", "such as Thursday League"),
             Field("rules", "Rules", options={"warzone": "Warzone", "40k": "40k", "": "our own file"}),
-            *[Field("own", "Rules file", file=True)] * (v.get("rules") == ""),
+            *own_file,
             Field("file", "Save as", "optional; otherwise in your data folder", file=True),
         ]
 
@@ -66,14 +64,14 @@ def new(app: "Warledger") -> None:
         v = form.values
         name, rules = v.needed("name", "a name"), v["rules"] or v.needed("own", "the rules file")
         # A title may hold what a file's name cannot, and must not be taken for a path.
-        stem = "".join(c if c.isalnum() or c in " -_'" else "-" for c in name)[:60]
+        stem = re.sub(r"[^\w '-]", "-", name)[:60]
         job = partial(warledger.create, v["file"] or stem, rules=rules, name=name, by=app.by)
         work(app, "Starting", job, partial(_made, app, form), form.fail)
 
     app.push_screen(Form("A new campaign", fields, submit, verb="Start"))
 
 
-def open_file(app: "Warledger") -> None:
+def open_file(app: Host) -> None:
     def submit(form: Form) -> None:
         path = form.values.needed("file", "the file")
         form.action_back()
@@ -82,7 +80,7 @@ def open_file(app: "Warledger") -> None:
     app.push_screen(Form("Open a ledger", [file_field("a .jsonl file")], submit, verb="Open"))
 
 
-def save_copy(app: "Warledger") -> None:
+def save_copy(app: Host) -> None:
     def copied(form: Form, copy: Campaign) -> None:
         form.finish()
         app.push_screen(
@@ -101,35 +99,32 @@ def save_copy(app: "Warledger") -> None:
     app.push_screen(Form("Save a copy", [file_field("such as copy.jsonl")], submit))
 
 
-def merge(app: "Warledger") -> None:
-    def make(v: Values) -> Action:
-        return partial(app.campaign.merge, v.needed("file", "the file"))
+def merge(app: Host) -> None:
+    def make(v: Values) -> Merge:
+        return Merge(v.needed("file", "the file"))
 
     ask_and_record(app, "Merge another copy", [file_field("the other ledger")], make, preview=True)
 
 
-def import_battles(app: "Warledger") -> None:
-    def make(v: Values) -> Action:
-        return partial(
-            app.campaign.battle, v.needed("file", "the file"), day_first=DAY_FIRST[v["order"]], progress=app.advance
-        )
+def import_battles(app: Host) -> None:
+    def make(v: Values) -> actions.Battle:
+        return actions.Battle(v.needed("file", "the file"), day_first=DAY_FIRST[v["order"]])
 
     fields = [file_field("a TOML report, or a spreadsheet of results"), DATE_ORDER]
     ask_and_record(app, "Import battles", fields, make, preview=True, then=partial(to_what_is_due, app))
 
 
-def verify(app: "Warledger") -> None:
+def verify(app: Host) -> None:
     if (path := app.campaign.path) is None:
         raise warledger.InputError("the demo has no file to check")
-    work(
-        app,
-        "Checking",
-        partial(warledger.verify, path),
-        lambda c: app.push_screen(Ask(str(path), "\n".join(checkup_lines(c)))),
-    )
+
+    def checked(checkup: Checkup) -> None:
+        app.push_screen(Ask(str(path), "\n".join(checkup_lines(checkup))))
+
+    work(app, "Checking", partial(warledger.verify, path), checked)
 
 
-def record_as(app: "Warledger") -> None:
+def record_as(app: Host) -> None:
     def submit(form: Form) -> None:
         app.by = form.values["by"] or None
         form.finish()

@@ -1,80 +1,94 @@
 """Undo, redo and accept, and the ways out of a conflict."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from warledger import Receipt, Task, Unit
-from warledger_tui import aiming, words
+from rich.console import RenderableType
+
+from warledger import Entry, Receipt, Task, Unit, actions, views
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import advancing, amending
 from warledger_tui.app.flows.recording import ask_and_record, effects, record
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 from warledger_tui.tables import stack, text
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
+
+class _Previews(NamedTuple):
+    """Of undoing the entry with this id: alone, and with whatever depends on it."""
+
+    entry: str
+    alone: Receipt
+    cascaded: Receipt
 
 
-def undo(app: "Warledger", ref: int | None = None) -> None:
+def undo(app: Host, ref: int | None = None) -> None:
     """At once if it is the latest entry or moves only one thing's figures. Otherwise the effects are shown first."""
     campaign = app.campaign
-    pinned = None if ref is None else campaign.entry(ref).id
+    asked = actions.Undo(None if ref is None else campaign.entry(ref).id)
 
-    def both_ways() -> tuple[str, Receipt, Receipt]:
-        alone = campaign.undo(pinned, dry_run=True)
-        entry = pinned or aiming.entry_id(campaign, None, alone)
-        return entry, alone, campaign.undo(entry, cascade=True, dry_run=True) if alone.conflicts else alone
+    def preview() -> _Previews:
+        alone = campaign.do(asked, dry_run=True)
+        entry = views.previewed_entry(campaign, asked, alone)
+        return _Previews(entry, alone, campaign.undo(entry, cascade=True, dry_run=True) if alone.conflicts else alone)
 
-    def decide(previews: tuple[str, Receipt, Receipt]) -> None:
-        entry, alone, widened = previews
-        go = partial(record, app, partial(campaign.undo, entry), agreed=alone)
-        heading = alone.summary.replace("Undid", "Undo", 1).replace("Redid", "Redo", 1)
-        is_wide = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
-        if dependants := words.dependants(campaign, alone, widened):
-            cascade = partial(campaign.undo, entry, cascade=True)
-            too = Answer("a", "Undo them all", partial(record, app, cascade, agreed=widened))
-            body = stack(
-                text("These entries depend on it:", "bold"),
-                stack(*dependants, indent=2),
-                text("If they are undone too:", "bold"),
-                stack(effects(widened), indent=2),
-                text("If they are kept as conflicts:", "bold"),
-                stack(effects(alone), indent=2),
+    def decide(previews: _Previews) -> None:
+        entry, alone, cascaded = previews
+        go = partial(record, app, actions.Undo(entry), agreed=alone)
+        heading = re.sub(r"^(Un|Re)did", r"\1do", alone.summary)
+        moves_several = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
+        is_a_batch = ref is not None and campaign.entry(entry).kind == "batch"
+        if dependants := views.dependants(campaign, alone, cascaded):
+            too = Answer("a", "Undo them all", partial(record, app, actions.Undo(entry, cascade=True), agreed=cascaded))
+            app.push_screen(
+                Ask(heading, _both_ways(dependants, previews), too, Answer("c", "Keep them as conflicts", go))
             )
-            app.push_screen(Ask(heading, body, too, Answer("c", "Keep them as conflicts", go)))
-        elif alone.conflicts or is_wide or app.has_moved():
+        elif alone.conflicts or moves_several or is_a_batch or app.has_moved():
             app.push_screen(Ask(heading, effects(alone), Answer("enter", "Go ahead", go)))
         else:
             go()
 
-    work(app, "Working it out", both_ways, decide)
+    work(app, "Working it out", preview, decide)
 
 
-def undo_or_redo(app: "Warledger", ref: int) -> None:
+def _both_ways(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
+    return stack(
+        text("These entries depend on it:", "bold"),
+        stack(*(f"#{entry.ref} {entry.summary}" for entry in dependants), indent=2),
+        text("If they are undone too:", "bold"),
+        stack(effects(previews.cascaded), indent=2),
+        text("If they are kept as conflicts:", "bold"),
+        stack(effects(previews.alone), indent=2),
+    )
+
+
+def undo_or_redo(app: Host, ref: int) -> None:
     if app.campaign.entry(ref).undone_by:
         redo(app, ref)
     else:
         undo(app, ref)
 
 
-def redo(app: "Warledger", ref: int | None = None) -> None:
+def redo(app: Host, ref: int | None = None) -> None:
     campaign = app.campaign
 
-    def aim() -> str:
-        return campaign.entry(ref).id if ref else aiming.entry_id(campaign, None, campaign.redo(dry_run=True))
+    def aim() -> actions.Redo:
+        if ref:
+            return actions.Redo(campaign.entry(ref).id)
+        return actions.Redo(views.previewed_entry(campaign, actions.Redo(), campaign.redo(dry_run=True)))
 
-    work(app, "Working it out", aim, lambda entry: record(app, partial(campaign.redo, entry)))
+    work(app, "Working it out", aim, partial(record, app))
 
 
-def undo_purchase(app: "Warledger", unit: Unit) -> None:
+def undo_purchase(app: Host, unit: Unit) -> None:
     """At once if the unit has made only one. Otherwise they are listed, latest first."""
     campaign = app.campaign
-    entries = [campaign.entry(ref) for ref in reversed(campaign.refs(unit=unit.id, kind="purchase"))]
-    entries = [entry for entry in entries if not entry.undone]
+    entries = views.purchases(campaign, unit)
     if len(entries) == 1:
         undo(app, entries[0].ref)
     elif entries:
@@ -85,7 +99,7 @@ def undo_purchase(app: "Warledger", unit: Unit) -> None:
         app.say(f"{unit.name} has no purchase to undo. To undo any other step, Tab to it in the trail and press u.")
 
 
-def ask_for_entry(app: "Warledger", heading: str, then: Callable[[int], object]) -> None:
+def ask_for_entry(app: Host, heading: str, then: Callable[[int], object]) -> None:
     def submit(form: Form) -> None:
         typed = Values(ref=form.values.needed("ref", "the entry's number").removeprefix("#"))
         ref = app.campaign.entry(typed.whole("ref") or 0).ref
@@ -95,19 +109,19 @@ def ask_for_entry(app: "Warledger", heading: str, then: Callable[[int], object])
     app.push_screen(Form(heading, [Field("ref", "Entry", f"its number, up to {len(app.campaign)}")], submit, verb="Go"))
 
 
-def accept(app: "Warledger", ref: int, *, distinct: bool = False) -> None:
+def accept(app: Host, ref: int, *, distinct: bool = False) -> None:
     fields = [Field("reason", "They differ because" if distinct else "It stands because")]
-    action = partial(app.campaign.accept, app.campaign.entry(ref).id, distinct=distinct)
-    ask_and_record(app, f"Accept #{ref}", fields, lambda v: partial(action, v["reason"]))
+    entry = app.campaign.entry(ref).id
+    ask_and_record(app, f"Accept #{ref}", fields, lambda v: actions.Accept(entry, v["reason"], distinct))
 
 
-def accept_loss(app: "Warledger") -> None:
+def accept_loss(app: Host) -> None:
     fields = [Field("reason", "They are gone because")]
     heading = "Go on without the lost entries"
-    ask_and_record(app, heading, fields, lambda v: partial(app.campaign.accept_loss, v["reason"]), preview=True)
+    ask_and_record(app, heading, fields, lambda v: actions.AcceptLoss(v["reason"]), preview=True)
 
 
-def settle(app: "Warledger", task: Task) -> None:
+def settle(app: Host, task: Task) -> None:
     """Opens whatever settles one line of the to-do list."""
     campaign, given = app.campaign, {"unit": task.unit_id or ""}
     if task.choice:
@@ -130,9 +144,7 @@ def settle(app: "Warledger", task: Task) -> None:
     elif task.kind == "survivor":
         options = [
             Option("Promote it", partial(advancing.promote, app, given), "It goes on as an individual"),
-            Option(
-                "Retire it", partial(record, app, partial(campaign.retire, given["unit"])), "The troop's story ends"
-            ),
+            Option("Retire it", partial(record, app, actions.Retire(given["unit"])), "The troop's story ends"),
         ]
         app.push_screen(Pick(task.text, options))
     else:

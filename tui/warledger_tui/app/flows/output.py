@@ -5,7 +5,7 @@ import webbrowser
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from warledger import reports
 from warledger_tui import paths
@@ -13,17 +13,15 @@ from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.flows.fields import army_field
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
 AT = Field("at", "As it stood at", "optional: an entry's number, or a date")
 ENDINGS = {"markdown": "md"}
 
 
 def _write(
-    app: "Warledger", heading: str, fields: list[Field], name: Callable[[Values], str], make: Callable[[Values], str]
+    app: Host, heading: str, fields: list[Field], name: Callable[[Values], str], make: Callable[[Values], str]
 ) -> None:
     """Asks before replacing a file. `name` is what it is called if nobody says."""
 
@@ -40,27 +38,29 @@ def _write(
     app.push_screen(Form(heading, [*fields, target], submit, verb="Write"))
 
 
-def _written(app: "Warledger", form: Form, path: Path) -> None:
+def _written(app: Host, form: Form, path: Path) -> None:
     form.finish()
-    browse = [Answer("o", "Open it in a browser", partial(webbrowser.open, path.absolute().as_uri()))]
-    app.push_screen(Ask("Written", str(path), *browse * (path.suffix == ".html"), done=True))
+    answers = []
+    if path.suffix == ".html":
+        answers.append(Answer("o", "Open it in a browser", partial(webbrowser.open, path.absolute().as_uri())))
+    app.push_screen(Ask("Written", str(path), *answers, done=True))
 
 
-def _page(app: "Warledger", heading: str, name: str, make: Callable[..., str]) -> None:
+def _page(app: Host, heading: str, name: str, make: Callable[..., str]) -> None:
     state = app.campaign.state()
     fields = [army_field(state, "every army")]
     _write(app, heading, fields, lambda _: f"{name}.html", lambda v: make(state, *filter(None, [v["army"]])))
 
 
-def cards(app: "Warledger") -> None:
+def cards(app: Host) -> None:
     _page(app, "Unit cards", "cards", reports.cards)
 
 
-def tally_sheet(app: "Warledger") -> None:
+def tally_sheet(app: Host) -> None:
     _page(app, "Tally sheet", "tally-sheet", reports.tally_sheet)
 
 
-def army_list(app: "Warledger") -> None:
+def army_list(app: Host) -> None:
     state = app.campaign.state()
     fields = [
         army_field(state),
@@ -74,7 +74,7 @@ def army_list(app: "Warledger") -> None:
     _write(app, "Army list", fields, lambda _: "army-list.html", make)
 
 
-def rules_page(app: "Warledger") -> None:
+def rules_page(app: Host) -> None:
     _write(
         app,
         "The rules on one page",
@@ -84,11 +84,11 @@ def rules_page(app: "Warledger") -> None:
     )
 
 
-def export_rules(app: "Warledger") -> None:
+def export_rules(app: Host) -> None:
     _write(app, "Export the rules", [], lambda _: "rules.toml", lambda _: reports.to_toml(app.campaign.state().rules))
 
 
-def export_table(app: "Warledger") -> None:
+def export_table(app: Host) -> None:
     fields = [
         Field("what", "Table", options=plain("roster", "battles", "standings", "log")),
         Field("format", "Format", options=plain("csv", "json", "markdown")),
@@ -101,14 +101,14 @@ def export_table(app: "Warledger") -> None:
     _write(app, "Export a table", fields, lambda v: f"{v['what']}.{ENDINGS.get(v['format'], v['format'])}", make)
 
 
-def export_army(app: "Warledger") -> None:
+def export_army(app: Host) -> None:
     def make(v: Values) -> str:
         return reports.to_toml(app.campaign.army_sheet(v["army"], at=v["at"] or None))
 
     _write(app, "Export an army", [army_field(app.campaign.state()), AT], lambda _: "army.toml", make)
 
 
-def starter(app: "Warledger") -> None:
+def starter(app: Host) -> None:
     fields = [
         Field("what", "For", options=plain("army", "catalogue", "battle")),
         Field("format", "Format", options=plain("csv", "toml")),
@@ -120,7 +120,7 @@ def starter(app: "Warledger") -> None:
     _write(app, "A file to fill in", fields, lambda v: f"new-{v['what']}.{v['format']}", make)
 
 
-def site(app: "Warledger") -> None:
+def site(app: Host) -> None:
     def submit(form: Form) -> None:
         v = form.values
         job = partial(

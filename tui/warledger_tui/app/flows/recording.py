@@ -1,46 +1,74 @@
 """The one path from the UI to the ledger: run an action, ask if it would create a conflict, and say what happened."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Unpack
 
+from msgspec.structs import replace
 from rich.console import RenderableType
 
-from warledger import LedgerError, Receipt, Refusal, Stale, WouldUpgrade
+from warledger import LedgerError, Options, Receipt, Refusal, Stale, WouldUpgrade, actions, views
+from warledger.actions import AnyAction
 from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import Failed, work
 from warledger_tui.app.dialogs.form import Fields, Form, Values
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import NO_YES, Field
 from warledger_tui.tables import stack, text
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
-
-Action = Callable[..., Receipt]
 Then = Callable[[Receipt], object]
 MOST_LINES = 400
+MOST_POP_UPS = 3
 MOVED = "Another program has written to the campaign. This is what it would do now."
 WAIVE = Field("waive", "Allow it, because", "a reason makes it an organiser's ruling")
 FORCE = Field("force", "Another battle", options=NO_YES)
 
 
+class Merge(NamedTuple):
+    """It is no action, but is previewed and recorded as one is."""
+
+    path: str
+
+
+Request = AnyAction | Merge
+
+
+class Amending(NamedTuple):
+    """An entry's actions, and which of them is being put right."""
+
+    ref: int
+    actions: Sequence[AnyAction]
+    part: int
+
+
+def run(app: Host, request: Request, amending: Amending | None = None, /, **options: Unpack[Options]) -> Receipt:
+    if isinstance(request, Merge):
+        return app.campaign.merge(request.path, **options)
+    asked = [request]
+    if amending:
+        asked = list(amending.actions)
+        asked[amending.part], options["amends"] = request, amending.ref
+    return app.campaign.do(*asked, progress=app.advance, **options)
+
+
 def effects(receipt: Receipt, *, units_only: bool = False) -> RenderableType:
     """What needs attention first, and then each figure before and after."""
-    changes = words.change_lines(c for c in receipt.changes if not (units_only and c.figure == "battle"))
-    changes[MOST_LINES:] = [f"… and {len(changes) - MOST_LINES} more"] * (len(changes) > MOST_LINES)
+    changes = [change for change in receipt.changes if not (units_only and change.figure == "battle")]
     return stack(
         *(text(f"Conflict: {conflict}", "bold red") for conflict in receipt.conflicts),
         *(text(f"Cleared: {conflict}", "green") for conflict in receipt.cleared),
         *(text(f"Warning: {warning}", "yellow") for warning in receipt.warnings[:MOST_LINES]),
-        *(changes or ["No figure changes."]),
+        *(views.change_lines(changes, most=MOST_LINES) or ["No figure changes."]),
     )
 
 
 def record(
-    app: "Warledger",
-    action: Action,
+    app: Host,
+    request: Request,
     *,
+    amends: Amending | None = None,
+    options: Options | None = None,
     preview: bool = False,
     seen: bool = False,
     agreed: Receipt | None = None,
@@ -52,39 +80,47 @@ def record(
     The preview is shown first if it has conflicts, if another program has written meanwhile, or with `preview`. Give
     one that the player has `agreed` to already. Warnings pop up afterwards, unless they have been `seen`.
     """
+    job = partial(run, app, request, amends, **(options or {}))
 
     def attempt(expected: Receipt, *, shown: bool) -> None:
-        job = partial(action, by=app.by, expect=expected, confirm=True, upgrade=shown)
-        work(app, "Recording", job, partial(finish, told=seen or shown), refused)
+        for_real = partial(job, by=app.by, expect=expected, confirm=True, upgrade=shown)
+        work(app, "Recording", for_real, partial(finish, told=seen or shown), refused)
 
     def previewed(receipt: Receipt) -> None:
         if preview or receipt.conflicts or app.has_moved():
-            ask(receipt)
+            ask(receipt, has_moved=app.has_moved())
         else:
             attempt(receipt, shown=False)
 
     def finish(receipt: Receipt, *, told: bool) -> None:
         app.changed(receipt)
-        for warning in () if told else receipt.warnings[:3]:
+        # What is wrong with the file itself has been said already, when it was found.
+        news = [warning for warning in receipt.warnings if warning not in app.campaign.warnings]
+        for warning in () if told else news[:MOST_POP_UPS]:
             app.notify(words.safe(warning), severity="warning", markup=False)
         if then:
             then(receipt)
 
-    def ask(receipt: Receipt, lead: str = "") -> None:
-        label = "Go ahead, and settle the conflicts later" if receipt.conflicts else "Go ahead"
-        answer = Answer("y" if receipt.conflicts else "enter", label, partial(attempt, receipt, shown=True))
-        lead = lead or (MOVED if app.has_moved() else "")
-        body = stack(text(lead, "bold yellow"), effects(receipt)) if lead else effects(receipt)
+    def ask(receipt: Receipt, *, has_moved: bool) -> None:
+        go_ahead = partial(attempt, receipt, shown=True)
+        if receipt.conflicts:
+            answer = Answer("y", "Go ahead, and settle the conflicts later", go_ahead)
+        else:
+            answer = Answer("enter", "Go ahead", go_ahead)
+        body = stack(text(MOVED, "bold yellow"), effects(receipt)) if has_moved else effects(receipt)
         app.push_screen(Ask(f"Preview: {receipt.summary}", body, answer))
 
     def refused(error: LedgerError) -> None:
         app.changed()
         if isinstance(error, Stale | WouldUpgrade):
-            ask(error.receipt, MOVED if isinstance(error, Stale) else "")
+            ask(error.receipt, has_moved=isinstance(error, Stale) or app.has_moved())
         elif failed:
             failed(error)
         elif isinstance(error, Refusal):
-            form = ask_and_record(app, error.title, [way_round(error)], lambda _: action, verb="Go ahead", then=then)
+            fields = [way_round(error)]
+            form = ask_and_record(
+                app, error.title, fields, lambda _: request, amends=amends, verb="Go ahead", then=then
+            )
             form.fail(error)
         else:
             app.complain(error)
@@ -92,33 +128,36 @@ def record(
     if agreed:
         attempt(agreed, shown=False)
     else:
-        work(app, "Working it out", partial(action, dry_run=True), previewed, refused)
+        work(app, "Working it out", partial(job, dry_run=True), previewed, refused)
 
 
 def way_round(refusal: Refusal) -> Field:
-    return FORCE if any(problem.rule == "battle.duplicate" for problem in refusal.problems) else WAIVE
+    return FORCE if any(problem.option == "force" for problem in refusal.problems) else WAIVE
 
 
 def ask_and_record(
-    app: "Warledger",
+    app: Host,
     heading: str,
     fields: Fields,
-    make: Callable[[Values], Action],
+    make: Callable[[Values], Request],
     *,
     given: Mapping[str, str] | None = None,
-    amends: int | None = None,
+    amends: Amending | None = None,
     verb: str = "Save",
     preview: bool = False,
     output: Callable[[Values], RenderableType] | None = None,
     then: Then | None = None,
 ) -> Form:
     """A form whose values `make` turns into an action. It stays open, with the cause, if that is refused."""
+    preview = preview or amends is not None
 
     def submit(form: Form) -> None:
         values = form.values
-        options = {"waive": values["waive"], "force": bool(values["force"]), "amends": amends, "date": values["dated"]}
-        action = partial(make(values), **{key: value for key, value in options.items() if value})
-        record(app, action, preview=preview or bool(amends), then=finish, failed=fail)
+        request = make(values)
+        if values["force"] and isinstance(request, actions.Battle | actions.OpenBattle):
+            request = replace(request, force=True)
+        options = Options(waive=values["waive"] or None, date=values["dated"] or None)
+        record(app, request, amends=amends, options=options, preview=preview, then=finish, failed=fail)
 
     def finish(receipt: Receipt) -> None:
         form.finish()
@@ -126,9 +165,12 @@ def ask_and_record(
             then(receipt)
 
     def fail(error: LedgerError) -> None:
-        form.fail(error, *([way_round(error)] if isinstance(error, Refusal) else []))
+        if isinstance(error, Refusal):
+            form.fail(error, way_round(error))
+        else:
+            form.fail(error)
 
-    title = f"Amend #{amends}: {heading}" if amends else heading
-    form = Form(title, fields, submit, verb="Preview" if preview or amends else verb, given=given, output=output)
+    title = f"Amend #{amends.ref}: {heading}" if amends else heading
+    form = Form(title, fields, submit, verb="Preview" if preview else verb, given=given, output=output)
     app.push_screen(form)
     return form

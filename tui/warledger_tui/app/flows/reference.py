@@ -1,19 +1,14 @@
 """The rules and the catalogue."""
 
-from functools import partial
-from typing import TYPE_CHECKING
-
-from warledger import reports
+from warledger import Campaign, actions, reports
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.dialogs.form import Values
-from warledger_tui.app.flows.advancing import Given
+from warledger_tui.app.flows.action_forms import ActionForm, Given
 from warledger_tui.app.flows.fields import file_field
-from warledger_tui.app.flows.recording import Action, ask_and_record
+from warledger_tui.app.flows.recording import Amending, ask_and_record
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
 
 def _when(v: Values) -> list[Field]:
@@ -27,34 +22,50 @@ def _from_start(v: Values) -> bool:
     return v["when"] == "start"
 
 
-def set_rule(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def set_rule(app: Host, given: Given, amends: Amending | None = None) -> None:
     keys = list(reports.rule_values(app.campaign.state().rules))
     key = [] if "key" in given else [Field("key", "Setting", "such as exp.victory", suggestions=keys)]
 
-    def make(v: Values) -> Action:
+    def make(v: Values) -> actions.SetRules:
         settings = {given.get("key") or v.needed("key", "the setting"): v.needed("value", 'a value, or "none"')}
-        return partial(app.campaign.set_rules, settings, from_start=_from_start(v))
+        return actions.SetRules(settings, _from_start(v))
 
     heading, value = f"Change {given.get('key', 'a rule')}", Field("value", "Value", '"none" unsets it')
     ask_and_record(app, heading, lambda v: [*key, value, *_when(v)], make, given=given, amends=amends, preview=True)
 
 
-def adopt_rules(app: "Warledger") -> None:
-    def make(v: Values) -> Action:
-        return partial(app.campaign.adopt_rules, v.needed("file", "the file"), from_start=_from_start(v))
+def adopt_rules(app: Host) -> None:
+    def make(v: Values) -> actions.AdoptRules:
+        return actions.AdoptRules(v.needed("file", "the file"), _from_start(v))
 
     ask_and_record(
         app, "Adopt rules", lambda v: [file_field("a rules file, or warzone or 40k"), *_when(v)], make, preview=True
     )
 
 
-def import_catalogue(app: "Warledger", given: Given | None = None, amends: int | None = None) -> None:
-    def make(v: Values) -> Action:
-        return partial(app.campaign.import_catalogue, v.needed("file", "the file"), progress=app.advance)
+def import_catalogue(app: Host, given: Given | None = None, amends: Amending | None = None) -> None:
+    def make(v: Values) -> actions.ImportCatalogue:
+        return actions.ImportCatalogue(v.needed("file", "the file"))
 
     fields = [file_field("TOML, a spreadsheet, or a .cat or .gst file")]
     ask_and_record(app, "Import a catalogue", fields, make, given=given, amends=amends, preview=True)
 
 
-def show_catalogue(app: "Warledger") -> None:
+def show_catalogue(app: Host) -> None:
     app.push_screen(Ask("The catalogue", layout.catalogue(app.campaign.state().catalogue)))
+
+
+def _rule_values(_campaign: Campaign, action: actions.SetRules) -> Given:
+    return {"when": "start" if action.from_start else ""}
+
+
+FORMS = (
+    ActionForm(actions.SetRules, set_rule, "Change a rule", "From now, from a date, or from the start", _rule_values),
+    ActionForm(
+        actions.ImportCatalogue,
+        import_catalogue,
+        "Import a catalogue",
+        "Profiles, weapons, equipment and HSAs",
+        values=lambda _campaign, _action: {},
+    ),
+)

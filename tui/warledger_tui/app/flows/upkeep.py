@@ -1,10 +1,10 @@
 """Refits, new names, changes of hands, retirements and notes."""
 
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from warledger import Campaign, actions
 from warledger_tui.app.dialogs.form import Values
-from warledger_tui.app.flows.advancing import Given
+from warledger_tui.app.flows.action_forms import ActionForm, Given, values_of
 from warledger_tui.app.flows.fields import (
     DATED,
     army_field,
@@ -14,14 +14,12 @@ from warledger_tui.app.flows.fields import (
     unit_field,
     unit_options,
 )
-from warledger_tui.app.flows.recording import Action, ask_and_record
+from warledger_tui.app.flows.recording import Amending, ask_and_record
+from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
 
-
-def equip(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def equip(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     unit, hint = unit_field(state), "catalogue names, or Name=points"
 
@@ -36,14 +34,14 @@ def equip(app: "Warledger", given: Given, amends: int | None = None) -> None:
             DATED,
         ]
 
-    def make(v: Values) -> Action:
-        lists: dict[str, Any] = {key: v.names(key) for key in ("weapons", "equipment", "remove")}
-        return partial(app.campaign.equip, v["unit"], model=v["model"] or None, shield=v.whole("shield"), **lists)
+    def make(v: Values) -> actions.Equip:
+        weapons, equipment, remove = v.names("weapons"), v.names("equipment"), v.names("remove")
+        return actions.Equip(v["unit"], v["model"] or None, weapons, equipment, remove, v.whole("shield"))
 
     ask_and_record(app, "Re-equip", fields, make, given=given, amends=amends)
 
 
-def rename(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def rename(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     things = {
         "unit": unit_options(state.roster()),
@@ -62,16 +60,16 @@ def rename(app: "Warledger", given: Given, amends: int | None = None) -> None:
             Field("name", "New name"),
         ]
 
-    def make(v: Values) -> Action:
+    def make(v: Values) -> actions.Rename:
         kind: Any = v["kind"]
         unit = v.needed("unit", "the unit") if kind == "model" else None
         old = v[kind] or (state.unit(unit).models[0].id if unit else v.needed(kind, f"the {kind}"))
-        return partial(app.campaign.rename, old, v.needed("name", "the new name"), kind=kind, unit=unit)
+        return actions.Rename(old, v.needed("name", "the new name"), kind, unit)
 
     ask_and_record(app, "Rename", fields, make, given=given, amends=amends)
 
 
-def hand_over(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def hand_over(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     fields = [
         army_field(state),
@@ -79,26 +77,22 @@ def hand_over(app: "Warledger", given: Given, amends: int | None = None) -> None
         DATED,
     ]
 
-    def make(v: Values) -> Action:
-        return partial(app.campaign.hand_over, v["army"], v.needed("player", "the player"))
+    def make(v: Values) -> actions.HandOver:
+        return actions.HandOver(v["army"], v.needed("player", "the player"))
 
     ask_and_record(app, "Hand an army over", fields, make, given=given, amends=amends)
 
 
-def retire(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def retire(app: Host, given: Given, amends: Amending | None = None) -> None:
     fields = [unit_field(app.campaign.state()), DATED]
-    ask_and_record(
-        app,
-        "Retire a unit",
-        fields,
-        lambda v: partial(app.campaign.retire, v["unit"]),
-        given=given,
-        amends=amends,
-        verb="Retire",
-    )
+
+    def make(v: Values) -> actions.Retire:
+        return actions.Retire(v["unit"])
+
+    ask_and_record(app, "Retire a unit", fields, make, given=given, amends=amends, verb="Retire")
 
 
-def note(app: "Warledger", given: Given, amends: int | None = None) -> None:
+def note(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     fields = [
         Field("text", "Note"),
@@ -107,9 +101,32 @@ def note(app: "Warledger", given: Given, amends: int | None = None) -> None:
         Field("ref", "About an entry", "its number"),
     ]
 
-    def make(v: Values) -> Action:
-        return partial(
-            app.campaign.note, v["text"], unit=v["unit"] or None, battle=v["battle"] or None, ref=v.whole("ref")
-        )
+    def make(v: Values) -> actions.Note:
+        return actions.Note(v["text"], v["unit"] or None, v["battle"] or None, v.whole("ref"))
 
     ask_and_record(app, "Add a note", fields, make, given=given, amends=amends)
+
+
+def _renaming_values(campaign: Campaign, action: actions.Rename) -> Given:
+    """The form has a field for each kind of thing, which holds the one that is renamed."""
+    state, thing = campaign.state(), action.name
+    if action.kind == "unit":
+        thing = state.unit(action.name).id
+    elif action.kind == "army":
+        thing = state.army(action.name).id
+    elif action.kind == "battle":
+        thing = state.battle(action.name).id
+    elif action.kind == "player":
+        thing = next((player.id for player in state.players if player.name == action.name), "")
+    return values_of(campaign, action) | {action.kind: thing, "name": action.new_name}
+
+
+FORMS = (
+    ActionForm(
+        actions.Rename, rename, "Rename", "A unit, army, player, battle, model or the campaign", _renaming_values
+    ),
+    ActionForm(actions.Equip, equip, "Re-equip", "Before a unit's first battle"),
+    ActionForm(actions.Note, note, "Add a note", "On a unit, battle or entry"),
+    ActionForm(actions.Retire, retire, "Retire a unit", "End its career"),
+    ActionForm(actions.HandOver, hand_over, "Hand an army over", "To another player"),
+)

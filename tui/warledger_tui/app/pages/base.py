@@ -1,20 +1,15 @@
 """What the frame asks of a page."""
 
-from typing import TYPE_CHECKING
-
 from textual.containers import Vertical
 from textual.widget import Widget
 
 from warledger import Campaign
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
+from warledger_tui.app.host import Host, host_of
 
 
 class Page(Vertical):
     """`TAB` is the tab that it belongs under, and `LEGEND` what the status line says while there is no news."""
 
-    app: "Warledger"
     TAB = "roster"
     LEGEND = ""
     UNDOES_LATEST = True
@@ -25,8 +20,12 @@ class Page(Vertical):
         self._target: object = None
 
     @property
+    def host(self) -> Host:
+        return host_of(self)
+
+    @property
     def campaign(self) -> Campaign:
-        return self.app.campaign
+        return self.host.campaign
 
     @property
     def given(self) -> dict[str, str]:

@@ -7,21 +7,28 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 import warledger
-from warledger import LedgerError, Unit
-from warledger_tui import layout, words
+from warledger import Entry, LedgerError, Unit, views
+from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.flows import amending, correcting, upkeep
 from warledger_tui.app.flows.fields import army_field, battle_options, unit_options
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.pages.replay import NOW, Replay, Row, ref_of
+from warledger_tui.app.pages.replay import NOW, EventRow, Replay, Row, ref_of
 from warledger_tui.app.widgets.fields import Field, plain
-from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.lines import Cell, Lines, columns
 from warledger_tui.app.widgets.timeline import Timeline
 from warledger_tui.app.widgets.units import UnitLines, rows_of
 from warledger_tui.tables import text
 
 SPEEDS = (0.5, 1, 2, 4, 8)
+WIDE = 100  # Columns.
+
+
+def _summary(entry: Entry) -> Text:
+    style = "bold" if entry.kind == "battle" else ""
+    summary = text(entry.summary, "strike dim" if entry.undone or entry.amended_by else style)
+    return Text.assemble(summary, text(f"  {entry.note}" if entry.note else "", "italic"))
 
 
 class HistoryPage(Page):
@@ -106,20 +113,20 @@ class HistoryPage(Page):
             return text(f"{'':{digits}}  Now", "bold")
         entry = self.replay.entry(ref_of(row))
         if not isinstance(row, int):
-            event = self.campaign.describe(self.replay.events(row[0])[row[1]])
+            event = self.campaign.describe(self.replay.events(row.ref)[row.number])
             return columns(width, ("", digits + 4), (text(event, "strike dim" if entry.undone else "cyan"), 0))
-        marks = ", ".join(filter(None, (words.entry_marks(entry), "conflict" * (row in self._conflicts))))
-        summary = text(
-            entry.summary, "strike dim" if entry.undone or entry.amended_by else "bold" * (entry.kind == "battle")
-        )
-        cells = [
-            (text(f"#{row}", "dim"), digits),
-            ("▾" if row in self.replay.opened else "▸" * (len(entry.events) > 1), 2),
-        ]
-        cells += [(Text.assemble(summary, text(f"  {entry.note}" * bool(entry.note), "italic")), 0)]
-        cells += [(text(f"[{marks}]", "yellow"), -len(marks) - 3)] * bool(marks)
-        cells += [(text(f" {entry.recorded.date()} {entry.by}", "dim"), 22)] * (width > 100)
+        cells = [Cell(text(f"#{row}", "dim"), digits), Cell(self._fold_mark(entry), 2), Cell(_summary(entry), 0)]
+        conflict = "conflict" if row in self._conflicts else ""
+        if marks := ", ".join(filter(None, (views.entry_marks(entry), conflict))):
+            cells.append(Cell(text(f"[{marks}]", "yellow"), -len(marks) - 3))
+        if width > WIDE:
+            cells.append(Cell(text(f" {entry.recorded.date()} {entry.by}", "dim"), 22))
         return columns(width, *cells)
+
+    def _fold_mark(self, entry: Entry) -> str:
+        if entry.ref in self.replay.opened:
+            return "▾"
+        return "▸" if len(entry.events) > 1 else ""
 
     def _follow(self) -> None:
         row = self.list.current or NOW
@@ -132,22 +139,23 @@ class HistoryPage(Page):
         self.roster.show(rows, afresh=False)
         if marked:
             self.roster.bring_to_top(marked[0])
-        lines = words.change_lines([change for change in changes if change.figure != "battle"][:40])
-        self.changes.update(text("; ".join(lines) or "No figure changed here." * (row != NOW)), layout=False)
+        lines = views.change_lines([change for change in changes if change.figure != "battle"][:40])
+        self.changes.update(text("; ".join(lines) or ("" if row == NOW else "No figure changed here.")), layout=False)
         self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))
         self._announce()
 
     def _announce(self) -> None:
         past, replay = self.ref != NOW, self.replay
-        parts = [
-            f"THE PAST, {'after' if isinstance(self.list.current, int) else 'during'} #{self.ref}"
-            if past
-            else "The present",
-            "as known then" if replay.then else "as now known",
-        ]
-        parts += [f"filtered: {len(replay.passing)}"] * bool(replay.filters)
-        parts += [f"playing {SPEEDS[self.speed]:g} a second" if self.player else "n returns to now" * past]
-        self.banner.update(text(" · ".join(filter(None, parts))), layout=False)
+        when = "after" if isinstance(self.list.current, int) else "during"
+        parts = [f"THE PAST, {when} #{self.ref}" if past else "The present"]
+        parts.append("as known then" if replay.then else "as now known")
+        if replay.filters:
+            parts.append(f"filtered: {len(replay.passing)}")
+        if self.player:
+            parts.append(f"playing {SPEEDS[self.speed]:g} a second")
+        elif past:
+            parts.append("n returns to now")
+        self.banner.update(text(" · ".join(parts)), layout=False)
         self.banner.set_class(past, "past")
 
     def _scrub(self, share: float) -> None:
@@ -168,12 +176,13 @@ class HistoryPage(Page):
     def action_event(self, by: int) -> None:
         """Opens each entry that it comes to, and stops only on events."""
         rows, index = self.list.items, self.list.cursor
-        index += by if by < 0 or isinstance(rows[index], tuple) else 0
-        if by < 0 and isinstance(self.list.current, tuple) and isinstance(rows[index], int):
+        if by < 0 or isinstance(rows[index], EventRow):  # Going forward from an entry goes into it.
+            index += by
+        if by < 0 and isinstance(self.list.current, EventRow) and isinstance(rows[index], int):
             index -= 1
         if index >= 0 and isinstance(row := rows[index], int) and row != NOW:
             self.replay.opened.add(row)
-            self._lay_out((row, 0 if by > 0 else len(self.replay.events(row)) - 1))
+            self._lay_out(EventRow(row, 0 if by > 0 else len(self.replay.events(row)) - 1))
         else:
             self.list.go(index)
 
@@ -195,15 +204,15 @@ class HistoryPage(Page):
         self._announce()
 
     def _tick(self) -> None:
-        if self.app.screen is self.screen:
+        if self.host.screen is self.screen and not self.host.is_working:
             self.list.action_move(1)
-        if self.ref == NOW or self.app.screen is not self.screen:
+        if self.ref == NOW or self.host.screen is not self.screen:
             self.leave()
             self._announce()
 
     def action_speed(self, by: int) -> None:
         self.speed = max(0, min(len(SPEEDS) - 1, self.speed + by))
-        self.app.say(f"Plays {SPEEDS[self.speed]:g} a second.")
+        self.host.say(f"Plays {SPEEDS[self.speed]:g} a second.")
         if self.player:
             self.leave()
             self.action_play()
@@ -226,14 +235,14 @@ class HistoryPage(Page):
             Field("battle", "Battle", options={"": "any", **battle_options(state)}),
             Field("kind", "Kind", options={"": "any", **plain(*sorted(warledger.ENTRY_KINDS))}),
         ]
-        self.app.push_screen(Form("Filter the history", fields, submit, verb="Filter", given=self.replay.filters))
+        self.host.push_screen(Form("Filter the history", fields, submit, verb="Filter", given=self.replay.filters))
 
     def action_back(self) -> None:
         if self.replay.filters:
             self.replay.filters = {}
             self.reload()
         else:
-            self.app.home.action_back()
+            self.host.home.action_back()
 
     def action_linked(self) -> None:
         entry = self.replay.entry(self.ref) if self.ref else None
@@ -241,21 +250,23 @@ class HistoryPage(Page):
             self.aim(other)
 
     def action_undo(self) -> None:
-        correcting.undo_or_redo(self.app, self.ref) if self.ref else correcting.undo(self.app)
+        if self.ref:
+            correcting.undo_or_redo(self.host, self.ref)
+        else:
+            correcting.undo(self.host)
 
     def action_amend(self) -> None:
         if self.ref:
-            amending.amend(self.app, self.ref)
+            amending.amend(self.host, self.ref)
 
     def action_note(self) -> None:
-        upkeep.note(self.app, {"ref": str(self.ref or "")})
+        upkeep.note(self.host, {"ref": str(self.ref or "")})
 
     def action_details(self) -> None:
         if self.ref:
-            self.app.push_screen(Ask(f"Entry #{self.ref}", layout.entry(self.campaign, self.replay.entry(self.ref))))
+            self.host.push_screen(Ask(f"Entry #{self.ref}", layout.entry(self.campaign, self.replay.entry(self.ref))))
 
     def action_since(self) -> None:
         changes = warledger.diff(self.replay.state(self.list.current or NOW), self.campaign.state())
-        self.app.push_screen(
-            Ask("From then to now", "\n".join(words.change_lines(changes)[:500]) or "No figure differs.")
-        )
+        lines = views.change_lines(changes, most=500) or ["No figure differs."]
+        self.host.push_screen(Ask("From then to now", "\n".join(lines)))

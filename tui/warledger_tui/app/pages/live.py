@@ -1,14 +1,14 @@
 """A battle in play: who is alive and wounded, and a key or two for each wound."""
 
 from functools import partial
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from warledger import Battle, Fielded, Model
-from warledger_tui import words
+from warledger import Battle, Entry, Fielded, Model, actions, views
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import attacks, correcting, live
 from warledger_tui.app.flows.recording import record
@@ -16,8 +16,22 @@ from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
-Row = str | tuple[Fielded, Model]
 RECENT = 4
+
+
+class ModelRow(NamedTuple):
+    line: Fielded
+    model: Model
+
+
+class Attacker(NamedTuple):
+    """`unit` is an id, or None for a guest."""
+
+    unit: str | None
+    name: str
+
+
+Row = str | ModelRow  # A side's heading is text.
 
 
 class LivePage(Page):
@@ -53,8 +67,8 @@ class LivePage(Page):
         yield from (self.list, self.recent)
 
     @property
-    def selected(self) -> tuple[Fielded, Model] | None:
-        return row if isinstance(row := self.list.current, tuple) else None
+    def selected(self) -> ModelRow | None:
+        return row if isinstance(row := self.list.current, ModelRow) else None
 
     @property
     def given(self) -> dict[str, str]:
@@ -63,44 +77,32 @@ class LivePage(Page):
     @property
     def aimed(self) -> dict[str, str]:
         row = self.selected
-        target = (
-            {"target": row[0].unit.id, "model": row[1].name, "unit": self._attackers(row[0])[0][0] or ""} if row else {}
-        )
-        return self.given | target
+        if row is None:
+            return self.given
+        attacker = self._attackers(row.line)[0].unit or ""
+        return self.given | {"target": row.line.unit.id, "model": row.model.name, "attacker": attacker}
 
     def aim(self, target: object) -> None:
         self.battle_id, self.list.cursor, self.attacker = str(target), 0, None
         self.reload()
 
     def reload(self) -> None:
-        battles = self.campaign.state().battles
-        battle = self.battle = next(
-            (b for b in reversed(battles) if b.id == self.battle_id and b.status == "open"), None
-        )
-        rows: list[Row] = []
-        for index, side in enumerate(battle.sides if battle else ()):
-            rows.append(" & ".join(side.names))
-            rows += [
-                (line, model)
-                for line in (battle.units if battle else ())
-                if line.side == index
-                for model in line.unit.models
-            ]
-        self.list.show(rows)
+        still_open = (battle for battle in reversed(self.campaign.state().battles) if battle.status == "open")
+        self.battle = next((battle for battle in still_open if battle.id == self.battle_id), None)
+        self.list.show(self._rows(self.battle) if self.battle else [])
         self.list.go(self.list.cursor)
-        entries = [self.campaign.entry(ref) for ref in self._refs()[-RECENT:]]
-        self.recent.update(text("\n").join(text(f"#{entry.ref} {entry.summary}") for entry in entries))
+        self.recent.update(text("\n").join(text(f"#{entry.ref} {entry.summary}") for entry in self._latest()))
 
-    def _refs(self) -> list[int]:
-        """The battle's latest entries that count."""
-        refs = range(len(self.campaign), self.battle.ref - 1, -1) if self.battle else range(0)
-        found: list[int] = []
-        for entry in map(self.campaign.entry, refs):
-            if not entry.undone and getattr(entry.events[0], "battle", None) == self.battle_id:
-                found.insert(0, entry.ref)
-                if len(found) == RECENT:
-                    break
-        return found
+    @staticmethod
+    def _rows(battle: Battle) -> list[Row]:
+        rows: list[Row] = []
+        for index, side in enumerate(battle.sides):
+            rows.append(" & ".join(side.names))
+            rows += [ModelRow(line, model) for line in battle.units if line.side == index for model in line.unit.models]
+        return rows
+
+    def _latest(self) -> tuple[Entry, ...]:
+        return views.latest_in(self.campaign, self.battle, RECENT) if self.battle else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "attack" or self.campaign.state().rules.combat is None
@@ -115,59 +117,64 @@ class LivePage(Page):
         if isinstance(row, str):
             return text(row, "bold cyan")
         line, model = row
-        first, left = model is line.unit.models[0], line.health[model.name]
-        health = words.health(left) + "".join(f"  +{weapon}" for weapon in line.picked_up) * first
-        health = health if len(health) < width - 42 else f"{sum(map(bool, left))} of {model.count} alive"
-        name = text(f" {line.unit.name}" * first, "strike dim" if line.killed else "")
-        kind = model.name * (model.name != line.unit.name)
-        return columns(width, (name, 20), (kind, 16), (health, 0), (line.wounds if first else "", -6))
+        left = line.health[model.name]
+        health, name, dealt = views.health(left), "", ""
+        if model is line.unit.models[0]:  # What is the whole unit's goes on its first row.
+            health += "".join(f"  +{weapon}" for weapon in line.picked_up)
+            name, dealt = f" {line.unit.name}", str(line.wounds)
+        if len(health) >= width - 42:
+            health = f"{sum(wounds > 0 for wounds in left)} of {model.count} alive"
+        kind = "" if model.name == line.unit.name else model.name
+        return columns(
+            width, (text(name, "strike dim" if line.killed else ""), 20), (kind, 16), (health, 0), (dealt, -6)
+        )
 
-    def _attackers(self, target: Fielded) -> list[tuple[str | None, str]]:
+    def _attackers(self, target: Fielded) -> list[Attacker]:
         """The enemy first, in an order that stays put, so that each keeps its number."""
-        lines = sorted(self.battle.units if self.battle else (), key=lambda line: line.side == target.side)
-        found: list[tuple[str | None, str]] = [(line.unit.id, line.unit.name) for line in lines]
-        found.insert(sum(line.side != target.side for line in lines), (None, "A guest, or nobody"))
-        return found
+        lines = self.battle.units if self.battle else ()
+        enemies = [Attacker(line.unit.id, line.unit.name) for line in lines if line.side != target.side]
+        friends = [Attacker(line.unit.id, line.unit.name) for line in lines if line.side == target.side]
+        return [*enemies, Attacker(None, "A guest, or nobody"), *friends]
 
-    def _log(self, attacker: str | None, row: tuple[Fielded, Model], ignored: bool) -> None:
+    def _log(self, attacker: str | None, row: ModelRow, ignored: bool) -> None:
         self.attacker = attacker
-        record(self.app, partial(self.campaign.wound, attacker, row[0].unit.id, model=row[1].id, ignored=ignored))
+        record(self.host, actions.Wound(attacker, row.line.unit.id, model=row.model.id, ignored=ignored))
 
     def action_wound(self, ignored: bool) -> None:
         if row := self.selected:
-            attackers = self._attackers(row[0])
+            attackers = self._attackers(row.line)
             options = [Option(name, partial(self._log, unit, row, ignored)) for unit, name in attackers]
-            self.app.push_screen(Pick(f"Who wounded {row[0].unit.name}?", options))
+            self.host.push_screen(Pick(f"Who wounded {row.line.unit.name}?", options))
 
     def action_again(self) -> None:
         """It asks if the last attacker is on the target's own side, since friendly fire is rarely meant."""
         row, lines = self.selected, self.battle.units if self.battle else ()
-        if row and any(line.unit.id == self.attacker and line.side != row[0].side for line in lines):
+        if row and any(line.unit.id == self.attacker and line.side != row.line.side for line in lines):
             self._log(self.attacker, row, False)
         else:
             self.action_wound(False)
 
     def action_dealt(self) -> None:
         if row := self.selected:
-            record(self.app, partial(self.campaign.wound, row[0].unit.id))
+            record(self.host, actions.Wound(row.line.unit.id))
 
     def action_lose(self) -> None:
         if row := self.selected:
-            record(self.app, partial(self.campaign.lose, row[0].unit.id, model=row[1].id))
+            record(self.host, actions.Lose(row.line.unit.id, model=row.model.id))
 
     def action_undo(self) -> None:
-        refs = self._refs()
-        correcting.undo(self.app, refs[-1] if refs else None)
+        latest = self._latest()
+        correcting.undo(self.host, latest[-1].ref if latest else None)
 
     def action_more(self) -> None:
-        live.wound(self.app, self.aimed)
+        live.wound(self.host, self.aimed)
 
     def action_attack(self) -> None:
-        attacks.live_attack(self.app, self.aimed)
+        attacks.live_attack(self.host, self.aimed)
 
     def action_pick_up(self) -> None:
-        live.pick_up(self.app, self.given)
+        live.pick_up(self.host, self.given)
 
     def action_close(self) -> None:
         if self.battle:
-            live.close(self.app, self.given)
+            live.close(self.host, self.given)

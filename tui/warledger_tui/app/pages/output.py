@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from warledger_tui.app import commands
+from warledger_tui.app.flows import commands
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.menu import Menu
 
@@ -22,4 +22,4 @@ class OutputPage(Page):
         yield self.menu
 
     def reload(self) -> None:
-        self.menu.offer((self.campaign.path and str(self.campaign.path)) or "This demo has no file", *commands.OUTPUT)
+        self.menu.offer(str(self.campaign.path or "This demo has no file"), *commands.OUTPUT)

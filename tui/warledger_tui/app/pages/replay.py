@@ -1,19 +1,29 @@
 """Where a replay is, and what the campaign looked like there. Nothing here draws."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import warledger
 from warledger import Campaign, Change, Entry, State
 from warledger import events as ev
+from warledger_tui.layout import stated_events
 
-# An entry's ref, or (ref, index) for one of its events.
-Row = int | tuple[int, int]
 NOW = 0
+STATES_KEPT = 8
+
+
+class EventRow(NamedTuple):
+    """One of an entry's events, numbered from 0."""
+
+    ref: int
+    number: int
+
+
+Row = int | EventRow  # An entry is its ref.
 
 
 def ref_of(row: Row) -> int:
-    return row if isinstance(row, int) else row[0]
+    return row if isinstance(row, int) else row.ref
 
 
 class Replay:
@@ -40,7 +50,7 @@ class Replay:
         rows: list[Row] = [*self.passing, NOW]
         for ref in self.opened.intersection(self.passing) if self.opened else ():
             index = rows.index(ref) + 1
-            rows[index:index] = [(ref, number) for number in range(len(self.events(ref)))]
+            rows[index:index] = [EventRow(ref, number) for number in range(len(self.events(ref)))]
         return rows
 
     def entry(self, ref: int) -> Entry:
@@ -50,19 +60,15 @@ class Replay:
 
     def events(self, ref: int) -> Sequence[ev.Event]:
         entry = self.entry(ref)
-        events = self.entry(entry.amended_by).events if entry.amended_by and not self.then else entry.events
-        return events[0].events if isinstance(events[0], ev.EntryAmended) else events
+        return stated_events(self.entry(entry.amended_by) if entry.amended_by and not self.then else entry)
 
     def state(self, row: Row) -> State:
         if row == NOW:
             return self.campaign.state()
         if row not in self._states:
             ref, event = (row, None) if isinstance(row, int) else row
-            # A season's battles are scattered through the order of play, so its events have no one place.
-            if event is not None and sum(type(e) is ev.BattleBegun for e in self.events(ref)) > 1:
-                event = None
             at = None if self.then and event is None else ref
-            if len(self._states) > 8:
+            if len(self._states) > STATES_KEPT:
                 del self._states[next(iter(self._states))]
             self._states[row] = self.campaign.state(at, as_known=ref if self.then else None, event=event)
         return self._states[row]
@@ -74,11 +80,11 @@ class Replay:
         ref = ref_of(row)
         if isinstance(row, int):
             before = self.state(self._previous[ref])
-        elif row[1]:
-            before = self.state((ref, row[1] - 1))
+        elif row.number:
+            before = self.state(EventRow(ref, row.number - 1))
+        elif self.then:
+            before = self.campaign.state(self._previous[ref], as_known=ref)
         else:
-            before = (
-                self.campaign.state(self._previous[ref], as_known=ref) if self.then else self.state(self._previous[ref])
-            )
+            before = self.state(self._previous[ref])
         after = self.state(row)
         return after, warledger.diff(before, after)

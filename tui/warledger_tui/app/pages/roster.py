@@ -7,11 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from warledger import Army, Unit
+from warledger import Army, Unit, views
 from warledger_tui import words
-from warledger_tui.app import commands
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, enlisting
+from warledger_tui.app.flows import advancing, commands, enlisting
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.units import UnitLines, rows_of
 
@@ -71,7 +70,7 @@ class RosterPage(Page):
         def shows(unit: Unit) -> bool:
             if not wanted:
                 return self.fallen or not unit.gone
-            models = (f"{model.name} {words.gear(model)}" for model in unit.models)
+            models = (f"{model.name} {views.gear(model)}" for model in unit.models)
             return words.has(
                 " ".join([unit.name, armies[unit.army_id], unit.standing, *unit.abilities, *models]), wanted
             )
@@ -96,41 +95,41 @@ class RosterPage(Page):
             self.list.go(ids.index(target))
 
     def _flags(self, unit: Unit) -> str:
-        can_buy = (
-            unit.exp > 0 and unit.kind != "troop" and any(not offer.refusal for offer in self.campaign.offers(unit.id))
-        )
-        return self._due.get(unit.id, "") + "+" * can_buy
+        due = self._due.get(unit.id, "")
+        may_have_offers = unit.exp > 0 and unit.kind != "troop"
+        can_buy = may_have_offers and any(not offer.refusal for offer in self.campaign.offers(unit.id))
+        return f"{due}+" if can_buy else due
 
     def action_open(self) -> None:
         if isinstance(row := self.list.current, Unit):
-            self.app.home.show_unit(row.id)
+            self.host.home.show_unit(row.id)
         elif row:
-            enlisting.add_unit(self.app, {"army": self.given["army"]})
+            enlisting.add_unit(self.host, {"army": self.given["army"]})
 
     def action_spend(self) -> None:
         if isinstance(row := self.list.current, Unit):
-            advancing.spend(self.app, row)
+            advancing.spend(self.host, row)
 
     def action_add(self) -> None:
-        commands.offer(self.app, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:])
+        commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:])
 
     def action_edit(self) -> None:
-        commands.offer(self.app, "Edit", commands.EDIT)
+        commands.offer(self.host, "Edit", commands.EDIT)
 
     def action_order(self) -> None:
         def sort(order: str) -> None:
             self.order = order
             self.reload()
             self.list.go(0)
-            self.app.say(f"Sorted by {order}.")
+            self.host.say(f"Sorted by {order}.")
 
         orders = [*ORDERS, *self.campaign.state().rules.stats]
-        self.app.push_screen(Pick("Sort by", [Option(order, partial(sort, order)) for order in orders]))
+        self.host.push_screen(Pick("Sort by", [Option(order, partial(sort, order)) for order in orders]))
 
     def action_fallen(self) -> None:
         self.fallen = not self.fallen
         self.reload()
-        self.app.say(f"Units whose careers are over are {'shown' if self.fallen else 'hidden'}.")
+        self.host.say(f"Units whose careers are over are {'shown' if self.fallen else 'hidden'}.")
 
     def action_find(self) -> None:
         self.search.display = True

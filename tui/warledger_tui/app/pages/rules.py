@@ -1,5 +1,7 @@
 """The house rules, and the settings behind them."""
 
+from typing import NamedTuple
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -12,7 +14,10 @@ from warledger_tui.app.flows import reference
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
 
-Setting = tuple[str, str]
+
+class Setting(NamedTuple):
+    key: str
+    value: str
 
 
 class RulesPage(Page):
@@ -33,7 +38,7 @@ class RulesPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.main = self.list = Lines(
-            self._row, header=lambda width: self._row(("Setting", "Value"), width), chosen=self.action_change
+            self._row, header=lambda width: self._row(Setting("Setting", "Value"), width), chosen=self.action_change
         )
         self.book = Static()
         self._rules: RuleSet | None = None
@@ -44,28 +49,27 @@ class RulesPage(Page):
     def reload(self) -> None:
         if (rules := self.campaign.state().rules) is not self._rules:
             self._rules = rules
-            settings = sorted(
-                reports.rule_values(rules).items(), key=lambda item: item[0].startswith(("name", "stats."))
-            )
-            self.list.show(settings)
+            settings = [Setting(key, value) for key, value in reports.rule_values(rules).items()]
+            # Those that a club seldom changes go last.
+            self.list.show(sorted(settings, key=lambda setting: setting.key.startswith(("name", "stats."))))
             self.book.update(tables.rulebook(reports.rulebook(rules)))
 
     @staticmethod
     def _row(setting: Setting, width: int) -> Text:
-        return columns(width, (setting[0], 36), (setting[1], 0))
+        return columns(width, (setting.key, 36), (setting.value, 0))
 
     def action_change(self) -> None:
         if setting := self.list.current:
-            reference.set_rule(self.app, {"key": setting[0], "value": setting[1]})
+            reference.set_rule(self.host, {"key": setting.key, "value": setting.value})
 
     def action_other(self) -> None:
-        reference.set_rule(self.app, {})
+        reference.set_rule(self.host, {})
 
     def action_adopt(self) -> None:
-        reference.adopt_rules(self.app)
+        reference.adopt_rules(self.host)
 
     def action_catalogue(self) -> None:
-        reference.show_catalogue(self.app)
+        reference.show_catalogue(self.host)
 
     def action_import(self) -> None:
-        reference.import_catalogue(self.app)
+        reference.import_catalogue(self.host)

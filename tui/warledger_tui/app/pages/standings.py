@@ -39,7 +39,7 @@ class StandingsPage(Page):
             return
         dates = " ".join(f"{key} {value}" for key, value in self.season.items())
         found = tables.standings(warledger.standings(state, **self.season))
-        self.tables.update(tables.stack(*[tables.text(f"Battles {dates}", "bold yellow")] * bool(dates), found))
+        self.tables.update(tables.stack(tables.text(f"Battles {dates}", "bold yellow"), found) if dates else found)
 
     def action_season(self) -> None:
         def submit(form: Form) -> None:
@@ -50,13 +50,13 @@ class StandingsPage(Page):
             self.reload()
 
         fields = [Field("since", "First day", "such as 2026-01-01; or none"), Field("until", "Last day")]
-        self.app.push_screen(Form("A season", fields, submit, verb="Show", given=self.season))
+        self.host.push_screen(Form("A season", fields, submit, verb="Show", given=self.season))
 
     def action_battles(self) -> None:
         state = self.campaign.state()
 
         def show(battle: warledger.Battle) -> None:
-            self.app.push_screen(Ask("As fielded", layout.battle(state, battle)))
+            self.host.push_screen(Ask("As fielded", layout.battle(state, battle)))
 
-        options = [Option(f"{b.date} {b.name}", partial(show, b), b.result) for b in reversed(state.battles)]
-        self.app.push_screen(Pick("Battles", options))
+        options = [Option(f"{one.date} {one.name}", partial(show, one), one.result) for one in reversed(state.battles)]
+        self.host.push_screen(Pick("Battles", options))

@@ -1,20 +1,16 @@
 """What is needed during a game: the open battles, and the calculators."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from warledger_tui.app import commands
-from warledger_tui.app.commands import Command
+from warledger_tui.app.flows import commands
+from warledger_tui.app.host import Host
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.menu import Menu
-
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
+from warledger_tui.app.widgets.menu import Command, Menu
 
 
-def _resume(battle: str, app: "Warledger") -> None:
+def _resume(battle: str, app: Host) -> None:
     app.home.show_live(battle)
 
 
@@ -33,7 +29,8 @@ class TablePage(Page):
 
     def reload(self) -> None:
         state = self.campaign.state()
-        playing = [Command(b.name, b.result, partial(_resume, b.id)) for b in state.battles if b.status == "open"]
+        still_open = (battle for battle in state.battles if battle.status == "open")
+        playing = [Command(battle.name, battle.result, partial(_resume, battle.id)) for battle in still_open]
         tools = (
             (*commands.FORTY_K, *commands.WARZONE) if state.rules.shooting else (*commands.WARZONE, *commands.FORTY_K)
         )

@@ -59,12 +59,12 @@ class TodoPage(Page):
 
     def action_settle(self) -> None:
         if task := self.list.current:
-            self.app.safely(lambda: correcting.settle(self.app, task))
+            self.host.safely(lambda: correcting.settle(self.host, task))
 
     def action_sheet(self) -> None:
         if self.given:
-            self.app.home.show_unit(self.given["unit"])
+            self.host.home.show_unit(self.given["unit"])
 
     def action_entry(self) -> None:
         if task := self.list.current:
-            self.app.home.show_entry(task.ref)
+            self.host.home.show_entry(task.ref)

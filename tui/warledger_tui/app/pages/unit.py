@@ -1,5 +1,6 @@
 """One unit: each figure, the trail behind it, and its career."""
 
+from rich.bar import Bar
 from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
@@ -7,17 +8,18 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from warledger import Milestone, Model, Step, Unit
-from warledger_tui import layout, words
-from warledger_tui.app import commands
+from warledger import Milestone, Model, Step, Unit, views
+from warledger.views import FigureRow, TrailRow
+from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
-from warledger_tui.app.flows import advancing, amending, correcting
+from warledger_tui.app.flows import advancing, amending, commands, correcting
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.chart import captions, chart
-from warledger_tui.app.widgets.lines import Lines, columns
-from warledger_tui.tables import stack, text
+from warledger_tui.app.widgets.lines import Cell, Lines, columns
+from warledger_tui.tables import stack, table, text
 
-LONG_NAMES = {"exp": "Experience", "abilities": "HSAs, powers"}
+WIDE_TRAIL = 70  # Columns. Past this, each step shows its rule.
+RULE_WIDTH = 22
 
 
 class UnitPage(Page):
@@ -63,6 +65,11 @@ class UnitPage(Page):
         assert self.unit
         return self.unit.models[self.kind % len(self.unit.models)]
 
+    @property
+    def selected(self) -> Step | None:
+        row = self.trail.current
+        return row.step if row else None
+
     def aim(self, target: object) -> None:
         self.unit_id, self.kind, self.figures.cursor = str(target), 0, 0
         self.reload()
@@ -74,11 +81,11 @@ class UnitPage(Page):
             self.heading.update("This unit is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
             self.figures.show(())
         else:
-            which = f"{words.model_name(self.model)} ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
-            carries = ", ".join(filter(None, (words.gear(self.model), *unit.abilities)))
-            second = " · ".join(filter(None, (which * (unit.kind == "troop"), carries)))
-            self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {words.about(unit)}\n{second}")))
-            self.figures.show(list(unit.figures(self.model) | unit.tallies()))
+            which = f"{views.model_name(self.model)} ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
+            carries = ", ".join(filter(None, (views.gear(self.model), *unit.abilities)))
+            second = " · ".join(filter(None, (which if unit.kind == "troop" else "", carries)))
+            self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {views.about(unit)}\n{second}")))
+            self.figures.show(views.figure_rows(self.campaign.state(), unit, self.model))
         self._explain()
         self._chart()
 
@@ -88,35 +95,36 @@ class UnitPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "model" or (self.unit is not None and len(self.unit.models) > 1)
 
-    def _figure(self, figure: str, width: int) -> Text:
-        assert self.unit
-        name = LONG_NAMES.get(figure) or self.campaign.state().rules.stat_names().get(figure, "")
-        value = words.shown((self.unit.tallies() | self.unit.figures(self.model)).get(figure))
-        value = "…" if figure in ("equipment", "abilities") else value
-        shown = text(f"{value}*", "green") if self.model.raised(figure) else text(f"{value} ")
-        label = Text.assemble(text(f"{words.title(figure):<3} ", "bold"), text(name * (name != figure), "dim"))
+    @staticmethod
+    def _figure(row: FigureRow, width: int) -> Text:
+        value = "…" if row.figure in ("equipment", "abilities") else row.value
+        shown = text(f"{value}*", "green") if row.raised else text(f"{value} ")
+        label = Text.assemble(text(f"{row.title:<3} ", "bold"), text(row.long_name, "dim"))
         return columns(width, (label, 0), (shown, -min(13, shown.cell_len + 1)))
 
     def _explain(self) -> None:
-        figure = self.figures.current
-        steps = self.campaign.why(self.unit.id, figure, model=self.model.id) if self.unit and figure else ()
-        self.trail.show(steps, len(steps) - 1)
+        row = self.figures.current
+        steps = self.campaign.why(self.unit.id, row.figure, model=self.model.id) if self.unit and row else ()
+        self.trail.show(views.trail_rows(steps), len(steps) - 1)
         self._describe()
 
     def _trail_heads(self, width: int) -> Text:
-        return text(f"How {words.title(self.figures.current or 'it')} came to be")
+        row = self.figures.current
+        return text(f"How {row.title if row else 'it'} came to be")
 
-    def _step(self, step: Step, width: int) -> Text:
-        value = words.shown(step.value)
-        cells = [(f"#{step.ref}", len(str(len(self.campaign))) + 2), (words.step_text(step), 0)]
-        cells += [(words.step_change(step, first=step is self.trail.items[0]), -5)] * (not isinstance(step.value, str))
-        row = columns(width - 22 * (width > 70), *cells, (text(value, "bold"), -min(24, max(5, len(value) + 1))))
-        return row + text(f"  {step.rule}" * (width > 70), "dim")
+    def _step(self, row: TrailRow, width: int) -> Text:
+        cells = [Cell(f"#{row.step.ref}", len(str(len(self.campaign))) + 2), Cell(row.text, 0)]
+        if not isinstance(row.step.value, str):
+            cells.append(Cell(row.change, -5))
+        cells.append(Cell(text(row.value, "bold"), -min(24, max(5, len(row.value) + 1))))
+        if width <= WIDE_TRAIL:
+            return columns(width, *cells)
+        return columns(width - RULE_WIDTH, *cells) + text(f"  {row.step.rule}", "dim")
 
     def _describe(self) -> None:
-        step = self.trail.current
-        note = self.campaign.entry(step.ref).note if step else ""
-        about = f"#{step.ref} {words.step_text(step)} ({step.rule}). {note}" if step else ""
+        row, about = self.trail.current, ""
+        if row:
+            about = f"#{row.step.ref} {row.text} ({row.step.rule}). {self.campaign.entry(row.step.ref).note}"
         self.step.update(text(about), layout=False)
 
     def _chart(self) -> None:
@@ -127,8 +135,8 @@ class UnitPage(Page):
         height, width = max(1, min(4, (self.size.height - 22) // 3)), max(10, self.size.width - 22)
         parts: list[RenderableType] = []
         for label, values, style in (
-            ("Exp", [m.exp for m in career], "cyan"),
-            ("Cost", [m.cost for m in career], "magenta"),
+            ("Exp", [point.exp for point in career], "cyan"),
+            ("Cost", [point.cost for point in career], "magenta"),
         ):
             *upper, base = chart(values, width, height)
             parts += [text(f"{'':5}{line}", style) for line in upper]
@@ -137,7 +145,8 @@ class UnitPage(Page):
                 parts.append(text(f"{'':5}{captions(values, width)}", "dim"))
         if unit.next_rank_exp and not unit.gone:
             share = (unit.exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
-            parts.append(Text.assemble("Next ", "▕", (words.bar(share, 20), "green"), "▏", text(words.next_rank(unit))))
+            bar = Bar(1, 0, share, width=20, color="green", bgcolor="bright_black")
+            parts.append(table(("", "", ""), [("Next", bar, views.next_rank(unit))], tight=True))
         self.career.border_title = f"Career, by battle: fought {unit.battles}, wounds inflicted {unit.wounds}"
         return stack(*parts)
 
@@ -145,8 +154,8 @@ class UnitPage(Page):
         self.screen.set_focus(self.trail if trail else self.figures)
 
     def action_open(self) -> None:
-        if self.screen.focused is self.trail and (step := self.trail.current):
-            self.app.home.show_entry(step.ref)
+        if self.screen.focused is self.trail and (step := self.selected):
+            self.host.home.show_entry(step.ref)
         else:
             self.action_side(1)
 
@@ -155,22 +164,22 @@ class UnitPage(Page):
         self.reload()
 
     def action_undo(self) -> None:
-        if self.screen.focused is self.trail and (step := self.trail.current):
-            correcting.undo(self.app, step.ref)
+        if self.screen.focused is self.trail and (step := self.selected):
+            correcting.undo(self.host, step.ref)
         elif self.unit:
-            correcting.undo_purchase(self.app, self.unit)
+            correcting.undo_purchase(self.host, self.unit)
 
     def action_amend(self) -> None:
-        if self.unit and (step := self.trail.current):
-            amending.amend(self.app, step.ref, self.unit.name)
+        if self.unit and (step := self.selected):
+            amending.amend(self.host, step.ref, self.unit.name)
 
     def action_spend(self) -> None:
         if self.unit:
-            advancing.spend(self.app, self.unit)
+            advancing.spend(self.host, self.unit)
 
     def action_edit(self) -> None:
-        commands.offer(self.app, "Edit", commands.EDIT)
+        commands.offer(self.host, "Edit", commands.EDIT)
 
     def action_details(self) -> None:
         if self.unit:
-            self.app.push_screen(Ask("Details", layout.sheet(self.campaign.state(), self.unit)))
+            self.host.push_screen(Ask("Details", layout.sheet(self.campaign.state(), self.unit)))

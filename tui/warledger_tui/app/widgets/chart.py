@@ -22,4 +22,4 @@ def chart(values: Sequence[int], width: int, height: int) -> list[str]:
 def captions(values: Sequence[int], width: int) -> str:
     """A line with each bar's value under it, if they all fit."""
     fit = len(values) * WIDEST_BAR <= width and all(len(str(value)) < WIDEST_BAR for value in values)
-    return "".join(str(value).center(WIDEST_BAR - 1) + " " for value in values) * fit
+    return "".join(str(value).center(WIDEST_BAR - 1) + " " for value in values) if fit else ""

@@ -1,12 +1,11 @@
 """A list drawn with the Line API, so that only the rows on screen cost anything."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Span, Text
+from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
@@ -19,22 +18,27 @@ T = TypeVar("T")
 GUTTER = 2
 
 
+class Cell(NamedTuple):
+    """`size` is positive to align left, negative to align right, or 0 to take what is left."""
+
+    value: object
+    size: int
+
+
 def columns(width: int, *cells: tuple[object, int]) -> Text:
-    """One row. Each cell has a size: positive to align left, negative to align right, or 0 to take what is left."""
-    spare, parts, spans, length = max(8, width - sum(abs(size) for _, size in cells)), [], list[Span](), 0
+    """One row, from pairs that are as a Cell is."""
+    spare, row = max(8, width - sum(abs(size) for _value, size in cells)), Text()
     for value, size in cells:
-        cell, room = text(value), abs(size) or spare
-        plain = cell.plain.replace("\n", " ").replace("\t", " ")
-        if cell_len(plain) > room:
-            plain = set_cell_size(plain, room - 1) + "…"
-        padding = " " * (room - cell_len(plain))
-        start = length + len(padding) * (size < 0)
-        for first, last, style in (Span(0, len(plain), cell.style), *cell.spans):
-            if style and first < len(plain):
-                spans.append(Span(start + first, start + min(last, len(plain)), style))
-        parts.append(padding + plain if size < 0 else plain + padding)
-        length += len(parts[-1])
-    return Text("".join(parts), spans=spans)
+        cell, room = text(value).copy(), abs(size) or spare
+        cell.plain = cell.plain.replace("\n", " ").replace("\t", " ")
+        cell.truncate(room, overflow="ellipsis")
+        padding = " " * (room - cell.cell_len)
+        # The padding is added apart, so that it does not take the cell's style.
+        if size < 0:
+            row.append(padding).append_text(cell)
+        else:
+            row.append_text(cell).append(padding)
+    return row
 
 
 class Lines(ScrollView, Generic[T], can_focus=True):
@@ -73,15 +77,22 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         return self.items[self.cursor] if self.items else None
 
     @property
+    def _header_height(self) -> int:
+        return 1 if self.header else 0
+
+    @property
     def room(self) -> int:
-        return max(1, self.scrollable_content_region.height - bool(self.header))
+        return max(1, self.scrollable_content_region.height - self._header_height)
 
     def show(self, items: Sequence[T], cursor: int | None = None, *, afresh: bool = True) -> None:
         """Without `afresh`, a row that has the same `identity` as one already drawn is not drawn again."""
         self.items = items
         self.cursor = max(0, min(len(items) - 1, self.cursor if cursor is None else cursor))
-        self.virtual_size = Size(0, max(1, len(items)) + bool(self.header))
-        self.redraw() if afresh else self.refresh()
+        self.virtual_size = Size(0, max(1, len(items)) + self._header_height)
+        if afresh:
+            self.redraw()
+        else:
+            self.refresh()
         self._reveal()
 
     def identity(self, index: int) -> Hashable:
@@ -127,9 +138,9 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         self._reveal()
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is None or offset.y < bool(self.header):
+        if (offset := event.get_content_offset(self)) is None or offset.y < self._header_height:
             return
-        index = self.scroll_offset.y + offset.y - bool(self.header)
+        index = self.scroll_offset.y + offset.y - self._header_height
         if index == self.cursor and self.items:
             self.chosen()
         elif index < len(self.items):
@@ -144,13 +155,13 @@ class Lines(ScrollView, Generic[T], can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         width, plain, heading, cursor = self._look
-        index = self.scroll_offset.y + y - bool(self.header)
+        index = self.scroll_offset.y + y - self._header_height
         if self.header and y == 0:
             if None not in self._strips:
                 self._strips[None] = self._strip(self.header(width - GUTTER), heading)
             return self._strips[None]
         if index >= len(self.items):
-            return self._strip(text(self.empty * (index == 0), "italic"), plain)
+            return self._strip(text(self.empty if index == 0 else "", "italic"), plain)
         key = self.identity(index), (selected := index == self.cursor and self.can_focus)
         if key not in self._strips:
             row = self.draw(self.items[index], width - GUTTER)

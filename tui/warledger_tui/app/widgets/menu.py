@@ -1,22 +1,26 @@
 """A list of things to do."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.binding import Binding
 
-from warledger_tui.app.commands import Command
+from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
-if TYPE_CHECKING:
-    from warledger_tui.app.main import Warledger
+
+class Command(NamedTuple):
+    title: str
+    about: str
+    run: Callable[[Host], object]
 
 
 class Menu(Lines[Command | str]):
     """A row that is text is a heading."""
 
-    app: "Warledger"
     BINDINGS = [Binding("enter", "run", "Open")]
 
     def __init__(self) -> None:
@@ -34,4 +38,5 @@ class Menu(Lines[Command | str]):
 
     def action_run(self) -> None:
         if isinstance(row := self.current, Command):
-            self.app.safely(lambda: row.run(self.app))
+            host = host_of(self)
+            host.safely(partial(row.run, host))

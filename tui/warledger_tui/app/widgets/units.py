@@ -1,14 +1,12 @@
 """Armies and their units, as the roster and the replay both draw them."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain
 
 from rich.text import Text
 
-from warledger import Army, Change, Model, State, Unit
-from warledger_tui import words
+from warledger import Army, Change, Model, State, Unit, views
 from warledger_tui.app.widgets.lines import Lines, columns
-from warledger_tui.tables import text
+from warledger_tui.tables import stat_cell, text
 
 Row = Army | Unit | tuple[Unit, Model]
 CHANGED = "bold reverse"
@@ -23,7 +21,8 @@ def rows_of(state: State, units: Iterable[Unit], *, grouped: bool = True, empty_
         group.append(unit)
         for model in unit.models[1:]:
             group.append((unit, model))
-    return [*chain.from_iterable(group for group in groups.values() if len(group) > grouped or empty_armies)]
+    heading = 1 if grouped else 0
+    return [row for group in groups.values() if len(group) > heading or empty_armies for row in group]
 
 
 class UnitLines(Lines[Row]):
@@ -48,7 +47,7 @@ class UnitLines(Lines[Row]):
         self.redraw()
         for stat in state.rules.stat_names():
             values = {stat, *{model.stats.get(stat) for model in models}}
-            self.stats[stat] = min(WIDEST_STAT, max(len(words.shown(value)) for value in values)) + 1
+            self.stats[stat] = min(WIDEST_STAT, max(len(views.shown(value)) for value in values)) + 1
 
     def highlight(self, changes: Sequence[Change]) -> None:
         self.changed = {(change.id, change.model, change.figure) for change in changes}
@@ -61,7 +60,7 @@ class UnitLines(Lines[Row]):
     def _line(self, width: int, flags: object, name: object, stats: Iterable[object], rest: Sequence[object]) -> Text:
         exp, standing, cost, held = rest
         spare = width - 43 - sum(self.stats.values())
-        gap = int(spare >= len(self.stats))
+        gap = 1 if spare >= len(self.stats) else 0
         cells = [
             (flags, 2),
             (name, 0),
@@ -85,16 +84,12 @@ class UnitLines(Lines[Row]):
         kind = model.name if len(unit.models) > 1 else None
 
         def cell(value: object, *figures: str, of: str | None = None, style: str = "") -> Text:
-            moved = any((unit.id, of, figure) in self.changed for figure in figures)
-            return text(value, CHANGED if moved else "dim" if unit.gone else style)
+            if any((unit.id, of, figure) in self.changed for figure in figures):
+                return text(value, CHANGED)
+            return text(value, "dim" if unit.gone else style)
 
         stats = [
-            cell(
-                words.stat(model, stat) + " " * (not model.raised(stat)),
-                stat,
-                of=kind,
-                style="green" * model.raised(stat),
-            )
+            cell(stat_cell(model, stat), stat, of=kind, style="green" if model.raised(stat) else "")
             for stat in self.stats
         ]
         if row is not unit:

@@ -1,0 +1,176 @@
+"""From the actions of one call to the parts of one entry."""
+
+import contextlib
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from msgspec.structs import replace
+
+from warledger import _clock
+from warledger import events as ev
+from warledger._campaign.ledger import Ledger
+from warledger._engine.context import Context, Original
+from warledger._engine.drafts import new_record, next_id
+from warledger._engine.projection import Projection, Trial
+from warledger._features.corrections import amendments
+from warledger._features.deciders import ACTIONS, WAYS_BACK
+from warledger._file import writer
+from warledger._file.lines import Record
+from warledger._history.declared import Place
+from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
+from warledger._values.errors import InputError, Refusal
+from warledger._values.history import Ref
+from warledger._values.sources import Progress
+from warledger.actions import AnyAction
+from warledger_rules.values import counted
+
+
+class Decider:
+    """Decides one entry. Each action has a context, which keeps what it found wrong.
+
+    An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile.
+    """
+
+    def __init__(self, ledger: Ledger, date: dt.date | None, progress: Progress | None, *, is_waiving: bool) -> None:
+        self._ledger, self._projection = ledger, ledger.projection
+        self._date, self._progress, self._is_waiving = date, progress, is_waiving
+        self._latest_ref = len(self._projection.records)
+        self.contexts: list[Context] = []
+
+    def new_entry(self, asked: Sequence[AnyAction]) -> Record | None:
+        """None if none of the actions changes anything."""
+        parts = []
+        with contextlib.ExitStack() as trials:
+            for index, action in enumerate(asked):
+                with _numbered(index, len(asked)):
+                    events = self._decide(action, None)
+                    if len(asked) > 1:
+                        self.contexts[-1].raise_problems()
+                    if events and index < len(asked) - 1:
+                        trials.callback(self._try(self._draft((events,), self._date)).take_back)
+                if events:
+                    parts.append(events)
+        return self._draft(tuple(parts), self._date) if parts else None
+
+    def amendment(self, original: Record, asked: Sequence[AnyAction]) -> Record | None:
+        """None if the entry already says just that."""
+        latest = self._projection.order.corrections.amended.get(original.id, original)
+        stated = tuple(map(without_waivers, stated_parts(latest)))
+        known, date = _known_parts(self._projection, original), self._date or latest.date
+        parts = list(stated)
+        with contextlib.ExitStack() as trials:
+            for index, action in self._paired(original, known, asked).items():
+                with _numbered(index, len(asked)):
+                    events = self._decide(action, Original(original, index, known[index]))
+                    if not events:
+                        continue
+                    events = amendments.in_place_of_the_original(self.contexts[-1], events)
+                    if Counter(events) != Counter(known[index]):
+                        parts[index] = events
+                    if len(asked) > 1:
+                        self.contexts[-1].raise_problems()
+                        trials.callback(self._try(self._draft(tuple(parts), date, original)).take_back)
+        if date != latest.date:
+            for part in parts:
+                self._check_date(part)
+        elif tuple(parts) == stated:
+            return None
+        return self._draft(tuple(parts), date, original)
+
+    def _paired(self, original: Record, known: Parts, asked: Sequence[AnyAction]) -> dict[int, AnyAction]:
+        """Which part each action replaces: all of them in turn, or the only one of its kind."""
+        ref = self._projection.order.refs[original.id]
+        kinds = [self._projection.features.kind_of(part) for part in known]
+        if len(asked) == 1 and len(known) > 1:
+            fitting = [index for index, kind in enumerate(kinds) if kind in ACTIONS[type(asked[0])].kinds]
+            if len(fitting) == 1:
+                return {fitting[0]: asked[0]}
+        if len(asked) != len(known):
+            text = f"#{ref} has {counted(len(known), 'action')}, and it is not clear which is being amended"
+            raise InputError(text, hint="Give one action for each, in turn, or undo it.")
+        for kind, action in zip(kinds, asked, strict=True):
+            about = ACTIONS[type(action)]
+            if kind not in about.kinds and not about.is_correction:
+                wanted = about.kinds[0]
+                raise InputError(
+                    f"#{ref} is of kind {kind}, and cannot be amended into one of kind {wanted}. Undo it instead"
+                )
+        if len(asked) == 1:
+            return {0: asked[0]}
+        # A part that is given back as it came is left as it is, so that it is not held to today's catalogue.
+        as_they_are = actions_of(self._projection, original.id)
+        return {index: action for index, action in enumerate(asked) if action != as_they_are[index]}
+
+    def _decide(self, action: AnyAction, amending: Original | None) -> Events:
+        context = Context(self._projection, amending, self._date)
+        context.progress, context.is_waiving = self._progress, self._is_waiving
+        context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost
+        self.contexts.append(context)
+        events = tuple(ACTIONS[type(action)].decide(context, action))
+        if events and self._date:
+            self._check_date(events)
+        return events
+
+    def _check_date(self, part: Events) -> None:
+        features = self._projection.features
+        about = features.type_of(part)
+        if not about.takes_date:
+            text = f"this {features.kind_of(part)} has a place of its own in the history, so it takes no date"
+            raise InputError(text)
+        if self._date and self._date > _clock.today() and about.place is not Place.RULE_CHANGE:
+            raise InputError(f"{self._date} is in the future")
+
+    def _draft(self, parts: Parts, date: dt.date | None, amending: Record | None = None) -> Record:
+        order, events = self._projection.order, joined(parts)
+        if amending:
+            events = (ev.EntryAmended(amending.id, cast("tuple[ev.Action, ...]", events)),)
+        # Format 1 cannot say that a change waits for each recorder's own day, in whichever copy it meets them.
+        waits = date is not None and date > _clock.today()
+        return replace(
+            new_record(next_id(order, self._date), order.heads, events),
+            format=2 if waits else 1,
+            date=date,
+            parts=tuple(map(len, parts)) if len(parts) > 1 else (),
+        )
+
+    def _try(self, draft: Record) -> Trial:
+        return self._projection.add([writer.as_written(replace(draft, format=2))])
+
+
+@contextlib.contextmanager
+def _numbered(index: int, count: int) -> Iterator[None]:
+    """Says which action of a batch a problem is in."""
+    try:
+        yield
+    except (InputError, Refusal) as error:
+        if count == 1:
+            raise
+        place = f"action {index + 1}"
+        problems = (replace(found, where=", ".join(filter(None, [place, found.where]))) for found in error.problems)
+        raise type(error)(*problems, hint=error.hint) from None
+
+
+def _known_parts(projection: Projection, record: Record) -> Parts:
+    """What each part says now. One that only repeats another copy's entry is given as it was stated."""
+    order, features = projection.order, projection.features
+    known = map(without_waivers, order.parts(record))
+    stated = map(without_waivers, order.corrections.parts(record))
+    return tuple(
+        part if part and not features.type_of(part).is_preamble else as_stated
+        for part, as_stated in zip(known, stated, strict=True)
+    )
+
+
+def actions_of(projection: Projection, ref: Ref) -> tuple[AnyAction, ...]:
+    """The way back from an entry to the actions that say what it says now."""
+    record = projection.stating_entry(ref)
+    number = projection.order.refs[record.id]
+    if number == 1:
+        raise InputError("the first entry starts the campaign, and no action records it")
+    if correction_in(record):
+        raise InputError(f"#{number} is a correction, so it can be undone but not amended")
+    context = Context(projection)
+    parts = _known_parts(projection, record)
+    return tuple(WAYS_BACK[type(projection.features.main_event(part))](context, part) for part in parts)

@@ -1,0 +1,61 @@
+"""A `key` makes an action safe to send again: it is recorded once, however often it comes."""
+
+import hashlib
+from collections.abc import Sequence
+from operator import attrgetter
+
+import msgspec
+from msgspec.structs import replace
+
+from warledger._engine import summary
+from warledger._engine.projection import Projection
+from warledger._file.lines import RetryKey
+from warledger._input import files, scalars
+from warledger._input.rulesets import preset_named
+from warledger._values.errors import InputError, Problem
+from warledger._values.history import Receipt
+from warledger._values.sources import File
+from warledger.actions import AdoptRules, AnyAction
+
+
+def with_file_read(action: AnyAction) -> AnyAction:
+    """A file is read once, so that what is recorded is what the key stands for."""
+    source = getattr(action, "source", None)
+    is_preset = isinstance(action, AdoptRules) and preset_named(source)
+    return replace(action, source=files.with_data(source)) if files.is_file(source) and not is_preset else action
+
+
+def retry_key(name: object, asked: Sequence[AnyAction], date: object, amends: str | None) -> RetryKey:
+    try:
+        said = msgspec.json.encode([list(map(_with_nameless_file, asked)), date, amends], order="sorted")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"this cannot be recorded: {error}") from error
+    return RetryKey(_name(name), hashlib.sha256(said).hexdigest()[:32])
+
+
+def _with_nameless_file(action: AnyAction) -> AnyAction:
+    """A file counts by what is in it, since a retry may save the same upload under another name."""
+    source = getattr(action, "source", None)
+    return replace(action, source=replace(source, name="")) if isinstance(source, File) else action
+
+
+def _name(given: object) -> str:
+    """Keys are compared exactly, so one that would be tidied as a name is, and so meet another, is refused."""
+    name = scalars.text(given)
+    if not name or (isinstance(given, str) and name != given):
+        raise InputError(f"a key is from 1 to 200 plain characters, with no spare spaces, not {scalars.shown(given)}")
+    return name
+
+
+def first_receipt(projection: Projection, key: RetryKey) -> Receipt | None:
+    """The receipt for a retry, or None if the key is new. A key stays used after an undo."""
+    used = [record for record in projection.records if record.key and record.key.name == key.name]
+    if not used:
+        return None
+    # Two copies that have since been merged may each have used it.
+    same = [record for record in used if record.key == key]
+    first = summary.entry(projection, projection.order.refs[min(same or used, key=attrgetter("id")).id])
+    if not same:
+        text = f'the key "{key.name}" was used for another action, #{first.ref}: {first.summary}'
+        raise InputError(Problem(text, option="key"))
+    return Receipt(first.ref, first.summary, False, kind=first.kind, targets=first.targets, id=first.id)

@@ -1,1 +1,0 @@
-"""From what someone asks for to the events that record it. The fold then says whether the rules allow them."""

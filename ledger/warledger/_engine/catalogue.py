@@ -1,0 +1,80 @@
+"""Looking up the profiles and items that an action names."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from warledger._input import scalars
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger_rules import gear
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, Item, listed, name_key
+
+
+class Gear(NamedTuple):
+    """A weapon or a piece of equipment: as it is carried, with any options and their points, and without them."""
+
+    carried: Item
+    plain: Item
+
+
+class Catalogue:
+    def __init__(self, rules: RuleSet, items: Iterable[Item]) -> None:
+        self._rules = rules
+        self._by_name: dict[str, list[Item]] = {}
+        for item in items:
+            self._by_name.setdefault(name_key(item.name), []).append(item)
+
+    def item(self, name: str) -> Item | None:
+        return next((item for item in self._by_name.get(name_key(name), ()) if item.kind != "profile"), None)
+
+    def profile(self, name: str, faction: str) -> Item | None:
+        profiles = [item for item in self._by_name.get(name_key(name), ()) if item.kind == "profile"]
+        profiles = [item for item in profiles if name_key(item.faction) == name_key(faction)] or profiles
+        if len(profiles) > 1:
+            factions = listed((item.faction or "no faction" for item in profiles), "and")
+            raise InputError(f"the catalogue has a {name} for {factions}. Give the army one of those factions")
+        return profiles[0] if profiles else None
+
+    def names(self, *kinds: str) -> list[str]:
+        return [item.name for items in self._by_name.values() for item in items if item.kind in kinds]
+
+    def weapon(self, name: str) -> Item:
+        """One that a model has or a profile lists, without its options, and with its tags if it is catalogued."""
+        plain, _options = gear.without_options(name)
+        return self.item(plain) or Item(plain, "weapon", 0)
+
+    def gear(self, text: str, kind: Literal["weapon", "equipment"], *, priced: bool) -> Gear:
+        """Reads "Mandible", "Mandible=9" or "Mandible + slugs". Unless it is to be `priced`, it need not be known."""
+        name, equals, points = scalars.name(text).rpartition("=")
+        has_points = (
+            equals and name.strip() and not self.item(text) and (priced or scalars.as_whole(points) is not None)
+        )
+        if not has_points:
+            name, points = scalars.name(text), ""
+        name, options = (name.strip(), ()) if self.item(name) else gear.without_options(name.strip())
+        known = self.item(name)
+        if known is None and priced and not points:
+            error = unknown("weapon or equipment", name, self.names("weapon", "equipment"))
+            raise InputError(f'{error} Give its points as "{name}=N", or import a catalogue')
+        if known and known.kind == "hsa":
+            raise InputError(f"{known.name} is an HSA, not {'a weapon' if kind == 'weapon' else 'equipment'}")
+        listed_cost = known.cost if known else 0
+        cost = scalars.whole(points) if points else listed_cost
+        plain = Item(known.name, known.kind, cost, known.tags) if known else Item(name, kind, cost)
+        # Uncatalogued gear that the sheet has already priced, as in an exported army, has no tags to check.
+        total = gear.shotgun_cost(self._rules, plain, options) if known or priced else cost
+        if isinstance(total, Breach):
+            raise InputError(f"{total.text} ({total.rule})")
+        return Gear(Item(gear.with_options(plain.name, options), plain.kind, total, plain.tags), plain)
+
+    def as_typed(self, item: Item) -> str:
+        """The text that `gear` reads as this item, at these points."""
+        plain, options = gear.without_options(item.name)
+        if self.item(item.name) or not options:
+            return f"{item.name}={item.cost}"
+        # The points that are typed are the bare weapon's, and its options add a percentage to them.
+        for points in range(item.cost, -1, -1):
+            if gear.shotgun_cost(self._rules, Item(plain, item.kind, points, item.tags), options) == item.cost:
+                return f"{item.name}={points}"
+        return f"{item.name}={item.cost}"

@@ -1,0 +1,182 @@
+"""Before and after, figure by figure."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from operator import is_not
+from typing import Any, TypeVar
+
+import msgspec
+
+from warledger._engine.projection import Projection, Trial
+from warledger._engine.versions import Versions
+from warledger._values.history import Change
+from warledger._values.state import Army, Battle, Fielded, Model, State, Unit
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.settings import as_data, leaves
+from warledger_rules.values import Item, item_key
+
+T = TypeVar("T")
+WithId = TypeVar("WithId", bound=Army | Battle | Unit)
+Compare = Callable[[T | None, T | None], Iterable[Change]]
+Figures = Mapping[str, Any]
+UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities")
+
+
+def _shown(value: object) -> int | str | None:
+    if value is None or (isinstance(value, int | str) and not isinstance(value, bool)):
+        return value
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return msgspec.json.encode(value).decode().strip('"')
+
+
+def _moved(subject: str, thing: str | None, old: Figures, new: Figures, model: str | None = None) -> Iterator[Change]:
+    for figure in {**new, **old}:
+        if old.get(figure) != new.get(figure):
+            yield Change(subject, figure, _shown(old.get(figure)), _shown(new.get(figure)), model, thing)
+
+
+def _came_or_went(subject: str, kind: str, about: str, thing: str | None, *, came: bool) -> Change:
+    return Change(subject, kind, None if came else about, about if came else None, None, thing)
+
+
+def _fields(thing: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(thing, name) for name in names}
+
+
+def _in_brief(unit: Unit) -> str:
+    about, model = [unit.kind, f"{unit.cost} points"], unit.models[0]
+    if unit.exp:
+        about.append(f"{unit.exp} Exp")
+    if raised := [f"{stat} {value}" for stat, value in model.stats.items() if model.raised(stat)]:
+        about.append(f"now {', '.join(raised)}")
+    return ", ".join(about)
+
+
+def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
+    if old is None or new is None:
+        for unit in filter(None, (old, new)):
+            yield _came_or_went(unit.name, "unit", _in_brief(unit), unit.id, came=old is None)
+        return
+    for figure in UNIT_FIGURES:
+        if (before := getattr(old, figure)) != (after := getattr(new, figure)):
+            yield Change(new.name, figure, _shown(before), _shown(after), None, new.id)
+    if len(old.choices) != len(new.choices):
+        yield Change(new.name, "open choices", len(old.choices), len(new.choices), None, new.id)
+    if old.models is not new.models:
+        yield from _model_changes(old, new)
+
+
+def _model_changes(old: Unit, new: Unit) -> Iterator[Change]:
+    def figures(model: Model | None) -> Figures:
+        if model is None:
+            return {}
+        found = {**model.stats, **_fields(model, "count", "weapons", "shield")}
+        return {**found, "name": model.name} if new.kind == "troop" else found
+
+    olds, news = {model.id: model for model in old.models}, {model.id: model for model in new.models}
+    for key, model in (olds | news).items():
+        which = model.name if len(new.models) > 1 else None
+        yield from _moved(new.name, new.id, figures(olds.get(key)), figures(news.get(key)), which)
+
+
+def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
+    if old and new:
+        shown = "name", "faction", "player"
+        yield from _moved(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
+    elif army := old or new:
+        yield _came_or_went(army.name, "army", "army", army.id, came=old is None)
+
+
+def _scoring_changes(old: Battle, new: Battle) -> Iterator[Change]:
+    """Whose battle it was, and what the same result is worth. Another result shows as that."""
+    before = {army.id: (army, side) for side in old.sides for army in side.armies}
+    for side in new.sides:
+        for army in (army for army in side.armies if army.id in before):
+            old_army, old_side = before[army.id]
+            if old_army.player_id != army.player_id:
+                yield Change(new.name, "player", old_army.player, army.player, army.name, new.id)
+            if (old.status, old_side.won) == (new.status, side.won) and old_side.league_points != side.league_points:
+                yield Change(new.name, "league points", old_side.league_points, side.league_points, army.name, new.id)
+
+
+def _tally(line: Fielded) -> Figures:
+    wounds_left = sum(map(sum, line.health.values()))
+    return {"wounds inflicted": line.wounds, "models lost": sum(line.lost.values()), "Wounds left": wounds_left}
+
+
+def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
+    if not (old and new):
+        for battle in filter(None, (old, new)):
+            yield _came_or_went(battle.name, "battle", battle.result, battle.id, came=old is None)
+        return
+    if old.sides != new.sides or (old.name, old.date, old.points) != (new.name, new.date, new.points):
+        shown = "name", "date", "points", "result"
+        yield from _moved(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
+    if old.sides != new.sides:
+        yield from _scoring_changes(old, new)
+    before = {line.unit.id: line for line in old.units}
+    for line in new.units:
+        was = before.get(line.unit.id)
+        if was and (was.wounds, was.lost, was.health) != (line.wounds, line.lost, line.health):
+            yield from _moved(new.name, new.id, _tally(was), _tally(line), line.unit.name)
+
+
+def _rule_changes(old: RuleSet | None, new: RuleSet | None) -> Iterator[Change]:
+    if old and new:
+        yield from _moved("Rules", None, dict(leaves(as_data(old))), dict(leaves(as_data(new))))
+
+
+def _item_changes(old: Item | None, new: Item | None) -> Iterator[Change]:
+    def figures(item: Item) -> Figures:
+        return {**item.stats, **_fields(item, "kind", "cost", "tags", "weapons")}
+
+    if old and new:
+        yield from _moved(new.name, None, figures(old), figures(new))
+    elif item := old or new:
+        yield _came_or_went(item.name, "item", f"{item.kind}, {item.cost} points", None, came=old is None)
+
+
+def _each(compare: Compare[T], old: Mapping[str, T | None], new: Mapping[str, T], keys: Iterable[str]) -> list[Change]:
+    found: list[Change] = []
+    for key in keys:
+        before, after = old.get(key), new.get(key)
+        if before is not after and before != after:
+            found += compare(before, after)
+    return found
+
+
+def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
+    def moved_in(store: Versions[T], compare: Compare[T]) -> list[Change]:
+        before = trial.before[store]
+        return _each(compare, before, store.now, before)
+
+    world = projection.world
+    return (
+        *moved_in(world.rule_sets, _rule_changes),
+        *moved_in(world.items, _item_changes),
+        *moved_in(world.armies, _army_changes),
+        *moved_in(world.battles, _battle_changes),
+        *moved_in(world.units, _unit_changes),
+    )
+
+
+def _between(compare: Compare[WithId], before: Sequence[WithId], after: Sequence[WithId]) -> list[Change]:
+    # States of one campaign share most of their values, in the same places.
+    differs = list(map(is_not, before, after))
+    old = {thing.id: thing for thing in (*compress(before, differs), *before[len(differs) :])}
+    new = {thing.id: thing for thing in (*compress(after, differs), *after[len(differs) :])}
+    return _each(compare, old, new, old | new)
+
+
+def diff(before: State, after: State) -> tuple[Change, ...]:
+    """Every figure that differs between two states of a campaign."""
+    found = list(_rule_changes(before.rules, after.rules)) if before.rules is not after.rules else []
+    if before.catalogue != after.catalogue:
+        old = {item_key(item): item for item in before.catalogue}
+        new = {item_key(item): item for item in after.catalogue}
+        found += _each(_item_changes, old, new, old | new)
+    found += _between(_army_changes, before.armies, after.armies)
+    found += _between(_battle_changes, before.battles, after.battles)
+    found += _between(_unit_changes, before.units, after.units)
+    return tuple(found)

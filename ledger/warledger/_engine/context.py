@@ -1,0 +1,168 @@
+"""What a decision can see, and where it leaves its problems and warnings."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from warledger import _clock
+from warledger import events as ev
+from warledger._engine.catalogue import Catalogue
+from warledger._engine.projection import Projection
+from warledger._engine.world import END, SHIFT
+from warledger._file.lines import Record
+from warledger._history.declared import created_by
+from warledger._history.order import by_key
+from warledger._history.parts import Events
+from warledger._input.collector import Collector
+from warledger._values.errors import InputError
+from warledger._values.history import Ref
+from warledger._values.names import find, matching, name_or_id, unknown
+from warledger._values.state import Army, Battle, Model, Unit, find_battle
+from warledger.actions import AnyAction
+from warledger_rules.values import Breach, listed, name_key
+
+
+class Original(NamedTuple):
+    """The part of an entry that is being amended, with the events that it has now."""
+
+    record: Record
+    part: int
+    events: Events
+
+
+class NewBreach(NamedTuple):
+    """Of a rule that is checked only when an action is new, so that it never becomes a conflict."""
+
+    breach: Breach
+    where: str
+    unit: str | None
+
+
+class Context(Collector):
+    """`position` is where the new events will go. When amending, what the original made is out of sight."""
+
+    def __init__(self, projection: Projection, amending: Original | None = None, date: dt.date | None = None) -> None:
+        super().__init__()
+        self.projection, self.world, self.amending, self.date = projection, projection.world, amending, date
+        order = projection.order
+        if date:
+            self.position = order.through_day(date) << SHIFT
+            self.rules = projection.rules(self.position)
+        elif amending:
+            slots = (slot for slot in order.slots_of[amending.record.id] if slot.part == amending.part)
+            self.position = order.index(max(slots, key=by_key)) << SHIFT
+            self.rules = projection.rules(self.position)
+        else:
+            to_come = order.to_come_for(_clock.now())
+            self.position = order.less_those_at_the_end(to_come) << SHIFT
+            self.rules = projection.rules_without(to_come)
+        made = list(created_by(self.original_events, order.declarations))
+        self.hidden = {thing.id for thing in made}
+        self._made = {(thing.kind, name_key(thing.name)) for thing in made}
+        # What the recorder fills in. The earlier actions of a batch are on trial, after the `latest_ref`.
+        self.latest_ref = len(projection.records)
+        self.is_waiving = False
+        self.lost_entries: Callable[[], set[str]] = set
+        # What a decision leaves for the recorder.
+        self.breaches: list[NewBreach] = []
+        self.places: dict[str | None, str] = {}  # Where each unit is in the file.
+        self.matches: Mapping[str, str] = {}  # The new name of each thing that an amendment renames.
+        self.hint: Callable[[], str] = str  # What to say if the action is refused.
+
+    @property
+    def original_events(self) -> Events:
+        return self.amending.events if self.amending else ()
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.rules, self.projection.latest_catalogue(self.rules))
+
+    def breach(self, breach: Breach | None, lead: str, where: str = "", unit: str | None = None) -> None:
+        if breach:
+            self.breaches.append(NewBreach(breach.led_by(lead), where, unit))
+
+    def made_before(self, kind: str, name: str) -> bool:
+        """Whether the entry being amended gave this name, which something else may have taken since a renaming."""
+        return (kind, name_key(name)) in self._made
+
+    def record(self, ref: Ref) -> Record:
+        if self.projection.ref(ref) > self.latest_ref:
+            raise InputError(f"there is no entry #{ref}. The refs run from #1 to #{self.latest_ref}")
+        return self.projection.record(ref)
+
+    def units_called(self, name: str) -> list[Unit]:
+        return [unit for unit in self.world.units_called(name_or_id(name), END) if unit.id not in self.hidden]
+
+    def unit(self, name: str) -> Unit:
+        found = self.units_called(name)
+        return found[0] if len(found) == 1 else self.projection.unit(name)
+
+    def unit_then(self, name: str) -> Unit:
+        """The unit as it is just before the new events."""
+        unit = self.unit(name)
+        return self.world.units.before(unit.id, self.position) or unit
+
+    def check_name_is_free(self, name: str, beside: Unit) -> None:
+        if any(other.army_id == beside.army_id for other in self.units_called(name)):
+            raise InputError(f'{beside.army} already has a unit called "{name}"')
+
+    def armies(self) -> list[Army]:
+        return [army for army in self.world.armies.now.values() if army.id not in self.hidden]
+
+    def army(self, name: str) -> Army:
+        return find(self.armies(), name, "army")
+
+    def has_army(self, name: str) -> bool:
+        return bool(matching(self.armies(), name))
+
+    def faction(self, unit: Unit) -> str:
+        return self.world.armies.now[unit.army_id].faction
+
+    def battle(self, name: str | int) -> Battle:
+        return find_battle(tuple(self.world.battles.now.values()), name)
+
+    def battle_label(self, battle: str) -> str:
+        """The name that finds a battle, or its id if another has that name."""
+        name = self.projection.name(battle)
+        return name if len(matching(self.world.battles.now.values(), name)) == 1 else battle
+
+    def stat(self, name: str) -> str:
+        if (stat := self.rules.stat(name)) is None:
+            raise unknown("stat", name, self.rules.stat_names(), list_up_to=40)
+        return stat
+
+
+def which_model(unit: Unit, name: str | None, options: Sequence[Model] | None = None) -> Model:
+    """The model that is named, or the only one that could be meant."""
+    if name:
+        return unit.model(name)
+    options = unit.models if options is None else options
+    if len(options) != 1:
+        raise InputError(f"which model of {unit.name}? Say {listed(model.name for model in options)}")
+    return options[0]
+
+
+class ActionType(Struct, frozen=True):
+    """`decide` gives an action's events, or none if it changes nothing. `kinds` are those of the entry that they make.
+
+    A correction is always an entry of its own, never part of a batch.
+    """
+
+    decide: Callable[[Context, Any], Sequence[ev.Event]]
+    kinds: tuple[ev.EntryKind, ...]
+    is_correction: bool = False
+
+
+class Decisions(Struct, frozen=True):
+    """A feature's other half.
+
+    ways_back: by the type of the main event. Each takes all of one action's events, and gives the action.
+    warnings:  what to say of a new entry's events, once they have been folded in.
+    """
+
+    actions: dict[type, ActionType]
+    ways_back: dict[type, Callable[[Context, Any], AnyAction]] = {}
+    warnings: Callable[[Projection, Events], Iterable[str]] | None = None

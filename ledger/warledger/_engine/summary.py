@@ -1,0 +1,165 @@
+"""Entries and events in words, under the names that things have now."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger._engine.projection import Projection
+from warledger._file.lines import Record
+from warledger._history.battles import battles_in
+from warledger._history.ids import fields_with_ids
+from warledger._history.parts import Events, correction_in, stated_events, stated_parts, without_waivers
+from warledger._values.history import Entry, Part
+from warledger_rules.values import first_few
+
+MOST_PARTS_NAMED = 4
+MOST_DIFFERENCES_NAMED = 4
+
+
+def entry(projection: Projection, ref: int) -> Entry:
+    record, order = projection.records[ref - 1], projection.order
+    undone, amendment = order.corrections.undone, order.corrections.amended.get(record.id)
+    parts = stated_parts(record) if record.parts else ()
+    return Entry(
+        ref=ref,
+        id=record.id,
+        kind=kind_of(projection, record),
+        summary=summary(projection, record),
+        recorded=record.recorded,
+        by=record.by,
+        note=record.note,
+        undone=record.id in undone or _is_reversed(projection, record),
+        undone_by=order.refs.get(undone.get(record.id, "")),
+        amended_by=order.refs[amendment.id] if amendment else None,
+        targets=tuple(order.refs[target] for target in targets_of(record) if target in order.refs),
+        events=record.events,
+        date=record.date or _date_of_its_battle(record),
+        key=record.key.name if record.key else None,
+        parts=tuple(Part(projection.features.kind_of(part), _part_in_words(projection, part)) for part in parts),
+    )
+
+
+def kind_of(projection: Projection, record: Record) -> ev.EntryKind:
+    is_batch = record.parts and not correction_in(record)
+    return "batch" if is_batch else projection.features.kind_of(record.events)
+
+
+def targets_of(record: Record) -> tuple[str, ...]:
+    """The ids of the entries that a correction changes."""
+    correction = correction_in(record)
+    if isinstance(correction, ev.EntryUndone | ev.EntryRedone):
+        return correction.entries
+    return (correction.entry,) if correction else ()
+
+
+def _is_reversed(projection: Projection, record: Record) -> bool:
+    """Whether all that an undo or a redo did has since been put back."""
+    first, undone = record.events[0], projection.order.corrections.undone
+    if type(first) is ev.EntryUndone:
+        return not any(target in undone for target in first.entries)
+    return type(first) is ev.EntryRedone and all(target in undone for target in first.entries)
+
+
+def _date_of_its_battle(record: Record) -> dt.date | None:
+    """The latest, if it reports several."""
+    return max((battle.begun.date for part in stated_parts(record) for battle in battles_in(part)), default=None)
+
+
+def describe(projection: Projection, event: ev.Event) -> str:
+    return projection.features.events[type(event)].describe(projection, event)
+
+
+def summary(projection: Projection, record: Record) -> str:
+    first = record.events[0]
+    text = _own_words(projection, record)
+    if type(first) is ev.EntryAmended:
+        text += f" to: {_stated_in_words(projection, record)}"
+    elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1:
+        target = projection.order.records.get(first.entries[0])
+        text += f": {_own_words(projection, target)}" if target else ""
+    if record.date:
+        text += f", dated {record.date}"
+    if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):
+        text += f" ({changed})"
+    return text
+
+
+def _own_words(projection: Projection, record: Record) -> str:
+    """Without the words of any entry that it corrects."""
+    if correction := correction_in(record):
+        return describe(projection, correction)
+    return _stated_in_words(projection, record)
+
+
+def _stated_in_words(projection: Projection, record: Record) -> str:
+    if not record.parts:
+        return _part_in_words(projection, stated_events(record))
+    return "; ".join(first_few([_part_in_words(projection, part) for part in stated_parts(record)], MOST_PARTS_NAMED))
+
+
+def _part_in_words(projection: Projection, part: Events) -> str:
+    main = projection.features.main_event(part)
+    about = projection.features.events[type(main)]
+    return about.summarise(projection, part) if about.summarise else about.describe(projection, main)
+
+
+def _what_changed(projection: Projection, amendment: Record, original: str) -> str:
+    """How an amendment differs from the one before it, or else from the original."""
+    order = projection.order
+    if original not in order.records:
+        return ""
+    earlier = [other for other in order.corrections.amendments.get(original, ()) if other.id < amendment.id]
+    replaced = earlier[-1] if earlier else order.records[original]
+    old, new = (
+        Counter(without_waivers(order.duplicates.applied((stated_events(record),))[0]))
+        for record in (replaced, amendment)
+    )
+    gone, come = list(old - new), list(new - old)
+    if not gone and not come and replaced.date != amendment.date:
+        return f"was dated {replaced.date}" if replaced.date else "was undated"
+    if len(old) == len(new) == len(gone) == 1 and describe(projection, gone[0]) != describe(projection, come[0]):
+        return f"was: {describe(projection, gone[0])}"
+    return "; ".join(first_few(list(_differences(projection, gone, come)), MOST_DIFFERENCES_NAMED))
+
+
+def _differences(projection: Projection, gone: Sequence[ev.Event], come: Sequence[ev.Event]) -> Iterator[str]:
+    def subject(event: ev.Event) -> object:
+        """Two events of one type that name the same things are two accounts of one fact."""
+        ids = (getattr(event, field) for field in fields_with_ids(type(event)))
+        return type(event), *(thing for thing in ids if isinstance(thing, str))
+
+    unpaired = list(gone)
+    for new in come:
+        old = next((event for event in unpaired if subject(event) == subject(new)), None)
+        if old is None:
+            yield f"added: {describe(projection, new)}"
+            continue
+        unpaired.remove(old)
+        was, now = _figures(old), _figures(new)
+        moved = [key for key in now | was if was.get(key) != now.get(key)]
+        moves = [f"{key} {was.get(key, 'none')} → {now.get(key, 'none')}" for key in moved]
+        if describe(projection, old) != describe(projection, new) or not moves:
+            yield f"{describe(projection, new)}, was: {describe(projection, old)}"
+        else:
+            yield f"{describe(projection, new)}: {', '.join(first_few(moves, MOST_DIFFERENCES_NAMED))}"
+    yield from (f"removed: {describe(projection, event)}" for event in unpaired)
+
+
+def _figures(value: Struct, owner: str = "") -> dict[str, Any]:
+    """What an event holds besides ids, by name. One of several things inside it is told by its own name."""
+    figures: dict[str, Any] = {}
+    for field in value.__struct_fields__:
+        inner = getattr(value, field)
+        structs = [one for one in (inner if isinstance(inner, tuple) else (inner,)) if isinstance(one, Struct)]
+        for struct in structs:
+            figures |= _figures(struct, f"{getattr(struct, 'name', field)} " if len(structs) > 1 else owner)
+        if isinstance(inner, dict):
+            prefix = owner if field == "stats" else f"{owner}{field} "
+            figures |= {f"{prefix}{key}": figure for key, figure in inner.items() if figure is not None}
+        elif not structs and field not in fields_with_ids(type(value)) and inner not in (None, "", ()):
+            figures[f"{owner}{field}"] = ", ".join(map(str, inner)) if isinstance(inner, tuple) else inner
+    return figures

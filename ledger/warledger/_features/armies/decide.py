@@ -1,0 +1,64 @@
+"""From the actions on armies and their units to events, and back."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine.context import ActionType, Context, Decisions
+from warledger._features.armies import enlisting, players, refits, sheets
+from warledger._input import scalars
+from warledger._input.armies import read_armies
+from warledger._values.errors import InputError
+
+
+def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
+    context.matches = action.match or {}
+    given = {"name": action.army, "player": action.player, "faction": action.faction}
+    overrides = {field: scalars.text(value) for field, value in given.items() if value}
+    armies = read_armies(action.source, context.rules, context)
+    if action.army and len(armies) > 1:
+        raise InputError(f"the file holds {len(armies)} armies, so they cannot all be called {action.army}")
+    return enlisting.enlist(context, [replace(sheet, **overrides) for sheet in armies])
+
+
+def _back_to_enlist(context: Context, events: Sequence[ev.Event]) -> actions.Enlist:
+    return actions.Enlist(sheets.enlistment(context.projection, context.rules, events))
+
+
+def _hand_over(context: Context, action: actions.HandOver) -> list[ev.Event]:
+    army, events = context.army(action.army), list[ev.Event]()
+    player = players.found_or_joined(context, scalars.name(action.player), events)
+    return [*events, ev.ArmyHandedOver(army.id, player)]
+
+
+def _back_to_hand_over(context: Context, events: Sequence[ev.Event]) -> actions.HandOver:
+    event = next(event for event in events if isinstance(event, ev.ArmyHandedOver))
+    player = sheets.player_name(context.projection, event.player, events)
+    return actions.HandOver(context.projection.name(event.army), player)
+
+
+def _retire(context: Context, action: actions.Retire) -> list[ev.Event]:
+    return [ev.UnitRetired(context.unit(action.unit).id)]
+
+
+def _back_to_retire(context: Context, events: tuple[ev.UnitRetired]) -> actions.Retire:
+    return actions.Retire(context.projection.label(events[0].unit))
+
+
+DECISIONS = Decisions(
+    {
+        actions.Enlist: ActionType(enlist, ("enlistment",)),
+        actions.Equip: ActionType(refits.equip, ("refit",)),
+        actions.HandOver: ActionType(_hand_over, ("handover",)),
+        actions.Retire: ActionType(_retire, ("retirement",)),
+    },
+    {
+        ev.ArmyRaised: _back_to_enlist,
+        ev.UnitEnlisted: _back_to_enlist,
+        ev.UnitEquipped: refits.back_to_equip,
+        ev.ArmyHandedOver: _back_to_hand_over,
+        ev.UnitRetired: _back_to_retire,
+    },
+)

@@ -1,0 +1,203 @@
+"""Raising armies and enlisting units."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from warledger import events as ev
+from warledger._engine.context import Context
+from warledger._features.armies import opening_balance, past_stats, players, profiles
+from warledger._features.ranks.decide import Chooser, picks
+from warledger._history.ids import new_id
+from warledger._values.errors import InputError
+from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
+from warledger_rules import costs, gear, purchases, troops
+from warledger_rules.factions import near_factions
+from warledger_rules.values import Choice, UnitKind, name_key
+
+MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield")
+LIKELY_SLIP = 0.88  # How alike two names are, from 0 to 1.
+
+
+class _Army(NamedTuple):
+    id: str
+    faction: str
+
+
+class _Recruit(NamedTuple):
+    """A unit that is being enlisted, and what was typed for it and for each of its kinds of model."""
+
+    id: str
+    kind: UnitKind
+    faction: str
+    sheet: UnitSheet
+    models: tuple[ModelSheet, ...]
+
+
+def enlist(context: Context, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
+    events: list[ev.Event] = []
+    for sheet in sheets:
+        with context.at(sheet.where):
+            army = _army(context, sheet, events)
+            enlisted = (event for event in events if isinstance(event, ev.UnitEnlisted) and event.army == army.id)
+            names = {name_key(event.name) for event in enlisted}
+            for done, unit in enumerate(sheet.units):
+                context.advance(done, len(sheet.units))
+                with context.at(unit.where):
+                    if name_key(unit.name) in names or _has_unit_called(context, army, unit.name):
+                        raise InputError(f'{sheet.name} already has a unit called "{unit.name}"')
+                    names.add(name_key(unit.name))
+                    events += _unit(context, unit, army)
+    return events
+
+
+def _has_unit_called(context: Context, army: _Army, name: str) -> bool:
+    if context.made_before("unit", name):
+        return False
+    return any(unit.army_id == army.id for unit in context.units_called(name))
+
+
+def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> _Army:
+    """A new one is raised, by an event that is added to `events`."""
+    if not sheet.name:
+        raise InputError("the army needs a name")
+    for event in events:
+        if isinstance(event, ev.ArmyRaised) and name_key(event.name) == name_key(sheet.name):
+            return _Army(event.army, event.faction)
+    if context.has_army(sheet.name) and not context.made_before("army", sheet.name):
+        return _existing_army(context, sheet)
+    if near := _nearly(sheet.name, (army.name for army in context.armies())):
+        context.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
+    for note in near_factions(context.rules, sheet.faction):
+        context.warn(note.text, sheet.where, note.rule)
+    owner = players.found_or_joined(context, sheet.player, events) if sheet.player else None
+    raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner)
+    events.append(raised)
+    return _Army(raised.army, raised.faction)
+
+
+def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
+    army = context.army(sheet.name)
+    if not sheet.units and not context.problems:
+        raise InputError(f"{army.name} is already in the campaign, and there are no units to add to it")
+    for key, given, held in (("player", sheet.player, army.player), ("faction", sheet.faction, army.faction)):
+        if given and name_key(given) != name_key(held):
+            context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
+    return _Army(army.id, army.faction)
+
+
+def _nearly(name: str, known: Iterable[str]) -> str | None:
+    """The name that this may be a slip for. Names that differ in a number, as Team 1 and Team 2 do, are meant to."""
+    spellings = {name_key(other): other for other in known if re.findall(r"\d+", other) == re.findall(r"\d+", name)}
+    if name_key(name) in spellings:
+        return None
+    near = get_close_matches(name_key(name), spellings, n=1, cutoff=LIKELY_SLIP)
+    return spellings[near[0]] if near else None
+
+
+def _model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
+    """An individual gives its one model's fields itself."""
+    own = {field: getattr(sheet, field) for field in MODEL_FIELDS}
+    given = {field: value for field, value in own.items() if value or (field == "cost" and value == 0)}
+    if sheet.models and given:
+        raise InputError(f"{next(iter(given))} belongs to each model, since this unit lists its models")
+    return sheet.models or (ModelSheet(sheet.name, where=sheet.where, **given),)
+
+
+def _kind(sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
+    count = sum(model.count for model in models)
+    kind = sheet.kind or ("troop" if count > 1 else "individual")
+    if kind == "troop" and count == 1:
+        raise InputError("a unit of kind troop has two or more models, each kind in a [[unit.model]]")
+    if kind != "troop" and count > 1:
+        raise InputError(f"a unit of kind {kind} is one model, not {count}")
+    if len({name_key(model.name) for model in models}) < len(models):
+        raise InputError("two of its kinds of model have the same name. Use count, or name them apart")
+    return kind
+
+
+def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
+    """No events if any of it could not be read, which has been reported."""
+    if context.has_problem_inside(sheet.where) or any(problem.where == sheet.where for problem in context.problems):
+        return []
+    typed = _model_sheets(sheet)
+    recruit = _Recruit(new_id(), _kind(sheet, typed), army.faction, sheet, typed)
+    context.places[recruit.id] = sheet.where
+    advanced = _models(context, recruit)
+    if len(advanced) < len(typed):
+        return []
+    models = [model.profile for model in advanced]
+    abilities = (*sheet.abilities, *(name for model in advanced for name in model.hsas))
+    hsas = tuple(item.name if (item := context.catalogue.item(name)) else name for name in abilities)
+    opening = opening_balance.opening(context, sheet, recruit.kind, typed, models)
+    _check_what_it_holds(context, recruit, models, hsas)
+    _check_cost(context, recruit, models)
+    offered = _choices_offered(context, recruit)
+    chosen = picks(context, Chooser(recruit.id, sheet.name, army.faction, offered), sheet.choices, any_hsa=False)
+    gains_ranks = recruit.kind == "troop" and not (opening and opening.settled)
+    if gains_ranks:
+        past_stats.warn_of_open_choices(context, sheet, offered, chosen)
+    by_rank = past_stats.rank_gains(context.rules, sheet.exp or 0, chosen) if gains_ranks else {}
+    printed = tuple(past_stats.printed(context, sheet, *pair, by_rank) for pair in zip(models, typed, strict=True))
+    enlisted = ev.UnitEnlisted(
+        unit=recruit.id,
+        army=army.id,
+        name=sheet.name,
+        kind=recruit.kind,
+        models=printed,
+        extra_cost=sheet.extra_cost,
+        hsas=hsas,
+        powers=sheet.powers,
+        opening=opening,
+        note=sheet.note,
+    )
+    return [enlisted, *chosen]
+
+
+def _models(context: Context, recruit: _Recruit) -> list[opening_balance.Advanced]:
+    """Those that could be read."""
+    most, found = max(model.count for model in recruit.models), []
+    for model in recruit.models:
+        with context.at(model.where):
+            if context.has_problem_inside(model.where):
+                continue
+            stands_out = model.count < most or bool(re.search(r"sergeant|specialist", name_key(model.name)))
+            is_specialist = recruit.kind == "troop" and stands_out
+            profile = profiles.profile(context, model, recruit.faction, recruit.id, specialist=is_specialist)
+            advances = model.advances or recruit.sheet.advances or ()
+            found.append(opening_balance.advanced(context, profile, advances, recruit.id, model.where))
+    return found
+
+
+def _check_what_it_holds(
+    context: Context, recruit: _Recruit, models: Sequence[ev.Profile], hsas: Sequence[str]
+) -> None:
+    sheet, rules = recruit.sheet, context.rules
+    has_a_past = sheet.exp or sheet.deaths or opening_balance.lists_advances(sheet, recruit.models)
+    if not has_a_past and (breach := gear.starting_hsas(rules, recruit.kind, (*hsas, *sheet.powers))):
+        context.breach(breach, sheet.name, sheet.where, recruit.id)
+        context.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
+    for slot, held in (("hsa", hsas), *(("equipment", model.equipment) for model in models)):
+        context.breach(purchases.past_slots(rules, slot, len(held)), sheet.name, sheet.where, recruit.id)
+        for index, name in enumerate(held):
+            context.breach(purchases.held_twice(name, held[:index]), sheet.name, sheet.where, recruit.id)
+
+
+def _check_cost(context: Context, recruit: _Recruit, models: Sequence[ev.Profile]) -> None:
+    sheet = recruit.sheet
+    starting = costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost)
+    if starting < 0:
+        raise InputError(f"an extra_cost of {sheet.extra_cost} leaves it costing less than nothing")
+    surcharge = sheet.surcharge
+    if surcharge is None:
+        surcharge = sheet.deaths * costs.death_surcharge(context.rules, recruit.kind)
+    if costs.plus_percent(starting, surcharge) + sheet.adjustment < 0:
+        context.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
+
+
+def _choices_offered(context: Context, recruit: _Recruit) -> list[Choice]:
+    if recruit.kind != "troop":
+        return []
+    reached = troops.reached(troops.ladder(context.rules), recruit.sheet.exp or 0)
+    return [choice for name, rank in reached for choice in troops.choices(context.rules, name, rank, recruit.faction)]

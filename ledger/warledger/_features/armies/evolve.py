@@ -1,0 +1,225 @@
+"""Players, armies and units: joining, changing hands and leaving."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
+from warledger._engine.world import World
+from warledger._features.armies import equipment
+from warledger._features.ranks.evolve import choices_of, climb, show_rank
+from warledger._history.declared import Created, Place, Repeatable
+from warledger._values.state import Army, Model, Player, Unit
+from warledger_rules import costs, troops
+from warledger_rules.values import Breach, counted, listed, name_key
+
+OPENING = "opening-balance"
+MOST_UNITS_NAMED = 2
+
+
+def _player_joined(world: World, event: ev.PlayerJoined) -> None:
+    world.players.put(event.player, Player(event.player, event.name), world.position)
+
+
+def _give(world: World, army: Army, player_id: str | None) -> None:
+    if player := world.players.now.get(player_id or ""):
+        army = replace(army, player=player.name, player_id=player.id)
+    elif player_id:
+        world.missing("player", player_id)
+    world.armies.put(army.id, army, world.position)
+
+
+def _army_raised(world: World, event: ev.ArmyRaised) -> None:
+    _give(world, Army(event.army, event.name, event.faction, "", None), event.player)
+    world.index_name(world.armies.now[event.army])
+
+
+def _army_handed_over(world: World, event: ev.ArmyHandedOver) -> None:
+    if army := world.army(event.army):
+        _give(world, army, event.player)
+
+
+def _model(profile: ev.Profile) -> Model:
+    return Model(
+        id=profile.model,
+        name=profile.name,
+        count=profile.count,
+        cost=profile.cost,
+        stats=profile.stats,
+        enlisted=profile.stats,
+        weapons=profile.weapons,
+        equipment=profile.equipment,
+        shield=profile.shield,
+        specialist=profile.specialist,
+        profile=profile.profile,
+    )
+
+
+def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
+    if (army := world.army(event.army)) is None or event.unit in world.units.now:
+        return
+    models = tuple(map(_model, event.models))
+    revision = Revision(world, Unit(event.unit, event.name, army.name, army.id, event.kind, models, 0, 0))
+    abilities = (*event.hsas, *event.powers)
+    revision.set(equipment=equipment_of(models), abilities=abilities, powers=event.powers, note=event.note)
+    revision.mark_value("exp", "enlisted", 0, "Enlisted")
+    revision.mark_value("deaths", "enlisted", 0, "Enlisted")
+    for ability in abilities:
+        revision.mark_value("abilities", "enlisted", ability, "Enlisted")
+    for index in range(len(models)):
+        _enlist_model(revision, index)
+    if event.extra_cost:
+        total = _starting_cost(models, event.extra_cost)
+        revision.cost("cost.frozen", "Points on the unit as a whole", starting_cost=total)
+    if event.opening:
+        _open_balance(revision, event, event.opening)
+    if event.kind == "troop" and revision.unit.rank is None:
+        climb(revision)
+    revision.save()
+    world.index_name(revision.unit)
+
+
+def _enlist_model(revision: Revision, index: int) -> None:
+    unit, model = revision.unit, revision.unit.models[index]
+    is_troop = unit.kind == "troop"
+    text = f"Enlisted as a {model.name} of {unit.name}" if is_troop and model.name != unit.name else "Enlisted"
+    for stat, value in model.stats.items():
+        revision.mark_value(stat, "enlisted", value, text, model.id)
+    for item in model.equipment:
+        revision.mark_value("equipment", "enlisted", item, text, model.id)
+    revision.mark_value(MODEL_COST, "cost.frozen", model.cost, text, model.id)
+    revision.derive_def(index, text)
+    text = f"Enlisted with {model.count} × {model.name} at {model.cost}" if is_troop else "Enlisted"
+    revision.cost("cost.frozen", text, starting_cost=_starting_cost(unit.models[: index + 1], 0))
+
+
+def _starting_cost(models: tuple[Model, ...], extra: int) -> int:
+    return costs.starting_cost(((model.count, model.cost) for model in models), extra)
+
+
+def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Opening) -> None:
+    text = "Opening balance"
+    advanced = any(profile.advances for profile in event.models)
+    revision.set(status=opening.status, deaths=opening.deaths, veteran=bool(opening.deaths or advanced))
+    revision.keep_track(survivor=opening.model)
+    if opening.exp:
+        revision.exp(opening.exp, OPENING, text)
+    for index, profile in enumerate(event.models):
+        numbers = [stat for stat in profile.advances if isinstance(profile.stats.get(stat), int)]
+        revision.stats(index, [StatChange(stat, profile.advances[stat]) for stat in numbers], OPENING, text)
+    if opening.deaths:
+        revision.mark("deaths", OPENING, opening.deaths, text)
+    surcharge = opening.surcharge
+    if surcharge is None:
+        surcharge = opening.deaths * costs.death_surcharge(revision.world.rules, event.kind)
+    if surcharge:
+        deaths = f"{text}: {counted(opening.deaths, 'death')}"
+        revision.cost("cost.death", deaths, f" (+{surcharge}%)", surcharge=surcharge)
+    if opening.adjustment:
+        revision.cost(OPENING, f"{text}: rulings", adjustment=opening.adjustment)
+    _open_with_its_rank(revision, opening)
+
+
+def _open_with_its_rank(revision: Revision, opening: ev.Opening) -> None:
+    """A settled balance has its ranks' bonuses in its stats already, so they are not given again."""
+    world, ranks = revision.world, revision.world.rules.troop.rank
+    if opening.settled and revision.unit.kind == "troop" and ranks:
+        exp = ranks[opening.rank].exp if opening.rank in ranks else max(0, opening.exp)
+        show_rank(revision, tuple(name for name, _ in troops.reached(world.ladder, exp)))
+    faction = world.armies.now[revision.unit.army_id].faction
+    for rank, kind in opening.open_choices:
+        offered = choices_of(world, rank, faction) if rank in ranks else []
+        if choice := next((choice for choice in offered if choice.kind == kind), None):
+            revision.set(choices=(*revision.unit.choices, choice))
+
+
+def _unit_retired(world: World, event: ev.UnitRetired) -> None:
+    if (unit := world.unit(event.unit)) is None:
+        return
+    if unit.status in ("in battle", "promoted", "retired"):
+        cause = "in an open battle" if unit.status == "in battle" else f"already {unit.status}"
+        breach = Breach("unit.status", f"{unit.name} cannot retire: it is {cause}")
+        world.note_conflict("unfit", breach, unit, stands=False)
+        return
+    world.units.put(unit.id, replace(unit, status="retired"), world.position)
+
+
+def _unit_and_its_models(event: ev.UnitEnlisted) -> Iterator[Created]:
+    yield Created("unit", event.unit, event.name, event.army)
+    yield from (Created("model", profile.model, profile.name, event.unit) for profile in event.models)
+
+
+def _describe_raising(names: Names, event: ev.ArmyRaised) -> str:
+    return f"{event.name} raised by {names.name(event.player)}" if event.player else f"{event.name} raised"
+
+
+def _describe_enlisting(names: Names, event: ev.UnitEnlisted) -> str:
+    text = f"{event.name} enlisted in {names.name(event.army)}"
+    return f"{text}, with an opening balance" if event.opening else text
+
+
+def _summarise_enlistment(names: Names, events: Sequence[ev.Event]) -> str:
+    units = [event for event in events if isinstance(event, ev.UnitEnlisted)]
+    raised = listed((names.name(event.army) for event in events if isinstance(event, ev.ArmyRaised)), "and")
+    if 0 < len(units) <= MOST_UNITS_NAMED:
+        who = listed((names.name(unit.unit) for unit in units), "and")
+    else:
+        who = counted(len(units), "unit")
+    if raised:
+        return f"{raised} raised, with {who}" if units else f"{raised} raised"
+    return f"{who} enlisted in {listed(dict.fromkeys(names.name(unit.army) for unit in units), 'and')}"
+
+
+FEATURE = Feature(
+    {
+        ev.PlayerJoined: EventType(
+            kind="enlistment",
+            apply=_player_joined,
+            describe=lambda _, event: f"{event.name} joined",
+            is_preamble=True,
+            place=Place.ENLISTMENT,
+            creates=lambda event: [Created("player", event.player, event.name)],
+            identity=lambda event: ("player", name_key(event.name)),
+            keeps_players=True,
+        ),
+        ev.ArmyRaised: EventType(
+            kind="enlistment",
+            apply=_army_raised,
+            describe=_describe_raising,
+            summarise=_summarise_enlistment,
+            place=Place.ENLISTMENT,
+            creates=lambda event: [Created("army", event.army, event.name)],
+            identity=lambda event: ("army", name_key(event.name)),
+            keeps_players=True,
+        ),
+        ev.UnitEnlisted: EventType(
+            kind="enlistment",
+            apply=_unit_enlisted,
+            describe=_describe_enlisting,
+            summarise=_summarise_enlistment,
+            place=Place.ENLISTMENT,
+            creates=_unit_and_its_models,
+            identity=lambda event: ("unit", event.army, name_key(event.name)),
+            keeps_players=True,
+        ),
+        ev.ArmyHandedOver: EventType(
+            kind="handover",
+            apply=_army_handed_over,
+            describe=lambda names, event: f"{names.name(event.army)} handed over to {names.name(event.player)}",
+            takes_date=True,
+            repeatable=Repeatable(lambda event: [("handover", event.army)], "hand over the same army"),
+            keeps_players=True,
+        ),
+        ev.UnitEquipped: equipment.EQUIPPED,
+        ev.UnitRetired: EventType(
+            kind="retirement",
+            apply=_unit_retired,
+            describe=lambda names, event: f"{names.name(event.unit)} retired",
+            takes_date=True,
+            unit_of=lambda event: event.unit,
+            stands_alone=True,
+        ),
+    }
+)

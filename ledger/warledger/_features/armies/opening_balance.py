@@ -1,0 +1,110 @@
+"""What a unit brings with it from a campaign that was kept elsewhere."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.context import Context
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger._values.sheets import Advances, ModelSheet, UnitSheet
+from warledger_rules import purchases, troops
+from warledger_rules.values import ChoiceKind, UnitKind, among, name_key
+
+NUMBER_FIRST = re.compile(r"\+?(?P<times>\d{1,3})\s+(?P<stat>.+)")  # As in "+2 CC".
+NUMBER_LAST = re.compile(r"(?P<stat>.+?)\s*[+=x× ]\s*\+?(?P<times>\d{1,3})")  # As in "CC +2" or "CC x2".
+CHOICE_KINDS: dict[str, ChoiceKind] = {kind: kind for kind in get_args(ChoiceKind)}
+
+
+class Advanced(NamedTuple):
+    """A model with its advances, and the HSAs among them, which belong to its unit."""
+
+    profile: ev.Profile
+    hsas: list[str]
+
+
+def advanced(context: Context, profile: ev.Profile, given: Advances, unit: str, where: str) -> Advanced:
+    """Advances are a table of stats, or a list such as ["MW", "CC +2", "Lucky Fate"]."""
+    raised: Counter[str] = Counter()
+    equipment, hsas = list(profile.equipment), list[str]()
+    for text, times in [(text, 1) for text in given] if isinstance(given, tuple) else given.items():
+        item = None if context.rules.stat(text) else context.catalogue.item(text)
+        if item and item.kind == "hsa":
+            hsas.append(item.name)
+        elif item and item.kind != "weapon":
+            equipment.append(item.name)
+        else:
+            match = NUMBER_FIRST.fullmatch(text) or NUMBER_LAST.fullmatch(text)
+            stat = context.stat(match["stat"] if match else text)
+            if not isinstance(profile.stats.get(stat), int):
+                raise InputError(f"{profile.name} has no {stat} to advance")
+            raised[stat] += int(match["times"]) if match else times
+    advances = {stat: times for stat, times in raised.items() if times}
+    for stat, times in advances.items():
+        if isinstance(value := profile.stats[stat], int):
+            context.breach(purchases.past_cap(context.rules, stat, value + times), profile.name, where, unit)
+    return Advanced(replace(profile, advances=advances, equipment=tuple(equipment)), hsas)
+
+
+def lists_advances(sheet: UnitSheet, models: Sequence[ModelSheet]) -> bool:
+    return sheet.advances is not None or any(model.advances is not None for model in models)
+
+
+def opening(
+    context: Context, sheet: UnitSheet, kind: UnitKind, typed: Sequence[ModelSheet], models: Sequence[ev.Profile]
+) -> ev.Opening | None:
+    """None for a unit that has no past."""
+    has_advances, ranks = lists_advances(sheet, typed), context.rules.troop.rank
+    if kind == "troop":
+        _check_troop(context, sheet, has_advances=has_advances)
+    elif sheet.status in ("lone survivor", "wiped out", "promoted"):
+        raise InputError(f"only a troop can be {sheet.status}")
+    elif sheet.rank:
+        raise unknown("rank for this unit", sheet.rank, ())
+    balance = ev.Opening(
+        exp=sheet.exp or 0,
+        deaths=sheet.deaths,
+        surcharge=sheet.surcharge,
+        adjustment=sheet.adjustment,
+        settled=has_advances and kind == "troop",
+        rank=among(sheet.rank, ranks) or "",
+        open_choices=tuple(_open_choice(context, text) for text in sheet.open_choices),
+        status=sheet.status,
+        model=_survivor(sheet, models) if sheet.status == "lone survivor" else None,
+    )
+    has_a_past = has_advances or sheet.exp is not None or balance != ev.Opening()
+    return balance if has_a_past else None
+
+
+def _check_troop(context: Context, sheet: UnitSheet, *, has_advances: bool) -> None:
+    ranks = context.rules.troop.rank
+    if sheet.deaths:
+        raise InputError("a troop has no deaths: it returns at full strength")
+    if sheet.rank and not among(sheet.rank, ranks):
+        raise unknown("rank for this unit", sheet.rank, ranks, list_up_to=12)
+    if has_advances and sheet.choices:
+        raise InputError("a troop that lists its advances has made its choices. Give them as powers and abilities")
+    if not has_advances:
+        reached = [name for name, _rank in troops.reached(troops.ladder(context.rules), sheet.exp or 0)]
+        has_another_rank = sheet.rank and [among(sheet.rank, ranks)] != reached[-1:]
+        if sheet.open_choices or has_another_rank:
+            raise InputError("a troop's rank and choices follow from its exp, unless it lists its advances")
+
+
+def _open_choice(context: Context, text: str) -> tuple[str, ChoiceKind]:
+    typed_rank, _space, typed_kind = text.rpartition(" ")
+    rank, kind = among(typed_rank, context.rules.troop.rank), CHOICE_KINDS.get(typed_kind.lower())
+    if not rank or not kind:
+        raise InputError(f'an open choice is a rank and then stat, power or hsa, such as "Veterans stat", not "{text}"')
+    return rank, kind
+
+
+def _survivor(sheet: UnitSheet, models: Sequence[ev.Profile]) -> str:
+    for profile in models:
+        if len(models) == 1 or name_key(profile.name) == name_key(sheet.survivor):
+            return profile.model
+    raise InputError("survivor must name the kind of model that is left")

@@ -1,0 +1,75 @@
+"""The stats of a unit that is enlisted with a past: as printed, or as they stand on its card today."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.context import Context
+from warledger._values.sheets import ModelSheet, UnitSheet
+from warledger_rules import troops
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Choice, listed
+
+
+def rank_gains(rules: RuleSet, exp: int, chosen: Sequence[ev.RankChosen]) -> Counter[str]:
+    """What a troop's ranks and choices add to each stat, before any cap."""
+    gains: Counter[str] = Counter()
+    for name, rank in troops.reached(troops.ladder(rules), exp):
+        gains.update(rank.bonus)
+        gains.update({pick.pick: rank.choose[pick.pick] for pick in chosen if (pick.rank, pick.kind) == (name, "stat")})
+    return gains
+
+
+def warn_of_open_choices(
+    context: Context, sheet: UnitSheet, offered: Sequence[Choice], chosen: Sequence[ev.RankChosen]
+) -> None:
+    """Current stats may already hold a choice that the sheet leaves open."""
+    if sheet.stats_are != "current":
+        return
+    made = sum(pick.kind == "stat" for pick in chosen)
+    of_stats = [choice for choice in offered if choice.kind == "stat"]
+    for choice in of_stats[made:]:
+        text = f"{sheet.name} can still choose {choice.text}. If its stats have that already, list it under choices"
+        context.warn(text, sheet.where, "troop.rank")
+
+
+def printed(
+    context: Context, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
+) -> ev.Profile:
+    """A model with its printed stats, to which the fold will add its past again. A catalogue's are printed ones."""
+    if sheet.stats_are is None and not context.amending:
+        _say_what_they_become(context, sheet, profile, typed, by_rank)
+    if sheet.stats_are != "current":
+        return profile
+    stats = dict(profile.stats)
+    for stat in _typed_stats(context.rules, typed):
+        if isinstance(value := stats.get(stat), int):
+            before_ranks = troops.before_bonus(context.rules, stat, value, by_rank.get(stat, 0))
+            stats[stat] = before_ranks - profile.advances.get(stat, 0)
+    return replace(profile, stats=stats)
+
+
+def _say_what_they_become(
+    context: Context, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
+) -> None:
+    """A table of advances, which is what an export has, leaves no doubt. A list of them does."""
+    advances = profile.advances if isinstance(typed.advances or sheet.advances, tuple) else {}
+    moves = []
+    for stat in _typed_stats(context.rules, typed):
+        if isinstance(value := profile.stats.get(stat), int):
+            gain = troops.raised(context.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
+            if gain:
+                moves.append(f"{stat} {value} becomes {value + gain}")
+    if moves:
+        context.warn(
+            f"the stats of {profile.name} are taken to be as printed, so with its past {listed(moves, 'and')}. "
+            'If they are already its current ones, give stats_are = "current"',
+            sheet.where,
+        )
+
+
+def _typed_stats(rules: RuleSet, typed: ModelSheet) -> list[str]:
+    given = {rules.stat(spelling) for spelling in typed.stats}
+    return [stat for stat in rules.stats if stat in given]

@@ -1,0 +1,140 @@
+"""One kind of model, from a sheet and the catalogue: its stats, its gear and its cost."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from warledger import events as ev
+from warledger._engine.catalogue import Gear
+from warledger._engine.context import Context
+from warledger._history.ids import new_id
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger._values.sheets import ModelSheet
+from warledger_rules import gear, saves
+from warledger_rules.values import Breach, Item, Stat, listed, name_key
+
+TIMES_THE_CAP = 3  # A stat past this many times its cap is probably a slip.
+
+
+def known_stats(context: Context, given: Mapping[str, Stat], where: str) -> dict[str, Stat]:
+    """Stats under the rule set's own names. DEF is derived, so a column of it is passed over."""
+    stats: dict[str, Stat] = {}
+    for spelling, value in given.items():
+        with context.at(where):
+            stat = context.stat(spelling)
+            if stat in stats:
+                raise InputError(f"{stat} is given twice")
+            if stat in context.rules.stats:
+                stats[stat] = value
+                if isinstance(value, str) and context.rules.stats[stat].required:
+                    raise InputError(f'{stat} should be a number or "-", not "{value}"')
+    return stats
+
+
+def complete(context: Context, stats: Mapping[str, Stat]) -> dict[str, Stat]:
+    if missing := [stat for stat, about in context.rules.stats.items() if about.required and stat not in stats]:
+        raise InputError(f'the stats lack {listed(missing, "and")}. Write "-" for one that the model does not have')
+    return {stat: stats.get(stat) for stat in context.rules.stats}
+
+
+def wrong_weapons(
+    context: Context, profile: Item | None, model: str, weapons: Sequence[Item], before: Sequence[Item] | None
+) -> list[Breach]:
+    """In a refit or an amendment, what was already wrong with the weapons that it had `before` is left out."""
+    described = (
+        [context.catalogue.gear(name, "weapon", priced=False).plain for name in profile.weapons] if profile else []
+    )
+    sergeant = "sergeant" in name_key(model) or (profile is not None and gear.is_a(profile, "sergeant"))
+
+    def breaches(taken: Sequence[Item]) -> list[Breach]:
+        unlisted = gear.unlisted_weapons(context.rules, described, taken, sergeant=sergeant)
+        return unlisted + gear.missing_weapons(context.rules, described, taken, sergeant=sergeant)
+
+    found = breaches(weapons)
+    for known in [] if before is None else breaches(before):
+        if known in found:
+            found.remove(known)
+    return found
+
+
+def _carried_before(context: Context, model: str) -> list[Item] | None:
+    """The weapons that a model of this name had in the enlistment that is being amended."""
+    for event in context.original_events:
+        for old in event.models if isinstance(event, ev.UnitEnlisted) else ():
+            if name_key(old.name) == name_key(model):
+                return [context.catalogue.weapon(name) for name in old.weapons]
+    return None
+
+
+def _warn_of_odd_stats(context: Context, name: str, stats: Mapping[str, Stat], where: str) -> None:
+    """Stats that the rules rely on, and could not use."""
+    for stat, value in stats.items():
+        about, offer = context.rules.stats.get(stat), context.rules.buy.stat.get(stat)
+        if offer and offer.cap and isinstance(value, int) and value > TIMES_THE_CAP * offer.cap:
+            context.warn(f"{name} has {stat} {value}, far above the cap of {offer.cap}. Is that a slip?", where)
+        if about and about.wounds and value is not None and (isinstance(value, str) or value < 1):
+            context.warn(f"{name} has {stat} {value}, which is no number of Wounds, so it is taken to have 1", where)
+    for stat in saves.stats_among(context.rules, stats) if context.rules.shooting else ():
+        if saves.read(stats[stat]) is None:
+            context.warn(f'{name} has {stat} "{stats[stat]}", which is no save such as 3+ or 2+/5++', where)
+
+
+def _catalogued(context: Context, sheet: ModelSheet, faction: str) -> Item | None:
+    """The catalogue's profile, if the sheet names one or leaves anything to one."""
+    is_whole = sheet.cost is not None and bool(sheet.stats)
+    if is_whole and not sheet.profile:
+        return None
+    found = context.catalogue.profile(sheet.profile or sheet.name, faction)
+    if found is None and sheet.profile and not is_whole:
+        raise unknown("profile in the catalogue", sheet.profile, context.catalogue.names("profile"))
+    if found is None and sheet.cost is None:
+        raise InputError(f"{sheet.name} needs a cost, or a profile from the catalogue")
+    return found
+
+
+def _stats(context: Context, sheet: ModelSheet, catalogued: Item | None) -> dict[str, Stat]:
+    """The rule set's stats, and then any others, as text."""
+    printed, problems = dict(catalogued.stats) if catalogued else {}, len(context.problems)
+    given = known_stats(context, sheet.stats, sheet.where)
+    could_all_be_read = len(context.problems) == problems
+    stats = complete(context, printed | given) if could_all_be_read else given
+    others = {name: str(value) for name, value in printed.items() if name not in stats and value is not None}
+    others |= {name: value for name, value in sheet.other_stats.items() if name not in context.rules.stat_names()}
+    return stats | others
+
+
+def _gear(
+    context: Context, sheet: ModelSheet, texts: Sequence[str], kind: Literal["weapon", "equipment"]
+) -> list[Gear]:
+    found = []
+    for text in texts:
+        with context.at(sheet.where):
+            found.append(context.catalogue.gear(text, kind, priced=sheet.cost is None))
+    return found
+
+
+def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, specialist: bool) -> ev.Profile:
+    catalogued = _catalogued(context, sheet, faction)
+    stats = _stats(context, sheet, catalogued)
+    _warn_of_odd_stats(context, sheet.name, stats, sheet.where)
+    weapons = _gear(context, sheet, sheet.weapons or (catalogued.weapons if catalogued else ()), "weapon")
+    equipment = _gear(context, sheet, sheet.equipment, "equipment")
+    paid_for = [piece.carried for piece in (*weapons, *equipment)]
+    if catalogued:
+        paid_for.append(catalogued)
+    bans = [gear.banned(context.rules, item, faction) for item in paid_for]
+    plain = [weapon.plain for weapon in weapons]
+    for breach in (*bans, *wrong_weapons(context, catalogued, sheet.name, plain, _carried_before(context, sheet.name))):
+        context.breach(breach, sheet.name, sheet.where, unit)
+    return ev.Profile(
+        model=new_id(),
+        name=sheet.name,
+        count=sheet.count,
+        cost=sum(item.cost for item in paid_for) if sheet.cost is None else sheet.cost,
+        stats=stats,
+        weapons=tuple(weapon.carried.name for weapon in weapons),
+        equipment=tuple(piece.carried.name for piece in equipment),
+        shield=sheet.shield,
+        specialist=specialist if sheet.specialist is None else sheet.specialist,
+        profile=catalogued.name if catalogued else sheet.profile,
+    )

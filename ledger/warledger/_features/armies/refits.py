@@ -1,0 +1,120 @@
+"""Changing a unit's weapons and equipment. Only points that were paid come back."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine import payments
+from warledger._engine.context import Context, which_model
+from warledger._features.armies import profiles
+from warledger._features.armies.past_prices import price_on_enlisting
+from warledger._input import scalars
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger._values.state import Model, Unit
+from warledger_rules import gear, purchases
+from warledger_rules.values import Breach, Item, among
+
+# The names of a model's weapons and of its equipment, by the kind of item.
+Held = dict[str, list[str]]
+
+
+class _Removal(NamedTuple):
+    name: str
+    points: int | None
+
+
+def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
+    unit = context.unit_then(action.unit)
+    model, lead = which_model(unit, action.model), f"{unit.name} cannot be re-equipped"
+    if not (action.weapons or action.equipment or action.remove) and action.shield is None:
+        raise InputError("nothing is added or removed")
+    # Without this, a locked unit would first be asked for the points of things that it cannot have.
+    priced = context.is_waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
+    faction, catalogue, rules = context.faction(unit), context.catalogue, context.rules
+    held = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
+    removed = _remove(context, unit, model, action.remove, held, priced=priced)
+    added = [catalogue.gear(text, "weapon", priced=priced).carried for text in action.weapons]
+    added += [catalogue.gear(text, "equipment", priced=priced).carried for text in action.equipment]
+    for item in added:
+        context.breach(gear.banned(rules, item, faction), lead, unit=unit.id)
+        if item.kind == "equipment":
+            context.breach(purchases.held_twice(item.name, held["equipment"]), lead, unit=unit.id)
+            context.breach(purchases.past_slots(rules, item.kind, len(held["equipment"]) + 1), lead, unit=unit.id)
+        held[item.kind].append(item.name)
+    points = model.cost + sum(item.cost for item in added) - sum(item.cost for item in removed)
+    if points < 0:
+        raise InputError(f"that would leave {model.name} costing {points} points")
+    if any(item.kind == "weapon" for item in (*added, *removed)):
+        before = [catalogue.weapon(name) for name in model.weapons]
+        after = [catalogue.weapon(name) for name in held["weapon"]]
+        profile = catalogue.profile(model.profile, faction)
+        for breach in profiles.wrong_weapons(context, profile, model.name, after, before):
+            context.breach(breach, model.name, unit=unit.id)
+    shield = None if action.shield is None else scalars.whole(action.shield, 0, 999)
+    return [ev.UnitEquipped(unit.id, model.id, tuple(added), tuple(removed), shield)]
+
+
+def _remove(
+    context: Context, unit: Unit, model: Model, texts: Sequence[str], held: Held, *, priced: bool
+) -> list[Item]:
+    """Takes each out of `held`, and gives it the points that come back."""
+    paid, removed = context.world.bookkeeping_before(unit.id, context.position).payments, []
+    everything = (*model.weapons, *model.equipment)
+    for text in map(scalars.name, texts):
+        typed, points = _Removal(text, None) if among(text, everything) else _removal(text)
+        kind: Literal["weapon", "equipment"] = "equipment" if among(typed, held["equipment"]) else "weapon"
+        name = among(typed, held[kind])
+        if name is None:
+            raise unknown(f"weapon or equipment of {model.name}", typed, everything, list_up_to=9)
+        held[kind].remove(name)
+        payment, paid = payments.taken_out(paid, model.id, name)
+        if payment is None and priced:
+            points = _refund_of_enlisted(context, unit, model, _Removal(name, points))
+        elif points is None:
+            points = payment.points if payment else 0
+        removed.append(Item(name, kind, points))
+    return removed
+
+
+def _removal(text: str) -> _Removal:
+    """Reads "Mandible" or "Mandible=9"."""
+    name, equals, points = text.rpartition("=")
+    has_points = bool(equals and name.strip())
+    as_carried = gear.with_options(*gear.without_options(name.strip() if has_points else text))
+    return _Removal(as_carried, scalars.whole(points) if has_points else None)
+
+
+def _refund_of_enlisted(context: Context, unit: Unit, model: Model, removal: _Removal) -> int:
+    """The points that come back for something that a model was enlisted with."""
+    name, stated = removal
+    price = price_on_enlisting(context, unit, model, name)
+    if stated is not None:
+        if price and price.points != stated:
+            text = f"{name} cost {price.points} when it was enlisted, not {stated}"
+            if price.is_certain:
+                context.breach(Breach("cost.frozen", text), f"{unit.name} cannot get back {stated}", unit=unit.id)
+            elif stated > price.points:
+                context.warn(f"By the catalogue, {text}")
+        return stated
+    if price is None:
+        raise InputError(f'what did {model.name} pay for {name}? Give its points as "{name}=N", or 0 if it was free')
+    if not price.is_certain:
+        context.warn(
+            f"{name} gives back {price.points}, its price in the catalogue when {unit.name} was enlisted. "
+            f'If another was paid, say "{name}=N"'
+        )
+    return price.points
+
+
+def back_to_equip(context: Context, events: tuple[ev.UnitEquipped]) -> actions.Equip:
+    event, as_typed = events[0], context.catalogue.as_typed
+    return actions.Equip(
+        unit=context.projection.label(event.unit),
+        model=context.projection.name(event.model),
+        weapons=[as_typed(item) for item in event.added if item.kind == "weapon"],
+        equipment=[as_typed(item) for item in event.added if item.kind != "weapon"],
+        remove=[f"{item.name}={item.cost}" for item in event.removed],
+        shield=event.shield,
+    )

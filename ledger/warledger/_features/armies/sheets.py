@@ -1,0 +1,134 @@
+"""The way back: an army, or an enlistment, as the sheet that would enlist it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.projection import Projection
+from warledger._input import scalars
+from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
+from warledger._values.state import Army, Model, State, Unit
+from warledger_rules import costs, purchases
+from warledger_rules.ruleset import RuleSet
+
+
+def _as_typed(item: str) -> str:
+    """A name such as Armour=3 would be read as Armour at 3 points. The model's cost is given, so these are not used."""
+    name, _equals, points = item.rpartition("=")
+    return f"{item}=0" if name and scalars.as_whole(points) is not None else item
+
+
+def _model_sheet(rules: RuleSet, model: Model | ev.Profile, specialist: bool | None) -> ModelSheet:
+    return ModelSheet(
+        name=model.name,
+        count=model.count,
+        cost=model.cost,
+        stats={stat: model.stats.get(stat) for stat in rules.stats},
+        other_stats={name: str(value) for name, value in model.stats.items() if name not in rules.stat_names()},
+        weapons=tuple(map(_as_typed, model.weapons)),
+        equipment=tuple(map(_as_typed, model.equipment)),
+        shield=model.shield,
+        specialist=specialist,
+    )
+
+
+def _flattened(sheet: UnitSheet) -> UnitSheet:
+    """An individual that is named as its model is written without a model of its own."""
+    model = sheet.models[0]
+    if sheet.kind == "troop" or model.name != sheet.name:
+        return sheet
+    fields = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield", "advances")
+    return replace(sheet, models=(), **{field: getattr(model, field) for field in fields})
+
+
+def _career_model(rules: RuleSet, unit: Unit, model: Model) -> ModelSheet:
+    """Gains become advances. A loss, or a gain past a cap, could only have come by ruling and stays in the stats."""
+    sheet = _model_sheet(rules, model, model.specialist if unit.kind == "troop" else None)
+    stats, advances = dict(sheet.stats), {}
+    for stat, value in sheet.stats.items():
+        first = model.enlisted.get(stat)
+        if not (isinstance(value, int) and isinstance(first, int)):
+            continue
+        if value > first and not purchases.past_cap(rules, stat, value):
+            stats[stat], advances[stat] = first, value - first
+    # Even an empty table says that its ranks and abilities have been earned already.
+    has_earned = bool(advances or (unit.rank and unit.veteran) or unit.abilities)
+    return replace(sheet, stats=stats, advances=advances if has_earned else None)
+
+
+def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
+    rules, units = state.rules, []
+    for unit in state.roster(army.id):
+        survivor = projection.world.bookkeeping_before(unit.id, before).survivor
+        survivors = [model.name for model in unit.models if model.id == survivor]
+        usual = unit.deaths * costs.death_surcharge(rules, unit.kind)
+        sheet = UnitSheet(
+            name=unit.name,
+            kind=unit.kind,
+            models=tuple(_career_model(rules, unit, model) for model in unit.models),
+            extra_cost=unit.starting_cost - costs.starting_cost((model.count, model.cost) for model in unit.models),
+            abilities=unit.hsas,
+            powers=unit.powers,
+            note=unit.note,
+            exp=unit.exp if unit.veteran or unit.exp else None,
+            deaths=unit.deaths,
+            rank=unit.rank if unit.veteran and unit.rank and unit.rank in rules.troop.rank else "",
+            open_choices=tuple(f"{choice.rank} {choice.kind}" for choice in unit.choices if unit.veteran),
+            surcharge=None if unit.surcharge == usual else unit.surcharge,
+            adjustment=unit.adjustment,
+            status="active" if unit.status == "in battle" else unit.status,
+            survivor=survivors[0] if unit.status == "lone survivor" and survivors else "",
+        )
+        units.append(_flattened(sheet))
+    return ArmySheet(army.name, army.player, army.faction, tuple(units))
+
+
+def enlistment(projection: Projection, rules: RuleSet, events: Sequence[ev.Event]) -> tuple[ArmySheet, ...]:
+    armies: dict[str, ArmySheet] = {}
+    choices = [event for event in events if isinstance(event, ev.RankChosen)]
+    for event in events:
+        if isinstance(event, ev.ArmyRaised):
+            player = player_name(projection, event.player, events) if event.player else ""
+            armies[event.army] = ArmySheet(event.name, player, event.faction)
+        elif isinstance(event, ev.UnitEnlisted):
+            army = armies.get(event.army) or ArmySheet(projection.name(event.army))
+            picks = tuple(choice.pick for choice in choices if choice.unit == event.unit)
+            armies[event.army] = replace(army, units=(*army.units, _enlisted(rules, event, picks)))
+    return tuple(armies.values())
+
+
+def player_name(projection: Projection, player: str, events: Sequence[ev.Event]) -> str:
+    """Someone who joins in these events has the name that they joined with, and anyone else their present one."""
+    for event in events:
+        if isinstance(event, ev.PlayerJoined) and event.player == player:
+            return event.name
+    return projection.name(player)
+
+
+def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
+    opening, models = event.opening or ev.Opening(), []
+    for profile in event.models:
+        model = _model_sheet(rules, profile, profile.specialist if event.kind == "troop" else None)
+        earned = event.opening is not None and bool(event.hsas) and not (opening.exp or opening.deaths)
+        advances = profile.advances if profile.advances or opening.settled or earned else None
+        models.append(replace(model, profile=profile.profile, advances=advances))
+    sheet = UnitSheet(
+        name=event.name,
+        kind=event.kind,
+        models=tuple(models),
+        extra_cost=event.extra_cost,
+        abilities=event.hsas,
+        powers=event.powers,
+        note=event.note,
+        exp=opening.exp if event.opening else None,
+        deaths=opening.deaths,
+        choices=picks,
+        rank=opening.rank,
+        open_choices=tuple(f"{rank} {kind}" for rank, kind in opening.open_choices),
+        surcharge=opening.surcharge,
+        adjustment=opening.adjustment,
+        status=opening.status,
+        survivor=next((profile.name for profile in event.models if profile.model == opening.model), ""),
+    )
+    return _flattened(sheet)

@@ -1,0 +1,1 @@
+"""Reporting a battle, and the Exp and deaths that come of it."""

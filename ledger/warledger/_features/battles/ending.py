@@ -1,0 +1,86 @@
+"""The end of a battle: paying each unit its Exp, and counting its dead."""
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.revision import Revision
+from warledger._engine.tallies import BattleInPlay, Tally
+from warledger._engine.versions import Mark
+from warledger._engine.world import Award, World
+from warledger._features.battles.field import NO_WINNERS, battle_in_play, publish, so_far
+from warledger._history.battles import battle_name
+from warledger._values.state import Fielded
+from warledger_rules import costs, experience
+from warledger_rules.values import Breach, FrozenDict
+
+NO_LOSSES: FrozenDict[str, int] = FrozenDict()
+
+
+def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
+    if (battle := battle_in_play(world, event.battle)) is None:
+        return
+    winners = event.winners if isinstance(event, ev.BattleWon) else NO_WINNERS
+    tallies = battle.tallies.values()
+    fielded = [_settle(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
+    publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
+    world.in_play = None
+
+
+def _award(world: World, wounds: int, *, won: bool) -> Award:
+    earned = experience.awards(world.rules, won=won, wounds=wounds)
+    marks = tuple(Mark("exp", rule, exp, text) for rule, exp, text in earned)
+    award = world.awards[won, wounds] = Award(sum(exp for _, exp, _ in earned), marks)
+    return award
+
+
+def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Fielded:
+    before = tally.unit
+    exp, marks = world.awards.get((won, tally.credited)) or _award(world, tally.credited, won=won)
+    lost = _count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
+    paid = replace(
+        before,
+        exp=before.exp + exp,
+        battles=before.battles + 1,
+        wounds=before.wounds + tally.wounds,
+        casualties=before.casualties + tally.dead,
+        veteran=True,
+    )
+    revision = Revision(world, paid, marks)
+    for hook in world.after_battle:
+        hook(revision, battle, tally)
+    revision.save()
+    killed = tally.dead > 0 and (before.kind != "troop" or tally.dead == sum([one.count for one in before.models]))
+    if not battle.begun.live:
+        return Fielded(before, tally.side, tally.wounds, exp, lost, killed)
+    shown = so_far(world, tally)
+    if shown.lost != lost:
+        text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
+        world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)
+    return replace(shown, exp=exp, lost=lost, killed=killed)
+
+
+def _count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> FrozenDict[str, int]:
+    """Sets `tally.dead`, and returns the losses by the name of the model."""
+    unit, by_name = tally.unit, {}
+    for model in unit.models:
+        if count := lost.get(model.id, 0):
+            if count > model.count:
+                text = f"{unit.name} cannot lose {count} × {model.name}: it has {model.count}"
+                world.note_conflict("losses", Breach("battle.losses", text, count - model.count), unit, stands=True)
+                count = model.count
+            by_name[model.name] = count
+            tally.dead += count
+    if len(by_name) < len(lost):
+        for model_id in lost:
+            world.model_index(unit, model_id)  # It notes one that the unit does not have.
+    return world.shared(by_name)
+
+
+def come_back_dearer(revision: Revision, _: BattleInPlay, tally: Tally) -> None:
+    unit = revision.unit
+    if not tally.dead or unit.kind == "troop":
+        return
+    revision.set(deaths=unit.deaths + 1)
+    revision.mark("deaths", "cost.death", 1, "Died")
+    if more := costs.death_surcharge(revision.world.rules, unit.kind):
+        revision.cost("cost.death", "Died", f" (+{unit.surcharge + more}%)", surcharge=unit.surcharge + more)

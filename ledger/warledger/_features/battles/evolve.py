@@ -1,0 +1,151 @@
+"""Battles. A report and a live battle are the same events, and go through the same handlers."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.tallies import BattleInPlay, Tally
+from warledger._engine.world import World
+from warledger._features.battles import wording
+from warledger._features.battles.ending import battle_ended, come_back_dearer
+from warledger._features.battles.field import battle_in_play, health_of, living, show_progress, tally_of
+from warledger._history.battles import battle_name, members
+from warledger._history.declared import Created, Place, Repeatable
+from warledger_rules import experience
+from warledger_rules.values import Breach
+
+# Why a unit of each status cannot be fielded.
+UNFIT = {
+    "in battle": Breach("unit.status", "it is in a battle that is still open"),
+    "lone survivor": Breach("troop.lone-survivor", "its lone survivor must first be promoted or retired"),
+    "wiped out": Breach("troop.refill", "it was wiped out"),
+    "promoted": Breach("troop.lone-survivor", "its last model has gone on as an individual"),
+    "retired": Breach("unit.status", "it has retired"),
+}
+SAME_WOUNDS = "may be the same wounds"
+
+
+def _battle_begun(world: World, event: ev.BattleBegun) -> None:
+    sides = {army: index for index, team in enumerate(event.sides) for army in team.armies}
+    world.in_play = BattleInPlay(event.battle, event, world.slot.ref, world.slot.id, sides)
+    for army in sides:
+        world.army(army)  # It notes one that is missing.
+    show_progress(world)
+
+
+def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
+    if (battle := battle_in_play(world, event.battle)) is None:
+        return
+    if (unit := world.units.now.get(event.unit)) is None:
+        world.missing("unit", event.unit, f"{battle_name(battle.begun)} fields")
+        return
+    tally = battle.tallies[unit.id] = Tally(unit, battle.sides.get(unit.army_id, -1))
+    if unit.status != "active" or tally.side < 0:
+        lead = f"{unit.name} cannot be fielded at {battle_name(battle.begun)}"
+        if unit.status != "active":
+            world.note_conflict("unfit", UNFIT[unit.status], unit, stands=True, lead=lead)
+        if tally.side < 0:
+            world.note_conflict(
+                "unfit", Breach("unit.status", f"{unit.army} did not play"), unit, stands=True, lead=lead
+            )
+    if battle.begun.live:
+        health_of(world, tally)
+        world.units.put(unit.id, replace(unit, status="in battle", veteran=True), world.position)
+        show_progress(world)
+
+
+def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
+    attacker = tally_of(world, event.battle, event.unit) if event.unit else None
+    left, friendly = None, False
+    if event.target and (target := tally_of(world, event.battle, event.target)):
+        friendly = attacker is not None and attacker.side == target.side
+        victims = living(world, target, event.model, event.number)
+        left = sum(victim.wounds_left for victim in victims)
+        spare = 0 if event.ignored else event.count
+        for victim in victims:
+            taken = min(spare, victim.wounds_left)
+            victim.health[victim.position] -= taken
+            spare -= taken
+    if attacker is not None:
+        rules = world.rules
+        count = experience.wounds_that_count(rules, event.count, left=left, ignored=event.ignored, friendly=friendly)
+        attacker.credited += count
+        if not friendly:
+            attacker.wounds += count
+    show_progress(world)
+
+
+def _model_lost(world: World, event: ev.ModelLost) -> None:
+    if tally := tally_of(world, event.battle, event.unit):
+        if tally.lost is None:
+            tally.lost = {}
+        tally.lost[event.model] = tally.lost.get(event.model, 0) + event.count
+
+
+def _unit_died(world: World, event: ev.UnitDied) -> None:
+    if tally := tally_of(world, event.battle, event.unit):
+        tally.lost = {model.id: model.count for model in tally.unit.models}
+
+
+def same_wounds(event: ev.WoundDealt | ev.AttackResolved) -> list[Hashable]:
+    return [("wounds", event.battle, event.unit, event.target)]
+
+
+def in_its_battle(apply: Callable[[World, Any], None], describe: Callable[[Names, Any], str], **more: Any) -> EventType:
+    return EventType(
+        kind="action",
+        apply=apply,
+        describe=describe,
+        place=Place.IN_ITS_BATTLE,
+        battle_of=lambda event: event.battle,
+        stands_alone=True,
+        **more,
+    )
+
+
+def _closing(apply: Callable[[World, Any], None], describe: Callable[[Names, Any], str]) -> EventType:
+    return EventType(
+        kind="closing",
+        apply=apply,
+        describe=describe,
+        summarise=wording.closing,
+        place=Place.CLOSING_ITS_BATTLE,
+        battle_of=lambda event: event.battle,
+        stands_alone=True,
+    )
+
+
+FEATURE = Feature(
+    {
+        ev.BattleBegun: EventType(
+            kind=lambda event: "opening" if event.live else "battle",
+            apply=_battle_begun,
+            describe=wording.begun,
+            summarise=wording.report,
+            place=Place.BATTLE,
+            battle_of=lambda event: event.battle,
+            creates=lambda event: [Created("battle", event.battle, battle_name(event))],
+            repeatable=Repeatable(
+                lambda event: [("battle", event.date, frozenset(map(members, event.sides)))],
+                "have the same armies and date",
+            ),
+        ),
+        ev.UnitFielded: EventType(
+            kind="action",
+            apply=_unit_fielded,
+            describe=lambda names, event: f"{names.name(event.unit)} fielded",
+            battle_of=lambda event: event.battle,
+        ),
+        ev.WoundDealt: in_its_battle(
+            _wound_dealt, wording.wound_dealt, repeatable=Repeatable(same_wounds, SAME_WOUNDS)
+        ),
+        ev.ModelLost: _closing(_model_lost, wording.models_lost),
+        ev.UnitDied: _closing(_unit_died, lambda names, event: f"{names.name(event.unit)} died"),
+        ev.BattleWon: _closing(battle_ended, wording.ended),
+        ev.BattleDrawn: _closing(battle_ended, wording.ended),
+    },
+    after_battle=come_back_dearer,
+)

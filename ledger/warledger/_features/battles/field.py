@@ -1,0 +1,98 @@
+"""The battle in play: finding a unit's tally, counting its Wounds, and showing it all as a `Battle`."""
+
+from typing import Literal, NamedTuple
+
+from warledger import events as ev
+from warledger._engine.tallies import BattleInPlay, Tally
+from warledger._engine.world import World
+from warledger._history.battles import battle_name
+from warledger._values.state import Battle, Fielded, Side
+from warledger_rules import experience, league
+from warledger_rules.values import FrozenDict
+
+NO_WINNERS = ev.Team()
+
+
+class Living(NamedTuple):
+    """One model: the Wounds left on each of its kind, and which of them it is."""
+
+    health: list[int]
+    position: int
+
+    @property
+    def wounds_left(self) -> int:
+        return self.health[self.position]
+
+
+def battle_in_play(world: World, battle: str) -> BattleInPlay | None:
+    """The battle, or None having noted that it is missing. `tally_of` does the same."""
+    if world.in_play is not None and world.in_play.id == battle:
+        return world.in_play
+    world.missing("open battle", battle)
+    return None
+
+
+def tally_of(world: World, battle: str, unit: str) -> Tally | None:
+    in_play = world.in_play
+    if in_play is not None and in_play.id == battle and unit in in_play.tallies:
+        return in_play.tallies[unit]
+    if battle_in_play(world, battle):
+        world.missing("unit in the battle", unit)
+    return None
+
+
+def health_of(world: World, tally: Tally) -> dict[str, list[int]]:
+    if tally.health is None:
+        models = tally.unit.models
+        tally.health = {model.id: [experience.full_wounds(world.rules, model.stats)] * model.count for model in models}
+    return tally.health
+
+
+def living(world: World, tally: Tally, model: str | None = None, number: int | None = None) -> list[Living]:
+    """The models that a blow could fall on, the most wounded first. `number` counts from 1 within a kind."""
+    found = [
+        Living(health, position)
+        for kind, health in health_of(world, tally).items()
+        for position, left in enumerate(health)
+        if left and model in (None, kind) and number in (None, position + 1)
+    ]
+    return sorted(found, key=lambda one: one.wounds_left)
+
+
+def so_far(world: World, tally: Tally) -> Fielded:
+    by_id = health_of(world, tally)
+    health = FrozenDict({model.name: tuple(by_id[model.id]) for model in tally.unit.models})
+    lost = FrozenDict({name: left.count(0) for name, left in health.items() if 0 in left})
+    killed = not any(map(any, health.values()))
+    return Fielded(tally.unit, tally.side, tally.wounds, 0, lost, killed, health, tally.picked_up)
+
+
+def show_progress(world: World) -> None:
+    """A report is shown only once it has ended."""
+    if (battle := world.in_play) and battle.begun.live:
+        publish(world, battle, "open", NO_WINNERS, [so_far(world, tally) for tally in battle.tallies.values()])
+
+
+def publish(
+    world: World, battle: BattleInPlay, status: Literal["open", "won", "drawn"], winners: ev.Team, units: list[Fielded]
+) -> None:
+    begun, armies, sides = battle.begun, world.armies.now, []
+    for team in begun.sides:
+        won = team.armies[0] in winners.armies if team.armies else any(name in winners.guests for name in team.guests)
+        points = None if status == "open" else league.points(world.rules.league, drawn=status == "drawn", won=won)
+        sides.append(Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won, points))
+    shown = Battle(
+        id=battle.id,
+        ref=battle.ref,
+        name=battle_name(begun),
+        date=begun.date,
+        status=status,
+        sides=tuple(sides),
+        units=tuple(units),
+        points=begun.points,
+        board=begun.board,
+        note=begun.note,
+        live=begun.live,
+        entry=battle.entry,
+    )
+    world.battles.put(battle.id, shown, world.position)

@@ -1,0 +1,119 @@
+"""An army's list against its budget, before a battle and in its report."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger._engine.projection import Projection
+from warledger._features.battles.evolve import UNFIT
+from warledger._history.parts import Events
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.state import Army, Battle, State, Unit, find_unit
+from warledger_rules import costs, experience, gear
+from warledger_rules.factions import near_factions
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, counted, listed
+
+
+class Muster(Struct, frozen=True):
+    """A list for one army. `budget` is None unless the battle's points were given."""
+
+    army: str
+    units: tuple[Unit, ...]
+    cost: int
+    budget: int | None
+    warnings: tuple[str, ...]
+    over_budget: bool
+
+
+def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
+    """The units of these armies, or of all if none is named."""
+    return [unit for army in armies for unit in state.roster(army)] if armies else state.roster()
+
+
+def muster(state: State, army_name: str, names: Sequence[str] | None, points: int | None) -> Muster:
+    rules, army = state.rules, state.army(army_name)
+    roster = state.roster(army.id)
+    units = [unit for unit in roster if unit.status == "active"] if names is None else _named(roster, names)
+    notes = [
+        *_list_notes(rules, army, units, points),
+        *(note for note in near_factions(rules, army.faction) if note.rule == "club.handicap"),
+    ]
+    cost, budget, is_over = sum(unit.cost for unit in units), None, False
+    if points is not None:
+        budget = costs.budget(rules, army.faction, points)
+        is_over = costs.over_budget(rules, army.name, army.faction, cost, points) is not None
+        notes.append(costs.unusual_size(rules, points))
+    if names is None:
+        left_out = (unit for unit in roster if not unit.gone and unit.status != "active")
+        notes += [UNFIT[unit.status].led_by(f"{unit.name} is left out") for unit in left_out]
+    return Muster(army.name, tuple(units), cost, budget, _worded(notes), is_over)
+
+
+def _named(roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
+    units = [find_unit(roster, name) for name in names]
+    if len({unit.id for unit in units}) < len(units):
+        raise InputError("a unit is named twice")
+    unfit = [UNFIT[unit.status].led_by(f"{unit.name} cannot be fielded") for unit in units if unit.status != "active"]
+    if unfit:
+        raise Refusal(*(Problem(breach.text, rule=breach.rule) for breach in unfit))
+    return units
+
+
+def _list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
+    if points is not None:
+        yield costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), points)
+    yield gear.over_pool(rules, army.name, ((unit.kind, unit.veteran, len(unit.equipment)) for unit in units))
+    yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
+
+
+def _worded(notes: Iterable[Breach | None]) -> tuple[str, ...]:
+    return tuple(str(Problem(note.text, rule=note.rule)) for note in notes if note)
+
+
+def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
+    """For the battles that an entry reports, once it has been folded in."""
+    battles = projection.world.battles
+    begun = [event.battle for event in events if type(event) is ev.BattleBegun]
+    aimed = [event for event in events if type(event) is ev.WoundDealt and event.target and not event.ignored]
+    for battle in (battles.now[key] for key in begun if key in battles.now):
+        rules = projection.rules(battles.first_position(battle.id))
+        notes = [] if battle.points is None else [costs.unusual_size(rules, battle.points)]
+        for army in (army for side in battle.sides for army in side.armies):
+            units = [line.unit for line in battle.units if line.unit.army_id == army.id]
+            notes += _list_notes(rules, army, units, battle.points)
+        notes += _too_many_inflicted(rules, battle)
+        notes += _too_many_taken(rules, battle, [wound for wound in aimed if wound.battle == battle.id])
+        for warning in _worded(notes):
+            yield f"{battle.name}: {warning}" if len(begun) > 1 else warning
+
+
+def _wounds_of(rules: RuleSet, unit: Unit) -> int:
+    return sum(model.count * experience.full_wounds(rules, model.stats) for model in unit.models)
+
+
+def _too_many_inflicted(rules: RuleSet, battle: Battle) -> Iterator[Breach]:
+    """A list may be partial, so this only warns."""
+    for index, side in enumerate(battle.sides):
+        rivals = [other for other in battle.sides if other is not side]
+        enemy = [line.unit for line in battle.units if line.side != index]
+        every_rival_has_a_list = {army.id for rival in rivals for army in rival.armies} == {u.army_id for u in enemy}
+        if not enemy or not every_rival_has_a_list or any(rival.guests for rival in rivals):
+            continue
+        dealt = sum(line.wounds for line in battle.units if line.side == index)
+        there = sum(_wounds_of(rules, unit) for unit in enemy)
+        if dealt > there:
+            text = f"{listed(side.names, 'and')} inflicted {dealt} wounds, but the enemy's units had {there} in all"
+            yield Breach("exp.wound", text)
+
+
+def _too_many_taken(rules: RuleSet, battle: Battle, aimed: Sequence[ev.WoundDealt]) -> Iterator[Breach]:
+    """`aimed` are the report's wounds that have a target and were not ignored."""
+    for line in battle.units if aimed else ():
+        unit = line.unit
+        taken = sum(wound.count for wound in aimed if wound.target == unit.id)
+        alive = sum(model.count for model in unit.models) - sum(line.lost.values())
+        if alive and alive > _wounds_of(rules, unit) - taken:
+            text = f"{unit.name} took {counted(taken, 'wound')}, which is more than its losses allow"
+            yield Breach("battle.losses", f"{text}. Give lost or killed")

@@ -1,0 +1,131 @@
+"""A battle report, or the opening of a live battle, as events."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from warledger import _clock
+from warledger import events as ev
+from warledger._engine.context import Context, which_model
+from warledger._features.battles import second_reports, sides
+from warledger._history.battles import BattleEvents, battle_name
+from warledger._history.ids import new_id
+from warledger._history.parts import Events
+from warledger._values.errors import InputError
+from warledger._values.sheets import Report, UnitReport, WoundReport
+from warledger._values.state import Unit
+from warledger_rules.values import listed
+
+EARLIEST_YEAR, LATEST_YEAR = 1970, 2200
+
+
+def battles(context: Context, reports: Sequence[Report], *, force: bool, live: bool = False) -> list[ev.Event]:
+    events: list[ev.Event] = []
+    by_date: dict[dt.date, list[second_reports.Earlier]] = {}
+    for done, report in enumerate(reports):
+        context.advance(done, len(reports))
+        with context.at(report.where):
+            battle = _battle(context, report, live=live)
+            date = battle.begun.date
+            if date not in by_date:
+                by_date[date] = second_reports.recorded_on(context, date)
+            if not force:
+                second_reports.check(context, battle, by_date[date], report.where)
+            by_date[date].append(second_reports.Earlier(battle, report.where or battle_name(battle.begun)))
+            events += battle.events
+    return events
+
+
+def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
+    battle, units = new_id(), dict[str, Unit]()
+    tallies: list[ev.Event] = []
+    for line in report.units:
+        with context.at(line.where):
+            unit = context.unit(line.name)
+            if unit.id in units:
+                raise InputError(f"{unit.name} is in the report twice")
+            units[unit.id] = unit
+            context.places[unit.id] = line.where
+            tallies += _tally(context, battle, unit, line)
+    for wound in report.wounds:
+        with context.at(wound.where):
+            tallies.append(_wound(context, battle, units, wound))
+    teams = sides.teams(context, report, [unit.army_id for unit in units.values()])
+    if not teams and not context.problems:
+        raise InputError("the report names no unit and no army")
+    date = _date(context, report, live=live)
+    begun = ev.BattleBegun(battle, date, teams, report.name, report.points, report.board, report.note, live)
+    opening: Events = (begun, *(ev.UnitFielded(battle, unit) for unit in units))
+    if live:
+        if tallies or report.winners:
+            raise InputError("a battle that is just opening has no wounds, losses or winners yet")
+        return BattleEvents(begun, opening)
+    ending: ev.Event = ev.BattleDrawn(battle)
+    # A unit that was not found has been reported. Its army would only seem not to have played.
+    if len(units) == len(report.units):
+        with context.at(report.where):
+            ending = sides.result(context, battle, teams, report.winners, has_teams=bool(report.sides))
+    return BattleEvents(begun, (*opening, *tallies, ending))
+
+
+def _date(context: Context, report: Report, *, live: bool) -> dt.date:
+    today = _clock.today()
+    date = report.date or today
+    if report.date is None and not live and not context.problems:
+        context.warn(f"it has no date, so it was given today's, {date}", report.where)
+    if not EARLIEST_YEAR <= date.year <= LATEST_YEAR:
+        context.fail(f"{date} is not a likely date for a battle", report.where)
+    elif date > today + dt.timedelta(days=1):
+        context.warn(f"{date} is in the future, and whatever is recorded next will follow it", report.where)
+    return date
+
+
+def _tally(context: Context, battle: str, unit: Unit, line: UnitReport) -> list[ev.Event]:
+    events: list[ev.Event] = []
+    if line.wounds:
+        events.append(ev.WoundDealt(battle, unit.id, line.wounds))
+    if line.ignored:
+        events.append(ev.WoundDealt(battle, unit.id, line.ignored, ignored=True))
+    lost = _losses(context, unit, line)
+    if unit.kind != "troop" and sum(lost.values()) == 1:
+        return [*events, ev.UnitDied(battle, unit.id)]
+    return [*events, *(ev.ModelLost(battle, unit.id, model, count) for model, count in lost.items() if count)]
+
+
+def _losses(context: Context, unit: Unit, line: UnitReport) -> Mapping[str, int]:
+    """How many of each kind of model died, by its id."""
+    lost: Counter[str] = Counter()
+    for name, count in _losses_by_name(unit, line).items():
+        with context.at(line.where):
+            lost[which_model(unit, name).id] += count
+    if not line.killed:
+        return lost
+    if unit.kind == "troop" and lost and dict(lost) != {model.id: model.count for model in unit.models}:
+        raise InputError(f"{unit.name} is marked killed, which means every model, but lost says otherwise")
+    return {model.id: max(model.count, lost[model.id]) for model in unit.models}
+
+
+def _losses_by_name(unit: Unit, line: UnitReport) -> Mapping[str, int]:
+    """A bare number names no kind of model, which will do if there is only one."""
+    if isinstance(line.lost, Mapping):
+        return line.lost
+    if not line.lost:
+        return {}
+    if unit.kind == "troop" and line.killed:
+        if line.lost != sum(model.count for model in unit.models):
+            raise InputError(f"{unit.name} is a troop. Use lost if some of it died, or killed = true if all of it did")
+        return {}
+    if unit.kind == "troop" and len(unit.models) > 1:
+        first, kinds = unit.models[0].name, listed(model.name for model in unit.models)
+        example = f"{{ {first} = {line.lost} }}, or {first} {line.lost} in a spreadsheet"
+        raise InputError(f"which model of {unit.name} was lost: {kinds}? Write it as {example}")
+    return {"": line.lost}
+
+
+def _wound(context: Context, battle: str, units: Mapping[str, Unit], wound: WoundReport) -> ev.WoundDealt:
+    by, target = context.unit(wound.by), context.unit(wound.target)
+    for unit in (by, target):
+        if unit.id not in units:
+            raise InputError(f"{unit.name} is not one of the report's units")
+    model = target.model(wound.model).id if wound.model else None
+    return ev.WoundDealt(battle, by.id, wound.count, target.id, model, ignored=wound.ignored)

@@ -1,0 +1,77 @@
+"""A battle's events in words."""
+
+from collections.abc import Sequence
+
+from warledger import events as ev
+from warledger._engine.event_types import Names
+from warledger._history.battles import battle_name, battles_in
+from warledger._values.state import result_text
+from warledger_rules.values import counted
+
+
+def _team(names: Names, team: ev.Team) -> str:
+    return " & ".join([*map(names.name, team.armies), *team.guests])
+
+
+def begun(names: Names, event: ev.BattleBegun) -> str:
+    sides = " v ".join(_team(names, team) for team in event.sides)
+    verb = "opened" if event.live else "begun"
+    return f"{names.name(event.battle, battle_name(event))} {verb} on {event.date}: {sides}"
+
+
+def report(names: Names, events: Sequence[ev.Event]) -> str:
+    # A line that was not written by Warledger may have something else before the opening.
+    start = next(index for index, event in enumerate(events) if isinstance(event, ev.BattleBegun))
+    battles = battles_in(tuple(events[start:]))
+    first = battles[0].begun
+    if first.live:
+        return begun(names, first)
+    if len(battles) > 1:
+        return f"{len(battles)} battles reported"
+    winners = [event.winners for event in events if isinstance(event, ev.BattleWon)]
+    winning = {member for team in winners for member in (*team.armies, *team.guests)}
+    others = [team for team in first.sides if winning.isdisjoint((*team.armies, *team.guests))]
+    result = result_text([_team(names, team) for team in winners], [_team(names, team) for team in others])
+    return f"{names.name(first.battle, battle_name(first))}: {result}"
+
+
+def ended(names: Names, event: ev.BattleWon | ev.BattleDrawn) -> str:
+    if isinstance(event, ev.BattleWon):
+        return f"{names.name(event.battle)} won by {_team(names, event.winners)}"
+    return f"{names.name(event.battle)} drawn"
+
+
+def closing(names: Names, events: Sequence[ev.Event]) -> str:
+    """It lists the dead first, and the result last."""
+    results = [ended(names, event) for event in events if isinstance(event, ev.BattleWon | ev.BattleDrawn)]
+    return results[0] if results else "Losses recorded"
+
+
+def models_lost(names: Names, event: ev.ModelLost | ev.ModelRemoved) -> str:
+    return f"{names.name(event.unit)} lost {event.count} × {names.name(event.model)}"
+
+
+def victim(names: Names, unit: str, model: str | None, number: int | None) -> str:
+    if model is None or names.name(model) == names.name(unit):
+        return names.name(unit)
+    which = f"{names.name(model)} {number}" if number else names.name(model)
+    return f"{which} of {names.name(unit)}"
+
+
+def with_save(text: str, save: ev.Save | None) -> str:
+    if save is None:
+        return text
+    dice = "no save" if save.need is None else f"rolled {save.roll} for {save.need}+"
+    return f"{text} ({save.weapon}, lap {save.lap}, {dice})"
+
+
+def wound_dealt(names: Names, event: ev.WoundDealt) -> str:
+    wounds = counted(event.count, "wound")
+    target = victim(names, event.target, event.model, event.number) if event.target else ""
+    if not event.unit:
+        text = f"{target} took {wounds}"
+    elif target:
+        text = f"{names.name(event.unit)} dealt {wounds} to {target}"
+    else:
+        text = f"{names.name(event.unit)} dealt {wounds}"
+    return with_save(f"{text}, ignored" if event.ignored else text, event.save)

@@ -1,0 +1,1 @@
+"""Undo, redo, amend and accept."""

@@ -1,0 +1,121 @@
+"""Making one action's new events stand in for its old ones. What they create keeps its id, so later entries follow."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from warledger import events as ev
+from warledger._engine.context import Context
+from warledger._engine.projection import Projection
+from warledger._file.lines import Record
+from warledger._history.battles import battles_in
+from warledger._history.declared import Created, ThingKind, created_by
+from warledger._history.ids import swapped
+from warledger._history.parts import Events, correction_in
+from warledger._values.errors import InputError, Problem
+from warledger._values.history import Ref
+from warledger_rules.values import listed, name_key
+
+MOST_NAMED = 12
+
+
+def original(projection: Projection, ref: Ref) -> Record:
+    """The entry that an amendment of `ref` points at."""
+    record, order = projection.stating_entry(ref), projection.order
+    number = order.refs[record.id]
+    if number == 1:
+        raise InputError("the first entry cannot be amended. To change its rules, set them from the start")
+    if correction_in(record):
+        raise InputError(f"#{number} is a correction, so it can be undone but not amended")
+    if record.id in order.corrections.undone:
+        raise InputError(f"#{number} is undone. Redo it before amending it")
+    if not order.events(record):
+        raise InputError(f"#{number} repeats an entry from another copy. Amend that one, or accept this as distinct")
+    return record
+
+
+def in_place_of_the_original(context: Context, events: Events) -> Events:
+    """The new events under the original's ids. What the context has noted of them is given those ids too."""
+    old = context.original_events
+    old_battles, new_battles = battles_in(old), battles_in(events)
+    is_one_of_a_season = len(old_battles) > 1 and len(new_battles) == 1
+    aliases = _Pairing(context, events, must_all_be_old=is_one_of_a_season).aliases()
+    context.places |= {aliases[unit]: where for unit, where in context.places.items() if unit and unit in aliases}
+    context.breaches = [new._replace(unit=swapped(new.unit, aliases)) for new in context.breaches]
+    events = swapped(events, aliases)
+    if is_one_of_a_season:
+        amended = swapped(new_battles[0].begun.battle, aliases)
+        season = (events if battle.begun.battle == amended else battle.events for battle in old_battles)
+        events = tuple(event for battle in season for event in battle)
+    # Other entries may rely on a player who joined here, whether or not this army is still theirs.
+    joining = {event.player for event in events if isinstance(event, ev.PlayerJoined)}
+    return (*(event for event in old if isinstance(event, ev.PlayerJoined) and event.player not in joining), *events)
+
+
+class _Pairing:
+    """Pairs what the amendment creates with what the original did: by name or `matches`, then by elimination."""
+
+    def __init__(self, context: Context, new: Events, *, must_all_be_old: bool) -> None:
+        old, declarations = context.original_events, context.projection.order.declarations
+        self._old, self._new = list(created_by(old, declarations)), list(created_by(new, declarations))
+        self._renamed = {name_key(before): name_key(after) for before, after in context.matches.items()}
+        self._dates = {event.battle: event.date for event in (*old, *new) if isinstance(event, ev.BattleBegun)}
+        self._must_all_be_old = must_all_be_old
+        self._aliases: dict[str, str] = {}
+
+    def aliases(self) -> Mapping[str, str]:
+        """The old id for each new one. Owners are paired first, since a thing is paired within its owner."""
+        for kind in get_args(ThingKind):
+            olds = self._with_units_moved() if kind == "unit" else [thing for thing in self._old if thing.kind == kind]
+            old_by_owner, new_by_owner = defaultdict(list), defaultdict(list)
+            for thing in olds:
+                old_by_owner[thing.owner].append(thing)
+            for thing in self._new:
+                if thing.kind == kind:
+                    new_by_owner[self._old_id(thing.owner)].append(thing)
+            for owner, news in new_by_owner.items():
+                self._pair(kind, old_by_owner[owner], news)
+        return self._aliases
+
+    def _old_id(self, thing: str) -> str:
+        return self._aliases.get(thing, thing)
+
+    def _new_name(self, old: Created) -> str:
+        """It is empty for one that is said to be gone."""
+        return self._renamed.get(name_key(old.name), name_key(old.name))
+
+    def _with_units_moved(self) -> list[Created]:
+        """The original's units, with one that the amendment puts in one other army listed under that army."""
+        armies = defaultdict(list)
+        for unit in self._new:
+            if unit.kind == "unit":
+                armies[name_key(unit.name)].append(self._old_id(unit.owner))
+        units = [thing for thing in self._old if thing.kind == "unit"]
+        times = Counter(map(self._new_name, units))
+        for index, unit in enumerate(units):
+            name = self._new_name(unit)
+            if times[name] == 1 and len(armies[name]) == 1:
+                units[index] = unit._replace(owner=armies[name][0])
+        return units
+
+    def _pair(self, kind: ThingKind, olds: Sequence[Created], news: Sequence[Created]) -> None:
+        for dates in (self._dates, {}):  # Battles of one name are told apart by their dates, where those agree.
+            waiting = defaultdict(list)
+            for old in olds:
+                waiting[self._new_name(old), dates.get(old.id)].append(old.id)
+            for new in news:
+                if same := waiting[name_key(new.name), dates.get(new.id)]:
+                    self._aliases[new.id] = same.pop(0)
+            unpaired = {old for ids in waiting.values() for old in ids}
+            olds = [old for old in olds if old.id in unpaired]
+            news = [new for new in news if new.id not in self._aliases]
+        olds = [old for old in olds if self._new_name(old)]
+        if kind == "player":
+            return  # Another name is another person.
+        if len(olds) == len(news) == 1:
+            self._aliases[news[0].id] = olds[0].id
+        elif news and (olds or self._must_all_be_old):
+            had = listed((old.name for old in olds[:MOST_NAMED]), "and")
+            text = f"which {kind} was {listed(new.name for new in news)}? The original has {had}"
+            hint = "Match each old name to its new one, or to nothing if it is gone."
+            raise InputError(Problem(text, option="match"), hint=hint)

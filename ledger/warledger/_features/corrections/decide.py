@@ -1,0 +1,155 @@
+"""Undo, redo, amend and accept."""
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine.context import ActionType, Context, Decisions
+from warledger._engine.drafts import new_record, next_id
+from warledger._engine.projection import Projection
+from warledger._features.armies.decide import enlist
+from warledger._features.battles import amending, second_reports
+from warledger._file.lines import Record
+from warledger._history import conflicts
+from warledger._history.battles import battles_in
+from warledger._input import scalars
+from warledger._input.reports import read_reports
+from warledger._values.errors import InputError, Problem
+from warledger._values.history import Conflict
+
+# A unit's later purchases may be paid for, or fit, once the first of its purchases with one of these is undone.
+OF_PURCHASES = ("overdrawn", "cap", "slots")
+
+
+def _latest_first(projection: Projection) -> Iterable[Record]:
+    if projection.order.forked:
+        return sorted(projection.records, key=attrgetter("id"), reverse=True)
+    return reversed(projection.records)
+
+
+def _undo(context: Context, action: actions.Undo) -> list[ev.Event]:
+    projection = context.projection
+    record = _latest_that_counts(projection) if action.ref is None else projection.record(action.ref)
+    ref, first = projection.order.refs[record.id], record.events[0]
+    if ref == 1:
+        raise InputError("the campaign's first entry cannot be undone")
+    if isinstance(first, ev.EntryUndone):
+        return [_redo_of(projection, record)]
+    targets = first.entries if isinstance(first, ev.EntryRedone) else (record.id,)
+    counting = [target for target in targets if target not in projection.order.corrections.undone]
+    if not counting:
+        raise InputError(f"#{ref} is already undone")
+    return [ev.EntryUndone(_with_dependants(projection, counting) if action.cascade else tuple(counting))]
+
+
+def _latest_that_counts(projection: Projection) -> Record:
+    undone = projection.order.corrections.undone
+    for record in _latest_first(projection):
+        is_undo_or_redo = isinstance(record.events[0], ev.EntryUndone | ev.EntryRedone)
+        if record.id not in undone and not is_undo_or_redo and record is not projection.records[0]:
+            return record
+    raise InputError("there is nothing to undo. The campaign's first entry cannot be undone")
+
+
+def _with_dependants(projection: Projection, entries: Sequence[str]) -> tuple[str, ...]:
+    """Widens an undo until it leaves no new conflict."""
+    before, targets = projection.conflicts(), list(entries)
+    while True:
+        order = projection.order
+        trial = projection.add([new_record(next_id(order), order.heads, [ev.EntryUndone(tuple(targets))])])
+        created = conflicts.moved(before, projection.conflicts()).new_or_worse
+        trial.take_back()
+        firsts: dict[str | None, str] = {}
+        for conflict in created:
+            if conflict.kind != "repeat":
+                firsts.setdefault(conflict.unit_id if conflict.kind in OF_PURCHASES else conflict.entry, conflict.entry)
+        more = [entry for entry in dict.fromkeys(firsts.values()) if entry not in targets]
+        if not more:
+            return tuple(targets)
+        targets += more
+
+
+def _redo(context: Context, action: actions.Redo) -> list[ev.Event]:
+    projection = context.projection
+    event = _latest_undo(projection) if action.ref is None else _redo_of(projection, projection.record(action.ref))
+    second_reports.warn_before_redoing(context, event.entries)
+    return [event]
+
+
+def _redo_of(projection: Projection, record: Record) -> ev.EntryRedone:
+    first = record.events[0]
+    targets = first.entries if isinstance(first, ev.EntryUndone) else (record.id,)
+    still_undone = tuple(target for target in targets if target in projection.order.corrections.undone)
+    if not still_undone:
+        raise InputError(f"#{projection.order.refs[record.id]} has nothing to redo")
+    return ev.EntryRedone(still_undone)
+
+
+def _latest_undo(projection: Projection) -> ev.EntryRedone:
+    """As in an editor, a bare redo reaches back only as far as the last thing that was done."""
+    undone = projection.order.corrections.undone
+    for record in _latest_first(projection):
+        first = record.events[0]
+        if isinstance(first, ev.EntryUndone):
+            if still_undone := tuple(target for target in first.entries if undone.get(target) == record.id):
+                return ev.EntryRedone(still_undone)
+        elif not isinstance(first, ev.EntryRedone):
+            break
+    if not undone:
+        raise InputError("there is nothing to redo")
+    latest = projection.order.refs[max(undone, key=undone.__getitem__)]
+    hint = f"Something was recorded after the last undo. To bring #{latest} back anyway, redo {latest}."
+    raise InputError("there is nothing to redo", hint=hint)
+
+
+def _amend(context: Context, action: actions.Amend) -> list[ev.Event]:
+    """The events that replace the original's. The recorder makes an amendment of them."""
+    context.day_first, context.matches = action.day_first, action.match or {}
+    kind = context.projection.features.kind_of(context.original_events)
+    if kind == "enlistment" and not action.add:
+        return enlist(context, actions.Enlist(action.source, match=action.match))
+    if battles := battles_in(context.original_events):
+        return amending.amended(context, battles, read_reports(action.source, context), add=action.add)
+    problem = Problem(f"an entry of kind {kind} is not amended from a file", option="amends")
+    raise InputError(problem, hint="Do its action again, as an amendment of it.")
+
+
+def acceptances(found: Iterable[Conflict], reason: str) -> list[ev.Event]:
+    return [
+        ev.ConflictAccepted(one.entry, one.rule, conflicts.stored_kind(one), reason, one.unit_id, one.amount)
+        for one in found
+    ]
+
+
+def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
+    projection = context.projection
+    entry, ref = projection.record(action.ref).id, projection.ref(action.ref)
+    found = [conflict for conflict in projection.conflicts() if conflict.entry == entry]
+    if action.distinct:
+        if any(conflict.entry == entry for conflict in projection.order.duplicates.conflicts):
+            return [ev.ConflictAccepted(entry, "history.merge", "distinct", scalars.reason(action.reason))]
+        found = [conflict for conflict in found if conflict.kind == "repeat"]
+        if not found:
+            raise InputError(f"#{ref} is not taken for a repeat of another copy's entry")
+    if not found:
+        raise InputError(f"#{ref} is not in conflict")
+    return acceptances(found, scalars.reason(action.reason))
+
+
+def _accept_loss(context: Context, action: actions.AcceptLoss) -> list[ev.Event]:
+    lost = sorted(context.lost_entries())
+    if not lost:
+        raise InputError("no entry is known to be lost")
+    return [ev.ConflictAccepted(entry, conflicts.LOST, "waived", scalars.reason(action.reason)) for entry in lost]
+
+
+DECISIONS = Decisions(
+    {
+        actions.Undo: ActionType(_undo, ("undo", "redo"), is_correction=True),
+        actions.Redo: ActionType(_redo, ("redo",), is_correction=True),
+        actions.Amend: ActionType(_amend, ("battle", "opening", "enlistment"), is_correction=True),
+        actions.Accept: ActionType(_accept, ("acceptance",), is_correction=True),
+        actions.AcceptLoss: ActionType(_accept_loss, ("acceptance",), is_correction=True),
+    }
+)

@@ -1,0 +1,18 @@
+"""Every feature's actions, and its ways back from events to actions."""
+
+from warledger._features.armies.decide import DECISIONS as ARMIES
+from warledger._features.battles.decide import DECISIONS as BATTLES
+from warledger._features.corrections.decide import DECISIONS as CORRECTIONS
+from warledger._features.live.decide import DECISIONS as LIVE
+from warledger._features.names.decide import DECISIONS as NAMES
+from warledger._features.notes.decide import DECISIONS as NOTES
+from warledger._features.purchases.decide import DECISIONS as PURCHASES
+from warledger._features.ranks.decide import DECISIONS as RANKS
+from warledger._features.rules.decide import DECISIONS as RULES
+from warledger._features.rulings.decide import DECISIONS as RULINGS
+
+_ALL = (RULES, ARMIES, RANKS, BATTLES, LIVE, PURCHASES, RULINGS, NOTES, NAMES, CORRECTIONS)
+
+ACTIONS = {action: about for feature in _ALL for action, about in feature.actions.items()}
+WAYS_BACK = {event: way_back for feature in _ALL for event, way_back in feature.ways_back.items()}
+WARNINGS = [feature.warnings for feature in _ALL if feature.warnings]

@@ -1,0 +1,1 @@
+"""Logging a battle at the table, wound by wound."""

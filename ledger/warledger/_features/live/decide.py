@@ -1,0 +1,135 @@
+"""From what happens in a live battle to its events, and back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine.context import ActionType, Context, Decisions, which_model
+from warledger._features.battles import sides
+from warledger._features.live import attacks
+from warledger._features.live.at_the_table import battle_meant, line_of
+from warledger._input import scalars
+from warledger._values.errors import InputError, Problem
+from warledger._values.names import unknown
+from warledger._values.state import Fielded
+from warledger_rules import gear
+from warledger_rules.values import among, listed
+
+
+class _Victim(NamedTuple):
+    """The id of a kind of model, and which one of that kind if it was said."""
+
+    model: str
+    number: int | None
+
+
+def _victim(line: Fielded, name: str | None, number: int | None) -> _Victim:
+    unit = line.unit
+    living = [model for model in unit.models if any(line.health[model.name])]
+    if not living:
+        raise InputError(Problem(f"{unit.name} has no model left alive", rule="battle.losses"))
+    model = which_model(unit, name, living)
+    health = line.health[model.name]
+    number = None if number is None else scalars.whole(number, 1, model.count)
+    is_alive = health[number - 1] if number else any(health)
+    if not is_alive:
+        who = f"{model.name} {number}" if number else f"every {model.name}"
+        hint = f"Still alive: {listed((model.name for model in living), 'and')}."
+        raise InputError(Problem(f"In {unit.name}, {who} is already dead", rule="battle.losses"), hint=hint)
+    return _Victim(model.id, number)
+
+
+def _wound(context: Context, action: actions.Wound) -> list[ev.Event]:
+    if not action.attacker and not action.target:
+        raise InputError("a wound needs an attacker, a target or both")
+    battle = battle_meant(context, unit=action.attacker or action.target)
+    by = line_of(context, battle, action.attacker).unit.id if action.attacker else None
+    count, ignored = scalars.whole(action.count, 1, 999), bool(action.ignored)
+    if not action.target:
+        return [ev.WoundDealt(battle.id, by, count, ignored=ignored)]
+    line = line_of(context, battle, action.target)
+    if ignored and not action.model:
+        return [ev.WoundDealt(battle.id, by, count, line.unit.id, ignored=True)]
+    victim = _victim(line, action.model, action.number)
+    return [ev.WoundDealt(battle.id, by, count, line.unit.id, victim.model, victim.number, ignored)]
+
+
+def _back_to_wound(context: Context, events: tuple[ev.WoundDealt]) -> actions.Wound:
+    event, projection = events[0], context.projection
+    return actions.Wound(
+        attacker=projection.label(event.unit) if event.unit else None,
+        target=projection.label(event.target) if event.target else None,
+        count=event.count,
+        model=projection.name(event.model) if event.model else None,
+        number=event.number,
+        ignored=event.ignored,
+    )
+
+
+def _lose(context: Context, action: actions.Lose) -> list[ev.Event]:
+    battle = battle_meant(context, unit=action.unit)
+    line = line_of(context, battle, action.unit)
+    victim = _victim(line, action.model, action.number)
+    return [ev.ModelRemoved(battle.id, line.unit.id, victim.model, scalars.whole(action.count, 1, 999), victim.number)]
+
+
+def _back_to_lose(context: Context, events: tuple[ev.ModelRemoved]) -> actions.Lose:
+    event, projection = events[0], context.projection
+    return actions.Lose(projection.label(event.unit), projection.name(event.model), event.count, event.number)
+
+
+def _pick_up(context: Context, action: actions.PickUp) -> list[ev.Event]:
+    battle = battle_meant(context, unit=action.unit)
+    troop = line_of(context, battle, action.unit).unit
+    carried = [name for model in troop.models for name in model.weapons]
+    weapon = among(action.weapon, carried)
+    if weapon is None:
+        raise unknown(f"weapon of {troop.name}", action.weapon, carried, list_up_to=9)
+    item = context.catalogue.item(weapon)
+    if item and not gear.is_a(item, "heavy"):
+        context.warn(f"The catalogue does not tag {weapon} as heavy", rule="combat.heavy-pickup")
+    return [ev.WeaponPickedUp(battle.id, troop.id, weapon)]
+
+
+def _back_to_pick_up(context: Context, events: tuple[ev.WeaponPickedUp]) -> actions.PickUp:
+    return actions.PickUp(context.projection.label(events[0].unit), events[0].weapon)
+
+
+def _close(context: Context, action: actions.CloseBattle) -> list[ev.Event]:
+    battle = battle_meant(context, action.battle)
+    events: list[ev.Event] = []
+    for line in battle.units:
+        unit = line.unit
+        if unit.kind == "troop":
+            events += [ev.ModelLost(battle.id, unit.id, unit.model(name).id, dead) for name, dead in line.lost.items()]
+        elif line.killed:
+            events.append(ev.UnitDied(battle.id, unit.id))
+    teams = [ev.Team(tuple(army.id for army in side.armies), side.guests) for side in battle.sides]
+    has_teams = any(len(side.names) > 1 for side in battle.sides)
+    return [*events, sides.result(context, battle.id, teams, action.winners, has_teams=has_teams)]
+
+
+def _back_to_close(context: Context, events: Sequence[ev.BattleWon | ev.BattleDrawn]) -> actions.CloseBattle:
+    result = events[-1]
+    team = result.winners if isinstance(result, ev.BattleWon) else ev.Team()
+    winners = (*map(context.projection.name, team.armies), *team.guests)
+    return actions.CloseBattle(context.battle_label(result.battle), winners)
+
+
+DECISIONS = Decisions(
+    {
+        actions.Wound: ActionType(_wound, ("action",)),
+        actions.Lose: ActionType(_lose, ("action",)),
+        actions.PickUp: ActionType(_pick_up, ("action",)),
+        actions.Attack: ActionType(attacks.resolved, ("action",)),
+        actions.CloseBattle: ActionType(_close, ("closing",)),
+    },
+    {
+        ev.WoundDealt: _back_to_wound,
+        ev.ModelRemoved: _back_to_lose,
+        ev.WeaponPickedUp: _back_to_pick_up,
+        ev.AttackResolved: attacks.back_to_attack,
+        **dict.fromkeys((ev.ModelLost, ev.UnitDied, ev.BattleWon, ev.BattleDrawn), _back_to_close),
+    },
+)

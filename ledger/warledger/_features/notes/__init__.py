@@ -1,0 +1,1 @@
+"""Remarks, which change no figure."""

@@ -1,0 +1,1 @@
+"""Spending an individual's Exp on stats and items."""

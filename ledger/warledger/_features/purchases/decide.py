@@ -1,0 +1,59 @@
+"""From what a player asks to buy to the event, and back."""
+
+import re
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine.context import ActionType, Context, Decisions
+from warledger._features.purchases.offers import offers
+from warledger._input import scalars
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.names import suggestion
+from warledger._values.state import Unit
+from warledger_rules import gear, purchases
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Item, listed
+
+PLUS_ONE = re.compile(r"^\+1\s*|\s*\+1$")  # As in "+1 CC" or "CC +1".
+
+
+def _spend(context: Context, action: actions.Spend) -> list[ev.Event]:
+    unit, what = context.unit_then(action.unit), scalars.name(action.what)
+    if breach := purchases.may_spend(unit.kind):
+        raise Refusal(Problem(f"{unit.name} cannot buy {what}: {breach.text}", rule=breach.rule))
+    context.hint = lambda: _what_it_can_afford(context.rules, unit)
+    stat = context.rules.stat(PLUS_ONE.sub("", what))
+    if stat and action.points is None and action.kind is None:
+        return [ev.ExpSpent(unit.id, stat)]
+    item = _item(context, what, action)
+    ban = gear.banned(context.rules, item, context.faction(unit))
+    context.breach(ban, f"{unit.name} cannot buy {item.name}", unit=unit.id)
+    return [ev.ExpSpent(unit.id, item)]
+
+
+def _what_it_can_afford(rules: RuleSet, unit: Unit) -> str:
+    affordable = [offer.name for offer in offers(rules, unit, (), "") if not offer.refusal]
+    return f"With {unit.exp} Exp: {listed(affordable)}." if affordable else ""
+
+
+def _item(context: Context, name: str, action: actions.Spend) -> Item:
+    if action.kind not in (None, "equipment", "hsa"):
+        raise InputError(f'an item\'s kind is equipment or hsa, not "{action.kind}"')
+    cost = None if action.points is None else scalars.whole(action.points)
+    if known := context.catalogue.item(name):
+        return Item(known.name, action.kind or known.kind, known.cost if cost is None else cost, known.tags)
+    if cost is None or action.kind is None:
+        near = suggestion(name, [*context.rules.buy.stat, *context.catalogue.names("equipment", "hsa")])
+        hint = "An item that is not in the catalogue needs its points, and its kind: equipment or hsa."
+        raise InputError(Problem(f'no stat or item is called "{name}".{near}', option="points"), hint=hint)
+    return Item(name, action.kind, cost)
+
+
+def _back_to_spend(context: Context, events: tuple[ev.ExpSpent]) -> actions.Spend:
+    unit, bought = context.projection.label(events[0].unit), events[0].bought
+    if isinstance(bought, str):
+        return actions.Spend(unit, bought)
+    return actions.Spend(unit, bought.name, bought.cost, "hsa" if bought.kind == "hsa" else "equipment")
+
+
+DECISIONS = Decisions({actions.Spend: ActionType(_spend, ("purchase",))}, {ev.ExpSpent: _back_to_spend})

@@ -1,0 +1,1 @@
+"""The campaign's house rules and its catalogue."""

@@ -1,0 +1,103 @@
+"""What a campaign is played under: its rules and its catalogue."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.revision import Revision
+from warledger._engine.world import ONLY, World
+from warledger._features.ranks.evolve import rename_ranks
+from warledger._history.declared import Place, Repeatable
+from warledger._values.state import Unit
+from warledger_rules import settings, troops
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, FrozenDict, counted, item_key
+
+MOST_SETTINGS_NAMED = 3
+
+
+def _campaign_begun(world: World, event: ev.CampaignBegun) -> None:
+    world.titles.put(ONLY, event.name, world.position)
+
+
+def _rules_changed(world: World, event: ev.RulesChanged) -> None:
+    try:
+        _adopt(world, settings.changed(world.rules, event.changes))
+    except ValueError as error:
+        breach = Breach("rules", f"The rule change does not fit the rules: {error}")
+        world.note_conflict("rules", breach, None, stands=False)
+
+
+def _adopt(world: World, rules: RuleSet) -> None:
+    old_combat, old_ladder = world.rules.combat, world.ladder
+    world.rule_sets.put(ONLY, rules, world.position)
+    world.use(rules)
+    rename_ranks(world, troops.renamed(old_ladder, world.ladder))
+    if rules.combat != old_combat:
+        for unit in list(world.units.now.values()):
+            _derive_def_again(world, unit, old_combat.def_name if old_combat else None)
+
+
+def _derive_def_again(world: World, unit: Unit, old_name: str | None) -> None:
+    """Brings a unit's DEF in line with new rules. Nothing else about a unit moves until its next battle."""
+    revision = Revision(world, unit)
+    new_name = world.rules.combat.def_name if world.rules.combat else None
+    for index, model in enumerate(unit.models):
+        if old_name != new_name:
+            others = {stat: value for stat, value in model.stats.items() if stat != old_name}
+            revision.model(index, stats=FrozenDict(others))
+        revision.derive_def(index, "The rules changed")
+    if revision.unit != unit:
+        revision.save()
+
+
+def _items_catalogued(world: World, event: ev.ItemsCatalogued) -> None:
+    for item in event.items:
+        world.items.put(item_key(item), item, world.position)
+
+
+def _summarise_beginning(_: Names, events: Sequence[ev.Event]) -> str:
+    title = next(event.name for event in events if isinstance(event, ev.CampaignBegun))
+    rules = next((event.rules for event in events if isinstance(event, ev.RulesAdopted)), None)
+    return f"{title} begun, under the {rules.name} rules" if rules else f"{title} begun"
+
+
+def _describe_change(_: Names, event: ev.RulesChanged) -> str:
+    values = [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in settings.leaves(event.changes)]
+    what = ", ".join(values) if len(values) <= MOST_SETTINGS_NAMED else counted(len(values), "setting")
+    return f"Rules changed from the start: {what}" if event.from_start else f"Rules changed: {what}"
+
+
+FEATURE = Feature(
+    {
+        ev.CampaignBegun: EventType(
+            kind="campaign",
+            apply=_campaign_begun,
+            describe=lambda _, event: f"{event.name} begun",
+            summarise=_summarise_beginning,
+        ),
+        ev.RulesAdopted: EventType(
+            kind="rules",
+            apply=lambda world, event: _adopt(world, event.rules),
+            describe=lambda _, event: f"The {event.rules.name} rules adopted",
+            takes_date=True,
+        ),
+        ev.RulesChanged: EventType(
+            kind="rules",
+            apply=_rules_changed,
+            describe=_describe_change,
+            takes_date=True,
+            place=Place.RULE_CHANGE,
+            repeatable=Repeatable(
+                lambda event: [("rule", key) for key, _ in settings.leaves(event.changes)], "change the same rule"
+            ),
+        ),
+        ev.ItemsCatalogued: EventType(
+            kind="catalogue",
+            apply=_items_catalogued,
+            describe=lambda _, event: f"Catalogue: {counted(len(event.items), 'item')} imported",
+        ),
+    }
+)

@@ -1,0 +1,76 @@
+"""What a ruling changes."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.revision import Revision, StatChange
+from warledger._engine.world import World
+from warledger._features.ranks.evolve import climb, heir_or_self
+from warledger._history.declared import Place, Repeatable
+from warledger._values.state import Unit
+from warledger_rules import purchases
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, Stat
+
+
+def _ruling_made(world: World, event: ev.RulingMade) -> None:
+    if (unit := heir_or_self(world, event.unit)) is None:
+        return
+    revision, text = Revision(world, unit), f"Ruling: {event.reason}"
+    if event.figure == "exp":
+        revision.exp(event.change, "ruling", text)
+        if unit.kind == "troop":
+            climb(revision)
+    elif event.figure == "cost":
+        revision.cost("ruling", text, adjustment=unit.adjustment + event.change)
+    else:
+        for index, model in enumerate(unit.models):
+            if event.model in (None, model.id) and isinstance(model.stats.get(event.figure), int):
+                revision.stats(index, [StatChange(event.figure, event.change)], "ruling", text)
+    if not revision.marks:
+        breach = Breach("ruling", f"{unit.name} has no {event.figure} that a ruling could change")
+        world.note_conflict("not for sale", breach, unit, stands=False)
+        return
+    for breach in _out_of_range(world.rules, revision.unit, event):
+        world.note_conflict("range" if event.figure in world.rules.stats else "overdrawn", breach, unit, stands=True)
+    revision.save()
+
+
+def _out_of_range(rules: RuleSet, unit: Unit, ruling: ev.RulingMade) -> Iterator[Breach]:
+    """What a ruling has moved past the least or the most that its figure can be."""
+    figures: list[tuple[str, Stat]]
+    if ruling.figure == "exp":
+        figures = [(unit.name, unit.exp)]
+    elif ruling.figure == "cost":
+        figures = [(unit.name, unit.cost)]
+    else:
+        models = [model for model in unit.models if ruling.model in (None, model.id)]
+        figures = [(model.name, model.stats.get(ruling.figure)) for model in models]
+    for owner, value in figures:
+        if isinstance(value, int) and (excess := purchases.out_of_range(rules, ruling.figure, value, ruling.change)):
+            yield Breach("ruling", f"The ruling leaves the {ruling.figure} of {owner} at {value}", excess)
+
+
+def _describe(names: Names, event: ev.RulingMade) -> str:
+    figure = "Exp" if event.figure == "exp" else event.figure
+    return f"Ruling: {names.name(event.unit)} {figure} {event.change:+} ({event.reason})"
+
+
+FEATURE = Feature(
+    {
+        ev.RulingMade: EventType(
+            kind="ruling",
+            apply=_ruling_made,
+            describe=_describe,
+            takes_date=True,
+            place=Place.RULING,
+            unit_of=lambda event: event.unit,
+            # Two people seldom word a reason alike.
+            repeatable=Repeatable(lambda event: [replace(event, reason="")]),
+            stands_alone=True,
+        )
+    }
+)

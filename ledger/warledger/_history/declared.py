@@ -1,0 +1,82 @@
+"""What a feature tells the history about one type of event."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from enum import Enum, auto
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from warledger import events as ev
+
+
+class Place(Enum):
+    """Where an action goes in the order of play. Its first event decides."""
+
+    AFTER_LATEST_BATTLE = auto()  # The latest that its recorder had seen, unless it has a date.
+    # The next four go there too, but can move.
+    ENLISTMENT = auto()  # Up to just before the first thing that needs what it creates.
+    REFIT = auto()  # Up with its unit's enlistment.
+    RULING = auto()  # Up ahead of a later promotion from its unit.
+    RULE_CHANGE = auto()  # To the start of its day, or of the campaign.
+    BATTLE = auto()  # By its own date.
+    IN_ITS_BATTLE = auto()
+    CLOSING_ITS_BATTLE = auto()
+    PROMOTION = auto()  # Straight after its battle.
+    NOWHERE = auto()  # A correction changes other entries, and has no place of its own.
+
+
+ThingKind = Literal["player", "army", "unit", "model", "battle"]
+
+
+class Created(NamedTuple):
+    """Something that an event brings into being. `owner` is the id of what it belongs to, if anything."""
+
+    kind: ThingKind
+    id: str
+    name: str
+    owner: str = ""
+
+
+class Repeatable(NamedTuple):
+    """For what two copies may each record once, but could as well have happened twice.
+
+    Two events may be one happening if they share any of their `likenesses`. `words` follow "#4 and #5".
+    """
+
+    likenesses: Callable[[Any], Iterable[Hashable]]
+    words: str = "say the same"
+
+
+class Declared(Struct, frozen=True, kw_only=True):
+    """Each function takes the event.
+
+    unit_of:       the id of the unit that it is about. A refit, a ruling and a promotion need it to find their places.
+    battle_of:     the id of the battle that it is part of, or that it follows.
+    creates:       what it brings into being, the owner first.
+    identity:      for one that creates: what is equal if two copies have created the same thing, which counts once.
+    repeatable:    for one that two copies may both have recorded, and that then counts twice until it is settled.
+    stands_alone:  no other entry's place or meaning depends on whether it counts, so undoing it is quick.
+    moves_figures: False for one that a rule change cannot bear on.
+    keeps_its_day: it was charged by its recorder's day, so that day is believed whatever other clocks say.
+    keeps_players: a player whom it names stays in the campaign, even if the entry that they joined in is undone.
+    """
+
+    place: Place = Place.AFTER_LATEST_BATTLE
+    unit_of: Callable[[Any], str | None] = lambda _: None
+    battle_of: Callable[[Any], str | None] = lambda _: None
+    creates: Callable[[Any], Iterable[Created]] | None = None
+    identity: Callable[[Any], Hashable] = lambda _: None
+    repeatable: Repeatable | None = None
+    stands_alone: bool = False
+    moves_figures: bool = True
+    keeps_its_day: bool = False
+    keeps_players: bool = False
+
+
+Declarations = Mapping[type, Declared]
+
+
+def created_by(events: Iterable[ev.Event], declarations: Declarations) -> Iterator[Created]:
+    for event in events:
+        if creates := declarations[type(event)].creates:
+            yield from creates(event)

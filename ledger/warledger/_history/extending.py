@@ -1,0 +1,138 @@
+"""Taking in the usual new entry, which moves no other, without placing them all again. `placing` is its oracle."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from warledger import events as ev
+from warledger._file.lines import Record
+from warledger._history.battles import battles_in, same_lists
+from warledger._history.declared import Place
+from warledger._history.order import Order, by_key
+from warledger._history.parts import has_waivers
+from warledger._history.placing import slots_for
+
+PART_OF_A_BATTLE = (Place.BATTLE, Place.IN_ITS_BATTLE, Place.CLOSING_ITS_BATTLE)
+
+
+class Extension(NamedTuple):
+    first_changed: int
+    take_back: Callable[[], None]
+
+
+def extend(order: Order, record: Record) -> Extension | None:
+    """Returns None, having changed nothing, if the entry needs the order to be worked out afresh."""
+    follows_all = record.after == order.heads and record.id > order.latest and record.id not in order.records
+    if not follows_all or record.date or record.parts or has_waivers(record):
+        return None
+    first = record.events[0]
+    if type(first) is ev.EntryUndone or type(first) is ev.EntryRedone:
+        return _undo_or_redo(order, record, first.entries, undo=type(first) is ev.EntryUndone)
+    if type(first) is ev.EntryAmended:
+        return _amend_tallies(order, record, first)
+    return _append(order, record) if _moves_no_other(order, record) else None
+
+
+def _moves_no_other(order: Order, record: Record) -> bool:
+    first = record.events[0]
+    declared = order.declarations[type(first)]
+    if declared.place is Place.NOWHERE or (type(first) is ev.RulesChanged and first.from_start):
+        return False
+    if order.waiting_at_the_end and declared.place not in PART_OF_A_BATTLE:
+        return False
+    if declared.place is Place.PROMOTION:
+        return order.anchors.get(declared.battle_of(first) or "", order.latest_anchor) == order.latest_anchor
+    if type(first) is ev.BattleBegun:
+        day = first.date.isoformat()
+        is_latest = day >= order.latest_anchor[: len(day)] and day > order.last_dated
+        return is_latest and len(battles_in(record.events)) == 1
+    return True
+
+
+def _append(order: Order, record: Record) -> Extension:
+    forget = _remember(order, record)
+    (slot,) = order.slots_of[record.id] = slots_for(order, record, order.latest_anchor)
+    index = bisect_right(order.slots, slot.key, key=by_key)
+    order.slots.insert(index, slot)
+    if slot.begins_battle:
+        order.latest_anchor = slot.key.anchor
+
+    def take_back() -> None:
+        del order.slots[index], order.slots_of[record.id]
+        if isinstance(slot.lead, ev.BattleBegun):
+            order.anchors.pop(slot.lead.battle, None)
+        forget()
+
+    return Extension(index, take_back)
+
+
+def _stands_alone(order: Order, entry: str) -> bool:
+    """Whether nothing else moves if this entry starts or stops counting."""
+    known, slots = order.corrections, order.slots_of.get(entry, ())
+    if len(slots) != 1 or entry in known.accepted or entry in known.rewritten or has_waivers(order.records[entry]):
+        return False
+    if entry <= order.last_concurrent or slots[0].key.anchor in order.waiting:
+        return False  # It may be one of a repeat, or hold another entry behind a waiting one.
+    record = order.records[entry]
+    return slots[0].declared.stands_alone and not slots[0].date and order.events(record) is record.events
+
+
+def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo: bool) -> Extension | None:
+    if not all(_stands_alone(order, target) for target in targets):
+        return None
+    undone = order.corrections.undone
+    were_undone_by = {target: undone.get(target) for target in targets}
+    forget = _remember(order, record)
+
+    def mark(target: str, undone_by: str | None) -> None:
+        (slot,) = order.slots_of[target]
+        if undone_by:
+            slot.events, undone[target] = (), undone_by
+        else:
+            slot.events = order.records[target].events
+            undone.pop(target, None)
+
+    for target in targets:
+        mark(target, record.id if undo else None)
+
+    def take_back() -> None:
+        for target, undone_by in were_undone_by.items():
+            mark(target, undone_by)
+        forget()
+
+    indexes = (order.index(order.slots_of[target][0]) for target in targets)
+    return Extension(min(indexes, default=len(order.slots)), take_back)
+
+
+def _amend_tallies(order: Order, record: Record, amendment: ev.EntryAmended) -> Extension | None:
+    """The usual amendment: the first to a battle, which changes only its tallies or its result."""
+    known, target = order.corrections, amendment.entry
+    if len(order.slots_of.get(target, ())) != 1 or order.forked or target in known.amended or target in known.undone:
+        return None
+    (slot,) = order.slots_of[target]
+    old = slot.events
+    if not same_lists(old, amendment.events):
+        return None
+    forget = _remember(order, record)
+    known.amended[target], known.amendments[target], known.rewritten[target] = record, [record], (amendment.events,)
+    slot.events, slot.lead = amendment.events, amendment.events[0]
+
+    def take_back() -> None:
+        del known.amended[target], known.amendments[target], known.rewritten[target]
+        slot.events, slot.lead = old, old[0]
+        forget()
+
+    return Extension(order.index(slot), take_back)
+
+
+def _remember(order: Order, record: Record) -> Callable[[], None]:
+    before = order.heads, order.latest, order.latest_anchor
+    order.records[record.id] = record
+    order.refs[record.id] = len(order.refs) + 1
+    order.heads, order.latest = (record.id,), record.id
+
+    def forget() -> None:
+        del order.records[record.id], order.refs[record.id]
+        order.heads, order.latest, order.latest_anchor = before
+
+    return forget

@@ -1,0 +1,221 @@
+"""Giving every part of every entry its slot in the order of play."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+from warledger import events as ev
+from warledger._file.lines import Record
+from warledger._history import days
+from warledger._history.battles import battles_in, same_lists
+from warledger._history.days import Waiting, own_day
+from warledger._history.declared import Declarations, Place, created_by
+from warledger._history.ids import first_id_on, mentioned
+from warledger._history.order import Order, by_key
+from warledger._history.parts import Events, joined
+from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, Key, Slot, part_id
+
+PHASES = {Place.IN_ITS_BATTLE: BATTLE, Place.CLOSING_ITS_BATTLE: CLOSING, Place.PROMOTION: AFTER}
+
+
+def order_of(records: Sequence[Record], declarations: Declarations, refs: Mapping[str, int] | None = None) -> Order:
+    """`records` are as their file has them. `refs` are needed only if some of the file's are left out."""
+    refs = refs or {record.id: ref for ref, record in enumerate(records, 1)}
+    ordered = sorted(records, key=attrgetter("id"))
+    order = Order(ordered, declarations, refs)
+    if order.duplicates.aliases:
+        for record in ordered:
+            slots_for(order, record, "")  # An undone battle's duplicate may come later, and needs its anchor already.
+    out_of_turn = _place_in_turn(order, ordered)
+    dated = [slot for slot in order.slots if slot.date]
+    undone_players = _empty_the_undone(order)
+    if dated:
+        _place_dated(order, dated)
+    if undone_players:
+        _keep_players(order, undone_players)
+    _rule_before_promoting(order)
+    if order.waiting:
+        _wait_for_days(order)
+    if out_of_turn or dated:
+        _move_up(order, out_of_turn + dated)
+    order.slots.sort(key=by_key)
+    return order
+
+
+def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
+    """An entry's slots, given the anchor of the latest battle that its recorder had seen."""
+    slots: list[Slot] = []
+    entry, ref, told = record.id, order.refs[record.id], order.corrections.parts(record)
+    for number, events in enumerate(order.duplicates.applied(told)):
+        lead = (events or told[number])[0]
+        declared = order.declarations[type(lead)]
+        place = declared.place
+        if place is Place.NOWHERE:
+            continue
+        if place is Place.BATTLE and events:
+            for begun, its_events in battles_in(events):
+                anchor = order.anchors[begun.battle] = f"{begun.date} {entry} {len(slots):06}"
+                slots.append(Slot(Key(anchor, BATTLE), ref, entry, number, its_events, begun, declared))
+                seen = max(seen, anchor)  # What comes later in a batch has seen it.
+            continue
+        turn, date = part_id(entry, number), None
+        if ref == 1:
+            key = Key("", FIRST, turn)
+        elif type(lead) is ev.RulesChanged and lead.from_start:
+            key = Key("", BEFORE, "", turn)
+        elif anchor := _anchor_of(order, declared.battle_of(lead)):
+            key = Key(anchor, PHASES.get(place, AFTER), turn)
+        else:
+            key, date = Key(seen, AFTER, turn), order.corrections.amended.get(entry, record).date
+        slots.append(Slot(key, ref, entry, number, events, lead, declared, date))
+    return slots
+
+
+def _anchor_of(order: Order, battle: str | None) -> str:
+    return order.anchors.get(order.duplicates.aliases.get(battle, battle), "") if battle else ""
+
+
+def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
+    """Puts each entry after the battles that it had seen. Returns the slots that may come before what they need."""
+    seen_by: dict[str, str] = {}
+    out_of_turn: list[Slot] = []
+    undone, amended, aliases = order.corrections.undone, order.corrections.amended, order.duplicates.aliases
+    for record in ordered:
+        entry, seen = record.id, ""
+        for parent in record.after:
+            # A parent that the file has lost is taken to have seen every battle before it.
+            seen = max(seen, seen_by.get(parent, order.latest_anchor))
+        if slots := slots_for(order, record, seen):
+            order.slots += slots
+            order.slots_of[entry] = slots
+        for slot in slots if entry not in undone else ():
+            if slot.begins_battle:
+                has_new_lists = entry in amended and not same_lists(record.events, slot.events)
+                if slot.key.anchor < seen or has_new_lists:
+                    out_of_turn.append(slot)
+                seen = max(seen, slot.key.anchor)
+            elif entry in amended and slot.key.phase == AFTER:
+                out_of_turn.append(slot)  # It may now name a unit, army or player that came after it.
+        if aliases and order.duplicates.applied(told := order.corrections.parts(record)) is not told:
+            seen = max([seen, *_anchors_of_originals(order, joined(told))])
+            out_of_turn += slots
+        seen_by[entry] = seen
+        if seen > order.latest_anchor:
+            order.latest_anchor = seen
+    return out_of_turn
+
+
+def _anchors_of_originals(order: Order, events: Events) -> list[str]:
+    """Whoever recorded a battle that counts as another copy's has, in effect, seen that one."""
+    originals = (order.duplicates.aliases.get(thing.id, "") for thing in created_by(events, order.declarations))
+    return [order.anchors.get(original, "") for original in originals]
+
+
+def _empty_the_undone(order: Order) -> list[tuple[Slot, ev.Event]]:
+    """Returns the events in them by which players joined."""
+    players = []
+    for entry in order.corrections.undone:
+        for slot in order.slots_of.get(entry, ()):
+            if slot.declared.keeps_players:
+                players += [(slot, event) for event in slot.events if _player_created(order, event)]
+            slot.events = ()
+    return players
+
+
+def _player_created(order: Order, event: ev.Event) -> str | None:
+    return next((thing.id for thing in created_by([event], order.declarations) if thing.kind == "player"), None)
+
+
+def _keep_players(order: Order, undone_players: Sequence[tuple[Slot, ev.Event]]) -> None:
+    """Someone who joined in an entry that is undone stays, if any that counts names them."""
+    named = mentioned([event for slot in order.slots if slot.declared.keeps_players for event in slot.events])
+    for slot, event in undone_players:
+        if _player_created(order, event) in named:
+            slot.events += (event,)
+
+
+def _rule_before_promoting(order: Order) -> None:
+    """A promotion goes back to its battle, and takes along the rulings on its troop that its recorder had seen."""
+    rulings: dict[str | None, list[Slot]] = {}
+    for slot in order.slots:
+        place = slot.declared.place
+        if place is Place.RULING and not slot.date:
+            rulings.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
+        elif place is Place.PROMOTION and slot.events:
+            for ruling in rulings.get(slot.declared.unit_of(slot.lead), ()):
+                ruling.key = min(ruling.key, Key(slot.key.anchor, AFTER, ruling.part_id))
+
+
+def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
+    """A dated entry goes in the gap between battles that its date falls in.
+
+    There it keeps the order of recording with undated entries, so a purchase follows a rule change that its
+    recorder had seen, unless that change's day is still to come.
+    """
+    anchors = sorted({"", *(slot.key.anchor for slot in order.slots if slot.begins_battle)})
+    for slot in dated:
+        # A rule change holds from the start of its day, and anything else happened at the end of it.
+        when = slot.day if slot.declared.place is Place.RULE_CHANGE else slot.day + AFTER_THAT_DAY
+        slot.moment = f"{when} {slot.part_id}"
+    earliest_turn: dict[str, str] = {}
+    for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
+        date, record = slot.date or dt.date.min, order.records[slot.id]
+        dated_by = order.corrections.amended.get(slot.id, record)
+        when = slot.moment.partition(" ")[0]
+        anchor = anchors[bisect_left(anchors, when) - 1]
+        turn = max(slot.part_id, first_id_on(date)) if dated_by.format == 1 else slot.part_id
+        waits = date > own_day(record) or turn > slot.part_id
+        if waits:
+            order.waiting.setdefault(anchor, []).insert(0, Waiting(slot, date, record, dated_by))
+        if not waits or dated_by.format == 1:
+            # It goes no later than one with a later date.
+            turn = earliest_turn[anchor] = min(turn, earliest_turn.get(anchor, turn))
+        slot.key = Key(anchor, AFTER, turn, slot.moment)
+        order.last_dated = max(order.last_dated, slot.day)
+
+
+def _wait_for_days(order: Order) -> None:
+    gaps: dict[str, list[Slot]] = {anchor: [] for anchor in order.waiting}
+    for slot in order.slots:
+        if slot.key.phase == AFTER and slot.key.anchor in gaps:
+            gaps[slot.key.anchor].append(slot)
+    for anchor, gap in gaps.items():
+        gap.sort(key=by_key)
+        # The latest date goes first, so that a change which is still to come holds nothing behind an earlier one.
+        for waiting in reversed(order.waiting[anchor]):
+            gap = days.around(waiting, gap, order.records, order.misplaced.add)
+        for index, slot in enumerate(gap):
+            slot.key = Key(anchor, AFTER, f"{index:09}")
+
+
+def _move_up(order: Order, out_of_turn: Sequence[Slot]) -> None:
+    """Moves each enlistment to just before the first thing that needs it, with the refits made until then."""
+    enlistments: dict[str, Slot] = {}
+    refits: dict[str | None, list[Slot]] = {}
+    for slot in (slot for slot in order.slots if slot.events):
+        if slot.declared.place is Place.ENLISTMENT:
+            enlistments.update((thing.id, slot) for thing in created_by(slot.events, order.declarations))
+        elif slot.declared.place is Place.REFIT and not slot.date:
+            refits.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
+    queue = [slot for slot in out_of_turn if slot.events]
+    while queue:
+        slot = queue.pop()
+        for thing in sorted(mentioned(slot.events) & enlistments.keys()):
+            needed = [enlistments[thing]]
+            if slot.key.phase == BATTLE:
+                needed += [refit for refit in refits.get(thing, ()) if refit.part_id < slot.part_id]
+            for earlier in needed:
+                key = _just_before(slot, earlier)
+                if earlier.key > slot.key and earlier.key > key:
+                    earlier.key = key
+                    queue.append(earlier)
+
+
+def _just_before(slot: Slot, needed: Slot) -> Key:
+    key = Key(slot.key.anchor, BEFORE, needed.part_id)
+    if slot.key.phase == BEFORE and key > slot.key:
+        # An amendment can need what was recorded after it. A shortened turn sorts just before the whole one.
+        shortened = slot.key.turn[:-1] or slot.key.turn
+        return Key(slot.key.anchor, BEFORE, shortened, needed.part_id)
+    return key

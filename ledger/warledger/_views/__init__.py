@@ -1,0 +1,1 @@
+"""What every front end shows, so that none has to work it out for itself."""

@@ -1,0 +1,170 @@
+"""A battle report as far as it has been typed."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from warledger import _clock, actions
+from warledger._campaign.reading import Reading
+from warledger._features.battles.lists import Muster
+from warledger._input import scalars
+from warledger._input.dates import parse_date
+from warledger._values.errors import LedgerError
+from warledger._values.history import Point
+from warledger._values.sheets import Report, WoundReport
+from warledger._values.state import Army, State, Unit
+
+
+@dataclass
+class DraftLine:
+    """One ticked unit. `lost` is by the model's name. `aimed` is the total of its wounds that have a named target."""
+
+    wounds: int = 0
+    lost: dict[str, int] = field(default_factory=dict)
+    ignored: int = 0
+    aimed: int = 0
+
+
+@dataclass(kw_only=True)
+class ReportDraft:
+    """Get one from `fresh` or `of`, change it as the player types, and record its `action`.
+
+    facts:   the name, date, points, board and note, as typed.
+    teams:   each playing army's id, or guest's name, and its team, where 0 is a side of its own.
+    lines:   each ticked unit's, by its id.
+    winners: None until the result is picked, and empty for a draw.
+    amends:  the ref of the entry that it corrects.
+    """
+
+    live: bool = False
+    amends: int | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    teams: dict[str, int] = field(default_factory=dict)
+    guests: list[str] = field(default_factory=list)
+    lines: dict[str, DraftLine] = field(default_factory=dict)
+    winners: list[str] | None = None
+    _unticked: dict[str, DraftLine] = field(default_factory=dict)
+    _aimed: Sequence[WoundReport] = ()
+    _old_name: str = ""
+
+    @classmethod
+    def fresh(cls, state: State, *, live: bool = False) -> Self:
+        """For today, at the size of the last battle."""
+        size = state.rules.club.battle_size
+        points = state.battles[-1].points if state.battles else size and size.least
+        return cls(live=live, facts={"name": "", "date": _clock.today().isoformat(), "points": str(points or "")})
+
+    @classmethod
+    def of(cls, state: State, report: Report, *, amends: int, live: bool = False) -> Self:
+        """For correcting a report that `Campaign.sheets` gave. Its wounds with a named target are kept as they are."""
+
+        def member(name: str) -> str:
+            return name if name in report.guests else state.army(name).id
+
+        facts = {key: str(getattr(report, key) or "") for key in ("name", "date", "points", "board", "note")}
+        draft = cls(live=live, amends=amends, facts=facts, _aimed=report.wounds, _old_name=report.name)
+        draft.guests, draft.winners = list(report.guests), list(map(member, report.winners))
+        draft.teams = dict.fromkeys(map(member, (*report.armies, *report.guests)), 0)
+        draft.teams |= {member(name): team for team, side in enumerate(report.sides, 1) for name in side}
+        for line in report.units:
+            unit = state.unit(line.name)
+            lost = {model.name: model.count for model in unit.models} if line.killed else line.lost
+            aimed = sum(wound.count for wound in report.wounds if wound.by == line.name and not wound.ignored)
+            draft.lines[unit.id] = DraftLine(
+                line.wounds, {} if isinstance(lost, int) else dict(lost), line.ignored, aimed
+            )
+        return draft
+
+    def sides(self) -> list[list[str]]:
+        grouped: dict[int | str, list[str]] = {}
+        for member, team in self.teams.items():
+            grouped.setdefault(team or member, []).append(member)
+        return list(grouped.values())
+
+    def has_won(self, member: str) -> bool:
+        """Naming one army of a side makes that whole side the winner."""
+        return any(member in side and not set(side).isdisjoint(self.winners or ()) for side in self.sides())
+
+    def tick(self, unit: Unit) -> DraftLine:
+        """Fields a unit, and so its army."""
+        self.teams.setdefault(unit.army_id, 0)
+        return self.lines.setdefault(unit.id, self._unticked.pop(unit.id, DraftLine()))
+
+    def untick(self, unit: Unit) -> None:
+        """What was typed for it is kept aside, in case that was a slip."""
+        if unit.id in self.lines:
+            self._unticked[unit.id] = self.lines.pop(unit.id)
+
+    def leave(self, member: str) -> None:
+        """Takes an army or a guest out of the battle."""
+        self.teams.pop(member, None)
+        if member in self.guests:
+            self.guests.remove(member)
+        if self.winners and member in self.winners:
+            self.winners = [winner for winner in self.winners if winner != member] or None
+
+    def candidates(self, campaign: Reading) -> dict[Army, list[Unit]]:
+        """The units to offer: those that are serving now, or were fit on the day, as they were then.
+
+        A ticked unit that has since been undone is dropped.
+        """
+        state, past = campaign.state(), self._past(campaign)
+        then = {unit.id: unit for unit in campaign.state(past).units} if past else {}
+        known = {unit.id for unit in state.units}
+        self.lines = {unit: line for unit, line in self.lines.items() if unit in known}
+
+        def is_offered(unit: Unit) -> bool:
+            if unit.id in self.lines or (unit.id in then and then[unit.id].status == "active"):
+                return True
+            # A late report can field a unit that was enlisted since, but not a survivor who was still in a troop.
+            was_in_a_troop = past and unit.id not in then and campaign.career(unit.id)[0].kind == "promoted"
+            return not unit.gone and not was_in_a_troop
+
+        units = [then.get(unit.id, unit) for unit in state.units if is_offered(unit)]
+        return {army: [unit for unit in units if unit.army_id == army.id] for army in state.armies}
+
+    def muster(self, campaign: Reading, army: Army) -> Muster | None:
+        """An army's ticked units against its budget, or None if one of them could not be fielded."""
+        units = [unit.id for unit in campaign.state().roster(army.id) if unit.id in self.lines]
+        typed = scalars.as_whole(self.facts["points"])
+        points = typed if typed is not None and 0 <= typed <= 100_000 else None
+        for at in dict.fromkeys([self._past(campaign), None]):
+            with contextlib.suppress(LedgerError):
+                return campaign.muster(army.id, units, points=points, at=at)
+        return None
+
+    def _past(self, campaign: Reading) -> Point | None:
+        """Just before the battle that is being amended, or the day of a late one. None stands for now."""
+        if self.amends:
+            played = campaign.refs(order="played")
+            return played[played.index(self.amends) - 1]
+        battles = campaign.state().battles
+        with contextlib.suppress(LedgerError):  # The date may be half typed.
+            if battles and (date := parse_date(self.facts["date"])) < battles[-1].date:
+                return date
+        return None
+
+    def action(self, state: State) -> actions.Battle | actions.OpenBattle:
+        """Give it to `Campaign.do`, with `amends` if the draft has that."""
+        names = {army.id: army.name for army in state.armies}
+
+        def named(members: Sequence[str]) -> list[str]:
+            return [names.get(member, member) for member in members]
+
+        report: dict[str, Any] = {key: value for key, value in self.facts.items() if value.strip()}
+        report["armies"] = named([member for member in self.teams if member not in self.guests])
+        report["guests"], report["winners"] = self.guests, named(self.winners or ())
+        report["unit"] = [_as_reported(unit, line) for unit, line in self.lines.items()]
+        report["wound"] = self._aimed
+        if any(len(side) > 1 for side in self.sides()):
+            report["sides"] = list(map(named, self.sides()))
+        if self.live:
+            return actions.OpenBattle(report)
+        is_named = self._old_name and self.facts["name"]
+        return actions.Battle(report, match={self._old_name: self.facts["name"]} if is_named else None)
+
+
+def _as_reported(unit: str, line: DraftLine) -> dict[str, Any]:
+    lost = {model: count for model, count in line.lost.items() if count}
+    return {"name": unit, "wounds": line.wounds, "ignored": line.ignored, "lost": lost}

@@ -1,0 +1,34 @@
+"""What to show before an undo, and how to be sure that it then hits what was shown."""
+
+from warledger import actions
+from warledger._campaign.campaign import Campaign
+from warledger._values.history import Entry, Receipt
+from warledger._values.state import Unit
+
+
+def previewed_entry(campaign: Campaign, action: actions.Undo | actions.Redo, preview: Receipt) -> str:
+    """The id to give as the action's `ref`, so that it still hits what was shown when a question has been answered.
+
+    Call it straight after the preview. With no ref, "the latest" would come to mean whatever is recorded next.
+    """
+    if action.ref is not None:
+        return campaign.entry(action.ref).id
+    target = campaign.entry(preview.targets[0])
+    # A redo takes back a whole undo, which may have had several targets.
+    return campaign.entry(target.undone_by).id if preview.kind == "redo" and target.undone_by else target.id
+
+
+def dependants(campaign: Campaign, alone: Receipt, cascaded: Receipt) -> tuple[Entry, ...]:
+    """The entries that an undo takes with it when it cascades, from a preview of each way."""
+    return tuple(map(campaign.entry, sorted(set(cascaded.targets) - set(alone.targets))))
+
+
+def purchases(campaign: Campaign, unit: Unit) -> tuple[Entry, ...]:
+    """The entries in which a unit bought something, and that are not undone, latest first."""
+
+    def is_its_own(batch: Entry) -> bool:
+        buyers = (action.unit for action in campaign.actions(batch.ref) if isinstance(action, actions.Spend))
+        return any(campaign.unit(buyer).id == unit.id for buyer in buyers)
+
+    entries = map(campaign.entry, reversed(campaign.refs(unit=unit.id, kind="purchase")))
+    return tuple(entry for entry in entries if not entry.undone and (entry.kind != "batch" or is_its_own(entry)))

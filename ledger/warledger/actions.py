@@ -1,0 +1,333 @@
+"""Everything that can be recorded, as values to give to `Campaign.do`.
+
+Each can be sent as JSON, and decoded as `AnyAction`. Units, armies and the like are named as a player would name them,
+or by id. A `source` is a file's path, a `File`, a sheet, or a dict with the keys of the TOML file.
+"""
+
+import contextlib
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from warledger._values.history import Ref
+from warledger._values.sources import File, plain_data
+
+__all__ = [
+    "Accept",
+    "AcceptLoss",
+    "AdoptRules",
+    "Amend",
+    "AnyAction",
+    "Attack",
+    "Battle",
+    "Choose",
+    "CloseBattle",
+    "Enlist",
+    "Equip",
+    "HandOver",
+    "ImportCatalogue",
+    "Lose",
+    "Note",
+    "OpenBattle",
+    "PickUp",
+    "Promote",
+    "Redo",
+    "Rename",
+    "Retire",
+    "Ruling",
+    "SetRules",
+    "Spend",
+    "Undo",
+    "Wound",
+]
+
+_Names = Sequence[str]
+
+
+def _tag(class_name: str) -> str:
+    """HandOver is "hand-over"."""
+    return re.sub(r"(?<=.)(?=[A-Z])", "-", class_name).lower()
+
+
+@cache
+def _lists_of_names(kind: type[Struct]) -> list[str]:
+    return [field.name for field in msgspec.structs.fields(kind) if field.type == _Names]
+
+
+class _Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="action", tag=_tag):
+    def __post_init__(self) -> None:
+        """Holds each field as JSON would give it back, so that an action is equal to itself once it has been sent."""
+        for field in self.__struct_fields__:
+            value = getattr(self, field)
+            if field == "source" and isinstance(value, dict):
+                value = _as_file(value)
+            if value is not None and type(value) is not str:
+                force_setattr(self, field, plain_data(value))
+        for field in _lists_of_names(type(self)):
+            if isinstance(name := getattr(self, field), str):
+                force_setattr(self, field, (name,))  # One name where a list was expected is not its letters.
+
+
+def _as_file(source: Any) -> object:
+    """A File comes back from JSON as a dict. Any other dict is left for its reader."""
+    with contextlib.suppress(msgspec.ValidationError):
+        return msgspec.convert(source, File)
+    return source
+
+
+class Enlist(_Action, frozen=True):
+    """Raises an army, or adds units to one, from TOML, a spreadsheet or a BattleScribe roster.
+
+    `army`, `player` and `faction` override the source's. When amending, `match` maps old names to new ones.
+    """
+
+    source: Any
+    army: str | None = None
+    player: str | None = None
+    faction: str | None = None
+    match: Mapping[str, str] | None = None
+
+
+class Equip(_Action, frozen=True):
+    """Refits a unit before its first battle. Each item is a catalogue name, or "Name=points".
+
+    What is removed gives back the points that were paid for it, which are asked for if the ledger cannot tell.
+    """
+
+    unit: str
+    model: str | None = None
+    weapons: _Names = ()
+    equipment: _Names = ()
+    remove: _Names = ()
+    shield: int | None = None
+
+
+class Rename(_Action, frozen=True):
+    """Its history follows it. A kind of model is named with its `unit`."""
+
+    name: str
+    new_name: str
+    kind: Literal["unit", "army", "player", "battle", "model", "campaign"] = "unit"
+    unit: str | None = None
+
+
+class HandOver(_Action, frozen=True):
+    """Gives an army to another player. Its past battles stay with whoever played them."""
+
+    army: str
+    player: str
+
+
+class Retire(_Action, frozen=True):
+    """Ends a unit's career, or lets a lone survivor go."""
+
+    unit: str
+
+
+class Battle(_Action, frozen=True):
+    """A battle report, or a spreadsheet of them. `force` allows a likely duplicate.
+
+    `day_first` says how to read a date such as 03/04/2026. When amending, `match` maps old names to new ones.
+    """
+
+    source: Any
+    force: bool = False
+    day_first: bool | None = None
+    match: Mapping[str, str] | None = None
+
+
+class Spend(_Action, frozen=True):
+    """Buys +1 of a stat, or an item. One that is not in the catalogue needs its `points` and `kind`."""
+
+    unit: str
+    what: str
+    points: int | None = None
+    kind: Literal["equipment", "hsa"] | None = None
+
+
+class Choose(_Action, frozen=True):
+    """Makes rank choices: a stat, a Special Power or an HSA. With `kind="hsa"` the HSA need not be catalogued."""
+
+    unit: str
+    picks: _Names
+    kind: Literal["hsa"] | None = None
+
+
+class Promote(_Action, frozen=True):
+    """Makes a troop's lone survivor an individual. Each weapon is a catalogue name, or "Name=points"."""
+
+    troop: str
+    name: str | None = None
+    weapons: _Names = ()
+
+
+class Ruling(_Action, frozen=True):
+    """Moves a unit's exp, its cost or a stat by `change`, for a reason that `why` shows."""
+
+    unit: str
+    figure: str
+    change: int
+    reason: str
+    model: str | None = None
+
+
+class Note(_Action, frozen=True):
+    """A note on a unit, a battle, an entry, or the campaign."""
+
+    text: str
+    unit: str | None = None
+    battle: str | int | None = None
+    ref: Ref | None = None
+
+
+class OpenBattle(_Action, frozen=True):
+    """Opens a live battle, from a report that has lists and nothing else. Its units' stats are fixed from then."""
+
+    source: Any
+    force: bool = False
+
+
+class Wound(_Action, frozen=True):
+    """Wounds in a live battle. They fall on the most wounded of that kind of `model`, or on one by `number`."""
+
+    attacker: str | None
+    target: str | None = None
+    count: int = 1
+    model: str | None = None
+    number: int | None = None
+    ignored: bool = False
+
+
+class Lose(_Action, frozen=True):
+    """Takes models off the table in a live battle, with no wound credited to anyone."""
+
+    unit: str
+    model: str | None = None
+    count: int = 1
+    number: int | None = None
+
+
+class PickUp(_Action, frozen=True):
+    """A troop in a live battle picks up a dead model's heavy weapon, for this battle."""
+
+    unit: str
+    weapon: str
+
+
+class Attack(_Action, frozen=True):
+    """Resolves a 40k attack in a live battle, as `table.resolve` does, and records its dice and every wound.
+
+    When amending, a `source` of None keeps the attack as it fell, so that only its `attacker` can change.
+    """
+
+    source: Any
+    target: str
+    attacker: str | None = None
+    rolls: Sequence[int] = ()
+    seed: int | None = None
+    choices: _Names = ()
+    fast: bool = False
+
+
+class CloseBattle(_Action, frozen=True):
+    """Ends a live battle, records its losses and awards its Exp. With no winners it is a draw."""
+
+    battle: str | int | None = None
+    winners: _Names = ()
+
+
+class ImportCatalogue(_Action, frozen=True):
+    """Adds or updates profiles and items. No existing unit or past purchase changes."""
+
+    source: Any
+
+
+class SetRules(_Action, frozen=True):
+    """Changes values such as {"exp.victory": 2}: from now, from the start of a `date`, or `from_start`."""
+
+    settings: Mapping[str, Any]
+    from_start: bool = False
+
+
+class AdoptRules(_Action, frozen=True):
+    """Changes to a preset or a rules file, storing only the keys that differ."""
+
+    source: Any
+    from_start: bool = False
+
+
+class Undo(_Action, frozen=True):
+    """Undoes an entry, or the latest that counts. `cascade` also undoes the entries that would be in conflict."""
+
+    ref: Ref | None = None
+    cascade: bool = False
+
+
+class Redo(_Action, frozen=True):
+    """Takes back the latest undo, or brings back the entry `ref`."""
+
+    ref: Ref | None = None
+
+
+class Amend(_Action, frozen=True):
+    """Replaces a battle or an enlistment from a source. With `add`, that is the other player's half of a report.
+
+    Any entry can also be amended by doing its action again with `amends=ref`.
+    """
+
+    ref: Ref
+    source: Any
+    add: bool = False
+    day_first: bool | None = None
+    match: Mapping[str, str] | None = None
+
+
+class Accept(_Action, frozen=True):
+    """Lets an entry's conflicts stand. They open again if they get worse.
+
+    What two copies both recorded then still counts once. `distinct` says that they differ, so that both count.
+    """
+
+    ref: Ref
+    reason: str
+    distinct: bool = False
+
+
+class AcceptLoss(_Action, frozen=True):
+    """Goes on without the entries that have gone from the file. They can still be merged back if they turn up."""
+
+    reason: str
+
+
+AnyAction = (
+    Enlist
+    | Equip
+    | Rename
+    | HandOver
+    | Retire
+    | Battle
+    | Spend
+    | Choose
+    | Promote
+    | Ruling
+    | Note
+    | OpenBattle
+    | Wound
+    | Lose
+    | PickUp
+    | Attack
+    | CloseBattle
+    | ImportCatalogue
+    | SetRules
+    | AdoptRules
+    | Undo
+    | Redo
+    | Amend
+    | Accept
+    | AcceptLoss
+)

@@ -1,0 +1,145 @@
+"""Every action by name, for the palette and for the pages that are menus."""
+
+from collections.abc import Callable
+from functools import partial
+
+from warledger import Unit, actions
+from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows import (
+    advancing,
+    amending,
+    attacks,
+    calculators,
+    campaigns,
+    correcting,
+    enlisting,
+    output,
+    reference,
+)
+from warledger_tui.app.flows.report.screen import new_report
+from warledger_tui.app.host import Host
+from warledger_tui.app.widgets.menu import Command
+
+
+def _in_context(flow: Callable[[Host, dict[str, str]], None]) -> Callable[[Host], None]:
+    """The form opens on the unit, army or battle that is selected."""
+    return lambda app: flow(app, app.home.given)
+
+
+def _on_unit(flow: Callable[[Host, Unit], None], *, ask: bool = False) -> Callable[[Host], None]:
+    def run(app: Host) -> None:
+        state, selected = app.campaign.state(), app.home.given.get("unit")
+        if selected and not ask:
+            flow(app, state.unit(selected))
+        else:
+            options = [Option(unit.name, partial(flow, app, unit), unit.army) for unit in state.roster()]
+            app.push_screen(Pick("Which unit?", options))
+
+    return run
+
+
+def _on_entry(heading: str, flow: Callable[[Host, int], None]) -> Callable[[Host], None]:
+    return lambda app: correcting.ask_for_entry(app, heading, partial(flow, app))
+
+
+def _go(page: str) -> Callable[[Host], None]:
+    return lambda app: app.home.show(page)
+
+
+def _form(action: type) -> Command:
+    form = amending.FORMS[action]
+    return Command(form.title, form.about, lambda app: form.open(app, app.home.given, None))
+
+
+START = (
+    Command("New campaign", "Under the Warzone or 40k rules, or your own", campaigns.new),
+    Command("Open a ledger", "A file anywhere, such as in a shared folder", campaigns.open_file),
+    Command("Warzone demo", "A made-up season to try things in", partial(campaigns.demo, rules="warzone")),
+    Command("40k demo", "A made-up campaign with a live battle", partial(campaigns.demo, rules="40k")),
+)
+ADD = (
+    Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
+    Command("Add an army", "Its name, player and faction", enlisting.add_army),
+    Command("Import an army", "From a spreadsheet, a roster or TOML", enlisting.import_army),
+)
+EDIT = (
+    _form(actions.Rename),
+    Command("Correct a profile", "Amend a unit's enlistment", _on_unit(amending.amend_profile)),
+    _form(actions.Equip),
+    _form(actions.Ruling),
+    _form(actions.Note),
+    _form(actions.Retire),
+    _form(actions.HandOver),
+    Command("Correct an army", "Its faction, or the player that it began with", _in_context(amending.amend_army)),
+)
+OPEN_LIVE = Command("Open a live battle", "Log each wound as it happens", partial(new_report, live=True))
+WARZONE = (
+    Command("Close combat", "Warzone: the roll needed to hit", calculators.close_combat),
+    Command("Heavy weapon", "Warzone: firing one that was picked up", calculators.heavy_weapon),
+    Command("Backblast", "Warzone: behind a rocket launcher", calculators.backblast),
+    Command("Shotgun", "Warzone: slugs, templates and changing them", calculators.shotgun),
+    Command("Extra cover", "Warzone: who sees whom", calculators.cover),
+    Command("Indirect fire", "Warzone: which procedure applies", calculators.indirect),
+    Command("Deviation", "Warzone: how far a grenade or rocket strays", calculators.deviation),
+)
+FORTY_K = (
+    Command("Give out wounds", "40k: a volley, blast or assault, lap by lap", attacks.resolver),
+    Command("Odds", "40k: the house rules against the official ones", attacks.odds),
+    Command("Charge", "40k: whether it reaches", calculators.charge),
+)
+OUTPUT = (
+    Command("Unit cards", "To print, with wound boxes", output.cards),
+    Command("Army list", "To print, against a budget", output.army_list),
+    Command("Tally sheet", "To fill in during a game", output.tally_sheet),
+    Command("Rules page", "The house rules, to print", output.rules_page),
+    Command("Club site", "A folder of pages to put anywhere", output.site),
+    Command("Export a table", "The roster, battles, standings or log", output.export_table),
+    Command("Export an army", "With its Exp, to enlist elsewhere", output.export_army),
+    Command("Export the rules", "A file to edit and adopt", output.export_rules),
+    Command("Starter file", "An army, catalogue or report to fill in", output.starter),
+    Command("Save a copy", "For someone else to record in", campaigns.save_copy),
+    Command("Merge a copy", "Take in what someone else recorded", campaigns.merge),
+    Command("Verify the ledger", "Check every line of the file", campaigns.verify),
+)
+OTHERS = (
+    Command("Report a battle", "Wounds, losses and the result", new_report),
+    Command("Import battles", "A report, or a spreadsheet of results", campaigns.import_battles),
+    Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
+    Command("Spend Exp", "On a stat, equipment or an HSA", _on_unit(advancing.spend)),
+    Command("Undo", "The latest entry", correcting.undo),
+    Command("Undo a purchase", "One of a unit's", _on_unit(correcting.undo_purchase)),
+    Command("Undo an entry", "Any, by its number", _on_entry("Undo an entry", correcting.undo)),
+    Command("Redo", "Take back the latest undo", correcting.redo),
+    Command("Amend an entry", "Any, by its number", _on_entry("Amend an entry", amending.amend)),
+    Command("Amend from a file", "Or add the other player's half of a report", amending.amend_from_file),
+    Command(
+        "Accept a conflict", "Let an entry stand, with a reason", _on_entry("Accept a conflict", correcting.accept)
+    ),
+    Command("Accept a loss", "Go on without entries that have gone from the file", correcting.accept_loss),
+    Command("Go to an entry", "In the history", _on_entry("Go to an entry", lambda app, ref: app.home.show_entry(ref))),
+    Command("Adopt rules", "A preset, or the club's own file", reference.adopt_rules),
+    Command("Show the catalogue", "With points and tags", reference.show_catalogue),
+    Command("Record as", "Say who is at a shared laptop", campaigns.record_as),
+    Command("Switch campaign", "Back to the start screen", lambda app: app.switch_campaign()),
+    Command("Roster", "Armies and units", _go("roster")),
+    Command("History", "Every entry, and the replay", _go("history")),
+    Command("To do", "Choices, survivors and conflicts", _go("todo")),
+    Command("Table", "Live battles and calculators", _go("table")),
+    Command("Standings", "Tables and honours", _go("standings")),
+    Command("Rules", "The house rules and their settings", _go("rules")),
+    Command("Output", "Cards, the site, exports and copies", _go("output")),
+)
+
+
+def available(*, in_campaign: bool) -> tuple[Command, ...]:
+    anywhere = (*START, *WARZONE, *FORTY_K)
+    if not in_campaign:
+        return anywhere
+    forms = (_form(form.action) for form in amending.FORMS.values() if form.title)
+    by_title = {command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *forms)}
+    return tuple(by_title.values())
+
+
+def offer(app: Host, heading: str, commands: tuple[Command, ...]) -> None:
+    options = [Option(command.title, partial(command.run, app), command.about) for command in commands]
+    app.push_screen(Pick(heading, options))

@@ -1,0 +1,1 @@
+"""The battle report: the grid that it is typed in, and the screen around that."""

@@ -1,0 +1,235 @@
+"""The screen for reporting a battle, amending a report, or opening a live battle."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer, Input, Label, Static
+
+from warledger import Army, InputError, LedgerError, Receipt, Report, actions
+from warledger.views import ReportDraft
+from warledger_tui.app.dialogs.ask import Answer, Ask
+from warledger_tui.app.dialogs.base import explained
+from warledger_tui.app.dialogs.form import Form, joined
+from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows.live import to_what_is_due
+from warledger_tui.app.flows.recording import Amending, effects, record, run
+from warledger_tui.app.flows.report.grid import Grid
+from warledger_tui.app.host import Host, host_of
+from warledger_tui.app.widgets.fields import Field, TextInput, with_line_breaks
+from warledger_tui.tables import stack, text
+from warledger_tui.words import safe
+
+PREVIEW_DELAY = 0.1
+
+
+def new_report(app: Host, *, live: bool = False) -> None:
+    state = app.campaign.state()
+    if not state.armies:
+        raise InputError("there is no army yet", hint="Press a on the roster to add one.")
+    app.push_screen(ReportScreen(app.reports.get(live) or ReportDraft.fresh(state, live=live), live))
+
+
+def amend_report(app: Host, amending: Amending, report: Report) -> None:
+    key, live = (
+        (amending.ref, report.name, report.date),
+        isinstance(amending.actions[amending.part], actions.OpenBattle),
+    )
+    draft = app.reports.get(key) or ReportDraft.of(app.campaign.state(), report, amends=amending.ref, live=live)
+    app.push_screen(ReportScreen(draft, key, amending))
+
+
+class ReportScreen(Screen[None]):
+    HELP = (
+        "Tick the armies that played with Space, and untick any unit that stayed at home. On a unit, type the wounds "
+        "that it inflicted, then go right to type its losses. Leave out wounds that the target ignored. Armies with "
+        "the same team number are one side. Nothing is recorded until you save, and Esc keeps what you typed."
+    )
+    AUTO_FOCUS = "Input"
+    BINDINGS = [
+        Binding("ctrl+s", "save", "Save", priority=True),
+        Binding("ctrl+e", "more", "Guests, note", tooltip="Guests, the board and a note", priority=True),
+        Binding("escape", "back", "Back"),
+        Binding("ctrl+n", "discard", "Throw this report away", show=False),
+        Binding("down", "to_grid", "To the grid", show=False),
+        Binding("f1", "app.help", "Help"),
+    ]
+
+    def __init__(self, draft: ReportDraft, key: object, amending: Amending | None = None) -> None:
+        """Once something has been typed, the draft is kept under `key` until it is saved or thrown away."""
+        super().__init__()
+        self.draft, self.key, self.amending = draft, key, amending
+        self.grid = Grid(draft, self._typed)
+        self.inputs = {
+            key: TextInput(safe(draft.facts[key]), hint, compact=True, id=key)
+            for key, hint in (("name", "optional"), ("date", "today"), ("points", "any"))
+        }
+        self.preview = Static()
+        self._pending: Timer | None = None
+
+    @property
+    def host(self) -> Host:
+        return host_of(self)
+
+    def compose(self) -> ComposeResult:
+        heading = "Open a live battle" if self.draft.live else "Battle report"
+        yield Static(f"Amend #{self.amending.ref}" if self.amending else heading, classes="bar")
+        with Horizontal(id="facts"):
+            for key, field in self.inputs.items():
+                yield from (Label(key.capitalize()), field)
+        yield self.grid
+        yield VerticalScroll(self.preview, id="preview")
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.query_one("#preview").border_title = "What follows"
+        self.reload()
+
+    def on_screen_resume(self) -> None:
+        self._edited()
+
+    def reload(self) -> None:
+        self.grid.armies = self.draft.candidates(self.host.campaign)
+        self.grid.lay_out()
+        self._edited()
+
+    def _budget(self, army: Army) -> Text:
+        muster = self.draft.muster(self.host.campaign, army)
+        if muster is None:
+            return Text()
+        total = f"{muster.cost} points" if muster.budget is None else f"{muster.cost} of {muster.budget} points"
+        return text(f"{total}, over budget", "bold yellow") if muster.over_budget else text(total, "dim")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        key = event.input.id or ""
+        if event.value == safe(self.draft.facts[key]):
+            return
+        self.draft.facts[key] = with_line_breaks(event.value)
+        self._keep()
+        if key == "date":
+            self.reload()
+        else:
+            self._edited()
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
+
+    def action_to_grid(self) -> None:
+        self.set_focus(self.grid)
+
+    def _keep(self) -> None:
+        self.host.reports[self.key] = self.draft
+
+    def _typed(self) -> None:
+        self._keep()
+        self._edited()
+
+    def _edited(self) -> None:
+        self.grid.budgets = {army.id: self._budget(army) for army in self.grid.armies if army.id in self.draft.teams}
+        self.grid.redraw()
+        if self._pending:
+            self._pending.stop()
+        self._pending = self.set_timer(PREVIEW_DELAY, self.show_preview)
+
+    def _action(self) -> actions.Battle | actions.OpenBattle:
+        """A field's last keys may not have been announced yet."""
+        for key, field in self.inputs.items():
+            if field.value != safe(self.draft.facts[key]):
+                self.draft.facts[key] = with_line_breaks(field.value)
+        return self.draft.action(self.host.campaign.state())
+
+    def show_preview(self) -> None:
+        if self.host.screen is not self or self.host.is_working:
+            return
+        if not self.draft.teams:
+            self.preview.update(text("Go down to the armies, and press Space on each one that played.", "italic"))
+            return
+        try:
+            receipt = run(self.host, self._action(), self.amending, dry_run=True)
+        except LedgerError as error:
+            placeless = (replace(problem, where="") for problem in error.problems)
+            self.preview.update(explained(LedgerError(*placeless, hint=error.hint)))
+        else:
+            unpicked = self.draft.winners is None and not self.draft.live
+            heading = "No result yet: w marks the winner. As a draw:" if unpicked else receipt.summary
+            heading = heading if receipt.kind else "Nothing is changed yet."
+            if any(line.aimed for line in self.draft.lines.values()):
+                heading += "\n+N are wounds with a named target, on top of those typed. Amend those from a file."
+            self.preview.update(stack(text(heading, "bold"), effects(receipt, units_only=True)))
+
+    def action_save(self) -> None:
+        draft = self.draft
+        if self.host.screen is not self:
+            return
+        if draft.winners is None and draft.teams and not draft.live:
+            names = {army.id: army.name for army in self.grid.armies}
+            options = [
+                Option(" & ".join(names.get(member, member) for member in side), partial(self._won, side))
+                for side in draft.sides()
+            ]
+            self.host.push_screen(Pick("Who won?", [*options, Option("Nobody: a draw", partial(self._won, []))]))
+        else:
+            record(
+                self.host,
+                self._action(),
+                amends=self.amending,
+                preview=bool(self.amending),
+                seen=True,
+                then=self._saved,
+            )
+
+    def _won(self, winners: Sequence[str]) -> None:
+        self.draft.winners = list(winners[:1])
+        self.action_save()
+
+    def _saved(self, receipt: Receipt) -> None:
+        self._forget()
+        if self.draft.live and not self.draft.amends:
+            self.host.home.show_live(self.host.campaign.state().battle(receipt.ref).id)
+        elif not self.draft.amends or receipt.conflicts:
+            to_what_is_due(self.host, receipt)
+
+    def action_more(self) -> None:
+        draft = self.draft
+
+        def submit(form: Form) -> None:
+            v = form.values
+            for guest in set(draft.guests) - set(v.names("guests")):
+                draft.leave(guest)
+            draft.guests = list(dict.fromkeys(v.names("guests")))
+            draft.teams |= {guest: draft.teams.get(guest, 0) for guest in draft.guests}
+            draft.facts |= {"board": v["board"], "note": v["note"]}
+            form.finish()
+            self._keep()
+            self.reload()
+
+        fields = [
+            Field("guests", "Guests", "opponents with no roster, with commas"),
+            Field("board", "Board"),
+            Field("note", "Note"),
+        ]
+        given = {**draft.facts, "guests": joined(draft.guests)}
+        self.host.push_screen(Form("More about the battle", fields, submit, verb="Done", given=given))
+
+    def action_back(self) -> None:
+        if self.host.screen is self:
+            self.host.pop_screen()
+            self.host.say("The report is kept as you left it, until you quit." if self.key in self.host.reports else "")
+
+    def action_discard(self) -> None:
+        if self.key in self.host.reports:
+            answer = Answer("y", "Throw it away", self._forget)
+            self.host.push_screen(Ask("Throw this report away?", "What you typed will be lost.", answer))
+        else:
+            self._forget()
+
+    def _forget(self) -> None:
+        self.host.reports.pop(self.key, None)
+        if self.host.screen is self:
+            self.host.pop_screen()

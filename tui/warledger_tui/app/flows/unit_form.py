@@ -1,0 +1,124 @@
+"""The form for one unit: its fields, and the way between them and a unit as an army file gives it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from warledger import InputError, State, views
+from warledger_tui.app.dialogs.form import Values, joined
+from warledger_tui.app.flows.action_forms import Given
+from warledger_tui.app.flows.fields import item_names
+from warledger_tui.app.widgets.fields import NO_YES, Field, plain
+
+Data = dict[str, Any]
+MODEL_KEYS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield", "advances")
+MOST_KINDS = 200
+STATS_ARE = {"": "which?", "current": "are current", "printed": "are as printed"}
+
+
+def _kinds(v: Values) -> range:
+    """The numbers of the kinds of model that the form is showing."""
+    count = 1
+    while v["kind"] == "troop" and v[f"more{count - 1}"] and count < MOST_KINDS:
+        count += 1
+    return range(count)
+
+
+def unit_fields(state: State, v: Values) -> Iterator[Field]:
+    troop, stats = v["kind"] == "troop", " ".join(state.rules.stats)
+    yield Field("name", "Unit", "its name")
+    yield Field("kind", "Kind", options=plain("troop", "individual", "personality"))
+    profiles = item_names(state, "profile")
+    for n in _kinds(v):
+        if profiles:
+            yield Field(f"profile{n}", "Catalogue profile", options={"": "none", **plain(*profiles)})
+        if troop:
+            yield Field(f"model{n}", "Model", "such as Sergeant" if n else "such as Trooper")
+            yield Field(f"count{n}", "How many", value="1" if n else "4")
+        hint = "points, with its weapons; or the profile's" if profiles else "points, with its weapons"
+        yield Field(f"cost{n}", "Cost each" if troop else "Cost", hint)
+        yield Field(f"stats{n}", "Stats", f"{stats}, with - for none")
+        yield Field(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
+        yield Field(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
+        if state.rules.combat:
+            yield Field(f"shield{n}", "Shield", "optional: its parry bonus")
+        if troop:
+            yield Field(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
+    yield Field("veteran", "Has a past", options=NO_YES)
+    if v["veteran"]:
+        yield Field("exp", "Exp", "its total" if troop else "unspent")
+        if troop:
+            yield Field("choices", "Rank choices", "such as: A, Stealth")
+        else:
+            yield Field("deaths", "Deaths")
+            yield Field("advances", "Advances", "such as: MW, CC +2")
+        yield Field("abilities", "HSAs", "with commas")
+        if _past_moves_stats(state, v):
+            yield Field("stats_are", "The stats typed", options=STATS_ARE)
+
+
+def _past_moves_stats(state: State, v: Values) -> bool:
+    """Whether it matters if the stats that were typed are current or as printed."""
+    gains = v["exp"] and state.rules.troop.rank if v["kind"] == "troop" else v["advances"]
+    return bool(v["veteran"] and gains and any(v[f"stats{n}"] for n in _kinds(v)))
+
+
+def _stats(state: State, typed: str) -> dict[str, str]:
+    values, names = typed.replace(",", " ").split(), list(state.rules.stats)
+    if values and len(values) != len(names):
+        raise InputError(
+            f"the stats are {len(names)} values, in the order {' '.join(names)}. There are {len(values)} so far"
+        )
+    return dict(zip(names, values, strict=False))
+
+
+def unit_data(state: State, v: Values, old: Data) -> Data:
+    """The unit as an army file would give it. Whatever the form has no field for is kept from `old`."""
+    name, models = v.needed("name", "the unit's name"), []
+    earlier = models_of(old)
+    for n in _kinds(v):
+        model = dict(earlier[n]) if n < len(earlier) else {}
+        model |= {key: v[f"{key}{n}"] for key in ("cost", "count", "shield", "profile") if f"{key}{n}" in v}
+        model |= {key: v.names(f"{key}{n}") for key in ("weapons", "equipment")}
+        if v["kind"] == "troop":
+            model["name"] = v[f"model{n}"] or v[f"profile{n}"] or v.needed(f"model{n}", "what the model is called")
+        else:
+            own = model.get("name") not in (None, old.get("name"))
+            model |= {"name": model["name"] if own else name, "count": 1, "advances": v.names("advances") or None}
+        if not v[f"profile{n}"]:
+            v.needed(f"cost{n}", f"the cost of {model['name']}")
+        model["stats"] = _stats(state, v[f"stats{n}"])
+        models.append(_filled(model))
+    unit = {key: value for key, value in old.items() if key not in MODEL_KEYS}
+    unit |= {"name": name, "kind": v["kind"], "model": models, "exp": v["exp"], "deaths": v["deaths"]}
+    if _past_moves_stats(state, v):
+        if not v["stats_are"]:
+            raise InputError("say whether the stats typed are current, with its gains in them, or as first printed")
+        unit["stats_are"] = v["stats_are"]
+    return _filled(unit | {"choices": v.names("choices"), "abilities": v.names("abilities")})
+
+
+def _filled(data: Data) -> Data:
+    return {key: value for key, value in data.items() if value not in ("", None, [])}
+
+
+def models_of(unit: Data) -> list[Data]:
+    own = {key: unit[key] for key in ("name", *MODEL_KEYS) if key in unit}
+    return list(unit.get("model") or [own])
+
+
+def unit_values(state: State, unit: Data) -> Given:
+    models, troop = models_of(unit), unit["kind"] == "troop"
+    values = {key: str(unit.get(key, "")) for key in ("name", "kind", "exp", "deaths")}
+    values |= {key: joined(unit.get(key, ())) for key in ("choices", "abilities")}
+    advances = {} if troop else models[0].get("advances", {})
+    values["advances"] = joined([f"{stat} +{times}" for stat, times in advances.items()])
+    has_a_past = any(values[key] for key in ("exp", "deaths", "advances", "choices", "abilities"))
+    values["veteran"] = "yes" if has_a_past else ""
+    values["stats_are"] = "printed"
+    for n, model in enumerate(models):
+        values |= {f"{key}{n}": str(model.get(key, "")) for key in ("cost", "shield", "profile")}
+        values |= {f"{key}{n}": joined(model.get(key, ())) for key in ("weapons", "equipment")}
+        stats = " ".join(views.shown(model["stats"].get(stat)).replace(" ", "") for stat in state.rules.stats)
+        values |= {f"model{n}": model["name"], f"count{n}": str(model.get("count", 1)), f"stats{n}": stats}
+        values[f"more{n}"] = "yes" if n + 1 < len(models) else ""
+    return values

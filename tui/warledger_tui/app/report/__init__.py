@@ -1,1 +1,0 @@
-"""The battle report: what has been typed, the grid that it is typed in, and the screen around that."""
