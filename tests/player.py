@@ -1,8 +1,8 @@
-"""Drives the terminal UI by keys, as a player does."""
+"""Drives the terminal UI by keys, as a player does. Each step is named for what the player means by it."""
 
 import asyncio
 import functools
-import shlex
+from typing import NamedTuple
 
 from textual import events
 
@@ -21,19 +21,25 @@ class Player:
             while self.app.is_working:
                 await asyncio.sleep(0.005)
 
-    async def keys(self, script):
-        """Each word is a key, or =text to type in, or :Title for that command of the palette."""
-        for word in shlex.split(script):
-            if word.startswith("="):
-                self.app.post_message(events.Key("ctrl+u", None))
-                await self.settle()
-                self.app.post_message(events.Paste(word[1:]))
-            elif word.startswith(":"):
-                (command,) = (c for c in commands.available(in_campaign=self.app.is_open) if c.title == word[1:])
-                self.app.call_later(self.app.safely, functools.partial(command.run, self.app))
-            else:
-                self.app.post_message(events.Key(word, " " if word == "space" else word if len(word) == 1 else None))
+    async def press(self, *keys):
+        for key in keys:
+            self.app.post_message(key_event(key))
             await self.settle()
+
+    async def press_until(self, key, is_there, wanted):
+        for _ in range(200):
+            if is_there():
+                return
+            await self.press(key)
+        raise AssertionError(f"{wanted!r} is not there:\n{self.screen}")
+
+    async def do(self, *steps):
+        """A list of steps is taken as those steps."""
+        for step in steps:
+            if isinstance(step, list):
+                await self.do(*step)
+            else:
+                await step(self)
         await self.pilot.pause()
         await self.settle()
 
@@ -41,6 +47,83 @@ class Player:
     def screen(self):
         """What the terminal shows, as text."""
         return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+
+
+def key_event(key):
+    return events.Key(key, {"space": " ", "minus": "-"}.get(key, key if len(key) == 1 else None))
+
+
+def step(action):
+    """Makes `action(player, ...)` into a function that gives a step."""
+    return lambda *arguments: lambda player: action(player, *arguments)
+
+
+@step
+async def press(player, *keys):
+    await player.press(*keys)
+
+
+@step
+async def type_in(player, text):
+    """In place of whatever the field holds."""
+    await player.press("ctrl+u")
+    player.app.post_message(events.Paste(str(text)))
+    await player.settle()
+
+
+@step
+async def command(player, title):
+    """As if from the palette."""
+    (found,) = (one for one in commands.available(in_campaign=player.app.is_open) if one.title == title)
+    player.app.call_later(player.app.safely, functools.partial(found.run, player.app))
+    await player.settle()
+
+
+@step
+async def fill(player, label, value):
+    """Goes down a form to the next field with this label, and types the value or turns to that choice."""
+
+    def row():
+        return next(row for row in player.app.screen.showing if row.editor.has_focus)
+
+    await player.pilot.pause()
+    await player.press_until("down", lambda: row().field.label == label, label)
+    if row().field.options is None:
+        await type_in(value)(player)
+    else:
+        await player.press_until("right", lambda: row().field.options[row().value].startswith(value), value)
+
+
+@step
+async def select(player, text):
+    """Goes down the list that has the focus, from its top, to the row that shows this."""
+    rows = player.app.focused
+    await player.press("home")
+    await player.press_until("down", lambda: text in rows.draw(rows.current, 200).plain, text)
+
+
+def pick(text):
+    return [select(text), ENTER]
+
+
+def go_to_entry(ref):
+    return [press("ctrl+g"), type_in(ref), ENTER]
+
+
+def page(name):
+    return press(str(["Roster", "History", "To do", "Table", "Standings", "Rules", "Output"].index(name) + 1))
+
+
+ENTER = press("enter")
+SAVE = press("ctrl+s")
+BACK = press("escape")
+UNDO = press("u")
+REDO = press("ctrl+y")
+AMEND = press("a")
+SPEND = press("s")
+GO_AHEAD = press("y")
+UNDO_THEM_ALL = press("a")
+KEEP_AS_CONFLICTS = press("c")
 
 
 def play(game, path=None, *, demo=None, size=(80, 24)):
@@ -55,13 +138,18 @@ def play(game, path=None, *, demo=None, size=(80, 24)):
     asyncio.run(asyncio.wait_for(run(), 300))
 
 
-def after(script, path=None, **keywords):
-    """The app and its screen, once these keys have been pressed."""
-    ending = []
+class Ending(NamedTuple):
+    app: Warledger
+    screen: str
+
+
+def after(*steps, on=None, **keywords):
+    """The app and its screen, once these steps have been taken `on` a campaign."""
+    endings = []
 
     async def game(player):
-        await player.keys(script)
-        ending.extend((player.app, player.screen))
+        await player.do(*steps)
+        endings.append(Ending(player.app, player.screen))
 
-    play(game, path, **keywords)
-    return ending
+    play(game, None if on is None else on.path, **keywords)
+    return endings[0]

@@ -139,7 +139,7 @@ def resolve(
     chance = random.Random(seed)
     # random() is the one method whose sequence Python promises to keep from release to release.
     more = None if seed is None else lambda: int(chance.random() * 6) + 1
-    sections = _section(rules, Shooting), _section(rules, Area), _section(rules, Assault)
+    sections = _resolve.Sections(_section(rules, Shooting), _section(rules, Area), _section(rules, Assault))
     with _at_the_table(attack):
         result = _resolve.resolve(sections, described, rolls, more, fast=fast, as_asked=partial)
         if (question := result.question) and not partial:

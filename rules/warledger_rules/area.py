@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from warledger_rules.attack import Attack, Figure, Point, Table, Target, Weapon
+from warledger_rules.attack import Attack, Figure, Point, Purpose, Table, Target, Weapon
 from warledger_rules.combat import Impossible
 from warledger_rules.ruleset import Area
 from warledger_rules.shooting import one_by_one, round_robin
@@ -42,7 +42,7 @@ def _wounded(table: Table, hit: Sequence[Figure], weapon: Weapon) -> list[Figure
     need, wounded = max(weapon.to_wound, 2), []
     for name, neighbours in groupby(hit, lambda figure: figure.target.name):
         figures = list(neighbours)
-        rolls = table.roll(len(figures), need, f"roll|to wound {name} ({weapon.name})")
+        rolls = table.roll(len(figures), need, Purpose("roll", f"to wound {name} ({weapon.name})"))
         for figure, roll in zip(figures, rolls, strict=True):
             if roll is not None and roll >= need:
                 wounded.append(figure)

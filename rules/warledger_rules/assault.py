@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warledger_rules.attack import Figure, Table, Weapon, best_save
+from warledger_rules.attack import Figure, Purpose, Table, Weapon, best_save
 from warledger_rules.combat import Impossible
 from warledger_rules.ruleset import Assault
 from warledger_rules.values import among, listed
@@ -47,20 +47,21 @@ def fight(table: Table, rules: Assault, figures: Sequence[Figure], strikers: Seq
         now = [replace(striker, ignores_cover=True) for striker in strikers if (striker.initiative or 0) == step]
         pool: list[Weapon] = []
         for striker in now:
-            wounds = striker.wounds or 0
-            pool += [striker] * (_character(table, figures, striker) if striker.character else wounds)
+            for_the_pool = _character(table, figures, striker) if striker.character else striker.wounds or 0
+            pool += [striker] * for_the_pool
         _allocate(table, rules, figures, now, pool)
 
 
 def _touching(figures: Sequence[Figure], strikers: Sequence[Weapon]) -> list[Figure]:
-    return [f for f in figures if f.wounds and any(among(striker.name, f.target.touching) for striker in strikers)]
+    living = (figure for figure in figures if figure.wounds)
+    return [figure for figure in living if any(among(striker.name, figure.target.touching) for striker in strikers)]
 
 
 def _character(table: Table, figures: Sequence[Figure], striker: Weapon) -> int:
     """Places a character's wounds where it likes. Returns those that outlast the models touching it."""
     wounds = striker.wounds or 0
     while wounds and (options := _touching(figures, [striker])):
-        figure = _pick(table, f"Where does {striker.name} put its next wound?", options)
+        figure = _pick(table, f"Where does {striker.name} put its next wound?", options, "assault.characters")
         _wound(table, figure, striker, 1, "assault.characters")
         wounds -= 1
     return wounds
@@ -69,16 +70,17 @@ def _character(table: Table, figures: Sequence[Figure], striker: Weapon) -> int:
 def _allocate(
     table: Table, rules: Assault, figures: Sequence[Figure], now: Sequence[Weapon], pool: list[Weapon]
 ) -> None:
+    """`due` are the models in base contact that have not yet had a wound in this lap."""
     lap, due = 1, _touching(figures, now)
     for index, weapon in enumerate(pool):
         eligible = _touching(figures, now)
         if not due:
             lap, due = (lap + 1, eligible) if rules.allocation == "laps" else (2, [])
         coming = pool[index : index + len(due)]
-        if due and len(coming) == len(due) and len({(w.ap, w.strength) for w in coming}) == 1:
+        if due and len(coming) == len(due) and len({(wound.ap, wound.strength) for wound in coming}) == 1:
             figure = due[0]  # Every model is about to get the same wound, so there is nothing to choose.
         elif options := due or eligible or [figure for figure in figures if figure.wounds][:1]:
-            figure = _pick(table, f"Who takes the next wound from {weapon.name}?", options)
+            figure = _pick(table, f"Who takes the next wound from {weapon.name}?", options, "assault.allocation")
         else:
             table.wasted += 1
             continue
@@ -86,11 +88,13 @@ def _allocate(
         _wound(table, figure, weapon, lap, "assault.allocation")
 
 
-def _pick(table: Table, text: str, options: Sequence[Figure]) -> Figure:
+def _pick(table: Table, text: str, options: Sequence[Figure], rule: str) -> Figure:
+    if len(options) == 1:
+        return options[0]
     labels = [figure.label for figure in options]
-    return options[labels.index(table.choose(text, labels)) if len(options) > 1 else 0]
+    return options[labels.index(table.choose(text, labels, rule))]
 
 
 def _wound(table: Table, figure: Figure, weapon: Weapon, lap: int, rule: str) -> None:
-    (roll,) = table.roll(1, best_save(figure, weapon), f"save|for {figure.label} ({weapon.name})")
+    (roll,) = table.roll(1, best_save(figure, weapon), Purpose("save", f"for {figure.label} ({weapon.name})"))
     table.suffer(figure, weapon, lap, roll, rule)

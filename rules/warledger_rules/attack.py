@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -139,13 +139,20 @@ def kills_outright(rules: Shooting, target: Target, weapon: Weapon) -> bool:
     return bool(weapon.strength and target.toughness and weapon.strength >= rules.instant_death * target.toughness)
 
 
+class Purpose(NamedTuple):
+    """What some dice are for, as in "Roll two 3+ saves for Trooper": the `noun` is "save", and the `rest` follows it."""
+
+    noun: str
+    rest: str
+
+
 @dataclass
 class Table:
     """An attack in progress. `roll(count, need, purpose)` and `choose(text, options)` bring in what players decide."""
 
     rules: Shooting
-    roll: Callable[[int, int | None, str], Sequence[int | None]]
-    choose: Callable[[str, Sequence[str]], str]
+    roll: Callable[[int, int | None, Purpose], Sequence[int | None]]
+    choose: Callable[[str, Sequence[str], str], str]  # It takes the question, the options and the rule.
     blows: list[Blow] = field(default_factory=list)
     wasted: int = 0
 

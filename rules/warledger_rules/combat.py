@@ -80,12 +80,14 @@ def _to_hit(rules: Combat, need: int, actions: int, working: list[str]) -> ToHit
 def close_combat(rules: Combat, value: int, defender: int, shield: int, *, parry: bool, sidearm: bool) -> ToHit:
     """`value` is the attacker's CC or, if the owner of a `sidearm` prefers, its MW."""
     stat = rules.missile_stat if sidearm else rules.close_stat
-    working = [f"Attacker's {stat} {value}" + ", with a sidearm (combat.sidearm)" * sidearm]
+    aside = ", with a sidearm (combat.sidearm)" if sidearm else ""
+    working = [f"Attacker's {stat} {value}{aside}"]
     modifier = defence(rules, defender, shield, parry=parry)
     if parry:
         base = base_def(rules, defender)
         working.append(f"Defender's {rules.close_stat} {defender} gives {rules.def_name} {base} (combat.def)")
-        working += [f"A +{shield} shield makes it {modifier}"] if shield else []
+        if shield:
+            working.append(f"A +{shield} shield makes it {modifier}")
     else:
         working.append(f"The defender may not parry, so it has no {rules.def_name}, shield or not (combat.def)")
     return _to_hit(rules, value + modifier, 0, working)
@@ -151,7 +153,10 @@ def indirect(*, firer_sees: bool, friend_sees: bool, mortar: bool, hit: bool | N
     if firer_sees and not mortar:
         return Indirect("shot", None, ("The firer sees it: a normal shot, with the target's cover (combat.indirect)",))
     working = [f"{'It is a mortar' if mortar else 'Only a friend sees it'}: roll the deviation dice (combat.indirect)"]
-    working += ["A Hit lands on target"] * (hit is not False) + ["An arrow deviates"] * (hit is not True)
+    if hit is None or hit:
+        working.append("A Hit lands on target")
+    if not hit:
+        working.append("An arrow deviates")
     return Indirect("scatter", None if hit is None else not hit, tuple(working))
 
 
@@ -161,7 +166,8 @@ def deviation(rules: Combat, roll: int | str, distance: float, direction: str | 
         raise Impossible(f"the distance die shows {listed(faces)}, not {roll} (combat.deviation)")
     if not 0 < distance <= 1000:
         raise Impossible(f"the range must be more than 0 and at most 1000 inches, not {distance:g}")
-    moved: float = int(face) if face != "!" else rules.thrown_misfire if thrown else rules.launched_misfire
+    misfire = rules.thrown_misfire if thrown else rules.launched_misfire
+    moved: float = misfire if face == "!" else int(face)
     working = [f"The distance die shows {face}" + (f", which counts as {moved}" if face == "!" else "")]
     if thrown:
         moved = moved * rules.thrown_percent / 100

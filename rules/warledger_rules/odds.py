@@ -95,7 +95,8 @@ class _Volley:
         """waiting[w][r] holds the states with w wounds to give out, about to give some to run r."""
         total = weapon.wounds or 0
         done: dict[int, int] = defaultdict(int)
-        waiting = [[done] * len(self.runs)] + [[defaultdict(int) for _ in self.runs] for _ in range(total)]
+        waiting = [[done] * len(self.runs)]  # With no wound left, a state is done whichever run it has come to.
+        waiting += [[defaultdict(int) for _ in self.runs] for _ in range(total)]
         waiting[total][0].update(start)
         known: list[dict[tuple[int, int], list[tuple[int, int]]]] = [{} for _ in self.runs]
         for left in range(total, 0, -1):
@@ -114,7 +115,7 @@ class _Volley:
                             else:
                                 queues[following][state] += weight
                             continue
-                        struck = 1 if official else alive if alive < left else left
+                        struck = 1 if official else min(alive, left)
                         if (moves := cache.get((number, struck))) is None:
                             moves = cache[number, struck] = self.moves(run, number, struck, weapon)
                         after = waiting[left - struck][index if official else following]
@@ -152,7 +153,8 @@ def odds(rules: Shooting, attack: Attack) -> Odds:
     check_attack(attack)
     if attack.kind != "shooting":
         raise Impossible(f'odds are worked out for shooting, and kind is "{attack.kind}"')
-    models, wounds = sum(t.count for t in attack.models), sum(w.wounds or 0 for w in attack.weapons)
+    models = sum(target.count for target in attack.models)
+    wounds = sum(weapon.wounds or 0 for weapon in attack.weapons)
     if models > MOST_MODELS or wounds > MOST_WOUNDS:
         raise Impossible(f"odds are worked out for at most {MOST_MODELS} models and {MOST_WOUNDS} wounds")
     volley = _Volley(rules, attack)

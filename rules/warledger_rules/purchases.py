@@ -66,5 +66,7 @@ def out_of_range(rules: RuleSet, figure: str, value: int, change: int) -> int:
     stat = rules.stats.get(figure)
     if change > 0:
         return max(0, value - HIGHEST_STAT) if stat else 0
-    least = 0 if stat is None else 1 if stat.wounds else -HIGHEST_STAT
+    if stat is None:
+        return max(0, -value)
+    least = 1 if stat.wounds else -HIGHEST_STAT
     return max(0, least - value)

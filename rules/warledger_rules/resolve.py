@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from warledger_rules import area, assault, shooting
-from warledger_rules.attack import Attack, Question, Remaining, Resolution, Table, line_up
+from warledger_rules.attack import Attack, Purpose, Question, Remaining, Resolution, Table, line_up
 from warledger_rules.combat import Impossible
 from warledger_rules.ruleset import Area, Assault, Shooting
 from warledger_rules.values import among, counted, listed
@@ -12,6 +13,14 @@ from warledger_rules.values import among, counted, listed
 MOST_MODELS = 500
 MOST_WOUNDS = 2000
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+class Sections(NamedTuple):
+    """The parts of a rule set that an attack needs."""
+
+    shooting: Shooting
+    area: Area
+    assault: Assault
 
 
 class _Waiting(Exception):
@@ -23,32 +32,35 @@ class _Players:
     """Hands out the dice and choices in order, and remembers those that were used."""
 
     def __init__(
-        self, rolls: Sequence[int], choices: Sequence[str], more: Callable[[], int] | None, every: bool
+        self, rolls: Sequence[int], choices: Sequence[str], more: Callable[[], int] | None, die_for_each_wound: bool
     ) -> None:
-        self.rolls, self.choices, self.more, self.every = list(rolls), choices, more, every
+        self.rolls, self.choices, self.more = list(rolls), choices, more
+        self.die_for_each_wound = die_for_each_wound
         self.rolled = 0
         self.chosen: list[str] = []
 
-    def roll(self, count: int, need: int | None, purpose: str) -> Sequence[int | None]:
+    def roll(self, count: int, need: int | None, purpose: Purpose) -> Sequence[int | None]:
         if need is None:
-            self.rolled += count * self.every
+            if self.die_for_each_wound:
+                self.rolled += count  # There is no save to take, so those dice are passed over.
             return [None] * count
         while self.more and len(self.rolls) < self.rolled + count:
             self.rolls.append(self.more())
         if (short := self.rolled + count - len(self.rolls)) > 0:
-            noun, rest = purpose.split("|", 1)
+            noun = f"{purpose.noun}s" if short > 1 else purpose.noun
             number = NUMBERS[short] if short < len(NUMBERS) else short
-            raise _Waiting(Question(f"Roll {number} {need}+ {noun}{'s' * (short > 1)} {rest}", dice=short))
+            raise _Waiting(Question(f"Roll {number} {need}+ {noun} {purpose.rest}", dice=short))
         self.rolled += count
         return self.rolls[self.rolled - count : self.rolled]
 
-    def choose(self, text: str, options: Sequence[str]) -> str:
+    def choose(self, text: str, options: Sequence[str], rule: str) -> str:
         if len(self.chosen) == len(self.choices):
             raise _Waiting(Question(text, options=tuple(options)))
         given = self.choices[len(self.chosen)]
-        pick = among(given, options) or next((o for o in options if among(given, [o.rpartition(" ")[0]])), None)
+        # An option is such as "Trooper 2", and "Trooper" alone is the first of them.
+        of_that_kind = (option for option in options if among(given, [option.rpartition(" ")[0]]))
+        pick = among(given, options) or next(of_that_kind, None)
         if pick is None:
-            rule = "assault.characters" if text.startswith("Where") else "assault.allocation"
             raise Impossible(f'choice {len(self.chosen) + 1} is "{given}", but it must be {listed(options)} ({rule})')
         self.chosen.append(pick)
         return pick
@@ -82,7 +94,7 @@ def check_attack(attack: Attack) -> None:
 
 
 def resolve(
-    rules: tuple[Shooting, Area, Assault],
+    rules: Sections,
     attack: Attack,
     rolls: Sequence[int],
     more: Callable[[], int] | None = None,
@@ -97,23 +109,24 @@ def resolve(
     """
     check_attack(attack)
     check_dice(rolls)
-    if fast and not rules[0].fast_dice:
+    if fast and not rules.shooting.fast_dice:
         raise Impossible("this club does not use Fast Dice (shooting.fast-dice)")
-    every = not as_asked and bool(rolls) and len(rolls) == sum(weapon.wounds or 0 for weapon in attack.weapons)
-    players = _Players(rolls, attack.choices, more, every)
-    table = Table(rules[0], players.roll, players.choose)
+    wounds = sum(weapon.wounds or 0 for weapon in attack.weapons)
+    die_for_each_wound = not as_asked and 0 < len(rolls) == wounds
+    players = _Players(rolls, attack.choices, more, die_for_each_wound)
+    table = Table(rules.shooting, players.roll, players.choose)
     figures = line_up(attack.models)
     question = None
     try:
         if attack.kind == "shooting":
             shooting.shoot(table, figures, attack.weapons, fast=fast)
         elif attack.kind == "assault":
-            assault.fight(table, rules[2], figures, attack.weapons)
+            assault.fight(table, rules.assault, figures, attack.weapons)
         else:
-            area.strike(table, rules[1], attack, figures, fast=fast)
+            area.strike(table, rules.area, attack, figures, fast=fast)
     except _Waiting as waiting:
         question = waiting.question
-    if not question and not every and players.rolled < len(rolls):
+    if not question and not die_for_each_wound and players.rolled < len(rolls):
         raise Impossible(f"too many dice: {len(rolls)} were given and the attack takes {players.rolled}")
     if not question and len(players.chosen) < len(attack.choices):
         needed = counted(len(players.chosen), "choice")

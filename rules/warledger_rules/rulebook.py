@@ -153,9 +153,11 @@ def _troops(rules: RuleSet) -> Iterator[Clause]:
         )
     if troop.rank:
         lines = [_rank(name, rank) for name, rank in ladder(rules)]
-        lines += [f"Caps: {', '.join(f'{stat} {cap}' for stat, cap in troop.cap.items())}."] if troop.cap else []
+        if troop.cap:
+            lines.append(f"Caps: {', '.join(f'{stat} {cap}' for stat, cap in troop.cap.items())}.")
         powers = [f"{power} ({listed(only)} only)" if only else power for power, only in troop.powers.items()]
-        lines += [f"Special Powers: {', '.join(powers)}."] if powers else []
+        if powers:
+            lines.append(f"Special Powers: {', '.join(powers)}.")
         yield (
             "troop.rank",
             "\n".join(["Ranks add up.", *lines]),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from warledger_rules.attack import Figure, Table, Weapon, best_save
+from warledger_rules.attack import Figure, Purpose, Table, Weapon, best_save
 
 
 def shoot(table: Table, figures: Sequence[Figure], weapons: Sequence[Weapon], *, fast: bool) -> None:
@@ -43,5 +43,5 @@ def _together(table: Table, struck: Sequence[Figure], weapon: Weapon, lap: int) 
             table.suffer(figure, weapon, lap, roll, "shooting.fast-dice")
 
 
-def _purpose(name: str, weapon: Weapon, lap: int) -> str:
-    return f"save|for {name} ({weapon.name}, lap {lap})"
+def _purpose(name: str, weapon: Weapon, lap: int) -> Purpose:
+    return Purpose("save", f"for {name} ({weapon.name}, lap {lap})")

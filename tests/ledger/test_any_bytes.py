@@ -70,7 +70,9 @@ def test_so_do_lines_that_are_well_sealed_but_say_nonsense(which, seed):
                 h[k] for h, k in places if (k == key or (isinstance(k, int) and isinstance(key, int))) and _has(h, k)
             ]
             alike = [value for value in alike if type(value) is type(holder[key])]
-            holder[key] = json.loads(json.dumps(chance.choice([*alike, *[0, 1, 999] * (type(holder[key]) is int)])))
+            if type(holder[key]) is int:
+                alike += [0, 1, 999]
+            holder[key] = json.loads(json.dumps(chance.choice(alike)))
     data, link = b"", b"00000000"
     for line in lines:
         body = b'%b,"prev":"%b"' % (msgspec.json.encode(line)[:-1], link)

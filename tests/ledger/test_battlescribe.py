@@ -99,7 +99,7 @@ def test_real_rosters_give_their_figures(name, total, points, sizes):
     assert sum(unit.cost for unit in units) == total
     assert [unit.cost for unit in units] == points if points else len(units) == 9
     assert sizes <= set(map(heads, units))
-    assert ["claims" in warning for warning in warnings] == [True] * ("mismatch" in name)
+    assert ["claims" in warning for warning in warnings] == ([True] if "mismatch" in name else [])
 
 
 @pytest.mark.parametrize(

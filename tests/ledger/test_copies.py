@@ -15,7 +15,8 @@ EIGHTH = {"name": "Eighth", "date": "2026-05-02", "winners": ["Ash Company"], "u
 def merged(one, other):
     """Merges both ways round, checks that it makes no difference, and returns one of them."""
     ours, theirs = one.copy(), other.copy()
-    ours.merge(other, confirm=True), theirs.merge(one, confirm=True)
+    ours.merge(other, confirm=True)
+    theirs.merge(one, confirm=True)
     assert ours.state().units == theirs.state().units
     assert [replace(b, ref=0) for b in ours.state().battles] == [replace(b, ref=0) for b in theirs.state().battles]
     assert {c.entry for c in ours.state().conflicts} == {c.entry for c in theirs.state().conflicts}
@@ -38,7 +39,8 @@ def test_two_copies_join_with_nothing_lost_or_doubled(club):
 
 def test_a_battle_in_both_copies_counts_once_until_it_is_said_to_be_two(club):
     other = club.copy()
-    club.battle(EIGHTH), other.battle(EIGHTH)
+    club.battle(EIGHTH)
+    other.battle(EIGHTH)
     other.note("Close one", battle="Eighth")
     joined = merged(club, other)
     (conflict,) = joined.state().conflicts
@@ -56,7 +58,8 @@ def test_either_of_a_pair_can_be_undone_and_what_followed_it_finds_the_other(clu
     for copy in (club, other):
         copy.enlist(army)
         copy.battle(EIGHTH | {"unit": ["Grim", {"name": "Squad", "wounds": 2, "lost": {"Trooper": 4}}]})
-    other.promote("Squad", name="Last"), club.note("Ours", unit="Squad")
+    other.promote("Squad", name="Last")
+    club.note("Ours", unit="Squad")
     joined = merged(club, other)
     for kind in ("enlistment", "battle"):
         joined.undo(joined.refs(kind=kind)[-2:][undone])
@@ -69,7 +72,9 @@ def test_amending_one_of_a_pair_does_not_part_them(club):
     other, army = club.copy(), {"name": "Greens", "unit": [hero("Nwe")]}
     enlisted, fought = club.enlist(army).ref, club.battle(EIGHTH).ref
     time.sleep(0.002)  # So that this copy's entries have the lower ids, and are the ones that count.
-    other.enlist(army), other.battle(EIGHTH), other.ruling("Nwe", "exp", 3, "Painted")
+    other.enlist(army)
+    other.battle(EIGHTH)
+    other.ruling("Nwe", "exp", 3, "Painted")
     club.merge(other, confirm=True)
     club.amend(fought, EIGHTH | {"date": "2026-05-03"})
     club.amend(enlisted, army | {"unit": [hero("New")]})
@@ -79,7 +84,8 @@ def test_amending_one_of_a_pair_does_not_part_them(club):
 
 def test_seasons_that_overlap_name_each_repeat_and_keep_the_rest(club):
     other, games = club.copy(), [EIGHTH | {"name": f"G{n}", "date": f"2026-05-0{n}"} for n in (1, 2, 3)]
-    club.battle(games[:2]), other.battle(games)
+    club.battle(games[:2])
+    other.battle(games)
     joined = merged(club, other)
     (conflict,) = joined.state().conflicts
     assert conflict.text.startswith("G1 and G2 were recorded in both")
@@ -90,7 +96,8 @@ def test_seasons_that_overlap_name_each_repeat_and_keep_the_rest(club):
 def every_way_of_joining(base, ours, theirs):
     """By a merge each way round, by git's union and from its conflict markers."""
     joined = [ours.copy(), theirs.copy()]
-    joined[0].merge(theirs, confirm=True), joined[1].merge(ours, confirm=True)
+    joined[0].merge(theirs, confirm=True)
+    joined[1].merge(ours, confirm=True)
     for markers in (False, True):
         data = joined_by_git(base, ours.path.read_bytes(), theirs.path.read_bytes(), markers=markers)
         warledger.repair(path := write(f"git-{markers}.jsonl", data))
@@ -117,7 +124,8 @@ def test_what_both_copies_recorded_stays_on_the_to_do_list_however_they_are_join
     club.ruling("Captain Voß", "exp", 9, "Enough for both")
     club.open_battle({"name": "Live", "date": "2026-05-01", "guests": ["Visitors"], "unit": ["Line Alpha"]})
     base, other = club.path.read_bytes(), club.copy("other.jsonl")
-    action(club, "Red"), action(other, "Blue")
+    action(club, "Red")
+    action(other, "Blue")
     for joined in every_way_of_joining(base, club, other):
         joined.note("Still there after other entries")
         assert [task.conflict.kind for task in joined.todo()].count("repeat") == 1
@@ -127,7 +135,8 @@ def test_what_both_copies_recorded_stays_on_the_to_do_list_however_they_are_join
 def bought_twice(club):
     club.ruling("Grim", "exp", 9, "Enough for several")
     other = club.copy()
-    club.spend("Grim", "CC"), other.spend("Grim", "CC")
+    club.spend("Grim", "CC")
+    other.spend("Grim", "CC")
     assert "#16 and #17 say the same" in club.merge(other).warnings[0]
     return club
 
@@ -157,7 +166,8 @@ def test_each_entry_repeats_at_most_one_and_only_one_that_it_had_not_seen(club):
     for copy in (club, second, second):
         copy.ruling("Grim", "exp", 1, "Painted")
     third.ruling("Grim", "exp", 2, "Painted")
-    club.merge(second), club.merge(third)
+    club.merge(second)
+    club.merge(third)
     club.ruling("Grim", "exp", 1, "After they met")
     assert len(club.todo()) == len(club.copy().todo()) == 1
     third.ruling("Grim", "exp", 1, "Painted")
@@ -170,7 +180,10 @@ def test_each_entry_repeats_at_most_one_and_only_one_that_it_had_not_seen(club):
 def test_one_purchase_against_two_is_settled_by_one_undo(club, undone, cascade):
     club.ruling("Grim", "exp", 9, "Enough for several")
     other = club.copy()
-    club.spend("Grim", "CC"), other.spend("Grim", "CC"), other.spend("Grim", "CC"), club.merge(other)
+    club.spend("Grim", "CC")
+    other.spend("Grim", "CC")
+    other.spend("Grim", "CC")
+    club.merge(other)
     assert club.undo(undone, cascade=cascade).targets == (undone,)
     assert (club.unit("Grim").stats["CC"], club.todo()) == (16, ())
 
@@ -178,15 +191,21 @@ def test_one_purchase_against_two_is_settled_by_one_undo(club, undone, cascade):
 def test_a_slip_that_was_undone_before_the_copies_met_hides_no_repeat(club):
     club.ruling("Grim", "exp", 9, "Enough for several")
     other = club.copy()
-    club.spend("Grim", "CC"), other.spend("Grim", "CC"), other.undo(), other.spend("Grim", "CC"), club.merge(other)
+    club.spend("Grim", "CC")
+    other.spend("Grim", "CC")
+    other.undo()
+    other.spend("Grim", "CC")
+    club.merge(other)
     assert [task.text[:11] for task in club.todo()] == ["#16 and #19"]
 
 
 def test_wounds_that_two_people_logged_each_in_their_own_way_are_a_repeat(club):
     club.open_battle({"name": "Live", "date": "2026-05-01", "unit": ["Grim", "Captain Voß", "Line Alpha"]})
     other = club.copy()
-    club.wound("Grim", "Line Alpha", count=2), club.wound("Captain Voß", "Line Alpha")
-    other.wound("Grim", "Line Alpha", number=3), other.wound("Grim", "Line Alpha")
+    club.wound("Grim", "Line Alpha", count=2)
+    club.wound("Captain Voß", "Line Alpha")
+    other.wound("Grim", "Line Alpha", number=3)
+    other.wound("Grim", "Line Alpha")
     assert ["may be the same wounds" in warning for warning in club.merge(other).warnings] == [True]
 
 
@@ -205,7 +224,8 @@ def test_amending_a_waived_entry_that_both_copies_recorded(club, waived):
 def test_an_enlistment_in_both_copies_counts_once_and_later_entries_find_it(club):
     other, army = club.copy(), {"name": "Greens", "player": "Green", "unit": [hero(exp=6)]}
     for copy, stat in ((club, "CC"), (other, "MW")):
-        copy.enlist(army), copy.spend("Hero", stat)
+        copy.enlist(army)
+        copy.spend("Hero", stat)
     state = merged(club, other).state()
     assert (state.unit("Hero").exp, len(state.armies), len(state.players)) == (0, 3, 3)
     assert {conflict.kind for conflict in state.conflicts} == {"twin"}
@@ -213,21 +233,24 @@ def test_an_enlistment_in_both_copies_counts_once_and_later_entries_find_it(club
 
 def test_the_same_exp_spent_in_both_is_a_conflict(club):
     other = club.copy()
-    club.spend("Grim", "CC"), other.spend("Grim", "LD")
+    club.spend("Grim", "CC")
+    other.spend("Grim", "LD")
     refused(club, "buy.stat", club.merge, other)
     assert [conflict.kind for conflict in merged(club, other).state().conflicts] == ["overdrawn"]
 
 
 def test_the_same_undo_in_both_is_harmless(club):
     other = club.copy()
-    club.undo(), other.undo()
+    club.undo()
+    other.undo()
     joined = merged(club, other)
     assert (joined.unit("Scorpion One").exp, joined.state().conflicts) == (21, ())
 
 
 def test_of_two_amendments_the_higher_id_applies(club):
     other = club.copy()
-    club.spend("Grim", "CC", amends=REF["mw"]), other.spend("Grim", "LD", amends=REF["mw"])
+    club.spend("Grim", "CC", amends=REF["mw"])
+    other.spend("Grim", "LD", amends=REF["mw"])
     winner = max((club, other), key=lambda copy: copy.entry(15).id)
     joined = merged(club, other)
     assert (joined.unit("Grim"), [c.kind for c in joined.state().conflicts]) == (winner.unit("Grim"), ["rival"])
@@ -242,7 +265,9 @@ def test_another_campaign_is_refused(club):
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_a_file_that_git_has_joined_is_mended(club, style):
     base, theirs = club.copy("base.jsonl"), club.copy("theirs.jsonl")
-    club.spend("Captain Voß", "MW"), theirs.battle(EIGHTH), theirs.spend("Grim", "LD")
+    club.spend("Captain Voß", "MW")
+    theirs.battle(EIGHTH)
+    theirs.spend("Grim", "LD")
     expected = figures(merged(club, theirs).state())
     subprocess.run(["git", "merge-file", *style, club.path, base.path, theirs.path], check=False)
     forked = club.path.read_bytes()

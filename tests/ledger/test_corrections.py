@@ -18,7 +18,8 @@ def conflicts(campaign):
 
 def test_undo_walks_back_and_redo_walks_forward(club):
     states = [club.state(as_known=ref) for ref in (14, 13, 12)]
-    club.undo(), club.undo()
+    club.undo()
+    club.undo()
     assert club.state() == states[2]
     club.redo()
     assert club.state() == states[1]
@@ -205,7 +206,8 @@ def test_rulings_adjust_a_figure_and_say_who_and_why(club):
 
 def test_redoing_a_waived_entry_brings_its_waiver_back():
     campaign = campaign_of(hero())
-    campaign.spend("Hero", "MW", waive="A gift"), campaign.undo()
+    campaign.spend("Hero", "MW", waive="A gift")
+    campaign.undo()
     assert (campaign.redo().conflicts, campaign.unit("Hero").stats["MW"]) == ((), 13)
 
 
@@ -227,14 +229,16 @@ def test_a_correction_that_doubles_a_name_is_a_conflict_until_one_is_renamed():
     assert (conflict.ref, conflict.kind) == (second, "namesake")
     assert campaign.rename(conflict.unit_id, "New").cleared == (conflict,)
     army = campaign.enlist({"name": "Greens"}).ref
-    campaign.undo(), campaign.enlist({"name": "Greens"})
+    campaign.undo()
+    campaign.enlist({"name": "Greens"})
     refused(campaign, "two armies", campaign.redo, army)
 
 
 def test_a_battle_is_known_again_after_a_redo_or_under_a_new_name():
     campaign = campaign_of(hero())
     first = campaign.battle(sheet := report(campaign, "Hero", name="Ford")).ref
-    campaign.undo(), campaign.battle(sheet)
+    campaign.undo()
+    campaign.battle(sheet)
     assert "Both count" in campaign.redo(first, dry_run=True).warnings[0]
     campaign.rename("Ford", "Bridge", kind="battle")
     refused(campaign, "battle.duplicate", campaign.battle, sheet | {"name": "Bridge"})
@@ -246,14 +250,16 @@ def test_a_survivor_keeps_what_a_ruling_gave_its_troop(battle_between):
     earn(campaign, "Squad", 4, lost={"Trooper": 3, "Sergeant": 1})
     if battle_between:
         fight(campaign, "Foe")
-    campaign.ruling("Squad", "exp", 3, "Miscounted"), campaign.promote("Squad", name="Last")
+    campaign.ruling("Squad", "exp", 3, "Miscounted")
+    campaign.promote("Squad", name="Last")
     assert (campaign.unit("Last").stats["CC"], campaign.unit("Last").exp) == (13, 7 - 6)
 
 
 def test_undoing_an_import_leaves_what_a_later_one_also_listed():
     campaign, knife = warledger.create(), {"name": "Knife", "kind": "weapon", "cost": 1}
     first = campaign.import_catalogue([knife]).ref
-    campaign.import_catalogue([knife, knife | {"name": "Fork"}]), campaign.undo(first)
+    campaign.import_catalogue([knife, knife | {"name": "Fork"}])
+    campaign.undo(first)
     assert {"Knife", "Fork"} <= {item.name for item in campaign.state().catalogue}
 
 
@@ -275,8 +281,10 @@ def test_one_battle_of_a_season_keeps_its_date_when_amended():
 
 def test_an_enlistment_can_be_amended_after_its_names_have_passed_to_others():
     campaign = campaign_of(hero())
-    campaign.rename("Hero", "Old"), campaign.rename("Reds", "Elders", kind="army")
-    campaign.enlist({"name": "Reds", "unit": [hero()]}), campaign.enlist({"name": "Elders", "unit": [hero()]})
+    campaign.rename("Hero", "Old")
+    campaign.rename("Reds", "Elders", kind="army")
+    campaign.enlist({"name": "Reds", "unit": [hero()]})
+    campaign.enlist({"name": "Elders", "unit": [hero()]})
     campaign.amend(3, {"name": "Reds", "player": "Red", "unit": [hero(cost=40)]})
     assert [(unit.army, unit.name, unit.cost) for unit in campaign.state().units[1:]] == [
         ("Elders", "Old", 40),

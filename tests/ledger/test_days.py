@@ -73,10 +73,12 @@ def test_each_laptop_pays_the_price_of_its_own_day_whichever_copy_it_was_in(smal
     with clock("2026-03-02 12:00+00:00"):
         small.set_rules({"buy.stat.CC.exp": 5, "buy.stat.MW.exp": 7}, date="2026-03-10")
     with clock(SYDNEY_MORNING):
-        sydney.ruling("Fresh", "exp", 9, "Painted"), sydney.spend("Fresh", "MW")
+        sydney.ruling("Fresh", "exp", 9, "Painted")
+        sydney.spend("Fresh", "MW")
     with clock(US_EVENING):
         los_angeles.spend("Hero", "CC")
-        small.merge(sydney), small.merge(los_angeles)
+        small.merge(sydney)
+        small.merge(los_angeles)
         assert (paid(small, "Fresh"), paid(small)) == ([7], [3])
         assert [small.offers(unit)[0].price for unit in ("Fresh", "Hero")] == [5, 3]
 
@@ -106,7 +108,9 @@ def test_a_clock_that_was_years_ahead_brings_no_price_forward(small, wrong_first
     for step in (wrong, change) if wrong_first else (change, wrong):
         step()
     with clock("2026-03-03 12:00+00:00"):
-        small.ruling("Fresh", "exp", 3, "Painted"), small.spend("Fresh", "CC", date="today"), small.spend("Hero", "CC")
+        small.ruling("Fresh", "exp", 3, "Painted")
+        small.spend("Fresh", "CC", date="today")
+        small.spend("Hero", "CC")
         assert (small.state().rules.buy.stat["CC"].exp, len(small.state().notes)) == (3, 1)
     with clock("2026-03-10 12:00+00:00"):
         small.spend("Hero", "CC")
@@ -133,7 +137,8 @@ def test_nor_does_anything_else_that_it_recorded(small, wrong):
         assert [small.state().rules.buy.stat[stat].exp for stat in ("CC", "MW")] == prices
         assert [offer.price for offer in small.offers("Hero")[:2]] == prices
         assert small.muster("Reds", points=1000).warnings == ()
-        small.spend("Hero", "CC"), small.spend("Hero", "MW")
+        small.spend("Hero", "CC")
+        small.spend("Hero", "MW")
         assert paid(small) == prices
     with clock("2032-01-01 12:00+00:00"):
         small.spend("Hero", "CC")
@@ -144,7 +149,8 @@ def test_a_clock_that_is_behind_reprices_nobody_else_s_purchase(small):
     with clock("2026-03-02 12:00+00:00"):
         small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
     with clock("2026-03-20 12:00+00:00"):
-        small.spend("Hero", "CC"), small.set_rules({"buy.stat.CC.exp": 6})
+        small.spend("Hero", "CC")
+        small.set_rules({"buy.stat.CC.exp": 6})
     for moment in ("2001-01-01 12:00+00:00", "2026-03-05 12:00+00:00"):
         with clock(moment):
             small.note("This laptop's clock is wrong")
@@ -199,7 +205,8 @@ def test_beside_an_old_change_an_entry_is_format_2_only_where_1_0_0_would_mispla
     changed_by_1_0_0, moment, price, version
 ):
     with clock(moment):
-        changed_by_1_0_0.note("A note has no figures to get wrong"), changed_by_1_0_0.spend("Hero", "CC")
+        changed_by_1_0_0.note("A note has no figures to get wrong")
+        changed_by_1_0_0.spend("Hero", "CC")
     assert (paid(changed_by_1_0_0), formats(changed_by_1_0_0)[-2:]) == ([price], [1, version])
 
 
@@ -219,7 +226,8 @@ def merged_late(small):
     with clock("2026-03-02 19:30+00:00"):
         other.note("Day one")
     with clock("2026-03-03 19:30+00:00"):
-        small.ruling("Hero", "exp", 3, "Day two"), small.merge(other)
+        small.ruling("Hero", "exp", 3, "Day two")
+        small.merge(other)
     return small
 
 
@@ -284,7 +292,9 @@ def test_a_late_report_warns_of_what_happened_today_and_the_advice_works(small, 
 def test_so_do_a_second_late_report_and_one_that_is_merged_in(small):
     base, other = small.path.read_bytes(), small.copy("other.jsonl")
     with clock("2026-03-10 12:00+00:00"):
-        small.hand_over("Reds", "Green"), last_week(small), last_week(other, date="2026-03-05")
+        small.hand_over("Reds", "Green")
+        last_week(small)
+        last_week(other, date="2026-03-05")
         assert "Reds handed over to Green" in last_week(small, date="2026-03-04").warnings[0]
         joined = write("git.jsonl", joined_by_git(base, small.path.read_bytes(), other.path.read_bytes(), markers=True))
         assert "Reds handed over to Green" in small.merge(other).warnings[0]
@@ -295,7 +305,8 @@ def test_a_late_report_of_a_unit_retired_today_says_how_to_get_it_in(small):
     with clock("2026-03-10 12:00+00:00"):
         small.retire("Hero")
         refused(small, "--amend 4 --date 2026-03-10", last_week, small)
-        small.retire("Hero", amends=4, date="2026-03-10"), last_week(small)
+        small.retire("Hero", amends=4, date="2026-03-10")
+        last_week(small)
         assert (small.unit("Hero").exp, small.unit("Hero").status) == (22, "retired")
 
 

@@ -195,8 +195,10 @@ def make_every_side_file(campaign):
     older = campaign.path.read_bytes()
     add_to(campaign.path, b'{"format":1,')
     campaign.note("Sets a torn tail aside")
-    write(campaign.path, older), campaign.refresh()
-    add_to(campaign.path, b"rubbish\n"), warledger.repair(campaign.path)
+    write(campaign.path, older)
+    campaign.refresh()
+    add_to(campaign.path, b"rubbish\n")
+    warledger.repair(campaign.path)
     files = sorted(campaign.path.parent.iterdir())
     assert [path.suffix for path in files] == [".jsonl", ".lock", ".original-1", ".replaced-1", ".torn-1"]
     return [path.stat() for path in files]
@@ -241,8 +243,11 @@ def test_side_files_and_a_repaired_ledger_keep_its_owner_and_group(small):
 def become(account, groups, folder, job):
     job(warledger.open(folder / "small.jsonl").copy(folder.parent / "warm-up.jsonl"))  # Loads what the job needs.
     (folder.parent / "warm-up.jsonl").unlink()
-    os.chroot(folder), os.chdir("/")
-    os.setgroups(groups), os.setgid(account), os.setuid(account)
+    os.chroot(folder)
+    os.chdir("/")
+    os.setgroups(groups)
+    os.setgid(account)
+    os.setuid(account)
     job(warledger.open("/small.jsonl", lock_timeout=0.05))
 
 
@@ -257,7 +262,8 @@ def add_a_note(campaign):
 
 
 def damage_and_repair(campaign):
-    add_to(campaign.path, b"rubbish\n"), warledger.repair(campaign.path)
+    add_to(campaign.path, b"rubbish\n")
+    warledger.repair(campaign.path)
 
 
 @as_root
@@ -266,7 +272,8 @@ class TestTwoAccounts:
     @pytest.fixture
     def shared(self, small):
         """Shared with the group only after its lock was made."""
-        os.chown(small.path, 0, CLUB_GROUP), small.path.chmod(0o660)
+        os.chown(small.path, 0, CLUB_GROUP)
+        small.path.chmod(0o660)
         return small
 
     def test_the_second_can_record(self, shared):
@@ -289,7 +296,8 @@ class TestTwoAccounts:
         assert (shared.path.stat().st_gid, stat.S_IMODE(shared.path.stat().st_mode)) == (CLUB_GROUP, 0o660)
 
     def test_a_group_that_it_cannot_keep_does_not_pass_its_rights_on(self, shared):
-        os.chown(shared.path, 1002, CLUB_GROUP), shared.path.chmod(0o664)
+        os.chown(shared.path, 1002, CLUB_GROUP)
+        shared.path.chmod(0o664)
         as_another_account(shared, damage_and_repair, groups=())
         assert (shared.path.stat().st_gid, stat.S_IMODE(shared.path.stat().st_mode)) == (1002, 0o644)
 

@@ -104,7 +104,8 @@ def test_eight_writers_at_once(small):
 
 def test_an_open_campaign_notices_a_file_replaced_under_it_and_keeps_what_that_lacks(small):
     other = small.copy("other.jsonl")
-    other.spend("Hero", "MW"), small.note("Only here")
+    other.spend("Hero", "MW")
+    small.note("Only here")
     other.path.replace(small.path)
     assert (small.unit("Hero").stats["MW"], len(small.state().notes)) == (13, 1)
     assert "lacks 1 entry" in small.warnings[0]
@@ -213,7 +214,8 @@ def read_and_try_to_write(path):
 def test_a_read_only_file_or_folder_can_still_be_read(small, tmp_path, file, folder):
     path = small.copy(tmp_path / "shelf" / "club.jsonl").path
     path.with_suffix(".jsonl.lock").unlink(missing_ok=True)
-    path.chmod(file), path.parent.chmod(folder)
+    path.chmod(file)
+    path.parent.chmod(folder)
     entries, message = in_a_child(read_and_try_to_write, path)
     path.parent.chmod(0o755)
     assert (entries, "read-only" in message, path.read_bytes()) == (4, True, small.path.read_bytes())

@@ -49,7 +49,8 @@ def test_exp_is_awarded_once():
     campaign = opened()
     campaign.close_battle()
     refused(campaign, "no battle is open", campaign.close_battle)
-    campaign.undo(), campaign.close_battle(winners=["Reds"])
+    campaign.undo()
+    campaign.close_battle(winners=["Reds"])
     assert campaign.unit("Hero").exp == 3 + 2
 
 
@@ -57,7 +58,9 @@ def test_two_tables_at_once_survive_a_restart():
     campaign = opened("live.jsonl")
     campaign.enlist({"name": "Greens", "unit": [hero("Other")]})
     campaign.open_battle({"name": "Second", "date": "2026-01-01", "guests": ["Visitors"], "unit": ["Other"]})
-    campaign.wound("Other"), campaign.wound("Hero", "Foe"), campaign.wound(None, "Other")
+    campaign.wound("Other")
+    campaign.wound("Hero", "Foe")
+    campaign.wound(None, "Other")
     again = warledger.open("live.jsonl")
     assert again.state() == campaign.state()
     refused(again, "more than one battle", again.close_battle)

@@ -47,13 +47,15 @@ def test_an_older_copy_met_by_an_action_is_told_on_the_receipt_and_until_it_is_m
 
 def test_what_was_saved_beside_the_file_tells_other_computers_too(small, on_another_computer):
     earn(small, "Hero", 2)
-    without_lines(small, -1), small.refresh()
+    without_lines(small, -1)
+    small.refresh()
     assert "lacks 1 entry" in on_another_computer(small.path)[0]
 
 
 def test_a_loss_while_it_was_closed_is_still_told_after_the_next_entry(small):
     whole = small.copy()
-    whole.note("Gone"), small.merge(whole)
+    whole.note("Gone")
+    small.merge(whole)
     without_lines(small, -1)
     assert "no longer has the latest entry" in warledger.open(small.path).note("Carrying on").warnings[0]
     assert "no longer has the latest entry" in warnings_on_opening(small)
@@ -63,7 +65,9 @@ def test_a_loss_while_it_was_closed_is_still_told_after_the_next_entry(small):
 
 def test_a_copy_that_has_the_last_line_and_lacks_an_earlier_one_is_a_loss(small):
     theirs = small.copy("theirs.jsonl")
-    small.note("Ours"), theirs.note("Theirs"), small.merge(theirs)
+    small.note("Ours")
+    theirs.note("Theirs")
+    small.merge(theirs)
     write(small.path, theirs.path.read_bytes())
     assert "no longer has the latest entry" in warnings_on_opening(small)
 
@@ -87,16 +91,19 @@ def test_accepting_a_loss_settles_it_everywhere_and_can_be_undone(small, on_anot
 
 def test_accepting_one_loss_does_not_cover_the_next(small):
     small.note("Gone")
-    without_lines(small, -1), small.accept_loss("Never mind")
+    without_lines(small, -1)
+    small.accept_loss("Never mind")
     small.note("Gone too")
     without_lines(small, -1)
     assert "no longer has the latest entry" in warnings_on_opening(small)
 
 
 def test_a_line_that_a_repair_dropped_is_told_on_any_computer(small, on_another_computer):
-    small.note("Dropped"), small.note("Kept")
+    small.note("Dropped")
+    small.note("Kept")
     whole = small.copy()
-    without_lines(small, -2), warledger.repair(small.path)
+    without_lines(small, -2)
+    warledger.repair(small.path)
     assert "1 entry that this file lacks" in on_another_computer(small.path)[0]
     warledger.open(small.path).merge(whole)
     assert warnings_on_opening(small) == ""
@@ -158,7 +165,8 @@ def own_rules():
 @pytest.mark.parametrize("lost", [[1], [0, 1], [0, 1, 2]], ids=["the first entry", "the header too", "and an army"])
 def test_a_whole_copy_brings_the_first_entry_back_after_a_repair(own_rules, lost):
     whole = own_rules.copy("whole.jsonl")
-    without_lines(own_rules, *lost), warledger.repair(own_rules.path)
+    without_lines(own_rules, *lost)
+    warledger.repair(own_rules.path)
     campaign, watcher = warledger.open(own_rules.path), warledger.open(own_rules.path)
     assert campaign.unit("Hero").exp == 2
     assert "Hero: Exp 2 → 6" in map(str, campaign.merge("whole.jsonl", dry_run=True).changes)
@@ -172,15 +180,18 @@ def test_a_whole_copy_brings_the_first_entry_back_after_a_repair(own_rules, lost
 
 def test_a_stand_in_never_displaces_the_real_first_entry(own_rules):
     whole = own_rules.copy("whole.jsonl")
-    without_lines(own_rules, 0, 1, 2), warledger.repair(own_rules.path)
+    without_lines(own_rules, 0, 1, 2)
+    warledger.repair(own_rules.path)
     warledger.open(own_rules.path).note("After the repair")
     both = write("both.jsonl", own_rules.path.read_bytes() + whole.path.read_bytes())
-    warledger.repair(both), whole.merge(own_rules.path)
+    warledger.repair(both)
+    whole.merge(own_rules.path)
     for campaign in (whole, warledger.open(both)):
         assert (campaign.unit("Hero").exp, len(campaign), campaign.warnings) == (6, 5, ())
 
 
 def test_a_stand_in_can_be_accepted(own_rules):
-    without_lines(own_rules, 1), warledger.repair(own_rules.path)
+    without_lines(own_rules, 1)
+    warledger.repair(own_rules.path)
     warledger.open(own_rules.path).accept_loss("There is no other copy")
     assert warnings_on_opening(own_rules) == ""

@@ -128,6 +128,7 @@ def test_the_starter_files_are_accepted_as_they_are(rules, format):
         return write(f"{what}.{format}", reports.starter(campaign.state(), what, armies, format=format))
 
     assert campaign.import_catalogue(starter("catalogue")).recorded
-    campaign.enlist(starter("army", "Reds")), campaign.enlist(starter("army", "Blues"))
+    campaign.enlist(starter("army", "Reds"))
+    campaign.enlist(starter("army", "Blues"))
     campaign.battle(starter("battle", "Reds", "Blues"))
     assert {unit.battles for unit in campaign.state().units} == {1}

@@ -75,14 +75,16 @@ def test_there_is_a_way_out_of_a_rule():
     campaign.spend("Hero", "CC", waive="A legend")
     assert (campaign.unit("Hero").stats["CC"], campaign.state().conflicts) == (19, ())
     assert "A legend" in campaign.why("Hero", "CC")[-1].text
-    campaign.undo(), campaign.undo()
+    campaign.undo()
+    campaign.undo()
     assert (campaign.unit("Hero").stats["CC"], campaign.unit("Hero").exp) == (18, 1)
 
 
 def test_a_slip_during_set_up_is_not_permanent():
     campaign = campaign_of(hero("Heor"))
     ref = len(campaign)
-    earn(campaign, "Heor", 3), campaign.spend("Heor", "CC")
+    earn(campaign, "Heor", 3)
+    campaign.spend("Heor", "CC")
     campaign.amend(ref, {"name": "Reds", "player": "Red", "unit": [hero("Hero", stats={"CC": 14})]})
     assert [step.value for step in campaign.why("Hero", "CC")] == [14, 15]
 

@@ -45,7 +45,8 @@ def test_a_new_conflict_is_stale_even_with_a_yes(club):
     club.ruling("Captain Voß", "exp", 3, "Painted")
     preview = club.undo(15, dry_run=True)
     other = warledger.open(club.path)
-    other.ruling("Captain Voß", "exp", -7, "Borrowed"), other.ruling("Captain Voß", "exp", 7, "Paid back")
+    other.ruling("Captain Voß", "exp", -7, "Borrowed")
+    other.ruling("Captain Voß", "exp", 7, "Paid back")
     refused(club, "no longer", club.undo, 15, expect=preview, confirm=True)
 
 
@@ -66,7 +67,9 @@ def test_a_merge_of_a_copy_that_has_grown_is_stale(club):
 
 def test_a_ref_that_has_come_to_mean_another_entry_is_stale(club):
     other = club.copy("other.jsonl")
-    club.note("Ours"), other.note("Theirs"), other.merge(club)
+    club.note("Ours")
+    other.note("Theirs")
+    other.merge(club)
     preview = club.undo(15, dry_run=True)
     write(club.path, other.path.read_bytes())
     refused(club, "no longer", club.undo, 15, expect=preview)

@@ -417,7 +417,9 @@ def test_undoing_an_entry_gives_a_campaign_that_never_had_it():
             undone, never = campaign.copy(), start()
             if not undone.undo(ref, confirm=True).conflicts:
                 with contextlib.suppress(warledger.Refusal):  # A choice that only waits in one is refused in the other.
-                    [action.run(never) for other, (_, action) in done.items() if other != ref]
+                    for other, (_name, action) in done.items():
+                        if other != ref:
+                            action.run(never)
                     assert figures(undone.state()) == figures(never.state())
                     compared[name] += 1
 

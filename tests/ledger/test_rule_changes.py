@@ -34,7 +34,8 @@ def test_a_change_from_the_start_overrides_earlier_ones_and_each_can_be_undone_a
     assert campaign.unit("Hero").exp == 3 + 2
     campaign.undo(first)
     assert campaign.unit("Hero").exp == 3 + 1
-    campaign.redo(first), campaign.undo(second)
+    campaign.redo(first)
+    campaign.undo(second)
     assert campaign.unit("Hero").exp == 5 + 2
 
 

@@ -65,7 +65,7 @@ def test_an_empty_winner_cell_is_a_draw_with_a_warning(winner, warnings):
 def test_a_likely_slip_in_an_army_is_warned_of(army, warning):
     campaign = warledger.create()
     campaign.enlist({"name": "Capitol Lions"})
-    assert [warning in text for text in campaign.enlist(army).warnings] == [True] * bool(warning)
+    assert [warning in text for text in campaign.enlist(army).warnings] == ([True] if warning else [])
 
 
 def test_the_same_figures_under_another_name_are_warned_of():

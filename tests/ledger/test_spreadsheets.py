@@ -38,7 +38,8 @@ def xlsx(rows):
 def ods(rows):
     def cell(value):
         kind = f'"float" office:value="{value}"' if isinstance(value, int) else '"string"'
-        kind += ' office:string-value="" calcext:value-type="error"' * str(value).startswith("#")
+        if str(value).startswith("#"):
+            kind += ' office:string-value="" calcext:value-type="error"'
         return f"<table:table-cell office:value-type={kind}><text:p>{escape(str(value))}</text:p></table:table-cell>"
 
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))

@@ -24,10 +24,15 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
         club = warledger.create("club.jsonl")
         play_the_first_seven(club)
         other = club.copy()
-        club.undo(), club.redo(), club.spend("Grim", "CC", amends=REF["mw"])
-        club.ruling("Grim", "exp", 3, "Painted", date="today"), club.spend("Grim", "W")
+        club.undo()
+        club.redo()
+        club.spend("Grim", "CC", amends=REF["mw"])
+        club.ruling("Grim", "exp", 3, "Painted", date="today")
+        club.spend("Grim", "W")
         club.set_rules({"league.draw": 2, "troop.rank.Legends": "none", "buy.slots.hsa": 2}, date="today")
-        club.spend("Captain Voß", "LD"), other.spend("Captain Voß", "LD"), club.merge(other, confirm=True)
+        club.spend("Captain Voß", "LD")
+        other.spend("Captain Voß", "LD")
+        club.merge(other, confirm=True)
         club.ruling("Grim", "W", -3, "Cursed", waive="It is meant")
         for conflict in {conflict.ref for conflict in club.state().conflicts}:
             club.accept(conflict, "Agreed")
@@ -50,7 +55,8 @@ def test_the_demos_are_in_format_1(older, rules):
 
 def test_format_2_marks_only_its_own_line_and_1_0_0_asks_for_an_upgrade(older, club):
     whole = club.copy("whole.jsonl")
-    club.set_rules({"exp.victory": 2}, date=NEXT_MONTH), club.note("And life goes on")
+    club.set_rules({"exp.victory": 2}, date=NEXT_MONTH)
+    club.note("And life goes on")
     assert formats(club) == [1] * 15 + [2, 1]
     before = club.path.read_bytes()
     assert older.call(club.path, "state()") == "NewerFormat"

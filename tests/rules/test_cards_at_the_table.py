@@ -64,7 +64,8 @@ def test_each_dropped_heavy_weapon_is_picked_up_once():
     campaign = campaign_of(gunners)
     campaign.open_battle(report(campaign, "Squad", "Foe"))
     for _ in range(2):
-        campaign.lose("Squad", model="Trooper"), campaign.pick_up("Squad", "Charger")
+        campaign.lose("Squad", model="Trooper")
+        campaign.pick_up("Squad", "Charger")
         refused(campaign, "picked up already (combat.heavy-pickup)", campaign.pick_up, "Squad", "Charger")
 
 

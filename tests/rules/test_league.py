@@ -20,16 +20,19 @@ def result(campaign, date, *winners):
 )
 def test_a_change_of_league_points_leaves_earlier_results_as_they_were_scored(when, points):
     campaign = campaign_of(hero())
-    result(campaign, "2026-03-01", "Reds"), result(campaign, "2026-07-01", "Reds")
+    result(campaign, "2026-03-01", "Reds")
+    result(campaign, "2026-07-01", "Reds")
     campaign.set_rules({"league.win": 2}, **when)
     assert table(campaign, "armies", "points")["Reds"] == table(campaign, "players", "points")["Red"] == (points,)
 
 
 def test_so_with_draws_losses_and_the_head_to_head_tie_break():
     campaign = campaign_of(hero(), settings={"league.tie-breaks": ["head-to-head"]})
-    result(campaign, "2026-03-01", "Reds"), result(campaign, "2026-03-02")
+    result(campaign, "2026-03-01", "Reds")
+    result(campaign, "2026-03-02")
     campaign.set_rules({"league.win": 2, "league.draw": 0, "league.loss": 1}, date="2026-06-01")
-    result(campaign, "2026-07-01", "Blues"), result(campaign, "2026-07-02")
+    result(campaign, "2026-07-01", "Blues")
+    result(campaign, "2026-07-02")
     campaign.battle({"date": "2026-07-03", "armies": ["Blues"], "guests": ["Visitors"], "winners": ["Blues"]})
     assert table(campaign, "armies", "points", "place") == {"Reds": (3 + 1 + 1, 1), "Blues": (1 + 2 + 2, 2)}
 

@@ -41,15 +41,18 @@ def test_what_exp_bought_gives_back_no_points():
 
 @pytest.mark.parametrize("taken", ["Lantern=2", "Lantern=0", "Lantern"])
 def test_an_item_gives_back_what_it_was_taken_for_whatever_the_catalogue_says(stocked, taken):
-    stocked.equip("Hero", equipment=[taken]), reprice(stocked, 18)
+    stocked.equip("Hero", equipment=[taken])
+    reprice(stocked, 18)
     assert stocked.equip("Hero", remove=["lantern"]).warnings == ()
     assert stocked.unit("Hero").cost == 30
 
 
 def test_of_two_that_cost_differently_each_gives_back_its_own(stocked):
-    stocked.equip("Hero", weapons=["Knife=2", "Knife=5"]), stocked.equip("Hero", remove=["Knife"])
+    stocked.equip("Hero", weapons=["Knife=2", "Knife=5"])
+    stocked.equip("Hero", remove=["Knife"])
     assert stocked.unit("Hero").cost == 32
-    stocked.equip("Hero", weapons=["Knife=4"]), stocked.equip("Hero", remove=["Knife", "Knife"])
+    stocked.equip("Hero", weapons=["Knife=4"])
+    stocked.equip("Hero", remove=["Knife", "Knife"])
     assert stocked.unit("Hero").cost == 30
 
 
@@ -80,14 +83,16 @@ def test_a_survivor_gets_back_what_it_or_its_troop_paid(stocked):
 
 def test_what_it_was_enlisted_with_gives_back_the_price_of_that_day(stocked):
     reprice(stocked, 5)
-    enlist(stocked, profile="Scout", weapons=["Scattergun + slugs"], equipment=["Lantern"]), reprice(stocked, 18)
+    enlist(stocked, profile="Scout", weapons=["Scattergun + slugs"], equipment=["Lantern"])
+    reprice(stocked, 18)
     assert stocked.unit("New").cost == 16 + 14 + 5
     assert stocked.equip("New", remove=["Lantern", "scattergun+slug"]).warnings == ()
     assert stocked.unit("New").cost == 16
 
 
 def test_within_a_cost_that_was_given_whole_that_price_is_only_likely(stocked):
-    enlist(stocked, **hero("New", cost=30, equipment=["Lantern"])), reprice(stocked, 18)
+    enlist(stocked, **hero("New", cost=30, equipment=["Lantern"]))
+    reprice(stocked, 18)
     assert "Lantern gives back 7" in stocked.equip("New", remove=["Lantern"]).warnings[0]
     assert stocked.unit("New").cost == 23
 
@@ -112,7 +117,8 @@ def test_where_the_ledger_cannot_tell_it_asks(stocked, unit):
 def test_a_carried_weapon_that_is_not_in_the_catalogue_can_be_removed():
     campaign = campaign_of(hero(cost=30, weapons=["Old musket"]))
     refused(campaign, "what did Hero pay for Old musket?", campaign.equip, "Hero", remove=["Old musket"])
-    campaign.equip("Hero", weapons=["Pike=3"], remove=["Old musket=4"]), campaign.equip("Hero", remove=["Pike"])
+    campaign.equip("Hero", weapons=["Pike=3"], remove=["Old musket=4"])
+    campaign.equip("Hero", remove=["Pike"])
     assert (campaign.unit("Hero").cost, campaign.unit("Hero").models[0].weapons) == (26, ())
 
 
@@ -144,7 +150,8 @@ def test_a_sergeant_s_exchange_is_allowed_and_cannot_be_half_undone(stocked):
 
 
 def test_a_refit_cannot_leave_a_cost_below_nothing(stocked):
-    stocked.equip("Hero", equipment=["Lantern"]), stocked.ruling("Hero", "cost", -33, "Nearly free")
+    stocked.equip("Hero", equipment=["Lantern"])
+    stocked.ruling("Hero", "cost", -33, "Nearly free")
     with pytest.raises(warledger.Refusal, match="it would cost -3 points"):
         stocked.equip("Hero", remove=["Lantern"])
 
@@ -152,14 +159,16 @@ def test_a_refit_cannot_leave_a_cost_below_nothing(stocked):
 def test_an_amendment_that_leaves_the_cost_alone_leaves_the_price_alone(stocked):
     unit = hero("New", cost=37, equipment=["Lantern"])
     ref = enlist(stocked, **unit).ref
-    reprice(stocked, 18), stocked.amend(ref, {"name": "Reds", "unit": [unit | {"note": "Only this"}]})
+    reprice(stocked, 18)
+    stocked.amend(ref, {"name": "Reds", "unit": [unit | {"note": "Only this"}]})
     assert "cost 37 → 30" in str(stocked.equip("New", remove=["Lantern"], dry_run=True).changes[0])
     stocked.amend(ref, {"name": "Reds", "unit": [{"name": "New", "profile": "Scout", "equipment": ["Lantern"]}]})
     assert "cost 34 → 16" in str(stocked.equip("New", remove=["Lantern"]).changes[0])
 
 
 def test_points_that_are_stated_are_checked_against_the_enlistment(stocked):
-    enlist(stocked, profile="Scout", equipment=["Lantern"]), enlist(stocked, **hero("Whole", equipment=["Lantern"]))
+    enlist(stocked, profile="Scout", equipment=["Lantern"])
+    enlist(stocked, **hero("Whole", equipment=["Lantern"]))
     refused(stocked, "Lantern cost 7 when it was enlisted, not 20", stocked.equip, "New", remove=["Lantern=20"])
     assert "not 20" in stocked.equip("Whole", remove=["Lantern=20"]).warnings[0]
 

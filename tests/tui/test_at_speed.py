@@ -8,7 +8,25 @@ from textual import events
 import warledger
 import warledger_demo
 from kit import DATA, REF, stats
-from player import after, play
+from player import (
+    ENTER,
+    GO_AHEAD,
+    KEEP_AS_CONFLICTS,
+    SAVE,
+    SPEND,
+    UNDO,
+    UNDO_THEM_ALL,
+    after,
+    command,
+    fill,
+    key_event,
+    page,
+    pick,
+    play,
+    press,
+    select,
+    type_in,
+)
 from warledger_tui.app.dialogs.busy import Busy
 
 EIGHTH = {"name": "Eighth", "date": "2026-05-02", "winners": ["Ash Company"], "unit": ["Captain Voß", "Line Alpha"]}
@@ -18,18 +36,17 @@ def burst(app, *parts):
     """As a terminal delivers it: every key is in the queue before the first is handled. <tab> is that key."""
     for part in parts:
         for key in [part[1:-1]] if part.startswith("<") else part:
-            name = {" ": "space", "-": "minus"}.get(key, key)
-            app.post_message(events.Key(name, key if len(key) == 1 else None))
+            app.post_message(key_event({" ": "space", "-": "minus"}.get(key, key)))
 
 
 def test_a_burst_of_keys_fills_each_field_in_turn(club):
     async def game(player):
-        await player.keys(":'Add a unit'")
+        await player.do(command("Add a unit"))
         burst(
             player.app, "Rangers", "<tab>", "<tab>", "Rangx", "<backspace>", "er", "<tab>", "5", "<tab>", "22", "<down>"
         )
         burst(player.app, "12 12 - 14 3 1 0 3 24", "<ctrl+s>")
-        await player.keys("")
+        await player.do()
 
     play(game, club.path)
     unit = club.unit("Rangers")
@@ -42,7 +59,7 @@ def test_and_carries_on_into_the_dialogs_that_it_opens(club):
             player.app, "a", "2", "Greens", "<tab>", "Green", "<ctrl+s>", "Lone", "<tab>", "i", "<tab>", "30", "<tab>"
         )
         burst(player.app, "12 12 - 14 3 1 0 3 24", "<ctrl+s>")
-        await player.keys("")
+        await player.do()
 
     play(game, club.path)
     assert (club.state().army("Greens").player, club.unit("Greens/Lone").cost) == ("Green", 30)
@@ -51,9 +68,9 @@ def test_and_carries_on_into_the_dialogs_that_it_opens(club):
 @pytest.mark.parametrize("pasted", ["One line\nAnd another", "One line\r\nAnd another\r\n", "One line\rAnd another"])
 def test_a_pasted_note_keeps_all_its_lines_and_so_does_an_edit_of_it(club, pasted):
     async def game(player):
-        await player.keys(":'Add a note'")
+        await player.do(command("Add a note"))
         player.app.post_message(events.Paste(pasted))
-        await player.keys("ctrl+s :'Amend an entry' =15 enter end x ctrl+s enter")
+        await player.do(SAVE, command("Amend an entry"), fill("Entry", 15), ENTER, press("end", "x"), SAVE, ENTER)
 
     play(game, club.path)
     assert (club.entry(15).events[0].text, club.state().notes[0].text) == (
@@ -70,7 +87,7 @@ def test_quitting_waits_for_a_write_and_says_what_was_recorded(club, monkeypatch
         return do(campaign, *arguments, **options)
 
     async def game(player):
-        await player.keys(":'Add a note' =Hello")
+        await player.do(command("Add a note"), fill("Note", "Hello"))
         burst(player.app, "<ctrl+s>", "<ctrl+q>")
         try:
             while not (isinstance(player.app.screen, Busy) and "will quit" in player.screen) and not left:
@@ -92,9 +109,9 @@ def while_it_asks(club, before, elsewhere, answer):
     shown = []
 
     async def game(player):
-        await player.keys(before)
+        await player.do(before)
         elsewhere()
-        await player.keys(answer)
+        await player.do(answer)
         shown.append(player.screen)
 
     play(game, club.path)
@@ -109,24 +126,24 @@ def in_debt(club):
     return club
 
 
-@pytest.mark.parametrize(("answer", "refs"), [("c", [16]), ("a", [REF["mw"], 16])])
+@pytest.mark.parametrize(("answer", "refs"), [(KEEP_AS_CONFLICTS, [16]), (UNDO_THEM_ALL, [REF["mw"], 16])])
 def test_the_answer_applies_to_the_entry_that_was_shown(in_debt, answer, refs):
-    assert while_it_asks(in_debt, "u", lambda: in_debt.battle(EIGHTH), answer)[1] == refs
+    assert while_it_asks(in_debt, UNDO, lambda: in_debt.battle(EIGHTH), answer)[1] == refs
 
 
 def test_if_its_effects_have_changed_it_asks_again(in_debt):
-    screen, undone = while_it_asks(in_debt, "u", lambda: in_debt.ruling("Grim", "exp", 5, "More"), "c")
+    screen, undone = while_it_asks(in_debt, UNDO, lambda: in_debt.ruling("Grim", "exp", 5, "More"), KEEP_AS_CONFLICTS)
     assert ("Another program has written" in screen, "Exp 7 → 6" in screen, undone) == (True, True, [])
 
 
 def test_an_undo_at_once_never_takes_an_entry_that_was_not_yet_on_screen(club, monkeypatch):
     monkeypatch.setattr("warledger_tui.app.main.POLL_SECONDS", 3600)
-    screen, undone = while_it_asks(club, "", lambda: club.battle(EIGHTH), "u")
+    screen, undone = while_it_asks(club, [], lambda: club.battle(EIGHTH), UNDO)
     assert ("Undo #15: Eighth" in screen, undone) == (True, [])
 
 
 def test_a_menu_that_has_gone_out_of_date_shows_the_purchase_before_making_it(club):
-    screen, _ = while_it_asks(club, "home down s", lambda: club.set_rules({"buy.stat.CC.exp": 4}), "1")
+    screen, _ = while_it_asks(club, [select("Voß"), SPEND], lambda: club.set_rules({"buy.stat.CC.exp": 4}), press("1"))
     assert ("Exp 4 → 0" in screen, len(club)) == (True, 15)
 
 
@@ -135,15 +152,24 @@ def test_a_form_records_only_what_it_shows(rolls, recorded):
     """Of the two wounds only one can be saved, so the form asks for one die."""
     campaign = warledger_demo.build("demo.jsonl", rules="40k")
     before = len(campaign)
-    script = ":'Resolve an attack' down W down down down '=1 Lascannon AP2, 1 Lasgun' down down"
-    after(f"{script} '={rolls}' ctrl+s", campaign.path)
+    at_the_terminators = [press("down", "W")]  # A choice goes to the first option that starts with a letter.
+    shots = [fill("Wounds", "1 Lascannon AP2, 1 Lasgun"), fill("Rolls", rolls)]
+    after(command("Resolve an attack"), at_the_terminators, shots, SAVE, on=campaign)
     assert len(campaign) - before == recorded
 
 
-@pytest.mark.parametrize(("answer", "line"), [("", None), ("right", (13, 13, 15, 26)), ("left", (14, 14, 16, 28))])
+@pytest.mark.parametrize(
+    ("answer", "line"), [("which?", None), ("are current", (13, 13, 15, 26)), ("are as printed", (14, 14, 16, 28))]
+)
 def test_a_troop_with_a_past_is_asked_whether_its_stats_are_current(club, answer, line):
-    card = "=Old down down =Trooper down down =26 down '=13 13 - 15 3 1 0 3 26' down down down down down"
-    _, screen = after(f":'Add a unit' {card} right down =13 down =A down down {answer} ctrl+s", club.path)
+    card = [
+        fill("Unit", "Old"),
+        fill("Model", "Trooper"),
+        fill("Cost each", 26),
+        fill("Stats", "13 13 - 15 3 1 0 3 26"),
+    ]
+    past = [fill("Has a past", "yes"), fill("Exp", 13), fill("Rank choices", "A"), fill("The stats typed", answer)]
+    screen = after(command("Add a unit"), card, past, SAVE, on=club).screen
     assert [stats(unit) for unit in club.state().units if unit.name == "Old"] == ([line] if line else [])
     assert bool(line) != ("whether the stats typed are current" in screen)
 
@@ -151,19 +177,22 @@ def test_a_troop_with_a_past_is_asked_whether_its_stats_are_current(club, answer
 def test_a_repeat_is_settled_from_the_to_do_list(club):
     club.ruling("Grim", "exp", 3, "Enough for two")
     other = club.copy()
-    club.spend("Grim", "CC"), other.spend("Grim", "CC"), club.merge(other)
-    after("3 enter 1", club.path)
+    club.spend("Grim", "CC")
+    other.spend("Grim", "CC")
+    club.merge(other)
+    after(page("To do"), ENTER, pick("It happened once"), on=club)
     assert (club.unit("Grim").stats["CC"], club.todo()) == (15, ())
 
 
 def test_a_loss_is_accepted_from_the_palette(club):
     club.path.write_bytes(b"".join(club.path.read_bytes().splitlines(keepends=True)[:-1]))
-    after(":'Accept a loss' '=No other copy' enter enter", club.path)
+    app = after(command("Accept a loss"), type_in("No other copy"), SAVE, GO_AHEAD, on=club).app
+    assert list(app._notifications) == []
     assert warledger.open(club.path).warnings == ()
 
 
 def test_it_asks_before_shutting_older_releases_out(club):
     other = club.copy("other.jsonl")
     other.set_rules({"exp.victory": 2}, date="2199-01-01")
-    _, screen = after(":'Merge a copy' =other.jsonl enter", club.path)
+    screen = after(command("Merge a copy"), fill("File", "other.jsonl"), SAVE, on=club).screen
     assert ("first entry in format 2" in screen, len(club)) == (True, 14)

@@ -73,7 +73,9 @@ def test_auditing(club):
 def test_undoing_a_mistaken_purchase(club):
     run("spend 'Captain Voß' CC")
     assert sheet("Captain Voß")[::2] == (1, "15/14/15/24")
-    run("undo"), run("redo"), run("undo")
+    run("undo")
+    run("redo")
+    run("undo")
     assert sheet("Captain Voß")[::2] == (4, "14/14/15/24")
     run("spend 'Captain Voß' MW")
     assert sheet("Captain Voß")[::2] == (1, "14/15/15/24")
@@ -122,9 +124,12 @@ def test_a_live_battle_and_the_files_out(club):
     assert "Scorpion One" in run("live show").stdout
     run("live close --winner 'Ash Company'")
     assert (sheet("Captain Voß")[0], sheet("Scorpion One")[1]) == (4 + 1 + 1 + 2, 2)
-    run("export army 'Ash Company' -o ash.toml"), run("new fresh.jsonl"), run("enlist ash.toml -c fresh.jsonl")
+    run("export army 'Ash Company' -o ash.toml")
+    run("new fresh.jsonl")
+    run("enlist ash.toml -c fresh.jsonl")
     assert sheet("Grim", "-c fresh.jsonl") == sheet("Grim")
-    run("cards 'Ash Company' -o cards.html"), run("site out/")
+    run("cards 'Ash Company' -o cards.html")
+    run("site out/")
     assert all("Ash Company" in Path(page).read_text("utf-8") for page in ("cards.html", "out/index.html"))
 
 
@@ -217,7 +222,8 @@ def test_wrong_usage_is_status_2():
 
 def test_a_bare_name_is_in_the_data_folder_and_the_last_campaign_is_remembered(monkeypatch, tmp_path):
     monkeypatch.delenv("WARLEDGER_CAMPAIGN")
-    run("new Thursday"), run("enlist iron-choir.toml")
+    run("new Thursday")
+    run("enlist iron-choir.toml")
     assert len(warledger.open(tmp_path / "data" / "warledger" / "Thursday.jsonl").state().units) == 2
     assert "Thursday" in run("list").stdout
 

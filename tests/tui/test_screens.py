@@ -9,35 +9,44 @@ import pytest
 
 import warledger
 import warledger_demo
-from player import after, play
+from player import (
+    BACK,
+    ENTER,
+    after,
+    command,
+    page,
+    pick,
+    play,
+    press,
+    type_in,
+)
 from warledger_tui.app.flows import commands
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 KEYS = [*"1234567abcdefimnopstuvwxy0", "space", "slash", "tab", "home", "end", "pagedown", "f1", "ctrl+y", "ctrl+g"]
-KEYS += ["left_square_bracket", "greater_than_sign", "ctrl+e", "backspace", "=Grim", "=-1", "=[/x]", "=2026-01-01"]
+KEYS += ["left_square_bracket", "greater_than_sign", "ctrl+e", "backspace"]
 KEYS += ["enter", "down", "escape", "ctrl+s"] * 5 + ["up", "left", "right"] * 2
+STEPS = [*map(press, KEYS), *map(type_in, ("Grim", "-1", "[/x]", "2026-01-01"))]
 
 
 @pytest.mark.parametrize(
-    ("name", "keys"),
+    ("name", "steps"),
     [
-        ("roster", ""),
-        ("sheet", "down enter down"),
-        ("history", "2 up up"),
-        ("report", "b enter =2026-05-01 down space"),
-        ("standings", "5"),
+        ("roster", []),
+        ("sheet", [pick("Grim"), press("down")]),
+        ("history", [page("History"), press("up", "up")]),
+        ("report", [press("b"), ENTER, type_in("2026-05-01"), press("down", "space")]),
+        ("standings", [page("Standings")]),
     ],
 )
-def test_the_layout_at_80_by_24(club, name, keys):
+def test_the_layout_at_80_by_24(club, name, steps):
     async def game(player):
-        await player.keys(keys)
+        await player.do(steps)
         if name == "report":
             player.app.screen.show_preview()
             await player.settle()
-        snapshot, shown = (
-            SNAPSHOTS / f"{name}.txt",
-            player.screen.rpartition("\n")[0] + "\n",
-        )  # Textual draws the footer.
+        *above_the_footer, _drawn_by_textual = player.screen.split("\n")
+        snapshot, shown = SNAPSHOTS / f"{name}.txt", "\n".join(above_the_footer) + "\n"
         if os.environ.get("WARLEDGER_SNAPSHOTS") == "write":
             snapshot.write_text(shown, "utf-8")
         assert shown == snapshot.read_text("utf-8")
@@ -50,14 +59,14 @@ def test_random_keys_never_crash_it(seed, rules, monkeypatch):
     monkeypatch.setattr(webbrowser, "open", lambda _: True)
     chance = random.Random(seed)
     campaign = warledger_demo.build("club.jsonl", rules=rules) if rules else warledger.create("club.jsonl")
-    titles = [command.title for command in commands.available(in_campaign=True) if "demo" not in command.title]
+    titles = [one.title for one in commands.available(in_campaign=True) if "demo" not in one.title]
     start = campaign.path.read_bytes()
 
     async def game(player):
         for _ in range(25):
-            if player.app.screen is player.app.home:
-                await player.keys(f"':{chance.choice(titles)}'" * chance.randrange(2))
-            await player.keys(" ".join([*chance.choices(KEYS, k=8), "escape"]))
+            if player.app.screen is player.app.home and chance.randrange(2):
+                await player.do(command(chance.choice(titles)))
+            await player.do(chance.choices(STEPS, k=8), BACK)
         assert player.app.is_running
 
     play(game, campaign.path)
@@ -66,6 +75,6 @@ def test_random_keys_never_crash_it(seed, rules, monkeypatch):
 
 
 def test_every_command_opens_on_an_empty_campaign():
-    titles = [command.title for command in commands.available(in_campaign=True) if "demo" not in command.title]
-    app, _ = after(" ".join(f"':{title}' escape" for title in titles), warledger.create("empty.jsonl").path)
+    titles = [one.title for one in commands.available(in_campaign=True) if "demo" not in one.title]
+    app = after(*([command(title), BACK] for title in titles), on=warledger.create("empty.jsonl")).app
     assert (len(app.campaign), app.return_code) == (1, None)

@@ -46,7 +46,8 @@ def at_a_terminal(monkeypatch):
             meanwhile()
             return answer
 
-        monkeypatch.setattr(click, "prompt", ask), monkeypatch.setattr(click, "confirm", ask)
+        monkeypatch.setattr(click, "prompt", ask)
+        monkeypatch.setattr(click, "confirm", ask)
         return turns
 
     return answering
@@ -59,7 +60,8 @@ def nothing():
 @pytest.fixture
 def in_debt(club):
     """Its latest entry, #17, is a back-dated ruling that pays for the purchase in #12, so a bare undo has to ask."""
-    club.note("A filler"), club.amend(REF[3], DATA / "battle-3-corrected.toml", confirm=True)
+    club.note("A filler")
+    club.amend(REF[3], DATA / "battle-3-corrected.toml", confirm=True)
     club.ruling("Grim", "exp", 1, "Painted", date="2026-04-05")
     return club
 
@@ -82,7 +84,11 @@ def test_if_its_effects_have_changed_it_asks_again(in_debt, at_a_terminal):
 
 
 def test_a_redo_is_aimed_too(club, at_a_terminal):
-    club.spend("Grim", "CC"), club.undo(), club.spend("Grim", "LD"), club.redo(15, confirm=True), club.undo(15)
+    club.spend("Grim", "CC")
+    club.undo()
+    club.spend("Grim", "LD")
+    club.redo(15, confirm=True)
+    club.undo(15)
     at_a_terminal((True, lambda: (club.note("Another"), club.undo())))
     run("redo -c club.jsonl")
     assert (club.unit("Grim").stats["CC"], club.state().notes) == (15, ())
@@ -182,7 +188,8 @@ def test_it_says_so_when_a_new_campaign_will_not_be_the_one_used_next(club, monk
 @pytest.fixture
 def home(monkeypatch, tmp_path):
     (folder := tmp_path / "home").mkdir()
-    monkeypatch.setenv("HOME", str(folder)), monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
     return folder
 
 
@@ -196,8 +203,10 @@ def test_a_check_looks_at_the_file_that_would_be_written(home, at_a_terminal, cl
 
 
 def test_every_path_may_start_at_home(home, club):
-    run("rules export --output=~/rules.toml -c club.jsonl"), run("export army 'Ash Company' --output=~/army.toml")
-    run("new ~/new.jsonl --rules=~/rules.toml"), run("enlist ~/army.toml")
+    run("rules export --output=~/rules.toml -c club.jsonl")
+    run("export army 'Ash Company' --output=~/army.toml")
+    run("new ~/new.jsonl --rules=~/rules.toml")
+    run("enlist ~/army.toml")
     assert "already exists" in run("new ~/new.jsonl --dry-run", 1).stderr
     write(home / "new.jsonl", (home / "new.jsonl").read_bytes() + b"=======\n")
     assert "Joined both sides" in run("merge ~/new.jsonl").stdout
@@ -217,7 +226,9 @@ def test_advice_can_be_pasted_into_a_shell(name):
     campaign = campaign_of(squad(name), hero(exp=0), path="club.jsonl")
     fight(campaign, name, lost={"Trooper": 4})
     gift = campaign.ruling("Hero", "exp", 3, "Painted").ref
-    campaign.spend("Hero", "CC"), campaign.undo(gift, confirm=True), campaign.note("The latest entry")
+    campaign.spend("Hero", "CC")
+    campaign.undo(gift, confirm=True)
+    campaign.note("The latest entry")
     assert not any("#" in way for task in campaign.todo() for way in task.ways_out)
     lines = [line for line in run("todo -c club.jsonl").stdout.splitlines() if line.startswith("    warledger")]
     for line in (lines[0], lines[-1]):
@@ -250,7 +261,8 @@ def test_a_loss_is_told_once_by_each_command_until_it_is_accepted(club):
         assert told.count("no longer has the latest entry") == 1
     run(told.partition("To go on without: warledger ")[2])
     assert run("roster").stderr == ""
-    run("accept --reason Why", 2), run("accept 3 --lost --reason Why", 2)
+    run("accept --reason Why", 2)
+    run("accept 3 --lost --reason Why", 2)
 
 
 def test_why_explains_the_wounds_that_show_gives_and_a_sidearm_must_be_carried(club):

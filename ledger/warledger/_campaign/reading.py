@@ -81,6 +81,11 @@ class Reading:
                 self._ledger.doubt()
                 raise
 
+    @current
+    def _ask(self, question: Callable[[Projection], R]) -> R:
+        """For the library's own views, which are functions of a campaign rather than its methods."""
+        return question(self._now)
+
     @property
     def path(self) -> Path | None:
         """The ledger's file, or None for a campaign in memory."""
@@ -177,10 +182,11 @@ class Reading:
         as_known: Point | None = None,
     ) -> Muster:
         """Totals the chosen units, or all that can be fielded, against the army's budget for a battle of `points`."""
+        points = plain_data(points)
         if points is not None and not 0 <= points <= 100_000:
             raise InputError(f"a battle is from 0 to 100,000 points, not {points}")
         names = (units,) if isinstance(units, str) else plain_data(units)
-        return lists.muster(self.state(at, as_known=as_known), army, names, plain_data(points))
+        return lists.muster(self.state(at, as_known=as_known), army, names, points)
 
     @current
     def entry(self, ref: Ref, *, as_known: Point | None = None) -> Entry:

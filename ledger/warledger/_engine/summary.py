@@ -74,13 +74,13 @@ def describe(projection: Projection, event: ev.Event) -> str:
 
 
 def summary(projection: Projection, record: Record) -> str:
-    first = record.events[0]
+    first, records = record.events[0], projection.order.records
     text = _own_words(projection, record)
     if type(first) is ev.EntryAmended:
         text += f" to: {_stated_in_words(projection, record)}"
-    elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1:
-        target = projection.order.records.get(first.entries[0])
-        text += f": {_own_words(projection, target)}" if target else ""
+    elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
+        target = records[first.entries[0]]
+        text += f": {_own_words(projection, target)}"
     if record.date:
         text += f", dated {record.date}"
     if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):

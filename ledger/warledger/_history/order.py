@@ -104,7 +104,10 @@ class Order:
         return next((index for index in range(start, stop) if self.slots[index].day > day), stop)
 
     def day_of(self, slot: Slot) -> dt.date:
-        """The day that it happened: its own date, or else the day of its recording, kept between the battles around it."""
+        """The day that it happened: its own date, or else the day of its recording, but no later than what follows it.
+
+        Nor is it earlier than the battle that it follows.
+        """
         if slot.date or slot.key.is_in_battle:
             return dt.date.fromisoformat(slot.day)
         day = days.own_day(self.records[slot.id]).isoformat()
@@ -113,6 +116,9 @@ class Order:
         following = self.first_index(Key(slot.key.anchor + " "))  # No anchor is another's with more after it.
         if following < len(self.slots):
             day = min(day, self.slots[following].key.day)
+        if self.last_dated:
+            later = self.slots[self.index(slot) : following]
+            day = min(day, next((other.day for other in later if other.date), day))
         return dt.date.fromisoformat(max(day, slot.key.day))
 
     @property

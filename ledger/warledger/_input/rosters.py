@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from warledger._input import files
@@ -45,7 +45,11 @@ class Selection:
                 yield from child.walk(stop)
 
 
-Found = list[tuple[Selection, Profile | None]]
+class Found(NamedTuple):
+    """A selection that is a model, and its profile if it has one."""
+
+    selection: Selection
+    profile: Profile | None
 
 
 def read_roster(root: Element, name: str, rules: RuleSet, collector: Collector) -> dict[str, Any]:
@@ -74,8 +78,9 @@ def read_roster(root: Element, name: str, rules: RuleSet, collector: Collector) 
     others = {tidy(cost.get("name")) for cost in root.iter("cost") if number(cost.get("value"))}
     if not total and others:
         collector.warn(f"it has no points, only {listed(sorted(others), 'and')}, so every unit costs 0", name)
-    lacking = [stat for stat, about in rules.stats.items() if about.required]
-    if lacking := [s for s in lacking if all(m["stats"][s] is None for unit in units for m in unit["model"])]:
+    required = [stat for stat, about in rules.stats.items() if about.required]
+    models = [model for unit in units for model in unit["model"]]
+    if lacking := [stat for stat in required if all(model["stats"][stat] is None for model in models)]:
         collector.warn(f"no model has {listed(lacking)}. Is this roster for another game than {rules.name}?", name)
     faction = tidy(forces[0].get("catalogueName"))
     return {"name": tidy(root.get("name")) or Path(name).stem, "faction": faction, "unit": units}
@@ -132,7 +137,8 @@ def _batch(selection: Selection, inherited: Sequence[Profile], doubts: list[str]
         selection.name, selection.type = match[2], "model"
 
 
-def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str]) -> Found:
+def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str]) -> list[Found]:
+    """The models in a selection, itself included. `inherited` are the profiles that its parent holds."""
     own = selection.bodies
     is_model = selection.type == "model"
     # A model's own name on a child, as in "Helbrute fist", does not make that child a model.
@@ -142,28 +148,31 @@ def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str
     inside = [found for child in selection.children if child.count for found in _models(child, offered, doubts)]
     for index, (child, profile) in enumerate(inside):
         if profile is None and (guess := _best(child.name, own or inherited)):
-            inside[index] = child, guess
-            if len({p.values for p in own or inherited}) > 1 and not set(_words(child.name)) & set(_words(guess.name)):
+            inside[index] = Found(child, guess)
+            if len({other.values for other in own or inherited}) > 1 and not set(_words(child.name)) & set(
+                _words(guess.name)
+            ):
                 doubts.append(f"{child.name} matches no profile by name, and was given that of {guess.name}")
     if not inside:
         if own or is_model or _named_for(selection, inherited):
-            return [(selection, _best(selection.name, own))]
+            return [Found(selection, _best(selection.name, own))]
         named_for_one = set(_words(selection.name)) & {word for name in selection.weapons for word in _words(name)}
         if inherited and selection.weapons and not selection.profiles and (selection.points or not named_for_one):
             doubts.append(f'"{selection.name}" was read as wargear, but it may be a model')
         return []
+    # A child that is no model may be there only to lend this one its profile.
     lent = all(child.type != "model" and child.count <= selection.count for child, _ in inside)
     if is_model and not own and lent and len(inside) == 1 and not _named_for(selection, inherited):
-        return [(selection, inside[0][1])]
+        return [Found(selection, inside[0].profile)]
     if is_model and not own and inherited:
-        return [(selection, None), *inside]
+        return [Found(selection, None), *inside]
     used = {profile.name for _, profile in inside if profile}
     if own and not any(profile.name in used for profile in own):
         if selection.type == "unit":
             doubts.append(f"the profile {own[0].name} is on no model, so it was counted as {selection.count}")
         elif extras := [child.name for child, _ in inside if child.type != "model"]:
             doubts.append(f"{listed(extras, 'and')} was counted as a model beside {selection.name}. It may be a mount")
-        return [(selection, _best(selection.name, own)), *inside]
+        return [Found(selection, _best(selection.name, own)), *inside]
     return inside
 
 
@@ -171,13 +180,14 @@ def _unit(
     top: Selection, label: str, points: Fraction, where: str, rules: RuleSet, collector: Collector
 ) -> dict[str, Any]:
     doubts: list[str] = []
-    found = _models(top, (), doubts) or [(top, None)]
+    found = _models(top, (), doubts) or [Found(top, None)]
     every = [selection for selection, _ in found]
     if top.type == "unit" and every == [top] and top.count == 1:
-        many = [child for child in top.children if child.count > 2 and child.points]
-        doubts += [
-            f'it was read as one model, with {c.count} × "{c.name}" as wargear. They may be models' for c in many
-        ]
+        for child in top.children:
+            if child.count > 2 and child.points:
+                doubts.append(
+                    f'it was read as one model, with {child.count} × "{child.name}" as wargear. They may be models'
+                )
     models: list[dict[str, Any]] = []
     for selection, profile in found:
         parts = list(selection.walk(stop=every))
@@ -203,7 +213,8 @@ def _unit(
     names: Counter[str] = Counter()
     for model in models:
         names[key := name_key(model["name"])] += 1
-        model["name"] += f" ({names[key]})" if names[key] > 1 else ""
+        if names[key] > 1:
+            model["name"] += f" ({names[key]})"
     if points.denominator != 1:
         doubts.append(f"its {float(points):g} points were rounded to {round(points)}")
     for doubt in doubts:

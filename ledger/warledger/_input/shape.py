@@ -4,7 +4,7 @@ msgspec stops at the first error and matches keys exactly, so this walks its des
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ from warledger_rules.ruleset import IS_A_ROLL
 from warledger_rules.values import listed, name_key
 
 S = TypeVar("S", bound=msgspec.Struct)
-BAD: Any = object()
+BAD: Any = object()  # In place of a value that could not be read, which has been reported.
 SYNONYMS = {
     "cost": ("pts", "points", "pointscost", "costeach"),
     "points": ("pts", "size"),
@@ -121,7 +121,7 @@ class _Walk:
     def _union(self, data: Any, shape: mi.UnionType, path: str) -> Any:
         options = {type(option.type if isinstance(option, mi.Metadata) else option): option for option in shape.types}
         if options.keys() == {mi.IntType, mi.StrType, mi.NoneType}:
-            return scalars.stat(data)
+            return scalars.stat(data)  # Only a stat may be a number, text or nothing.
         if mi.NoneType in options and scalars.absent(data):
             return None
         wanted: list[type[mi.Type]] = [mi.BoolType] if isinstance(data, bool) else []
@@ -135,7 +135,7 @@ class _Walk:
         return self._value(data, next((options[kind] for kind in wanted if kind in options), shape.types[0]), path)
 
     def _list(self, data: Any, shape: mi.VarTupleType | mi.TupleType, path: str) -> Any:
-        items = data if isinstance(data, list | tuple) else [] if scalars.absent(data) else [data]
+        items = _as_list(data)
         if isinstance(shape, mi.TupleType):
             if len(items) != len(shape.item_types):
                 raise InputError(f"this should be a list of {len(shape.item_types)}")
@@ -171,6 +171,7 @@ class _Walk:
             data = {"name": data}
         if not isinstance(data, Mapping):
             raise InputError(f"this should be a table of keys and values, not {scalars.shown(data)}")
+        # A reader of spreadsheets says itself where each part came from.
         if "where" in fields and isinstance(data.get("where"), str) and (path or data["where"] != self.source):
             return _Walk(data["where"], self.collector).value(data, shape, "")
         known, values = spellings(tuple(fields)), {}
@@ -189,12 +190,23 @@ class _Walk:
                 self.collector.fail(f"{name} is missing", self.place(path))
         if any(field.required and values.get(field.name, BAD) is BAD for field in shape.fields):
             return BAD
-        values |= {"where": self.place(path)} if "where" in fields else {}
+        if "where" in fields:
+            values["where"] = self.place(path)
         return shape.cls(**{name: value for name, value in values.items() if value is not BAD})
 
 
 def _inside(path: str, key: str) -> str:
-    return key if not path else f"{path}, {key}" if re.search(r" \d+$", path) else f"{path}.{key}"
+    """As in "exp.victory" or, inside one of a list, "unit 2, cost"."""
+    if not path:
+        return key
+    return f"{path}, {key}" if re.search(r" \d+$", path) else f"{path}.{key}"
+
+
+def _as_list(data: Any) -> Sequence[Any]:
+    """One thing where a list was expected is a list of that."""
+    if isinstance(data, list | tuple):
+        return data
+    return [] if scalars.absent(data) else [data]
 
 
 def _decimal(data: object, shape: mi.FloatType) -> float:

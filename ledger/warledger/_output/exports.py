@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from warledger._campaign.reading import Reading
+from warledger._campaign.campaign import Campaign
 from warledger._queries.standings import Standing, Standings, standings
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Point
@@ -22,7 +22,7 @@ Rows = Iterator[Sequence[object]]
 
 
 def export(
-    campaign: Reading,
+    campaign: Campaign,
     what: Literal["roster", "battles", "standings", "log"],
     format: Literal["csv", "json", "markdown"] = "csv",
     *,

@@ -1,12 +1,13 @@
 """A static site: plain pages with relative links, no scripts, and nothing fetched."""
 
 import contextlib
+import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from warledger._campaign.reading import Reading
+from warledger._campaign.campaign import Campaign
 from warledger._file.folders import PathLike
 from warledger._output.pages import render
 from warledger._output.saving import head_of, save_all, target_of
@@ -14,11 +15,13 @@ from warledger._queries.standings import standings
 from warledger._values.errors import Problem, StorageError
 from warledger._values.history import Milestone, Point
 from warledger._values.names import Named
+from warledger._values.sources import Progress
 from warledger._values.state import State
 from warledger_rules.rulebook import rulebook
 
 SIGNATURE = b'<meta name="generator" content="Warledger site">'
 WIDTH, HEIGHT, MARGIN = 340, 130, 22
+MOST_LABELS = 12
 
 
 def _file_names(prefix: str, things: Sequence[Named]) -> dict[str, str]:
@@ -28,8 +31,9 @@ def _file_names(prefix: str, things: Sequence[Named]) -> dict[str, str]:
     for thing in things:
         plain = unicodedata.normalize("NFKD", thing.name.casefold()).encode("ascii", "ignore").decode()
         name = stem = "-".join([prefix, *re.findall("[a-z0-9]+", plain[:60])])
+        number = len(taken)
         while name in taken:
-            name = f"{stem}-{len(taken) if name == stem else name.rpartition('-')[2] + '0'}"
+            name, number = f"{stem}-{number}", number * 10
         taken.add(name)
         names[thing.id] = f"{name}.html"
     return names
@@ -44,10 +48,16 @@ def _chart(career: Sequence[Milestone], figure: str) -> dict[str, object]:
         return round(HEIGHT - MARGIN - (value - low) / (high - low) * (HEIGHT - 2 * MARGIN), 1)
 
     dots = [(round(MARGIN + n * step, 1), height(value), value, career[n].label) for n, value in enumerate(values)]
-    return {"dots": dots, "zero": height(0), "width": WIDTH, "height": HEIGHT, "label_every": -(-len(dots) // 12)}
+    return {
+        "dots": dots,
+        "zero": height(0),
+        "width": WIDTH,
+        "height": HEIGHT,
+        "label_every": math.ceil(len(dots) / MOST_LABELS),
+    }
 
 
-def _pages(campaign: Reading, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
+def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
     links = _file_names("unit", state.units) | _file_names("army", state.armies)
     names = {unit.id: unit.name for unit in state.units}
 
@@ -73,12 +83,12 @@ def _pages(campaign: Reading, state: State, at: Point | None, as_known: Point | 
 
 
 def site(
-    campaign: Reading,
+    campaign: Campaign,
     folder: PathLike,
     *,
     at: Point | None = None,
     as_known: Point | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Path, ...]:
     """Writes the club's site, starting with index.html. It replaces or removes only pages that it wrote before."""
     state, root, pages = campaign.state(at, as_known=as_known), target_of(folder), {}

@@ -74,7 +74,9 @@ def _catalogue(stats: dict[str, int], format: str) -> str:
     line = to_toml(ArmySheet(units=(UnitSheet("Trooper", stats=stats),))).splitlines()[-1]
     text = f'{CATALOGUE_NOTES}\n[[profile]]\nname = "Trooper"\ncost = 12\nweapons = ["Rifle"]\n{line}\n'
     for name, kind, cost, tag in items:
-        text += f'\n[[{kind}]]\nname = "{name}"\ncost = {cost}\n' + f'tags = ["{tag}"]\n' * bool(tag)
+        text += f'\n[[{kind}]]\nname = "{name}"\ncost = {cost}\n'
+        if tag:
+            text += f'tags = ["{tag}"]\n'
     return text
 
 

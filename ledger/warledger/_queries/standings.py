@@ -3,6 +3,8 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,6 +13,13 @@ from warledger_rules import league as league_rules
 from warledger_rules.ruleset import League
 
 Tally = Counter[str]
+
+
+class _Results(NamedTuple):
+    """By the id of an army or a player, and by the ids of one and its opponent."""
+
+    totals: dict[str, Tally]
+    meetings: dict[tuple[str, str], Tally]
 
 
 class Standing(Struct, frozen=True):
@@ -57,27 +66,32 @@ def standings(state: State, *, since: dt.date | str | None = None, until: dt.dat
 
     first, last = parse_date(since or dt.date.min), parse_date(until or dt.date.max)
     battles = [battle for battle in state.battles if battle.status != "open" and first <= battle.date <= last]
+    league = state.rules.league
+    by_army = _tally(league, battles, lambda army: army.id)
+    by_player = _tally(league, battles, lambda army: army.player_id)
     armies = {army.id: army.name for army in state.armies}
-    tallies, meetings = _tally(state.rules.league, battles, lambda army: army.id)
-    players = {player.id: player.name for player in state.players}
-    by_player = _tally(state.rules.league, battles, lambda army: army.player_id)
-    holders = {army.player_id for army in state.armies} | by_player[0].keys()
-    order = list(armies)
-    pairs = sorted(
-        (pair for pair in meetings if pair[0] in armies and pair[1] in armies), key=lambda p: list(map(order.index, p))
-    )
+    have_had_an_army = {army.player_id for army in state.armies} | by_player.totals.keys()
+    players = {player.id: player.name for player in state.players if player.id in have_had_an_army}
     return Standings(
-        _table(state.rules.league, armies, tallies, meetings),
-        _table(state.rules.league, {key: name for key, name in players.items() if key in holders}, *by_player),
-        tuple(
-            HeadToHead(armies[a], armies[b], *(meetings[a, b][r] for r in ("won", "drawn", "lost"))) for a, b in pairs
-        ),
+        _table(league, armies, by_army),
+        _table(league, players, by_player),
+        _head_to_head(armies, by_army),
         _honours(state, battles),
     )
 
 
+def _head_to_head(armies: Mapping[str, str], results: _Results) -> tuple[HeadToHead, ...]:
+    rows = []
+    for army, opponent in product(armies, repeat=2):
+        if tally := results.meetings.get((army, opponent)):
+            rows.append(HeadToHead(armies[army], armies[opponent], tally["won"], tally["drawn"], tally["lost"]))
+    return tuple(rows)
+
+
 def _outcome(battle: Battle, side: Side) -> str:
-    return "drawn" if battle.status == "drawn" else "won" if side.won else "lost"
+    if battle.status == "drawn":
+        return "drawn"
+    return "won" if side.won else "lost"
 
 
 def _opponents(battle: Battle, side: Side) -> list[tuple[Army, Side]]:
@@ -99,9 +113,7 @@ def _wounds(battle: Battle) -> tuple[Tally, Tally]:
     return dealt, taken
 
 
-def _tally(
-    league: League, battles: Sequence[Battle], owner: Callable[[Army], str | None]
-) -> tuple[dict[str, Tally], dict[tuple[str, str], Tally]]:
+def _tally(league: League, battles: Sequence[Battle], owner: Callable[[Army], str | None]) -> _Results:
     """Each owner's results, and each pair's. A battle does not count for an owner who was on both sides of it."""
     tallies: dict[str, Tally] = defaultdict(Counter)
     meetings: dict[tuple[str, str], Tally] = defaultdict(Counter)
@@ -123,12 +135,13 @@ def _tally(
             for rival in {owner(army) for army, other in opponents if drawn or side.won or other.won}:
                 if rival:
                     meetings[key, rival].update(result)
-    return tallies, meetings
+    return _Results(tallies, meetings)
 
 
-def _table(
-    league: League, names: Mapping[str, str], tallies: Mapping[str, Tally], meetings: Mapping[tuple[str, str], Tally]
-) -> tuple[Standing, ...]:
+def _table(league: League, names: Mapping[str, str], results: _Results) -> tuple[Standing, ...]:
+    """A row's score is its points and then each tie-break in turn, so that scores sort as the table does."""
+    tallies, meetings = results
+
     def points(tally: Tally) -> int:
         return tally["points"]
 

@@ -1,15 +1,17 @@
 """A battle, blow by blow."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
 from warledger import events as ev
-from warledger._campaign.reading import Reading
+from warledger._campaign.campaign import Campaign
+from warledger._engine import summary
+from warledger._engine.projection import Projection
+from warledger._engine.world import SHIFT
 from warledger._history.ids import mentioned
 from warledger._values.history import Entry
-from warledger._values.state import Battle, State
+from warledger._values.state import Battle
 from warledger_rules.values import FrozenDict
 
 OF_A_LIVE_BATTLE = ("opening", "action", "closing")
@@ -24,25 +26,27 @@ class Moment(Struct, frozen=True):
     event: ev.Event
 
 
-def replay(campaign: Reading, battle: str | int) -> tuple[Moment, ...]:
+def replay(campaign: Campaign, battle: str | int) -> tuple[Moment, ...]:
     """Everything that happened in a battle, in order, less the fielding of its units."""
-    wanted, moments = campaign.state().battle(battle).id, []
-    seen: Counter[int] = Counter()
-    for ref, event in campaign.events():
-        if getattr(event, "battle", None) == wanted and not isinstance(event, ev.UnitFielded):
-            target = getattr(event, "target", None)
-            alive = _alive(campaign.state(ref, event=seen[ref]), wanted, target) if target else {}
-            moments.append(Moment(ref, campaign.describe(event), FrozenDict(alive), event))
-        seen[ref] += 1
-    return tuple(moments)
+    return campaign._ask(lambda projection: tuple(_moments(projection, projection.state().battle(battle).id)))
 
 
-def _alive(state: State, battle: str, unit: str) -> dict[str, int]:
-    lines = (line for then in state.battles if then.id == battle for line in then.units if line.unit.id == unit)
+def _moments(projection: Projection, battle: str) -> Iterator[Moment]:
+    start = projection.world.battles.first_position(battle) >> SHIFT
+    for index, slot in enumerate(projection.order.slots[start:], start):
+        for position, event in enumerate(slot.events, index << SHIFT):
+            if getattr(event, "battle", None) == battle and not isinstance(event, ev.UnitFielded):
+                just_after = projection.world.battles.before(battle, position + 1)
+                alive = _alive(just_after, getattr(event, "target", None))
+                yield Moment(slot.ref, summary.describe(projection, event), FrozenDict(alive), event)
+
+
+def _alive(battle: Battle | None, unit: str | None) -> dict[str, int]:
+    lines = [line for line in battle.units if line.unit.id == unit] if battle else []
     return {model: sum(left > 0 for left in wounds) for line in lines for model, wounds in line.health.items()}
 
 
-def latest_in(campaign: Reading, battle: Battle, count: int) -> tuple[Entry, ...]:
+def latest_in(campaign: Campaign, battle: Battle, count: int) -> tuple[Entry, ...]:
     """The last few entries of a live battle that are not undone, oldest first."""
     found: list[Entry] = []
     for ref in range(len(campaign), battle.ref - 1, -1):

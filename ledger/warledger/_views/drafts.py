@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from warledger import _clock, actions
-from warledger._campaign.reading import Reading
+from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
 from warledger._input import scalars
 from warledger._input.dates import parse_date
@@ -104,7 +104,7 @@ class ReportDraft:
         if self.winners and member in self.winners:
             self.winners = [winner for winner in self.winners if winner != member] or None
 
-    def candidates(self, campaign: Reading) -> dict[Army, list[Unit]]:
+    def candidates(self, campaign: Campaign) -> dict[Army, list[Unit]]:
         """The units to offer: those that are serving now, or were fit on the day, as they were then.
 
         A ticked unit that has since been undone is dropped.
@@ -124,7 +124,7 @@ class ReportDraft:
         units = [then.get(unit.id, unit) for unit in state.units if is_offered(unit)]
         return {army: [unit for unit in units if unit.army_id == army.id] for army in state.armies}
 
-    def muster(self, campaign: Reading, army: Army) -> Muster | None:
+    def muster(self, campaign: Campaign, army: Army) -> Muster | None:
         """An army's ticked units against its budget, or None if one of them could not be fielded."""
         units = [unit.id for unit in campaign.state().roster(army.id) if unit.id in self.lines]
         typed = scalars.as_whole(self.facts["points"])
@@ -134,7 +134,7 @@ class ReportDraft:
                 return campaign.muster(army.id, units, points=points, at=at)
         return None
 
-    def _past(self, campaign: Reading) -> Point | None:
+    def _past(self, campaign: Campaign) -> Point | None:
         """Just before the battle that is being amended, or the day of a late one. None stands for now."""
         if self.amends:
             played = campaign.refs(order="played")

@@ -181,7 +181,10 @@ class Form(Dialog):
     def action_next(self) -> None:
         self._rearrange()
         unasked = [row for row in self.showing[self._place() + 1 :] if row.field not in self.extra]
-        self.action_field(1) if unasked or not self.submit else self.action_save()
+        if unasked or not self.submit:
+            self.action_field(1)
+        else:
+            self.action_save()
 
     def action_read(self, by: int) -> None:
         self.reader.scroll_relative(y=by * max(1, self.reader.size.height - 1), animate=False)

@@ -18,6 +18,7 @@ from textual.widgets import Input, Label
 from warledger_tui.tables import text
 from warledger_tui.words import safe
 
+PAUSE_SECONDS = 1.5
 LINE_BREAK = "⏎"
 NO_YES = {"": "no", "yes": "yes"}
 
@@ -97,13 +98,15 @@ class Cycle(Widget, can_focus=True):
         self.action_turn(1)
 
     def on_key(self, event: events.Key) -> None:
-        typed = self._typed * (time.monotonic() - self._typed_at < 1.5)
+        """Letters typed without a pause spell the start of an option."""
+        typed = self._typed if time.monotonic() - self._typed_at < PAUSE_SECONDS else ""
         if not event.is_printable or not event.character or (event.key == "space" and not typed):
             return
         event.stop()
         letter, self._typed_at = event.character.casefold(), time.monotonic()
-        for self._typed in (typed + letter, letter):
-            if found := [key for key, label in self.options.items() if label.casefold().startswith(self._typed)]:
+        for start in (typed + letter, letter):
+            self._typed = start
+            if found := [key for key, label in self.options.items() if label.casefold().startswith(start)]:
                 self._take(found[0])
                 return
 

@@ -1,0 +1,60 @@
+"""The manual's example of adding an action is applied to a copy of the project, and used."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from kit import ROOT
+
+PACKAGES = ("rules", "ledger", "tui", "fixtures")
+USING_IT = """
+import pytest
+import warledger
+from click.testing import CliRunner
+from kit import formats, refused
+from player import GO_AHEAD, SAVE, after, command, fill
+from warledger import actions
+from warledger_tui.cli import main
+
+
+def test_it(club):
+    refused(club, "Grim has not retired", club.do, actions.Recall("Grim"))
+    club.do(actions.Retire("Grim"), actions.Retire("Line Alpha"))
+    assert CliRunner().invoke(main, ["recall", "Grim", "-c", str(club.path)]).exit_code == 0
+    assert (club.entry(16).summary, club.unit("Grim").status, formats(club)[-1]) == ("Grim was recalled", "active", 2)
+    after(command("Amend an entry"), fill("Entry", 16), SAVE, fill("Unit", "Line Alpha"), SAVE, GO_AHEAD, on=club)
+    assert (club.actions(16), club.unit("Grim").status) == ((actions.Recall("Line Alpha"),), "retired")
+    after(command("Recall a unit"), fill("Unit", "Grim"), SAVE, on=club)
+    assert club.unit("Grim").status == "active"
+"""
+
+
+def patch(path, diff):
+    """Each hunk is found by its lines that have no plus, which must be in the file just once."""
+    text = path.read_text("utf-8")
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        before = "".join(line[1:] for line in lines if not line.startswith("+"))
+        assert text.count(before) == 1, f"{path}: {before}"
+        text = text.replace(before, "".join(line[1:] for line in lines))
+    path.write_text(text, "utf-8")
+
+
+def test_the_example_names_every_file_that_an_action_needs():
+    for folder in (*PACKAGES, "tests"):
+        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", ".")
+    page = (ROOT / "docs" / "extending.md").read_text("utf-8")
+    diffs = re.findall(r"^```diff (\S+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
+    assert len(diffs) == 6
+    for name, diff in diffs:
+        patch(Path(name), diff)
+    Path("tests/test_recall.py").write_text(USING_IT, "utf-8")
+
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(name).absolute()) for name in PACKAGES)}
+    command = [sys.executable, "-m", "pytest", "-q", "tests/test_recall.py", "tests/release/test_architecture.py"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
