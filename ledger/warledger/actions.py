@@ -66,7 +66,7 @@ class _Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             value = getattr(self, field)
             if field == "source" and isinstance(value, dict):
                 value = _as_file(value)
-            if value is not None and type(value) is not str:
+            if value is not None and type(value) not in (str, int, bool):
                 force_setattr(self, field, plain_data(value))
         for field in _lists_of_names(type(self)):
             if isinstance(name := getattr(self, field), str):

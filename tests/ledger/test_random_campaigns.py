@@ -26,7 +26,7 @@ import random_steps as steps
 import warledger
 from clocks import clock
 from interrupting import everything, interrupted
-from kit import as_1_0_0_shows, campaign_of, figures, formats, hero, joined_by_git, squad, todo_by_id, write
+from kit import as_1_0_0_shows, campaign_of, figures, formats, hero, joined_by_git, plain, squad, todo_by_id, write
 from warledger._campaign.ledger import Ledger
 from warledger._engine import as_known, projection
 from warledger._engine.projection import Projection
@@ -286,6 +286,8 @@ class Club(RuleBasedStateMachine):
         assert data.startswith(laptop.bytes)
         laptop.bytes, laptop.known[len(fresh)] = data, fresh.state(END_OF_TIME)
         self.follow(laptop)
+        for unit in fresh.state().units:
+            assert (plain(unit)["standing"], plain(unit)["gone"]) == (unit.standing, unit.gone)
         self.reached.update({f"conflict: {conflict.kind}" for conflict in fresh.state().conflicts})
 
     def follow(self, laptop):

@@ -30,7 +30,12 @@ def members(name, kind):
     if issubclass(kind, msgspec.Struct):
         for place, field in enumerate(msgspec.structs.fields(kind)):
             renamed = "" if field.encode_name == field.name else f" as {field.encode_name}"
-            yield f"{name}.{field.name} at {place}{renamed}"
+            is_only_for_json = field.name.startswith("_")
+            yield (
+                f"{name} in JSON has {field.encode_name}"
+                if is_only_for_json
+                else f"{name}.{field.name} at {place}{renamed}"
+            )
     elif typing.is_typeddict(kind):
         yield from (f"{name}[{key}]" for key in kind.__annotations__)
     for base in (base for base in kind.__mro__ if base.__module__.startswith("warledger")):

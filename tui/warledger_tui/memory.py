@@ -7,6 +7,8 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
+import warledger
+
 MOST_RECENT = 12
 
 
@@ -47,7 +49,5 @@ def remember(*, campaign: Path | None = None, theme: str | None = None) -> list[
 
 def known_campaigns() -> list[Path]:
     """The recent ones that still exist, latest first, and then the rest of the data folder."""
-    import warledger
-
     paths = [*map(Path, recall().recent), *(path.resolve() for path in warledger.campaigns())]
     return [path for path in dict.fromkeys(paths) if path.is_file()]

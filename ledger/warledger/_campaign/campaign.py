@@ -1,13 +1,12 @@
 """Everything that can be done to a campaign.
 
-The deciding code is imported only when it is first needed, so that a program that only reads starts quickly.
+The code that records is imported only when it is first needed, so that a program that only reads starts quickly.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from warledger import actions
-from warledger._campaign import copies
 from warledger._campaign.options import Options
 from warledger._campaign.reading import Reading, current
 from warledger._file import store
@@ -17,7 +16,9 @@ from warledger._values.errors import InputError
 from warledger._values.history import Receipt, Ref
 from warledger._values.sources import ArmySource, CatalogueSource, FileSource, Progress, ReportSource, RulesSource
 from warledger.actions import AnyAction
-from warledger_rules.attack import Attack
+
+if TYPE_CHECKING:
+    from warledger_rules.attack import Attack
 
 
 class Campaign(Reading):
@@ -189,7 +190,7 @@ class Campaign(Reading):
 
     def attack(
         self,
-        attack: Attack | FileSource | Mapping[str, Any],
+        attack: "Attack | FileSource | Mapping[str, Any]",
         target: str,
         *,
         attacker: str | None = None,
@@ -254,7 +255,7 @@ class Campaign(Reading):
         return self.do(actions.AcceptLoss(reason), **options)
 
     @current
-    def line_up(self, attack: Attack | FileSource | Mapping[str, Any], target: str) -> Attack:
+    def line_up(self, attack: "Attack | FileSource | Mapping[str, Any]", target: str) -> "Attack":
         """A 40k attack fitted to a unit in a live battle: its living models, with their saves and Wounds left."""
         from warledger._features.live.attacks import line_up
 
@@ -265,6 +266,8 @@ class Campaign(Reading):
 
         A merge can always be repeated safely, so a `key` changes nothing.
         """
+        from warledger._campaign import copies
+
         if idle := [key for key in ("note", "waive", "date", "amends") if options.get(key)]:
             raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
         theirs = copies.Copy(other._records()) if isinstance(other, Campaign) else copies.read_copy(other)

@@ -12,7 +12,6 @@ from warledger._features.table import FEATURES
 from warledger._file import disk
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
-from warledger._file.salvage import salvage
 from warledger._file.store import FileStore
 from warledger._queries.late import overtaken
 from warledger._values.errors import DamagedLedger, Problem
@@ -44,6 +43,8 @@ class _Examined(NamedTuple):
 
 
 def _examine(store: FileStore, *, repairing: bool = False) -> _Examined:
+    from warledger._file.salvage import salvage
+
     try:
         ledger = Ledger(store)
     except DamagedLedger as error:

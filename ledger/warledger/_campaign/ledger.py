@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from operator import attrgetter
 
 from warledger._campaign import losses
 from warledger._campaign.losses import Losses
@@ -28,7 +29,7 @@ class Ledger:
     def _fold_afresh(self) -> None:
         self.projection = Projection(self.store.records, FEATURES)
         self.as_known = AsKnown(self.projection)
-        self.highest_format = max(record.format for record in self.store.records)
+        self.highest_format = max(map(attrgetter("format"), self.store.records))
         if self.file:
             self._losses = self._losses or Losses(self.file.path, self.file.name, self.store.records[0].id)
             self._losses.look_around(self.projection.order)

@@ -59,7 +59,7 @@ def _recorded_by(record: Record, point: dt.date) -> bool:
 
 
 def _ref_or_date(ledger: Ledger, given: Point) -> int | dt.date:
-    point = given if isinstance(given, dt.date) else plain_data(given)
+    point = given if isinstance(given, int | dt.date) else plain_data(given)
     if isinstance(point, int):
         return point
     if isinstance(point, str) and (match := REF_AS_TEXT.fullmatch(point)):

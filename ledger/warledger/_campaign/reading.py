@@ -291,7 +291,7 @@ class Reading:
         record = projection.stating_entry(ref)
         parts = [part for part in order.parts(record) if part] or order.corrections.parts(record)
         if battles := [battle for part in parts for battle in battles_in(part)]:
-            return tuple(report_sheets.report(projection, *battle) for battle in battles)
+            return tuple(report_sheets.report(projection, battle.begun, battle.events) for battle in battles)
         if events := [event for part in parts if projection.features.kind_of(part) == "enlistment" for event in part]:
             return enlistment(projection, projection.rules(END), events)
         kind = summary.kind_of(projection, record)

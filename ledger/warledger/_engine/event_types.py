@@ -1,7 +1,7 @@
 """What a feature gives the engine, so that its events can be placed, folded and put into words."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, get_args
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from warledger._history.declared import Declared
 from warledger._history.parts import Events
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
+from warledger_rules.values import UnitKind
 
 
 class Names(Protocol):
@@ -45,12 +46,12 @@ class EventType(Declared, frozen=True, kw_only=True):
 class Feature(Struct, frozen=True):
     """Its hooks run in the order of the table of features.
 
-    after_battle: called for each unit when a battle ends, once it has been paid its Exp.
+    after_battle: by the kind of unit. Called for each unit when a battle ends, once it has been paid its Exp.
     at_the_end:   gives the conflicts that show only when the whole history has been folded.
     """
 
     events: dict[type, EventType]
-    after_battle: Callable[[Revision, BattleInPlay, Tally], None] | None = None
+    after_battle: dict[UnitKind, Callable[[Revision, BattleInPlay, Tally], None]] = {}
     at_the_end: Callable[[World, Sequence[Slot]], Iterable[Conflict]] | None = None
 
 
@@ -58,7 +59,10 @@ class Features:
     def __init__(self, *features: Feature) -> None:
         self.events = {event: about for feature in features for event, about in feature.events.items()}
         self.handlers = {event: about.apply for event, about in self.events.items()}
-        self.after_battle = [feature.after_battle for feature in features if feature.after_battle]
+        self.after_battle = {
+            kind: [feature.after_battle[kind] for feature in features if kind in feature.after_battle]
+            for kind in get_args(UnitKind)
+        }
         self.at_the_end = [feature.at_the_end for feature in features if feature.at_the_end]
 
     def main_event(self, part: Events) -> ev.Event:

@@ -1,7 +1,7 @@
 """The one way that a unit's figures change. Each change leaves the mark that `why` shows for it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from warledger._engine.payments import Payment
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
-from warledger._values.state import Model, Unit
+from warledger._values.state import Model, Unit, changed
 from warledger_rules import combat, costs
 from warledger_rules.ruleset import Combat
 from warledger_rules.values import Stat
@@ -17,7 +17,7 @@ from warledger_rules.values import Stat
 MODEL_COST = "model cost"
 
 
-class StatChange(NamedTuple):
+class StatChange(Struct, frozen=True, gc=False):
     stat: str
     change: int
     aside: str = ""
@@ -35,7 +35,8 @@ class Revision(Struct, gc=False):
         self.world.units.put(self.unit.id, self.unit, self.world.position, self.marks)
 
     def set(self, **fields: Any) -> None:
-        self.unit = replace(self.unit, **fields)
+        moves_standing = "rank" in fields or "deaths" in fields or "status" in fields
+        self.unit = changed(self.unit, **fields) if moves_standing else replace(self.unit, **fields)
 
     def keep_track(self, **fields: Any) -> None:
         world = self.world
@@ -52,17 +53,23 @@ class Revision(Struct, gc=False):
         """Says why a figure was set to a value."""
         self.marks += (Mark(figure, rule, None, text, model, value, "", self.ref),)
 
+    def mark_values(self, values: Mapping[str, Stat], rule: str, text: str, model: str) -> None:
+        self.marks += tuple(
+            [Mark(figure, rule, None, text, model, value, "", self.ref) for figure, value in values.items()]
+        )
+
     def exp(self, change: int, rule: str, text: str) -> None:
         unit = self.unit
         self.unit = replace(unit, exp=unit.exp + change, veteran=unit.veteran or change > 0)
-        self.mark("exp", rule, change, text)
+        self.marks += (Mark("exp", rule, change, text, None, None, "", self.ref),)
 
     def cost(self, rule: str, text: str, aside: str = "", **parts: int) -> None:
         """Changes any of `starting_cost`, `surcharge` and `adjustment`."""
-        unit = replace(self.unit, **parts)
-        cost = costs.plus_percent(unit.starting_cost, unit.surcharge) + unit.adjustment
-        self.unit = replace(unit, cost=cost)
-        self.mark("cost", rule, cost - unit.cost, text, aside=aside)
+        unit = self.unit
+        starting, surcharge = parts.get("starting_cost", unit.starting_cost), parts.get("surcharge", unit.surcharge)
+        cost = costs.plus_percent(starting, surcharge) + parts.get("adjustment", unit.adjustment)
+        self.unit = replace(unit, cost=cost, **parts)
+        self.marks += (Mark("cost", rule, cost - unit.cost, text, None, None, aside, self.ref),)
 
     def model(self, index: int, **fields: Any) -> None:
         models = list(self.unit.models)
@@ -75,13 +82,16 @@ class Revision(Struct, gc=False):
         """Moves one model's stats. One that is not a number cannot move."""
         model, rules = self.unit.models[index], self.world.rules.combat
         stats: dict[str, Any] = {**model.stats}
-        for stat, change, aside in changes:
-            self.mark(stat, rule, change, text, model.id, aside)
+        for moved in changes:
+            stat, change = moved.stat, moved.change
+            self.marks += (Mark(stat, rule, change, text, model.id, None, moved.aside, self.ref),)
             if change and type(stats.get(stat)) is int:
                 stats[stat] += change
                 if rules and stat == rules.close_stat:
                     stats[rules.def_name] = self._def(rules, model, stats, text, f": {stat} {stats[stat]}")
-        self.model(index, stats=self.world.shared(stats))
+        models = list(self.unit.models)
+        models[index] = replace(model, stats=self.world.shared(stats))
+        self.unit = replace(self.unit, models=tuple(models))
 
     def derive_def(self, index: int, text: str) -> None:
         if rules := self.world.rules.combat:

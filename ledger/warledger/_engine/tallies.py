@@ -10,7 +10,7 @@ class Tally(Struct, gc=False):
     """One unit's battle. `unit` is as it took the field, and `side` is -1 if its army did not play.
 
     `wounds` are on the enemy, and `credited` are those that earn Exp. `lost` and `health` are by the model's id, and
-    `health` has the Wounds left on each model. `dead` is counted when the battle ends.
+    `health` has the Wounds left on each model. `dead` and `is_wiped_out` are worked out when the battle ends.
     """
 
     unit: Unit
@@ -21,6 +21,7 @@ class Tally(Struct, gc=False):
     health: dict[str, list[int]] | None = None
     picked_up: tuple[str, ...] = ()
     dead: int = 0
+    is_wiped_out: bool = False
 
 
 class BattleInPlay(Struct, gc=False):

@@ -1,7 +1,7 @@
 """All that the fold knows as it goes."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -65,7 +65,7 @@ class NotedConflict(NamedTuple):
 
 
 class World:
-    def __init__(self, rules: RuleSet, first: Slot, after_battle: Sequence[Callable[..., None]]) -> None:
+    def __init__(self, rules: RuleSet, first: Slot, after_battle: Mapping[str, Sequence[Callable[..., None]]]) -> None:
         self.titles: Versions[str] = Versions()
         self.rule_sets: Versions[RuleSet] = Versions()
         self.items: Versions[Item] = Versions()

@@ -1,14 +1,15 @@
 """What the order of play needs to know of battles, which are its backbone."""
 
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from warledger import events as ev
 from warledger._history.parts import Events
 from warledger_rules.values import name_key
 
 
-class BattleEvents(NamedTuple):
+class BattleEvents(Struct, frozen=True, gc=False):
     """One battle of a report. `events` open with `begun`."""
 
     begun: ev.BattleBegun

@@ -8,7 +8,7 @@ from msgspec import Struct
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history.conflicts import Acceptance, between_copies
-from warledger._history.parts import Events, Parts, correction_in, has_waivers, stated_parts
+from warledger._history.parts import Events, Parts, correction_in, stated_parts
 from warledger._values.history import Conflict
 from warledger_rules.settings import Patch, without
 
@@ -75,7 +75,7 @@ def resolve(ordered: Sequence[Record], records: Mapping[str, Record], refs: Mapp
             amendments.append(_Amendment(record, first.entry))
         elif type(first) is ev.RulesChanged or record.parts:
             may_change_rules.append(record)
-        if has_waivers(record):
+        if type(record.events[-1]) is ev.ConflictAccepted:  # It is an acceptance, or has waivers.
             with_acceptances.append(record)
     for record in with_acceptances:
         for event in record.events:

@@ -17,6 +17,9 @@ from warledger._history.parts import Events, joined
 from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, Key, Slot, part_id
 
 PHASES = {Place.IN_ITS_BATTLE: BATTLE, Place.CLOSING_ITS_BATTLE: CLOSING, Place.PROMOTION: AFTER}
+# These are looked at for every entry, and an enum's members are slow to look up.
+AFTER_LATEST_BATTLE = Place.AFTER_LATEST_BATTLE
+NOWHERE, BY_ITS_DATE, RULING, PROMOTION = Place.NOWHERE, Place.BATTLE, Place.RULING, Place.PROMOTION
 
 
 def order_of(records: Sequence[Record], declarations: Declarations, refs: Mapping[str, int] | None = None) -> Order:
@@ -46,25 +49,33 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
 def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
     """An entry's slots, given the anchor of the latest battle that its recorder had seen."""
     slots: list[Slot] = []
-    entry, ref, told = record.id, order.refs[record.id], order.corrections.parts(record)
-    for number, events in enumerate(order.duplicates.applied(told)):
+    entry, ref = record.id, order.refs[record.id]
+    is_plain = not record.parts and entry not in order.corrections.rewritten
+    told = (record.events,) if is_plain else order.corrections.parts(record)
+    for number, events in enumerate(order.duplicates.applied(told) if order.forked else told):
         lead = (events or told[number])[0]
         declared = order.declarations[type(lead)]
         place = declared.place
-        if place is Place.NOWHERE:
+        if place is NOWHERE:
             continue
-        if place is Place.BATTLE and events:
-            for begun, its_events in battles_in(events):
-                anchor = order.anchors[begun.battle] = f"{begun.date} {entry} {len(slots):06}"
-                slots.append(Slot(Key(anchor, BATTLE), ref, entry, number, its_events, begun, declared))
-                seen = max(seen, anchor)  # What comes later in a batch has seen it.
+        if place is BY_ITS_DATE and events:
+            for reported in battles_in(events):
+                begun = reported.begun
+                anchor = order.anchors[begun.battle] = f"{begun.date.isoformat()} {entry} {len(slots):06}"
+                slots.append(Slot(Key(anchor, BATTLE), ref, entry, number, reported.events, begun, declared))
+                if anchor > seen:
+                    seen = anchor  # What comes later in a batch has seen it.
             continue
-        turn, date = part_id(entry, number), None
+        turn, date = part_id(entry, number) if number else entry, None
         if ref == 1:
             key = Key("", FIRST, turn)
         elif type(lead) is ev.RulesChanged and lead.from_start:
             key = Key("", BEFORE, "", turn)
-        elif anchor := _anchor_of(order, declared.battle_of(lead)):
+        elif (
+            place is not AFTER_LATEST_BATTLE
+            and (battle := declared.battle_of(lead))
+            and (anchor := _anchor_of(order, battle))
+        ):
             key = Key(anchor, PHASES.get(place, AFTER), turn)
         else:
             key, date = Key(seen, AFTER, turn), order.corrections.amended.get(entry, record).date
@@ -72,8 +83,8 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
     return slots
 
 
-def _anchor_of(order: Order, battle: str | None) -> str:
-    return order.anchors.get(order.duplicates.aliases.get(battle, battle), "") if battle else ""
+def _anchor_of(order: Order, battle: str) -> str:
+    return order.anchors.get(order.duplicates.aliases.get(battle, battle), "")
 
 
 def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
@@ -85,12 +96,13 @@ def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
         entry, seen = record.id, ""
         for parent in record.after:
             # A parent that the file has lost is taken to have seen every battle before it.
-            seen = max(seen, seen_by.get(parent, order.latest_anchor))
+            if (anchor := seen_by.get(parent, order.latest_anchor)) > seen:
+                seen = anchor
         if slots := slots_for(order, record, seen):
             order.slots += slots
             order.slots_of[entry] = slots
         for slot in slots if entry not in undone else ():
-            if slot.begins_battle:
+            if slot.key.phase == BATTLE and slot.begins_battle:
                 has_new_lists = entry in amended and not same_lists(record.events, slot.events)
                 if slot.key.anchor < seen or has_new_lists:
                     out_of_turn.append(slot)
@@ -140,9 +152,9 @@ def _rule_before_promoting(order: Order) -> None:
     rulings: dict[str | None, list[Slot]] = {}
     for slot in order.slots:
         place = slot.declared.place
-        if place is Place.RULING and not slot.date:
+        if place is RULING and not slot.date:
             rulings.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
-        elif place is Place.PROMOTION and slot.events:
+        elif place is PROMOTION and slot.events:
             for ruling in rulings.get(slot.declared.unit_of(slot.lead), ()):
                 ruling.key = min(ruling.key, Key(slot.key.anchor, AFTER, ruling.part_id))
 

@@ -1,13 +1,16 @@
 """How a figure came to be: the marks that the fold left, read in order."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from warledger._engine.projection import Projection
 from warledger._engine.revision import MODEL_COST
 from warledger._engine.summary import describe
 from warledger._engine.versions import Mark
 from warledger._engine.world import SHIFT
+from warledger._history.conflicts import Acceptance
 from warledger._history.slots import Slot
 from warledger._values.history import Milestone, Step
 from warledger._values.names import unknown
@@ -43,7 +46,7 @@ def figure_called(rules: RuleSet, model: Model, name: str) -> str:
     return found
 
 
-class _Placed(NamedTuple):
+class _Placed(Struct):
     """A mark, where in the fold it was left, and the id of the unit that it was left on."""
 
     mark: Mark
@@ -55,24 +58,25 @@ def _battle(projection: Projection, slot: Slot) -> Battle | None:
     """The one that a slot is in."""
     if not slot.key.is_in_battle:
         return None
-    first = slot.events[0]
-    return projection.world.battles.now.get(projection.features.events[type(first)].battle_of(first) or "")
+    return projection.world.battles.now.get(slot.declared.battle_of(slot.lead) or "")
 
 
-def _step(projection: Projection, slot: Slot, ref: int, rule: str, change: int | None, value: Stat, text: str) -> Step:
-    order, battle = projection.order, _battle(projection, slot)
+def _step(
+    projection: Projection,
+    slot: Slot,
+    battle: Battle | None,
+    ref: int,
+    rule: str,
+    change: int | None,
+    value: Stat,
+    text: str,
+) -> Step:
+    order = projection.order
     amendment = order.corrections.amended.get(projection.records[ref - 1].id)
-    return Step(
-        ref=ref,
-        rule=rule,
-        change=change,
-        value=value,
-        text=text,
-        battle=battle.name if battle else None,
-        amended_by=order.refs[amendment.id] if amendment else None,
-        date=order.day_of(slot),
-        battle_id=battle.id if battle else None,
-    )
+    amended_by = order.refs[amendment.id] if amendment else None
+    if battle:
+        return Step(ref, rule, change, value, text, battle.name, amended_by, battle.date, battle.id)
+    return Step(ref, rule, change, value, text, None, amended_by, order.day_of(slot))
 
 
 def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_Placed]:
@@ -99,25 +103,24 @@ def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading
         if version.position >= before or value == last:
             continue
         slot = projection.slot_at(version.position)
+        battle = _battle(projection, slot)
         if last is None and projection.world.bookkeeping_of(unit.id).origin:
             rule, text = "troop.lone-survivor", "Lone survivor"
         elif last is None:
             rule, text = "enlisted", "Enlisted"
-        elif battle := _battle(projection, slot):
+        elif battle:
             rule, text = reading.rule, f"{'Took the field' if value == 'in battle' else reading.verb} at {battle.name}"
         else:
             rule, text = reading.rule, describe(projection, slot.events[version.position & EVENT_INDEX])
         change = value - (last if isinstance(last, int) else 0) if isinstance(value, int) else None
-        yield _step(projection, slot, slot.ref, rule, change, value, text)
+        yield _step(projection, slot, battle, slot.ref, rule, change, value, text)
         last = value
 
 
-def _in_words(projection: Projection, placed: _Placed, ref: int, unit: Unit) -> str:
-    mark, battle = placed.mark, _battle(projection, projection.slot_at(placed.position))
-    text = f"{mark.text} at {battle.name}{mark.aside}" if battle else f"{mark.text}{mark.aside}"
-    accepted = projection.order.corrections.accepted.get(projection.records[ref - 1].id, ())
-    rulings = {one.event.reason: one.ref for one in accepted if one.event.unit in (placed.unit, unit.id)}
-    return text + "".join(f" (allowed in #{allowed_in}: {reason})" for reason, allowed_in in rulings.items())
+def _rulings(accepted: Sequence[Acceptance], units: Sequence[str]) -> str:
+    """Why a step stands, although it broke a rule for one of these units."""
+    rulings = {one.event.reason: one.ref for one in accepted if one.event.unit in units}
+    return "".join(f" (allowed in #{ref}: {reason})" for reason, ref in rulings.items())
 
 
 def trail(projection: Projection, unit: Unit, model: Model, figure: str, before: int) -> tuple[Step, ...]:
@@ -139,8 +142,11 @@ def trail(projection: Projection, unit: Unit, model: Model, figure: str, before:
             change = mark.change
             if isinstance(value, int):
                 value += change
-        ref = mark.ref or slot.ref
-        steps.append(_step(projection, slot, ref, mark.rule, change, value, _in_words(projection, placed, ref, unit)))
+        ref, battle = mark.ref or slot.ref, _battle(projection, slot)
+        text = f"{mark.text} at {battle.name}{mark.aside}" if battle else f"{mark.text}{mark.aside}"
+        if accepted := projection.order.corrections.accepted.get(projection.records[ref - 1].id):
+            text += _rulings(accepted, (placed.unit, unit.id))
+        steps.append(_step(projection, slot, battle, ref, mark.rule, change, value, text))
     if not steps:
         first = projection.slot_at(projection.world.units.first_position(unit.id))
         return (Step(first.ref, "enlisted", None, None, "It has none", date=projection.order.day_of(first)),)

@@ -2,11 +2,10 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec import Struct, field
+from msgspec.structs import force_setattr, replace
 
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
@@ -61,17 +60,11 @@ class Model(Struct, frozen=True, gc=False):
         return stat in self.enlisted and self.stats.get(stat) != self.enlisted[stat]
 
 
-@cache
-def _deaths_in_words(deaths: int) -> str:
-    return counted(deaths, "death")
-
-
 class Unit(Struct, frozen=True, gc=False):
     """`exp` is unspent Exp, or a troop's total. `abilities` are HSAs and Special Powers; `powers` the latter alone.
 
     `cost` is `starting_cost`, plus `surcharge` percent for deaths, plus the `adjustment` of any rulings.
     `veteran` means that it has fought or had Exp. `battles`, `wounds` and `casualties` are its career's tallies.
-    `standing` is a troop's rank or an individual's deaths, in words, and `gone` whether its career is over.
     """
 
     id: str
@@ -100,16 +93,19 @@ class Unit(Struct, frozen=True, gc=False):
     wounds: int = 0
     casualties: int = 0
     note: str = ""
-    standing: str = ""
-    gone: bool = False
+    # JSON has no properties, so these repeat the two below. Whatever changes a rank, deaths or status uses `changed`.
+    _standing: str = field(default="", name="standing")
+    _gone: bool = field(default=False, name="gone")
 
-    def __post_init__(self) -> None:
-        # These follow from the rest, and are fields only so that JSON has them.
-        standing = self.rank or (_deaths_in_words(self.deaths) if self.deaths else "")
-        if standing != self.standing:
-            force_setattr(self, "standing", standing)
-        if (self.status in CAREER_OVER) != self.gone:
-            force_setattr(self, "gone", not self.gone)
+    @property
+    def standing(self) -> str:
+        """A troop's rank or an individual's deaths, in words."""
+        return self.rank or (counted(self.deaths, "death") if self.deaths else "")
+
+    @property
+    def gone(self) -> bool:
+        """Whether its career is over."""
+        return self.status in CAREER_OVER
 
     @property
     def stats(self) -> Mapping[str, Stat]:
@@ -147,6 +143,13 @@ class Unit(Struct, frozen=True, gc=False):
         return find(self.models, name, f"model of {self.name}")
 
 
+def changed(unit: Unit, **fields: Any) -> Unit:
+    """As `replace`, and with what JSON shows of its standing kept up to date."""
+    unit = replace(unit, **fields)
+    standing, gone = unit.standing, unit.gone
+    return unit if (standing, gone) == (unit._standing, unit._gone) else replace(unit, _standing=standing, _gone=gone)
+
+
 class Side(Struct, frozen=True, gc=False):
     """Those who fought together. `armies` are as they were then, and `guests` have no roster.
 
@@ -160,7 +163,7 @@ class Side(Struct, frozen=True, gc=False):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (*(army.name for army in self.armies), *self.guests)
+        return (*[army.name for army in self.armies], *self.guests)
 
 
 class Fielded(Struct, frozen=True, gc=False):
@@ -183,7 +186,7 @@ class Battle(Struct, frozen=True, gc=False):
     """`ref` and `entry` are the ref and the id of the entry that reported or opened it.
 
     It is `live` if it was logged wound by wound.
-    `winners` are the names of the armies and guests that won, and `result` is such as "Ash Company beat Iron Choir".
+    `result` is such as "Ash Company beat Iron Choir".
     """
 
     id: str
@@ -198,25 +201,24 @@ class Battle(Struct, frozen=True, gc=False):
     note: str
     live: bool
     entry: str = ""
-    winners: tuple[str, ...] = ()
     result: str = ""
 
     def __post_init__(self) -> None:
-        # These follow from the rest, and are fields only so that JSON has them.
-        winners, result = _outcome(self.sides, self.status)
-        force_setattr(self, "winners", winners)
+        # It follows from the rest, and is a field only so that JSON has it.
+        winners = [" & ".join(side.names) for side in self.sides if side.won]
+        others = [" & ".join(side.names) for side in self.sides if not side.won]
+        result = f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
         force_setattr(self, "result", result)
 
-
-@lru_cache(maxsize=4096)  # A club's armies meet again and again.
-def _outcome(sides: tuple[Side, ...], status: str) -> tuple[tuple[str, ...], str]:
-    winners = [" & ".join(side.names) for side in sides if side.won]
-    others = [" & ".join(side.names) for side in sides if not side.won]
-    result = f"{' v '.join(others)}, in play" if status == "open" else result_text(winners, others)
-    return tuple(name for side in sides if side.won for name in side.names), result
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """The names of the armies and guests that won."""
+        return tuple(name for side in self.sides if side.won for name in side.names)
 
 
 def result_text(winners: Sequence[str], others: Sequence[str]) -> str:
+    if len(winners) == len(others) == 1:
+        return f"{winners[0]} beat {others[0]}"
     if not winners:
         return f"{listed(others, 'and')} drew"
     return f"{listed(winners, 'and')} beat {listed(others, 'and')}" if others else f"{listed(winners, 'and')} won"

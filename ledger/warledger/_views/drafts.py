@@ -1,33 +1,31 @@
 """A battle report as far as it has been typed."""
 
 import contextlib
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, Self
+
+from msgspec import Struct
 
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
-from warledger._input import scalars
-from warledger._input.dates import parse_date
 from warledger._values.errors import LedgerError
 from warledger._values.history import Point
 from warledger._values.sheets import Report, WoundReport
 from warledger._values.state import Army, State, Unit
 
 
-@dataclass
-class DraftLine:
+class DraftLine(Struct):
     """One ticked unit. `lost` is by the model's name. `aimed` is the total of its wounds that have a named target."""
 
     wounds: int = 0
-    lost: dict[str, int] = field(default_factory=dict)
+    lost: dict[str, int] = {}
     ignored: int = 0
     aimed: int = 0
 
 
-@dataclass(kw_only=True)
-class ReportDraft:
+class ReportDraft(Struct, kw_only=True):
     """Get one from `fresh` or `of`, change it as the player types, and record its `action`.
 
     facts:   the name, date, points, board and note, as typed.
@@ -39,12 +37,12 @@ class ReportDraft:
 
     live: bool = False
     amends: int | None = None
-    facts: dict[str, str] = field(default_factory=dict)
-    teams: dict[str, int] = field(default_factory=dict)
-    guests: list[str] = field(default_factory=list)
-    lines: dict[str, DraftLine] = field(default_factory=dict)
+    facts: dict[str, str] = {}
+    teams: dict[str, int] = {}
+    guests: list[str] = []
+    lines: dict[str, DraftLine] = {}
     winners: list[str] | None = None
-    _unticked: dict[str, DraftLine] = field(default_factory=dict)
+    _unticked: dict[str, DraftLine] = {}
     _aimed: Sequence[WoundReport] = ()
     _old_name: str = ""
 
@@ -127,8 +125,8 @@ class ReportDraft:
     def muster(self, campaign: Campaign, army: Army) -> Muster | None:
         """An army's ticked units against its budget, or None if one of them could not be fielded."""
         units = [unit.id for unit in campaign.state().roster(army.id) if unit.id in self.lines]
-        typed = scalars.as_whole(self.facts["points"])
-        points = typed if typed is not None and 0 <= typed <= 100_000 else None
+        typed = self.facts["points"].strip()
+        points = int(typed) if re.fullmatch(r"[0-9]{1,5}", typed) else None
         for at in dict.fromkeys([self._past(campaign), None]):
             with contextlib.suppress(LedgerError):
                 return campaign.muster(army.id, units, points=points, at=at)
@@ -136,6 +134,8 @@ class ReportDraft:
 
     def _past(self, campaign: Campaign) -> Point | None:
         """Just before the battle that is being amended, or the day of a late one. None stands for now."""
+        from warledger._input.dates import parse_date
+
         if self.amends:
             played = campaign.refs(order="played")
             return played[played.index(self.amends) - 1]

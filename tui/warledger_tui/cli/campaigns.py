@@ -15,6 +15,7 @@ from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import encoding_option, previewed
 from warledger_tui.cli.printing import warn
 from warledger_tui.cli.status import is_terminal
+from warledger_tui.tables import table
 from warledger_tui.words import safe
 
 
@@ -64,8 +65,6 @@ def _use_next(campaign: warledger.Campaign) -> None:
 @command("list")
 def list_campaigns(run: Run) -> None:
     """List your campaigns, the one used last first."""
-    from warledger_tui.tables import table
-
     rows: list[dict[str, Any]] = []
     for path in memory.known_campaigns():
         try:

@@ -11,7 +11,7 @@ from warledger._engine.world import World
 from warledger._features.armies import equipment
 from warledger._features.ranks.evolve import choices_of, climb, show_rank
 from warledger._history.declared import Created, Place, Repeatable
-from warledger._values.state import Army, Model, Player, Unit
+from warledger._values.state import Army, Model, Player, Unit, changed
 from warledger_rules import costs, troops
 from warledger_rules.values import Breach, counted, listed, name_key
 
@@ -85,8 +85,7 @@ def _enlist_model(revision: Revision, index: int) -> None:
     unit, model = revision.unit, revision.unit.models[index]
     is_troop = unit.kind == "troop"
     text = f"Enlisted as a {model.name} of {unit.name}" if is_troop and model.name != unit.name else "Enlisted"
-    for stat, value in model.stats.items():
-        revision.mark_value(stat, "enlisted", value, text, model.id)
+    revision.mark_values(model.stats, "enlisted", text, model.id)
     for item in model.equipment:
         revision.mark_value("equipment", "enlisted", item, text, model.id)
     revision.mark_value(MODEL_COST, "cost.frozen", model.cost, text, model.id)
@@ -143,7 +142,7 @@ def _unit_retired(world: World, event: ev.UnitRetired) -> None:
         breach = Breach("unit.status", f"{unit.name} cannot retire: it is {cause}")
         world.note_conflict("unfit", breach, unit, stands=False)
         return
-    world.units.put(unit.id, replace(unit, status="retired"), world.position)
+    world.units.put(unit.id, changed(unit, status="retired"), world.position)
 
 
 def _unit_and_its_models(event: ev.UnitEnlisted) -> Iterator[Created]:

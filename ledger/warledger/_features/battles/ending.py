@@ -46,23 +46,23 @@ def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> F
         veteran=True,
     )
     revision = Revision(world, paid, marks)
-    for hook in world.after_battle:
+    for hook in world.after_battle[paid.kind]:
         hook(revision, battle, tally)
-    revision.save()
-    killed = tally.dead > 0 and (before.kind != "troop" or tally.dead == sum([one.count for one in before.models]))
+    world.units.put(paid.id, revision.unit, world.position, revision.marks)
     if not battle.begun.live:
-        return Fielded(before, tally.side, tally.wounds, exp, lost, killed)
+        return Fielded(before, tally.side, tally.wounds, exp, lost, tally.is_wiped_out)
     shown = so_far(world, tally)
     if shown.lost != lost:
         text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
         world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)
-    return replace(shown, exp=exp, lost=lost, killed=killed)
+    return replace(shown, exp=exp, lost=lost, killed=tally.is_wiped_out)
 
 
 def _count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> FrozenDict[str, int]:
-    """Sets `tally.dead`, and returns the losses by the name of the model."""
-    unit, by_name = tally.unit, {}
+    """Sets `tally.dead` and `tally.is_wiped_out`, and returns the losses by the name of the model."""
+    unit, by_name, strength = tally.unit, {}, 0
     for model in unit.models:
+        strength += model.count
         if count := lost.get(model.id, 0):
             if count > model.count:
                 text = f"{unit.name} cannot lose {count} × {model.name}: it has {model.count}"
@@ -70,6 +70,7 @@ def _count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> FrozenD
                 count = model.count
             by_name[model.name] = count
             tally.dead += count
+    tally.is_wiped_out = tally.dead == strength
     if len(by_name) < len(lost):
         for model_id in lost:
             world.model_index(unit, model_id)  # It notes one that the unit does not have.
@@ -78,7 +79,7 @@ def _count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> FrozenD
 
 def come_back_dearer(revision: Revision, _: BattleInPlay, tally: Tally) -> None:
     unit = revision.unit
-    if not tally.dead or unit.kind == "troop":
+    if not tally.dead:
         return
     revision.set(deaths=unit.deaths + 1)
     revision.mark("deaths", "cost.death", 1, "Died")

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from msgspec.structs import replace
-
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.ending import battle_ended, come_back_dearer
-from warledger._features.battles.field import battle_in_play, health_of, living, show_progress, tally_of
+from warledger._features.battles.field import health_of, living, show_progress, tally_of
 from warledger._history.battles import battle_name, members
 from warledger._history.declared import Created, Place, Repeatable
+from warledger._values.state import changed
 from warledger_rules import experience
 from warledger_rules.values import Breach
 
@@ -32,12 +31,16 @@ def _battle_begun(world: World, event: ev.BattleBegun) -> None:
     sides = {army: index for index, team in enumerate(event.sides) for army in team.armies}
     world.in_play = BattleInPlay(event.battle, event, world.slot.ref, world.slot.id, sides)
     for army in sides:
-        world.army(army)  # It notes one that is missing.
-    show_progress(world)
+        if army not in world.armies.now:
+            world.army(army)  # It notes that the army is missing.
+    if event.live:
+        show_progress(world)
 
 
 def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
-    if (battle := battle_in_play(world, event.battle)) is None:
+    battle = world.in_play
+    if battle is None or battle.id != event.battle:
+        world.missing("open battle", event.battle)
         return
     if (unit := world.units.now.get(event.unit)) is None:
         world.missing("unit", event.unit, f"{battle_name(battle.begun)} fields")
@@ -53,7 +56,7 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
             )
     if battle.begun.live:
         health_of(world, tally)
-        world.units.put(unit.id, replace(unit, status="in battle", veteran=True), world.position)
+        world.units.put(unit.id, changed(unit, status="in battle", veteran=True), world.position)
         show_progress(world)
 
 
@@ -75,7 +78,8 @@ def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
         attacker.credited += count
         if not friendly:
             attacker.wounds += count
-    show_progress(world)
+    if world.in_play and world.in_play.begun.live:
+        show_progress(world)
 
 
 def _model_lost(world: World, event: ev.ModelLost) -> None:
@@ -147,5 +151,5 @@ FEATURE = Feature(
         ev.BattleWon: _closing(battle_ended, wording.ended),
         ev.BattleDrawn: _closing(battle_ended, wording.ended),
     },
-    after_battle=come_back_dearer,
+    after_battle={"individual": come_back_dearer, "personality": come_back_dearer},
 )

@@ -34,7 +34,7 @@ def recorded_on(context: Context, date: dt.date) -> list[Earlier]:
             label = f"#{slot.ref}, {name} on {date}" if slot.ref <= context.latest_ref else f"{name} on {date}"
             found.append(Earlier(battle, label))
             if name != battle_name(battle.begun):
-                found.append(Earlier(battle._replace(begun=replace(battle.begun, name=name)), label))
+                found.append(Earlier(replace(battle, begun=replace(battle.begun, name=name)), label))
     return found
 
 

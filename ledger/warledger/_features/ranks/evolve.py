@@ -63,8 +63,6 @@ def climb(revision: Revision) -> None:
 
 def _after_battle(revision: Revision, battle: BattleInPlay, tally: Tally) -> None:
     unit, world = revision.unit, revision.world
-    if unit.kind != "troop":
-        return
     if world.rules_have_changed or (unit.next_rank_exp is not None and unit.exp >= unit.next_rank_exp):
         climb(revision)
     if tally.lost or unit.status != "active":
@@ -174,6 +172,6 @@ FEATURE = Feature(
         ),
         ev.SurvivorPromoted: survivors.PROMOTED,
     },
-    after_battle=_after_battle,
+    after_battle={"troop": _after_battle},
     at_the_end=_never_reached,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from warledger import _clock, actions
@@ -30,7 +31,8 @@ def _set_rules(context: Context, action: actions.SetRules) -> list[ev.Event]:
     current = as_data(context.rules)
     typed = respelled(nested(action.settings), current)
     rules = checked(patched(current, typed), "")
-    changes = _as_stored(typed, as_data(rules), current)
+    # In this form of the current rules, a setting that is unset is there, as None.
+    changes = _as_stored(typed, as_data(rules), msgspec.to_builtins(context.rules))
     versions = _affected(context, from_start=action.from_start)
     _warn_of_changes_to_come(context, changes)
     if not context.amending and all(patched(data, changes) == data for data in versions):
