@@ -1,5 +1,7 @@
 """What every front end shows: a unit's sheet, a report being typed, a battle's replay, an undo, and their wording.
 
+Wording may improve between releases, so show it and do not parse it.
+
 All text here is plain. It holds names as players typed them, so a front end must escape it for wherever it is drawn.
 """
 

@@ -1,8 +1,11 @@
 """Actions as values: sent as JSON, retried with a key, batched, and recovered from the entries that they made."""
 
+import contextlib
 import datetime as dt
+import enum
 import subprocess
 import sys
+import time
 import typing
 
 import msgspec
@@ -156,6 +159,7 @@ def test_a_retry_gets_the_first_entry_and_records_nothing(club):
 def test_a_key_stays_used_after_an_undo_and_is_refused_for_another_action(club):
     club.spend("Grim", "LD", key="one")
     club.undo(key="two")
+    assert club.spend("Grim", "LD", key="one").warnings == ("#15 has since been undone.",)
     assert (club.spend("Grim", "LD", key="one").recorded, club.undo(key="two").recorded, len(club)) == (
         False,
         False,
@@ -232,7 +236,8 @@ def test_if_one_action_is_refused_none_is_recorded_and_the_problem_says_which():
     campaign = campaign_of(hero())
     grant = actions.Ruling("Hero", "exp", 1, "Painted")
     refused(campaign, "action 2: no unit", campaign.do, grant, actions.Spend("Nobody", "CC"))
-    refused(campaign, "buy.stat", campaign.do, grant, actions.Spend("Hero", "CC"))
+    too_dear = [actions.Spend("Hero", "CC"), actions.Spend("Hero", "MW")]
+    refused(campaign, "action 2: Hero cannot buy CC: it costs 3 Exp and Hero has 1", campaign.do, grant, *too_dear)
     refused(campaign, "cannot be part of a batch", campaign.do, grant, actions.Undo())
     refused(campaign, "takes no date", campaign.do, grant, actions.Battle(report(campaign, "Hero")), date="2026-01-01")
     refused(campaign, "there is no entry #4", campaign.do, grant, actions.Note("On the ruling", ref=4))
@@ -299,3 +304,71 @@ def test_a_follower_is_told_where_a_late_report_changed_the_order_of_play():
     news = campaign.events_since(4)
     assert (news.ref, news.kept) == (6, before_the_battles)
     assert [*had[: news.kept], *news.events] == list(campaign.events())
+
+
+def test_a_batch_whose_battle_another_copy_has_too_still_spends_after_it(club):
+    won = actions.Battle(
+        {"date": "2026-08-01", "winners": ["Ash Company"], "unit": [{"name": "Grim", "wounds": 2}, "Line Alpha"]}
+    )
+    theirs = club.copy()
+    club.do(won)
+    time.sleep(0.005)  # So that theirs is the later, and is the one that counts as a repeat.
+    theirs.do(won, actions.Spend("Grim", "W"))
+    club.merge(theirs, confirm=True)
+    assert [conflict.kind for conflict in club.state().conflicts] == ["twin"]
+    assert [step.value for step in club.why("Grim", "exp")[-2:]] == [7, 1]
+
+
+def test_amending_a_wound_in_a_batch_that_closes_its_battle_counts_the_dead_again():
+    campaign = campaign_of(squad())
+    campaign.open_battle({"unit": ["Squad", "Foe"]})
+    ref = campaign.do(actions.Wound("Foe", "Squad", model="Trooper"), actions.CloseBattle()).ref
+    wound, closing = campaign.actions(ref)
+    campaign.do(replace(wound, count=3), closing, amends=ref)
+    assert (campaign.unit("Squad").casualties, campaign.state().conflicts) == (3, ())
+
+
+def test_a_key_stands_for_the_entry_that_a_ref_named_not_for_its_number(club):
+    theirs = club.copy()
+    ours = club.ruling("Grim", "exp", 1, "Ours")
+    theirs.ruling("Captain Voß", "exp", 1, "Theirs")
+    club.undo(ours.ref, key="undo")
+    theirs.merge(club)
+    assert not theirs.undo(16, key="undo").recorded
+    assert not theirs.undo(ours.id, key="undo").recorded
+    refused(theirs, "another action", theirs.undo, 15, key="undo")
+
+
+def test_an_amendment_keeps_an_item_as_it_was_stored_whatever_has_been_catalogued_since():
+    campaign = campaign_of(hero(exp=9))
+    bought, taken = campaign.spend("Hero", "Scope", points=3, kind="equipment"), campaign.equip("Foe", weapons="Gun=4")
+    scope, gun = {"name": "Scope", "cost": 5, "tags": ["optic"]}, {"name": "Gun", "cost": 6, "tags": ["sidearm"]}
+    campaign.import_catalogue({"equipment": [scope], "weapon": [gun]})
+    assert not campaign.spend("hero", "Scope", points=3, amends=bought.ref).recorded
+    assert not campaign.equip("foe", weapons="Gun=4", amends=taken.ref).recorded
+
+
+def test_adopting_the_old_rules_in_place_of_a_change_says_to_undo_it(club):
+    refused(club, "Undo it instead", club.adopt_rules, "warzone", amends=club.set_rules({"exp.victory": 5}).ref)
+
+
+@pytest.mark.parametrize(
+    "wrong", [None, 5, 1.5, "false", ["x"], {"x": 1}, b"x", object()], ids=lambda wrong: type(wrong).__name__
+)
+def test_anything_in_any_field_is_taken_or_refused_but_never_crashes(wrong):
+    campaign = warledger.create()
+    corrections = [actions.Undo(2), actions.Redo(2), actions.Amend(2, {}), actions.Accept(2, "Fine")]
+    for action, _change in a_whole_season():
+        for tried in (action, *corrections):
+            for field in tried.__struct_fields__:
+                with contextlib.suppress(warledger.LedgerError):
+                    campaign.do(replace(tried, **{field: wrong}), dry_run=True)
+        campaign.do(action)
+    refused(campaign, 'should be true or false, not "false"', campaign.undo, 4, cascade="false")
+
+
+def test_an_enum_and_a_generator_are_taken_for_what_they_hold():
+    campaign, name = campaign_of(hero()), enum.Enum("Name", {"HERO": "Hero"}, type=str).HERO
+    refit = actions.Equip(name, equipment=(item for item in ["Axe=1"]))
+    campaign.do(refit, expect=campaign.do(refit, dry_run=True))
+    assert campaign.unit(name).equipment == ("Axe",)

@@ -1,6 +1,7 @@
 """A day is the recorder's own. Order and figures do not depend on the reader's time zone, or on a wrong clock."""
 
 import datetime as dt
+import time
 
 import pytest
 
@@ -255,6 +256,8 @@ def test_as_known_by_a_day_is_what_was_recorded_by_then_wherever_a_merge_put_it(
     ],
 )
 def test_as_known_keeps_a_time_of_day(merged_late, moment, refs):
+    if moment == "2026-03-03 11:30" and not hasattr(time, "tzset"):
+        pytest.skip("needs a process that can change its time zone")
     with clock(US_EVENING):
         assert [entry.ref for entry in merged_late.log(as_known=moment)] == refs
 

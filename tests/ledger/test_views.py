@@ -83,6 +83,8 @@ def test_a_units_purchases_leave_out_undone_ones_and_anothers_in_the_same_batch(
     batch = campaign.do(actions.Ruling("Hero", "exp", 1, "Painted"), actions.Spend("Other", "CC"))
     assert [entry.ref for entry in views.purchases(campaign, campaign.unit("Hero"))] == [first.ref]
     assert [entry.ref for entry in views.purchases(campaign, campaign.unit("Other"))] == [batch.ref]
+    campaign.spend("Other", "MW", amends=first.ref)
+    assert views.purchases(campaign, campaign.unit("Hero")) == ()
 
 
 def test_a_long_list_of_changes_is_cut_but_its_conflicts_never_are():

@@ -30,6 +30,8 @@ def members(name, kind):
     if issubclass(kind, msgspec.Struct):
         for place, field in enumerate(msgspec.structs.fields(kind)):
             renamed = "" if field.encode_name == field.name else f" as {field.encode_name}"
+            if field.encode_name.startswith("_"):
+                continue
             is_only_for_json = field.name.startswith("_")
             yield (
                 f"{name} in JSON has {field.encode_name}"

@@ -241,3 +241,45 @@ def test_completion_offers_commands_and_names(club, monkeypatch, typed, offered)
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     shown = subprocess.run([sys.executable, "-m", "warledger_tui"], capture_output=True, text=True, check=True).stdout
     assert shown.splitlines()[1::3] == [offered]
+
+
+def test_a_retry_with_a_key_succeeds_and_records_nothing_more(club):
+    first, again = (data("spend Grim LD --key chat-7") for _ in range(2))
+    assert (first["recorded"], again["recorded"], again["id"], len(club)) == (True, False, first["id"], 15)
+    assert run("spend Grim LD --key chat-7").stdout.startswith("#15 Grim bought +1 LD\nIt was recorded before")
+    assert "another action" in run("spend Grim CC --key chat-7", 1).stderr
+
+
+def test_a_file_in_another_code_page_is_read_once_that_is_named(club):
+    write("czech.csv", "Unit,Cost,CC,MW,PW,LD,AC,W,ST,MV,A\nŤuk Žluťoučký,30,12,12,-,14,3,1,0,3,24\n", "cp1250")
+    assert "--encoding cp1250" in run("enlist czech.csv --army Reds", 1).stderr
+    run("enlist czech.csv --army Reds --encoding cp1250")
+    assert club.state().units[-1].name == "Ťuk Žluťoučký"
+
+
+@pytest.mark.parametrize(
+    ("line", "flag"),
+    [
+        ("battle battle-1.toml", "--force"),
+        ("battle unclear.toml", "--day-first"),
+        ("spend Grim Jetpack", "--points"),
+        (f"amend {REF['mw']} battle-1.toml", "--amend REF"),
+    ],
+)
+def test_a_refusal_names_the_flag_that_gets_round_it(club, line, flag):
+    write("unclear.toml", 'date = "10/3/2026"\nunit = ["Grim"]')
+    assert flag in run(line, 1).stderr
+
+
+def test_a_setting_is_set_just_as_it_is_shown(club):
+    (shown,) = (line for line in run("rules show --values").stdout.splitlines() if line.startswith("exp.victory"))
+    run(f"rules set {shown.replace('1', '4')} league.win=5")
+    assert (club.state().rules.exp.victory, club.state().rules.league.win) == (4, 5)
+
+
+def test_advice_can_be_pasted_whichever_campaign_is_the_usual_one(club):
+    other = club.copy("the other.jsonl")
+    other.amend(REF[3], "battle-3-corrected.toml", confirm=True)
+    advice = next(line for line in run("todo -c 'the other.jsonl'").stdout.splitlines() if "warledger undo" in line)
+    run(advice.replace("warledger", "", 1))
+    assert (len(club), other.entry(len(other)).kind) == (14, "undo")

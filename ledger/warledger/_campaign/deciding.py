@@ -20,8 +20,8 @@ from warledger._file import writer
 from warledger._file.lines import Record
 from warledger._history.declared import Place
 from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
-from warledger._values.errors import InputError, Refusal
-from warledger._values.history import Ref
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.history import Conflict, Ref
 from warledger._values.sources import Progress
 from warledger.actions import AnyAction
 from warledger_rules.values import counted
@@ -41,43 +41,63 @@ class Decider:
 
     def new_entry(self, asked: Sequence[AnyAction]) -> Record | None:
         """None if none of the actions changes anything."""
+        if len(asked) == 1:
+            events = self._decide(asked[0], None)
+            return self._draft((events,), self._date) if events else None
         parts = []
         with contextlib.ExitStack() as trials:
             for index, action in enumerate(asked):
-                with _numbered(index, len(asked)):
+                with _numbered(index):
                     events = self._decide(action, None)
-                    if len(asked) > 1:
-                        self.contexts[-1].raise_problems()
-                    if events and index < len(asked) - 1:
-                        trials.callback(self._try(self._draft((events,), self._date)).take_back)
-                if events:
-                    parts.append(events)
+                    self.contexts[-1].raise_problems()
+                    if events:
+                        alone = self._draft((events,), self._date)
+                        trials.callback(self._try(alone).take_back)
+                        self._refuse_if_broken(alone)
+                        parts.append(events)
         return self._draft(tuple(parts), self._date) if parts else None
 
+    def _refuse_if_broken(self, alone: Record) -> None:
+        """An action of a batch is refused as it would be by itself, with the figures of that moment."""
+        context = self.contexts[-1]
+        own = [found for found in self._projection.conflicts() if found.entry == alone.id and found.kind != "repeat"]
+        if (own or context.breaches) and not self._is_waiving:
+            raise Refusal(*broken_rules([context], own), hint=context.hint())
+
     def amendment(self, original: Record, asked: Sequence[AnyAction]) -> Record | None:
-        """None if the entry already says just that."""
+        """None if the entry already says just that. A part that does not change is stored again as it was stated."""
         latest = self._projection.order.corrections.amended.get(original.id, original)
-        stated = tuple(map(without_waivers, stated_parts(latest)))
-        known, date = _known_parts(self._projection, original), self._date or latest.date
-        parts = list(stated)
+        unchanged = tuple(map(without_waivers, stated_parts(latest)))
+        parts, date = list(unchanged), self._date or latest.date
         with contextlib.ExitStack() as trials:
-            for index, action in self._paired(original, known, asked).items():
-                with _numbered(index, len(asked)):
-                    events = self._decide(action, Original(original, index, known[index]))
-                    if not events:
-                        continue
-                    events = amendments.in_place_of_the_original(self.contexts[-1], events)
-                    if Counter(events) != Counter(known[index]):
-                        parts[index] = events
+            for old, action in self._changes(original, asked):
+                with _numbered(old.part) if len(asked) > 1 else contextlib.nullcontext():
+                    parts[old.part] = self._replacement(action, old) or parts[old.part]
                     if len(asked) > 1:
                         self.contexts[-1].raise_problems()
                         trials.callback(self._try(self._draft(tuple(parts), date, original)).take_back)
-        if date != latest.date:
-            for part in parts:
-                self._check_date(part)
-        elif tuple(parts) == stated:
+        if tuple(parts) == unchanged and date == latest.date:
             return None
+        for part in parts if self._date else ():
+            self._check_date(part)
         return self._draft(tuple(parts), date, original)
+
+    def _replacement(self, action: AnyAction, old: Original) -> Events:
+        """No events if they would say the same as the old ones."""
+        events = self._decide(action, old)
+        if events:
+            events = amendments.in_place_of_the_original(self.contexts[-1], events)
+        return () if Counter(events) == Counter(old.events) else events
+
+    def _changes(self, original: Record, asked: Sequence[AnyAction]) -> Iterator[tuple[Original, AnyAction]]:
+        """An action that is given back as it came is left out, so that it is not held to today's catalogue and names."""
+        known = _known_parts(self._projection, original)
+        paired = self._paired(original, known, asked)
+        from_a_file = ACTIONS[type(asked[0])].is_correction
+        as_they_are = () if from_a_file else actions_of(self._projection, original.id)
+        for index, action in paired.items():
+            if from_a_file or action != as_they_are[index] or ACTIONS[type(action)].sums_up_others:
+                yield Original(original, index, known[index]), action
 
     def _paired(self, original: Record, known: Parts, asked: Sequence[AnyAction]) -> dict[int, AnyAction]:
         """Which part each action replaces: all of them in turn, or the only one of its kind."""
@@ -97,11 +117,7 @@ class Decider:
                 raise InputError(
                     f"#{ref} is of kind {kind}, and cannot be amended into one of kind {wanted}. Undo it instead"
                 )
-        if len(asked) == 1:
-            return {0: asked[0]}
-        # A part that is given back as it came is left as it is, so that it is not held to today's catalogue.
-        as_they_are = actions_of(self._projection, original.id)
-        return {index: action for index, action in enumerate(asked) if action != as_they_are[index]}
+        return dict(enumerate(asked))
 
     def _decide(self, action: AnyAction, amending: Original | None) -> Events:
         context = Context(self._projection, amending, self._date)
@@ -140,16 +156,21 @@ class Decider:
 
 
 @contextlib.contextmanager
-def _numbered(index: int, count: int) -> Iterator[None]:
+def _numbered(index: int) -> Iterator[None]:
     """Says which action of a batch a problem is in."""
     try:
         yield
     except (InputError, Refusal) as error:
-        if count == 1:
-            raise
         place = f"action {index + 1}"
         problems = (replace(found, where=", ".join(filter(None, [place, found.where]))) for found in error.problems)
         raise type(error)(*problems, hint=error.hint) from None
+
+
+def broken_rules(contexts: Sequence[Context], own: Sequence[Conflict]) -> list[Problem]:
+    """Those that deciding found, and then the entry's `own` conflicts, each with its place in the file."""
+    places = {unit: where for context in contexts for unit, where in context.places.items()}
+    broken = [Problem(new.breach.text, new.where, new.breach.rule) for context in contexts for new in context.breaches]
+    return broken + [Problem(conflict.text, places.get(conflict.unit_id, ""), conflict.rule) for conflict in own]
 
 
 def _known_parts(projection: Projection, record: Record) -> Parts:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._campaign import keeping, retries
-from warledger._campaign.deciding import Decider
+from warledger._campaign import keeping, requests, retries
+from warledger._campaign.deciding import Decider, broken_rules
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
 from warledger._engine import summary
@@ -15,7 +15,7 @@ from warledger._engine.context import Context
 from warledger._engine.projection import Projection, Trial
 from warledger._features.corrections import amendments
 from warledger._features.corrections.decide import acceptances
-from warledger._features.deciders import ACTIONS, WARNINGS
+from warledger._features.deciders import WARNINGS
 from warledger._file import writer
 from warledger._file.lines import Record
 from warledger._history import conflicts
@@ -23,12 +23,10 @@ from warledger._history.parts import stated_events
 from warledger._input import scalars
 from warledger._input.dates import parse_date
 from warledger._queries.late import overtaken
-from warledger._values.errors import InputError, LedgerError, Problem, Refusal
+from warledger._values.errors import InputError, LedgerError, Refusal
 from warledger._values.history import Conflict, Receipt
 from warledger._values.sources import Progress
 from warledger.actions import Amend, AnyAction
-
-LARGEST_BATCH = 1000
 
 
 class _OnTrial(NamedTuple):
@@ -37,15 +35,17 @@ class _OnTrial(NamedTuple):
 
 
 def record(ledger: Ledger, asked: Sequence[AnyAction], options: Options, progress: Progress | None) -> Receipt:
-    _check_actions(asked, options)
+    asked = requests.checked(asked, is_amending=options.get("amends") is not None)
     projection, key = ledger.projection, None
     amends = asked[0].ref if isinstance(asked[0], Amend) else options.get("amends")
     if options.get("key") is not None:
         asked = [retries.with_file_read(action) for action in asked]
         amended = None if amends is None else projection.record(amends).id
-        key = retries.retry_key(options["key"], asked, options.get("date"), amended)
+        key = retries.retry_key(
+            options["key"], [retries.by_id(projection, action) for action in asked], options.get("date"), amended
+        )
         if receipt := retries.first_receipt(projection, key):
-            return replace(receipt, warnings=tuple(ledger.loss_warnings()))
+            return replace(receipt, warnings=(*receipt.warnings, *ledger.loss_warnings()))
     original = None if amends is None else amendments.original(projection, amends)
     date = None if (day := options.get("date")) is None else parse_date(day)
     decider = Decider(ledger, date, progress, is_waiving=options.get("waive") is not None)
@@ -54,19 +54,6 @@ def record(ledger: Ledger, asked: Sequence[AnyAction], options: Options, progres
         return _nothing_to_record(ledger, decider.contexts, original, options)
     by, note = scalars.text(options.get("by") or ""), scalars.text(options.get("note") or "", 10_000)
     return _try(ledger, decider.contexts, replace(draft, by=by, note=note, key=key), original, options)
-
-
-def _check_actions(asked: Sequence[object], options: Options) -> None:
-    if not 1 <= len(asked) <= LARGEST_BATCH:
-        raise InputError(f"an entry has from 1 to {LARGEST_BATCH:,} actions, not {len(asked):,}")
-    for action in asked:
-        if type(action) not in ACTIONS:
-            raise InputError(f"an action is one of those in warledger.actions, not a {type(action).__name__}")
-        is_correction = ACTIONS[type(action)].is_correction
-        if is_correction and len(asked) > 1:
-            raise InputError(f"{type(action).__name__} is a correction, so it cannot be part of a batch")
-        if is_correction and options.get("amends") is not None and not isinstance(action, Amend):
-            raise InputError(f"{type(action).__name__} is a correction, so it cannot amend an entry")
 
 
 def _nothing_to_record(
@@ -129,9 +116,7 @@ def _waivers(contexts: Sequence[Context], entry: str, own: Sequence[Conflict], w
         reason = scalars.reason(waive)
         waived = [ev.ConflictAccepted(entry, new.breach.rule, "waived", reason, new.unit) for new in breaches]
         return [*waived, *acceptances(own, reason)]
-    places = {unit: where for context in contexts for unit, where in context.places.items()}
-    broken = [Problem(new.breach.text, new.where, new.breach.rule) for new in breaches]
-    broken += [Problem(conflict.text, places.get(conflict.unit_id, ""), conflict.rule) for conflict in own]
+    broken = broken_rules(contexts, own)
     if waive and not problems:
         raise Refusal(*broken, hint="No ruling can waive this, since it could not take effect.")
     hint = " ".join(dict.fromkeys(filter(None, (context.hint() for context in contexts))))

@@ -25,6 +25,12 @@ def with_file_read(action: AnyAction) -> AnyAction:
     return replace(action, source=files.with_data(source)) if files.is_file(source) and not is_preset else action
 
 
+def by_id(projection: Projection, action: AnyAction) -> AnyAction:
+    """A ref means another entry in another copy."""
+    ref = getattr(action, "ref", None)
+    return action if ref is None else replace(action, ref=projection.record(ref).id)
+
+
 def retry_key(name: object, asked: Sequence[AnyAction], date: object, amends: str | None) -> RetryKey:
     try:
         said = msgspec.json.encode([list(map(_with_nameless_file, asked)), date, amends], order="sorted")
@@ -58,4 +64,9 @@ def first_receipt(projection: Projection, key: RetryKey) -> Receipt | None:
     if not same:
         text = f'the key "{key.name}" was used for another action, #{first.ref}: {first.summary}'
         raise InputError(Problem(text, option="key"))
-    return Receipt(first.ref, first.summary, False, kind=first.kind, targets=first.targets, id=first.id)
+    warnings = []
+    if first.undone or first.amended_by:
+        warnings.append(f"#{first.ref} has since been {'undone' if first.undone else 'amended'}.")
+    return Receipt(
+        first.ref, first.summary, False, (), tuple(warnings), kind=first.kind, targets=first.targets, id=first.id
+    )

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from warledger import _clock
 from warledger import events as ev
@@ -22,7 +23,7 @@ from warledger._values.history import Ref
 from warledger._values.names import find, matching, name_or_id, unknown
 from warledger._values.state import Army, Battle, Model, Unit, find_battle
 from warledger.actions import AnyAction
-from warledger_rules.values import Breach, listed, name_key
+from warledger_rules.values import Breach, Item, listed, name_key
 
 
 class Original(NamedTuple):
@@ -83,6 +84,15 @@ class Context(Collector):
     def breach(self, breach: Breach | None, lead: str, where: str = "", unit: str | None = None) -> None:
         if breach:
             self.breaches.append(NewBreach(breach.led_by(lead), where, unit))
+
+    def as_first_stored(self, item: Item) -> Item:
+        """An item that an amendment keeps has the tags that it had, whatever the catalogue has said since."""
+        for event in self.original_events:
+            for value in astuple(event):
+                for old in value if isinstance(value, tuple) else (value,):
+                    if isinstance(old, Item) and (old.name, old.kind, old.cost) == (item.name, item.kind, item.cost):
+                        return old
+        return item
 
     def made_before(self, kind: str, name: str) -> bool:
         """Whether the entry being amended gave this name, which something else may have taken since a renaming."""
@@ -148,12 +158,14 @@ def which_model(unit: Unit, name: str | None, options: Sequence[Model] | None = 
 class ActionType(Struct, frozen=True):
     """`decide` gives an action's events, or none if it changes nothing. `kinds` are those of the entry that they make.
 
-    A correction is always an entry of its own, never part of a batch.
+    A correction is always an entry of its own, never part of a batch. One that `sums_up_others`, as the close of a
+    battle does its wounds, is decided again when it is amended, even if it is given back unchanged.
     """
 
     decide: Callable[[Context, Any], Sequence[ev.Event]]
     kinds: tuple[ev.EntryKind, ...]
     is_correction: bool = False
+    sums_up_others: bool = False
 
 
 class Decisions(Struct, frozen=True):

@@ -53,6 +53,8 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
     is_plain = not record.parts and entry not in order.corrections.rewritten
     told = (record.events,) if is_plain else order.corrections.parts(record)
     for number, events in enumerate(order.duplicates.applied(told) if order.forked else told):
+        if number and order.forked:
+            seen = max([seen, *_anchors_of_originals(order, told[number - 1])])
         lead = (events or told[number])[0]
         declared = order.declarations[type(lead)]
         place = declared.place
@@ -88,7 +90,10 @@ def _anchor_of(order: Order, battle: str) -> str:
 
 
 def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
-    """Puts each entry after the battles that it had seen. Returns the slots that may come before what they need."""
+    """Puts each entry after the battles that it had seen. Returns the slots that may come before what they need.
+
+    `seen` is the anchor of the latest of those battles: at first its parents', and then any of its own as well.
+    """
     seen_by: dict[str, str] = {}
     out_of_turn: list[Slot] = []
     undone, amended, aliases = order.corrections.undone, order.corrections.amended, order.duplicates.aliases
@@ -109,13 +114,19 @@ def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
                 seen = max(seen, slot.key.anchor)
             elif entry in amended and slot.key.phase == AFTER:
                 out_of_turn.append(slot)  # It may now name a unit, army or player that came after it.
-        if aliases and order.duplicates.applied(told := order.corrections.parts(record)) is not told:
-            seen = max([seen, *_anchors_of_originals(order, joined(told))])
+        if aliases and _repeats_another_copy(order, record):
+            seen = max([seen, *_anchors_of_originals(order, joined(order.corrections.parts(record)))])
             out_of_turn += slots
         seen_by[entry] = seen
         if seen > order.latest_anchor:
             order.latest_anchor = seen
     return out_of_turn
+
+
+def _repeats_another_copy(order: Order, record: Record) -> bool:
+    """Whether it has, or names, anything that counts as another copy's."""
+    told = order.corrections.parts(record)
+    return order.duplicates.applied(told) is not told
 
 
 def _anchors_of_originals(order: Order, events: Events) -> list[str]:
@@ -159,6 +170,11 @@ def _rule_before_promoting(order: Order) -> None:
                 ruling.key = min(ruling.key, Key(slot.key.anchor, AFTER, ruling.part_id))
 
 
+def _time_of(dated: Slot) -> str:
+    """It sorts among the anchors. A rule change holds from the start of its day, and anything else happened at its end."""
+    return dated.day if dated.declared.place is Place.RULE_CHANGE else dated.day + AFTER_THAT_DAY
+
+
 def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
     """A dated entry goes in the gap between battles that its date falls in.
 
@@ -167,15 +183,13 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
     """
     anchors = sorted({"", *(slot.key.anchor for slot in order.slots if slot.begins_battle)})
     for slot in dated:
-        # A rule change holds from the start of its day, and anything else happened at the end of it.
-        when = slot.day if slot.declared.place is Place.RULE_CHANGE else slot.day + AFTER_THAT_DAY
-        slot.moment = f"{when} {slot.part_id}"
+        slot.moment = f"{_time_of(slot)} {slot.part_id}"
     earliest_turn: dict[str, str] = {}
     for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
         date, record = slot.date or dt.date.min, order.records[slot.id]
         dated_by = order.corrections.amended.get(slot.id, record)
-        when = slot.moment.partition(" ")[0]
-        anchor = anchors[bisect_left(anchors, when) - 1]
+        anchor = anchors[bisect_left(anchors, _time_of(slot)) - 1]
+        # Format 1 waits for a day by taking a turn no earlier than its first id. Format 2 waits in `_wait_for_days`.
         turn = max(slot.part_id, first_id_on(date)) if dated_by.format == 1 else slot.part_id
         waits = date > own_day(record) or turn > slot.part_id
         if waits:

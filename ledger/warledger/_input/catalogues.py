@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from warledger._input import files, scalars
 from warledger._input.battlescribe import Profile, number, points_text, profile_of, tidy, unprefixed
@@ -83,54 +83,64 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
                 yield row.where, item
 
 
+class _Candidate(NamedTuple):
+    """Something in a BattleScribe file that may be an item. `kind` is what a prefix of its name says, if anything."""
+
+    title: str
+    kind: str | None
+    points: str | None
+    profile: Profile | None
+
+
 def _from_battlescribe(root: "Element", name: str, rules: RuleSet, collector: Collector) -> Raw:
     if root.tag not in ("catalogue", "gameSystem"):
         hint = ". Enlist it instead" if root.tag == "roster" else ""
         raise files.refuse(f"this is a <{root.tag[:40]}>, not a catalogue{hint}", name)
     faction = tidy(root.get("name")) if root.tag == "catalogue" else ""
+    seen: dict[tuple[str, bool], dict[str, Any]] = {}  # By its name, and whether it is a profile.
+    for candidate in _candidates(root, collector):
+        where = f"{name}, {candidate.title}"
+        item = _item(candidate, where, rules, collector) if candidate.title else None
+        if item is None:
+            continue
+        is_profile = item["kind"] == "profile"
+        if is_profile:
+            item["faction"] = faction
+        first = seen.setdefault((name_key(candidate.title), is_profile), item)
+        if not first["cost"]:
+            first["cost"] = item["cost"]
+        elif item["cost"] and item["cost"] != first["cost"]:
+            collector.warn(f"it costs both {first['cost']} and {item['cost']}. The first was taken", where)
+    yield from ((f"{name}, {item['name']}", item) for item in seen.values())
+
+
+def _candidates(root: "Element", collector: Collector) -> Iterator[_Candidate]:
+    """Each entry with the profile that fits it best, and then the profiles that no entry has."""
     profiles = {element: profile_of(element) for element in root.iter("profile")}
     by_id = {element.get("id"): element for element in profiles}
     entries = [element for element in root.iter() if element.tag in ("selectionEntry", "entry")]
-    candidates: list[tuple[str, str | None, str | None, Profile | None]] = []
     unused = dict(profiles)
     for done, entry in enumerate(entries):
         collector.advance(done, len(entries))
         links = [by_id.get(link.get("targetId")) for link in entry.iterfind("infoLinks/infoLink")]
         held = [element for element in (*entry.iterfind("profiles/profile"), *links) if element is not None]
         title, kind = unprefixed(entry.get("name"))
-        own = [e for e in held if profiles[e].is_model] or [e for e in held if profiles[e].is_weapon]
+        own = [one for one in held if profiles[one].is_model] or [one for one in held if profiles[one].is_weapon]
         own.sort(key=lambda element: name_key(profiles[element].name) != name_key(title))
-        if own and (entry.get("type") != "unit" or kind or not entry.findall(".//selectionEntry[@type='model']")):
+        holds_models = entry.get("type") == "unit" and entry.findall(".//selectionEntry[@type='model']")
+        if own and (kind or not holds_models):
             unused.pop(own[0], None)
-            candidates.append((title, kind, points_text(entry), profiles[own[0]]))
+            yield _Candidate(title, kind, points_text(entry), profiles[own[0]])
         elif kind or entry.get("type") not in ("unit", "model"):
-            candidates.append((title, kind, points_text(entry), None))
-    candidates += [(p.name, None, None, p) for p in unused.values() if p.is_model or p.is_weapon]
-    seen: dict[tuple[str, bool], dict[str, Any]] = {}
-    for title, kind, points, profile in candidates:
-        where = f"{name}, {title}"
-        if not title or (item := _item(title, kind, points, profile, where, rules, collector)) is None:
-            continue
-        item |= {"faction": faction} if item["kind"] == "profile" else {}
-        first = seen.setdefault((name_key(title), item["kind"] == "profile"), item)
-        if first is not item and item["cost"] and first["cost"] != item["cost"]:
-            if first["cost"]:
-                collector.warn(f"it costs both {first['cost']} and {item['cost']}. The first was taken", where)
-            else:
-                first["cost"] = item["cost"]
-    yield from ((f"{name}, {item['name']}", item) for item in seen.values())
+            yield _Candidate(title, kind, points_text(entry), None)
+    for profile in unused.values():
+        if profile.is_model or profile.is_weapon:
+            yield _Candidate(profile.name, None, None, profile)
 
 
-def _item(
-    title: str,
-    kind: str | None,
-    points: str | None,
-    profile: Profile | None,
-    where: str,
-    rules: RuleSet,
-    collector: Collector,
-) -> dict[str, Any] | None:
+def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collector) -> dict[str, Any] | None:
     """Takes the usable figure where an entry and its profile disagree, and says so."""
+    title, kind, points, profile = candidate
     printed = next((value for key, value in profile.values if loose(key) == "cost"), None) if profile else None
     figures: list[Fraction] = []
     for owner, written in (("entry", points), ("profile", printed)):
@@ -147,9 +157,8 @@ def _item(
     if profile is None:
         if kind == "profile":
             collector.warn("its profile is not in this file, so it was left out", where)
-        return (
-            {"name": title, "kind": kind or "equipment", "cost": cost} if kind != "profile" and (kind or cost) else None
-        )
+            return None
+        return {"name": title, "kind": kind or "equipment", "cost": cost} if kind or cost else None
     if name_key(profile.name) != name_key(title) and suggestion(profile.name, [title], cutoff=0.8):
         collector.warn(f'its profile is spelled "{profile.name}". The entry\'s name was taken', where)
     if profile.is_weapon:

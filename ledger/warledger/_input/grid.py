@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
@@ -16,6 +17,8 @@ from warledger._input.shape import loose
 MOST_ROWS = 100_000
 MOST_COLUMNS = 256
 MOST_CELLS = 3_000_000
+# How a spreadsheet is told that a cell is text and no formula: '=like this, or ="like this".
+KEPT_AS_TEXT = re.compile(r"^'(?=[-+=@])|^=\"(.*)\"$")
 HEADER_WITHIN = 100
 ERROR_CELL = re.compile(rb'(?<=\s)(?:(?P<xlsx>t="e")|office:string-value="" calcext:value-type="error")')
 
@@ -42,6 +45,11 @@ class Grid:
     labels: dict[str, str]
 
 
+class _Header(NamedTuple):
+    row: int
+    known_columns: int
+
+
 def split(value: object) -> list[str]:
     """A cell that lists several things. Commas separate them only where nothing stronger does."""
     text = "" if scalars.absent(value) else scalars.text(value, None)
@@ -54,9 +62,9 @@ def grids(data: bytes, name: str, recognise: Recognise, expected: str, collector
     found = []
     for title, rows in sheets:
         where = f"{name}, sheet {title}" if len(sheets) > 1 else name
-        score, index = _header([cells for _, cells in rows[:HEADER_WITHIN]], recognise)
-        if score >= 2:
-            found.append(_grid(where, title if len(sheets) > 1 else "", rows[index:], recognise, collector))
+        header = _header([cells for _, cells in rows[:HEADER_WITHIN]], recognise)
+        if header.known_columns >= 2:
+            found.append(_grid(where, title if len(sheets) > 1 else "", rows[header.row :], recognise, collector))
         elif len(sheets) > 1 and any(_filled(cells) for _, cells in rows):
             collector.warn("it has no header that Warledger knows, and was skipped", where)
     if not found:
@@ -74,12 +82,12 @@ def _meaning(cell: object, recognise: Recognise) -> str | None:
     return recognise(cell) or recognise(re.sub(r"\s*[(\[].*[)\]]\s*$", "", unicodedata.normalize("NFKC", cell)))
 
 
-def _header(rows: Sequence[Cells], recognise: Recognise) -> tuple[int, int]:
+def _header(rows: Sequence[Cells], recognise: Recognise) -> _Header:
     scores = [len({_meaning(cell, recognise) for cell in cells[:MOST_COLUMNS]} - {None}) for cells in rows]
     # The first row that is mostly headers, so that a fuller table lower down cannot hide the rows above it.
     first = (index for index, score in enumerate(scores) if score >= 3 and 2 * score > len(_filled(rows[index])))
     index = next(first, scores.index(max(scores)) if scores else 0)
-    return (scores[index] if scores else 0), index
+    return _Header(index, scores[index] if scores else 0)
 
 
 def _grid(
@@ -92,16 +100,16 @@ def _grid(
         if meaning and (first := meanings.index(meaning)) < index:
             text = f'the columns "{labels[first]}" and "{labels[index]}" mean the same thing'
             raise files.refuse(text, f"{where}, row {header_number}")
-    body = []
+    headings, body = [_meaning(cell, recognise) for cell in _filled(header)], []
     for done, (number, cells) in enumerate(rows[1:]):
         collector.advance(done, len(rows))
         row, filled = Row(f"{where}, row {number}", {}, {}), _filled(cells)
-        if not filled or (len(filled) == 1 and str(filled[0]).startswith("#")):
+        is_a_comment = len(filled) == 1 and str(filled[0]).startswith("#")
+        if not filled or is_a_comment:
             continue
-        if sum(_meaning(cell, recognise) is not None for cell in filled[:4]) >= min(4, len(_filled(header))):
-            if [_meaning(cell, recognise) for cell in filled] != [
-                _meaning(cell, recognise) for cell in _filled(header)
-            ]:
+        is_a_header = sum(_meaning(cell, recognise) is not None for cell in filled[:4]) >= min(4, len(headings))
+        if is_a_header:  # Printed sheets repeat theirs on each page.
+            if [_meaning(cell, recognise) for cell in filled] != headings:
                 raise files.refuse("a second table with other columns starts here. Give it its own sheet", row.where)
             continue
         if loose(str(filled[0])) in ("total", "totals", "sum", "grandtotal"):
@@ -111,7 +119,7 @@ def _grid(
             if not _filled([cell]):
                 continue
             if isinstance(cell, str):
-                cell = re.sub(r"^'(?=[-+=@])|^=\"(.*)\"$", r"\1", cell.strip())
+                cell = KEPT_AS_TEXT.sub(r"\1", cell.strip())
             if index < len(labels) and (meaning := meanings[index]):
                 row.cells[meaning] = cell
             elif index < len(labels) and labels[index]:
@@ -143,7 +151,7 @@ def _delimited(data: bytes, name: str, recognise: Recognise) -> list[tuple[int, 
 
     def score(delimiter: str) -> int:
         top = islice(read(text[:50_000], delimiter, strict=False), HEADER_WITHIN)
-        return _header([cells for _, cells in top], recognise)[0]
+        return _header([cells for _, cells in top], recognise).known_columns
 
     delimiter = max(",;\t|", key=score)
     padded_quote = f'" +(?=[{re.escape(delimiter)}\n]|$)'
@@ -154,7 +162,7 @@ def _delimited(data: bytes, name: str, recognise: Recognise) -> list[tuple[int, 
 
 def _check_widths(rows: Sequence[tuple[int, Cells]], name: str, recognise: Recognise) -> None:
     """Where every other row is as wide as the header, a wider one has a stray separator and its cells have slipped."""
-    score, index = _header([cells for _, cells in rows[:HEADER_WITHIN]], recognise)
+    index, score = _header([cells for _, cells in rows[:HEADER_WITHIN]], recognise)
     widths = [len(cells) for _, cells in rows[index:] if _filled(cells)]
     if score >= 2 and widths.count(widths[0]) > len(widths) / 2:
         for number, cells in rows[index:]:

@@ -8,7 +8,7 @@ from warledger._input import files, scalars
 from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown, recogniser
 from warledger._input.dates import order_shown, parse_date
-from warledger._input.grid import grids
+from warledger._input.grid import Grid, grids
 from warledger._input.shape import conform, loose, spellings
 from warledger._values.errors import InputError
 from warledger._values.sheets import Report
@@ -52,49 +52,69 @@ def _counting_ones(report: object) -> object:
 def _season(data: bytes, name: str, collector: Collector) -> list[dict[str, Any]]:
     """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
     battles: list[dict[str, Any]] = []
-    groups: dict[object, list[dict[str, Any]]] = {}
+    by_day_and_name: dict[object, list[dict[str, Any]]] = {}
     keys = (*KEYS, *UNIT_KEYS)
     for grid in grids(data, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector):
         check_unknown(grid, keys, "was left out", collector)
-        for needed in (("date",), ("winners", "result")):
-            if not grid.columns.intersection(needed):
-                raise files.refuse(f"there is no {needed[0].capitalize().removesuffix('s')} column", grid.where)
-        day_first = collector.day_first
-        if day_first is None:
-            day_first = order_shown(row.cells["date"] for row in grid.rows if "date" in row.cells)
-        battle: dict[str, Any] | None = None
-        for row in grid.rows:
-            with collector.at(row.where):
-                cells = row.cells
-                if "date" not in cells and battle is None:
-                    raise InputError("the row has no date")
-                date = (
-                    parse_date(cells["date"], day_first, in_file=True) if "date" in cells else battle and battle["date"]
-                )
-                continues = battle is not None and "unit" in cells and not cells.keys() & {"date", "battle"}
-                title = battle["name"] if battle and continues else scalars.text(cells.get("battle", ""))
-                alone = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
-                that_day = [] if alone else groups.setdefault((date, loose(title)), [])
-                battle = battle if continues and not cells.keys() & {"army", "opponent"} else _game_of(cells, that_day)
-                if battle is None:
-                    battle = {"name": title, "date": date, "where": row.where, "results": {}, "armies": []}
-                    battles.append(battle)
-                    that_day.append(battle)
-                _add_row(battle, cells, row.where)
+        if "date" not in grid.columns:
+            raise files.refuse("there is no Date column", grid.where)
+        if not grid.columns & {"winners", "result"}:
+            raise files.refuse("there is no Winner column", grid.where)
+        battles += _battles_of(grid, by_day_and_name, collector)
     if not battles and not collector.problems:
         raise files.refuse("there are no rows under the header", name)
     for battle in battles:
         with collector.at(battle["where"]):
-            if not (results := battle.pop("results")) and scalars.absent(battle.get("winners")):
-                collector.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
-            _work_out_winners(battle, results)
-            armies = {loose(army) for army in battle["armies"]}
-            if not battle.pop("paired", False) and len(armies) > 3:
-                text = (
-                    f"its {len(armies)} armies were taken as one battle. For separate games, name each or its Opponent"
-                )
-                collector.warn(text, battle["where"])
+            _finish(battle, collector)
     return battles
+
+
+def _battles_of(
+    grid: Grid, by_day_and_name: dict[object, list[dict[str, Any]]], collector: Collector
+) -> list[dict[str, Any]]:
+    """Those that begin in this sheet. A row that has no date has that of the row `above`."""
+    day_first = collector.day_first
+    if day_first is None:
+        day_first = order_shown(row.cells["date"] for row in grid.rows if "date" in row.cells)
+    begun: list[dict[str, Any]] = []
+    above: dict[str, Any] | None = None
+    has_had_a_date = False
+    for row in grid.rows:
+        with collector.at(row.where):
+            cells = row.cells
+            if "date" in cells:
+                has_had_a_date = True
+                date = parse_date(cells["date"], day_first, in_file=True)
+            elif above:
+                date = above["date"]
+            elif has_had_a_date:
+                continue  # It belongs to a row whose date could not be read, which has been reported.
+            else:
+                raise InputError("the row has no date")
+            continued = above if "unit" in cells and not cells.keys() & {"date", "battle"} else None
+            title = continued["name"] if continued else scalars.text(cells.get("battle", ""))
+            is_a_whole_game = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
+            games = [] if is_a_whole_game else by_day_and_name.setdefault((date, loose(title)), [])
+            battle = continued if continued and not cells.keys() & {"army", "opponent"} else _game_of(cells, games)
+            if battle is None:
+                battle = {"name": title, "date": date, "where": row.where, "results": {}, "armies": []}
+                begun.append(battle)
+                games.append(battle)
+            above = battle
+            _add_row(battle, cells, row.where)
+    return begun
+
+
+def _finish(battle: dict[str, Any], collector: Collector) -> None:
+    """Turns what its rows said of the result into winners, and drops what only reading them needed."""
+    results, is_paired = battle.pop("results"), battle.pop("paired", False)
+    if not results and scalars.absent(battle.get("winners")):
+        collector.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
+    _work_out_winners(battle, results)
+    armies = {loose(army) for army in battle["armies"]}
+    if not is_paired and len(armies) > 3:
+        text = f"its {len(armies)} armies were taken as one battle. For separate games, name each or its Opponent"
+        collector.warn(text, battle["where"])
 
 
 def _game_of(cells: Mapping[str, object], games: Sequence[dict[str, Any]]) -> dict[str, Any] | None:

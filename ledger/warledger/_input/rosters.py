@@ -153,13 +153,19 @@ def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str
                 _words(guess.name)
             ):
                 doubts.append(f"{child.name} matches no profile by name, and was given that of {guess.name}")
-    if not inside:
-        if own or is_model or _named_for(selection, inherited):
-            return [Found(selection, _best(selection.name, own))]
-        named_for_one = set(_words(selection.name)) & {word for name in selection.weapons for word in _words(name)}
-        if inherited and selection.weapons and not selection.profiles and (selection.points or not named_for_one):
-            doubts.append(f'"{selection.name}" was read as wargear, but it may be a model')
-        return []
+    if inside:
+        return _around(selection, inside, inherited, doubts)
+    if own or is_model or _named_for(selection, inherited):
+        return [Found(selection, _best(selection.name, own))]
+    is_named_for_a_weapon = set(_words(selection.name)) & {word for name in selection.weapons for word in _words(name)}
+    if inherited and selection.weapons and not selection.profiles and (selection.points or not is_named_for_a_weapon):
+        doubts.append(f'"{selection.name}" was read as wargear, but it may be a model')
+    return []
+
+
+def _around(selection: Selection, inside: list[Found], inherited: Sequence[Profile], doubts: list[str]) -> list[Found]:
+    """The models of a selection that has some inside it: those, itself, or both."""
+    own, is_model = selection.bodies, selection.type == "model"
     # A child that is no model may be there only to lend this one its profile.
     lent = all(child.type != "model" and child.count <= selection.count for child, _ in inside)
     if is_model and not own and lent and len(inside) == 1 and not _named_for(selection, inherited):
@@ -176,36 +182,29 @@ def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str
     return inside
 
 
-def _unit(
-    top: Selection, label: str, points: Fraction, where: str, rules: RuleSet, collector: Collector
-) -> dict[str, Any]:
-    doubts: list[str] = []
-    found = _models(top, (), doubts) or [Found(top, None)]
-    every = [selection for selection, _ in found]
-    if top.type == "unit" and every == [top] and top.count == 1:
-        for child in top.children:
-            if child.count > 2 and child.points:
-                doubts.append(
-                    f'it was read as one model, with {child.count} × "{child.name}" as wargear. They may be models'
-                )
-    models: list[dict[str, Any]] = []
-    for selection, profile in found:
-        parts = list(selection.walk(stop=every))
-        count = max(selection.count, 1)
-        stats, others = profile.stats(rules) if profile else ({}, {})
-        if profile is None:
-            doubts.append(f"{selection.name} has no profile in the roster, so it has no stats")
-        armed = [part for part in parts if any(profile.is_weapon for profile in part.profiles)]
-        weapons = [part.name for part in armed if part is not selection]
-        weapons += [profile.name for profile in selection.profiles if profile.is_weapon and profile.name]
-        model: dict[str, Any] = {
-            "name": selection.name,
-            "cost": max(0, sum((part.points for part in parts), Fraction()) // count),
-            "stats": dict.fromkeys(rules.stats) | stats,
-            "other_stats": others,
-            "weapons": list(dict.fromkeys(weapons)),
-            "equipment": [part.name for part in parts if part.item == "equipment" and part not in armed],
-        }
+def _model(found: Found, every: Sequence[Selection], rules: RuleSet) -> dict[str, Any]:
+    """One selection as an army file would give it, less its count. `every` model of its unit has parts of its own."""
+    selection, profile = found
+    parts = list(selection.walk(stop=every))
+    stats, others = profile.stats(rules) if profile else ({}, {})
+    armed = [part for part in parts if any(held.is_weapon for held in part.profiles)]
+    weapons = [part.name for part in armed if part is not selection]
+    weapons += [held.name for held in selection.profiles if held.is_weapon and held.name]
+    return {
+        "name": selection.name,
+        "cost": max(0, sum((part.points for part in parts), Fraction()) // max(selection.count, 1)),
+        "stats": dict.fromkeys(rules.stats) | stats,
+        "other_stats": others,
+        "weapons": list(dict.fromkeys(weapons)),
+        "equipment": [part.name for part in parts if part.item == "equipment" and part not in armed],
+    }
+
+
+def _kinds_of_model(found: Sequence[Found], rules: RuleSet) -> list[dict[str, Any]]:
+    """Models that are alike are counted together. Those that share only a name are numbered."""
+    every, models = [one.selection for one in found], list[dict[str, Any]]()
+    for one in found:
+        model, count = _model(one, every, rules), max(one.selection.count, 1)
         if same := next((other for other in models if all(other[key] == model[key] for key in model)), None):
             same["count"] += count
         else:
@@ -215,6 +214,26 @@ def _unit(
         names[key := name_key(model["name"])] += 1
         if names[key] > 1:
             model["name"] += f" ({names[key]})"
+    return models
+
+
+def _doubts_about(top: Selection, found: Sequence[Found]) -> Iterator[str]:
+    if top.type == "unit" and [one.selection for one in found] == [top] and top.count == 1:
+        for child in top.children:
+            if child.count > 2 and child.points:
+                yield f'it was read as one model, with {child.count} × "{child.name}" as wargear. They may be models'
+    for one in found:
+        if one.profile is None:
+            yield f"{one.selection.name} has no profile in the roster, so it has no stats"
+
+
+def _unit(
+    top: Selection, label: str, points: Fraction, where: str, rules: RuleSet, collector: Collector
+) -> dict[str, Any]:
+    doubts: list[str] = []
+    found = _models(top, (), doubts) or [Found(top, None)]
+    doubts += _doubts_about(top, found)
+    models = _kinds_of_model(found, rules)
     if points.denominator != 1:
         doubts.append(f"its {float(points):g} points were rounded to {round(points)}")
     for doubt in doubts:

@@ -50,7 +50,7 @@ def name_or_id(thing: str | Named) -> str:
     text = thing if isinstance(thing, str) else getattr(thing, "id", None)
     if not isinstance(text, str):
         raise InputError(f"this should be a name or an id, not {'nothing' if thing is None else repr(thing)[:60]}")
-    return str(text)
+    return str.__str__(text)  # The text itself, where an enum's own `str` would give its name.
 
 
 def matching(things: Iterable[N], name: str) -> list[N]:

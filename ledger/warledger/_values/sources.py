@@ -2,7 +2,9 @@
 
 import datetime as dt
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from enum import Enum
+from io import IOBase
 from typing import Any
 
 import msgspec
@@ -59,6 +61,8 @@ def plain_data(value: object) -> Any:
 def _plain(value: Any) -> Any:
     if value is None or type(value) in (str, int, bool, float, File):
         return value
+    if isinstance(value, Enum):
+        return _plain(value.value)
     if isinstance(value, Mapping):
         return FrozenDict({key: _plain(inner) for key, inner in value.items()})
     if isinstance(value, Unit | Army | Battle | Model | Player | Entry):
@@ -73,7 +77,7 @@ def _plain(value: Any) -> Any:
         return os.fspath(value)
     if hasattr(value, "tolist"):  # A number or an array of NumPy's.
         return _plain(value.tolist())
-    if isinstance(value, Collection) and not isinstance(value, str | bytes | bytearray):
+    if isinstance(value, Collection | Iterator) and not isinstance(value, str | bytes | bytearray | IOBase):
         return tuple(map(_plain, value))
     return value
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import Any, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
 from warledger._values.errors import LedgerError
-from warledger._values.history import Point
+from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
 from warledger._values.state import Army, State, Unit
 
@@ -36,8 +36,8 @@ class ReportDraft(Struct, kw_only=True):
     """
 
     live: bool = False
-    amends: int | None = None
-    facts: dict[str, str] = {}
+    amends: Ref | None = None
+    facts: dict[str, str] = field(default_factory=lambda: dict.fromkeys(("name", "date", "points"), ""))
     teams: dict[str, int] = {}
     guests: list[str] = []
     lines: dict[str, DraftLine] = {}
@@ -54,7 +54,7 @@ class ReportDraft(Struct, kw_only=True):
         return cls(live=live, facts={"name": "", "date": _clock.today().isoformat(), "points": str(points or "")})
 
     @classmethod
-    def of(cls, state: State, report: Report, *, amends: int, live: bool = False) -> Self:
+    def of(cls, state: State, report: Report, *, amends: Ref, live: bool = False) -> Self:
         """For correcting a report that `Campaign.sheets` gave. Its wounds with a named target are kept as they are."""
 
         def member(name: str) -> str:
@@ -138,7 +138,7 @@ class ReportDraft(Struct, kw_only=True):
 
         if self.amends:
             played = campaign.refs(order="played")
-            return played[played.index(self.amends) - 1]
+            return played[played.index(campaign.entry(self.amends).ref) - 1]
         battles = campaign.state().battles
         with contextlib.suppress(LedgerError):  # The date may be half typed.
             if battles and (date := parse_date(self.facts["date"])) < battles[-1].date:
@@ -146,7 +146,7 @@ class ReportDraft(Struct, kw_only=True):
         return None
 
     def action(self, state: State) -> actions.Battle | actions.OpenBattle:
-        """Give it to `Campaign.do`, with `amends` if the draft has that."""
+        """Give it to `Campaign.do`, with `amends` if the draft has that. Until the result is picked, it is a draw."""
         names = {army.id: army.name for army in state.armies}
 
         def named(members: Sequence[str]) -> list[str]:

@@ -26,9 +26,10 @@ def dependants(campaign: Campaign, alone: Receipt, cascaded: Receipt) -> tuple[E
 def purchases(campaign: Campaign, unit: Unit) -> tuple[Entry, ...]:
     """The entries in which a unit bought something, and that are not undone, latest first."""
 
-    def is_its_own(batch: Entry) -> bool:
-        buyers = (action.unit for action in campaign.actions(batch.ref) if isinstance(action, actions.Spend))
+    def is_its_own(entry: Entry) -> bool:
+        """An amendment may have given it to another unit, and a batch may only mention this one."""
+        buyers = (action.unit for action in campaign.actions(entry.ref) if isinstance(action, actions.Spend))
         return any(campaign.unit(buyer).id == unit.id for buyer in buyers)
 
     entries = map(campaign.entry, reversed(campaign.refs(unit=unit.id, kind="purchase")))
-    return tuple(entry for entry in entries if not entry.undone and (entry.kind != "batch" or is_its_own(entry)))
+    return tuple(entry for entry in entries if not entry.undone and is_its_own(entry))

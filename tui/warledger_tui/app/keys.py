@@ -51,16 +51,18 @@ class KeysInOrder(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if self._holds and isinstance(event, events.Key | events.Paste | events.MouseDown | events.MouseUp):
             await self.keys_released()
-            await self._catch_up()
+            await self._catch_up()  # The work may have opened a dialog, which this is meant for.
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return
+        # First the focused widget has it. If it comes back up unused, `post_message` keeps it out of the queue.
         bubbled = self._bubbled = []
         try:
             await super().on_event(event)
             await self._catch_up()
         finally:
             self._bubbled = None
+        # Then it goes to the bindings, ahead of the keys that are waiting.
         for key in bubbled:
             await super().on_event(key)
         if bubbled:

@@ -45,7 +45,7 @@ class _WayRound(NamedTuple):
 
 
 WAYS_ROUND = {
-    "force": _WayRound("--force", "To force it, give --force."),
+    "force": _WayRound("--force", "If they really are two battles, give --force."),
     "match": _WayRound("--match", 'Say --match "Old name=New name", or --match "Old name=" for one that is gone.'),
     "day_first": _WayRound("--day-first", "Or give --day-first or --month-first."),
     "points": _WayRound("--points", "Give them as --points N and --kind KIND."),

@@ -60,6 +60,9 @@ def export_rules(run: Run, output: str | None, preset: str | None) -> None:
 @amendable
 def set_rules(run: Run, settings: tuple[str, ...], from_start: bool) -> None:
     """Change values, such as exp.victory=2. "none" unsets one."""
+    while "=" in settings[1:-1]:  # It is as `rules show --values` prints it, with spaces, and is not in quotes.
+        sign = settings.index("=", 1)
+        settings = (*settings[: sign - 1], "".join(settings[sign - 1 : sign + 2]), *settings[sign + 2 :])
     if lone := [setting for setting in settings if not setting.partition("=")[2].strip()]:
         raise warledger.InputError(f'"{lone[0]}" needs a value, as in exp.victory=2')
     run.record(actions.SetRules(dict(setting.split("=", 1) for setting in settings), from_start))

@@ -53,7 +53,7 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
         for breach in profiles.wrong_weapons(context, profile, model.name, after, before):
             context.breach(breach, model.name, unit=unit.id)
     shield = None if action.shield is None else scalars.whole(action.shield, 0, 999)
-    return [ev.UnitEquipped(unit.id, model.id, tuple(added), tuple(removed), shield)]
+    return [ev.UnitEquipped(unit.id, model.id, tuple(map(context.as_first_stored, added)), tuple(removed), shield)]
 
 
 def _remove(

@@ -44,7 +44,7 @@ def check(context: Context, battle: BattleEvents, that_day: Sequence[Earlier], w
     for other, label in that_day:
         if _repeats(battle, other):
             problem = Problem(f"{name} looks like a second report of {label}", where, RULE, option="force")
-            hint = "To correct or add to it, use amend. If they really are two battles, force it."
+            hint = "To correct or add to it, use amend."
             raise Refusal(*context.problems, problem, hint=hint)
         if has_figures and _same_figures(battle, other):
             context.warn(f"{name} has the same date and figures as {label}. Both count", where, RULE)

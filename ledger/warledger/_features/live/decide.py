@@ -123,7 +123,7 @@ DECISIONS = Decisions(
         actions.Lose: ActionType(_lose, ("action",)),
         actions.PickUp: ActionType(_pick_up, ("action",)),
         actions.Attack: ActionType(attacks.resolved, ("action",)),
-        actions.CloseBattle: ActionType(_close, ("closing",)),
+        actions.CloseBattle: ActionType(_close, ("closing",), sums_up_others=True),
     },
     {
         ev.WoundDealt: _back_to_wound,

@@ -28,7 +28,7 @@ def _spend(context: Context, action: actions.Spend) -> list[ev.Event]:
     item = _item(context, what, action)
     ban = gear.banned(context.rules, item, context.faction(unit))
     context.breach(ban, f"{unit.name} cannot buy {item.name}", unit=unit.id)
-    return [ev.ExpSpent(unit.id, item)]
+    return [ev.ExpSpent(unit.id, context.as_first_stored(item))]
 
 
 def _what_it_can_afford(rules: RuleSet, unit: Unit) -> str:

@@ -112,12 +112,18 @@ def _promote(context: Context, action: actions.Promote) -> list[ev.Event]:
             text = f"a survivor may take only weapons, and {weapon.name} is not one"
             raise Refusal(Problem(text, rule=SURVIVOR_RULE))
         context.breach(gear.banned(context.rules, weapon, context.faction(troop)), name, unit=unit)
-    return [ev.SurvivorPromoted(unit, troop.id, model.id, name, books.last_battle, weapons)]
+    return [
+        ev.SurvivorPromoted(
+            unit, troop.id, model.id, name, books.last_battle, tuple(map(context.as_first_stored, weapons))
+        )
+    ]
 
 
 def _why_no_survivor(troop: Unit) -> str:
     if troop.kind != "troop":
         return "it is not a troop"
+    if troop.status == "lone survivor":
+        return "it had none at that point"
     return "more than one of its models is alive" if troop.status == "active" else f"it is {troop.status}"
 
 

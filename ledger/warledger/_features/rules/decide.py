@@ -93,6 +93,8 @@ def _adopt_rules(context: Context, action: actions.AdoptRules) -> list[ev.Event]
     changes: dict[str, Any] = {}
     for data in _affected(context, from_start=action.from_start):
         changes = _joined(changes, difference(data, as_data(rules)))
+    if context.amending and not changes:
+        raise InputError("those are the rules as they were before that change", hint="Undo it instead.")
     _warn_of_changes_to_come(context, changes)
     return [_change(context, changes, from_start=action.from_start)] if changes else []
 

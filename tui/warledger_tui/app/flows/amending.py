@@ -16,7 +16,8 @@ from warledger_tui.app.flows.report.screen import amend_report
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 
-FORMS = {form.action: form for flow in (advancing, upkeep, live, attacks, reference) for form in flow.FORMS}
+WITH_FORMS = (advancing, upkeep, live, attacks, reference)
+FORMS = {form.action: form for flow in WITH_FORMS for form in flow.FORMS}
 
 
 def amend(app: Host, ref: int, unit_name: str = "") -> None:

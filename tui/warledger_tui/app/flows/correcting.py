@@ -1,6 +1,5 @@
 """Undo, redo and accept, and the ways out of a conflict."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -40,9 +39,10 @@ def undo(app: Host, ref: int | None = None) -> None:
     def decide(previews: _Previews) -> None:
         entry, alone, cascaded = previews
         go = partial(record, app, actions.Undo(entry), agreed=alone)
-        heading = re.sub(r"^(Un|Re)did", r"\1do", alone.summary)
+        shown = campaign.entry(entry)
+        heading = f"Undo #{shown.ref}: {campaign.entry(shown.amended_by or shown.ref).summary}"
         moves_several = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
-        is_a_batch = ref is not None and campaign.entry(entry).kind == "batch"
+        is_a_batch = ref is not None and shown.kind == "batch"
         if dependants := views.dependants(campaign, alone, cascaded):
             too = Answer("a", "Undo them all", partial(record, app, actions.Undo(entry, cascade=True), agreed=cascaded))
             app.push_screen(

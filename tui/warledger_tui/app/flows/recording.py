@@ -70,7 +70,7 @@ def record(
     amends: Amending | None = None,
     options: Options | None = None,
     preview: bool = False,
-    seen: bool = False,
+    warnings_seen: bool = False,
     agreed: Receipt | None = None,
     then: Then | None = None,
     failed: Failed | None = None,
@@ -78,13 +78,15 @@ def record(
     """Previews an action, and records it only if it would still do just that.
 
     The preview is shown first if it has conflicts, if another program has written meanwhile, or with `preview`. Give
-    one that the player has `agreed` to already. Warnings pop up afterwards, unless they have been `seen`.
+    one that the player has `agreed` to already. Warnings pop up afterwards, unless they have been seen.
+
+    It goes `previewed`, perhaps `ask`, `attempt`, and then `finish`. A refusal at any step goes to `refused`.
     """
     job = partial(run, app, request, amends, **(options or {}))
 
     def attempt(expected: Receipt, *, shown: bool) -> None:
         for_real = partial(job, by=app.by, expect=expected, confirm=True, upgrade=shown)
-        work(app, "Recording", for_real, partial(finish, told=seen or shown), refused)
+        work(app, "Recording", for_real, partial(finish, was_warned=warnings_seen or shown), refused)
 
     def previewed(receipt: Receipt) -> None:
         if preview or receipt.conflicts or app.has_moved():
@@ -92,16 +94,19 @@ def record(
         else:
             attempt(receipt, shown=False)
 
-    def finish(receipt: Receipt, *, told: bool) -> None:
+    def finish(receipt: Receipt, *, was_warned: bool) -> None:
         app.changed(receipt)
         # What is wrong with the file itself has been said already, when it was found.
         news = [warning for warning in receipt.warnings if warning not in app.campaign.warnings]
-        for warning in () if told else news[:MOST_POP_UPS]:
+        for warning in () if was_warned else news[:MOST_POP_UPS]:
             app.notify(words.safe(warning), severity="warning", markup=False)
         if then:
             then(receipt)
 
     def ask(receipt: Receipt, *, has_moved: bool) -> None:
+        if not receipt.kind:
+            app.push_screen(Ask(receipt.summary, effects(receipt)))
+            return
         go_ahead = partial(attempt, receipt, shown=True)
         if receipt.conflicts:
             answer = Answer("y", "Go ahead, and settle the conflicts later", go_ahead)

@@ -81,7 +81,9 @@ class UnitPage(Page):
             self.heading.update("This unit is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
             self.figures.show(())
         else:
-            which = f"{views.model_name(self.model)} ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
+            which = views.model_name(self.model)
+            if len(unit.models) > 1:
+                which += f" ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
             carries = ", ".join(filter(None, (views.gear(self.model), *unit.abilities)))
             second = " · ".join(filter(None, (which if unit.kind == "troop" else "", carries)))
             self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {views.about(unit)}\n{second}")))
@@ -146,7 +148,8 @@ class UnitPage(Page):
         if unit.next_rank_exp and not unit.gone:
             share = (unit.exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
             bar = Bar(1, 0, share, width=20, color="green", bgcolor="bright_black")
-            parts.append(table(("", "", ""), [("Next", bar, views.next_rank(unit))], tight=True))
+            to_go = f"{views.next_rank(unit)}: {unit.next_rank_exp - unit.exp} to go"
+            parts.append(table(("", "", ""), [("Next", bar, to_go)], tight=True))
         self.career.border_title = f"Career, by battle: fought {unit.battles}, wounds inflicted {unit.wounds}"
         return stack(*parts)
 

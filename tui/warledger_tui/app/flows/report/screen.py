@@ -180,7 +180,7 @@ class ReportScreen(Screen[None]):
                 self._action(),
                 amends=self.amending,
                 preview=bool(self.amending),
-                seen=True,
+                warnings_seen=True,
                 then=self._saved,
             )
 
