@@ -104,7 +104,7 @@ def _grid(
     for done, (number, cells) in enumerate(rows[1:]):
         collector.advance(done, len(rows))
         row, filled = Row(f"{where}, row {number}", {}, {}), _filled(cells)
-        is_a_comment = len(filled) == 1 and str(filled[0]).startswith("#")
+        is_a_comment = len(filled) == 1 and str(filled[0]).startswith(("#", "```"))  # Or a chat's code fence.
         if not filled or is_a_comment:
             continue
         is_a_header = sum(_meaning(cell, recognise) is not None for cell in filled[:4]) >= min(4, len(headings))
