@@ -75,7 +75,11 @@ class World:
         self.bookkeeping: Versions[Bookkeeping] = Versions()
         self.battles: Versions[Battle] = Versions()
         self.notes: Versions[Note] = Versions()
-        self.stores: list[Versions[Any]] = [store for store in vars(self).values() if isinstance(store, Versions)]
+        # Finding these with `vars(self)` would make every attribute of the world slower to reach, and opening by 5%.
+        self.stores: list[Versions[Any]] = [
+            self.titles, self.rule_sets, self.items, self.players, self.armies,
+            self.units, self.bookkeeping, self.battles, self.notes,
+        ]  # fmt: skip
         self.conflicts: list[NotedConflict] = []
         self.slot = first
         self.position = 0
@@ -95,6 +99,7 @@ class World:
         self.rules_have_changed = len(self.rule_sets.log) > 1
         # What these rules have answered already: by rank and faction, and by victory and wounds.
         self.choices: dict[tuple[str, str], list[Choice]] = {}
+        self.ranks_ahead: dict[tuple[tuple[str, ...], int], troops.Ladder] = {}
         self.awards: dict[tuple[bool, int], Award] = {}
 
     def rewind(self, position: int) -> dict[Versions[Any], dict[str, Any]]:

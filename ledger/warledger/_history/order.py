@@ -27,7 +27,7 @@ class Order:
         parents = {parent for record in records for parent in record.after}
         self.absent = parents - self.records.keys()
         self.latest = records[-1].id
-        self.heads = tuple(record.id for record in records if record.id not in parents) or (self.latest,)
+        self.heads = tuple([record.id for record in records if record.id not in parents]) or (self.latest,)
         is_one_chain = len(self.heads) == 1 and len(parents) >= len(records) - 1
         self.forked = not is_one_chain or any(len(record.after) > 1 for record in records)
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -60,6 +61,11 @@ class Model(Struct, frozen=True, gc=False):
         return stat in self.enlisted and self.stats.get(stat) != self.enlisted[stat]
 
 
+@lru_cache(maxsize=256)
+def _standing(rank: str | None, deaths: int) -> str:
+    return rank or (counted(deaths, "death") if deaths else "")
+
+
 class Unit(Struct, frozen=True, gc=False):
     """`exp` is unspent Exp, or a troop's total. `abilities` are HSAs and Special Powers; `powers` the latter alone.
 
@@ -100,7 +106,7 @@ class Unit(Struct, frozen=True, gc=False):
     @property
     def standing(self) -> str:
         """A troop's rank or an individual's deaths, in words."""
-        return self.rank or (counted(self.deaths, "death") if self.deaths else "")
+        return _standing(self.rank, self.deaths)
 
     @property
     def gone(self) -> bool:
@@ -145,9 +151,8 @@ class Unit(Struct, frozen=True, gc=False):
 
 def changed(unit: Unit, **fields: Any) -> Unit:
     """As `replace`, and with what JSON shows of its standing kept up to date."""
-    unit = replace(unit, **fields)
-    standing, gone = unit.standing, unit.gone
-    return unit if (standing, gone) == (unit._standing, unit._gone) else replace(unit, _standing=standing, _gone=gone)
+    standing = _standing(fields.get("rank", unit.rank), fields.get("deaths", unit.deaths))
+    return replace(unit, _standing=standing, _gone=fields.get("status", unit.status) in CAREER_OVER, **fields)
 
 
 class Side(Struct, frozen=True, gc=False):
@@ -205,8 +210,11 @@ class Battle(Struct, frozen=True, gc=False):
 
     def __post_init__(self) -> None:
         # It follows from the rest, and is a field only so that JSON has it.
-        winners = [" & ".join(side.names) for side in self.sides if side.won]
-        others = [" & ".join(side.names) for side in self.sides if not side.won]
+        winners: list[str] = []
+        others: list[str] = []
+        for side in self.sides:
+            is_one_army = len(side.armies) == 1 and not side.guests
+            (winners if side.won else others).append(side.armies[0].name if is_one_army else " & ".join(side.names))
         result = f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
         force_setattr(self, "result", result)
 

@@ -23,12 +23,18 @@ def show_rank(revision: Revision, ranks: tuple[str, ...]) -> None:
     world, unit, name = revision.world, revision.unit, ranks[-1]
     rank = world.rules.troop.rank.get(name)
     exp = rank.exp if rank else unit.rank_exp  # A rule change may have taken its rank off the ladder.
-    next_name, next_rank = next(iter(troops.ahead(world.ladder, ranks, exp)), (None, None))
+    next_name, next_rank = next(iter(_ahead(world, ranks, exp)), (None, None))
     if ranks != world.bookkeeping_of(unit.id).ranks:
         revision.keep_track(ranks=ranks)
     if name != unit.rank:
         revision.mark_value("rank", "troop.rank", name, f"Reached {exp} Exp" if exp else "Every troop starts so")
     revision.set(rank=name, rank_exp=exp, next_rank=next_name, next_rank_exp=next_rank.exp if next_rank else None)
+
+
+def _ahead(world: World, had: tuple[str, ...], exp: int) -> troops.Ladder:
+    if (found := world.ranks_ahead.get((had, exp))) is None:
+        found = world.ranks_ahead[had, exp] = troops.ahead(world.ladder, had, exp)
+    return found
 
 
 def rename_ranks(world: World, new_names: Mapping[str, str]) -> None:
@@ -51,7 +57,7 @@ def climb(revision: Revision) -> None:
     had = world.bookkeeping_of(unit.id).ranks
     if had and world.rules_have_changed:
         show_rank(revision, had)
-    for name, rank in troops.reached(troops.ahead(world.ladder, had, revision.unit.rank_exp), max(0, unit.exp)):
+    for name, rank in troops.reached(_ahead(world, had, revision.unit.rank_exp), max(0, unit.exp)):
         had = (*had, name)
         show_rank(revision, had)
         if rank.bonus:
