@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import datetime as dt
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -89,6 +90,7 @@ class Projection:
 
     def _forget_answers(self) -> None:
         self._state: State | None = None
+        self._days: dict[Key, dt.date] = {}
         self._state_position = END
         self._conflicts: tuple[Conflict, ...] | None = None
         self._created_up_to = min(self._created_up_to, len(self.records))
@@ -163,6 +165,12 @@ class Projection:
 
     def slot_at(self, position: int) -> Slot:
         return self.order.slots[position >> SHIFT]
+
+    def day_of(self, slot: Slot) -> dt.date:
+        """Every figure of a unit asks for the same few."""
+        if (day := self._days.get(slot.key)) is None:
+            day = self._days[slot.key] = self.order.day_of(slot)
+        return day
 
     def record(self, ref: Ref | Entry) -> Record:
         """An entry, by its ref or by its id."""

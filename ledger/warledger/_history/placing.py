@@ -107,11 +107,12 @@ def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
             order.slots += slots
             order.slots_of[entry] = slots
         for slot in slots if entry not in undone else ():
-            if slot.key.phase == BATTLE and slot.begins_battle:
+            if slot.declared.place is BY_ITS_DATE and slot.events:
                 has_new_lists = entry in amended and not same_lists(record.events, slot.events)
                 if slot.key.anchor < seen or has_new_lists:
                     out_of_turn.append(slot)
-                seen = max(seen, slot.key.anchor)
+                if slot.key.anchor > seen:
+                    seen = slot.key.anchor
             elif entry in amended and slot.key.phase == AFTER:
                 out_of_turn.append(slot)  # It may now name a unit, army or player that came after it.
         if aliases and _repeats_another_copy(order, record):

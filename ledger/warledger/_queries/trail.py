@@ -11,7 +11,7 @@ from warledger._engine.summary import describe
 from warledger._engine.versions import Mark
 from warledger._engine.world import SHIFT
 from warledger._history.conflicts import Acceptance
-from warledger._history.slots import Slot
+from warledger._history.slots import BATTLE, CLOSING, Slot
 from warledger._values.history import Milestone, Step
 from warledger._values.names import unknown
 from warledger._values.state import Battle, Model, Unit
@@ -56,7 +56,7 @@ class _Placed(Struct):
 
 def _battle(projection: Projection, slot: Slot) -> Battle | None:
     """The one that a slot is in."""
-    if not slot.key.is_in_battle:
+    if slot.key.phase not in (BATTLE, CLOSING):
         return None
     return projection.world.battles.now.get(slot.declared.battle_of(slot.lead) or "")
 
@@ -72,11 +72,11 @@ def _step(
     text: str,
 ) -> Step:
     order = projection.order
-    amendment = order.corrections.amended.get(projection.records[ref - 1].id)
+    amendment = order.corrections.amended.get(slot.id if ref == slot.ref else projection.records[ref - 1].id)
     amended_by = order.refs[amendment.id] if amendment else None
     if battle:
         return Step(ref, rule, change, value, text, battle.name, amended_by, battle.date, battle.id)
-    return Step(ref, rule, change, value, text, None, amended_by, order.day_of(slot))
+    return Step(ref, rule, change, value, text, None, amended_by, projection.day_of(slot))
 
 
 def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_Placed]:
@@ -149,7 +149,7 @@ def trail(projection: Projection, unit: Unit, model: Model, figure: str, before:
         steps.append(_step(projection, slot, battle, ref, mark.rule, change, value, text))
     if not steps:
         first = projection.slot_at(projection.world.units.first_position(unit.id))
-        return (Step(first.ref, "enlisted", None, None, "It has none", date=projection.order.day_of(first)),)
+        return (Step(first.ref, "enlisted", None, None, "It has none", date=projection.day_of(first)),)
     return tuple(steps)
 
 
@@ -177,4 +177,4 @@ def career(projection: Projection, unit: Unit, before: int) -> tuple[Milestone, 
 def _between_battles(
     projection: Projection, slot: Slot, unit: Unit, kind: Literal["enlisted", "promoted", "since"]
 ) -> Milestone:
-    return Milestone(slot.ref, kind.capitalize(), projection.order.day_of(slot), unit.exp, unit.cost, kind)
+    return Milestone(slot.ref, kind.capitalize(), projection.day_of(slot), unit.exp, unit.cost, kind)
