@@ -74,7 +74,7 @@ async def type_in(player, text):
 @step
 async def command(player, title):
     """As if from the palette."""
-    (found,) = (one for one in commands.available(in_campaign=player.app.is_open) if one.title == title)
+    (found,) = (one for one in commands.available(player.app.rules) if one.title == title)
     player.app.call_later(player.app.safely, functools.partial(found.run, player.app))
     await player.settle()
 

@@ -119,6 +119,17 @@ def spend_dated(turn):
     return turn.purchase(turn.campaign.state(date), date=date)
 
 
+def spend_beside_a_battle(turn):
+    battle, side = turn.one_of(turn.state.battles), turn.dice.choice(["before", "after"])
+    return battle and turn.purchase(turn.campaign.state(battle.date), **{side: battle.id})
+
+
+def ruling_beside_a_battle(turn):
+    battle, side = turn.one_of(turn.state.battles), turn.dice.choice(["before", "after"])
+    line = battle and turn.one_of(line for line in battle.units if not turn.state.unit(line.unit.id).gone)
+    return line and action("ruling", line.unit.id, "exp", 2, "Forgotten", **{side: battle.id})
+
+
 def spend_waived(turn):
     buyer = turn.unit(lambda unit: unit.kind != "troop" and unit.status == "active")
     return buyer and action("spend", buyer.id, "W", waive="A gift")
@@ -344,7 +355,7 @@ def note_with_a_key(turn):
 # What a campaign that had been played without one of them would simply lack.
 PLAIN = (battle, battle, spend, choose, promote, ruling, rules_from_now, enlist)
 PLAY = (battle, shared_battle, late_battle, battle_before_enlisting, open_live, ruling, shared_ruling, note)
-ADVANCES = (spend, spend_dated, spend_waived, choose, promote)
+ADVANCES = (spend, spend_dated, spend_beside_a_battle, ruling_beside_a_battle, spend_waived, choose, promote)
 LIVE = (wound, close_live)
 UPKEEP = (enlist, raise_army, hand_over, rename, retire, equip, give_up)
 RULES = (rules_from_now, rules_from_the_start, rules_from_a_past_day, rules_from_a_coming_day, ranks)

@@ -18,6 +18,7 @@ from warledger._engine.changes import diff
 from warledger._features.battles.lists import Muster
 from warledger._file.folders import campaigns
 from warledger._file.lines import schema
+from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._queries.search import ENTRY_KINDS
 from warledger._queries.standings import HeadToHead, Honour, Standing, Standings, standings
@@ -33,7 +34,20 @@ from warledger._values.errors import (
     WouldConflict,
     WouldUpgrade,
 )
-from warledger._values.history import Change, Conflict, Entry, Milestone, Offer, Part, Point, Receipt, Ref, Step, Task
+from warledger._values.history import (
+    Change,
+    Conflict,
+    Correction,
+    Entry,
+    Milestone,
+    Offer,
+    Part,
+    Point,
+    Receipt,
+    Ref,
+    Step,
+    Task,
+)
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
@@ -54,6 +68,7 @@ __all__ = [
     "Checkup",
     "Choice",
     "Conflict",
+    "Correction",
     "DamagedLedger",
     "Entry",
     "EntryKind",
@@ -61,6 +76,7 @@ __all__ = [
     "Fielded",
     "File",
     "FileSource",
+    "Finding",
     "HeadToHead",
     "Honour",
     "InputError",

@@ -142,12 +142,16 @@ class Battle(_Action, frozen=True):
 
 
 class Spend(_Action, frozen=True):
-    """Buys +1 of a stat, or an item. One that is not in the catalogue needs its `points` and `kind`."""
+    """Buys +1 of a stat, or an item. One that is not in the catalogue needs its `points` and `kind`.
+
+    `shield` is the item's parry bonus, in place of the catalogue's.
+    """
 
     unit: str
     what: str
     points: int | None = None
     kind: Literal["equipment", "hsa"] | None = None
+    shield: int | None = None
 
 
 class Choose(_Action, frozen=True):
@@ -291,11 +295,13 @@ class Accept(_Action, frozen=True):
     """Lets an entry's conflicts stand. They open again if they get worse.
 
     What two copies both recorded then still counts once. `distinct` says that they differ, so that both count.
+    It accepts a doubt about a report too: where the entry has several battles, that of one `battle`, or else all.
     """
 
     ref: Ref
     reason: str
     distinct: bool = False
+    battle: str | None = None
 
 
 class AcceptLoss(_Action, frozen=True):

@@ -93,7 +93,10 @@ class _Event(_Part, frozen=True, tag_field="type"):
 
 
 class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One kind of model in a unit, as enlisted. `advances` are those of an opening balance."""
+    """One kind of model in a unit, as enlisted. `advances` are those of an opening balance.
+
+    `shields` has the parry bonus of each item of its that has one.
+    """
 
     model: _Id
     name: Name
@@ -106,6 +109,7 @@ class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     specialist: bool = False
     profile: Label = ""
     advances: Mapping[Name, Count] = FrozenDict()
+    shields: Mapping[Name, Count] = FrozenDict()
 
 
 class Opening(_Part, frozen=True):

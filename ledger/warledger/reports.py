@@ -1,19 +1,21 @@
 """Pages to print, a club's site, exports and starter files. Each function returns text, except `save` and `site`."""
 
 from warledger._output.exports import export, to_toml
-from warledger._output.pages import army_list, cards, rules_page, tally_sheet
+from warledger._output.pages import army_list, audit_sheet, cards, rules_page, tally_sheet
 from warledger._output.saving import save
 from warledger._output.site import site
 from warledger._output.starters import starter
-from warledger._output.words import glossary, rule_values
+from warledger._output.words import glossary, rule, rule_values
 from warledger_rules.rulebook import Rule, rulebook
 
 __all__ = [
     "Rule",
     "army_list",
+    "audit_sheet",
     "cards",
     "export",
     "glossary",
+    "rule",
     "rule_values",
     "rulebook",
     "rules_page",

@@ -104,6 +104,7 @@ def sketch(models: str, weapons: str, *, kind: str = "shooting") -> Attack:
 
     After a model's name: 3+ armour, 5++ invulnerable, 4+c cover, W2, T4, H3 (three are under the marker), and
     @Name for each striker that it touches. After a weapon's: AP4, S8, I4, 3+ to wound, and `character`.
+    A character's number is of its hits if `hits` follows.
     """
     return read_attack({"kind": kind, "model": shorthand.models(models), "weapon": shorthand.weapons(weapons)})
 
@@ -156,12 +157,23 @@ def odds(attack: AttackSource, *, rules: RuleSet | None = None) -> Odds:
 
 
 def charge(
-    distance: float, *, rolls: Sequence[int] = (), seed: int | None = None, rules: RuleSet | None = None
+    distance: float,
+    *,
+    rolls: Sequence[int] = (),
+    seed: int | None = None,
+    rules: RuleSet | None = None,
+    difficult: bool = False,
 ) -> Charge:
-    """Whether a charge reaches, and how far the unit may move if it does not."""
+    """Whether a charge reaches, and how far the unit may move if it does not.
+
+    Through `difficult` terrain it has one die more, which is also how `rolls` tell that it is.
+    """
     section, chance, rolls = _section(rules, Assault), random.Random(seed), plain_data(rolls)
+    dice_needed = section.charge_dice + 1 if difficult else section.charge_dice
+    if difficult and rolls and len(rolls) != dice_needed:
+        raise InputError(f"a charge through difficult terrain takes {dice_needed} dice, not {len(rolls)}")
     if seed is not None and not rolls:
-        rolls = [int(chance.random() * 6) + 1 for _ in range(section.charge_dice)]
+        rolls = [int(chance.random() * 6) + 1 for _ in range(dice_needed)]
     with _at_the_table():
         _resolve.check_dice(rolls)
         return assault.charge(section, distance, rolls)

@@ -5,12 +5,14 @@ Wording may improve between releases, so show it and do not parse it.
 All text here is plain. It holds names as players typed them, so a front end must escape it for wherever it is drawn.
 """
 
-from warledger._views.battles import Moment, latest_in, replay
+from warledger._queries.items import details as item_details
+from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
-from warledger._views.sheets import Fact, FigureRow, TrailRow, facts, figure_rows, trail_rows
+from warledger._views.sheets import Fact, FigureRow, TrailRow, facts, figure_rows, has_exp, rule_of, trail_rows
 from warledger._views.undoing import dependants, previewed_entry, purchases
 from warledger._views.words import (
     about,
+    battles_touched,
     change_lines,
     effects,
     entry_marks,
@@ -33,6 +35,8 @@ __all__ = [
     "ReportDraft",
     "TrailRow",
     "about",
+    "as_played",
+    "battles_touched",
     "change_lines",
     "dependants",
     "effects",
@@ -41,8 +45,10 @@ __all__ = [
     "facts",
     "figure_rows",
     "gear",
+    "has_exp",
     "headline",
     "health",
+    "item_details",
     "latest_in",
     "losses",
     "model_name",
@@ -50,6 +56,7 @@ __all__ = [
     "previewed_entry",
     "purchases",
     "replay",
+    "rule_of",
     "shown",
     "stat",
     "trail_rows",

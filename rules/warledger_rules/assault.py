@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warledger_rules.attack import Figure, Purpose, Table, Weapon, best_save
+from warledger_rules.attack import Figure, Purpose, Table, Weapon, best_save, needed_to_wound
 from warledger_rules.combat import Impossible
 from warledger_rules.ruleset import Assault
 from warledger_rules.values import among, listed
@@ -21,18 +21,22 @@ class Charge(Struct, frozen=True):
 
 
 def charge(rules: Assault, distance: float, rolls: Sequence[int]) -> Charge:
-    if len(rolls) != rules.charge_dice:
-        raise Impossible(f"a charge takes {rules.charge_dice} dice, not {len(rolls)}")
+    """One die more than usual is a charge through difficult terrain, where the highest does not count."""
+    usual = rules.charge_dice
+    if len(rolls) not in (usual, usual + 1):
+        raise Impossible(f"a charge takes {usual} dice, or {usual + 1} through difficult terrain, not {len(rolls)}")
     if not 0 <= distance <= 1000:
         raise Impossible(f"the distance must be from 0 to 1000 inches, not {distance:g}")
-    total = sum(rolls)
+    counting, working = list(rolls), []
+    if len(rolls) > usual:
+        counting.remove(max(rolls))
+        working.append(f"Through difficult terrain the lowest {usual} count, so the {max(rolls)} does not")
+    total = sum(counting)
     reached = total >= distance
     short = f'It falls short, but may still advance up to {total}" as chargers do (assault.failed-charge)'
-    working = (
-        f'{" + ".join(map(str, rolls))} = {total} against {distance:g}"',
-        "It charges home" if reached else short,
-    )
-    return Charge(reached, total, tuple(rolls), working)
+    working.append(f'{" + ".join(map(str, counting))} = {total} against {distance:g}"')
+    working.append("It charges home" if reached else short)
+    return Charge(reached, total, tuple(rolls), tuple(working))
 
 
 def fight(table: Table, rules: Assault, figures: Sequence[Figure], strikers: Sequence[Weapon]) -> None:
@@ -58,13 +62,13 @@ def _touching(figures: Sequence[Figure], strikers: Sequence[Weapon]) -> list[Fig
 
 
 def _character(table: Table, figures: Sequence[Figure], striker: Weapon) -> int:
-    """Places a character's wounds where it likes. Returns those that outlast the models touching it."""
-    wounds = striker.wounds or 0
-    while wounds and (options := _touching(figures, [striker])):
-        figure = _pick(table, f"Where does {striker.name} put its next wound?", options, "assault.characters")
+    """Places a character's hits or wounds where it likes. Returns those that outlast the models touching it."""
+    left, blow = (striker.wounds or 0, "wound") if striker.hits is None else (striker.hits, "hit")
+    while left and (options := _touching(figures, [striker])):
+        figure = _pick(table, f"Where does {striker.name} put its next {blow}?", options, "assault.characters")
         _wound(table, figure, striker, 1, "assault.characters")
-        wounds -= 1
-    return wounds
+        left -= 1
+    return left
 
 
 def _allocate(
@@ -96,5 +100,19 @@ def _pick(table: Table, text: str, options: Sequence[Figure], rule: str) -> Figu
 
 
 def _wound(table: Table, figure: Figure, weapon: Weapon, lap: int, rule: str) -> None:
+    if weapon.hits is not None and not _hit_wounds(table, figure, weapon, lap, rule):
+        return
     (roll,) = table.roll(1, best_save(figure, weapon), Purpose("save", f"for {figure.label} ({weapon.name})"))
     table.suffer(figure, weapon, lap, roll, rule)
+
+
+def _hit_wounds(table: Table, figure: Figure, weapon: Weapon, lap: int, rule: str) -> bool:
+    need = needed_to_wound(weapon, figure.target)
+    if need is None:
+        raise Impossible(
+            f"the hits of {weapon.name} need its `to_wound`, or its `strength` and {figure.target.name}'s `toughness`"
+        )
+    (roll,) = table.roll(1, need if need <= 6 else None, Purpose("roll", f"to wound {figure.label} ({weapon.name})"))
+    if roll is None or roll < need:
+        table.note(figure, weapon, lap, need if need <= 6 else None, roll, "unharmed", 0, rule)
+    return roll is not None and roll >= need

@@ -34,7 +34,10 @@ class Target(Struct, frozen=True, omit_defaults=True):
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True):
-    """A group of like wounds. In an assault it is one striker's, at its Initiative."""
+    """A group of like wounds. In an assault it is one striker's, at its Initiative.
+
+    A character may give its `hits` instead. Each is placed, and then rolled to wound against that model.
+    """
 
     name: Name
     wounds: Tally | None = None
@@ -44,6 +47,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     to_wound: Need | None = None
     initiative: Tally | None = None
     character: bool = False
+    hits: Tally | None = None
 
 
 class Attack(Struct, frozen=True, omit_defaults=True, rename={"models": "model", "weapons": "weapon"}):
@@ -133,6 +137,16 @@ def best_save(figure: Figure, weapon: Weapon) -> int | None:
         armour = None
     saves = [armour, figure.target.invulnerable, None if weapon.ignores_cover else figure.cover]
     return min((max(save, 2) for save in saves if save is not None and save <= 6), default=None)
+
+
+def needed_to_wound(weapon: Weapon, target: Target) -> int | None:
+    """By the base game's chart of Strength against Toughness, where 7 cannot be rolled. None if either is unknown."""
+    if weapon.to_wound is not None:
+        return max(weapon.to_wound, 2)
+    if weapon.strength is None or target.toughness is None:
+        return None
+    tougher_by = target.toughness - weapon.strength
+    return 6 if tougher_by == 3 else min(7, max(2, 4 + tougher_by))
 
 
 def kills_outright(rules: Shooting, target: Target, weapon: Weapon) -> bool:

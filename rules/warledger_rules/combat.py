@@ -127,10 +127,12 @@ def shotgun(rules: Combat, mode: str, current: str | None, damage: int) -> Shotg
     change += " (combat.shotgun-mode)"
     if mode == "slugs":
         effect = f'{rules.slug_damage:+} Damage, {rules.slug_range:g}" range and no template (combat.slugs)'
-        working = (change, effect, "An aiming bonus lasts for one shot")
+        result = [f"Damage {damage} becomes {damage + rules.slug_damage}"] if damage else []
+        working = (change, effect, *result, "An aiming bonus lasts for one shot")
         return ShotgunMode(mode, actions, damage + rules.slug_damage, rules.slug_range, False, working)
     effect = f'The {mode} template, {rules.templates[mode]:g}" long (a size for the club to check)'
-    return ShotgunMode(mode, actions, damage, rules.templates[mode], True, (change, effect))
+    unchanged = [f"Damage stays {damage}"] if damage else []
+    return ShotgunMode(mode, actions, damage, rules.templates[mode], True, (change, effect, *unchanged))
 
 
 def extra_cover(rules: Combat, *, ducked: bool, same_side: bool) -> Sight:

@@ -23,6 +23,11 @@ def wounds_that_count(rules: RuleSet, count: int, *, left: int | None, ignored: 
     return count if left is None else min(count, left)
 
 
+def most_wounds_taken(full: int, count: int, dead: int) -> int:
+    """By `count` like models that have `full` Wounds each. One that lived has at least one left."""
+    return dead * full + (count - dead) * (full - 1)
+
+
 def full_wounds(rules: RuleSet, stats: Mapping[str, Stat]) -> int:
     """How many wounds it takes to kill a model."""
     for stat, about in rules.stats.items():

@@ -48,11 +48,30 @@ def locked(rules: RuleSet, kind: UnitKind, *, veteran: bool) -> Breach | None:
     return None
 
 
+def parry_bonus(shields: Iterable[int]) -> int:
+    """A model parries with one shield at a time, so its best counts."""
+    return max(shields, default=0)
+
+
+def pool_in_words(rules: RuleSet, units: Iterable[tuple[UnitKind, bool, int]]) -> str:
+    """What a list takes from the Special Equipment pool, or nothing under rules that have none."""
+    if rules.gear.pool is None and not rules.gear.locked:
+        return ""
+    fresh = _drawing_on_the_pool(units)
+    if rules.gear.pool is None:
+        return f"Special Equipment pool: {sum(fresh)} taken. Its size is not set, so it is not checked (setting gear.pool)."
+    return f"Special Equipment pool: {sum(fresh)} taken of {rules.gear.pool * len(fresh)}."
+
+
+def _drawing_on_the_pool(units: Iterable[tuple[UnitKind, bool, int]]) -> list[int]:
+    return [pieces for kind, veteran, pieces in units if kind == "individual" and not veteran]
+
+
 def over_pool(rules: RuleSet, army: str, units: Iterable[tuple[UnitKind, bool, int]]) -> Breach | None:
     """Takes each unit as (kind, veteran, pieces held). Only fresh individuals add to the pool or draw on it."""
     if rules.gear.pool is None:
         return None
-    fresh = [pieces for kind, veteran, pieces in units if kind == "individual" and not veteran]
+    fresh = _drawing_on_the_pool(units)
     size = rules.gear.pool * len(fresh)
     if sum(fresh) > size:
         return Breach("gear.pool", f"{army} takes {sum(fresh)} Special Equipment from a pool of {size}")
@@ -98,6 +117,15 @@ def unlisted_weapons(
             text = f"{weapon.name} is not in its description, which has {listed((w.name for w in described), 'and')}"
             breaches.append(Breach("club.listed-weapons", text))
     return breaches
+
+
+def by_tags_alone(rules: RuleSet, before: Sequence[Item], after: Sequence[Item], *, sergeant: bool) -> list[Breach]:
+    """For a model with no description: the two options that its old and new weapons are enough to check."""
+    found = unlisted_weapons(rules, before, after, sergeant=sergeant)
+    gave_up_a_rifle = any(is_a(old, "assault rifle") and old not in after for old in before)
+    kept_a_blade = any((is_a(old, "sidearm") or is_a(old, "sword")) and old in after for old in before)
+    is_certain = {"gear.sergeant-shotgun": gave_up_a_rifle and not sergeant, "gear.sidearm-or-sword": kept_a_blade}
+    return [breach for breach in found if is_certain.get(breach.rule)]
 
 
 def missing_weapons(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from warledger_rules import area, assault, shooting
-from warledger_rules.attack import Attack, Purpose, Question, Remaining, Resolution, Table, line_up
+from warledger_rules.attack import Attack, Purpose, Question, Remaining, Resolution, Table, Weapon, line_up
 from warledger_rules.combat import Impossible
 from warledger_rules.ruleset import Area, Assault, Shooting
 from warledger_rules.values import among, counted, listed
@@ -72,15 +72,27 @@ def check_dice(rolls: Sequence[int]) -> None:
             raise Impossible(f"die {index} is {roll}, but a D6 shows 1 to 6")
 
 
+def _check_hits(attack: Attack, weapon: Weapon) -> None:
+    if attack.kind != "assault" or not weapon.character:
+        raise Impossible(
+            f"only a character in an assault gives `hits`. Roll to wound, and give the `wounds` of {weapon.name}"
+        )
+    if weapon.wounds is not None:
+        raise Impossible(f"{weapon.name} has `hits` or `wounds`, not both")
+
+
 def check_attack(attack: Attack) -> None:
     if not attack.models or not attack.weapons:
         raise Impossible(f"the attack has no [[{'weapon' if attack.models else 'model'}]]")
     if sum(target.count for target in attack.models) > MOST_MODELS:
         raise Impossible(f"an attack can have at most {MOST_MODELS} models")
-    if sum(weapon.wounds or 1 for weapon in attack.weapons) > MOST_WOUNDS:
+    if sum(weapon.wounds or weapon.hits or 1 for weapon in attack.weapons) > MOST_WOUNDS:
         raise Impossible(f"an attack can have at most {MOST_WOUNDS} wounds")
     is_area = attack.kind not in ("shooting", "assault")
     for weapon in attack.weapons:
+        if weapon.hits is not None:
+            _check_hits(attack, weapon)
+            continue
         if is_area and weapon.wounds is not None:
             raise Impossible(f"a {attack.kind} hits each covered model once, so {weapon.name} takes no `wounds`")
         if not is_area and weapon.wounds is None:
@@ -112,7 +124,8 @@ def resolve(
     if fast and not rules.shooting.fast_dice:
         raise Impossible("this club does not use Fast Dice (shooting.fast-dice)")
     wounds = sum(weapon.wounds or 0 for weapon in attack.weapons)
-    die_for_each_wound = not as_asked and 0 < len(rolls) == wounds
+    has_hits = any(weapon.hits is not None for weapon in attack.weapons)
+    die_for_each_wound = not as_asked and not has_hits and 0 < len(rolls) == wounds
     players = _Players(rolls, attack.choices, more, die_for_each_wound)
     table = Table(rules.shooting, players.roll, players.choose)
     figures = line_up(attack.models)

@@ -19,6 +19,26 @@ class Rule(Struct, frozen=True):
 
 
 Clause = tuple[str, ...]
+_DOUBTS = {
+    False: "A report with more wounds than the enemy's losses allow is a doubt, until it is amended or accepted "
+    "(setting club.no-losses).",
+    True: "The club does not record losses, so only an audit lists a report with more wounds than the enemy had "
+    "(setting club.no-losses).",
+}
+# Warledger's own, which hold under any house rules.
+_OWN = {
+    "enlisted": "A unit begins with the figures that it was enlisted with.",
+    "opening-balance": "A unit from another campaign brings its Exp, deaths and advances, which are taken on trust.",
+    "ruling": "An organiser may move a unit's Exp, its cost or a stat, for a reason that is kept.",
+    "unit.status": "A unit that is retired or in an open battle cannot fight or spend, and a unit fights only for its own army.",
+    "battle.losses": "A unit cannot lose models that it does not have, and its losses match its wounds.",
+    "battle.duplicate": "A battle is reported once.",
+    "history.missing": "What an entry is about must exist at its place in the order of play.",
+    "history.names": "No two armies share a name, nor two units of one army.",
+    "history.merge": "A battle or enlistment that two copies both recorded counts once.",
+    "history.repeat": "Anything else that two copies both recorded may have happened only once.",
+}
+OWN_RULES = tuple(Rule("Warledger's own", rule, text) for rule, text in _OWN.items())
 
 
 def rulebook(rules: RuleSet) -> tuple[Rule, ...]:
@@ -55,7 +75,8 @@ def _earning(rules: RuleSet) -> Iterator[Clause]:
             "exp.wound",
             f"Each wound inflicted earns {exp.wound}, unless the target ignored it.",
             f"Friendly fire earns {'too' if exp.friendly_wounds else 'nothing'} (setting exp.friendly-wounds).",
-            "A target yields no more than the Wounds that it had.",
+            "A wound with a named target counts only while that target has Wounds left. Other wounds are taken as reported.",
+            _DOUBTS[rules.club.no_losses],
         )
 
 
@@ -182,7 +203,8 @@ def _club(rules: RuleSet) -> Iterator[Clause]:
         yield (
             "club.listed-weapons",
             "Apart from the options above, a model carries what its description lists.",
-            "This is checked where the catalogue lists a profile's weapons.",
+            "This is checked where the catalogue lists a profile's weapons. "
+            "Otherwise a refit is checked by the weapons' tags for those two options, and says that the rest was not.",
         )
     if club.no_mortars:
         yield "club.no-mortars", "Mortars are not used."
@@ -202,6 +224,7 @@ def _combat(combat: Combat) -> Iterator[Clause]:
         "combat.def",
         f"{name} replaces the parry roll, and a shield's bonus improves it. A model that may not parry has none.",
         f"Roll a d{combat.die} at or under your {close} plus the defender's {name}.",
+        "An item's parry bonus counts while it is held. Of several shields, the best counts.",
         f"{name} is {table}. The original table is lost, and the default is a reconstruction (setting combat.def).",
     )
     yield "combat.sidearm", f"A sidearm's owner picks {missile} or {close} in close combat."
@@ -283,7 +306,8 @@ def _assault(assault: Assault) -> Iterator[Clause]:
     yield (
         "assault.failed-charge",
         "A unit whose charge falls short may still move up to its roll, as chargers move.",
-        f"The roll is {assault.charge_dice}D6, and an exact roll reaches.",
+        f"The roll is {assault.charge_dice}D6, and an exact roll reaches. "
+        "Through difficult terrain it has one die more, and the highest does not count.",
     )
     yield (
         "assault.allocation",
@@ -294,4 +318,5 @@ def _assault(assault: Assault) -> Iterator[Clause]:
         "assault.characters",
         "A character picks its victims among those touching it, for as long as any remain.",
         "Warledger asks for each choice, checks it and records it.",
+        "Each hit is placed, rolled to wound against that model and saved against, before the next.",
     )

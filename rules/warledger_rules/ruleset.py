@@ -103,6 +103,7 @@ class Club(Section, frozen=True):
     format: Prose = ""
     battle_size: BattleSize | None = None
     handicap: Mapping[Name, Percent] = FrozenDict()
+    no_losses: bool = False
 
 
 class DefRow(Section, frozen=True):

@@ -82,7 +82,10 @@ class Breach(Struct, frozen=True):
 
 
 class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A catalogue entry. Only a profile has `stats`, a `faction` and the `weapons` of its description."""
+    """A catalogue entry. Only a profile has `stats`, a `faction` and the `weapons` of its description.
+
+    `shield` is a parry bonus, which counts while it is held. `range`, `damage` and `text` are only shown.
+    """
 
     name: Name
     kind: ItemKind
@@ -91,6 +94,10 @@ class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     stats: Mapping[Name, Stat] = FrozenDict()
     faction: Label = ""
     weapons: tuple[Name, ...] = ()
+    shield: Tally = 0
+    range: Label = ""
+    damage: Label = ""
+    text: Prose = ""
 
 
 class Choice(Value, frozen=True):

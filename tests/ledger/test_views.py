@@ -42,7 +42,8 @@ def test_a_draft_of_a_report_says_the_same_until_it_is_changed():
     aimed = [{"by": "Hero", "target": "Foe", "count": 2}]
     ref = campaign.battle(report(campaign, {"name": "Hero", "ignored": 1}, "Foe", wound=aimed, guests=["Visitor"])).ref
     draft = views.ReportDraft.of(campaign.state(), *campaign.sheets(ref), amends=ref)
-    assert draft.lines[campaign.unit("Hero").id] == views.DraftLine(ignored=1, aimed=2)
+    unit = campaign.unit("Hero").id
+    assert (draft.lines[unit], draft.aimed_by(unit)) == (views.DraftLine(ignored=1), 2)
     assert not campaign.do(draft.action(campaign.state()), amends=ref).recorded
     draft.leave("Visitor")
     campaign.do(draft.action(campaign.state()), amends=ref)

@@ -41,7 +41,9 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
         club.accept_loss("It was only a note")
     assert set(formats(club)) == {1}
     theirs = older.call(club.path, "state()")
-    assert (theirs["units"], theirs["rules"]) == (as_1_0_0_shows(club.state().units), plain(club.state().rules))
+    rules = plain(club.state().rules)
+    assert rules["club"].pop("no-losses") is False  # It has no such setting.
+    assert (theirs["units"], theirs["rules"]) == (as_1_0_0_shows(club.state().units), rules)
     assert older.call(club.path, "log()")[-1]["kind"] == "acceptance"
     assert older.call(club.path, "note('From the old laptop')")["recorded"]
     assert club.state().notes[-1].text == "From the old laptop"

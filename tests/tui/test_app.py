@@ -139,7 +139,7 @@ SEVEN_BATTLES = [
         tally("Scorpion", 1),
         tick("Line Alpha"),
     ),
-    [page("Roster"), select("Grim"), SPEND, pick("+1 MW")],
+    [page("Roster"), select("Grim"), SPEND, pick("+1 MW"), BACK],
     report(
         "Last Gate",
         "2026-04-18",
@@ -232,7 +232,7 @@ def test_amending_a_battle_and_accepting_its_conflict(club):
 @pytest.mark.parametrize(
     ("action", "steps", "amended"),
     [
-        (actions.Spend("Grim", "CC"), [fill("Buys", "LD"), SAVE], actions.Spend("Grim", "LD")),
+        (actions.Spend("Grim", "CC"), [pick("+1 LD"), SAVE], actions.Spend("Grim", "LD")),
         (actions.Ruling("Grim", "A", 1, "Scar"), [fill("Change", "2"), SAVE], actions.Ruling("Grim", "A", 2, "Scar")),
         (actions.Rename("Grim", "Grym"), [fill("New name", "Grum"), SAVE], actions.Rename("Grum", "Grum")),
         (actions.Rename(IRON, "Tin", "army"), [fill("New name", "Zinc"), SAVE], actions.Rename("Zinc", "Zinc", "army")),

@@ -283,3 +283,23 @@ def test_advice_can_be_pasted_whichever_campaign_is_the_usual_one(club):
     advice = next(line for line in run("todo -c 'the other.jsonl'").stdout.splitlines() if "warledger undo" in line)
     run(advice.replace("warledger", "", 1))
     assert (len(club), other.entry(len(other)).kind) == (14, "undo")
+
+
+def test_settling_an_argument(club):
+    bought = data("spend Grim LD --by Red")["ref"]
+    amended = data(f'spend Grim CC --amend {bought} --by Blue --note "He meant CC"')["ref"]
+    gone = data("why Grim LD --all")[-1]
+    assert (gone["ref"], gone["by"], gone["counts"]) == (bought, "Red", False)
+    assert "He meant CC" in run("why Grim LD --all").stdout
+    assert "1 more step" in run("why Grim LD").stdout
+    assert "He meant CC" not in run("why Grim LD").stdout
+    ruled = data(f"ruling Grim exp +3 --reason Painted --before {REF[7]}")["ref"]
+    assert [step["ref"] for step in data("why Grim exp")].index(ruled) < [
+        step["ref"] for step in data("why Grim exp")
+    ].index(REF[7])
+    found = {(one["kind"], one["ref"]) for one in data("audit Grim")}
+    assert {("correction", amended), ("ruling", ruled), ("back-dated", ruled)} <= found
+    run("audit -o audit.html")
+    assert "Painted" in Path("audit.html").read_text("utf-8")
+    assert "earns 1" in run("rules show exp.wound").stdout
+    assert "exp.wound" in run("rules show exp.wond", 1).output

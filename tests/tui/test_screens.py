@@ -23,7 +23,19 @@ from player import (
 from warledger_tui.app.flows import commands
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
-KEYS = [*"1234567abcdefimnopstuvwxy0", "space", "slash", "tab", "home", "end", "pagedown", "f1", "ctrl+y", "ctrl+g"]
+KEYS = [
+    *"1234567abcdefimnoprstuvwxy0",
+    "at",
+    "space",
+    "slash",
+    "tab",
+    "home",
+    "end",
+    "pagedown",
+    "f1",
+    "ctrl+y",
+    "ctrl+g",
+]
 KEYS += ["left_square_bracket", "greater_than_sign", "ctrl+e", "backspace"]
 KEYS += ["enter", "down", "escape", "ctrl+s"] * 5 + ["up", "left", "right"] * 2
 STEPS = [*map(press, KEYS), *map(type_in, ("Grim", "-1", "[/x]", "2026-01-01"))]
@@ -59,7 +71,7 @@ def test_random_keys_never_crash_it(seed, rules, monkeypatch):
     monkeypatch.setattr(webbrowser, "open", lambda _: True)
     chance = random.Random(seed)
     campaign = warledger_demo.build("club.jsonl", rules=rules) if rules else warledger.create("club.jsonl")
-    titles = [one.title for one in commands.available(in_campaign=True) if "demo" not in one.title]
+    titles = [one.title for one in commands.available(campaign.state().rules) if "demo" not in one.title]
     start = campaign.path.read_bytes()
 
     async def game(player):
@@ -75,6 +87,7 @@ def test_random_keys_never_crash_it(seed, rules, monkeypatch):
 
 
 def test_every_command_opens_on_an_empty_campaign():
-    titles = [one.title for one in commands.available(in_campaign=True) if "demo" not in one.title]
-    app = after(*([command(title), BACK] for title in titles), on=warledger.create("empty.jsonl")).app
+    campaign = warledger.create("empty.jsonl")
+    titles = [one.title for one in commands.available(campaign.state().rules) if "demo" not in one.title]
+    app = after(*([command(title), BACK] for title in titles), on=campaign).app
     assert (len(app.campaign), app.return_code) == (1, None)

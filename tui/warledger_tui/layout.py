@@ -6,7 +6,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import warledger
-from warledger import Battle, Campaign, Entry, Item, Model, Muster, Offer, Standings, State, Step, Task, Unit, views
+from warledger import (
+    Battle,
+    Campaign,
+    Entry,
+    Finding,
+    Item,
+    Model,
+    Muster,
+    Offer,
+    Standings,
+    State,
+    Step,
+    Task,
+    Unit,
+    views,
+)
 from warledger import events as ev
 from warledger_tui import tables
 from warledger_tui.tables import stack, table, text
@@ -29,14 +44,16 @@ def roster(state: State, units: Sequence[Unit]) -> RenderableType:
     if not units:
         return "No units yet. `warledger starter army` prints a file for `warledger enlist`."
     rows: list[Sequence[object]] = []
+    has_exp = views.has_exp(state)
     for index, unit in enumerate(units):
         if index == 0 or unit.army_id != units[index - 1].army_id:
             rows.append([tables.heading(unit.army)])
         standing = unit.standing if unit.status == "active" else unit.status
         name = text(unit.name, "dim" if unit.gone else "")
-        rows.append([name, *_stats(state, unit.models[0]), unit.exp, standing, unit.cost])
+        rows.append([name, *_stats(state, unit.models[0]), *([unit.exp] if has_exp else []), standing, unit.cost])
         rows += [[text(f" {model.name}", "dim"), *_stats(state, model)] for model in unit.models[1:]]
-    return table(("Unit", *(f"{head} " for head in _stat_heads(state)), ">Exp", "Standing", ">Cost"), rows, tight=True)
+    heads = ("Unit", *(f"{head} " for head in _stat_heads(state)), *([">Exp"] if has_exp else []), "Standing", ">Cost")
+    return table(heads, rows, tight=True)
 
 
 def sheet(state: State, unit: Unit) -> RenderableType:
@@ -45,11 +62,15 @@ def sheet(state: State, unit: Unit) -> RenderableType:
     facts = table(("", ""), ((fact.label, fact.text) for fact in views.facts(state, unit)))
     glossary = ", ".join(f"{short} {long}" for short, long in warledger.reports.glossary(state.rules).items())
     key = text(f"* changed since enlisting. {glossary}.", "dim")
-    return stack(text(unit.name, "bold"), views.about(unit), "", stats, "", facts, "", key)
+    return stack(
+        text(unit.name, "bold"), views.about(unit, with_exp=views.has_exp(state)), "", stats, "", facts, "", key
+    )
 
 
-def trails(state: State, unit: Unit, by_model: Mapping[Model, Mapping[str, Sequence[Step]]]) -> RenderableType:
-    """A figure of the whole unit is shown only under the first kind of model."""
+def trails(
+    state: State, unit: Unit, by_model: Mapping[Model, Mapping[str, Sequence[Step]]], *, in_full: bool
+) -> RenderableType:
+    """A figure of the whole unit is shown only under the first kind of model. The steps include those that once counted."""
     parts: list[RenderableType] = []
     for index, (model, asked_for) in enumerate(by_model.items()):
         on_its_sheet = {row.figure: row for row in views.figure_rows(state, unit, model)}
@@ -60,15 +81,45 @@ def trails(state: State, unit: Unit, by_model: Mapping[Model, Mapping[str, Seque
             if index and not of_model:
                 continue
             who = f"{unit.name}, {model.name}" if of_model and len(unit.models) > 1 else unit.name
-            value = row.value if row else views.shown(steps[-1].value)
-            parts += ["", text(f"{who} · {figure} {value}", "bold"), stack(_trail(steps), indent=2)]
+            value = row.value if row else views.shown([step for step in steps if step.counts][-1].value)
+            parts += [
+                "",
+                text(f"{who} · {figure} {value}", "bold"),
+                stack(_evidence(steps) if in_full else _trail(steps), indent=2),
+            ]
     return stack(*parts[1:])
 
 
 def _trail(steps: Sequence[Step]) -> RenderableType:
-    rows = views.trail_rows(steps)
+    rows = views.trail_rows([step for step in steps if step.counts])
     cells = ((f"#{row.step.ref}", row.text, row.change, row.value, text(row.step.rule, "dim")) for row in rows)
+    counting, struck = table(("", "", ">", ">", ""), cells), len(steps) - len(rows)
+    more = f"{struck} more {'step' if struck == 1 else 'steps'} once counted, which --all shows."
+    return stack(counting, text(more, "dim")) if struck else counting
+
+
+def _evidence(steps: Sequence[Step]) -> RenderableType:
+    """A step that no longer counts says so in words too, since a pipe shows no strike."""
+    cells: list[Sequence[object]] = []
+    for row in views.trail_rows(steps):
+        style, value = ("", row.value) if row.step.counts else ("strike", f"({row.value})")
+        cells.append(
+            (f"#{row.step.ref}", text(row.text, style), text(row.change, style), value, text(row.step.rule, "dim"))
+        )
+        cells.append(("", text(f"  {row.evidence}", "dim")))
+        if row.correction:
+            cells.append(("", text(f"  No longer counts. {row.correction}", "yellow")))
     return table(("", "", ">", ">", ""), cells)
+
+
+def audit(findings: Sequence[Finding]) -> RenderableType:
+    def row(finding: Finding) -> Sequence[object]:
+        words = text(finding.text) + text(f" ({finding.note})" if finding.note else "", "italic")
+        return f"#{finding.ref}", finding.kind.capitalize(), words, finding.recorded, finding.by
+
+    return (
+        table((">Ref", "Kind", "What", ">Recorded", "By"), map(row, findings)) if findings else "Nothing to question."
+    )
 
 
 def offers(found: Sequence[Offer]) -> RenderableType:
@@ -87,13 +138,16 @@ def todo(tasks: Sequence[Task], flags: str = "") -> str:
         lines += [f"    {command} {flags}".rstrip() for command in task.commands]
         if task.conflict:
             lines.append(f"    Or {task.conflict.fix}.")
+        elif task.kind == "doubt":
+            lines.append(f"    Or, {task.ways_out[-1]}.")
     return "\n".join(lines) or "Nothing to do."
 
 
 def muster(mustered: Muster) -> RenderableType:
     budget = "" if mustered.budget is None else f" of a budget of {mustered.budget}"
     rows = ((unit.name, unit.standing, unit.cost) for unit in mustered.units)
-    return stack(table((mustered.army, "", ">Cost"), rows), text(f"{mustered.cost} points{budget}", "bold"))
+    total = text(f"{mustered.cost} points{budget}", "bold")
+    return stack(table((mustered.army, "", ">Cost"), rows), total, *filter(None, [mustered.pool]))
 
 
 def stated_events(found: Entry) -> Sequence[ev.Event]:
@@ -105,7 +159,7 @@ def stated_events(found: Entry) -> Sequence[ev.Event]:
 def log(campaign: Campaign, entries: Sequence[Entry], *, events: bool) -> RenderableType:
     def rows() -> Iterator[Sequence[object]]:
         for found in entries:
-            line = text("") + text(found.summary, "strike" if found.undone or found.amended_by else "")
+            line = text("") + text(found.summary, "strike" if found.undone else "")
             if marks := views.entry_marks(found):
                 line += text(f" [{marks}]", "dim")
             if found.note:
@@ -124,14 +178,16 @@ def entry(campaign: Campaign, found: Entry) -> RenderableType:
     facts = ", ".join(filter(None, (f"Recorded {found.recorded:%Y-%m-%d %H:%M %Z}", by, views.entry_marks(found))))
     notes = filter(None, [found.note, *(note.text for note in state.notes if note.entry == found.id)])
     described = stack(*map(campaign.describe, events[:MOST_EVENTS]), indent=2)
-    lists = [battle(state, fought) for fought in state.battles if fought.id == getattr(events[0], "battle", None)]
+    lists = [
+        battle(campaign, state, fought) for fought in state.battles if fought.id == getattr(events[0], "battle", None)
+    ]
     return stack(text(found.summary, "bold"), facts, *notes, "", described, "", *lists)
 
 
 def catalogue(items: Sequence[Item]) -> RenderableType:
     def details(item: Item) -> str:
         stats = " ".join(f"{stat} {views.shown(value)}" for stat, value in item.stats.items())
-        return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags)))
+        return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags, views.item_details(item))))
 
     rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
     return table(("Name", "Kind", ">Cost", ""), rows) if rows else "The catalogue is empty."
@@ -142,21 +198,50 @@ def battles(found: Sequence[Battle]) -> RenderableType:
     return table((">Ref", ">Date", "Battle", ">Points", "Result"), rows) if rows else "No battles yet."
 
 
-def battle(state: State, found: Battle) -> RenderableType:
+def battle(campaign: Campaign, state: State, found: Battle) -> RenderableType:
+    """Its tallies, its lists as they are now known, and what they were played with where that differs."""
     facts = (f"#{found.ref}", str(found.date), f"{found.points} points" if found.points else "", found.board)
+    notes = filter(None, (found.note, *(note.text for note in state.notes if note.battle == found.id)))
+    parts: list[RenderableType] = [text(" · ".join([found.name, *filter(None, facts)]), "bold"), found.result, *notes]
+    if differences := views.as_played(campaign, found):
+        rows = [
+            (one.subject, one.model or "", one.figure, views.shown(one.before), views.shown(one.after))
+            for one in differences
+        ]
+        parts += ["", text("It was played with other figures than are now known:", "bold yellow")]
+        parts.append(table(("Unit", "", "Figure", "As played", "As now known"), rows))
+    if found.units:
+        parts += ["", _tallies(state, found), "", _lists(state, found)]
+    return stack(*parts)
+
+
+def _tallies(state: State, found: Battle) -> RenderableType:
+    has_exp = views.has_exp(state)
+    rows = [
+        (
+            line.unit.name,
+            line.unit.army,
+            line.unit.cost,
+            line.wounds,
+            *([line.exp] if has_exp else []),
+            views.losses(line),
+        )
+        for line in found.units
+    ]
+    return table(("Unit", "Army", ">Cost", ">Wounds", *([">Exp"] if has_exp else []), "Lost"), rows)
+
+
+def _lists(state: State, found: Battle) -> RenderableType:
     rows: list[Sequence[object]] = []
     for line in found.units:
         unit = line.unit
-        rows.append((unit.name, unit.army, unit.cost, line.wounds, line.exp, views.losses(line)))
         for model in unit.models:
+            name = unit.name if model.name == unit.name else f"{unit.name}: {views.model_name(model)}"
+            picked_up = [f"picked up {weapon}" for weapon in line.picked_up] if model is unit.models[0] else []
             health = views.health(line.health.get(model.name, ()))
-            stats = " ".join(views.shown(model.stats.get(stat)) for stat in state.rules.stat_names())
-            rows.append((text(f"  {views.model_name(model)}", "dim"), text(stats, "dim"), "", "", "", health))
-        rows += [("", f"picked up {weapon}") for weapon in line.picked_up]
-    notes = filter(None, (found.note, *(note.text for note in state.notes if note.battle == found.id)))
-    header = ("Unit", f"Army, {' '.join(state.rules.stat_names())}", ">Cost", ">Wounds", ">Exp", "Lost")
-    lists = [table(header, rows)] if rows else []
-    return stack(text(" · ".join([found.name, *filter(None, facts)]), "bold"), found.result, *notes, *lists)
+            rows.append((name, *_stats(state, model), ", ".join(filter(None, (views.gear(model), *picked_up))), health))
+    heads = ("As fielded", *(f"{head} " for head in _stat_heads(state)), "Carries", "Wounds left" if found.live else "")
+    return table(heads, rows, tight=True)
 
 
 def standings(found: Standings) -> RenderableType:

@@ -84,14 +84,16 @@ def standings(tables: Standings) -> RenderableType:
     return stack(*parts)
 
 
+def rule(one: Rule) -> RenderableType:
+    lines = [text(one.text), *(text(f"Reading: {reading}", "italic dim") for reading in one.readings)]
+    return stack(text(one.id, "bold"), stack(*lines, indent=2))
+
+
 def rulebook(rules: Sequence[Rule]) -> RenderableType:
     parts: list[RenderableType] = []
-    for section, members in groupby(rules, lambda rule: rule.section):
+    for section, members in groupby(rules, lambda one: one.section):
         parts.append(heading(section))
-        for rule in members:
-            lines = [text(rule.text), *(text(f"Reading: {reading}", "italic dim") for reading in rule.readings)]
-            parts += [text(rule.id, "bold"), stack(*lines, indent=2)]
-        parts.append("")
+        parts += [*map(rule, members), ""]
     return stack(*parts, text("A reading is how Warledger settles a point that the house rules leave open.", "dim"))
 
 

@@ -31,6 +31,11 @@ class Campaign(Reading):
         super().__init__(store, follow=follow)
         self._by = by
 
+    @property
+    def by(self) -> str:
+        """Who its entries are recorded by, unless an action says otherwise."""
+        return self._by
+
     def _write(self, job: Callable[[], Receipt], options: Options) -> Receipt:
         """Runs a job on the file as it is now: under the lock, unless it is only a preview."""
         if strange := options.keys() - Options.__optional_keys__:
@@ -121,10 +126,11 @@ class Campaign(Reading):
         *,
         points: int | None = None,
         kind: Literal["equipment", "hsa"] | None = None,
+        shield: int | None = None,
         **options: Unpack[Options],
     ) -> Receipt:
         """Buys +1 of a stat, or an item."""
-        return self.do(actions.Spend(unit, what, points, kind), **options)
+        return self.do(actions.Spend(unit, what, points, kind, shield), **options)
 
     def choose(self, unit: str, *picks: str, kind: Literal["hsa"] | None = None, **options: Unpack[Options]) -> Receipt:
         """Makes rank choices: a stat, a Special Power or an HSA."""
@@ -246,9 +252,11 @@ class Campaign(Reading):
         """Replaces a battle or an enlistment. Any entry is also amended by repeating its action with `amends=ref`."""
         return self.do(actions.Amend(ref, source, add, day_first, match), **options)
 
-    def accept(self, ref: Ref, reason: str, *, distinct: bool = False, **options: Unpack[Options]) -> Receipt:
-        """Lets an entry's conflicts stand."""
-        return self.do(actions.Accept(ref, reason, distinct), **options)
+    def accept(
+        self, ref: Ref, reason: str, *, distinct: bool = False, battle: str | None = None, **options: Unpack[Options]
+    ) -> Receipt:
+        """Lets an entry's conflicts stand, or a doubt about its report."""
+        return self.do(actions.Accept(ref, reason, distinct, battle), **options)
 
     def accept_loss(self, reason: str, **options: Unpack[Options]) -> Receipt:
         """Goes on without the entries that `warnings` says have gone."""
@@ -268,7 +276,7 @@ class Campaign(Reading):
         """
         from warledger._campaign import copies
 
-        if idle := [key for key in ("note", "waive", "date", "amends") if options.get(key)]:
+        if idle := [key for key in ("note", "waive", "date", "before", "after", "amends") if options.get(key)]:
             raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
         theirs = copies.Copy(other._records()) if isinstance(other, Campaign) else copies.read_copy(other)
         return self._write(lambda: copies.merge(self._ledger, theirs, options), options)

@@ -1,7 +1,6 @@
 """From the actions of one call to the parts of one entry."""
 
 import contextlib
-import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import cast
@@ -10,7 +9,9 @@ from msgspec.structs import replace
 
 from warledger import _clock
 from warledger import events as ev
+from warledger._campaign import requests
 from warledger._campaign.ledger import Ledger
+from warledger._campaign.options import Options
 from warledger._engine.context import Context, Original
 from warledger._engine.drafts import new_record, next_id
 from warledger._engine.projection import Projection, Trial
@@ -20,9 +21,11 @@ from warledger._file import writer
 from warledger._file.lines import Record
 from warledger._history.declared import Place
 from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
+from warledger._history.when import When, when_of
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Ref
 from warledger._values.sources import Progress
+from warledger._values.state import Unit
 from warledger.actions import AnyAction
 from warledger_rules.values import counted
 
@@ -33,9 +36,9 @@ class Decider:
     An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile.
     """
 
-    def __init__(self, ledger: Ledger, date: dt.date | None, progress: Progress | None, *, is_waiving: bool) -> None:
+    def __init__(self, ledger: Ledger, when: When, progress: Progress | None, *, is_waiving: bool) -> None:
         self._ledger, self._projection = ledger, ledger.projection
-        self._date, self._progress, self._is_waiving = date, progress, is_waiving
+        self._when, self._progress, self._is_waiving = when, progress, is_waiving
         self._latest_ref = len(self._projection.records)
         self.contexts: list[Context] = []
 
@@ -43,7 +46,7 @@ class Decider:
         """None if none of the actions changes anything."""
         if len(asked) == 1:
             events = self._decide(asked[0], None)
-            return self._draft((events,), self._date) if events else None
+            return self._draft((events,), self._when) if events else None
         parts = []
         with contextlib.ExitStack() as trials:
             for index, action in enumerate(asked):
@@ -51,11 +54,11 @@ class Decider:
                     events = self._decide(action, None)
                     self.contexts[-1].raise_problems()
                     if events:
-                        alone = self._draft((events,), self._date)
+                        alone = self._draft((events,), self._when)
                         trials.callback(self._try(alone).take_back)
                         self._refuse_if_broken(alone)
                         parts.append(events)
-        return self._draft(tuple(parts), self._date) if parts else None
+        return self._draft(tuple(parts), self._when) if parts else None
 
     def _refuse_if_broken(self, alone: Record) -> None:
         """An action of a batch is refused as it would be by itself, with the figures of that moment."""
@@ -68,19 +71,19 @@ class Decider:
         """None if the entry already says just that. A part that does not change is stored again as it was stated."""
         latest = self._projection.order.corrections.amended.get(original.id, original)
         unchanged = tuple(map(without_waivers, stated_parts(latest)))
-        parts, date = list(unchanged), self._date or latest.date
+        parts, when = list(unchanged), self._when or when_of(latest)
         with contextlib.ExitStack() as trials:
             for old, action in self._changes(original, asked):
                 with _numbered(old.part) if len(asked) > 1 else contextlib.nullcontext():
                     parts[old.part] = self._replacement(action, old) or parts[old.part]
                     if len(asked) > 1:
                         self.contexts[-1].raise_problems()
-                        trials.callback(self._try(self._draft(tuple(parts), date, original)).take_back)
-        if tuple(parts) == unchanged and date == latest.date:
+                        trials.callback(self._try(self._draft(tuple(parts), when, original)).take_back)
+        if tuple(parts) == unchanged and when == when_of(latest):
             return None
-        for part in parts if self._date else ():
+        for part in parts if self._when else ():
             self._check_date(part)
-        return self._draft(tuple(parts), date, original)
+        return self._draft(tuple(parts), when, original)
 
     def _replacement(self, action: AnyAction, old: Original) -> Events:
         """No events if they would say the same as the old ones."""
@@ -120,12 +123,12 @@ class Decider:
         return dict(enumerate(asked))
 
     def _decide(self, action: AnyAction, amending: Original | None) -> Events:
-        context = Context(self._projection, amending, self._date)
+        context = Context(self._projection, amending, self._when)
         context.progress, context.is_waiving = self._progress, self._is_waiving
         context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost
         self.contexts.append(context)
         events = tuple(ACTIONS[type(action)].decide(context, action))
-        if events and self._date:
+        if events and self._when:
             self._check_date(events)
         return events
 
@@ -135,19 +138,20 @@ class Decider:
         if not about.takes_date:
             text = f"this {features.kind_of(part)} has a place of its own in the history, so it takes no date"
             raise InputError(text)
-        if self._date and self._date > _clock.today() and about.place is not Place.RULE_CHANGE:
-            raise InputError(f"{self._date} is in the future")
+        if self._when.date and self._when.date > _clock.today() and about.place is not Place.RULE_CHANGE:
+            raise InputError(f"{self._when.date} is in the future")
 
-    def _draft(self, parts: Parts, date: dt.date | None, amending: Record | None = None) -> Record:
+    def _draft(self, parts: Parts, when: When, amending: Record | None = None) -> Record:
         order, events = self._projection.order, joined(parts)
         if amending:
             events = (ev.EntryAmended(amending.id, cast("tuple[ev.Action, ...]", events)),)
         # Format 1 cannot say that a change waits for each recorder's own day, in whichever copy it meets them.
-        waits = date is not None and date > _clock.today()
+        waits = when.date is not None and when.date > _clock.today()
         return replace(
-            new_record(next_id(order, self._date), order.heads, events),
+            new_record(next_id(order, self._when.date), order.heads, events),
             format=2 if waits else 1,
-            date=date,
+            date=when.date,
+            beside=when.beside,
             parts=tuple(map(len, parts)) if len(parts) > 1 else (),
         )
 
@@ -195,3 +199,17 @@ def actions_of(projection: Projection, ref: Ref) -> tuple[AnyAction, ...]:
     context = Context(projection)
     parts = _known_parts(projection, record)
     return tuple(WAYS_BACK[type(projection.features.main_event(part))](context, part) for part in parts)
+
+
+def context_at(projection: Projection, options: Options, unit: Unit) -> Context:
+    """What a unit's purchase would see, if it were made with these options."""
+    amending = None
+    if (ref := options.get("amends")) is not None:
+        record = amendments.original(projection, ref)
+        parts = _known_parts(projection, record)
+        its_own = (
+            index for index, part in enumerate(parts) if isinstance(part[0], ev.ExpSpent) and part[0].unit == unit.id
+        )
+        index = next(its_own, 0)
+        amending = Original(record, index, parts[index])
+    return Context(projection, amending, requests.when_given(projection, options))

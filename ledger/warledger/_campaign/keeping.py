@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
-from warledger._engine.changes import trial_changes
+from warledger._engine.changes import battles_touched, trial_changes
 from warledger._engine.projection import Trial
 from warledger._file.lines import Record
 from warledger._history import conflicts
@@ -40,7 +40,14 @@ def keep_or_take_back(
     repeats = [f"{found.text}; if it happened only once, undo either." for found in new if found.kind == "repeat"]
     warnings = (*receipt.warnings, *repeats, *ledger.loss_warnings())
     changes = trial_changes(projection, trial)
-    receipt = replace(receipt, changes=changes, warnings=warnings, conflicts=new, cleared=cleared)
+    receipt = replace(
+        receipt,
+        changes=changes,
+        warnings=warnings,
+        conflicts=new,
+        cleared=cleared,
+        battles=battles_touched(projection, trial),
+    )
     try:
         receipt = approved(ledger, entries, receipt, options)
         if not options.get("dry_run"):
@@ -93,7 +100,7 @@ def _fingerprint(entries: Sequence[Record], receipt: Receipt, declarations: Decl
         stand_ins = {thing.id: f"new {number}" for number, thing in enumerate(made)}
         events = swapped(entry.events, stand_ins) if stand_ins else entry.events
         stand_ins[entry.id] = "new"
-        said = entry.date, entry.parts, [_of_the_new_entry(event, entry.id) for event in events]
+        said = entry.date, entry.beside, entry.parts, [_of_the_new_entry(event, entry.id) for event in events]
 
     def lasting(thing: str | None) -> str | None:
         return stand_ins.get(thing or "", thing)

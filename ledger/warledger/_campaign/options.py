@@ -15,6 +15,7 @@ class Options(TypedDict, total=False):
     note:    a remark to keep with the entry.
     waive:   a ruling's reason for allowing it although it breaks a rule.
     date:    the day that it happened, if it does not follow the latest battle.
+    before:  a battle, by its ref or its name, that it happened just before. `after` is the same for just after.
     amends:  the ref or id of an entry of the same kind, which this replaces.
     expect:  the receipt of a preview. If the action would now do anything else, that raises Stale.
     key:     a name of your own for this request. Sent again with that key, it is not recorded twice.
@@ -27,6 +28,8 @@ class Options(TypedDict, total=False):
     note: str | None
     waive: str | None
     date: dt.date | str | None
+    before: Ref | None
+    after: Ref | None
     amends: Ref | None
     expect: Receipt | None
     key: str | None

@@ -10,6 +10,7 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 from warledger import _clock
 from warledger import events as ev
 from warledger._campaign.ledger import Ledger
+from warledger._campaign.options import Options
 from warledger._campaign.points import View, view
 from warledger._engine import summary
 from warledger._engine.projection import Projection
@@ -20,7 +21,8 @@ from warledger._features.battles.lists import Muster
 from warledger._features.purchases import offers
 from warledger._file.store import Store
 from warledger._history.battles import battles_in
-from warledger._queries import following, search, todo, trail
+from warledger._queries import audit, corrected, following, search, todo, trail
+from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._values.errors import InputError, LedgerError, StorageError
 from warledger._values.history import Change, Entry, Milestone, Offer, Point, Ref, Step, Task
@@ -141,15 +143,31 @@ class Reading:
         model: str | None = None,
         at: Point | None = None,
         as_known: Point | None = None,
+        all: bool = False,
     ) -> tuple[Step, ...]:
         """How a unit came by a figure: any of its `figures` and `tallies`, or its status, weapons or shield.
 
-        A troop's stats are those of its first kind of model unless `model` names another.
+        A troop's stats are those of its first kind of model unless `model` names another. With `all`, the steps that
+        once counted are among them.
         """
         projection, position, found = self._find(unit, at, as_known)
         kind = found.model(model) if model else found.models[0]
         known_figure = trail.figure_called(projection.rules(position), kind, figure)
-        return trail.trail(projection, found, kind, known_figure, position)
+        steps = trail.trail(projection, found, kind, known_figure, position)
+        if not all:
+            return steps
+        corrections = [corrected.correction_of(projection, one) for one in corrected.corrections_of(projection, found)]
+        # Only one that had taken place by then belongs to a trail of the past.
+        places = projection.order.places() if at is not None else None
+        every = corrected.with_what_once_counted(
+            self._ledger.as_known, corrections, found.id, (kind.id, known_figure), steps
+        )
+        return tuple(step for step in every if step.counts or not places or places[step.ref] << SHIFT <= position)
+
+    @current
+    def audit(self, subject: str | None = None) -> tuple[Finding, ...]:
+        """All that an opponent might question about a unit, an army or the campaign, in the order of the log."""
+        return audit.audit(self._now, subject)
 
     @current
     def career(self, unit: str, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Milestone, ...]:
@@ -158,16 +176,27 @@ class Reading:
         return trail.career(projection, found, position)
 
     @current
-    def offers(self, unit: str) -> tuple[Offer, ...]:
-        """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot."""
+    def offers(
+        self, unit: str, *, before: Ref | None = None, after: Ref | None = None, amends: Ref | None = None
+    ) -> tuple[Offer, ...]:
+        """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot.
+
+        They are as they stood just `before` or `after` a battle, or in place of the purchase that it `amends`.
+        """
         projection, found = self._now, self.unit(unit)
-        rules = projection.rules_without(projection.order.to_come_for(_clock.now(), found.id))
-        catalogue = projection.latest_catalogue(rules)
-        return offers.offers(rules, found, catalogue, projection.world.armies.now[found.army_id].faction)
+        if before is None and after is None and amends is None:
+            rules = projection.rules_without(projection.order.to_come_for(_clock.now(), found.id))
+        else:
+            from warledger._campaign.deciding import context_at
+
+            context = context_at(projection, Options(before=before, after=after, amends=amends), found)
+            rules, found = context.rules, context.unit_then(found.id)
+        faction = projection.world.armies.now[found.army_id].faction
+        return offers.offers(rules, found, projection.latest_catalogue(rules), faction)
 
     @current
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:
-        """Conflicts, rank choices and lone survivors."""
+        """Conflicts, doubtful reports, rank choices and lone survivors."""
         projection, position = self._view(at, as_known)
         return todo.todo(projection, projection.state(position), position)
 

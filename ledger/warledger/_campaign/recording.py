@@ -21,7 +21,6 @@ from warledger._file.lines import Record
 from warledger._history import conflicts
 from warledger._history.parts import stated_events
 from warledger._input import scalars
-from warledger._input.dates import parse_date
 from warledger._queries.late import overtaken
 from warledger._values.errors import InputError, LedgerError, Refusal
 from warledger._values.history import Conflict, Receipt
@@ -42,13 +41,17 @@ def record(ledger: Ledger, asked: Sequence[AnyAction], options: Options, progres
         asked = [retries.with_file_read(action) for action in asked]
         amended = None if amends is None else projection.record(amends).id
         key = retries.retry_key(
-            options["key"], [retries.by_id(projection, action) for action in asked], options.get("date"), amended
+            options["key"],
+            [retries.by_id(projection, action) for action in asked],
+            [options.get(key) for key in ("date", "before", "after")],
+            amended,
         )
         if receipt := retries.first_receipt(projection, key):
             return replace(receipt, warnings=(*receipt.warnings, *ledger.loss_warnings()))
     original = None if amends is None else amendments.original(projection, amends)
-    date = None if (day := options.get("date")) is None else parse_date(day)
-    decider = Decider(ledger, date, progress, is_waiving=options.get("waive") is not None)
+    decider = Decider(
+        ledger, requests.when_given(projection, options), progress, is_waiving=options.get("waive") is not None
+    )
     draft = decider.amendment(original, asked) if original else decider.new_entry(asked)
     if draft is None:
         return _nothing_to_record(ledger, decider.contexts, original, options)

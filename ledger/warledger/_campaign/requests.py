@@ -9,10 +9,20 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 import msgspec
 from msgspec.structs import replace
 
+from warledger._campaign.options import Options
+from warledger._engine.projection import Projection
 from warledger._features.deciders import ACTIONS
+from warledger._file.lines import Beside
+from warledger._history.when import When
 from warledger._input import scalars
+from warledger._input.dates import parse_date
 from warledger._values.errors import InputError
+from warledger._values.history import Ref
+from warledger._values.names import matching
+from warledger._values.sources import plain_data
+from warledger._values.state import Battle, find_battle
 from warledger.actions import Amend, AnyAction
+from warledger_rules.values import listed
 
 LARGEST_BATCH = 1000
 
@@ -45,6 +55,33 @@ def checked(asked: Sequence[Any], *, is_amending: bool) -> list[AnyAction]:
         if ACTIONS[type(action)].is_correction and is_amending and not isinstance(action, Amend):
             raise InputError(f"{name} is a correction, so it cannot amend an entry")
     return list(map(_with_fields_checked, asked))
+
+
+def when_given(projection: Projection, options: Options) -> When:
+    given = [key for key in ("date", "before", "after") if options.get(key) is not None]
+    if len(given) > 1:
+        raise InputError(f"give {listed(given)}, not both")
+    if (day := options.get("date")) is not None:
+        return When(parse_date(day))
+    if (battle := options.get("before")) is not None:
+        return When(beside=Beside("before", _battles(projection, battle)[0].id))
+    if (battle := options.get("after")) is not None:
+        return When(beside=Beside("after", _battles(projection, battle)[-1].id))
+    return When()
+
+
+def _battles(projection: Projection, wanted: Ref) -> list[Battle]:
+    """The one that has this name, or all those of the entry that has this ref, in the order of play."""
+    battles, wanted = projection.state().battles, plain_data(wanted)
+    if isinstance(wanted, str):
+        is_a_ref = wanted.removeprefix("#").isdecimal() and len(wanted) < 9
+        if matching(battles, wanted) or not (is_a_ref or wanted in projection.order.records):
+            return [find_battle(battles, wanted)]
+        wanted = int(wanted.removeprefix("#")) if is_a_ref else wanted
+    entry = projection.stating_entry(wanted).id
+    if found := [battle for battle in battles if battle.entry == entry]:
+        return found
+    raise InputError(f"#{projection.ref(wanted)} is no battle that counts, so nothing can be put before or after it")
 
 
 def _with_fields_checked(action: AnyAction) -> AnyAction:

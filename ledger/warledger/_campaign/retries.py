@@ -14,7 +14,7 @@ from warledger._input import files, scalars
 from warledger._input.rulesets import preset_named
 from warledger._values.errors import InputError, Problem
 from warledger._values.history import Receipt
-from warledger._values.sources import File
+from warledger._values.sources import File, plain_data
 from warledger.actions import AdoptRules, AnyAction
 
 
@@ -31,9 +31,9 @@ def by_id(projection: Projection, action: AnyAction) -> AnyAction:
     return action if ref is None else replace(action, ref=projection.record(ref).id)
 
 
-def retry_key(name: object, asked: Sequence[AnyAction], date: object, amends: str | None) -> RetryKey:
+def retry_key(name: object, asked: Sequence[AnyAction], when: object, amends: str | None) -> RetryKey:
     try:
-        said = msgspec.json.encode([list(map(_with_nameless_file, asked)), date, amends], order="sorted")
+        said = msgspec.json.encode([list(map(_with_nameless_file, asked)), plain_data(when), amends], order="sorted")
     except (TypeError, ValueError) as error:
         raise InputError(f"this cannot be recorded: {error}") from error
     return RetryKey(_name(name), hashlib.sha256(said).hexdigest()[:32])

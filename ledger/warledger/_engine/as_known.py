@@ -1,6 +1,8 @@
 """What the ledger said when it was shorter, kept ready for a replay that steps back and forth."""
 
 from collections import deque
+from collections.abc import Hashable
+from typing import Any
 
 from warledger._engine.changes import trial_changes
 from warledger._engine.projection import Projection, Trial
@@ -19,6 +21,7 @@ class AsKnown:
         self._steps: deque[Trial] = deque(maxlen=NEAR * 2)
         self._some: Projection | None = None
         self._some_records: list[Record] = []
+        self.answers: dict[Hashable, Any] = {}  # What the ledger once said never changes, so a query may keep it here.
 
     def only(self, known: list[Record]) -> Projection:
         """The projection of some of the entries. A site asks for the same one many times over."""

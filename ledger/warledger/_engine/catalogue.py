@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
@@ -61,12 +63,12 @@ class Catalogue:
             raise InputError(f"{known.name} is an HSA, not {'a weapon' if kind == 'weapon' else 'equipment'}")
         listed_cost = known.cost if known else 0
         cost = scalars.whole(points) if points else listed_cost
-        plain = Item(known.name, known.kind, cost, known.tags) if known else Item(name, kind, cost)
+        plain = Item(known.name, known.kind, cost, known.tags, shield=known.shield) if known else Item(name, kind, cost)
         # Uncatalogued gear that the sheet has already priced, as in an exported army, has no tags to check.
         total = gear.shotgun_cost(self._rules, plain, options) if known or priced else cost
         if isinstance(total, Breach):
             raise InputError(f"{total.text} ({total.rule})")
-        return Gear(Item(gear.with_options(plain.name, options), plain.kind, total, plain.tags), plain)
+        return Gear(replace(plain, name=gear.with_options(plain.name, options), cost=total), plain)
 
     def as_typed(self, item: Item) -> str:
         """The text that `gear` reads as this item, at these points."""

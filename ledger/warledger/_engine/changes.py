@@ -19,6 +19,7 @@ T = TypeVar("T")
 WithId = TypeVar("WithId", bound=Army | Battle | Unit)
 Compare = Callable[[T | None, T | None], Iterable[Change]]
 Figures = Mapping[str, Any]
+NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices")
 UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities")
 
 
@@ -129,7 +130,7 @@ def _rule_changes(old: RuleSet | None, new: RuleSet | None) -> Iterator[Change]:
 
 def _item_changes(old: Item | None, new: Item | None) -> Iterator[Change]:
     def figures(item: Item) -> Figures:
-        return {**item.stats, **_fields(item, "kind", "cost", "tags", "weapons")}
+        return {**item.stats, **_fields(item, "kind", "cost", "tags", "weapons", "shield", "range", "damage", "text")}
 
     if old and new:
         yield from _moved(new.name, None, figures(old), figures(new))
@@ -159,6 +160,23 @@ def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
         *moved_in(world.battles, _battle_changes),
         *moved_in(world.units, _unit_changes),
     )
+
+
+def fielded_changes(old: Battle, new: Battle) -> Iterator[Change]:
+    """How the units that are in two accounts of a battle differ in what they played with."""
+    before = {line.unit.id: line.unit for line in old.units}
+    for unit in (line.unit for line in new.units):
+        was = before.get(unit.id)
+        if was and (was.cost, was.abilities, was.models) != (unit.cost, unit.abilities, unit.models):
+            yield from (change for change in _unit_changes(was, unit) if change.figure not in NOT_PLAYED_WITH)
+
+
+def battles_touched(projection: Projection, trial: Trial) -> tuple[str, ...]:
+    """The names of those whose lists the entries on trial give other figures, in the order of play."""
+    battles = projection.world.battles
+    moved = [(old, battles.now[key]) for key, old in trial.before[battles].items() if old and key in battles.now]
+    touched = [new for old, new in moved if old.units != new.units and any(fielded_changes(old, new))]
+    return tuple(battle.name for battle in sorted(touched, key=lambda battle: battles.first_position(battle.id)))
 
 
 def _between(compare: Compare[WithId], before: Sequence[WithId], after: Sequence[WithId]) -> list[Change]:

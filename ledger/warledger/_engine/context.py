@@ -1,12 +1,11 @@
 """What a decision can see, and where it leaves its problems and warnings."""
 
-import datetime as dt
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from warledger import _clock
 from warledger import events as ev
@@ -17,6 +16,7 @@ from warledger._file.lines import Record
 from warledger._history.declared import created_by
 from warledger._history.order import by_key
 from warledger._history.parts import Events
+from warledger._history.when import When
 from warledger._input.collector import Collector
 from warledger._values.errors import InputError
 from warledger._values.history import Ref
@@ -45,12 +45,16 @@ class NewBreach(NamedTuple):
 class Context(Collector):
     """`position` is where the new events will go. When amending, what the original made is out of sight."""
 
-    def __init__(self, projection: Projection, amending: Original | None = None, date: dt.date | None = None) -> None:
+    def __init__(self, projection: Projection, amending: Original | None = None, when: When | None = None) -> None:
         super().__init__()
-        self.projection, self.world, self.amending, self.date = projection, projection.world, amending, date
-        order = projection.order
-        if date:
-            self.position = order.through_day(date) << SHIFT
+        self.projection, self.world, self.amending = projection, projection.world, amending
+        self.when, order = when or When(), projection.order
+        self.date = self.when.date
+        if self.when.beside:
+            self.position = order.index_beside(self.when.beside) << SHIFT
+            self.rules = projection.rules(self.position)
+        elif self.date:
+            self.position = order.through_day(self.date) << SHIFT
             self.rules = projection.rules(self.position)
         elif amending:
             slots = (slot for slot in order.slots_of[amending.record.id] if slot.part == amending.part)
@@ -90,7 +94,7 @@ class Context(Collector):
         for event in self.original_events:
             for value in astuple(event):
                 for old in value if isinstance(value, tuple) else (value,):
-                    if isinstance(old, Item) and (old.name, old.kind, old.cost) == (item.name, item.kind, item.cost):
+                    if isinstance(old, Item) and replace(old, tags=item.tags) == item:
                         return old
         return item
 

@@ -2,9 +2,8 @@
 
 import contextlib
 import copy
-import datetime as dt
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -21,7 +20,7 @@ from warledger._history.conflicts import still_open
 from warledger._history.declared import Created, created_by
 from warledger._history.extending import extend
 from warledger._history.order import Order, first_difference
-from warledger._history.parts import stated_parts
+from warledger._history.parts import correction_in, stated_parts
 from warledger._history.placing import order_of
 from warledger._history.slots import BATTLE, Key, Slot
 from warledger._values.errors import InputError
@@ -65,6 +64,7 @@ class Projection:
         self.records, self.features = list(records), features
         self._created: dict[str, Created] = {}
         self._created_up_to = 0
+        self.doubts: dict[str, Any] = {}  # What is known of each battle outlasts that.
         with no_collection():
             self.order = self._order_of(records)
             self.world = self._new_world()
@@ -90,7 +90,7 @@ class Projection:
 
     def _forget_answers(self) -> None:
         self._state: State | None = None
-        self._days: dict[Key, dt.date] = {}
+        self.answers: dict[Hashable, Any] = {}  # For a query to keep what it has worked out, until the fold moves.
         self._state_position = END
         self._conflicts: tuple[Conflict, ...] | None = None
         self._created_up_to = min(self._created_up_to, len(self.records))
@@ -135,7 +135,7 @@ class Projection:
         """It shares as much of this fold as it agrees with."""
         part = copy.copy(self)
         part.records, part.order = records, order
-        part._created, part._created_up_to = {}, 0
+        part._created, part._created_up_to, part.doubts = {}, 0, {}
         start = first_difference(self.order.slots, order.slots)
         with no_collection():
             part.world = self.world.before(start << SHIFT)
@@ -166,11 +166,18 @@ class Projection:
     def slot_at(self, position: int) -> Slot:
         return self.order.slots[position >> SHIFT]
 
-    def day_of(self, slot: Slot) -> dt.date:
-        """Every figure of a unit asks for the same few."""
-        if (day := self._days.get(slot.key)) is None:
-            day = self._days[slot.key] = self.order.day_of(slot)
-        return day
+    def corrections(self) -> list[Record]:
+        """The entries that change what others did, in the order of the file. A rule change from the start is one."""
+
+        def is_one(record: Record) -> bool:
+            firsts = (part[0] for part in stated_parts(record))
+            return bool(correction_in(record)) or any(
+                type(first) is ev.RulesChanged and first.from_start for first in firsts
+            )
+
+        if "corrections" not in self.answers:
+            self.answers["corrections"] = [one for one in self.records if one.id in self.order.records and is_one(one)]
+        return list(self.answers["corrections"])
 
     def record(self, ref: Ref | Entry) -> Record:
         """An entry, by its ref or by its id."""

@@ -13,10 +13,12 @@ from warledger._file.lines import Record
 from warledger._history.battles import battles_in
 from warledger._history.ids import fields_with_ids
 from warledger._history.parts import Events, correction_in, stated_events, stated_parts, without_waivers
+from warledger._history.when import when_of
 from warledger._values.history import Entry, Part
 from warledger_rules.values import first_few
 
 MOST_PARTS_NAMED = 4
+MOST_WORDS_ALONE = 3
 MOST_DIFFERENCES_NAMED = 4
 
 
@@ -37,7 +39,7 @@ def entry(projection: Projection, ref: int) -> Entry:
         amended_by=order.refs[amendment.id] if amendment else None,
         targets=tuple(order.refs[target] for target in targets_of(record) if target in order.refs),
         events=record.events,
-        date=record.date or _date_of_its_battle(record),
+        date=_date_of(projection, amendment or record),
         key=record.key.name if record.key else None,
         parts=tuple(Part(projection.features.kind_of(part), _part_in_words(projection, part)) for part in parts),
     )
@@ -64,8 +66,12 @@ def _is_reversed(projection: Projection, record: Record) -> bool:
     return type(first) is ev.EntryRedone and all(target in undone for target in first.entries)
 
 
-def _date_of_its_battle(record: Record) -> dt.date | None:
-    """The latest, if it reports several."""
+def _date_of(projection: Projection, record: Record) -> dt.date | None:
+    """The one that it was given, or that of the battle that it is beside or reports: the latest, if there are several."""
+    if record.date:
+        return record.date
+    if record.beside and (neighbour := projection.world.battles.now.get(record.beside.battle)):
+        return neighbour.date
     return max((battle.begun.date for part in stated_parts(record) for battle in battles_in(part)), default=None)
 
 
@@ -81,8 +87,7 @@ def summary(projection: Projection, record: Record) -> str:
     elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
         target = records[first.entries[0]]
         text += f": {_own_words(projection, target)}"
-    if record.date:
-        text += f", dated {record.date}"
+    text += _when_in_words(projection, projection.order.corrections.amended.get(record.id, record))
     if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):
         text += f" ({changed})"
     return text
@@ -92,7 +97,22 @@ def _own_words(projection: Projection, record: Record) -> str:
     """Without the words of any entry that it corrects."""
     if correction := correction_in(record):
         return describe(projection, correction)
-    return _stated_in_words(projection, record)
+    was, amendment = _stated_in_words(projection, record), projection.order.corrections.amended.get(record.id)
+    now = _stated_in_words(projection, amendment) if amendment else was
+    return now if now == was else f"{now} (was {_what_differs(was, now)})"
+
+
+def _what_differs(was: str, now: str) -> str:
+    """The old words, less those that both start with, unless that would leave a part of a sentence that says little."""
+    old, new = was.split(), now.split()
+    shared = next((n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old))
+    return " ".join(old[shared:]) if 0 < len(old) - shared <= MOST_WORDS_ALONE else was
+
+
+def _when_in_words(projection: Projection, record: Record) -> str:
+    if record.beside:
+        return f", {record.beside.side} {projection.name(record.beside.battle)}"
+    return f", dated {record.date}" if record.date else ""
 
 
 def _stated_in_words(projection: Projection, record: Record) -> str:
@@ -119,8 +139,8 @@ def _what_changed(projection: Projection, amendment: Record, original: str) -> s
         for record in (replaced, amendment)
     )
     gone, come = list(old - new), list(new - old)
-    if not gone and not come and replaced.date != amendment.date:
-        return f"was dated {replaced.date}" if replaced.date else "was undated"
+    if not gone and not come and when_of(replaced) != when_of(amendment):
+        return f"was{_when_in_words(projection, replaced).removeprefix(',') or ' undated'}"
     if len(old) == len(new) == len(gone) == 1 and describe(projection, gone[0]) != describe(projection, come[0]):
         return f"was: {describe(projection, gone[0])}"
     return "; ".join(first_few(list(_differences(projection, gone, come)), MOST_DIFFERENCES_NAMED))

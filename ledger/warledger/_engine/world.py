@@ -34,6 +34,14 @@ class EarlyChoice(NamedTuple):
     event: ev.RankChosen
 
 
+class Shield(Struct, frozen=True, gc=False):
+    """The parry bonus of an item that a model holds. With no `item`, it is the one that its sheet or a refit gave it."""
+
+    model: str
+    item: str
+    bonus: int
+
+
 class Bookkeeping(Struct, frozen=True, gc=False):
     """What the fold needs to know of a unit beyond what it shows.
 
@@ -49,6 +57,7 @@ class Bookkeeping(Struct, frozen=True, gc=False):
     heir: str | None = None
     early_choices: tuple[EarlyChoice, ...] = ()
     payments: Payments = ()
+    shields: tuple[Shield, ...] = ()
 
 
 NO_BOOKKEEPING = Bookkeeping()

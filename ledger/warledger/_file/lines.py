@@ -46,6 +46,13 @@ class RetryKey(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     asked: Label
 
 
+class Beside(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """The id of the battle that an entry happened just before, or just after."""
+
+    side: Literal["before", "after"]
+    battle: Annotated[str, Meta(max_length=40)]
+
+
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False, kw_only=True):
     """Every line after the first: one entry. A batch has `parts`: the number of events in each of its actions."""
 
@@ -55,6 +62,7 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     recorded: dt.datetime
     by: Label = ""
     date: dt.date | None = None
+    beside: Beside | None = None
     note: Prose = ""
     key: RetryKey | None = None
     parts: tuple[Annotated[int, Meta(ge=1)], ...] = ()

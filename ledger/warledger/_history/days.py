@@ -98,6 +98,9 @@ def around(
             is_after = True
             continue
         record = records[slot.id]
+        if slot.is_beside:
+            before.append(slot)  # It comes straight after its battle.
+            continue
         if slot.date:
             follows = slot.moment > waiting.slot.moment
         elif followers.bear_on(_about(slot)):

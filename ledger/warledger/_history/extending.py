@@ -23,7 +23,7 @@ class Extension(NamedTuple):
 def extend(order: Order, record: Record) -> Extension | None:
     """Returns None, having changed nothing, if the entry needs the order to be worked out afresh."""
     follows_all = record.after == order.heads and record.id > order.latest and record.id not in order.records
-    if not follows_all or record.date or record.parts or has_waivers(record):
+    if not follows_all or record.date or record.beside or record.parts or has_waivers(record):
         return None
     first = record.events[0]
     if type(first) is ev.EntryUndone or type(first) is ev.EntryRedone:
@@ -37,6 +37,8 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     first = record.events[0]
     declared = order.declarations[type(first)]
     if declared.place is Place.NOWHERE or (type(first) is ev.RulesChanged and first.from_start):
+        return False
+    if order.besides and declared.place is Place.PROMOTION:
         return False
     if order.waiting_at_the_end and declared.place not in PART_OF_A_BATTLE:
         return False
@@ -74,7 +76,8 @@ def _stands_alone(order: Order, entry: str) -> bool:
     if entry <= order.last_concurrent or slots[0].key.anchor in order.waiting:
         return False  # It may be one of a repeat, or hold another entry behind a waiting one.
     record = order.records[entry]
-    return slots[0].declared.stands_alone and not slots[0].date and order.events(record) is record.events
+    has_a_place_of_its_own = slots[0].date or slots[0].is_beside
+    return slots[0].declared.stands_alone and not has_a_place_of_its_own and order.events(record) is record.events
 
 
 def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo: bool) -> Extension | None:

@@ -5,12 +5,13 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from warledger._file.lines import Record
+from warledger._file.lines import Beside, Record
 from warledger._history import corrections, days, duplicates, repeats
 from warledger._history.days import Waiting
-from warledger._history.declared import Declarations
+from warledger._history.declared import Declarations, Place
 from warledger._history.parts import Events, Parts, joined
 from warledger._history.slots import AFTER_THAT_DAY, BATTLE, Key, Slot
+from warledger._history.when import key_beside
 from warledger._values.history import Conflict
 
 by_key = attrgetter("key")
@@ -46,6 +47,7 @@ class Order:
         self.anchors: dict[str, str] = {}  # By the battle's id.
         self.latest_anchor = ""
         self.last_dated = ""
+        self.besides = [record for record in records if record.beside]
         # The slots that wait for their day, by the anchor that they follow, and the entries that format 1 misplaces.
         self.waiting: dict[str, list[Waiting]] = {}
         self.misplaced: set[str] = set()
@@ -96,6 +98,13 @@ class Order:
         """The entry that holds the battle which an anchor stands for."""
         return self.records[self.slots[self.first_index(Key(anchor, BATTLE))].id] if anchor else None
 
+    def index_beside(self, beside: Beside) -> int:
+        """How many slots would come before a new entry that is put there."""
+        anchor = self.anchors[beside.battle]
+        start, stop = self.first_index(Key(anchor)), self.first_index(Key(anchor + " "))
+        promotions = (slot for slot in self.slots[start:stop] if slot.declared.place is Place.PROMOTION)
+        return self.first_index(key_beside(anchor, beside, AFTER_THAT_DAY, promotions))
+
     def through_day(self, date: dt.date) -> int:
         """How many slots there are up to the end of a day."""
         day = date.isoformat()
@@ -108,7 +117,7 @@ class Order:
 
         Nor is it earlier than the battle that it follows.
         """
-        if slot.date or slot.key.is_in_battle:
+        if slot.date or slot.is_beside or slot.key.is_in_battle:
             return dt.date.fromisoformat(slot.day)
         day = days.own_day(self.records[slot.id]).isoformat()
         if slot.key.phase < BATTLE and slot.key.anchor:

@@ -9,12 +9,14 @@ from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history import days
 from warledger._history.battles import battles_in, same_lists
+from warledger._history.corrections import has_seen
 from warledger._history.days import Waiting, own_day
 from warledger._history.declared import Declarations, Place, created_by
 from warledger._history.ids import first_id_on, mentioned
 from warledger._history.order import Order, by_key
 from warledger._history.parts import Events, joined
 from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, Key, Slot, part_id
+from warledger._history.when import key_beside
 
 PHASES = {Place.IN_ITS_BATTLE: BATTLE, Place.CLOSING_ITS_BATTLE: CLOSING, Place.PROMOTION: AFTER}
 # These are looked at for every entry, and an enum's members are slow to look up.
@@ -33,6 +35,7 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
     out_of_turn = _place_in_turn(order, ordered)
     dated = [slot for slot in order.slots if slot.date]
     undone_players = _empty_the_undone(order)
+    out_of_turn += _place_beside_battles(order)
     if dated:
         _place_dated(order, dated)
     if undone_players:
@@ -164,11 +167,48 @@ def _rule_before_promoting(order: Order) -> None:
     rulings: dict[str | None, list[Slot]] = {}
     for slot in order.slots:
         place = slot.declared.place
-        if place is RULING and not slot.date:
+        if place is RULING and not slot.date and not slot.is_beside:
             rulings.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
         elif place is PROMOTION and slot.events:
             for ruling in rulings.get(slot.declared.unit_of(slot.lead), ()):
                 ruling.key = min(ruling.key, Key(slot.key.anchor, AFTER, ruling.part_id))
+
+
+def _place_beside_battles(order: Order) -> list[Slot]:
+    """Returns the slots that it has moved. One whose battle has gone stays after those that it had seen."""
+    moved: list[Slot] = []
+    promotions = [slot for slot in order.slots if slot.declared.place is PROMOTION] if order.besides else []
+    for record in order.besides:
+        entry = record.events[0].entry if isinstance(record.events[0], ev.EntryAmended) else record.id
+        is_the_last_word = (
+            entry in order.records and order.corrections.amended.get(entry, order.records[entry]) is record
+        )
+        if is_the_last_word and record.beside and (anchor := _anchor_of(order, record.beside.battle)):
+            known = [slot for slot in promotions if slot.id < record.id]
+            for slot in order.slots_of.get(entry, ()):
+                if slot.declared.place not in (BY_ITS_DATE, *PHASES):
+                    slot.key, slot.is_beside = key_beside(anchor, record.beside, slot.part_id, known), True
+                    moved.append(slot)
+    return moved
+
+
+def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) -> Slot | None:
+    """The first of its day's battles that it must come before, because it was recorded first, on that very day.
+
+    Two entries of format 1 keep the order that release 1.0.0 gives them, in which a date is the end of its day.
+    """
+    dated_by = order.corrections.amended.get(slot.id, order.records[slot.id])
+    if own_day(dated_by) != slot.date or slot.declared.place is Place.RULE_CHANGE:
+        return None
+    about = mentioned(slot.events)
+    for battle in that_day:
+        report = order.records[battle.id]
+        if about.isdisjoint(mentioned(battle.events)) or not has_seen(report, dated_by, order.records):
+            continue
+        if max(report.format, dated_by.format) > 1:
+            return battle
+        order.misplaced.add(report.id)
+    return None
 
 
 def _time_of(dated: Slot) -> str:
@@ -182,14 +222,17 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
     There it keeps the order of recording with undated entries, so a purchase follows a rule change that its
     recorder had seen, unless that change's day is still to come.
     """
-    anchors = sorted({"", *(slot.key.anchor for slot in order.slots if slot.begins_battle)})
+    battles = sorted((slot for slot in order.slots if slot.begins_battle), key=by_key)
+    anchors = ["", *(slot.key.anchor for slot in battles)]
     for slot in dated:
         slot.moment = f"{_time_of(slot)} {slot.part_id}"
     earliest_turn: dict[str, str] = {}
     for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
         date, record = slot.date or dt.date.min, order.records[slot.id]
         dated_by = order.corrections.amended.get(slot.id, record)
-        anchor = anchors[bisect_left(anchors, _time_of(slot)) - 1]
+        that_day = battles[bisect_left(anchors, slot.day) - 1 : bisect_left(anchors, slot.day + AFTER_THAT_DAY) - 1]
+        following = _before_later_battles(order, slot, that_day)
+        anchor = anchors[bisect_left(anchors, following.key.anchor if following else _time_of(slot)) - 1]
         # Format 1 waits for a day by taking a turn no earlier than its first id. Format 2 waits in `_wait_for_days`.
         turn = max(slot.part_id, first_id_on(date)) if dated_by.format == 1 else slot.part_id
         waits = date > own_day(record) or turn > slot.part_id
@@ -223,7 +266,7 @@ def _move_up(order: Order, out_of_turn: Sequence[Slot]) -> None:
     for slot in (slot for slot in order.slots if slot.events):
         if slot.declared.place is Place.ENLISTMENT:
             enlistments.update((thing.id, slot) for thing in created_by(slot.events, order.declarations))
-        elif slot.declared.place is Place.REFIT and not slot.date:
+        elif slot.declared.place is Place.REFIT and not slot.date and not slot.is_beside:
             refits.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
     queue = [slot for slot in out_of_turn if slot.events]
     while queue:

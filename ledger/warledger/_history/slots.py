@@ -45,6 +45,7 @@ class Slot(Struct, gc=False):
 
     `lead` is the event that placed it, undone or not, and `declared` what is known of that event's type.
     A dated one has a `moment`, which sorts it among the battles' anchors and the other dated ones.
+    One that `is_beside` a battle was put just before or after it.
     """
 
     key: Key
@@ -56,6 +57,7 @@ class Slot(Struct, gc=False):
     declared: Declared
     date: dt.date | None = None
     moment: str = ""
+    is_beside: bool = False
 
     @property
     def part_id(self) -> str:

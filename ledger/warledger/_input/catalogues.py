@@ -18,8 +18,11 @@ from warledger_rules.values import Item, name_key
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-KEYS = ("name", "kind", "cost", "tags", "faction", "weapons")
+KEYS = ("name", "kind", "cost", "tags", "faction", "weapons", "shield", "range", "damage", "text")
 HEADERS = {"item": "name", "profile": "name", "model": "name", "category": "kind", "keywords": "tags"}
+# What else a column, a key or a BattleScribe characteristic may be called.
+DETAILS = {"parry": "shield", "parrybonus": "shield", "rng": "range", "dam": "damage", "dmg": "damage"}
+DETAILS |= dict.fromkeys(("description", "notes", "rules", "special", "effect"), "text")
 TABLES = ("item", "profile", "weapon", "equipment", "hsa")
 Raw = Iterator[tuple[str, object]]
 
@@ -70,7 +73,7 @@ def _with_kind(row: object, table: str) -> object:
 
 
 def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> Raw:
-    for grid in grids(data, name, recogniser(KEYS, HEADERS, rules), "Name, Kind and Cost", collector):
+    for grid in grids(data, name, recogniser(KEYS, HEADERS | DETAILS, rules), "Name, Kind and Cost", collector):
         check_unknown(grid, KEYS, "was left out", collector)
         if missing := [key.capitalize() for key in ("name", "cost") if key not in grid.columns]:
             raise files.refuse(f"there is no {missing[0]} column", grid.where)
@@ -78,6 +81,7 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
             with collector.at(row.where):
                 item = {key: row.cells[key] for key in KEYS if key in row.cells}
                 item |= {key: split(item[key]) for key in ("tags", "weapons") if key in item}
+                item = {key: value for key, value in item.items() if key != "shield" or not scalars.absent(value)}
                 if stats := stats_of(row, grid, rules):
                     item = {"kind": "profile", **item, "stats": stats}
                 yield row.where, item
@@ -138,6 +142,21 @@ def _candidates(root: "Element", collector: Collector) -> Iterator[_Candidate]:
             yield _Candidate(profile.name, None, None, profile)
 
 
+def _details(weapon: Profile) -> dict[str, str]:
+    """Its range, its damage and its text. Any other figures that it has go at the start of the text."""
+    found: dict[str, str] = {}
+    others = []
+    for label, value in weapon.values:
+        key = DETAILS.get(loose(label), loose(label))
+        if scalars.absent(value) or key == "cost":
+            continue
+        if key in ("range", "damage", "text") and key not in found:
+            found[key] = value
+        else:
+            others.append(f"{label} {value}")
+    return found | {"text": ", ".join(filter(None, [*others, found.get("text")]))}
+
+
 def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collector) -> dict[str, Any] | None:
     """Takes the usable figure where an entry and its profile disagree, and says so."""
     title, kind, points, profile = candidate
@@ -162,7 +181,12 @@ def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collecto
     if name_key(profile.name) != name_key(title) and suggestion(profile.name, [title], cutoff=0.8):
         collector.warn(f'its profile is spelled "{profile.name}". The entry\'s name was taken', where)
     if profile.is_weapon:
-        return {"name": title, "kind": kind if kind in ("equipment", "hsa") else "weapon", "cost": cost}
+        return {
+            "name": title,
+            "kind": kind if kind in ("equipment", "hsa") else "weapon",
+            "cost": cost,
+            **_details(profile),
+        }
     stats, others = profile.stats(rules)
     texts = {key: value for key, value in others.items() if not scalars.LOOKS_LIKE_DATE.fullmatch(value)}
     return {"name": title, "kind": "profile", "cost": cost, "stats": {**dict.fromkeys(rules.stats), **stats, **texts}}

@@ -36,6 +36,8 @@ SYNONYMS = {
     "equipment": ("specialequipment", "gear", "wargear"),
     "powers": ("specialpower", "specialpowers"),
     "armies": ("army",),
+    "shield": ("parry", "parrybonus"),
+    "text": ("description",),
     "invulnerable": ("inv", "invuln"),
     "individual": ("hero", "character", "single"),
     "troop": ("squad", "unit"),

@@ -8,7 +8,7 @@ from warledger._values.errors import InputError
 MODEL_WORDS = {"save": r"(\d)\+", "invulnerable": r"(\d)\+\+", "cover": r"(\d)\+c", "wounds": r"w(\d+)"}
 MODEL_WORDS |= {"toughness": r"t(\d+)", "covered": r"h(\d+)"}
 WEAPON_WORDS = {"ap": r"ap(\d|-)", "strength": r"s(\d+)", "initiative": r"i(\d+)", "to_wound": r"(\d)\+"}
-WEAPON_WORDS |= {"character": "character()"}
+WEAPON_WORDS |= {"character": "character()", "hits": "hits()"}
 
 
 def models(text: str) -> list[dict[str, object]]:
@@ -20,7 +20,11 @@ def models(text: str) -> list[dict[str, object]]:
 
 
 def weapons(text: str) -> list[dict[str, object]]:
-    return [_read(part, "wounds", WEAPON_WORDS) for part in _parts(text)]
+    found = [_read(part, "wounds", WEAPON_WORDS) for part in _parts(text)]
+    for weapon in found:
+        if "hits" in weapon:
+            weapon["hits"] = weapon.pop("wounds", None)
+    return found
 
 
 def _parts(text: str) -> list[str]:

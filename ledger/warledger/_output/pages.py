@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from warledger._features.battles.lists import muster, units_of
 from warledger._output.words import glossary
+from warledger._queries import items
+from warledger._queries.audit import Finding
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
 from warledger_rules import experience
@@ -40,6 +42,7 @@ def render(template: str, state: State, title: str, **values: object) -> str:
             stats=rules.stat_names(),
             glossary=glossary(rules),
             boxes=lambda model: min(experience.full_wounds(rules, model.stats), MOST_BOXES),
+            item_details=lambda unit: items.details_for(state, unit),
             **values,
         )
     )
@@ -71,6 +74,11 @@ def army_list(state: State, army: str, *, units: Sequence[str] | None = None, po
 def tally_sheet(state: State, *armies: str) -> str:
     """A sheet to fill in during a game, with all that a battle report asks for."""
     return render("tally", state, "Tally sheet", units=_serving(state, armies))
+
+
+def audit_sheet(state: State, findings: Sequence[Finding], subject: str = "") -> str:
+    """What `Campaign.audit` found about a `subject`, or about the campaign, to print."""
+    return render("audit", state, f"{subject or state.name}: audit", findings=findings)
 
 
 def rules_page(state: State) -> str:

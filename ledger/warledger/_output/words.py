@@ -4,8 +4,11 @@ import re
 
 import msgspec
 
+from warledger._values.names import unknown
+from warledger_rules.rulebook import OWN_RULES, Rule, rulebook
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import leaves
+from warledger_rules.values import among
 
 
 def glossary(rules: RuleSet) -> dict[str, str]:
@@ -14,6 +17,14 @@ def glossary(rules: RuleSet) -> dict[str, str]:
     if rules.buy.stat or rules.troop.rank or rules.exp.participation:
         words |= {"Exp": "Experience points", "HSA": "Heroic Special Ability"}
     return words | ({"AP": "Armour Piercing"} if rules.shooting else {})
+
+
+def rule(rules: RuleSet, wanted: str) -> Rule:
+    """One rule by its id, such as exp.wound. Warledger's own, which a trail or a conflict may cite, are among them."""
+    known = {one.id: one for one in (*rulebook(rules), *OWN_RULES)}
+    if (found := among(wanted, known)) is None:
+        raise unknown("rule in force", wanted, known)
+    return known[found]
 
 
 def rule_values(rules: RuleSet) -> dict[str, str]:

@@ -26,7 +26,13 @@ def overtaken(projection: Projection, reports: Iterable[Record]) -> list[str]:
         for slot in _bearing_on(projection, battle):
             record = projection.order.records[slot.id]
             day = own_day(record)
-            if not slot.date and slot.key.phase == AFTER and day > battle.date and slot.id != battle.entry:
+            if (
+                not slot.date
+                and not slot.is_beside
+                and slot.key.phase == AFTER
+                and day > battle.date
+                and slot.id != battle.entry
+            ):
                 warnings.setdefault(
                     slot.id,
                     f"#{slot.ref} ({summary(projection, record)}) was recorded on {day} with no date, so it comes "

@@ -1,8 +1,11 @@
-"""The to-do list: conflicts to settle, choices to make and survivors to see to."""
+"""The to-do list: conflicts and doubts to settle, choices to make and survivors to see to."""
 
 from collections.abc import Iterator
 
+from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._features.battles import doubts
+from warledger._history.conflicts import identity
 from warledger._values.history import Conflict, Task
 from warledger._values.names import quoted
 from warledger._values.state import State, Unit
@@ -11,7 +14,8 @@ BETWEEN_COPIES = ("twin", "rival", "repeat")
 
 
 def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
-    tasks = [conflict_task(conflict) for conflict in state.conflicts]
+    tasks = [_conflict_task(conflict, _one_of_a_season(projection, conflict)) for conflict in state.conflicts]
+    tasks += [_doubt_task(projection, doubt) for doubt in doubts.open_doubts(projection, state)]
     for unit in state.units:
         if not unit.gone and (unit.choices or unit.status == "lone survivor"):
             tasks += _tasks_of(projection, state, unit, before)
@@ -46,13 +50,42 @@ def _command(verb: str, unit: str, rest: str = "") -> str:
     return f"warledger {verb} {argument} {rest}".rstrip()
 
 
-def conflict_task(conflict: Conflict) -> Task:
+def _doubt_task(projection: Projection, doubt: doubts.Doubt) -> Task:
+    battle = doubt.battle
+    is_of_a_season = len(projection.order.slots_of[battle.entry]) > 1
+    only_it = f" --battle {battle.id}" if is_of_a_season else ""
+    ways = (
+        f"amend {battle.ref} to the right wounds or losses",
+        f"accept {battle.ref} with a reason",
+        "if the club does not record losses, set club.no-losses",
+    )
+    commands = (f"warledger amend {battle.ref} FILE", f'warledger accept {battle.ref}{only_it} --reason "REASON"')
+    text = f"{battle.name}: {doubt.text} ({doubts.RULE}). It still counts as reported."
+    return Task("doubt", None, battle.ref, text, ways_out=ways, commands=commands, battle_id=battle.id)
+
+
+def _one_of_a_season(projection: Projection, conflict: Conflict) -> str | None:
+    """The id of the battle that a conflict is in, if its entry reports others too."""
+    if sum(slot.begins_battle for slot in projection.order.slots_of.get(conflict.entry, ())) < 2:
+        return None
+    noted = (one for one in projection.world.conflicts if identity(one.conflict) == identity(conflict))
+    slots = (projection.slot_at(one.position) for one in noted)
+    return next((slot.lead.battle for slot in slots if isinstance(slot.lead, ev.BattleBegun)), None)
+
+
+def _conflict_task(conflict: Conflict, battle: str | None) -> Task:
+    """An undo would take back a whole season, so where the conflict is in one `battle` of it, that is not offered."""
     # A shell would cut "undo #41" down to a bare undo, so a ref in advice has no #.
     ways = (f"undo {conflict.ref}", conflict.fix, f"accept {conflict.ref} with a reason")
     commands = [f"warledger undo {conflict.ref}", f'warledger accept {conflict.ref} --reason "REASON"']
+    if battle:
+        ways = (f"amend that one battle of {conflict.ref}", *ways[1:])
+        commands[0] = f"warledger amend {conflict.ref} FILE"
     if conflict.kind == "twin":
         commands.append(f'warledger accept {conflict.ref} --distinct --reason "REASON"')
     text = f"{conflict.text} ({conflict.rule})."
     if conflict.kind not in BETWEEN_COPIES:
         text += " It still counts as played." if conflict.stands else " It has no effect for now."
-    return Task("conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways, None, conflict, tuple(commands))
+    return Task(
+        "conflict", conflict.unit, conflict.ref, text, conflict.unit_id, ways, None, conflict, tuple(commands), battle
+    )

@@ -1,5 +1,6 @@
 """How a figure came to be: the marks that the fold left, read in order."""
 
+import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,7 @@ from warledger_rules.ruleset import FIGURES, RuleSet
 from warledger_rules.values import Stat
 
 EVENT_INDEX = (1 << SHIFT) - 1
+IT_HAS_NONE = "It has none"
 LISTS = ("equipment", "abilities")
 
 
@@ -61,22 +63,40 @@ def _battle(projection: Projection, slot: Slot) -> Battle | None:
     return projection.world.battles.now.get(slot.declared.battle_of(slot.lead) or "")
 
 
-def _step(
-    projection: Projection,
-    slot: Slot,
-    battle: Battle | None,
-    ref: int,
-    rule: str,
-    change: int | None,
-    value: Stat,
-    text: str,
-) -> Step:
-    order = projection.order
-    amendment = order.corrections.amended.get(slot.id if ref == slot.ref else projection.records[ref - 1].id)
-    amended_by = order.refs[amendment.id] if amendment else None
-    if battle:
-        return Step(ref, rule, change, value, text, battle.name, amended_by, battle.date, battle.id)
-    return Step(ref, rule, change, value, text, None, amended_by, projection.day_of(slot))
+class _Evidence(Struct):
+    """What every step of one entry, at one place, says besides its figure."""
+
+    date: dt.date
+    battle: Battle | None
+    opponents: tuple[str, ...]
+    by: str
+    note: str
+    amended_by: int | None
+
+    def step(self, ref: int, rule: str, change: int | None, value: Stat, text: str) -> Step:
+        name, battle = (self.battle.name, self.battle.id) if self.battle else (None, None)
+        return Step(
+            ref, rule, change, value, text, name, self.amended_by, self.date, battle, self.by, self.note, self.opponents
+        )
+
+
+def _evidence(projection: Projection, slot: Slot, ref: int, army: str) -> _Evidence:
+    """Every figure of a unit asks for the same few, so they are kept."""
+    found: _Evidence | None = projection.answers.get((slot.key, ref, army))
+    if found:
+        return found
+    order, battle, record = projection.order, _battle(projection, slot), projection.records[ref - 1]
+    amendment = order.corrections.amended.get(record.id)
+    rivals = [side for side in battle.sides if army not in [one.id for one in side.armies]] if battle else []
+    found = projection.answers[slot.key, ref, army] = _Evidence(
+        date=battle.date if battle else order.day_of(slot),
+        battle=battle,
+        opponents=tuple([name for side in rivals for name in side.names]),
+        by=(amendment or record).by,
+        note=(amendment and amendment.note) or record.note,
+        amended_by=order.refs[amendment.id] if amendment else None,
+    )
+    return found
 
 
 def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_Placed]:
@@ -103,7 +123,8 @@ def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading
         if version.position >= before or value == last:
             continue
         slot = projection.slot_at(version.position)
-        battle = _battle(projection, slot)
+        evidence = _evidence(projection, slot, slot.ref, unit.army_id)
+        battle = evidence.battle
         if last is None and projection.world.bookkeeping_of(unit.id).origin:
             rule, text = "troop.lone-survivor", "Lone survivor"
         elif last is None:
@@ -113,7 +134,7 @@ def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading
         else:
             rule, text = reading.rule, describe(projection, slot.events[version.position & EVENT_INDEX])
         change = value - (last if isinstance(last, int) else 0) if isinstance(value, int) else None
-        yield _step(projection, slot, battle, slot.ref, rule, change, value, text)
+        yield evidence.step(slot.ref, rule, change, value, text)
         last = value
 
 
@@ -142,14 +163,18 @@ def trail(projection: Projection, unit: Unit, model: Model, figure: str, before:
             change = mark.change
             if isinstance(value, int):
                 value += change
-        ref, battle = mark.ref or slot.ref, _battle(projection, slot)
+        ref = mark.ref or slot.ref
+        evidence = _evidence(projection, slot, ref, unit.army_id)
+        battle = evidence.battle
         text = f"{mark.text} at {battle.name}{mark.aside}" if battle else f"{mark.text}{mark.aside}"
         if accepted := projection.order.corrections.accepted.get(projection.records[ref - 1].id):
             text += _rulings(accepted, (placed.unit, unit.id))
-        steps.append(_step(projection, slot, battle, ref, mark.rule, change, value, text))
+        steps.append(evidence.step(ref, mark.rule, change, value, text))
     if not steps:
         first = projection.slot_at(projection.world.units.first_position(unit.id))
-        return (Step(first.ref, "enlisted", None, None, "It has none", date=projection.day_of(first)),)
+        return (
+            _evidence(projection, first, first.ref, unit.army_id).step(first.ref, "enlisted", None, None, IT_HAS_NONE),
+        )
     return tuple(steps)
 
 
@@ -177,4 +202,4 @@ def career(projection: Projection, unit: Unit, before: int) -> tuple[Milestone, 
 def _between_battles(
     projection: Projection, slot: Slot, unit: Unit, kind: Literal["enlisted", "promoted", "since"]
 ) -> Milestone:
-    return Milestone(slot.ref, kind.capitalize(), projection.day_of(slot), unit.exp, unit.cost, kind)
+    return Milestone(slot.ref, kind.capitalize(), projection.order.day_of(slot), unit.exp, unit.cost, kind)

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from warledger.events import ConflictKind, EntryKind, Event
-from warledger_rules.values import Choice
+from warledger_rules.values import Choice, counted
 
 # An entry's number in its file, or its id.
 Ref = int | str
@@ -22,7 +22,7 @@ class Part(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """One action, or a batch with a part for each. `events` and `date` are as recorded.
+    """One action, or a batch with a part for each. `events` are as recorded, and the rest is as it now is.
 
     `undone_by` and `amended_by` are the refs that changed it, and a correction's `targets` those that it changes.
     `date` is the one that it was given, or that of its battle.
@@ -45,11 +45,22 @@ class Entry(Struct, frozen=True):
     parts: tuple[Part, ...] = ()
 
 
+class Correction(Struct, frozen=True):
+    """The undo, redo, amendment or rule change that took a step out of a trail, and the day on which it was recorded."""
+
+    ref: int
+    kind: EntryKind
+    by: str
+    date: dt.date
+    note: str
+
+
 class Step(Struct, frozen=True):
     """One line of a figure's trail. `value` is the figure after it.
 
     `date` is the day that it happened. For an entry with none, that is its day of recording, or the nearest day that
-    lies between the battles around it. So a trail can be plotted.
+    lies between the battles around it. So a trail can be plotted. `by` and `note` are its entry's, or its amendment's.
+    One that no longer `counts` is as it last was, and says how it was `corrected`.
     """
 
     ref: int
@@ -61,6 +72,11 @@ class Step(Struct, frozen=True):
     amended_by: int | None = None
     date: dt.date | None = None
     battle_id: str | None = None
+    by: str = ""
+    note: str = ""
+    opponents: tuple[str, ...] = ()
+    counts: bool = True
+    corrected: Correction | None = None
 
 
 class Conflict(Struct, frozen=True):
@@ -85,9 +101,10 @@ class Task(Struct, frozen=True):
     """One line of the to-do list, with the `choice` or the `conflict` that it is about.
 
     `ways_out` of a conflict are in words, and `commands` are for a shell. Their words in capitals are to be filled in.
+    `battle_id` is the battle that a doubt is about, or the one of a season's that a conflict is in.
     """
 
-    kind: Literal["choice", "survivor", "conflict"]
+    kind: Literal["choice", "survivor", "conflict", "doubt"]
     unit: str | None
     ref: int
     text: str
@@ -96,6 +113,7 @@ class Task(Struct, frozen=True):
     choice: Choice | None = None
     conflict: Conflict | None = None
     commands: tuple[str, ...] = ()
+    battle_id: str | None = None
 
 
 class Change(Struct, frozen=True):
@@ -115,6 +133,12 @@ class Change(Struct, frozen=True):
     @property
     def text(self) -> str:
         """Such as "MW 14 → 15"."""
+        if self.figure == "open choices":
+            return (
+                f"{counted(int(self.after or 0), 'rank choice')} to make"
+                if self.after
+                else "no rank choice left to make"
+            )
         label = "Exp" if self.figure == "exp" else self.figure
         before, after = ("none" if value in (None, "") else value for value in (self.before, self.after))
         if self.figure in ("unit", "army", "battle", "item") and None in (self.before, self.after):
@@ -128,6 +152,7 @@ class Receipt(Struct, frozen=True):
     `kind` and `targets` are the entry's. A merge, which is no entry, has the kind "merge", and no change at all has none.
     Two receipts have the same `fingerprint` if they write the same and move the same figures, which `expect` checks.
     `id` is the entry's, once there is one. For a retry, it and `ref` are those of the entry that was recorded first.
+    `battles` are the names of those that were played with other figures than their lists have after this.
     """
 
     ref: int
@@ -141,6 +166,7 @@ class Receipt(Struct, frozen=True):
     targets: tuple[int, ...] = ()
     fingerprint: str = ""
     id: str | None = None
+    battles: tuple[str, ...] = ()
 
     # A preview has no id, and is otherwise its receipt but for `recorded`. So the id is left out of comparing them.
     def __eq__(self, other: object) -> bool:

@@ -70,7 +70,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, RuleSet):
         return _plain(as_data(value))
     if isinstance(value, Struct):
-        return _plain(_fields_of(value))
+        return plain_data(_fields_of(value))  # Its depth could not be seen while it was a struct.
     if isinstance(value, dt.date):
         return value.isoformat()
     if isinstance(value, os.PathLike):

@@ -7,10 +7,11 @@ from msgspec import Struct
 from warledger import events as ev
 from warledger._campaign.campaign import Campaign
 from warledger._engine import summary
+from warledger._engine.changes import fielded_changes
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
 from warledger._history.ids import mentioned
-from warledger._values.history import Entry
+from warledger._values.history import Change, Entry
 from warledger._values.state import Battle
 from warledger_rules.values import FrozenDict
 
@@ -44,6 +45,12 @@ def _moments(projection: Projection, battle: str) -> Iterator[Moment]:
 def _alive(battle: Battle | None, unit: str | None) -> dict[str, int]:
     lines = [line for line in battle.units if line.unit.id == unit] if battle else []
     return {model: sum(left > 0 for left in wounds) for line in lines for model, wounds in line.health.items()}
+
+
+def as_played(campaign: Campaign, battle: Battle) -> tuple[Change, ...]:
+    """Where its lists differ from what the ledger said when it was recorded: `before` is what they were played with."""
+    then = next((one for one in campaign.state(as_known=battle.ref).battles if one.id == battle.id), None)
+    return tuple(fielded_changes(then, battle)) if then else ()
 
 
 def latest_in(campaign: Campaign, battle: Battle, count: int) -> tuple[Entry, ...]:

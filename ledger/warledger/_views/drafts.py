@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
@@ -17,12 +18,11 @@ from warledger._values.state import Army, State, Unit
 
 
 class DraftLine(Struct):
-    """One ticked unit. `lost` is by the model's name. `aimed` is the total of its wounds that have a named target."""
+    """One ticked unit. `lost` is by the model's name."""
 
     wounds: int = 0
     lost: dict[str, int] = {}
     ignored: int = 0
-    aimed: int = 0
 
 
 class ReportDraft(Struct, kw_only=True):
@@ -32,6 +32,7 @@ class ReportDraft(Struct, kw_only=True):
     teams:   each playing army's id, or guest's name, and its team, where 0 is a side of its own.
     lines:   each ticked unit's, by its id.
     winners: None until the result is picked, and empty for a draw.
+    aimed:   the wounds that have a named target, on top of those in `lines`. They name their units by id.
     amends:  the ref of the entry that it corrects.
     """
 
@@ -42,8 +43,8 @@ class ReportDraft(Struct, kw_only=True):
     guests: list[str] = []
     lines: dict[str, DraftLine] = {}
     winners: list[str] | None = None
+    aimed: list[WoundReport] = []
     _unticked: dict[str, DraftLine] = {}
-    _aimed: Sequence[WoundReport] = ()
     _old_name: str = ""
 
     @classmethod
@@ -55,23 +56,23 @@ class ReportDraft(Struct, kw_only=True):
 
     @classmethod
     def of(cls, state: State, report: Report, *, amends: Ref, live: bool = False) -> Self:
-        """For correcting a report that `Campaign.sheets` gave. Its wounds with a named target are kept as they are."""
+        """For correcting a report that `Campaign.sheets` gave."""
 
         def member(name: str) -> str:
             return name if name in report.guests else state.army(name).id
 
         facts = {key: str(getattr(report, key) or "") for key in ("name", "date", "points", "board", "note")}
-        draft = cls(live=live, amends=amends, facts=facts, _aimed=report.wounds, _old_name=report.name)
+        draft = cls(live=live, amends=amends, facts=facts, _old_name=report.name)
         draft.guests, draft.winners = list(report.guests), list(map(member, report.winners))
         draft.teams = dict.fromkeys(map(member, (*report.armies, *report.guests)), 0)
         draft.teams |= {member(name): team for team, side in enumerate(report.sides, 1) for name in side}
         for line in report.units:
             unit = state.unit(line.name)
             lost = {model.name: model.count for model in unit.models} if line.killed else line.lost
-            aimed = sum(wound.count for wound in report.wounds if wound.by == line.name and not wound.ignored)
-            draft.lines[unit.id] = DraftLine(
-                line.wounds, {} if isinstance(lost, int) else dict(lost), line.ignored, aimed
-            )
+            draft.lines[unit.id] = DraftLine(line.wounds, {} if isinstance(lost, int) else dict(lost), line.ignored)
+        draft.aimed = [
+            replace(one, by=state.unit(one.by).id, target=state.unit(one.target).id) for one in report.wounds
+        ]
         return draft
 
     def sides(self) -> list[list[str]]:
@@ -79,6 +80,10 @@ class ReportDraft(Struct, kw_only=True):
         for member, team in self.teams.items():
             grouped.setdefault(team or member, []).append(member)
         return list(grouped.values())
+
+    def aimed_by(self, unit: str) -> int:
+        """The total of a unit's wounds that have a named target, and that were not ignored."""
+        return sum(wound.count for wound in self.aimed if wound.by == unit and not wound.ignored)
 
     def has_won(self, member: str) -> bool:
         """Naming one army of a side makes that whole side the winner."""
@@ -156,7 +161,7 @@ class ReportDraft(Struct, kw_only=True):
         report["armies"] = named([member for member in self.teams if member not in self.guests])
         report["guests"], report["winners"] = self.guests, named(self.winners or ())
         report["unit"] = [_as_reported(unit, line) for unit, line in self.lines.items()]
-        report["wound"] = self._aimed
+        report["wound"] = [wound for wound in self.aimed if wound.by in self.lines and wound.target in self.lines]
         if any(len(side) > 1 for side in self.sides()):
             report["sides"] = list(map(named, self.sides()))
         if self.live:

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from warledger._campaign.campaign import Campaign
+from warledger._engine.projection import Projection
+from warledger._engine.world import SHIFT
+from warledger._queries import items
 from warledger._values.history import Step
 from warledger._values.state import Model, State, Unit
 from warledger._views import words
+from warledger_rules.rulebook import OWN_RULES, Rule, rulebook
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import listed
 
 LONG_NAMES = {"exp": "Experience", "abilities": "HSAs, powers"}
 
@@ -31,12 +38,24 @@ class Fact(Struct, frozen=True):
 
 
 class TrailRow(Struct, frozen=True):
-    """One step as text. `change` has its sign, except in the first row, where it is what the figure began as."""
+    """One step as text. `change` has its sign, except in the first row, where it is what the figure began as.
+
+    `evidence` says when, against whom, by whom and with what note. `correction` says who took it back, if anyone has.
+    """
 
     step: Step
     text: str
     change: str
     value: str
+    evidence: str
+    correction: str
+
+
+def has_exp(state: State) -> bool:
+    """Whether Exp is any part of this campaign, as it is not of one under the 40k preset."""
+    exp, rules = state.rules.exp, state.rules
+    by_the_rules = exp.participation or exp.victory or exp.wound or rules.buy.stat or rules.troop.rank
+    return bool(by_the_rules) or any(unit.exp for unit in state.units)
 
 
 def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[FigureRow, ...]:
@@ -44,6 +63,8 @@ def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[F
     model = model or unit.models[0]
     long_names, rows = state.rules.stat_names() | LONG_NAMES, []
     for figure, value in (unit.figures(model) | unit.tallies()).items():
+        if figure == "exp" and not has_exp(state):
+            continue
         long_name = long_names.get(figure, figure)
         row = FigureRow(
             figure=figure,
@@ -66,6 +87,7 @@ def facts(state: State, unit: Unit) -> tuple[Fact, ...]:
         found.append(Fact(label, ", ".join(filter(None, [words.gear(model), *other_stats]))))
     found += [
         Fact("Abilities", ", ".join(unit.abilities)),
+        *(Fact(name, details) for name, details in items.details_for(state, unit).items()),
         Fact("Next rank", words.next_rank(unit)),
         Fact("To choose", ", ".join(choice.text for choice in unit.choices)),
         Fact("Career", f"battles {unit.battles}, wounds inflicted {unit.wounds}, models lost {unit.casualties}"),
@@ -83,5 +105,37 @@ def trail_rows(steps: Sequence[Step]) -> tuple[TrailRow, ...]:
         change = ""
         if step.change is not None:
             change = f"{step.change:+}" if rows else str(step.change)
-        rows.append(TrailRow(step, text, change, words.shown(step.value)))
+        rows.append(TrailRow(step, text, change, words.shown(step.value), _evidence(step), _correction(step)))
     return tuple(rows)
+
+
+def _evidence(step: Step) -> str:
+    parts = [str(step.date)]
+    if step.opponents:
+        parts.append(f"against {listed(step.opponents, 'and')}")
+    if step.by:
+        parts.append(f"recorded by {step.by}")
+    return f"{', '.join(parts)}: {step.note}" if step.note else ", ".join(parts)
+
+
+def _correction(step: Step) -> str:
+    if step.corrected is None:
+        return ""
+    found = step.corrected
+    verb = {"undo": "Undone", "amendment": "Amended"}.get(found.kind, "Changed")
+    who = f" by {found.by}" if found.by else ""
+    text = f"{verb} in #{found.ref}{who} on {found.date}"
+    return f"{text}: {found.note}" if found.note else text
+
+
+def rule_of(campaign: Campaign, step: Step) -> Rule:
+    """The rule behind a step, in words, with the values that were in force at the time."""
+
+    def rules_then(projection: Projection) -> RuleSet:
+        if step.battle_id in projection.world.battles.now:
+            return projection.rules(projection.world.battles.first_position(step.battle_id))
+        return projection.rules(projection.order.through_entry(projection.record(step.ref)) << SHIFT)
+
+    rules = campaign._ask(rules_then)
+    found = next((rule for rule in (*rulebook(rules), *OWN_RULES) if rule.id == step.rule), None)
+    return found or Rule("", step.rule, "This rule was not in force at that point.")

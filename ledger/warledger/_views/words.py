@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from warledger._values.errors import LedgerError, Problem
 from warledger._values.history import Change, Entry, Receipt
 from warledger._values.state import Fielded, Model, Unit
+from warledger_rules.values import first_few, listed
 
 MOST_DOTS = 4
+MOST_BATTLES = 8
 
 
 def shown(value: object) -> str:
@@ -33,10 +35,10 @@ def gear(model: Model) -> str:
     return ", ".join(carried)
 
 
-def about(unit: Unit) -> str:
+def about(unit: Unit, *, with_exp: bool = True) -> str:
     """A unit in one line, to go under its name."""
     status = "" if unit.status == "active" else unit.status
-    parts = (unit.army, unit.kind, unit.standing, f"{unit.exp} Exp", f"{unit.cost} points", status)
+    parts = (unit.army, unit.kind, unit.standing, f"{unit.exp} Exp" if with_exp else "", f"{unit.cost} points", status)
     return " · ".join(filter(None, parts))
 
 
@@ -87,10 +89,17 @@ def headline(receipt: Receipt) -> str:
     return f"#{receipt.ref} {receipt.summary}" if receipt.id else receipt.summary
 
 
+def battles_touched(receipt: Receipt) -> str:
+    """Which battles a correction leaves as played with other figures, or nothing."""
+    names = listed(first_few(receipt.battles, MOST_BATTLES), "and")
+    return f"Played with other figures than these: {names}" if names else ""
+
+
 def effects(receipt: Receipt, *, most: int | None = None) -> list[str]:
     """The figures that an action moves, and then every conflict that it makes or clears."""
     return [
         *change_lines(receipt.changes, most=most),
+        *filter(None, [battles_touched(receipt)]),
         *(f"Conflict: {conflict}" for conflict in receipt.conflicts),
         *(f"Cleared: {conflict}" for conflict in receipt.cleared),
     ]

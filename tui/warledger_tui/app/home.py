@@ -11,9 +11,10 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from warledger import Receipt, Task, views
-from warledger_tui.app.flows import correcting
+from warledger_tui.app.flows import campaigns, correcting
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host, host_of
+from warledger_tui.app.pages.audit import AuditPage
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.pages.history import HistoryPage
 from warledger_tui.app.pages.live import LivePage
@@ -40,6 +41,7 @@ PAGES: dict[str, Callable[[], Page]] = {
     "roster": RosterPage,
     "unit": UnitPage,
     "history": HistoryPage,
+    "audit": AuditPage,
     "todo": TodoPage,
     "table": TablePage,
     "live": LivePage,
@@ -49,6 +51,7 @@ PAGES: dict[str, Callable[[], Page]] = {
 }
 WIDE = 100  # Columns.
 MOST_CHANGES = 40
+WIDEST_NAME = 18
 
 
 class Home(Screen[None]):
@@ -59,6 +62,8 @@ class Home(Screen[None]):
         Binding("u,ctrl+z", "undo", "Undo the latest entry", show=False),
         Binding("ctrl+y", "redo", "Redo", show=False),
         Binding("ctrl+g", "go_to", "Go to an entry", show=False),
+        Binding("v", "audit", "Audit the selected unit or army, or the campaign", show=False),
+        Binding("at", "record_as", "Say who is recording", show=False),
         Binding("escape", "back", "Back", show=False),
         Binding("question_mark", "app.help", "Help"),
         Binding("q", "app.quit", "Quit", show=False),
@@ -117,6 +122,9 @@ class Home(Screen[None]):
     def show_entry(self, ref: int) -> None:
         self.show("history", self.host.campaign.entry(ref).ref)
 
+    def show_audit(self, subject: str) -> None:
+        self.show("audit", subject)
+
     def show_live(self, battle: str) -> None:
         self.show("live", battle)
 
@@ -150,7 +158,18 @@ class Home(Screen[None]):
         spare = self.size.width - tabs.cell_len - 2
         title = text(campaign.state().name, "italic")
         self.tabs.update(tabs + " " + columns(spare, (title, -spare)) if spare > 7 else tabs, layout=False)
-        self.status.update(self.message or text(self.page.LEGEND, "dim"), layout=False)
+        self.status.update(self._status(), layout=False)
+
+    def _status(self) -> Text:
+        """Two lines of news, or else the page's legend. Who is recording is always at the end of the second."""
+        width = max(1, self.size.width - 2)
+        name = (self.host.by or self.host.campaign.by)[:WIDEST_NAME]
+        first, *rest = (self.message or text(self.page.LEGEND, "dim")).wrap(self.app.console, width) or [Text()]
+        if rest:
+            second, recorder = Text(" ").join(rest), text(f"@ {name}", "cyan")
+        else:
+            second, recorder = text("v audits", "dim"), text(f"@ Recording as {name}", "cyan")
+        return first + "\n" + columns(width, (second, 0), (recorder, -recorder.cell_len - 1))
 
     def say(self, message: str | Text) -> None:
         self.message = text(message)
@@ -186,6 +205,12 @@ class Home(Screen[None]):
 
     def action_redo(self) -> None:
         correcting.redo(self.host)
+
+    def action_audit(self) -> None:
+        self.show_audit(self.given.get("unit") or self.given.get("army", ""))
+
+    def action_record_as(self) -> None:
+        campaigns.record_as(self.host)
 
     def action_go_to(self) -> None:
         correcting.ask_for_entry(self.host, "Go to an entry", self.show_entry)

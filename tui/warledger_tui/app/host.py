@@ -1,7 +1,7 @@
 """The little that widgets, dialogs, flows and pages need of the app, which none of them imports."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -10,6 +10,14 @@ from textual.worker import Worker
 
 from warledger import Campaign, LedgerError, Receipt, RuleSet, Task
 from warledger.views import ReportDraft
+
+
+class DraftKey(NamedTuple):
+    """Which form a draft was typed in, what it was opened on, and whether saving it would record an entry."""
+
+    form: str
+    given: str
+    records: bool
 
 
 class Frame(Protocol):
@@ -22,6 +30,7 @@ class Frame(Protocol):
     def show(self, name: str) -> None: ...
     def show_unit(self, unit: str) -> None: ...
     def show_entry(self, ref: int) -> None: ...
+    def show_audit(self, subject: str) -> None: ...
     def show_live(self, battle: str) -> None: ...
     def show_task(self, task: Task) -> None: ...
     def select_in_roster(self, thing: str | None) -> None: ...
@@ -35,7 +44,7 @@ class Host(Protocol):
     is_open: bool
     by: str | None
     progress: tuple[int, int]
-    drafts: dict[object, dict[str, str]]
+    drafts: dict[DraftKey, dict[str, str]]
     reports: dict[object, ReportDraft]
 
     @property

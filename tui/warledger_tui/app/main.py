@@ -16,9 +16,11 @@ from warledger_tui import memory, words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import Busy
+from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.help import help_for
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.home import Home
+from warledger_tui.app.host import DraftKey
 from warledger_tui.app.keys import KeysInOrder
 from warledger_tui.app.start import Start
 from warledger_tui.tables import text
@@ -45,7 +47,7 @@ class Warledger(KeysInOrder):
         self.is_open = False
         self.by: str | None = None
         self.progress = (0, 0)
-        self.drafts: dict[object, dict[str, str]] = {}
+        self.drafts: dict[DraftKey, dict[str, str]] = {}
         self.reports: dict[object, views.ReportDraft] = {}
         self._trouble = ""
         self._warned: tuple[str, ...] = ()
@@ -187,7 +189,7 @@ class Warledger(KeysInOrder):
         yield SystemCommand("Help", "What this screen is for, its keys, and the abbreviations", self.action_help)
         yield SystemCommand("Quit", "Everything recorded is already saved", self.action_quit)
         if isinstance(screen, Home | Start):
-            for command in commands.available(in_campaign=isinstance(screen, Home)):
+            for command in commands.available(self.rules if isinstance(screen, Home) else None):
                 yield SystemCommand(command.title, command.about, partial(self.safely, partial(command.run, self)))
 
     def action_help(self) -> None:
@@ -199,7 +201,13 @@ class Warledger(KeysInOrder):
         if self.busy:
             self._quitting = True
             self.busy.say("Warledger will quit when this is done.")
-        elif self.reports and getattr(self.screen, "heading", "") != "Quit?":
-            self.push_screen(Ask("Quit?", "A battle report has not been saved.", Answer("y", "Quit anyway", leave)))
+        elif (unsaved := self._unsaved()) and getattr(self.screen, "heading", "") != "Quit?":
+            self.push_screen(Ask("Quit?", "\n".join(unsaved), Answer("y", "Quit anyway", leave)))
         else:
             leave()
+
+    def _unsaved(self) -> list[str]:
+        forms = [screen.heading for screen in self.screen_stack if isinstance(screen, Form) and screen.is_unsaved]
+        forms += [draft.form for draft in self.drafts if draft.records]
+        report = ["A battle report has not been saved."] if self.reports else []
+        return [*report, *(f"A form has not been saved: {form}" for form in dict.fromkeys(forms))]

@@ -58,6 +58,7 @@ def battle(run: Run, file: FileSource, **flags: Any) -> None:
 @click.argument("what")
 @click.option("--points", type=int, help="The item's points, if it is not in the catalogue.")
 @click.option("--kind", type=click.Choice(["equipment", "hsa"], case_sensitive=False), help="What sort of item it is.")
+@click.option("--shield", "--parry", "shield", type=int, help="The item's parry bonus, if it is not the catalogue's.")
 @dated
 def spend(run: Run, unit: str, what: str, **item: Any) -> None:
     """Spend Exp on a stat, Special Equipment or an HSA."""

@@ -55,15 +55,16 @@ def amend(run: Run, ref: int, file: FileSource, pairs: tuple[str, ...], **flags:
 @click.option("--reason", required=True, help="Why it may stand.")
 @click.option("--distinct", is_flag=True, help="It is not a repeat of the other copy's entry, so both count.")
 @click.option("--lost", is_flag=True, help="In place of a REF: go on without the entries that have gone from the file.")
+@click.option("--battle", help="Only the doubt about this one of the entry's battles.")
 @correction
-def accept(run: Run, ref: int | None, reason: str, distinct: bool, lost: bool) -> None:
-    """Let an entry that is in conflict stand, or accept a loss."""
+def accept(run: Run, ref: int | None, reason: str, distinct: bool, lost: bool, battle: str | None) -> None:
+    """Let a conflict or a doubtful report stand, or accept a loss."""
     if lost == (ref is not None) or (lost and distinct):
         raise click.UsageError("give either an entry's REF or --lost")
     if ref is None:
         run.record(actions.AcceptLoss(reason))
     else:
-        run.record(actions.Accept(ref, reason, distinct))
+        run.record(actions.Accept(ref, reason, distinct, battle))
 
 
 @command()

@@ -50,9 +50,13 @@ def as_ref(text: str) -> int:
 
 waivable = click.option("--waive", metavar="REASON", help="Allow it although it breaks a rule, as a ruling.")
 amendable = click.option("--amend", "amends", type=as_ref, help="Replace that entry instead of adding one.")
+beside = _stack(
+    click.option("--before", metavar="REF|BATTLE", help="It happened just before that battle."),
+    click.option("--after", metavar="REF|BATTLE", help="It happened just after that battle."),
+)
 recorded = _stack(correction, waivable, amendable)
 dated = _stack(
-    recorded, click.option("--date", metavar="DATE", help="When it happened. Default: after the latest battle.")
+    recorded, click.option("--date", metavar="DATE", help="When it happened. Default: after the latest battle."), beside
 )
 past = _stack(
     click.option("--at", metavar="REF|DATE", help="After that entry or day, with every correction applied."),

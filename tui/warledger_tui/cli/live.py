@@ -123,7 +123,11 @@ def show(run: Run) -> None:
     found = [battle for battle in state.battles if battle.status == "open"]
     run.show(
         found,
-        lambda: tables.stack(*(layout.battle(state, battle) for battle in found)) if found else "No battle is open.",
+        lambda: (
+            tables.stack(*(layout.battle(run.campaign, state, battle) for battle in found))
+            if found
+            else "No battle is open."
+        ),
     )
 
 

@@ -1,7 +1,6 @@
 """Commands that write files, or print them."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,36 +9,14 @@ import msgspec
 
 import warledger
 from warledger import reports
-from warledger_tui import paths, words
+from warledger_tui import words
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import as_ref, complete_army, past
-from warledger_tui.cli.printing import emit, progress, say
-from warledger_tui.cli.status import is_terminal
+from warledger_tui.cli.printing import progress, warn
+from warledger_tui.cli.saving import output_option, write
 
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(readable=False),
-    callback=lambda _, __, typed: typed and paths.target(typed),
-    help="The file to write. Default: print it.",
-)
 armies_argument = click.argument("armies", nargs=-1, shell_complete=complete_army)
 FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown", "toml": "toml"}
-
-
-def write(run: Run, text: str, output: str | None, data: object = None) -> None:
-    """With --json, this prints where the file went, or else `data`, or else the text as a JSON value."""
-    if output:
-        # Pages are made to be made again. Anything else of that name may have been typed by hand.
-        precious = os.path.isfile(output) and not output.lower().endswith(".html")  # noqa: PTH113 - it never raises
-        if precious and is_terminal(sys.stdin) and not click.confirm(words.safe(f"Replace {output}?"), err=True):
-            raise warledger.LedgerError("Nothing was written")
-        path = run.outcome.of(lambda: reports.save(text, output))
-        run.show({"path": words.safe(path)}, lambda: f"Wrote {path}")
-    elif run.json:
-        emit({"text": text} if data is None else data)
-    else:
-        say(text.removesuffix("\n"))
 
 
 @command()
@@ -120,6 +97,7 @@ def print_page(
     if what == "list" and len(armies) != 1:
         raise click.UsageError("a list is for one army")
     if what == "list":
+        warn(*run.campaign.muster(armies[0], units or None, points=points, **run.when).warnings)
         write(run, reports.army_list(run.state, armies[0], units=units or None, points=points), output)
     else:
         write(

@@ -8,8 +8,9 @@ import warledger
 from warledger import views
 from warledger_tui import layout
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import army_argument, as_ref, complete_army, complete_unit, past, unit_argument
+from warledger_tui.cli.flags import army_argument, as_ref, beside, complete_army, complete_unit, past, unit_argument
 from warledger_tui.cli.printing import for_a_shell, warn
+from warledger_tui.cli.saving import output_option, write
 
 
 @command()
@@ -36,8 +37,9 @@ def show(run: Run, unit: str) -> None:
 @unit_argument
 @click.argument("figure", required=False)
 @click.option("--model", help="Which kind of model, in a troop. With --json the default is the first.")
+@click.option("--all", "everything", is_flag=True, help="Add when, by whom and against whom, and what once counted.")
 @past
-def why(run: Run, unit: str, figure: str | None, model: str | None) -> None:
+def why(run: Run, unit: str, figure: str | None, model: str | None, everything: bool) -> None:
     """Explain a unit's exp, cost or any stat, step by step.
 
     With no FIGURE, it explains them all.
@@ -45,29 +47,45 @@ def why(run: Run, unit: str, figure: str | None, model: str | None) -> None:
     campaign, found = run.campaign, run.campaign.unit(unit, **run.when)
     models = [found.model(model)] if model else found.models
 
-    def trails(kind: warledger.Model) -> dict[str, tuple[warledger.Step, ...]]:
+    def trails(kind: warledger.Model, *, all: bool) -> dict[str, tuple[warledger.Step, ...]]:
         names = [figure] if figure else found.figures(kind) | found.tallies()
-        return {name: campaign.why(found.id, name, model=kind.id, **run.when) for name in names}
+        return {name: campaign.why(found.id, name, model=kind.id, all=all, **run.when) for name in names}
 
-    first = trails(models[0])
+    first = trails(models[0], all=everything)
     run.show(
         first[figure] if figure else first,
-        lambda: layout.trails(run.state, found, {kind: trails(kind) for kind in models}),
+        lambda: layout.trails(run.state, found, {kind: trails(kind, all=True) for kind in models}, in_full=everything),
     )
 
 
 @command()
+@click.argument("subject", metavar="[UNIT|ARMY]", required=False, shell_complete=complete_unit)
+@output_option
+def audit(run: Run, subject: str | None, output: str | None) -> None:
+    """List all that an opponent might question.
+
+    It checks a unit, an army or the whole campaign. With -o it writes a sheet to print, as HTML.
+    """
+    findings = run.campaign.audit(subject)
+    if output:
+        write(run, warledger.reports.audit_sheet(run.state, findings, subject or ""), output)
+    else:
+        run.show(findings, lambda: layout.audit(findings))
+
+
+@command()
 @unit_argument
+@beside
 def offers(run: Run, unit: str) -> None:
     """List what a unit's Exp could buy, and what stops it."""
-    found = run.campaign.offers(unit)
+    found = run.campaign.offers(unit, before=run.options.get("before"), after=run.options.get("after"))
     run.show(found, lambda: layout.offers(found))
 
 
 @command()
 @past
 def todo(run: Run) -> None:
-    """List rank choices, lone survivors and conflicts."""
+    """List rank choices, survivors, conflicts and doubts."""
     tasks = run.campaign.todo(**run.when)
     run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 
@@ -119,7 +137,7 @@ def battles(run: Run, battle: str | None) -> None:
     if battle is None:
         run.show(state.battles, lambda: layout.battles(state.battles))
     else:
-        run.show(state.battle(battle), lambda: layout.battle(state, state.battle(battle)))
+        run.show(state.battle(battle), lambda: layout.battle(run.campaign, state, state.battle(battle)))
 
 
 @command()

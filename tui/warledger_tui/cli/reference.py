@@ -6,9 +6,9 @@ import warledger
 from warledger import FileSource, actions, reports
 from warledger_tui import layout, tables
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import amendable, correction, encoding_option, file_argument, past
-from warledger_tui.cli.output import output_option, write
+from warledger_tui.cli.flags import amendable, beside, correction, encoding_option, file_argument, past
 from warledger_tui.cli.printing import progress
+from warledger_tui.cli.saving import output_option, write
 
 
 @click.group()
@@ -31,9 +31,17 @@ from_date = click.option(
 @click.option("--values", is_flag=True, help="List every setting by the key that `rules set` takes.")
 @other_rules
 @past
-def show_rules(run: Run, values: bool, preset: str | None) -> None:
-    """Print the rules with the club's values and readings."""
+@click.argument("rule", required=False)
+def show_rules(run: Run, values: bool, preset: str | None, rule: str | None) -> None:
+    """Print the rules with the club's values and readings, or one.
+
+    RULE is an id from a trail or a refusal, such as exp.wound. With --at REF it has the values of that time.
+    """
     found = _rules(run, preset)
+    if rule:
+        one = reports.rule(found, rule)
+        run.show(one, lambda: tables.rule(one))
+        return
     page, settings = reports.rulebook(found), reports.rule_values(found)
     data = {"name": found.name, "values": found, "rules": page}
     run.show(
@@ -56,6 +64,7 @@ def export_rules(run: Run, output: str | None, preset: str | None) -> None:
 @click.argument("settings", nargs=-1, required=True, metavar="KEY=VALUE...")
 @from_date
 @from_start
+@beside
 @correction
 @amendable
 def set_rules(run: Run, settings: tuple[str, ...], from_start: bool) -> None:

@@ -92,10 +92,15 @@ def _working(run: Run, result: Any) -> None:
 @click.argument("distance", type=float)
 @click.option("--rolls", metavar="4,1", help="The dice as they fell. Default: they are rolled for you.")
 @click.option("--seed", type=int, help="Roll the dice from this seed.")
-def charge(run: Run, distance: float, rolls: str | None, seed: int | None) -> None:
+@click.option(
+    "--difficult", is_flag=True, help="Through difficult terrain: one die more, and the highest does not count."
+)
+def charge(run: Run, distance: float, rolls: str | None, seed: int | None, difficult: bool) -> None:
     """40k: whether a charge reaches, and how far it moves."""
     seed = secrets.randbits(32) if seed is None and rolls is None else seed
-    _working(run, table.charge(distance, rolls=table.dice(rolls or ""), seed=seed, rules=run.rules))
+    _working(
+        run, table.charge(distance, rolls=table.dice(rolls or ""), seed=seed, rules=run.rules, difficult=difficult)
+    )
 
 
 def _fighter(run: Run, name: str, model: str | None) -> int | warledger.Unit | warledger.Model:

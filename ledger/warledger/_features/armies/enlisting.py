@@ -109,7 +109,7 @@ def _kind(sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
     count = sum(model.count for model in models)
     kind = sheet.kind or ("troop" if count > 1 else "individual")
     if kind == "troop" and count == 1:
-        raise InputError("a unit of kind troop has two or more models, each kind in a [[unit.model]]")
+        raise InputError("a troop has two or more models, and this has a count of 1")
     if kind != "troop" and count > 1:
         raise InputError(f"a unit of kind {kind} is one model, not {count}")
     if len({name_key(model.name) for model in models}) < len(models):

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from warledger import events as ev
-from warledger._engine import payments
+from warledger._engine import payments, shields
 from warledger._engine.event_types import EventType, Names
 from warledger._engine.revision import MODEL_COST, Revision
 from warledger._engine.world import World
@@ -44,9 +44,13 @@ def _unit_equipped(world: World, event: ev.UnitEquipped) -> None:
     if points < 0 and revision.unit.cost < 0:
         breach = Breach("cost.frozen", f"it would cost {revision.unit.cost} points", -revision.unit.cost)
         world.note_conflict("range", breach, unit, stands=True, lead=lead)
+    for item in event.removed:
+        if not among(item.name, (*weapons, *equipment)):
+            shields.give(revision, index, item.name, 0, f"Gave up {item.name}")
+    for item in event.added:
+        shields.give(revision, index, item.name, item.shield, f"Took {item.name}")
     if event.shield is not None:
-        revision.model(index, shield=event.shield)
-        revision.derive_def(index, f"Re-equipped with a +{event.shield} shield")
+        shields.give(revision, index, shields.ITS_OWN, event.shield, f"Re-equipped with a +{event.shield} shield")
     revision.save()
 
 

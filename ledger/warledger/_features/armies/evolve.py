@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
+from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
 from warledger._engine.world import World
@@ -70,6 +71,8 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         revision.mark_value("abilities", "enlisted", ability, "Enlisted")
     for index in range(len(models)):
         _enlist_model(revision, index)
+        for item, bonus in event.models[index].shields.items():
+            shields.give(revision, index, item, bonus, f"Carries {item}")
     if event.extra_cost:
         total = _starting_cost(models, event.extra_cost)
         revision.cost("cost.frozen", "Points on the unit as a whole", starting_cost=total)

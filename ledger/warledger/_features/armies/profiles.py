@@ -45,6 +45,8 @@ def wrong_weapons(
         [context.catalogue.gear(name, "weapon", priced=False).plain for name in profile.weapons] if profile else []
     )
     sergeant = "sergeant" in name_key(model) or (profile is not None and gear.is_a(profile, "sergeant"))
+    if not described:
+        return gear.by_tags_alone(context.rules, before or (), weapons, sergeant=sergeant)
 
     def breaches(taken: Sequence[Item]) -> list[Breach]:
         unlisted = gear.unlisted_weapons(context.rules, described, taken, sergeant=sergeant)
@@ -137,4 +139,5 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
         shield=sheet.shield,
         specialist=specialist if sheet.specialist is None else sheet.specialist,
         profile=catalogued.name if catalogued else sheet.profile,
+        shields={item.name: item.shield for item in paid_for if item.shield},
     )

@@ -50,6 +50,10 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
         before = [catalogue.weapon(name) for name in model.weapons]
         after = [catalogue.weapon(name) for name in held["weapon"]]
         profile = catalogue.profile(model.profile, faction)
+        takes_a_weapon = any(weapon not in before for weapon in after)
+        if takes_a_weapon and rules.club.listed_weapons and not (profile and profile.weapons):
+            text = f"The catalogue lists no weapons for {model.name}, so these were checked only by their tags"
+            context.warn(text, rule="club.listed-weapons")
         for breach in profiles.wrong_weapons(context, profile, model.name, after, before):
             context.breach(breach, model.name, unit=unit.id)
     shield = None if action.shield is None else scalars.whole(action.shield, 0, 999)

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._engine.world import END
+from warledger._features.battles import doubts
 from warledger._features.battles.evolve import UNFIT
 from warledger._history.parts import Events
 from warledger._values.errors import InputError, Problem, Refusal
@@ -13,11 +15,14 @@ from warledger._values.state import Army, Battle, State, Unit, find_unit
 from warledger_rules import costs, experience, gear
 from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, counted, listed
+from warledger_rules.values import Breach, UnitKind, counted
 
 
 class Muster(Struct, frozen=True):
-    """A list for one army. `budget` is None unless the battle's points were given."""
+    """A list for one army. `budget` is None unless the battle's points were given.
+
+    `pool` says what it takes from the Special Equipment pool, under rules that have one.
+    """
 
     army: str
     units: tuple[Unit, ...]
@@ -25,6 +30,7 @@ class Muster(Struct, frozen=True):
     budget: int | None
     warnings: tuple[str, ...]
     over_budget: bool
+    pool: str = ""
 
 
 def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
@@ -48,7 +54,9 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
     if names is None:
         left_out = (unit for unit in roster if not unit.gone and unit.status != "active")
         notes += [UNFIT[unit.status].led_by(f"{unit.name} is left out") for unit in left_out]
-    return Muster(army.name, tuple(units), cost, budget, _worded(notes), is_over)
+    return Muster(
+        army.name, tuple(units), cost, budget, _worded(notes), is_over, gear.pool_in_words(rules, _pieces(units))
+    )
 
 
 def _named(roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
@@ -61,10 +69,14 @@ def _named(roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
     return units
 
 
+def _pieces(units: Sequence[Unit]) -> list[tuple[UnitKind, bool, int]]:
+    return [(unit.kind, unit.veteran, len(unit.equipment)) for unit in units]
+
+
 def _list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
     if points is not None:
         yield costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), points)
-    yield gear.over_pool(rules, army.name, ((unit.kind, unit.veteran, len(unit.equipment)) for unit in units))
+    yield gear.over_pool(rules, army.name, _pieces(units))
     yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
 
 
@@ -76,6 +88,10 @@ def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
     """For the battles that an entry reports, once it has been folded in."""
     battles = projection.world.battles
     begun = [event.battle for event in events if type(event) is ev.BattleBegun]
+    closed = [event.battle for event in events if isinstance(event, ev.BattleWon | ev.BattleDrawn) and not begun]
+    for battle in (battles.now[key] for key in closed if key in battles.now):
+        if doubt := doubts.doubts_in(projection.rules(END), battle):
+            yield from _worded([Breach(doubts.RULE, doubt.text)])
     aimed = [event for event in events if type(event) is ev.WoundDealt and event.target and not event.ignored]
     for battle in (battles.now[key] for key in begun if key in battles.now):
         rules = projection.rules(battles.first_position(battle.id))
@@ -83,7 +99,8 @@ def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
         for army in (army for side in battle.sides for army in side.armies):
             units = [line.unit for line in battle.units if line.unit.army_id == army.id]
             notes += _list_notes(rules, army, units, battle.points)
-        notes += _too_many_inflicted(rules, battle)
+        if doubt := doubts.doubts_in(projection.rules(END), battle):
+            notes.append(Breach(doubts.RULE, doubt.text))
         notes += _too_many_taken(rules, battle, [wound for wound in aimed if wound.battle == battle.id])
         for warning in _worded(notes):
             yield f"{battle.name}: {warning}" if len(begun) > 1 else warning
@@ -91,21 +108,6 @@ def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
 
 def _wounds_of(rules: RuleSet, unit: Unit) -> int:
     return sum(model.count * experience.full_wounds(rules, model.stats) for model in unit.models)
-
-
-def _too_many_inflicted(rules: RuleSet, battle: Battle) -> Iterator[Breach]:
-    """A list may be partial, so this only warns."""
-    for index, side in enumerate(battle.sides):
-        rivals = [other for other in battle.sides if other is not side]
-        enemy = [line.unit for line in battle.units if line.side != index]
-        every_rival_has_a_list = {army.id for rival in rivals for army in rival.armies} == {u.army_id for u in enemy}
-        if not enemy or not every_rival_has_a_list or any(rival.guests for rival in rivals):
-            continue
-        dealt = sum(line.wounds for line in battle.units if line.side == index)
-        there = sum(_wounds_of(rules, unit) for unit in enemy)
-        if dealt > there:
-            text = f"{listed(side.names, 'and')} inflicted {dealt} wounds, but the enemy's units had {there} in all"
-            yield Breach("exp.wound", text)
 
 
 def _too_many_taken(rules: RuleSet, battle: Battle, aimed: Sequence[ev.WoundDealt]) -> Iterator[Breach]:

@@ -9,7 +9,7 @@ from warledger._engine.context import ActionType, Context, Decisions
 from warledger._engine.drafts import new_record, next_id
 from warledger._engine.projection import Projection
 from warledger._features.armies.decide import enlist
-from warledger._features.battles import amending, second_reports
+from warledger._features.battles import amending, doubts, second_reports
 from warledger._file.lines import Record
 from warledger._history import conflicts
 from warledger._history.battles import battles_in
@@ -132,9 +132,15 @@ def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
         found = [conflict for conflict in found if conflict.kind == "repeat"]
         if not found:
             raise InputError(f"#{ref} is not taken for a repeat of another copy's entry")
-    if not found:
+    doubted = [doubt for doubt in doubts.open_doubts(projection, projection.state()) if doubt.battle.entry == entry]
+    if action.battle:
+        found, doubted = [], [doubt for doubt in doubted if doubt.battle.id == context.battle(action.battle).id]
+    elif action.distinct:
+        doubted = []
+    if not found and not doubted:
         raise InputError(f"#{ref} is not in conflict")
-    return acceptances(found, scalars.reason(action.reason))
+    reason = scalars.reason(action.reason)
+    return [*acceptances(found, reason), *(doubts.acceptance(doubt, reason) for doubt in doubted)]
 
 
 def _accept_loss(context: Context, action: actions.AcceptLoss) -> list[ev.Event]:

@@ -23,9 +23,12 @@ def _spend(context: Context, action: actions.Spend) -> list[ev.Event]:
         raise Refusal(Problem(f"{unit.name} cannot buy {what}: {breach.text}", rule=breach.rule))
     context.hint = lambda: _what_it_can_afford(context.rules, unit)
     stat = context.rules.stat(PLUS_ONE.sub("", what))
-    if stat and action.points is None and action.kind is None:
+    if stat and action.points is None and action.kind is None and action.shield is None:
         return [ev.ExpSpent(unit.id, stat)]
     item = _item(context, what, action)
+    if context.rules.combat and gear.is_a(item, "shield") and not item.shield and action.shield is None:
+        text = f"{item.name} has no parry bonus, so {context.rules.combat.def_name} stays as it is. Give it one as its shield"
+        context.warn(text, rule="combat.def")
     ban = gear.banned(context.rules, item, context.faction(unit))
     context.breach(ban, f"{unit.name} cannot buy {item.name}", unit=unit.id)
     return [ev.ExpSpent(unit.id, context.as_first_stored(item))]
@@ -40,20 +43,28 @@ def _item(context: Context, name: str, action: actions.Spend) -> Item:
     if action.kind not in (None, "equipment", "hsa"):
         raise InputError(f'an item\'s kind is equipment or hsa, not "{action.kind}"')
     cost = None if action.points is None else scalars.whole(action.points)
-    if known := context.catalogue.item(name):
-        return Item(known.name, action.kind or known.kind, known.cost if cost is None else cost, known.tags)
+    known = context.catalogue.item(name)
+    shield = known.shield if known else 0
+    if action.shield is not None:
+        shield = scalars.whole(action.shield, 0, 999)
+    if known:
+        return Item(
+            known.name, action.kind or known.kind, known.cost if cost is None else cost, known.tags, shield=shield
+        )
     if cost is None or action.kind is None:
         near = suggestion(name, [*context.rules.buy.stat, *context.catalogue.names("equipment", "hsa")])
         hint = "An item that is not in the catalogue needs its points, and its kind: equipment or hsa."
         raise InputError(Problem(f'no stat or item is called "{name}".{near}', option="points"), hint=hint)
-    return Item(name, action.kind, cost)
+    return Item(name, action.kind, cost, shield=shield)
 
 
 def _back_to_spend(context: Context, events: tuple[ev.ExpSpent]) -> actions.Spend:
     unit, bought = context.projection.label(events[0].unit), events[0].bought
     if isinstance(bought, str):
         return actions.Spend(unit, bought)
-    return actions.Spend(unit, bought.name, bought.cost, "hsa" if bought.kind == "hsa" else "equipment")
+    return actions.Spend(
+        unit, bought.name, bought.cost, "hsa" if bought.kind == "hsa" else "equipment", bought.shield or None
+    )
 
 
 DECISIONS = Decisions({actions.Spend: ActionType(_spend, ("purchase",))}, {ev.ExpSpent: _back_to_spend})

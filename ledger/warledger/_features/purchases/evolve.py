@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from warledger import events as ev
+from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Revision, StatChange
 from warledger._engine.world import World
@@ -80,6 +81,7 @@ def _add_item(revision: Revision, item: Item, text: str) -> None:
         revision.model(0, equipment=(*model.equipment, item.name))
         revision.pay(model.id, item.name, 0)
         revision.mark_value("equipment", "buy.item", item.name, text, model.id)
+    shields.give(revision, 0, item.name, item.shield, f"Bought {item.name}")
 
 
 def _describe(names: Names, event: ev.ExpSpent) -> str:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from warledger import events as ev
+from warledger._engine import shields
 from warledger._engine.event_types import EventType, Names
 from warledger._engine.revision import Revision
 from warledger._engine.tallies import BattleInPlay, Tally
@@ -61,9 +62,10 @@ def _enlist_heir(world: World, event: ev.SurvivorPromoted, troop: Unit, model: M
     heir = Revision(world, unit)
     heir.set(exp=troop.exp, equipment=model.equipment, abilities=troop.abilities, powers=troop.powers)
     heir.set(choices=troop.choices, veteran=True)
-    heir.keep_track(origin=troop.id, ranks=books.ranks, payments=books.payments)
+    heir.keep_track(origin=troop.id, ranks=books.ranks, payments=books.payments, shields=books.shields)
     for weapon in event.weapons:
         heir.pay(model.id, weapon.name, weapon.cost)
+        shields.give(heir, 0, weapon.name, weapon.shield, f"Took {weapon.name}")
     kept = troops.left_over_exp(troop.exp, troop.rank_exp)
     heir.exp(kept - troop.exp, RULE, f"Lone survivor, keeps what is over {troop.rank_exp}")
     text = f"Lone survivor, took {listed(weapons, 'and')}" if weapons else "Lone survivor"

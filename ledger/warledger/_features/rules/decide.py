@@ -42,7 +42,7 @@ def _set_rules(context: Context, action: actions.SetRules) -> list[ev.Event]:
 
 
 def _change(context: Context, changes: Patch, *, from_start: bool) -> ev.RulesChanged:
-    if from_start and context.date:
+    if from_start and context.when:
         raise InputError("a change applies from the start or from a date, not both")
     return ev.RulesChanged(changes, from_start)
 

@@ -5,14 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Input, Static
 
-from warledger import InputError, LedgerError
-from warledger_tui.app.dialogs.base import Dialog, button, explained
+from warledger import LedgerError
+from warledger_tui.app.dialogs.base import Dialog, FieldError, as_typed, button, explained, key_at_fault
 from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.host import DraftKey
 from warledger_tui.app.widgets.fields import Field, FieldRow, files_in
 from warledger_tui.tables import text
 
@@ -25,20 +27,20 @@ class Values(dict[str, str]):
 
     def needed(self, key: str, what: str) -> str:
         if not self[key]:
-            raise InputError(f"fill in {what}")
+            raise FieldError(key, f"fill in {what}")
         return self[key]
 
     def whole(self, key: str) -> int | None:
         try:
             return int(self[key].replace("−", "-")) if self[key] else None
         except ValueError:
-            raise InputError(f'{key} should be a whole number, not "{self[key][:20]}"') from None
+            raise FieldError(key, f'{key} should be a whole number, not "{self[key][:20]}"') from None
 
     def inches(self, key: str) -> float:
         try:
             return float(self.needed(key, f"the {key}").replace(",", ".").rstrip('"'))
         except ValueError:
-            raise InputError(f'{key} should be a number, not "{self[key][:20]}"') from None
+            raise FieldError(key, f'{key} should be a number, not "{self[key][:20]}"') from None
 
     def names(self, key: str) -> list[str]:
         """Split at line breaks, and at semicolons if there are any, so that a name can hold a comma."""
@@ -55,7 +57,10 @@ Fields = Sequence[Field] | Callable[[Values], Sequence[Field]]
 
 
 class Form(Dialog):
-    """`fields` may be a function of the values so far. `output` is shown as they change, and `submit` saves them."""
+    """`fields` may be a function of the values so far. `output` is shown as they change, and `submit` saves them.
+
+    What is typed in one that `records` an entry is worth a warning before it is lost.
+    """
 
     HELP = (
         "Enter goes to the next field, and saves from the last. In a choice, use the left and right arrows or type "
@@ -83,10 +88,11 @@ class Form(Dialog):
         given: Mapping[str, str] | None = None,
         output: Callable[[Values], RenderableType] | None = None,
         draft: str = "",
+        records: bool = False,
     ) -> None:
         super().__init__(classes="with-output" if output else "")
         self.heading, self.fields, self.submit, self.verb, self.output = heading, fields, submit, verb, output
-        self._draft = (draft or heading, repr(given))
+        self._draft = DraftKey(draft or heading, repr(given), records)
         self._given = {**(given or {}), **self.host.drafts.get(self._draft, {})}
         self.extra: list[Field] = []
         self.rows: dict[str, FieldRow] = {}
@@ -99,6 +105,10 @@ class Form(Dialog):
     @property
     def values(self) -> Values:
         return Values({row.field.key: row.value for row in self.showing})
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._draft.records and self.values != self._first
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
@@ -148,7 +158,7 @@ class Form(Dialog):
             try:
                 self.say(self.output(self._shown))
             except LedgerError as error:
-                self.say(text(explained(error).plain, "yellow"))
+                self.say(text(self._explained(error).plain, "yellow"))
 
     def on_input_changed(self) -> None:
         self._changed()
@@ -163,9 +173,15 @@ class Form(Dialog):
         """Shows why it could not be saved, and any further fields that might get round that."""
         self.extra += [field for field in more if field.key not in self.rows]
         self._rearrange()
-        self.say(explained(error))
+        self.say(self._explained(error))
         if more:
             self.call_after_refresh(self.area.scroll_end, animate=False)
+        elif (key := key_at_fault(error, self.values)) and key in self.values:
+            self.set_focus(self.rows[key].editor)
+
+    def _explained(self, error: LedgerError) -> Text:
+        reads_a_file = any(row.field.file for row in self.showing)
+        return explained(error if reads_a_file else as_typed(error))
 
     def finish(self) -> None:
         self.host.drafts.pop(self._draft, None)

@@ -37,12 +37,17 @@ class Pick(Dialog):
     BINDINGS = [
         Binding("enter", "choose", "Choose", priority=True),
         Binding("slash,ctrl+f", "find", "Find"),
+        Binding("u,ctrl+z", "undo", "Undo the choice just made"),
         Binding("up", "move(-1)", "Up"),
         Binding("down", "move(1)", "Down"),
     ]
 
-    def __init__(self, heading: str, options: Sequence[Option], *, cursor: int = 0) -> None:
+    def __init__(
+        self, heading: str, options: Sequence[Option], *, cursor: int = 0, undo: Callable[[], object] | None = None
+    ) -> None:
+        """A list that comes back after a choice is given a way to `undo` that choice."""
         super().__init__()
+        self._undo = undo
         self.heading, self.options = heading, options
         widest = max((text(option.label).cell_len for option in options), default=0) + 2
         self._label_width = widest if any(option.detail for option in options) else None
@@ -78,7 +83,15 @@ class Pick(Dialog):
         row = self.list.current
         cut = row and "…" in self._row(row, self.list.scrollable_content_region.width - 2).plain
         whole = f"{row.option.label}  {' '.join(str(row.option.detail).split())}" if row and cut else ""
-        self.more.update(text(whole or "Enter or a number chooses. / finds. Esc backs out."), layout=False)
+        keys = "u undoes it. Esc when done." if self._undo else "/ finds. Esc backs out."
+        self.more.update(text(whole or f"Enter or a number chooses. {keys}"), layout=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "undo" or self._undo is not None
+
+    def action_undo(self) -> None:
+        if self._undo and self.close():
+            self.host.safely(self._undo)
 
     def on_key(self, event: events.Key) -> None:
         if event.key in list("123456789") and not self.search.has_focus and int(event.key) <= len(self.list.items):

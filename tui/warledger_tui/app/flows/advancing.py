@@ -1,63 +1,25 @@
-"""Purchases, rank choices, promotions and rulings."""
+"""Rank choices, promotions and rulings."""
 
 from functools import partial
-from typing import Any
 
-from rich.text import Text
-
-from warledger import Campaign, Choice, InputError, Offer, Unit, actions, views
+from warledger import Campaign, Choice, Unit, actions
+from warledger_tui.app.dialogs.base import FieldError
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows import spending
 from warledger_tui.app.flows.action_forms import ActionForm, Given, values_of
 from warledger_tui.app.flows.fields import DATED, item_names, model_fields, unit_field
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
-from warledger_tui.tables import text
 
 
 def spend(app: Host, unit: Unit) -> None:
-    """What can be bought comes first. A troop's way of advancing is its rank choices."""
+    """A troop's way of advancing is its rank choices."""
     if unit.kind == "troop" and unit.choices:
         choose(app, unit, unit.choices[0])
-        return
-    campaign = app.campaign
-    names = campaign.state().rules.stat_names()
-
-    def option(offer: Offer) -> Option:
-        label = f"+1 {offer.name} {names[offer.name]}" if offer.kind == "stat" else offer.name
-        price = f"{views.shown(offer.price):>2} Exp {offer.result.replace('Equipment', 'Equip.'):<8}"
-        why_not = text(f"{offer.refusal} ({offer.rule})" if offer.refusal else "", "yellow")
-        detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
-        return Option(label, partial(record, app, actions.Spend(unit.id, offer.name)), detail)
-
-    options = [option(offer) for offer in sorted(campaign.offers(unit.id), key=lambda offer: bool(offer.refusal))]
-    options.append(
-        Option("Something else…", partial(purchase, app, {"unit": unit.id}), "An item that is not in the catalogue")
-    )
-    app.push_screen(Pick(f"{unit.name} has {unit.exp} Exp to spend", options))
-
-
-def purchase(app: Host, given: Given, amends: Amending | None = None) -> None:
-    state = app.campaign.state()
-    fields = [
-        unit_field(state),
-        Field(
-            "what",
-            "Buys",
-            "a stat or an item",
-            suggestions=[*state.rules.buy.stat, *item_names(state, "equipment", "hsa")],
-        ),
-        Field("points", "Its points", "for an item that is not in the catalogue"),
-        Field("kind", "Kind", options={"": "as catalogued", "equipment": "equipment", "hsa": "HSA"}),
-        DATED,
-    ]
-
-    def make(v: Values) -> actions.Spend:
-        kind: Any = v["kind"] or None
-        return actions.Spend(v["unit"], v.needed("what", "what it buys"), v.whole("points"), kind)
-
-    ask_and_record(app, "Spend Exp", fields, make, given=given, amends=amends)
+    else:
+        spending.spend(app, unit)
 
 
 def choose(app: Host, unit: Unit, choice: Choice) -> None:
@@ -122,7 +84,7 @@ def ruling(app: Host, given: Given, amends: Amending | None = None) -> None:
 
     def make(v: Values) -> actions.Ruling:
         if (change := v.whole("change")) is None:
-            raise InputError("fill in the change")
+            raise FieldError("change", "fill in the change")
         return actions.Ruling(v["unit"], v["figure"], change, v["reason"], v["model"] or None)
 
     ask_and_record(app, "Make a ruling", fields, make, given=given, amends=amends)
@@ -134,7 +96,6 @@ def _promotion_values(campaign: Campaign, action: actions.Promote) -> Given:
 
 
 FORMS = (
-    ActionForm(actions.Spend, purchase),
     ActionForm(actions.Choose, named_choice, "Make a rank choice", "A bonus, Special Power or HSA"),
     ActionForm(actions.Promote, promote, "Promote a survivor", "A troop's last model goes on alone", _promotion_values),
     ActionForm(actions.Ruling, ruling, "Make a ruling", "Adjust Exp, a stat or a cost, with a reason"),

@@ -8,7 +8,7 @@ from warledger import ArmySheet, InputError, Report, Unit, actions
 from warledger import events as ev
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, attacks, enlisting, live, reference, upkeep
+from warledger_tui.app.flows import advancing, attacks, enlisting, live, reference, spending, upkeep
 from warledger_tui.app.flows.action_forms import Given
 from warledger_tui.app.flows.fields import DATE_ORDER, DAY_FIRST, file_field
 from warledger_tui.app.flows.recording import Amending, ask_and_record
@@ -16,7 +16,7 @@ from warledger_tui.app.flows.report.screen import amend_report
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 
-WITH_FORMS = (advancing, upkeep, live, attacks, reference)
+WITH_FORMS = (spending, advancing, upkeep, live, attacks, reference)
 FORMS = {form.action: form for flow in WITH_FORMS for form in flow.FORMS}
 
 
@@ -55,6 +55,20 @@ def _amend_battle(app: Host, amending: Amending, reported: Report | list[Report]
         return
     options = [Option(f"{one.date} {one.name}", partial(amend_report, app, amending, one)) for one in reported]
     app.push_screen(Pick(f"Which battle of #{amending.ref}?", options))
+
+
+def amend_one_battle(app: Host, battle_id: str) -> None:
+    """Goes straight to its report, even if its entry has a whole season's."""
+    battle = app.campaign.state().battle(battle_id)
+    said = app.campaign.actions(battle.ref)
+    for part, action in enumerate(said):
+        if isinstance(action, actions.Battle):
+            reported = msgspec.convert(action.source, Report | list[Report])
+            for report in [reported] if isinstance(reported, Report) else reported:
+                if (report.name, report.date) == (battle.name, battle.date):
+                    amend_report(app, Amending(battle.ref, said, part), report)
+                    return
+    amend(app, battle.ref)
 
 
 def amend_profile(app: Host, unit: Unit) -> None:

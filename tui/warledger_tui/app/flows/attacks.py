@@ -25,7 +25,7 @@ SHORTHAND = (
     "Models go closest first: Wolf Guard 2+ 5++, 8 Grey Hunter 3+\n"
     "  3+ armour, 5++ invulnerable, 4+c cover, W2, T4, H3 (three are under the marker), @Name (touches that striker)\n"
     "Wounds go in the shooter's order: 13 Lasgun, 3 Heavy bolter AP4\n"
-    "  AP4, S8, I4, 3+ (to wound, for a marker), character"
+    "  AP4, S8, I4, 3+ (to wound, for a marker), character, hits (a character's number is of hits)"
 )
 MARKS = {"saved": ("✓", "green"), "wounded": ("!", "yellow"), "killed": ("×", "bold red"), "unharmed": ("-", "dim")}
 

@@ -134,9 +134,18 @@ def deviation(app: Host) -> None:
 
 
 def charge(app: Host) -> None:
-    fields = [Field("distance", "Distance", "in inches"), Field("rolls", "Rolls", "such as 4 1")]
+    fields = [
+        Field("distance", "Distance", "in inches"),
+        Field("rolls", "Rolls", "such as 4 1; three in difficult terrain"),
+        Field("difficult", "Difficult terrain", options=NO_YES),
+    ]
 
     def answer(v: Values) -> table.Charge:
-        return table.charge(v.inches("distance"), rolls=table.dice(v.needed("rolls", "the rolls")), rules=app.rules)
+        return table.charge(
+            v.inches("distance"),
+            rolls=table.dice(v.needed("rolls", "the rolls")),
+            difficult=bool(v["difficult"]),
+            rules=app.rules,
+        )
 
     _calculate(app, "40k: charge", fields, answer)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from warledger import Unit, actions
+from warledger import RuleSet, Unit, actions
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import (
     advancing,
@@ -13,6 +13,7 @@ from warledger_tui.app.flows import (
     campaigns,
     correcting,
     enlisting,
+    inserting,
     output,
     reference,
 )
@@ -91,6 +92,7 @@ OUTPUT = (
     Command("Unit cards", "To print, with wound boxes", output.cards),
     Command("Army list", "To print, against a budget", output.army_list),
     Command("Tally sheet", "To fill in during a game", output.tally_sheet),
+    Command("Audit sheet", "All that an opponent might question, to print", output.audit_sheet),
     Command("Rules page", "The house rules, to print", output.rules_page),
     Command("Club site", "A folder of pages to put anywhere", output.site),
     Command("Export a table", "The roster, battles, standings or log", output.export_table),
@@ -111,6 +113,8 @@ OTHERS = (
     Command("Undo an entry", "Any, by its number", _on_entry("Undo an entry", correcting.undo)),
     Command("Redo", "Take back the latest undo", correcting.redo),
     Command("Amend an entry", "Any, by its number", _on_entry("Amend an entry", amending.amend)),
+    Command("Insert a forgotten entry", "Just before or after any battle", _in_context(inserting.insert)),
+    Command("Audit", "All that an opponent might question", lambda app: app.home.show_audit("")),
     Command("Amend from a file", "Or add the other player's half of a report", amending.amend_from_file),
     Command(
         "Accept a conflict", "Let an entry stand, with a reason", _on_entry("Accept a conflict", correcting.accept)
@@ -131,10 +135,16 @@ OTHERS = (
 )
 
 
-def available(*, in_campaign: bool) -> tuple[Command, ...]:
-    anywhere = (*START, *WARZONE, *FORTY_K)
-    if not in_campaign:
-        return anywhere
+def calculators_for(rules: RuleSet) -> tuple[Command, ...]:
+    """Those of the games that a campaign has table rules for."""
+    return (*(WARZONE if rules.combat else ()), *(FORTY_K if rules.shooting else ()))
+
+
+def available(rules: RuleSet | None) -> tuple[Command, ...]:
+    """`rules` are the open campaign's, or None on the start screen."""
+    if rules is None:
+        return (*START, *WARZONE, *FORTY_K)
+    anywhere = (*START, *calculators_for(rules))
     forms = (_form(form.action) for form in amending.FORMS.values() if form.title)
     by_title = {command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *forms)}
     return tuple(by_title.values())

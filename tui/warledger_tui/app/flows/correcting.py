@@ -40,7 +40,7 @@ def undo(app: Host, ref: int | None = None) -> None:
         entry, alone, cascaded = previews
         go = partial(record, app, actions.Undo(entry), agreed=alone)
         shown = campaign.entry(entry)
-        heading = f"Undo #{shown.ref}: {campaign.entry(shown.amended_by or shown.ref).summary}"
+        heading = f"Undo #{shown.ref}: {shown.summary}"
         moves_several = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
         is_a_batch = ref is not None and shown.kind == "batch"
         if dependants := views.dependants(campaign, alone, cascaded):
@@ -92,8 +92,7 @@ def undo_purchase(app: Host, unit: Unit) -> None:
     if len(entries) == 1:
         undo(app, entries[0].ref)
     elif entries:
-        lines = [(entry, campaign.entry(entry.amended_by or entry.ref).summary) for entry in entries]
-        options = [Option(f"#{entry.ref} {line}", partial(undo, app, entry.ref), entry.note) for entry, line in lines]
+        options = [Option(f"#{one.ref} {one.summary}", partial(undo, app, one.ref), one.note) for one in entries]
         app.push_screen(Pick("Undo which purchase?", options))
     else:
         app.say(f"{unit.name} has no purchase to undo. To undo any other step, Tab to it in the trail and press u.")
@@ -109,10 +108,10 @@ def ask_for_entry(app: Host, heading: str, then: Callable[[int], object]) -> Non
     app.push_screen(Form(heading, [Field("ref", "Entry", f"its number, up to {len(app.campaign)}")], submit, verb="Go"))
 
 
-def accept(app: Host, ref: int, *, distinct: bool = False) -> None:
+def accept(app: Host, ref: int, *, distinct: bool = False, battle: str | None = None) -> None:
     fields = [Field("reason", "They differ because" if distinct else "It stands because")]
     entry = app.campaign.entry(ref).id
-    ask_and_record(app, f"Accept #{ref}", fields, lambda v: actions.Accept(entry, v["reason"], distinct))
+    ask_and_record(app, f"Accept #{ref}", fields, lambda v: actions.Accept(entry, v["reason"], distinct, battle))
 
 
 def accept_loss(app: Host) -> None:
@@ -147,6 +146,24 @@ def settle(app: Host, task: Task) -> None:
             Option("Retire it", partial(record, app, actions.Retire(given["unit"])), "The troop's story ends"),
         ]
         app.push_screen(Pick(task.text, options))
+    elif task.kind == "doubt" and task.battle_id:
+        options = [
+            Option("Amend it", partial(amending.amend_one_battle, app, task.battle_id), "Its wounds, or the losses"),
+            Option("Accept it", partial(accept, app, task.ref, battle=task.battle_id), "It stands, with a reason"),
+            Option(
+                "We record no losses",
+                partial(record, app, actions.SetRules({"club.no-losses": True}), preview=True),
+                "Change the setting club.no-losses",
+            ),
+        ]
+        app.push_screen(Pick(task.text, options))
+    elif task.battle_id:  # It is one battle of a season's entry, and an undo would take them all back.
+        options = [
+            Option("Amend it", partial(amending.amend_one_battle, app, task.battle_id), "That one battle"),
+            Option("Accept it", partial(accept, app, task.ref), "It stands, with a reason"),
+            Option("Fix its cause", partial(app.home.show_entry, task.ref), f"In the history: {task.ways_out[1]}"),
+        ]
+        app.push_screen(Pick(f"Settle the conflict in #{task.ref}", options))
     else:
         options = [
             Option("Undo it", partial(undo, app, task.ref), campaign.entry(task.ref).summary),

@@ -17,16 +17,20 @@ from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 
 
-def _army_fields(state: State) -> list[Field]:
+def _factions(state: State) -> list[str]:
     factions = [
         *state.rules.club.handicap,
         *(army.faction for army in state.armies),
         *(item.faction for item in state.catalogue),
     ]
+    return list(dict.fromkeys(factions))
+
+
+def _army_fields(state: State) -> list[Field]:
     return [
         Field("name", "Army", "its name"),
         Field("player", "Player", "optional", suggestions=[player.name for player in state.players]),
-        Field("faction", "Faction", "optional; a handicap goes by it", suggestions=list(dict.fromkeys(factions))),
+        Field("faction", "Faction", "optional; a handicap goes by it", suggestions=_factions(state)),
     ]
 
 
@@ -73,11 +77,12 @@ def import_army(app: Host) -> None:
         file_field("TOML, a spreadsheet, or a .ros or .rosz roster"),
         Field("army", "Army", "optional, in place of the file's", suggestions=armies),
         Field("player", "Player", "optional, in place of the file's"),
+        Field("faction", "Faction", "optional, in place of the file's", suggestions=_factions(app.campaign.state())),
     ]
 
     def make(v: Values) -> actions.Enlist:
         file = v.needed("file", "the file")
-        return actions.Enlist(file, v["army"], v["player"])
+        return actions.Enlist(file, v["army"], v["player"], v["faction"])
 
     ask_and_record(app, "Import an army", fields, make, preview=True, then=partial(_select, app))
 

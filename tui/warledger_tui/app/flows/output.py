@@ -2,7 +2,7 @@
 
 import os
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,20 +15,27 @@ from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.flows.fields import army_field
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
+from warledger_tui.tables import stack, text
 
 AT = Field("at", "As it stood at", "optional: an entry's number, or a date")
 ENDINGS = {"markdown": "md"}
 
 
 def _write(
-    app: Host, heading: str, fields: list[Field], name: Callable[[Values], str], make: Callable[[Values], str]
+    app: Host,
+    heading: str,
+    fields: list[Field],
+    name: Callable[[Values], str],
+    make: Callable[[Values], str],
+    warnings: Callable[[Values], Sequence[str]] = lambda _: (),
 ) -> None:
     """Asks before replacing a file. `name` is what it is called if nobody says."""
 
     def submit(form: Form) -> None:
         v = form.values
         path = paths.target(v["file"] or name(v))
-        go = partial(work, app, "Writing", lambda: reports.save(make(v), path), partial(_written, app, form), form.fail)
+        done = partial(_written, app, form, warnings=warnings(v))
+        go = partial(work, app, "Writing", lambda: reports.save(make(v), path), done, form.fail)
         if os.path.isfile(path):  # noqa: PTH113 - it never raises
             app.push_screen(Ask("Replace the file?", f"{path} is already there.", Answer("y", "Replace it", go)))
         else:
@@ -38,12 +45,13 @@ def _write(
     app.push_screen(Form(heading, [*fields, target], submit, verb="Write"))
 
 
-def _written(app: Host, form: Form, path: Path) -> None:
+def _written(app: Host, form: Form, path: Path, warnings: Sequence[str] = ()) -> None:
     form.finish()
     answers = []
     if path.suffix == ".html":
         answers.append(Answer("o", "Open it in a browser", partial(webbrowser.open, path.absolute().as_uri())))
-    app.push_screen(Ask("Written", str(path), *answers, done=True))
+    body = stack(str(path), *(text(f"Warning: {warning}", "yellow") for warning in warnings))
+    app.push_screen(Ask("Written", body, *answers, done=True))
 
 
 def _page(app: Host, heading: str, name: str, make: Callable[..., str]) -> None:
@@ -71,7 +79,22 @@ def army_list(app: Host) -> None:
     def make(v: Values) -> str:
         return reports.army_list(state, v["army"], units=v.names("units") or None, points=v.whole("points"))
 
-    _write(app, "Army list", fields, lambda _: "army-list.html", make)
+    def warnings(v: Values) -> Sequence[str]:
+        return app.campaign.muster(v["army"], v.names("units") or None, points=v.whole("points")).warnings
+
+    _write(app, "Army list", fields, lambda _: "army-list.html", make, warnings)
+
+
+def audit_sheet(app: Host, subject: str = "") -> None:
+    """It opens on the unit or army whose id is `subject`."""
+    state = app.campaign.state()
+    names = {army.id: army.name for army in state.armies} | {unit.id: unit.name for unit in state.units}
+    fields = [Field("subject", "Of", value=subject, options={"": "the campaign", **names})]
+
+    def make(v: Values) -> str:
+        return reports.audit_sheet(state, app.campaign.audit(v["subject"] or None), names.get(v["subject"], ""))
+
+    _write(app, "Audit sheet", fields, lambda _: "audit.html", make)
 
 
 def rules_page(app: Host) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, Unpack
+from typing import NamedTuple, Unpack, cast
 
 from msgspec.structs import replace
 from rich.console import RenderableType
@@ -13,6 +13,7 @@ from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import Failed, work
 from warledger_tui.app.dialogs.form import Fields, Form, Values
+from warledger_tui.app.flows.fields import DATED
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import NO_YES, Field
 from warledger_tui.tables import stack, text
@@ -22,6 +23,7 @@ MOST_LINES = 400
 MOST_POP_UPS = 3
 MOVED = "Another program has written to the campaign. This is what it would do now."
 WAIVE = Field("waive", "Allow it, because", "a reason makes it an organiser's ruling")
+AMENDED_BECAUSE = Field("amended_because", "Amended because", "optional; the audit shows it")
 FORCE = Field("force", "Another battle", options=NO_YES)
 
 
@@ -60,6 +62,7 @@ def effects(receipt: Receipt, *, units_only: bool = False) -> RenderableType:
         *(text(f"Cleared: {conflict}", "green") for conflict in receipt.cleared),
         *(text(f"Warning: {warning}", "yellow") for warning in receipt.warnings[:MOST_LINES]),
         *(views.change_lines(changes, most=MOST_LINES) or ["No figure changes."]),
+        *([text(views.battles_touched(receipt), "yellow")] if receipt.battles else []),
     )
 
 
@@ -124,7 +127,7 @@ def record(
         elif isinstance(error, Refusal):
             fields = [way_round(error)]
             form = ask_and_record(
-                app, error.title, fields, lambda _: request, amends=amends, verb="Go ahead", then=then
+                app, error.title, fields, lambda _: request, amends=amends, options=options, verb="Go ahead", then=then
             )
             form.fail(error)
         else:
@@ -134,6 +137,18 @@ def record(
         attempt(agreed, shown=False)
     else:
         work(app, "Working it out", partial(job, dry_run=True), previewed, refused)
+
+
+def placed(given: Mapping[str, str]) -> Options:
+    """The option that puts an entry next to a battle, if a form is given one."""
+    if "before" in given:
+        return Options(before=given["before"])
+    return Options(after=given["after"]) if "after" in given else Options()
+
+
+def in_words(app: Host, beside: Options) -> str:
+    """To follow a heading, such as ", just before Week 3"."""
+    return "".join(f", just {side} {app.campaign.state().battle(str(battle)).name}" for side, battle in beside.items())
 
 
 def way_round(refusal: Refusal) -> Field:
@@ -148,21 +163,35 @@ def ask_and_record(
     *,
     given: Mapping[str, str] | None = None,
     amends: Amending | None = None,
+    options: Options | None = None,
     verb: str = "Save",
     preview: bool = False,
     output: Callable[[Values], RenderableType] | None = None,
     then: Then | None = None,
 ) -> Form:
-    """A form whose values `make` turns into an action. It stays open, with the cause, if that is refused."""
-    preview = preview or amends is not None
+    """A form whose values `make` turns into an action. It stays open, with the cause, if that is refused.
+
+    If it is `given` a battle's id as "before" or "after", the entry goes next to that battle.
+    """
+    beside = placed(given or {})
+    settled = (options or Options()) | beside
+    preview = preview or amends is not None or bool(beside)
+
+    def all_fields(values: Values) -> list[Field]:
+        own = fields(values) if callable(fields) else fields
+        reason = [AMENDED_BECAUSE] if amends and not settled.get("note") else []
+        return [*(field for field in own if not (beside and field is DATED)), *reason]
 
     def submit(form: Form) -> None:
         values = form.values
         request = make(values)
         if values["force"] and isinstance(request, actions.Battle | actions.OpenBattle):
             request = replace(request, force=True)
-        options = Options(waive=values["waive"] or None, date=values["dated"] or None)
-        record(app, request, amends=amends, options=options, preview=preview, then=finish, failed=fail)
+        typed = Options(
+            waive=values["waive"] or None, date=values["dated"] or None, note=values[AMENDED_BECAUSE.key] or None
+        )
+        chosen = typed | {key: value for key, value in settled.items() if value}
+        record(app, request, amends=amends, options=cast("Options", chosen), preview=preview, then=finish, failed=fail)
 
     def finish(receipt: Receipt) -> None:
         form.finish()
@@ -175,7 +204,8 @@ def ask_and_record(
         else:
             form.fail(error)
 
-    title = f"Amend #{amends.ref}: {heading}" if amends else heading
-    form = Form(title, fields, submit, verb="Preview" if preview else verb, given=given, output=output)
+    title = f"Amend #{amends.ref}: {heading}" if amends else heading + in_words(app, beside)
+    verb = "Preview" if preview else verb
+    form = Form(title, all_fields, submit, verb=verb, given=given, output=output, records=True)
     app.push_screen(form)
     return form

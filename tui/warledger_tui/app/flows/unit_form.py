@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from warledger import InputError, State, views
+from warledger import State, views
+from warledger_tui.app.dialogs.base import FieldError
 from warledger_tui.app.dialogs.form import Values, joined
 from warledger_tui.app.flows.action_forms import Given
 from warledger_tui.app.flows.fields import item_names
@@ -36,7 +37,8 @@ def unit_fields(state: State, v: Values) -> Iterator[Field]:
             yield Field(f"count{n}", "How many", value="1" if n else "4")
         hint = "points, with its weapons; or the profile's" if profiles else "points, with its weapons"
         yield Field(f"cost{n}", "Cost each" if troop else "Cost", hint)
-        yield Field(f"stats{n}", "Stats", f"{stats}, with - for none")
+        # A sergeant differs from its troopers in a stat or two, so it starts from theirs.
+        yield Field(f"stats{n}", "Stats", f"{stats}, with - for none", v[f"stats{n - 1}"])
         yield Field(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
         yield Field(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
         if state.rules.combat:
@@ -62,11 +64,11 @@ def _past_moves_stats(state: State, v: Values) -> bool:
     return bool(v["veteran"] and gains and any(v[f"stats{n}"] for n in _kinds(v)))
 
 
-def _stats(state: State, typed: str) -> dict[str, str]:
-    values, names = typed.replace(",", " ").split(), list(state.rules.stats)
+def _stats(state: State, v: Values, key: str) -> dict[str, str]:
+    values, names = v[key].replace(",", " ").split(), list(state.rules.stats)
     if values and len(values) != len(names):
-        raise InputError(
-            f"the stats are {len(names)} values, in the order {' '.join(names)}. There are {len(values)} so far"
+        raise FieldError(
+            key, f"the stats are {len(names)} values, in the order {' '.join(names)}. There are {len(values)} so far"
         )
     return dict(zip(names, values, strict=False))
 
@@ -86,13 +88,15 @@ def unit_data(state: State, v: Values, old: Data) -> Data:
             model |= {"name": model["name"] if own else name, "count": 1, "advances": v.names("advances") or None}
         if not v[f"profile{n}"]:
             v.needed(f"cost{n}", f"the cost of {model['name']}")
-        model["stats"] = _stats(state, v[f"stats{n}"])
+        model["stats"] = _stats(state, v, f"stats{n}")
         models.append(_filled(model))
     unit = {key: value for key, value in old.items() if key not in MODEL_KEYS}
     unit |= {"name": name, "kind": v["kind"], "model": models, "exp": v["exp"], "deaths": v["deaths"]}
     if _past_moves_stats(state, v):
         if not v["stats_are"]:
-            raise InputError("say whether the stats typed are current, with its gains in them, or as first printed")
+            raise FieldError(
+                "stats_are", "say whether the stats typed are current, with its gains in them, or as first printed"
+            )
         unit["stats_are"] = v["stats_are"]
     return _filled(unit | {"choices": v.names("choices"), "abilities": v.names("abilities")})
 

@@ -11,7 +11,7 @@ from warledger import Entry, LedgerError, Unit, views
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.dialogs.form import Form
-from warledger_tui.app.flows import amending, correcting, upkeep
+from warledger_tui.app.flows import amending, correcting, inserting, upkeep
 from warledger_tui.app.flows.fields import army_field, battle_options, unit_options
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.pages.replay import NOW, EventRow, Replay, Row, ref_of
@@ -27,7 +27,7 @@ WIDE = 100  # Columns.
 
 def _summary(entry: Entry) -> Text:
     style = "bold" if entry.kind == "battle" else ""
-    summary = text(entry.summary, "strike dim" if entry.undone or entry.amended_by else style)
+    summary = text(entry.summary, "strike dim" if entry.undone else style)
     return Text.assemble(summary, text(f"  {entry.note}" if entry.note else "", "italic"))
 
 
@@ -36,9 +36,9 @@ class HistoryPage(Page):
     HELP = (
         "Every entry, with the roster as it stood after the selected one and its changes highlighted. "
         '"As now known" is the order of play with every correction applied. "As known then" is the order of '
-        "recording, and shows what the ledger said at the time. Undone and amended entries are struck through."
+        "recording, and shows what the ledger said at the time. An undone entry is struck through."
     )
-    LEGEND = "↑↓ entry  ←→ event  [ ] battle  < > scrub  Enter opens  + - speed  i details"
+    LEGEND = "↑↓ entry  ←→ event  [ ] battle  < > scrub  Enter opens  i details  f insert"
     UNDOES_LATEST = False
     BINDINGS = [
         Binding("n", "now", "Now", tooltip="Back to the present"),
@@ -56,6 +56,7 @@ class HistoryPage(Page):
         Binding("greater_than_sign,full_stop", "scrub(1)", "Scrub along the timeline", show=False),
         Binding("plus,equals_sign", "speed(1)", "Play faster", show=False),
         Binding("minus", "speed(-1)", "Play slower", show=False),
+        Binding("f", "insert", "Insert a forgotten entry before or after a battle", show=False),
         Binding("o", "linked", "Go to the entry that changed this one, or that it changes", show=False),
         Binding("i", "details", "This entry in full, and a battle's lists as fielded", show=False),
         Binding("d", "since", "Everything that has changed since", show=False),
@@ -120,7 +121,7 @@ class HistoryPage(Page):
         if marks := ", ".join(filter(None, (views.entry_marks(entry), conflict))):
             cells.append(Cell(text(f"[{marks}]", "yellow"), -len(marks) - 3))
         if width > WIDE:
-            cells.append(Cell(text(f" {entry.recorded.date()} {entry.by}", "dim"), 22))
+            cells.append(Cell(text(f" {entry.date or entry.recorded.date()} {entry.by}", "dim"), 22))
         return columns(width, *cells)
 
     def _fold_mark(self, entry: Entry) -> str:
@@ -258,6 +259,9 @@ class HistoryPage(Page):
     def action_amend(self) -> None:
         if self.ref:
             amending.amend(self.host, self.ref)
+
+    def action_insert(self) -> None:
+        inserting.insert(self.host, {}, self.ref or None)
 
     def action_note(self) -> None:
         upkeep.note(self.host, {"ref": str(self.ref or "")})

@@ -109,7 +109,12 @@ class LivePage(Page):
 
     def _heads(self, width: int) -> Text:
         return columns(
-            width, (self.battle.name if self.battle else "", 20), ("Model", 16), ("Wounds left", 0), ("Dealt", -6)
+            width,
+            (self.battle.name if self.battle else "", 19),
+            ("", 1),
+            ("Model", 16),
+            ("Wounds left", 0),
+            ("Dealt", -6),
         )
 
     @staticmethod

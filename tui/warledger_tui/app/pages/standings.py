@@ -56,7 +56,7 @@ class StandingsPage(Page):
         state = self.campaign.state()
 
         def show(battle: warledger.Battle) -> None:
-            self.host.push_screen(Ask("As fielded", layout.battle(state, battle)))
+            self.host.push_screen(Ask("As fielded", layout.battle(self.campaign, state, battle)))
 
         options = [Option(f"{one.date} {one.name}", partial(show, one), one.result) for one in reversed(state.battles)]
         self.host.push_screen(Pick("Battles", options))

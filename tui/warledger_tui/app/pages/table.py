@@ -31,7 +31,7 @@ class TablePage(Page):
         state = self.campaign.state()
         still_open = (battle for battle in state.battles if battle.status == "open")
         playing = [Command(battle.name, battle.result, partial(_resume, battle.id)) for battle in still_open]
-        tools = (
-            (*commands.FORTY_K, *commands.WARZONE) if state.rules.shooting else (*commands.WARZONE, *commands.FORTY_K)
-        )
-        self.menu.offer("Live battles", *playing, commands.OPEN_LIVE, "", "Calculators", *tools)
+        rows: list[Command | str] = ["Live battles", *playing, commands.OPEN_LIVE]
+        if tools := commands.calculators_for(state.rules):
+            rows += ["", "Calculators", *tools]
+        self.menu.offer(*rows)

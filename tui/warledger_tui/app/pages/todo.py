@@ -1,4 +1,4 @@
-"""Rank choices, lone survivors and conflicts."""
+"""Rank choices, lone survivors, conflicts and doubts."""
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -16,7 +16,8 @@ class TodoPage(Page):
     TAB = "todo"
     HELP = (
         "What is waiting for a decision. A rank choice can wait, and never blocks a battle. A lone survivor cannot be "
-        "fielded until it is promoted. A conflict is an entry that a correction has left against the rules."
+        "fielded until it is promoted. A conflict is an entry that a correction has left against the rules. "
+        "A doubt is a report with more wounds than the enemy can have lost, and changes no figure."
     )
     BINDINGS = [
         Binding("enter", "settle", "Settle"),

@@ -45,7 +45,11 @@ def files_in(folder: str) -> list[str]:
     """What a folder holds, folders first and ending in a separator. One that cannot be read holds nothing."""
     try:
         with os.scandir(Path(folder or ".").expanduser()) as entries:
-            names = [entry.name + os.sep * entry.is_dir() for entry in entries if not entry.name.startswith(".")]
+            names = [
+                entry.name + os.sep if entry.is_dir() else entry.name
+                for entry in entries
+                if not entry.name.startswith(".")
+            ]
     except (OSError, ValueError, RuntimeError):
         return []
     return sorted((name for name in names if safe(name) == name), key=lambda n: (not n.endswith(os.sep), n.casefold()))

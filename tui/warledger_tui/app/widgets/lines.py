@@ -77,6 +77,10 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         return self.items[self.cursor] if self.items else None
 
     @property
+    def shows_cursor(self) -> bool:
+        return self.can_focus
+
+    @property
     def _header_height(self) -> int:
         return 1 if self.header else 0
 
@@ -162,7 +166,7 @@ class Lines(ScrollView, Generic[T], can_focus=True):
             return self._strips[None]
         if index >= len(self.items):
             return self._strip(text(self.empty if index == 0 else "", "italic"), plain)
-        key = self.identity(index), (selected := index == self.cursor and self.can_focus)
+        key = self.identity(index), (selected := index == self.cursor and self.shows_cursor)
         if key not in self._strips:
             row = self.draw(self.items[index], width - GUTTER)
             self._strips[key] = self._strip(row, cursor, "› ") if selected else self._strip(row, plain)

@@ -38,16 +38,22 @@ class UnitLines(Lines[Row]):
         super().__init__(self._row, header=self._heads, moved=moved, chosen=chosen, skip=lambda row: type(row) is tuple)
         self.flags = flags
         self.stats: dict[str, int] = {}
+        self.has_exp = True
         self.changed: set[tuple[str | None, str | None, str]] = set()
 
     def fit(self, state: State) -> None:
-        """Makes each stat's column as wide as its values, and one more for the mark of a raised stat."""
+        """Makes each stat's column as wide as its values, with room for a raised stat's mark and a space after it."""
         models = [model for unit in state.units for model in unit.models]
         self.stats = {}
+        self.has_exp = views.has_exp(state)
         self.redraw()
+        follows_a_mark = False
         for stat in state.rules.stat_names():
             values = {stat, *{model.stats.get(stat) for model in models}}
             self.stats[stat] = min(WIDEST_STAT, max(len(views.shown(value)) for value in values)) + 1
+            if follows_a_mark:
+                self.stats[stat] += 1
+            follows_a_mark = any(model.raised(stat) for model in models)
 
     def highlight(self, changes: Sequence[Change]) -> None:
         self.changed = {(change.id, change.model, change.figure) for change in changes}
@@ -59,7 +65,7 @@ class UnitLines(Lines[Row]):
 
     def _line(self, width: int, flags: object, name: object, stats: Iterable[object], rest: Sequence[object]) -> Text:
         exp, standing, cost, held = rest
-        spare = width - 43 - sum(self.stats.values())
+        spare = width - 42 - sum(self.stats.values())
         gap = 1 if spare >= len(self.stats) else 0
         cells = [
             (flags, 2),
@@ -67,14 +73,17 @@ class UnitLines(Lines[Row]):
             ("", 1),
             *zip(stats, (-size - gap for size in self.stats.values()), strict=True),
         ]
-        cells += [(exp, -4), (" ", 2), (standing, 13), (cost, -5)]
+        cells += [(exp, -4)] if self.has_exp else []
+        cells += [(" ", 2), (standing, 12), (cost, -5)]
         if (extra := spare - gap * len(self.stats) - 8) > 12:
             cells += [(" ", 2), (held, extra - 2)]
         return columns(width, *cells)
 
     def _heads(self, width: int) -> Text:
         heads = (f"{stat} " for stat in self.stats)
-        return self._line(width, "", "Unit", heads, ("Exp", "Rank, deaths", "Cost", "Abilities and equipment"))
+        return self._line(
+            width, "", "Unit", heads, ("Exp", "Rank, deaths" if self.has_exp else "", "Cost", "Abilities and equipment")
+        )
 
     def _row(self, row: Row, width: int) -> Text:
         if isinstance(row, Army):

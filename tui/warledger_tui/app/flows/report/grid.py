@@ -41,7 +41,8 @@ class Grid(Lines[Row]):
         Binding("space", "tick", "Tick", tooltip="Tick or untick an army or a unit"),
         Binding("w", "win", "Winner", tooltip="Mark this army's side as the winner, or unmark it"),
         Binding("x", "kill", "Killed", tooltip="Every model of this unit died, or none did"),
-        Binding("t", "team", "Put this army in a team", show=False),
+        Binding("t", "team", "Team", tooltip="Put this army in a team"),
+        Binding("a", "screen.aimed", "Amend this unit's wounds that have a named target", show=False),
         Binding("left,h", "cell(-1)", "Previous cell", show=False),
         Binding("right,l", "cell(1)", "Next cell", show=False),
         Binding("enter", "next_row", "Next row", show=False),
@@ -58,6 +59,15 @@ class Grid(Lines[Row]):
         self.armies: dict[Army, list[Unit]] = {}
         self.budgets: dict[str, Text] = {}
         self.column, self._typing = 0, False
+
+    @property
+    def shows_cursor(self) -> bool:
+        """Letters are commands here and text in the fields above, so it must be plain which has the keys."""
+        return self.has_focus
+
+    def watch_has_focus(self, value: bool) -> None:
+        super().watch_has_focus(value)
+        self.redraw()
 
     def lay_out(self) -> None:
         rows: list[Row] = []
@@ -98,8 +108,8 @@ class Grid(Lines[Row]):
 
     def _cells(self, unit: Unit, width: int) -> Text:
         """A unit with more kinds of model than fit scrolls sideways, to keep the active cell in view."""
-        line, active = self.draft.lines[unit.id], self.column if unit is self.current else -1
-        aimed = text(f"+{line.aimed:<3}", "yellow") if line.aimed else text("    ")
+        line, active = self.draft.lines[unit.id], self.column if unit is self.current and self.has_focus else -1
+        aimed = text(f"+{total:<3}", "yellow") if (total := self.draft.aimed_by(unit.id)) else text("    ")
         cells = [_figure(line.wounds, is_active=active == WOUNDS_COLUMN) + aimed]
         for column, (model, name) in enumerate(zip(unit.models, _names_that_fit(unit, width), strict=True), 1):
             count = line.lost.get(model.name, 0)
@@ -120,11 +130,8 @@ class Grid(Lines[Row]):
         return row.id if isinstance(row, Army) else row
 
     def _arrived(self) -> None:
-        self._typing = False
-        if isinstance(unit := self.current, Unit):
-            self.column = min(self.column, len(unit.models))
-        else:
-            self.column = 0
+        """Every row starts at its wounds, since the cell below a troop's losses may be a hero's death."""
+        self.column, self._typing = WOUNDS_COLUMN, False
         self.redraw()
 
     def _done(self) -> None:
@@ -132,8 +139,9 @@ class Grid(Lines[Row]):
         self.edited()
 
     def action_cell(self, by: int) -> None:
-        self.column = max(0, self.column + by)
-        self._arrived()
+        last = len(unit.models) if isinstance(unit := self.current, Unit) else WOUNDS_COLUMN
+        self.column, self._typing = max(WOUNDS_COLUMN, min(last, self.column + by)), False
+        self.redraw()
 
     def action_up(self) -> None:
         if self.cursor:
@@ -142,7 +150,6 @@ class Grid(Lines[Row]):
             self.screen.focus_previous()
 
     def action_next_row(self) -> None:
-        self.column = 0
         if isinstance(row := self.current, Army) and row.id not in self.draft.teams:
             self.action_tick()
         self.action_move(1)
@@ -190,8 +197,8 @@ class Grid(Lines[Row]):
         if self.column == WOUNDS_COLUMN:
             line.wounds = max(0, change(line.wounds))
         else:
-            model = unit.models[min(self.column, len(unit.models)) - 1].name
-            line.lost[model] = max(0, change(line.lost.get(model, 0)))
+            model = unit.models[min(self.column, len(unit.models)) - 1]
+            line.lost[model.name] = max(0, min(model.count, change(line.lost.get(model.name, 0))))
         self._done()
 
     def action_add(self, by: int) -> None:

@@ -12,14 +12,14 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer, Input, Label, Static
 
-from warledger import Army, InputError, LedgerError, Receipt, Report, actions
+from warledger import Army, InputError, LedgerError, Options, Receipt, Refusal, Report, Unit, actions
 from warledger.views import ReportDraft
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.dialogs.base import explained
+from warledger_tui.app.dialogs.base import FieldError, explained, key_at_fault
 from warledger_tui.app.dialogs.form import Form, joined
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.live import to_what_is_due
-from warledger_tui.app.flows.recording import Amending, effects, record, run
+from warledger_tui.app.flows.recording import AMENDED_BECAUSE, Amending, effects, record, run
 from warledger_tui.app.flows.report.grid import Grid
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.fields import Field, TextInput, with_line_breaks
@@ -54,7 +54,7 @@ class ReportScreen(Screen[None]):
     AUTO_FOCUS = "Input"
     BINDINGS = [
         Binding("ctrl+s", "save", "Save", priority=True),
-        Binding("ctrl+e", "more", "Guests, note", tooltip="Guests, the board and a note", priority=True),
+        Binding("ctrl+e", "more", "More", tooltip="Guests, the board, a note, and why it is amended", priority=True),
         Binding("escape", "back", "Back"),
         Binding("ctrl+n", "discard", "Throw this report away", show=False),
         Binding("down", "to_grid", "To the grid", show=False),
@@ -71,6 +71,7 @@ class ReportScreen(Screen[None]):
             for key, hint in (("name", "optional"), ("date", "today"), ("points", "any"))
         }
         self.preview = Static()
+        self.amended_because = ""
         self._pending: Timer | None = None
 
     @property
@@ -159,8 +160,8 @@ class ReportScreen(Screen[None]):
             unpicked = self.draft.winners is None and not self.draft.live
             heading = "No result yet: w marks the winner. As a draw:" if unpicked else receipt.summary
             heading = heading if receipt.kind else "Nothing is changed yet."
-            if any(line.aimed for line in self.draft.lines.values()):
-                heading += "\n+N are wounds with a named target, on top of those typed. Amend those from a file."
+            if self.draft.aimed:
+                heading += "\n+N are wounds with a named target, on top of those typed. On a unit, a amends them."
             self.preview.update(stack(text(heading, "bold"), effects(receipt, units_only=True)))
 
     def action_save(self) -> None:
@@ -175,14 +176,59 @@ class ReportScreen(Screen[None]):
             ]
             self.host.push_screen(Pick("Who won?", [*options, Option("Nobody: a draw", partial(self._won, []))]))
         else:
+            self._go_to_any_fault()
             record(
                 self.host,
                 self._action(),
                 amends=self.amending,
+                options=Options(note=self.amended_because or None),
                 preview=bool(self.amending),
                 warnings_seen=True,
                 then=self._saved,
             )
+
+    def _go_to_any_fault(self) -> None:
+        """So that the field or unit is under the cursor when the message about it is closed."""
+        try:
+            run(self.host, self._action(), self.amending, dry_run=True)
+        except LedgerError as error:
+            typed = {key: field.value for key, field in self.inputs.items()}
+            said = str(error.problems[0])
+            rows = [n for n, row in enumerate(self.grid.items) if isinstance(row, Unit) and row.name in said]
+            if rows:
+                self.set_focus(self.grid)
+                self.grid.go(rows[0])
+            elif not isinstance(error, Refusal) and (key := key_at_fault(error, typed)):
+                self.set_focus(self.inputs[key])
+
+    def action_aimed(self) -> None:
+        unit, draft, state = self.grid.current, self.draft, self.host.campaign.state()
+        own = {
+            f"wound{n}": wound for n, wound in enumerate(draft.aimed) if isinstance(unit, Unit) and wound.by == unit.id
+        }
+        if not own:
+            raise InputError("this row has no wounds with a named target")
+
+        def submit(form: Form) -> None:
+            counts = {key: form.values.whole(key) or 0 for key in own}
+            if negative := [key for key, count in counts.items() if count < 0]:
+                raise FieldError(negative[0], "wounds cannot be fewer than none")
+            amended = (replace(one, count=counts.get(f"wound{n}", one.count)) for n, one in enumerate(draft.aimed))
+            draft.aimed = [wound for wound in amended if wound.count]
+            form.finish()
+            self._typed()
+
+        fields = [
+            Field(
+                key,
+                f"{'Ignored by' if wound.ignored else 'On'} {state.unit(wound.target).name}",
+                "none",
+                str(wound.count),
+            )
+            for key, wound in own.items()
+        ]
+        given = {key: str(wound.count) for key, wound in own.items()}
+        self.host.push_screen(Form("Wounds with a named target", fields, submit, verb="Done", given=given))
 
     def _won(self, winners: Sequence[str]) -> None:
         self.draft.winners = list(winners[:1])
@@ -205,6 +251,7 @@ class ReportScreen(Screen[None]):
             draft.guests = list(dict.fromkeys(v.names("guests")))
             draft.teams |= {guest: draft.teams.get(guest, 0) for guest in draft.guests}
             draft.facts |= {"board": v["board"], "note": v["note"]}
+            self.amended_because = v[AMENDED_BECAUSE.key]
             form.finish()
             self._keep()
             self.reload()
@@ -213,8 +260,9 @@ class ReportScreen(Screen[None]):
             Field("guests", "Guests", "opponents with no roster, with commas"),
             Field("board", "Board"),
             Field("note", "Note"),
+            *([AMENDED_BECAUSE] if self.amending else []),
         ]
-        given = {**draft.facts, "guests": joined(draft.guests)}
+        given = {**draft.facts, "guests": joined(draft.guests), AMENDED_BECAUSE.key: self.amended_because}
         self.host.push_screen(Form("More about the battle", fields, submit, verb="Done", given=given))
 
     def action_back(self) -> None:

@@ -1,0 +1,177 @@
+"""All that an opponent might question."""
+
+import datetime as dt
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger._engine import summary
+from warledger._engine.projection import Projection
+from warledger._features.battles import doubts
+from warledger._file.lines import Record
+from warledger._history.days import own_day
+from warledger._history.ids import mentioned
+from warledger._history.parts import correction_in
+from warledger._queries import search
+from warledger._values.errors import InputError
+from warledger._values.names import matching, name_or_id, unknown
+from warledger._values.state import Battle, State
+from warledger_rules import costs
+from warledger_rules.values import counted
+
+FindingKind = Literal[
+    "waiver", "ruling", "opening balance", "correction", "back-dated", "over budget", "doubt", "conflict"
+]
+
+
+class Finding(Struct, frozen=True):
+    """One line of an audit. `by` and `recorded` are who recorded the entry `ref`, and on what day."""
+
+    kind: FindingKind
+    ref: int
+    text: str
+    by: str
+    recorded: dt.date
+    note: str = ""
+
+
+class _Found(NamedTuple):
+    """`about` has the ids of the units and armies that it concerns. It is None if it concerns them all."""
+
+    kind: FindingKind
+    entry: str
+    text: str
+    about: Collection[str] | None
+
+
+def audit(projection: Projection, subject: str | None) -> tuple[Finding, ...]:
+    state, order = projection.state(), projection.order
+    wanted = None if subject is None else _ids_of(projection, state, subject)
+    every = (
+        *(found for record in projection.records[1:] for found in _in_entry(projection, record)),
+        *(found for battle in state.battles for found in _over_budget(projection, battle)),
+        *_reported_late(state),
+        *_doubts(projection, state),
+        *(
+            _Found("conflict", one.entry, f"{one.text} ({one.rule})", _things_of(projection, one.entry, one.unit_id))
+            for one in state.conflicts
+        ),
+    )
+    findings = []
+    for found in every:
+        if wanted is None or found.about is None or not wanted.isdisjoint(found.about):
+            record = order.records[found.entry]
+            findings.append(
+                Finding(found.kind, order.refs[record.id], found.text, record.by, own_day(record), record.note)
+            )
+    return tuple(sorted(findings, key=lambda finding: finding.ref))
+
+
+def _ids_of(projection: Projection, state: State, subject: str) -> set[str]:
+    """An army's audit covers its units, and a survivor's its troop."""
+    if matching(state.armies, name_or_id(subject)):
+        return {state.army(subject).id, *(unit.id for unit in state.roster(subject))}
+    try:
+        unit = state.unit(subject)
+    except InputError:
+        if matching(state.units, name_or_id(subject)):
+            raise  # It says which units have that name.
+        names = [unit.name for unit in state.units] + [army.name for army in state.armies]
+        raise unknown("unit or army", name_or_id(subject), names) from None
+    return {unit.id, projection.world.bookkeeping_of(unit.id).origin or unit.id}
+
+
+def _things_of(projection: Projection, entry: str, unit: str | None) -> Collection[str]:
+    return {unit} if unit else search.things_in(projection, projection.order.records[entry])
+
+
+def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
+    order, correction = projection.order, correction_in(record)
+    if correction and type(correction) is not ev.ConflictAccepted:
+        about = search.things_in(projection, record) or None
+        yield _Found("correction", record.id, summary.summary(projection, record), about)
+    if record.id in order.corrections.undone:
+        return
+    if type(record.events[-1]) is ev.ConflictAccepted:
+        yield from _waivers(projection, record)
+    if correction:
+        return
+    for part in filter(None, order.parts(record)):
+        first = part[0]
+        if type(first) is ev.RulingMade:
+            yield _Found("ruling", record.id, summary.describe(projection, first), {first.unit})
+        elif projection.features.kind_of(part) == "enlistment":
+            for event in part:
+                if type(event) is ev.UnitEnlisted and event.opening:
+                    yield _Found("opening balance", record.id, _opening(projection, event, event.opening), {event.unit})
+    placed_by = order.corrections.amended.get(record.id, record)
+    is_from_the_start = any(
+        type(part[0]) is ev.RulesChanged and part[0].from_start for part in order.parts(record) if part
+    )
+    if placed_by.beside or is_from_the_start or (placed_by.date and placed_by.date < own_day(placed_by)):
+        yield _Found(
+            "back-dated", record.id, summary.summary(projection, record), mentioned(order.events(record)) or None
+        )
+
+
+def _waivers(projection: Projection, record: Record) -> Iterator[_Found]:
+    """A rule that was set aside when an entry was recorded, or a conflict that was let stand later."""
+    order = projection.order
+    for event in record.events:
+        if not isinstance(event, ev.ConflictAccepted) or event.entry in order.corrections.undone:
+            continue
+        if event.unit in projection.world.battles.now:
+            continue  # An accepted doubt is listed as a doubt.
+        if waived := order.records.get(event.entry):
+            text = f"{summary.summary(projection, waived)}, despite {event.rule}: {event.reason}"
+            yield _Found("waiver", record.id, text, _things_of(projection, event.entry, event.unit))
+        else:
+            yield _Found("waiver", record.id, summary.describe(projection, event), None)
+
+
+def _opening(projection: Projection, event: ev.UnitEnlisted, opening: ev.Opening) -> str:
+    brought = [f"{opening.exp} Exp"]
+    if opening.deaths:
+        brought.append(counted(opening.deaths, "death"))
+    advances = (f"+{times} {stat}" for model in event.models for stat, times in model.advances.items())
+    brought += [*dict.fromkeys(advances), *event.hsas]
+    if opening.adjustment:
+        brought.append(f"{opening.adjustment:+} points")
+    return f"{projection.name(event.unit)} came with {', '.join(brought)}"
+
+
+def _over_budget(projection: Projection, battle: Battle) -> Iterator[_Found]:
+    if battle.points is None:
+        return
+    rules = projection.rules(projection.world.battles.first_position(battle.id))
+    for army in (army for side in battle.sides for army in side.armies):
+        units = [line.unit for line in battle.units if line.unit.army_id == army.id]
+        if breach := costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), battle.points):
+            yield _Found(
+                "over budget", battle.entry, f"{battle.name}: {breach.text}", {army.id, *(unit.id for unit in units)}
+            )
+
+
+def _reported_late(state: State) -> Iterator[_Found]:
+    """Battles that were recorded after one that they come before."""
+    first_recorded: Battle | None = None
+    for battle in reversed(state.battles):
+        if first_recorded and first_recorded.ref < battle.ref:
+            text = (
+                f"{battle.name}, of {battle.date}, was reported after {first_recorded.name}, of {first_recorded.date}"
+            )
+            armies = (army.id for side in battle.sides for army in side.armies)
+            yield _Found("back-dated", battle.entry, text, {*armies, *(line.unit.id for line in battle.units)})
+        else:
+            first_recorded = battle
+
+
+def _doubts(projection: Projection, state: State) -> Iterator[_Found]:
+    for doubt in doubts.every_doubt(projection, state):
+        battle, text = doubt.battle, f"{doubt.battle.name}: {doubt.text}"
+        if ref := doubts.accepted_in(projection, doubt):
+            text += f". {summary.entry(projection, ref).summary}, in #{ref}"
+        claimants = (line.unit.id for line in battle.units if line.wounds and line.unit.army_id in doubt.armies)
+        yield _Found("doubt", battle.entry, text, {*doubt.armies, *claimants})

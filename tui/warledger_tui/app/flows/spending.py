@@ -1,0 +1,110 @@
+"""The spend menu: as it is now, as it stood at a battle, or as it stood for a purchase that is being amended."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+
+from warledger import Offer, Receipt, Unit, actions, views
+from warledger_tui.app.dialogs.form import Values
+from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows.action_forms import ActionForm, Given
+from warledger_tui.app.flows.fields import DATED, item_names, unit_field
+from warledger_tui.app.flows.recording import Amending, ask_and_record, in_words, placed, record
+from warledger_tui.app.host import Host
+from warledger_tui.app.widgets.fields import Field
+from warledger_tui.tables import text
+
+NOT_CATALOGUED = "An item that is not in the catalogue"
+
+
+def _affordable_first(offers: Sequence[Offer]) -> list[Offer]:
+    return sorted(offers, key=lambda offer: bool(offer.refusal))
+
+
+def _options(app: Host, offers: Sequence[Offer], buy: Callable[[str], object]) -> list[Option]:
+    names = app.campaign.state().rules.stat_names()
+
+    def option(offer: Offer) -> Option:
+        label = f"+1 {offer.name} {names.get(offer.name, '')}" if offer.kind == "stat" else offer.name
+        price = f"{views.shown(offer.price):>2} Exp {offer.result.replace('Equipment', 'Equip.'):<8}"
+        why_not = text(f"{offer.refusal} ({offer.rule})" if offer.refusal else "", "yellow")
+        detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
+        return Option(label, partial(buy, offer.name), detail)
+
+    return list(map(option, offers))
+
+
+def spend(app: Host, unit: Unit) -> None:
+    """It comes back after each purchase, with every offer where it was, so that a number keeps its meaning."""
+    first_order = {offer.name: n for n, offer in enumerate(_affordable_first(app.campaign.offers(unit.id)))}
+
+    def show(cursor: int = 0, bought: Receipt | None = None) -> None:
+        offers = sorted(app.campaign.offers(unit.id), key=lambda offer: first_order.get(offer.name, len(first_order)))
+        options = _options(app, offers, buy)
+        options.append(Option("Something else…", partial(purchase, app, {"unit": unit.id}), NOT_CATALOGUED))
+        heading = f"{unit.name} has {app.campaign.unit(unit.id).exp} Exp to spend"
+        undo = partial(record, app, actions.Undo(bought.id)) if bought else None
+        app.push_screen(
+            Pick(f"{views.headline(bought)}\n{heading}" if bought else heading, options, cursor=cursor, undo=undo)
+        )
+
+    def buy(what: str) -> None:
+        record(app, actions.Spend(unit.id, what), then=partial(show, first_order.get(what, 0)))
+
+    show()
+
+
+def spend_then(app: Host, given: Given) -> None:
+    """A forgotten purchase, by the unit and next to the battle that it is given."""
+    unit, beside = app.campaign.unit(given["unit"]), placed(given)
+
+    def buy(what: str) -> None:
+        record(app, actions.Spend(unit.id, what), options=beside, preview=True)
+
+    offers = app.campaign.offers(unit.id, before=beside.get("before"), after=beside.get("after"))
+    options = _options(app, _affordable_first(offers), buy)
+    options.append(Option("Something else…", partial(purchase, app, given), NOT_CATALOGUED))
+    app.push_screen(Pick(f"What {unit.name} could buy{in_words(app, beside)}", options))
+
+
+def amend_purchase(app: Host, given: Given, amends: Amending | None = None) -> None:
+    if amends is None or len(amends.actions) > 1:  # A batch's other parts would be missing from the menu's prices.
+        purchase(app, given, amends)
+        return
+    unit = app.campaign.unit(given["unit"])
+
+    def buy(what: str) -> None:
+        heading = f"{unit.name} bought {what}, not {given['what']}"
+        ask_and_record(app, heading, [], lambda _: actions.Spend(unit.id, what), amends=amends)
+
+    options = _options(app, _affordable_first(app.campaign.offers(unit.id, amends=amends.ref)), buy)
+    options.append(Option("Something else…", partial(purchase, app, given, amends), "Another item, unit or date"))
+    app.push_screen(Pick(f"Amend #{amends.ref}: what did {unit.name} buy in place of {given['what']}?", options))
+
+
+def purchase(app: Host, given: Given, amends: Amending | None = None) -> None:
+    state = app.campaign.state()
+    fields = [
+        unit_field(state),
+        Field(
+            "what",
+            "Buys",
+            "a stat or an item",
+            suggestions=[*state.rules.buy.stat, *item_names(state, "equipment", "hsa")],
+        ),
+        Field("points", "Its points", "for an item that is not in the catalogue"),
+        Field("kind", "Kind", options={"": "as catalogued", "equipment": "equipment", "hsa": "HSA"}),
+        *([Field("shield", "Parry bonus", "for a shield that is not in the catalogue")] if state.rules.combat else []),
+        DATED,
+    ]
+
+    def make(v: Values) -> actions.Spend:
+        kind: Any = v["kind"] or None
+        return actions.Spend(v["unit"], v.needed("what", "what it buys"), v.whole("points"), kind, v.whole("shield"))
+
+    ask_and_record(app, "Spend Exp", fields, make, given=given, amends=amends)
+
+
+FORMS = (ActionForm(actions.Spend, amend_purchase),)

@@ -1,0 +1,35 @@
+"""Writing what a command has made to a file, or printing it."""
+
+import os
+import sys
+
+import click
+
+import warledger
+from warledger_tui import paths, words
+from warledger_tui.cli.common import Run
+from warledger_tui.cli.printing import emit, say
+from warledger_tui.cli.status import is_terminal
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    callback=lambda _, __, typed: typed and paths.target(typed),
+    help="The file to write. Default: print it.",
+)
+
+
+def write(run: Run, text: str, output: str | None, data: object = None) -> None:
+    """With --json, this prints where the file went, or else `data`, or else the text as a JSON value."""
+    if output:
+        # Pages are made to be made again. Anything else of that name may have been typed by hand.
+        precious = os.path.isfile(output) and not output.lower().endswith(".html")  # noqa: PTH113 - it never raises
+        if precious and is_terminal(sys.stdin) and not click.confirm(words.safe(f"Replace {output}?"), err=True):
+            raise warledger.LedgerError("Nothing was written")
+        path = run.outcome.of(lambda: warledger.reports.save(text, output))
+        run.show({"path": words.safe(path)}, lambda: f"Wrote {path}")
+    elif run.json:
+        emit({"text": text} if data is None else data)
+    else:
+        say(text.removesuffix("\n"))
