@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import warledger
 import warledger_demo
 from kit import HOSTILE, REF, campaign_of, hero, report, squad, stats
 from player import (
@@ -60,7 +61,7 @@ def test_an_old_purchase_is_changed_in_four_keys_from_its_step(club):
 def test_its_menu_is_as_it_stood_then_and_it_takes_a_reason(club):
     club.spend("Grim", "LD")  # Now it has nothing to spend.
     steps = [trail_of("Grim", "MW"), AMEND, pick("+1 CC"), type_in("He meant CC"), ENTER]
-    assert "Played with other figures than these: Last Gate" in after(steps, on=club).screen
+    assert "It changes the lists of battles already played: Last Gate" in after(steps, on=club).screen
     after(steps, ENTER, on=club)
     assert (stats(club.unit("Grim"), "CC MW"), club.entry(len(club)).note) == ((15, 14), "He meant CC")
 
@@ -146,6 +147,11 @@ def test_who_is_recording_is_shown_and_one_key_changes_it(club):
     assert "Recording as Tester" in after(on=club).screen
     screen = after(RECORD_AS, type_in("Ann"), ENTER, select("Grim"), SPEND, pick("+1 CC"), BACK, on=club).screen
     assert (club.entry(len(club)).by, "@ Ann" in screen) == ("Ann", True)
+
+
+def test_with_no_login_name_it_asks_for_one(club, monkeypatch):
+    monkeypatch.setattr(warledger.Campaign, "by", "")
+    assert "@ Say who is recording" in after(on=club).screen
 
 
 def test_the_spend_menu_stays_open_with_its_numbers_and_undoes_the_latest():

@@ -101,7 +101,9 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
     for part in filter(None, order.parts(record)):
         first = part[0]
         if type(first) is ev.RulingMade:
-            yield _Found("ruling", record.id, summary.describe(projection, first), {first.unit})
+            yield _Found(
+                "ruling", record.id, summary.describe(projection, first).removeprefix("Ruling: "), {first.unit}
+            )
         elif projection.features.kind_of(part) == "enlistment":
             for event in part:
                 if type(event) is ev.UnitEnlisted and event.opening:

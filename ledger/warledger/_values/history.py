@@ -152,7 +152,7 @@ class Receipt(Struct, frozen=True):
     `kind` and `targets` are the entry's. A merge, which is no entry, has the kind "merge", and no change at all has none.
     Two receipts have the same `fingerprint` if they write the same and move the same figures, which `expect` checks.
     `id` is the entry's, once there is one. For a retry, it and `ref` are those of the entry that was recorded first.
-    `battles` are the names of those that were played with other figures than their lists have after this.
+    `battles` are the names of those already played in which it changes a fielded unit's figures.
     """
 
     ref: int

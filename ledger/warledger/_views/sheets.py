@@ -114,7 +114,7 @@ def _evidence(step: Step) -> str:
     if step.opponents:
         parts.append(f"against {listed(step.opponents, 'and')}")
     if step.by:
-        parts.append(f"recorded by {step.by}")
+        parts.append(f"{'amended' if step.amended_by else 'recorded'} by {step.by}")
     return f"{', '.join(parts)}: {step.note}" if step.note else ", ".join(parts)
 
 

@@ -90,9 +90,9 @@ def headline(receipt: Receipt) -> str:
 
 
 def battles_touched(receipt: Receipt) -> str:
-    """Which battles a correction leaves as played with other figures, or nothing."""
+    """Which battles a correction changes a list of, or nothing."""
     names = listed(first_few(receipt.battles, MOST_BATTLES), "and")
-    return f"Played with other figures than these: {names}" if names else ""
+    return f"It changes the lists of battles already played: {names}" if names else ""
 
 
 def effects(receipt: Receipt, *, most: int | None = None) -> list[str]:

@@ -166,9 +166,10 @@ class Home(Screen[None]):
         name = (self.host.by or self.host.campaign.by)[:WIDEST_NAME]
         first, *rest = (self.message or text(self.page.LEGEND, "dim")).wrap(self.app.console, width) or [Text()]
         if rest:
-            second, recorder = Text(" ").join(rest), text(f"@ {name}", "cyan")
+            second, recorder = Text(" ").join(rest), text(f"@ {name}" if name else "", "cyan")
         else:
-            second, recorder = text("v audits", "dim"), text(f"@ Recording as {name}", "cyan")
+            who = f"Recording as {name}" if name else "Say who is recording"
+            second, recorder = text("v audits", "dim"), text(f"@ {who}", "cyan")
         return first + "\n" + columns(width, (second, 0), (recorder, -recorder.cell_len - 1))
 
     def say(self, message: str | Text) -> None:

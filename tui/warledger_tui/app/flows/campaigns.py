@@ -128,8 +128,8 @@ def record_as(app: Host) -> None:
     def submit(form: Form) -> None:
         app.by = form.values["by"] or None
         form.finish()
-        app.say(f"Entries will be recorded by {app.by or app.campaign.by}.")
+        app.say(f"Entries will be recorded by {app.by or app.campaign.by or 'nobody in particular'}.")
 
     players = [player.name for player in app.campaign.state().players]
-    name = Field("by", "Name", f"otherwise {app.campaign.by}", app.by or "", suggestions=players)
+    name = Field("by", "Name", "it goes on each entry", app.by or "", suggestions=players)
     app.push_screen(Form("Who is at the laptop?", [name], submit))

@@ -74,7 +74,7 @@ class UnitLines(Lines[Row]):
             *zip(stats, (-size - gap for size in self.stats.values()), strict=True),
         ]
         cells += [(exp, -4)] if self.has_exp else []
-        cells += [(" ", 2), (standing, 12), (cost, -5)]
+        cells += [(" ", 2), (standing, 13), (cost, -4)]
         if (extra := spare - gap * len(self.stats) - 8) > 12:
             cells += [(" ", 2), (held, extra - 2)]
         return columns(width, *cells)
