@@ -74,9 +74,16 @@ def test_a_forgotten_ruling_goes_before_a_battle_from_the_history(club):
     assert club.refs(order="played").index(len(club)) == club.refs(order="played").index(REF[7]) - 1
 
 
-def test_a_forgotten_purchase_is_picked_from_the_menu_as_it_stood(club):
+@pytest.mark.parametrize(
+    "way_in",
+    [
+        [trail_of("Grim", "MW"), INSERT, pick("After Cistern"), pick("Spend Exp")],
+        [select("Grim"), SPEND, pick("A forgotten purchase"), pick("After Cistern")],
+    ],
+)
+def test_a_forgotten_purchase_is_picked_from_the_menu_as_it_stood(club, way_in):
     club.undo(REF["mw"])
-    after(trail_of("Grim", "MW"), INSERT, pick("After Cistern"), pick("Spend Exp"), pick("+1 MW"), ENTER, on=club)
+    after(way_in, pick("+1 MW"), ENTER, on=club)
     (grim,) = (line.unit for line in club.state().battle("Last Gate").units if line.unit.name == "Grim")
     assert grim.stats["MW"] == 15
 

@@ -14,6 +14,7 @@ from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import Failed, work
 from warledger_tui.app.dialogs.form import Fields, Form, Values
 from warledger_tui.app.flows.fields import DATED
+from warledger_tui.app.flows.placing import in_words, placed
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import NO_YES, Field
 from warledger_tui.tables import stack, text
@@ -137,18 +138,6 @@ def record(
         attempt(agreed, shown=False)
     else:
         work(app, "Working it out", partial(job, dry_run=True), previewed, refused)
-
-
-def placed(given: Mapping[str, str]) -> Options:
-    """The option that puts an entry next to a battle, if a form is given one."""
-    if "before" in given:
-        return Options(before=given["before"])
-    return Options(after=given["after"]) if "after" in given else Options()
-
-
-def in_words(app: Host, beside: Options) -> str:
-    """To follow a heading, such as ", just before Week 3"."""
-    return "".join(f", just {side} {app.campaign.state().battle(str(battle)).name}" for side, battle in beside.items())
 
 
 def way_round(refusal: Refusal) -> Field:

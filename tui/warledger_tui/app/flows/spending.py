@@ -11,7 +11,8 @@ from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.action_forms import ActionForm, Given
 from warledger_tui.app.flows.fields import DATED, item_names, unit_field
-from warledger_tui.app.flows.recording import Amending, ask_and_record, in_words, placed, record
+from warledger_tui.app.flows.placing import ask_when, in_words, placed
+from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 from warledger_tui.tables import text
@@ -44,6 +45,8 @@ def spend(app: Host, unit: Unit) -> None:
         offers = sorted(app.campaign.offers(unit.id), key=lambda offer: first_order.get(offer.name, len(first_order)))
         options = _options(app, offers, buy)
         options.append(Option("Something else…", partial(purchase, app, {"unit": unit.id}), NOT_CATALOGUED))
+        earlier = partial(ask_when, app, {"unit": unit.id}, spend_then)
+        options.append(Option("A forgotten purchase…", earlier, "Before or after an earlier battle"))
         heading = f"{unit.name} has {app.campaign.unit(unit.id).exp} Exp to spend"
         undo = partial(record, app, actions.Undo(bought.id)) if bought else None
         app.push_screen(
