@@ -152,9 +152,28 @@ def test_the_audit_lists_each_kind_with_its_entry():
     own = [("opening balance", enlisted), ("waiver", waived), ("ruling", ruled), ("correction", undone)]
     assert kinds(campaign) == [*own, ("over budget", over), ("doubt", doubted), ("back-dated", late)]
     assert kinds(campaign, "Reds") == kinds(campaign)
+    assert ("doubt", doubted) in kinds(campaign, "Blues")
     assert kinds(campaign, "Hero") == [*own, ("doubt", doubted)]
     assert [(one.by, one.note) for one in campaign.audit() if one.ref == undone] == [("Blue", "Slip")]
     refused(campaign, "Hero", campaign.audit, "Heor")
+
+
+def test_whoever_moved_an_entry_back_answers_for_it():
+    campaign = campaign_of(hero(exp=3))
+    first, second = (campaign.battle(report(campaign, "Hero", name=name)).ref for name in "AB")
+    moved = campaign.amend(second, report(campaign, "Hero", name="B", date="2025-12-01"), by="Bob").ref
+    bought = campaign.spend("Hero", "CC").ref
+    placed = campaign.spend("Hero", "CC", amends=bought, before=first, by="Ann").ref
+    assert [(one.ref, one.by) for one in campaign.audit() if one.kind == "back-dated"] == [
+        (moved, "Bob"),
+        (placed, "Ann"),
+    ]
+
+
+def test_an_entry_from_before_its_unit_was_enlisted_says_that_the_enlistment_moves(club):
+    club.enlist({"name": "Greens", "unit": [hero("New")]})
+    assert "its enlistment moves back" in club.ruling("New", "exp", 1, "X", before=REF[1]).warnings[0]
+    assert club.ruling("Line Alpha", "exp", 1, "X", before=REF[1]).warnings == ()
 
 
 def test_an_audit_sheet_keeps_text_as_text():

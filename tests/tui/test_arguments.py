@@ -163,8 +163,13 @@ def test_with_no_login_name_it_asks_for_one(club, monkeypatch):
 
 def test_the_spend_menu_stays_open_with_its_numbers_and_undoes_the_latest():
     campaign = campaign_of(hero(exp=9), path="club.jsonl")
-    after(select("Hero"), SPEND, press("1", "1", "2"), UNDO, on=campaign)
-    assert stats(campaign.unit("Hero"), "CC MW") == (14, 12)
+    after(select("Hero"), SPEND, press("1", "1", "2"), UNDO, press("3"), on=campaign)
+    assert stats(campaign.unit("Hero"), "CC MW LD") == (14, 12, 15)
+
+
+def test_a_correction_in_the_history_points_to_where_it_takes_effect(club):
+    ref = club.undo(REF["mw"]).ref
+    assert f"It takes effect at #{REF['mw']}" in after(go_to_entry(ref), on=club).screen
 
 
 def test_the_history_gives_a_battles_own_day(club):

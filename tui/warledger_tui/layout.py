@@ -164,7 +164,7 @@ def log(campaign: Campaign, entries: Sequence[Entry], *, events: bool) -> Render
                 line += text(f" [{marks}]", "dim")
             if found.note:
                 line += text(f" ({found.note})", "italic")
-            yield f"#{found.ref}", found.date or found.recorded.date(), found.by, line
+            yield f"#{found.ref}", found.recorded.date(), found.by, line
             for event in stated_events(found) if events else ():
                 yield "", "", "", f"  {campaign.describe(event)}"
 

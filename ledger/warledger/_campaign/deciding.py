@@ -20,6 +20,7 @@ from warledger._features.deciders import ACTIONS, WAYS_BACK
 from warledger._file import writer
 from warledger._file.lines import Record
 from warledger._history.declared import Place
+from warledger._history.ids import mentioned
 from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
 from warledger._history.when import When, when_of
 from warledger._values.errors import InputError, Problem, Refusal
@@ -130,6 +131,7 @@ class Decider:
         events = tuple(ACTIONS[type(action)].decide(context, action))
         if events and self._when:
             self._check_date(events)
+            _warn_of_earlier_enlistments(context, events)
         return events
 
     def _check_date(self, part: Events) -> None:
@@ -157,6 +159,14 @@ class Decider:
 
     def _try(self, draft: Record) -> Trial:
         return self._projection.add([writer.as_written(replace(draft, format=2))])
+
+
+def _warn_of_earlier_enlistments(context: Context, events: Events) -> None:
+    """An entry that is put before its unit was enlisted takes the enlistment back with it, which may be a slip."""
+    units = context.world.units
+    for unit in sorted(mentioned(events) & units.now.keys()):
+        if units.before(unit, context.position) is None:
+            context.warn(f"{units.now[unit].name} had not been enlisted by then, so its enlistment moves back too")
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ from warledger._file.lines import Record
 from warledger._history.days import own_day
 from warledger._history.ids import mentioned
 from warledger._history.parts import correction_in
+from warledger._history.when import when_of
 from warledger._queries import search
 from warledger._values.errors import InputError
 from warledger._values.names import matching, name_or_id, unknown
@@ -52,7 +53,7 @@ def audit(projection: Projection, subject: str | None) -> tuple[Finding, ...]:
     every = (
         *(found for record in projection.records[1:] for found in _in_entry(projection, record)),
         *(found for battle in state.battles for found in _over_budget(projection, battle)),
-        *_reported_late(state),
+        *_reported_late(projection, state),
         *_doubts(projection, state),
         *(
             _Found("conflict", one.entry, f"{one.text} ({one.rule})", _things_of(projection, one.entry, one.unit_id))
@@ -113,9 +114,8 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
         type(part[0]) is ev.RulesChanged and part[0].from_start for part in order.parts(record) if part
     )
     if placed_by.beside or is_from_the_start or (placed_by.date and placed_by.date < own_day(placed_by)):
-        yield _Found(
-            "back-dated", record.id, summary.summary(projection, record), mentioned(order.events(record)) or None
-        )
+        text, about = summary.summary(projection, record), mentioned(order.events(record)) or None
+        yield _Found("back-dated", placed_by.id if when_of(placed_by) != when_of(record) else record.id, text, about)
 
 
 def _waivers(projection: Projection, record: Record) -> Iterator[_Found]:
@@ -156,7 +156,7 @@ def _over_budget(projection: Projection, battle: Battle) -> Iterator[_Found]:
             )
 
 
-def _reported_late(state: State) -> Iterator[_Found]:
+def _reported_late(projection: Projection, state: State) -> Iterator[_Found]:
     """Battles that were recorded after one that they come before."""
     first_recorded: Battle | None = None
     for battle in reversed(state.battles):
@@ -164,16 +164,30 @@ def _reported_late(state: State) -> Iterator[_Found]:
             text = (
                 f"{battle.name}, of {battle.date}, was reported after {first_recorded.name}, of {first_recorded.date}"
             )
-            armies = (army.id for side in battle.sides for army in side.armies)
-            yield _Found("back-dated", battle.entry, text, {*armies, *(line.unit.id for line in battle.units)})
+            about = {*_armies_in(battle), *(line.unit.id for line in battle.units)}
+            yield _Found("back-dated", _dated_by(projection, battle), text, about)
         else:
             first_recorded = battle
+
+
+def _dated_by(projection: Projection, battle: Battle) -> str:
+    """The id of the entry that gave a battle its day: its report, unless that said another day and was amended."""
+    report = projection.order.records[battle.entry]
+    as_reported = (battle.id, battle.date) in (
+        (one.battle, one.date) for one in report.events if type(one) is ev.BattleBegun
+    )
+    return report.id if as_reported else projection.order.corrections.amended.get(report.id, report).id
+
+
+def _armies_in(battle: Battle) -> Iterator[str]:
+    return (army.id for side in battle.sides for army in side.armies)
 
 
 def _doubts(projection: Projection, state: State) -> Iterator[_Found]:
     for doubt in doubts.every_doubt(projection, state):
         battle, text = doubt.battle, f"{doubt.battle.name}: {doubt.text}"
         if ref := doubts.accepted_in(projection, doubt):
-            text += f". {summary.entry(projection, ref).summary}, in #{ref}"
+            text += f". #{ref} {summary.entry(projection, ref).summary}"
         claimants = (line.unit.id for line in battle.units if line.wounds and line.unit.army_id in doubt.armies)
-        yield _Found("doubt", battle.entry, text, {*doubt.armies, *claimants})
+        # The other side is concerned too, since the fault may be a loss that it left out.
+        yield _Found("doubt", battle.entry, text, {*_armies_in(battle), *claimants})

@@ -48,7 +48,7 @@ def spend(app: Host, unit: Unit) -> None:
         earlier = partial(ask_when, app, {"unit": unit.id}, spend_then)
         options.append(Option("A forgotten purchase…", earlier, "Before or after an earlier battle"))
         heading = f"{unit.name} has {app.campaign.unit(unit.id).exp} Exp to spend"
-        undo = partial(record, app, actions.Undo(bought.id)) if bought else None
+        undo = partial(record, app, actions.Undo(bought.id), then=lambda _: show(cursor)) if bought else None
         app.push_screen(
             Pick(f"{views.headline(bought)}\n{heading}" if bought else heading, options, cursor=cursor, undo=undo)
         )

@@ -141,9 +141,17 @@ class HistoryPage(Page):
         if marked:
             self.roster.bring_to_top(marked[0])
         lines = views.change_lines([change for change in changes if change.figure != "battle"][:40])
-        self.changes.update(text("; ".join(lines) or ("" if row == NOW else "No figure changed here.")), layout=False)
+        self.changes.update(text("; ".join(lines) or self._no_changes(row)), layout=False)
         self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))
         self._announce()
+
+    def _no_changes(self, row: Row) -> str:
+        if row == NOW:
+            return ""
+        targets = self.replay.entry(ref_of(row)).targets
+        if targets and not self.replay.then:
+            return f"It takes effect at #{targets[0]}, where o goes. t shows what it changed at the time."
+        return "No figure changed here."
 
     def _announce(self) -> None:
         past, replay = self.ref != NOW, self.replay
