@@ -69,6 +69,15 @@ def test_an_undone_step_counts_again_once_it_is_redone(club):
     assert club.why("Grim", "MW", all=True) == club.why("Grim", "MW")
 
 
+def test_steps_that_once_counted_keep_their_order_whichever_was_corrected_first():
+    campaign = campaign_of(hero())
+    battle = earn(campaign, "Hero", 3).ref
+    bought = campaign.spend("Hero", "CC").ref
+    campaign.undo(bought)
+    campaign.undo(battle)
+    assert [step.ref for step in campaign.why("Hero", "exp", all=True) if not step.counts] == [battle, battle, bought]
+
+
 def test_a_battle_remembers_the_list_that_it_was_played_with(club):
     last_gate = club.state().battle("Last Gate")
     assert views.as_played(club, last_gate) == ()

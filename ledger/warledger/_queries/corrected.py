@@ -54,10 +54,13 @@ def with_what_once_counted(
             if _identity(step) not in after and step.text != trail.IT_HAS_NONE:
                 struck[_identity(step)] = replace(step, counts=False, corrected=correction), before[:index]
     steps = list(now)
-    for step, earlier in struck.values():
-        followed = set(map(_identity, earlier))
-        place = max((index for index, other in enumerate(steps, 1) if _identity(other) in followed), default=0)
-        while place < len(steps) and not steps[place].counts:
+    followed = {identity: set(map(_identity, earlier)) for identity, (_step, earlier) in struck.items()}
+    for identity, (step, _earlier) in struck.items():
+        place = max(
+            (index for index, other in enumerate(steps, 1) if _identity(other) in followed[identity]), default=0
+        )
+        # Among other struck steps it goes last, unless one of them had followed it.
+        while place < len(steps) and not steps[place].counts and identity not in followed[_identity(steps[place])]:
             place += 1
         steps.insert(place, step)
     return tuple(steps)
