@@ -38,7 +38,12 @@ _OWN = {
     "history.merge": "A battle or enlistment that two copies both recorded counts once.",
     "history.repeat": "Anything else that two copies both recorded may have happened only once.",
 }
-OWN_RULES = tuple(Rule("Warledger's own", rule, text) for rule, text in _OWN.items())
+
+
+def rules_by_id(rules: RuleSet) -> dict[str, Rule]:
+    """Every rule that a trail or a conflict may cite: the house rules in force, and Warledger's own."""
+    own = {rule: Rule("Warledger's own", rule, text) for rule, text in _OWN.items()}
+    return {rule.id: rule for rule in rulebook(rules)} | own
 
 
 def rulebook(rules: RuleSet) -> tuple[Rule, ...]:

@@ -9,7 +9,21 @@ import pytest
 
 import warledger
 import warledger_demo
-from kit import DATA, HOSTILE, REF, figures, stats
+from club_steps import (
+    ADD,
+    ASH,
+    BOTH,
+    EDIT,
+    IRON,
+    REPORT,
+    TO_THE_GRID,
+    individual,
+    sheet_of,
+    tally,
+    tick,
+    won,
+)
+from kit import DATA, HOSTILE, REF, stats
 from player import (
     AMEND,
     BACK,
@@ -36,133 +50,10 @@ from player import (
 from warledger import actions
 from warledger_tui import memory
 
-ADD, EDIT, REPORT, TO_THE_GRID = press("a"), press("e"), press("b"), press("down")
-LINE = "12 12 - 14 3 1 0 3 24"
-ASH, IRON = "Ash Company", "Iron Choir"
-
-
-def report(name, date, *grid):
-    return [REPORT, type_in(name), ENTER, type_in(date), ENTER, ENTER, *grid, SAVE]
-
-
-def tick(name):
-    return [select(name), press("space")]
-
-
-def won(army):
-    return [select(army), press("w")]
-
-
-def killed(unit):
-    return [select(unit), press("x")]
-
-
-def tally(unit, wounds, *lost):
-    """Its wounds, and then its losses for each kind of model."""
-    return [select(unit), press(str(wounds)), *(press("right", str(count)) for count in lost)]
-
-
-def import_army(file):
-    return [ADD, pick("Import an army"), fill("File", file), SAVE, ENTER]
-
-
-def individual(name, cost):
-    return [fill("Unit", name), fill("Kind", "individual"), fill("Cost", cost), fill("Stats", LINE), SAVE]
-
-
-sheet_of = pick
-BOTH = [tick(ASH), tick(IRON)]
-SEVEN_BATTLES = [
-    [pick("New campaign"), fill("Name", "Club"), fill("Save as", "played.jsonl"), SAVE],
-    import_army("ash-company.toml"),
-    import_army("iron-choir.toml"),
-    report(
-        "Pump Station",
-        "2026-03-07",
-        BOTH,
-        won(ASH),
-        tally("Third Squad", 3, 2),
-        tick("Voß"),
-        tally("Scorpion", 2),
-        tally("Line Alpha", 0, 3),
-    ),
-    report(
-        "Rail Yard",
-        "2026-03-14",
-        BOTH,
-        won(IRON),
-        tally("Third Squad", 0, 2, 1),
-        tick("Voß"),
-        tally("Scorpion", 2),
-        tally("Line Alpha", 1),
-    ),
-    report(
-        "Salt Flats",
-        "2026-03-21",
-        BOTH,
-        won(ASH),
-        tally("Third Squad", 3, 1),
-        tick("Voß"),
-        tally("Scorpion", 1),
-        tally("Line Alpha", 0, 2),
-    ),
-    [ENTER, press("1"), press("2")],  # The rank choices that the to-do list opens on.
-    report(
-        "Relay Tower",
-        "2026-03-28",
-        BOTH,
-        won(IRON),
-        tally("Third Squad", 2, 2),
-        tick("Voß"),
-        tally("Scorpion", 1),
-        tally("Line Alpha", 1, 2),
-    ),
-    report(
-        "Dry Dock",
-        "2026-04-04",
-        BOTH,
-        won(ASH),
-        tally("Third Squad", 2, 3, 1),
-        tick("Voß"),
-        tally("Scorpion", 3),
-        tally("Line Alpha", 1, 2),
-    ),
-    [ENTER, pick("Promote it"), fill("Now called", "Grim"), fill("New weapons", "Punisher Handgun=7"), SAVE],
-    report(
-        "Cistern",
-        "2026-04-11",
-        BOTH,
-        won(IRON),
-        tick("Voß"),
-        tally("Grim", 1),
-        killed("Grim"),
-        tally("Scorpion", 1),
-        tick("Line Alpha"),
-    ),
-    [page("Roster"), select("Grim"), SPEND, pick("+1 MW"), BACK],
-    report(
-        "Last Gate",
-        "2026-04-18",
-        BOTH,
-        won(ASH),
-        tally("Voß", 2),
-        killed("Grim"),
-        tally("Scorpion", 1),
-        killed("Scorpion"),
-        tick("Line Alpha"),
-    ),
-    [page("Roster"), select("Scorpion"), SPEND, press("slash"), type_in("Lucky"), ENTER],
-]
-
 
 @pytest.fixture(autouse=True)
 def files(tmp_path):
     shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
-
-
-def test_the_seven_battles_from_an_empty_start(club):
-    after(SEVEN_BATTLES)
-    assert figures(warledger.open("played.jsonl").state()) == figures(club.state())
 
 
 def test_an_army_and_a_battle_without_any_file():

@@ -156,6 +156,12 @@ def test_who_is_recording_is_shown_and_one_key_changes_it(club):
     assert (club.entry(len(club)).by, "@ Ann" in screen) == ("Ann", True)
 
 
+def test_the_audits_key_is_not_offered_where_it_fires_a_volley():
+    assert "v audits" in after(page("Table"), demo="40k").screen
+    screen = after(page("Table"), ENTER, demo="40k").screen
+    assert ("v Volley" in screen, "v audits" in screen) == (True, False)
+
+
 def test_with_no_login_name_it_asks_for_one(club, monkeypatch):
     monkeypatch.setattr(warledger.Campaign, "by", "")
     assert "@ Say who is recording" in after(on=club).screen
@@ -174,6 +180,15 @@ def test_a_correction_in_the_history_points_to_where_it_takes_effect(club):
 
 def test_the_history_gives_a_battles_own_day(club):
     assert "2026-04-18" in after(page("History"), on=club, size=(120, 40)).screen
+
+
+def test_but_an_amendment_has_the_day_that_it_was_made(inflated):
+    last = inflated.battle(report(inflated, "Hero", name="C")).ref
+    amendment = inflated.entry(inflated.amend(last, report(inflated, "Foe", name="C", date="2026-01-03")).ref)
+    (row,) = (
+        line for line in after(page("History"), on=inflated, size=(120, 40)).screen.splitlines() if "Amended #" in line
+    )
+    assert str(amendment.recorded.date()) in row
 
 
 def test_the_grid_has_a_cursor_only_while_it_has_the_keys(club):

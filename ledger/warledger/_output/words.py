@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from warledger._values.names import unknown
-from warledger_rules.rulebook import OWN_RULES, Rule, rulebook
+from warledger_rules.rulebook import Rule, rules_by_id
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import leaves
 from warledger_rules.values import among
@@ -21,7 +21,7 @@ def glossary(rules: RuleSet) -> dict[str, str]:
 
 def rule(rules: RuleSet, wanted: str) -> Rule:
     """One rule by its id, such as exp.wound. Warledger's own, which a trail or a conflict may cite, are among them."""
-    known = {one.id: one for one in (*rulebook(rules), *OWN_RULES)}
+    known = rules_by_id(rules)
     if (found := among(wanted, known)) is None:
         raise unknown("rule in force", wanted, known)
     return known[found]

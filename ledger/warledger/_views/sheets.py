@@ -11,7 +11,7 @@ from warledger._queries import items
 from warledger._values.history import Step
 from warledger._values.state import Model, State, Unit
 from warledger._views import words
-from warledger_rules.rulebook import OWN_RULES, Rule, rulebook
+from warledger_rules.rulebook import Rule, rules_by_id
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import listed
 
@@ -136,6 +136,5 @@ def rule_of(campaign: Campaign, step: Step) -> Rule:
             return projection.rules(projection.world.battles.first_position(step.battle_id))
         return projection.rules(projection.order.through_entry(projection.record(step.ref)) << SHIFT)
 
-    rules = campaign._ask(rules_then)
-    found = next((rule for rule in (*rulebook(rules), *OWN_RULES) if rule.id == step.rule), None)
+    found = rules_by_id(campaign._ask(rules_then)).get(step.rule)
     return found or Rule("", step.rule, "This rule was not in force at that point.")

@@ -169,7 +169,7 @@ class Home(Screen[None]):
             second, recorder = Text(" ").join(rest), text(f"@ {name}" if name else "", "cyan")
         else:
             who = f"Recording as {name}" if name else "Say who is recording"
-            second, recorder = text("v audits", "dim"), text(f"@ {who}", "cyan")
+            second, recorder = text(self.page.AUDIT_HINT, "dim"), text(f"@ {who}", "cyan")
         return first + "\n" + columns(width, (second, 0), (recorder, -recorder.cell_len - 1))
 
     def say(self, message: str | Text) -> None:

@@ -19,6 +19,7 @@ class AuditPage(Page):
         "None of them need be wrong: they are what an opponent might ask about."
     )
     UNDOES_LATEST = False
+    AUDIT_HINT = ""
     BINDINGS = [
         Binding("enter", "entry", "Entry", tooltip="Its entry in the history"),
         Binding("a", "amend", "Amend"),

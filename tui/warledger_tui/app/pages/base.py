@@ -13,6 +13,7 @@ class Page(Vertical):
     TAB = "roster"
     LEGEND = ""
     UNDOES_LATEST = True
+    AUDIT_HINT = "v audits"  # Empty on a page where that key does something else.
     main: Widget
 
     def __init__(self) -> None:

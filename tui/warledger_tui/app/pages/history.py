@@ -1,5 +1,7 @@
 """The whole log, with the roster following whichever entry is selected."""
 
+import datetime as dt
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -29,6 +31,11 @@ def _summary(entry: Entry) -> Text:
     style = "bold" if entry.kind == "battle" else ""
     summary = text(entry.summary, "strike dim" if entry.undone else style)
     return Text.assemble(summary, text(f"  {entry.note}" if entry.note else "", "italic"))
+
+
+def _day(entry: Entry) -> dt.date:
+    """When it happened. A correction happened when it was recorded, whatever day it is about."""
+    return entry.date if entry.date and not entry.targets else entry.recorded.date()
 
 
 class HistoryPage(Page):
@@ -121,7 +128,7 @@ class HistoryPage(Page):
         if marks := ", ".join(filter(None, (views.entry_marks(entry), conflict))):
             cells.append(Cell(text(f"[{marks}]", "yellow"), -len(marks) - 3))
         if width > WIDE:
-            cells.append(Cell(text(f" {entry.date or entry.recorded.date()} {entry.by}", "dim"), 22))
+            cells.append(Cell(text(f" {_day(entry)} {entry.by}", "dim"), 22))
         return columns(width, *cells)
 
     def _fold_mark(self, entry: Entry) -> str:

@@ -41,6 +41,7 @@ class LivePage(Page):
         "the same attacker. A dot is a Wound left, and a cross a dead model. Each entry can be undone alone."
     )
     LEGEND = "Select the model that was hit. ● a Wound left   × dead"
+    AUDIT_HINT = ""
     BINDINGS = [
         Binding("w,enter", "wound(False)", "Wound", tooltip="This model takes a wound"),
         Binding("space", "again", "Again", tooltip="It takes a wound from the last attacker"),
