@@ -29,16 +29,23 @@ __all__ = [
     "CloseBattle",
     "Enlist",
     "Equip",
+    "Gain",
+    "Grant",
     "HandOver",
+    "Hire",
     "ImportCatalogue",
     "Lose",
+    "Move",
     "Note",
     "OpenBattle",
+    "Pay",
     "PickUp",
     "Promote",
     "Redo",
     "Rename",
     "Retire",
+    "Revoke",
+    "Roll",
     "Ruling",
     "SetRules",
     "Spend",
@@ -55,8 +62,8 @@ def _tag(class_name: str) -> str:
 
 
 @cache
-def _lists_of_names(kind: type[Struct]) -> list[str]:
-    return [field.name for field in msgspec.structs.fields(kind) if field.type == _Names]
+def _lists(kind: type[Struct]) -> list[str]:
+    return [field.name for field in msgspec.structs.fields(kind) if field.type == _Names or field.name == "dice"]
 
 
 class _Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="action", tag=_tag):
@@ -68,9 +75,9 @@ class _Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
                 value = _as_file(value)
             if value is not None and type(value) not in (str, int, bool):
                 force_setattr(self, field, plain_data(value))
-        for field in _lists_of_names(type(self)):
-            if isinstance(name := getattr(self, field), str):
-                force_setattr(self, field, (name,))  # One name where a list was expected is not its letters.
+        for field in _lists(type(self)):
+            if isinstance(one := getattr(self, field), str) or (field == "dice" and isinstance(one, int)):
+                force_setattr(self, field, (one,))  # One name where a list was expected is not its letters.
 
 
 def _as_file(source: Any) -> object:
@@ -94,7 +101,7 @@ class Enlist(_Action, frozen=True):
 
 
 class Equip(_Action, frozen=True):
-    """Refits a unit before its first battle. Each item is a catalogue name, or "Name=points".
+    """Refits a unit, or stocks an army's stash. Each item is a catalogue name, or "Name=points".
 
     What is removed gives back the points that were paid for it, which are asked for if the ledger cannot tell.
     """
@@ -163,21 +170,110 @@ class Choose(_Action, frozen=True):
 
 
 class Promote(_Action, frozen=True):
-    """Makes a troop's lone survivor an individual. Each weapon is a catalogue name, or "Name=points"."""
+    """Makes a troop's lone survivor an individual, or a `model` that a roll has singled out.
+
+    Each weapon is a catalogue name, or "Name=points".
+    """
 
     troop: str
     name: str | None = None
     weapons: _Names = ()
+    model: str | None = None
 
 
 class Ruling(_Action, frozen=True):
-    """Moves a unit's exp, its cost or a stat by `change`, for a reason that `why` shows."""
+    """Moves a unit's exp, its cost or a stat by `change`, for a reason that `why` shows.
+
+    `battle` and `also` are as a Gain has them, and so is an army in place of the unit.
+    """
 
     unit: str
     figure: str
     change: int
     reason: str
     model: str | None = None
+    battle: str | int | None = None
+    also: _Names = ()
+
+
+class Gain(_Action, frozen=True):
+    """Adds to a counter of a unit or an army, or to a unit's exp, and `also` to those of others.
+
+    An army stands for each of its serving units where the counter is a unit's: with a `battle`, for those that were in it.
+    What names a `battle` comes after it, and stands or falls with it.
+    """
+
+    holder: str
+    counter: str
+    amount: int
+    reason: str = ""
+    battle: str | int | None = None
+    also: _Names = ()
+
+
+class Pay(_Action, frozen=True):
+    """Takes from a counter, which must have that much. Its fields are as a Gain's."""
+
+    holder: str
+    counter: str
+    amount: int
+    reason: str = ""
+    battle: str | int | None = None
+    also: _Names = ()
+
+
+class Grant(_Action, frozen=True):
+    """Gives a unit or an army a trait. `dice` and `picks` are for one that asks for them, as a Roll's are."""
+
+    holder: str
+    trait: str
+    dice: Sequence[int] = ()
+    picks: _Names = ()
+    reason: str = ""
+    battle: str | int | None = None
+
+
+class Revoke(_Action, frozen=True):
+    """Takes a trait away, with the effects that lasted while it was held."""
+
+    holder: str
+    trait: str
+    reason: str = ""
+    battle: str | int | None = None
+
+
+class Roll(_Action, frozen=True):
+    """Makes the earliest roll that is due on a table, or the one for a `battle` or a kind of `model`.
+
+    Each of the `dice` is one table's or one amount's result, and each of the `picks` answers one choice, in turn.
+    With `auto`, Warledger rolls any dice that are lacking.
+    """
+
+    holder: str
+    table: str
+    dice: Sequence[int] = ()
+    picks: _Names = ()
+    auto: bool = False
+    battle: str | int | None = None
+    model: str | None = None
+
+
+class Hire(_Action, frozen=True):
+    """Adds models to a troop whose losses stay. They have its Exp and stats."""
+
+    unit: str
+    count: int = 1
+    model: str | None = None
+
+
+class Move(_Action, frozen=True):
+    """Moves a unit `to` another army. With an `item`, it moves that from a unit or an army's stash, `to` either."""
+
+    holder: str
+    to: str
+    item: str | None = None
+    model: str | None = None
+    to_model: str | None = None
 
 
 class Note(_Action, frozen=True):
@@ -321,6 +417,13 @@ AnyAction = (
     | Choose
     | Promote
     | Ruling
+    | Gain
+    | Pay
+    | Grant
+    | Revoke
+    | Roll
+    | Hire
+    | Move
     | Note
     | OpenBattle
     | Wound

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
+from warledger_rules.mechanisms import Cause
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import (
     ChoiceKind,
@@ -44,32 +45,43 @@ __all__ = [
     "CampaignRenamed",
     "ConflictAccepted",
     "ConflictKind",
+    "CounterGained",
+    "CounterPaid",
     "EntryAmended",
     "EntryKind",
     "EntryRedone",
     "EntryUndone",
     "Event",
     "ExpSpent",
+    "Holdings",
+    "ItemMoved",
     "ItemsCatalogued",
     "ModelLost",
+    "ModelPromoted",
     "ModelRemoved",
     "ModelRenamed",
+    "ModelsHired",
     "NoteAdded",
     "Opening",
     "PlayerJoined",
     "PlayerRenamed",
     "Profile",
     "RankChosen",
+    "RollMade",
     "RulesAdopted",
     "RulesChanged",
     "RulingMade",
     "Save",
+    "StashChanged",
     "SurvivorPromoted",
     "Team",
+    "TraitGranted",
+    "TraitRevoked",
     "UnitDied",
     "UnitEnlisted",
     "UnitEquipped",
     "UnitFielded",
+    "UnitMoved",
     "UnitRenamed",
     "UnitRetired",
     "WeaponPickedUp",
@@ -81,7 +93,9 @@ __all__ = [
 _Id = Annotated[str, Meta(max_length=40, extra={"is_id": True})]
 _EntryId = Annotated[str, Meta(max_length=40)]
 _Die = Annotated[int, Meta(ge=1, le=6)]
-_Status = Literal["active", "lone survivor", "wiped out", "promoted", "retired"]
+_Status = Literal["active", "lone survivor", "wiped out", "promoted", "retired", "dead"]
+_Numbers = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1_000_000)], ...], Meta(max_length=100)]
+_Picks = Annotated[tuple[Name, ...], Meta(max_length=100)]
 
 
 class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -128,6 +142,15 @@ class Opening(_Part, frozen=True):
     open_choices: tuple[tuple[Name, ChoiceKind], ...] = ()
     status: _Status = "active"
     model: _Id | None = None
+
+
+class Holdings(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What an army or a unit begins with, where that is not what the rules give every one."""
+
+    counters: Mapping[Name, Shift] = FrozenDict()
+    traits: tuple[Name, ...] = ()
+    misses: Tally = 0
+    stash: tuple[Item, ...] = ()
 
 
 class Team(_Part, frozen=True):
@@ -189,6 +212,7 @@ class ArmyRaised(_Event, frozen=True, tag="army-raised"):
     name: Name
     faction: Label = ""
     player: _Id | None = None
+    holdings: Holdings | None = None
 
 
 class ArmyRenamed(_Event, frozen=True, tag="army-renamed"):
@@ -214,6 +238,7 @@ class UnitEnlisted(_Event, frozen=True, tag="unit-enlisted"):
     powers: tuple[Name, ...] = ()
     opening: Opening | None = None
     note: Prose = ""
+    holdings: Holdings | None = None
 
 
 class UnitEquipped(_Event, frozen=True, tag="unit-equipped"):
@@ -366,6 +391,96 @@ class RulingMade(_Event, frozen=True, tag="ruling-made"):
     change: Shift
     reason: Prose
     model: _Id | None = None
+    battle: _Id | None = None
+
+
+class CounterGained(_Event, frozen=True, tag="counter-gained"):
+    """A `holder` is a unit or an army. `counter` may be `exp` or `misses`. With a `battle`, it stands or falls with that."""
+
+    holder: _Id
+    counter: Name
+    amount: Shift
+    reason: Prose = ""
+    battle: _Id | None = None
+
+
+class CounterPaid(_Event, frozen=True, tag="counter-paid"):
+    holder: _Id
+    counter: Name
+    amount: Points
+    reason: Prose = ""
+    battle: _Id | None = None
+
+
+class TraitGranted(_Event, frozen=True, tag="trait-granted"):
+    """`dice` and `picks` answer whatever the trait asks for, in turn. A name that the player gives it is a pick."""
+
+    holder: _Id
+    trait: Name
+    dice: _Numbers = ()
+    picks: _Picks = ()
+    reason: Prose = ""
+    battle: _Id | None = None
+
+
+class TraitRevoked(_Event, frozen=True, tag="trait-revoked"):
+    holder: _Id
+    trait: Annotated[str, Meta(min_length=1, max_length=300)]
+    reason: Prose = ""
+    battle: _Id | None = None
+
+
+class RollMade(_Event, frozen=True, tag="roll-made"):
+    """The dice and picks, never their effect. It has no `cause` if it was made by hand, and is `auto` if not by a player.
+
+    `number` says which of the unit's advances it is for, or which of that `model`'s losses in the `battle`.
+    """
+
+    holder: _Id
+    table: Name
+    dice: _Numbers
+    picks: _Picks = ()
+    cause: Cause | None = None
+    battle: _Id | None = None
+    model: _Id | None = None
+    number: Count = 1
+    auto: bool = False
+
+
+class ModelsHired(_Event, frozen=True, tag="models-hired"):
+    unit: _Id
+    model: _Id
+    count: Count = 1
+
+
+class ModelPromoted(_Event, frozen=True, tag="model-promoted"):
+    """One model left its troop to be an individual, as a roll allowed."""
+
+    unit: _Id
+    troop: _Id
+    model: _Id
+    name: Name
+
+
+class UnitMoved(_Event, frozen=True, tag="unit-moved"):
+    unit: _Id
+    army: _Id
+
+
+class ItemMoved(_Event, frozen=True, tag="item-moved"):
+    """Each end is a unit, with its kind of model, or an army's stash."""
+
+    giver: _Id
+    taker: _Id
+    item: Item
+    giver_model: _Id | None = None
+    taker_model: _Id | None = None
+
+
+class StashChanged(_Event, frozen=True, tag="stash-changed"):
+    army: _Id
+    added: tuple[Item, ...] = ()
+    removed: tuple[Item, ...] = ()
 
 
 class NoteAdded(_Event, frozen=True, tag="note-added"):
@@ -408,6 +523,16 @@ Action = (
     | RankChosen
     | SurvivorPromoted
     | RulingMade
+    | CounterGained
+    | CounterPaid
+    | TraitGranted
+    | TraitRevoked
+    | RollMade
+    | ModelsHired
+    | ModelPromoted
+    | UnitMoved
+    | ItemMoved
+    | StashChanged
     | NoteAdded
 )
 
@@ -415,11 +540,12 @@ Action = (
 EntryKind = Literal[
     "campaign", "rename", "rules", "catalogue", "enlistment", "handover", "refit", "retirement", "battle", "action",
     "closing", "purchase", "choice", "promotion", "ruling", "note", "acceptance", "undo", "redo", "amendment",
-    "opening", "batch",
+    "opening", "batch", "gain", "payment", "grant", "revocation", "roll", "hiring", "move",
 ]  # fmt: skip
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
-    "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range",
+    "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range", "unpaid", "uncaused", "dice", "pick",
+    "rolled twice", "crowded",
 ]  # fmt: skip
 
 

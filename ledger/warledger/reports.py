@@ -2,6 +2,7 @@
 
 from warledger._output.exports import export, to_toml
 from warledger._output.pages import army_list, audit_sheet, cards, rules_page, tally_sheet
+from warledger._output.rules_schema import rules_schema
 from warledger._output.saving import save
 from warledger._output.site import site
 from warledger._output.starters import starter
@@ -19,6 +20,7 @@ __all__ = [
     "rule_values",
     "rulebook",
     "rules_page",
+    "rules_schema",
     "save",
     "site",
     "starter",

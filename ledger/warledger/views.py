@@ -1,4 +1,4 @@
-"""What every front end shows: a unit's sheet, a report being typed, a battle's replay, an undo, and their wording.
+"""What every front end shows: a unit's sheet, a report or a roll being typed, a battle's replay, an undo, and their wording.
 
 Wording may improve between releases, so show it and do not parse it.
 
@@ -6,9 +6,21 @@ All text here is plain. It holds names as players typed them, so a front end mus
 """
 
 from warledger._queries.items import details as item_details
+from warledger._queries.shown import has_exp, uses
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
-from warledger._views.sheets import Fact, FigureRow, TrailRow, facts, figure_rows, has_exp, rule_of, trail_rows
+from warledger._views.rolls import Answer, Question, next_question, tasks_from
+from warledger._views.sheets import (
+    Fact,
+    FigureRow,
+    TrailRow,
+    army_meant,
+    army_rows,
+    facts,
+    figure_rows,
+    rule_of,
+    trail_rows,
+)
 from warledger._views.undoing import dependants, previewed_entry, purchases
 from warledger._views.words import (
     about,
@@ -20,21 +32,30 @@ from warledger._views.words import (
     gear,
     headline,
     health,
+    held,
+    holdings,
     losses,
     model_name,
+    next_advance,
     next_rank,
     shown,
     stat,
+    unfit,
+    unit_name,
 )
 
 __all__ = [
+    "Answer",
     "DraftLine",
     "Fact",
     "FigureRow",
     "Moment",
+    "Question",
     "ReportDraft",
     "TrailRow",
     "about",
+    "army_meant",
+    "army_rows",
     "as_played",
     "battles_touched",
     "change_lines",
@@ -48,10 +69,14 @@ __all__ = [
     "has_exp",
     "headline",
     "health",
+    "held",
+    "holdings",
     "item_details",
     "latest_in",
     "losses",
     "model_name",
+    "next_advance",
+    "next_question",
     "next_rank",
     "previewed_entry",
     "purchases",
@@ -59,5 +84,9 @@ __all__ = [
     "rule_of",
     "shown",
     "stat",
+    "tasks_from",
     "trail_rows",
+    "unfit",
+    "unit_name",
+    "uses",
 ]

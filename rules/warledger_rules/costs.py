@@ -16,6 +16,11 @@ def plus_percent(cost: int, percent: int) -> int:
     return -(-cost * (100 + percent) // 100)
 
 
+def share(points: int, leaving: int, models: int) -> int:
+    """What some of a troop's models take of the points that are on it as a whole. It rounds towards nothing."""
+    return int(points * leaving / models) if models else 0
+
+
 def death_surcharge(rules: RuleSet, kind: UnitKind) -> int:
     """The percentage of its starting cost that one death adds to a unit."""
     if kind == "troop" or (kind == "personality" and not rules.cost.death_for_personalities):

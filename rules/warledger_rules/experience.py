@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Stat, counted
+from warledger_rules.values import Stat, UnitKind, counted
 
 
 def awards(rules: RuleSet, *, won: bool, wounds: int) -> list[tuple[str, int, str]]:
@@ -14,6 +14,15 @@ def awards(rules: RuleSet, *, won: bool, wounds: int) -> list[tuple[str, int, st
         ("exp.wound", rules.exp.wound * wounds, f"Inflicted {counted(wounds, 'wound')}"),
     ]
     return [award for award in earned if award[1]]
+
+
+def earns_for_wounds(rules: RuleSet, kind: UnitKind) -> bool:
+    return rules.exp.wound_for is None or kind in rules.exp.wound_for
+
+
+def for_an_underdog(rules: RuleSet, rating: int, strongest_opponent: int) -> int:
+    reached = [step.exp for step in rules.exp.underdog or () if strongest_opponent - rating >= step.start]
+    return reached[-1] if reached else 0
 
 
 def wounds_that_count(rules: RuleSet, count: int, *, left: int | None, ignored: bool, friendly: bool) -> int:

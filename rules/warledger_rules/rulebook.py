@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from warledger_rules import mechanism_rulebook
+from warledger_rules.mechanism_rulebook import Clause
 from warledger_rules.ruleset import Area, Assault, Combat, Rank, RuleSet, Shooting
-from warledger_rules.troops import ladder
+from warledger_rules.troops import can_shrink, ladder
 from warledger_rules.values import counted, listed
 
 
@@ -18,19 +20,22 @@ class Rule(Struct, frozen=True):
     readings: tuple[str, ...] = ()
 
 
-Clause = tuple[str, ...]
 _DOUBTS = {
     False: "A report with more wounds than the enemy's losses allow is a doubt, until it is amended or accepted "
     "(setting club.no-losses).",
     True: "The club does not record losses, so only an audit lists a report with more wounds than the enemy had "
     "(setting club.no-losses).",
 }
+_THE_DEAD = {False: "The dead earn too.", True: "One that then dies of its roll does not (setting exp.survivors-only)."}
 # Warledger's own, which hold under any house rules.
 _OWN = {
     "enlisted": "A unit begins with the figures that it was enlisted with.",
     "opening-balance": "A unit from another campaign brings its Exp, deaths and advances, which are taken on trust.",
     "ruling": "An organiser may move a unit's Exp, its cost or a stat, for a reason that is kept.",
+    "gain": "Exp may be gained or paid outside the rules, and so may battles to miss.",
+    "move": "A unit may go to another army, and an item to another unit or a stash. Its past stays where it happened.",
     "unit.status": "A unit that is retired or in an open battle cannot fight or spend, and a unit fights only for its own army.",
+    "unit.misses": "A unit that must miss battles sits out that many of its army's.",
     "battle.losses": "A unit cannot lose models that it does not have, and its losses match its wounds.",
     "battle.duplicate": "A battle is reported once.",
     "history.missing": "What an entry is about must exist at its place in the order of play.",
@@ -49,9 +54,13 @@ def rules_by_id(rules: RuleSet) -> dict[str, Rule]:
 def rulebook(rules: RuleSet) -> tuple[Rule, ...]:
     sections = {
         "Earning Exp": _earning(rules),
+        "Advancing": mechanism_rulebook.advancing(rules),
         "Spending Exp": _spending(rules),
         "Cost and equipment": _equipment(rules),
         "Troops": _troops(rules),
+        "Armies": mechanism_rulebook.armies(rules),
+        "Traits": mechanism_rulebook.traits(rules),
+        "Tables": mechanism_rulebook.dice_tables(rules),
         "The club": _club(rules),
         "At the table": _combat(rules.combat) if rules.combat else (),
         "Shooting": _shooting(rules.shooting) if rules.shooting else (),
@@ -67,7 +76,7 @@ def _earning(rules: RuleSet) -> Iterator[Clause]:
         yield (
             "exp.participation",
             f"Each unit in a battle earns {exp.participation} Exp.",
-            "A troop earns as one. The dead earn too. Exp is paid when the battle is over.",
+            f"A troop earns as one. {_THE_DEAD[bool(exp.survivors_only)]} Exp is paid when the battle is over.",
         )
     if exp.victory:
         yield (
@@ -76,9 +85,10 @@ def _earning(rules: RuleSet) -> Iterator[Clause]:
             "Nobody wins a draw. Allies win together.",
         )
     if exp.wound:
+        only = "" if exp.wound_for is None else f" for {mechanism_rulebook.kinds_in_words(exp.wound_for) or 'nobody'}"
         yield (
             "exp.wound",
-            f"Each wound inflicted earns {exp.wound}, unless the target ignored it.",
+            f"Each wound inflicted earns {exp.wound}{only}, unless the target ignored it.",
             f"Friendly fire earns {'too' if exp.friendly_wounds else 'nothing'} (setting exp.friendly-wounds).",
             "A wound with a named target counts only while that target has Wounds left. Other wounds are taken as reported.",
             _DOUBTS[rules.club.no_losses],
@@ -111,7 +121,13 @@ def _spending(rules: RuleSet) -> Iterator[Clause]:
 
 def _equipment(rules: RuleSet) -> Iterator[Clause]:
     gear, cost = rules.gear, rules.cost
-    yield "cost.frozen", "A unit keeps the cost that it began with, whatever it gains later."
+    if rules.trait or rules.table or can_shrink(rules):
+        yield (
+            "cost.frozen",
+            "A unit costs what its models and their equipment do, and what its traits and rolls add to each.",
+        )
+    else:
+        yield "cost.frozen", "A unit keeps the cost that it began with, whatever it gains later."
     if cost.death:
         who = "pay it too" if cost.death_for_personalities else "do not pay it"
         yield (
@@ -160,16 +176,17 @@ def _troops(rules: RuleSet) -> Iterator[Clause]:
     troop = rules.troop
     if troop.rank or rules.buy.stat:
         yield "troop.no-spending", "Troops rise in rank instead of spending Exp."
-    if troop.refill:
+    refills = not can_shrink(rules)
+    if refills and troop.refill:
         count = "count" if troop.specialists_count else "do not count"
         yield (
             "troop.refill",
             f"A troop with at least {troop.refill} alive is back at full strength, with its Exp, at the same cost.",
             f"Sergeants and specialists {count} (setting troop.specialists-count). With nobody left, it is gone.",
         )
-    else:
+    elif refills:
         yield "troop.refill", "Every troop is back at full strength for its next battle."
-    if troop.lone_survivor:
+    if refills and troop.lone_survivor:
         yield (
             "troop.lone-survivor",
             "A troop's last model may carry on as an individual, with its stats and the Exp above its rank. "

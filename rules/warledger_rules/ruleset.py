@@ -1,11 +1,27 @@
-"""The shape of a rule set. Every default means "this rule does nothing", so a new setting leaves old ledgers alone."""
+"""The shape of a rule set. Every default means "this rule does nothing", so a new setting leaves old ledgers alone.
+
+A key that format 1 lacks, in a table that it has, is None while unset. It is then left out of a stored rule change.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warledger_rules.values import Count, FrozenDict, Label, Name, Points, Prose, Tally, Value, among, name_key
+from warledger_rules.mechanisms import Advance, Counters, Rating, StatLimit, Tables, Traits, UnderdogStep
+from warledger_rules.values import (
+    Count,
+    FrozenDict,
+    Label,
+    Name,
+    Points,
+    Prose,
+    Section,
+    Tally,
+    UnitKind,
+    among,
+    name_key,
+)
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
@@ -14,7 +30,9 @@ IS_A_ROLL = {"is_a_roll": True}  # Marks a number that people write as 3+.
 
 # What a unit shows besides its stats, and other words for those.
 OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
-FIGURES = (*OWN_FIGURES, "weapons", "shield", "status", "battles", "wounds inflicted", "models lost")
+FIGURES: tuple[str, ...] = (*OWN_FIGURES, "weapons", "shield", "status", "battles", "wounds inflicted", "models lost")
+FIGURES += ("traits", "misses", "models", "army")
+ARMY_FIGURES = ("rating", "traits", "stash")
 _SPELLINGS = {
     "xp": "exp",
     "experience": "exp",
@@ -26,15 +44,14 @@ _SPELLINGS = {
 _SPELLINGS |= {"casualties": "models lost", "losses": "models lost", "lost": "models lost"}
 
 
-class Section(Value, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    """One table of a rules file."""
-
-
 class StatName(Section, frozen=True):
     name: Label = ""
     aliases: tuple[Name, ...] = ()
     wounds: bool = False
     required: bool = False
+    most: StatLimit | None = None
+    least: StatLimit | None = None
+    roll: bool | None = None
 
 
 class Exp(Section, frozen=True):
@@ -42,6 +59,9 @@ class Exp(Section, frozen=True):
     victory: Tally = 0
     wound: Tally = 0
     friendly_wounds: bool = False
+    wound_for: tuple[UnitKind, ...] | None = None
+    survivors_only: bool | None = None
+    underdog: Annotated[tuple[UnderdogStep, ...], Meta(max_length=100)] | None = None
 
 
 class StatPrice(Section, frozen=True):
@@ -88,6 +108,8 @@ class Troop(Section, frozen=True):
     cap: Mapping[Name, Tally] = FrozenDict()
     rank: Mapping[Name, Rank] = FrozenDict()
     powers: Mapping[Name, tuple[Name, ...]] = FrozenDict()
+    losses: Literal["return", "stay"] | None = None
+    most_gain: Tally | None = None
 
 
 class BattleSize(Section, frozen=True):
@@ -104,6 +126,7 @@ class Club(Section, frozen=True):
     battle_size: BattleSize | None = None
     handicap: Mapping[Name, Percent] = FrozenDict()
     no_losses: bool = False
+    most_individuals: Count | None = None
 
 
 class DefRow(Section, frozen=True):
@@ -187,6 +210,11 @@ class RuleSet(Section, frozen=True):
     shooting: Shooting | None = None
     area: Area | None = None
     assault: Assault | None = None
+    counter: Counters = FrozenDict()
+    trait: Traits = FrozenDict()
+    table: Tables = FrozenDict()
+    advance: Advance | None = None
+    rating: Rating | None = None
 
     def stat_names(self) -> dict[str, str]:
         """Each stat that a unit shows, derived ones included, and what it stands for."""
@@ -206,7 +234,7 @@ class RuleSet(Section, frozen=True):
 
         A sheet shows both "wounds" inflicted and the stat "Wounds", so there the letter case tells them apart.
         """
-        if found := among(spelling, (*OWN_FIGURES, *stats)):
+        if found := among(spelling, (*OWN_FIGURES, *stats, *self.counter)):
             return found
         if name_key(spelling) == "wounds" and spelling not in self.stat_names().values():
             return "wounds inflicted"

@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
+from warledger_rules import mechanism_faults
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import listed, name_key
 
-PRESETS = ("warzone", "40k")
+PRESETS = ("warzone", "40k", "mordheim")
 RESERVED = ("exp", "cost", "deaths", "rank", "name", "status", "equipment", "abilities", "weapons")
 
 Patch = Mapping[str, Any]
@@ -59,8 +60,10 @@ def without(patch: Patch, overriding: Patch) -> dict[str, Any]:
         if key not in overriding:
             rest[key] = value
         elif isinstance(value, Mapping) and isinstance(overriding[key], Mapping):
-            rest[key] = without(value, overriding[key])
-    return {key: value for key, value in rest.items() if value != {}}
+            inner = without(value, overriding[key])
+            # A table that was empty to begin with, such as a trait with no effect, still says that it exists.
+            rest |= {key: inner} if inner or not value else {}
+    return rest
 
 
 def leaves(data: Patch, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -117,3 +120,4 @@ def faults(rules: RuleSet) -> Iterator[tuple[str, str]]:
         yield "club.battle-size", "least is more than most"
     if (area := rules.area) and area.template_width >= area.template_length:
         yield "area.template-width", "it must be less than area.template-length"
+    yield from mechanism_faults.faults(rules)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from warledger_rules import stats
 from warledger_rules.ruleset import Rank, RuleSet
 from warledger_rules.values import Breach, Choice, Stat, among, listed
 
@@ -32,7 +33,7 @@ def renamed(old: Ladder, new: Ladder) -> dict[str, str]:
 def raised(rules: RuleSet, stat: str, value: Stat, bonus: int) -> int:
     """How much of a rank's bonus a stat takes. The rest is lost to its cap."""
     if not isinstance(value, int):
-        return 0
+        return 0 if stats.number(rules, stat, value) is None else bonus
     cap = rules.troop.cap.get(stat)
     return bonus if cap is None else max(0, min(bonus, cap - value))
 
@@ -64,6 +65,19 @@ def fate(rules: RuleSet, alive: int, full_strength: int) -> Fate:
     if alive >= rules.troop.refill or alive == full_strength:
         return "active"
     return "lone survivor" if alive == 1 and rules.troop.lone_survivor else "wiped out"
+
+
+def can_shrink(rules: RuleSet) -> bool:
+    """Whether a troop's dead may leave it for good, in which case it neither refills nor has a lone survivor."""
+    return rules.troop.losses == "stay" or any(table.when == "lost" for table in rules.table.values())
+
+
+def too_many_individuals(rules: RuleSet, army: str, count: int) -> Breach | None:
+    if (most := rules.club.most_individuals) is None or count <= most:
+        return None
+    return Breach(
+        "club.most-individuals", f"{army} would have {count} individuals, and the most is {most}", count - most
+    )
 
 
 def left_over_exp(exp: int, threshold: int) -> int:

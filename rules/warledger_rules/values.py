@@ -21,6 +21,7 @@ Tally = Annotated[int, Meta(ge=0, le=999)]
 Count = Annotated[int, Meta(ge=1, le=999)]
 Stat = Annotated[int, Meta(ge=-999, le=999)] | Label | None
 UnitKind = Literal["troop", "individual", "personality"]
+UNIT_KINDS: tuple[UnitKind, ...] = ("troop", "individual", "personality")
 ItemKind = Literal["profile", "weapon", "equipment", "hsa"]
 ChoiceKind = Literal["stat", "power", "hsa"]
 
@@ -67,6 +68,10 @@ class Value(Struct, frozen=True):
         for field in self.__struct_fields__:
             if type(value := getattr(self, field)) is dict:
                 force_setattr(self, field, frozen(value))
+
+
+class Section(Value, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """One table of a rules file."""
 
 
 class Breach(Struct, frozen=True):

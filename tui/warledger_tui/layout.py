@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import warledger
 from warledger import (
+    Army,
     Battle,
     Campaign,
     Entry,
@@ -40,20 +41,35 @@ def _stats(state: State, model: Model) -> list[str]:
     return [tables.stat_cell(model, stat) for stat in state.rules.stat_names()]
 
 
-def roster(state: State, units: Sequence[Unit]) -> RenderableType:
+def roster(state: State, units: Sequence[Unit], *, with_armies: bool = True) -> RenderableType:
     if not units:
         return "No units yet. `warledger starter army` prints a file for `warledger enlist`."
     rows: list[Sequence[object]] = []
-    has_exp = views.has_exp(state)
+    has_exp, has_traits = views.has_exp(state), any(unit.traits or unit.counters for unit in units)
     for index, unit in enumerate(units):
         if index == 0 or unit.army_id != units[index - 1].army_id:
             rows.append([tables.heading(unit.army)])
-        standing = unit.standing if unit.status == "active" else unit.status
-        name = text(unit.name, "dim" if unit.gone else "")
-        rows.append([name, *_stats(state, unit.models[0]), *([unit.exp] if has_exp else []), standing, unit.cost])
+        standing, name = (
+            views.unfit(unit) or unit.standing,
+            text(views.unit_name(state, unit), "dim" if unit.gone else ""),
+        )
+        exp, held = [unit.exp] if has_exp else [], [views.held(unit)] if has_traits else []
+        rows.append([name, *_stats(state, unit.models[0]), *exp, standing, unit.cost, *held])
         rows += [[text(f" {model.name}", "dim"), *_stats(state, model)] for model in unit.models[1:]]
     heads = ("Unit", *(f"{head} " for head in _stat_heads(state)), *([">Exp"] if has_exp else []), "Standing", ">Cost")
-    return table(heads, rows, tight=True)
+    armies = [army for army in state.armies if views.holdings(army) and any(unit.army_id == army.id for unit in units)]
+    footnotes = [f"{army.name}: {views.holdings(army)}" for army in armies] if with_armies else []
+    return stack(
+        table((*heads, *([""] if has_traits else [])), rows, tight=True), *([""] if footnotes else []), *footnotes
+    )
+
+
+def army(state: State, found: Army) -> RenderableType:
+    about = " · ".join(filter(None, (found.player, found.faction)))
+    figures = [(row.title, row.value) for row in views.army_rows(found)]
+    units = [unit for unit in state.roster(found.id) if not unit.gone]
+    parts = [text(found.name, "bold"), *filter(None, [about]), "", *([table(("", ""), figures), ""] if figures else [])]
+    return stack(*parts, roster(state, units, with_armies=False))
 
 
 def sheet(state: State, unit: Unit) -> RenderableType:
@@ -61,7 +77,7 @@ def sheet(state: State, unit: Unit) -> RenderableType:
     stats = table(heads, ((views.model_name(model), *_stats(state, model)) for model in unit.models))
     facts = table(("", ""), ((fact.label, fact.text) for fact in views.facts(state, unit)))
     glossary = ", ".join(f"{short} {long}" for short, long in warledger.reports.glossary(state.rules).items())
-    key = text(f"* changed since enlisting. {glossary}.", "dim")
+    key = text(f"* changed since enlisting. {glossary}".rstrip(". ") + ".", "dim")
     return stack(
         text(unit.name, "bold"), views.about(unit, with_exp=views.has_exp(state)), "", stats, "", facts, "", key
     )
@@ -77,17 +93,27 @@ def trails(
         for asked, steps in asked_for.items():
             figure = state.rules.figure(asked, model.stats) or asked
             row = on_its_sheet.get(figure)
-            of_model = row.of_model if row else figure in ("weapons", "shield")
-            if index and not of_model:
+            of_model = row.of_model if row else figure in ("weapons", "shield", "models")
+            is_of_no_use = len(asked_for) > 1 and row is None
+            if (index and not of_model) or is_of_no_use:
                 continue
             who = f"{unit.name}, {model.name}" if of_model and len(unit.models) > 1 else unit.name
             value = row.value if row else views.shown([step for step in steps if step.counts][-1].value)
-            parts += [
-                "",
-                text(f"{who} · {figure} {value}", "bold"),
-                stack(_evidence(steps) if in_full else _trail(steps), indent=2),
-            ]
+            parts += _headed(f"{who} · {figure} {value}", steps, in_full=in_full)
     return stack(*parts[1:])
+
+
+def army_trails(found: Army, asked_for: Mapping[str, Sequence[Step]], *, in_full: bool) -> RenderableType:
+    values, parts = {figure.casefold(): value for figure, value in found.figures().items()}, []
+    for figure, steps in asked_for.items():
+        parts += _headed(
+            f"{found.name} · {figure} {views.shown(values.get(figure.casefold()))}", steps, in_full=in_full
+        )
+    return stack(*parts[1:]) if parts else f"{found.name} has no figure of its own under these rules."
+
+
+def _headed(heading: str, steps: Sequence[Step], *, in_full: bool) -> list[RenderableType]:
+    return ["", text(heading, "bold"), stack(_evidence(steps) if in_full else _trail(steps), indent=2)]
 
 
 def _trail(steps: Sequence[Step]) -> RenderableType:
@@ -145,7 +171,7 @@ def todo(tasks: Sequence[Task], flags: str = "") -> str:
 
 def muster(mustered: Muster) -> RenderableType:
     budget = "" if mustered.budget is None else f" of a budget of {mustered.budget}"
-    rows = ((unit.name, unit.standing, unit.cost) for unit in mustered.units)
+    rows = ((unit.name, ", ".join(filter(None, (unit.standing, *unit.traits))), unit.cost) for unit in mustered.units)
     total = text(f"{mustered.cost} points{budget}", "bold")
     return stack(table((mustered.army, "", ">Cost"), rows), total, *filter(None, [mustered.pool]))
 
@@ -237,9 +263,11 @@ def _lists(state: State, found: Battle) -> RenderableType:
         unit = line.unit
         for model in unit.models:
             name = unit.name if model.name == unit.name else f"{unit.name}: {views.model_name(model)}"
-            picked_up = [f"picked up {weapon}" for weapon in line.picked_up] if model is unit.models[0] else []
+            its_own = (
+                [*(f"picked up {weapon}" for weapon in line.picked_up), *unit.traits] if model is unit.models[0] else []
+            )
             health = views.health(line.health.get(model.name, ()))
-            rows.append((name, *_stats(state, model), ", ".join(filter(None, (views.gear(model), *picked_up))), health))
+            rows.append((name, *_stats(state, model), ", ".join(filter(None, (views.gear(model), *its_own))), health))
     heads = ("As fielded", *(f"{head} " for head in _stat_heads(state)), "Carries", "Wounds left" if found.live else "")
     return table(heads, rows, tight=True)
 

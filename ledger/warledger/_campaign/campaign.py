@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from warledger import actions
+from warledger._campaign.mechanisms import Mechanisms
 from warledger._campaign.options import Options
 from warledger._campaign.reading import Reading, current
 from warledger._file import store
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from warledger_rules.attack import Attack
 
 
-class Campaign(Reading):
+class Campaign(Reading, Mechanisms):
     """An open ledger. Get one from `warledger.open` or `warledger.create`.
 
     `do` records actions. Each method that follows it is `do` with one action, which `warledger.actions` describes.
@@ -83,7 +84,7 @@ class Campaign(Reading):
         shield: int | None = None,
         **options: Unpack[Options],
     ) -> Receipt:
-        """Refits a unit before its first battle."""
+        """Refits a unit, or stocks an army's stash."""
         return self.do(actions.Equip(unit, model, weapons, equipment, remove, shield), **options)
 
     def rename(
@@ -137,16 +138,31 @@ class Campaign(Reading):
         return self.do(actions.Choose(unit, picks, kind), **options)
 
     def promote(
-        self, troop: str, *, name: str | None = None, weapons: Sequence[str] = (), **options: Unpack[Options]
+        self,
+        troop: str,
+        *,
+        name: str | None = None,
+        weapons: Sequence[str] = (),
+        model: str | None = None,
+        **options: Unpack[Options],
     ) -> Receipt:
-        """Makes a troop's lone survivor an individual."""
-        return self.do(actions.Promote(troop, name, weapons), **options)
+        """Makes a troop's lone survivor an individual, or a model that a roll has singled out."""
+        return self.do(actions.Promote(troop, name, weapons, model), **options)
 
     def ruling(
-        self, unit: str, figure: str, change: int, reason: str, *, model: str | None = None, **options: Unpack[Options]
+        self,
+        unit: str,
+        figure: str,
+        change: int,
+        reason: str,
+        *,
+        model: str | None = None,
+        battle: str | int | None = None,
+        also: Sequence[str] = (),
+        **options: Unpack[Options],
     ) -> Receipt:
         """Moves a unit's exp, its cost or a stat by `change`, for a reason that `why` shows."""
-        return self.do(actions.Ruling(unit, figure, change, reason, model), **options)
+        return self.do(actions.Ruling(unit, figure, change, reason, model, battle, also), **options)
 
     def note(
         self,

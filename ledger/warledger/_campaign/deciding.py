@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from warledger._engine.drafts import new_record, next_id
 from warledger._engine.projection import Projection, Trial
 from warledger._features.corrections import amendments
 from warledger._features.deciders import ACTIONS, WAYS_BACK
+from warledger._features.rolls.decide import plan
 from warledger._file import writer
 from warledger._file.lines import Record
 from warledger._history.declared import Place
@@ -27,7 +28,9 @@ from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Ref
 from warledger._values.sources import Progress
 from warledger._values.state import Unit
-from warledger.actions import AnyAction
+from warledger.actions import AnyAction, Roll
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.tables import Outcome
 from warledger_rules.values import counted
 
 
@@ -211,15 +214,32 @@ def actions_of(projection: Projection, ref: Ref) -> tuple[AnyAction, ...]:
     return tuple(WAYS_BACK[type(projection.features.main_event(part))](context, part) for part in parts)
 
 
+def _part_to_amend(projection: Projection, ref: Ref, fits: Callable[[ev.Event], bool]) -> Original:
+    """Of a batch, the first whose first event fits."""
+    record = amendments.original(projection, ref)
+    parts = _known_parts(projection, record)
+    index = next((index for index, part in enumerate(parts) if fits(part[0])), 0)
+    return Original(record, index, parts[index])
+
+
 def context_at(projection: Projection, options: Options, unit: Unit) -> Context:
     """What a unit's purchase would see, if it were made with these options."""
     amending = None
     if (ref := options.get("amends")) is not None:
-        record = amendments.original(projection, ref)
-        parts = _known_parts(projection, record)
-        its_own = (
-            index for index, part in enumerate(parts) if isinstance(part[0], ev.ExpSpent) and part[0].unit == unit.id
+        amending = _part_to_amend(
+            projection, ref, lambda first: isinstance(first, ev.ExpSpent) and first.unit == unit.id
         )
-        index = next(its_own, 0)
-        amending = Original(record, index, parts[index])
     return Context(projection, amending, requests.when_given(projection, options))
+
+
+def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple[RuleSet, Outcome]:
+    """What a roll that may not be whole has come to, and the rules that it is read by."""
+    amending = None
+    if amends is not None:
+        amending = _part_to_amend(
+            projection, amends, lambda first: isinstance(first, ev.RollMade) and first.table == roll.table
+        )
+    found = plan(Context(projection, amending), roll)
+    if found.outcome.fault:
+        raise InputError(found.outcome.fault)
+    return found.rules, found.outcome

@@ -26,9 +26,10 @@ from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._values.errors import InputError, LedgerError, StorageError
 from warledger._values.history import Change, Entry, Milestone, Offer, Point, Ref, Step, Task
+from warledger._values.names import find, matching, name_or_id
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.sources import plain_data
-from warledger._values.state import State, Unit
+from warledger._values.state import Army, Holder, State, Unit
 from warledger.actions import AnyAction
 
 P = ParamSpec("P")
@@ -135,6 +136,17 @@ class Reading:
         return self._find(name, at, as_known)[2]
 
     @current
+    def army(self, name: str, *, at: Point | None = None, as_known: Point | None = None) -> Army:
+        """One army, with its counters, traits, rating and stash. In the past it is found as a unit is."""
+        armies = self.state(at, as_known=as_known).armies
+        if matching(armies, name_or_id(name)):
+            return find(armies, name, "army")
+        today = self._now.state().army(name)
+        if then := matching(armies, today.id):
+            return then[0]
+        raise InputError(f"{today.name} was not yet in the campaign at that point")
+
+    @current
     def why(
         self,
         unit: str,
@@ -147,21 +159,26 @@ class Reading:
     ) -> tuple[Step, ...]:
         """How a unit came by a figure: any of its `figures` and `tallies`, or its status, weapons or shield.
 
-        A troop's stats are those of its first kind of model unless `model` names another. With `all`, the steps that
-        once counted are among them.
+        An army may be given in place of the unit. A troop's stats are those of its first kind of model unless `model`
+        names another. With `all`, the steps that once counted are among them.
         """
-        projection, position, found = self._find(unit, at, as_known)
-        kind = found.model(model) if model else found.models[0]
-        known_figure = trail.figure_called(projection.rules(position), kind, figure)
-        steps = trail.trail(projection, found, kind, known_figure, position)
+        found: Holder
+        if army := trail.army_meant(self._now, unit, figure):
+            found = self.army(army, at=at, as_known=as_known)
+            projection, position = self._view(at, as_known)
+            key = found.id, trail.army_figure_called(found, figure)
+            steps = trail.army_trail(projection, found, key[1], position)
+        else:
+            projection, position, found = self._find(unit, at, as_known)
+            kind = found.model(model) if model else found.models[0]
+            key = kind.id, trail.figure_called(projection.rules(position), found, kind, figure)
+            steps = trail.trail(projection, found, kind, key[1], position)
         if not all:
             return steps
         corrections = [corrected.correction_of(projection, one) for one in corrected.corrections_of(projection, found)]
         # Only one that had taken place by then belongs to a trail of the past.
         places = projection.order.places() if at is not None else None
-        every = corrected.with_what_once_counted(
-            self._ledger.as_known, corrections, found.id, (kind.id, known_figure), steps
-        )
+        every = corrected.with_what_once_counted(self._ledger.as_known, corrections, found.id, key, steps)
         return tuple(step for step in every if step.counts or not places or places[step.ref] << SHIFT <= position)
 
     @current
@@ -196,7 +213,7 @@ class Reading:
 
     @current
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:
-        """Conflicts, doubtful reports, rank choices and lone survivors."""
+        """Conflicts, doubtful reports, rank choices, lone survivors, rolls that are due, and what rolls have left to do."""
         projection, position = self._view(at, as_known)
         return todo.todo(projection, projection.state(position), position)
 

@@ -19,8 +19,8 @@ T = TypeVar("T")
 WithId = TypeVar("WithId", bound=Army | Battle | Unit)
 Compare = Callable[[T | None, T | None], Iterable[Change]]
 Figures = Mapping[str, Any]
-NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices")
-UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities")
+NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices", "misses")
+UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities", "traits", "misses")
 
 
 def _shown(value: object) -> int | str | None:
@@ -51,7 +51,7 @@ def _in_brief(unit: Unit) -> str:
         about.append(f"{unit.exp} Exp")
     if raised := [f"{stat} {value}" for stat, value in model.stats.items() if model.raised(stat)]:
         about.append(f"now {', '.join(raised)}")
-    return ", ".join(about)
+    return ", ".join([*about, *unit.traits])
 
 
 def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
@@ -62,6 +62,10 @@ def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
     for figure in UNIT_FIGURES:
         if (before := getattr(old, figure)) != (after := getattr(new, figure)):
             yield Change(new.name, figure, _shown(before), _shown(after), None, new.id)
+    if old.counters is not new.counters:
+        yield from _moved(new.name, new.id, old.counters, new.counters)
+    if old.army_id != new.army_id:
+        yield Change(new.name, "army", old.army, new.army, None, new.id)
     if len(old.choices) != len(new.choices):
         yield Change(new.name, "open choices", len(old.choices), len(new.choices), None, new.id)
     if old.models is not new.models:
@@ -84,9 +88,10 @@ def _model_changes(old: Unit, new: Unit) -> Iterator[Change]:
 def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
     if old and new:
         shown = "name", "faction", "player"
-        yield from _moved(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
+        yield from _moved(new.name, new.id, _fields(old, *shown) | old.figures(), _fields(new, *shown) | new.figures())
     elif army := old or new:
-        yield _came_or_went(army.name, "army", "army", army.id, came=old is None)
+        about = ", ".join(["army", *(f"{figure} {value}" for figure, value in army.figures().items())])
+        yield _came_or_went(army.name, "army", about, army.id, came=old is None)
 
 
 def _scoring_changes(old: Battle, new: Battle) -> Iterator[Change]:
@@ -167,8 +172,13 @@ def fielded_changes(old: Battle, new: Battle) -> Iterator[Change]:
     before = {line.unit.id: line.unit for line in old.units}
     for unit in (line.unit for line in new.units):
         was = before.get(unit.id)
-        if was and (was.cost, was.abilities, was.models) != (unit.cost, unit.abilities, unit.models):
-            yield from (change for change in _unit_changes(was, unit) if change.figure not in NOT_PLAYED_WITH)
+        if was and _played_with(was) != _played_with(unit):
+            left_out = (*NOT_PLAYED_WITH, *was.counters, *unit.counters)
+            yield from (change for change in _unit_changes(was, unit) if change.figure not in left_out)
+
+
+def _played_with(unit: Unit) -> object:
+    return unit.cost, unit.abilities, unit.traits, unit.models
 
 
 def battles_touched(projection: Projection, trial: Trial) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -16,14 +16,17 @@ from warledger._file.lines import Record
 from warledger._history.declared import created_by
 from warledger._history.order import by_key
 from warledger._history.parts import Events
+from warledger._history.slots import Key
 from warledger._history.when import When
 from warledger._input.collector import Collector
 from warledger._values.errors import InputError
 from warledger._values.history import Ref
 from warledger._values.names import find, matching, name_or_id, unknown
-from warledger._values.state import Army, Battle, Model, Unit, find_battle
+from warledger._values.state import Army, Battle, Holder, Model, Unit, find_battle
 from warledger.actions import AnyAction
 from warledger_rules.values import Breach, Item, listed, name_key
+
+H = TypeVar("H", bound=Holder)
 
 
 class Original(NamedTuple):
@@ -116,8 +119,7 @@ class Context(Collector):
 
     def unit_then(self, name: str) -> Unit:
         """The unit as it is just before the new events."""
-        unit = self.unit(name)
-        return self.world.units.before(unit.id, self.position) or unit
+        return self.then(self.unit(name))
 
     def check_name_is_free(self, name: str, beside: Unit) -> None:
         if any(other.army_id == beside.army_id for other in self.units_called(name)):
@@ -131,6 +133,36 @@ class Context(Collector):
 
     def has_army(self, name: str) -> bool:
         return bool(matching(self.armies(), name))
+
+    def holder(self, name: str, *, army_first: bool = False) -> Holder:
+        """A unit or an army. `army_first` says which is meant where both have the name."""
+        units = self.units_called(name)
+        if self.has_army(name) and (army_first or not units):
+            return self.army(name)
+        if units or "/" in name:
+            return self.unit(name)
+        raise unknown(
+            "unit or army",
+            name,
+            [one.name for one in self.armies()] + [one.name for one in self.world.units.now.values()],
+        )
+
+    def then(self, holder: H) -> H:
+        """As it is just before the new events."""
+        store: Any = self.world.units if isinstance(holder, Unit) else self.world.armies
+        return store.before(holder.id, self.position) or holder
+
+    def battle_named(self, name: str | int | None) -> Battle | None:
+        """The one that a gain or the like stands or falls with. The new events then go after it."""
+        if name is None:
+            return None
+        if self.when:
+            raise InputError("it follows the battle that it names, so it takes no date")
+        battle, order = self.battle(name), self.projection.order
+        if not self.amending:
+            self.position = min(self.position, order.first_index(Key(order.anchors[battle.id] + " ")) << SHIFT)
+            self.rules = self.projection.rules(self.position)
+        return battle
 
     def faction(self, unit: Unit) -> str:
         return self.world.armies.now[unit.army_id].faction

@@ -22,6 +22,7 @@ class Names(Protocol):
     def name(self, thing: str | None, otherwise: str = "") -> str: ...
     def first_name(self, thing: str) -> str: ...
     def refs_in_words(self, *entries: str) -> str: ...
+    def result_of(self, roll: ev.RollMade) -> str: ...
 
 
 class EventType(Declared, frozen=True, kw_only=True):
@@ -47,11 +48,15 @@ class Feature(Struct, frozen=True):
     """Its hooks run in the order of the table of features.
 
     after_battle: by the kind of unit. Called for each unit when a battle ends, once it has been paid its Exp.
+    battle_over:  called with the winners once every unit has been seen to, in a campaign that has mechanisms.
+    after_action: called in such a campaign after each action's events, with the position of the first.
     at_the_end:   gives the conflicts that show only when the whole history has been folded.
     """
 
     events: dict[type, EventType]
     after_battle: dict[UnitKind, Callable[[Revision, BattleInPlay, Tally], None]] = {}
+    battle_over: Callable[[World, BattleInPlay, ev.Team], None] | None = None
+    after_action: Callable[[World, int], None] | None = None
     at_the_end: Callable[[World, Sequence[Slot]], Iterable[Conflict]] | None = None
 
 
@@ -63,6 +68,8 @@ class Features:
             kind: [feature.after_battle[kind] for feature in features if kind in feature.after_battle]
             for kind in get_args(UnitKind)
         }
+        self.battle_over = [feature.battle_over for feature in features if feature.battle_over]
+        self.after_action = [feature.after_action for feature in features if feature.after_action]
         self.at_the_end = [feature.at_the_end for feature in features if feature.at_the_end]
 
     def main_event(self, part: Events) -> ev.Event:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from warledger import _clock
 from warledger import events as ev
 from warledger._engine.event_types import Features
+from warledger._engine.rolls import key_of
 from warledger._engine.versions import Versions
 from warledger._engine.world import END, NAME_TO_COME, ONLY, SHIFT, World
 from warledger._file.lines import Record
@@ -76,7 +77,7 @@ class Projection:
 
     def _new_world(self) -> World:
         (rules,) = (event.rules for event in self.records[0].events if isinstance(event, ev.RulesAdopted))
-        return World(rules, self.order.slots[0], self.features.after_battle)
+        return World(rules, self.order.slots[0], self.features.after_battle, self.features.battle_over)
 
     def _fold_from(self, start: int) -> None:
         world, slots, handlers = self.world, self.order.slots, self.features.handlers
@@ -86,6 +87,9 @@ class Projection:
                 for position, event in enumerate(slot.events, index << SHIFT):
                     world.position = position
                     handlers[type(event)](world, event)
+                if world.has_mechanisms and slot.events:
+                    for hook in self.features.after_action:
+                        hook(world, index << SHIFT)
         self._forget_answers()
 
     def _forget_answers(self) -> None:
@@ -205,6 +209,11 @@ class Projection:
 
     def refs_in_words(self, *entries: str) -> str:
         return listed((f"#{self.order.refs.get(entry, '?')}" for entry in entries), "and")
+
+    def result_of(self, roll: ev.RollMade) -> str:
+        """What a roll has come to, or nothing if it does not count."""
+        found = self.world.results.now.get(key_of(roll))
+        return found.text if found and (found.roll.dice, found.roll.picks) == (roll.dice, roll.picks) else ""
 
     def name(self, thing: str | None, otherwise: str = "") -> str:
         """What a player, army, unit, model or battle is called now. If it is undone, `otherwise` or its first name."""

@@ -11,13 +11,16 @@ from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._values.state import Model, Unit, changed
 from warledger_rules import combat, costs
-from warledger_rules.ruleset import Combat
+from warledger_rules import stats as stat_rules
+from warledger_rules.ruleset import Combat, RuleSet
 from warledger_rules.values import Stat
 
 MODEL_COST = "model cost"
 
 
 class StatChange(Struct, frozen=True, gc=False):
+    """`change` is a bonus, so it lowers a stat that is a roll."""
+
     stat: str
     change: int
     aside: str = ""
@@ -84,6 +87,10 @@ class Revision(Struct, gc=False):
         stats: dict[str, Any] = {**model.stats}
         for moved in changes:
             stat, change = moved.stat, moved.change
+            if stat in self.world.roll_stats:
+                stats[stat] = stat_rules.with_bonus(self.world.rules, stat, stats.get(stat), change)
+                self.marks += (Mark(stat, rule, -change, text, model.id, stats[stat], moved.aside, self.ref),)
+                continue
             self.marks += (Mark(stat, rule, change, text, model.id, None, moved.aside, self.ref),)
             if change and type(stats.get(stat)) is int:
                 stats[stat] += change
@@ -114,6 +121,17 @@ class Revision(Struct, gc=False):
             if model.shield:
                 self.mark(name, "combat.def", -model.shield, f"A +{model.shield} shield", model.id)
         return new
+
+
+def taken(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> stat_rules.Taken:
+    """As much of a bonus or a penalty as a stat's most and least allow."""
+    enlisted = model.enlisted.get(stat) if unit.kind == "troop" else None
+    return stat_rules.taken(rules, stat, model.stats.get(stat), bonus, unit.traits, enlisted)
+
+
+def within_limits(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> StatChange:
+    change, limit = taken(rules, unit, model, stat, bonus)
+    return StatChange(stat, change, "" if change == bonus else f" ({bonus - change:+} lost: {limit})")
 
 
 def equipment_of(models: Iterable[Model]) -> tuple[str, ...]:

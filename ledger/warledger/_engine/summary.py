@@ -41,7 +41,7 @@ def entry(projection: Projection, ref: int) -> Entry:
         events=record.events,
         date=_date_of(projection, amendment or record),
         key=record.key.name if record.key else None,
-        parts=tuple(Part(projection.features.kind_of(part), _part_in_words(projection, part)) for part in parts),
+        parts=tuple(Part(projection.features.kind_of(part), part_in_words(projection, part)) for part in parts),
     )
 
 
@@ -88,9 +88,17 @@ def summary(projection: Projection, record: Record) -> str:
         target = records[first.entries[0]]
         text += f": {_own_words(projection, target)}"
     text += _when_in_words(projection, projection.order.corrections.amended.get(record.id, record))
+    if _has_fallen(projection, record):
+        text += ", which fell with its battle"
     if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):
         text += f" ({changed})"
     return text
+
+
+def _has_fallen(projection: Projection, record: Record) -> bool:
+    slots = projection.order.slots_of.get(record.id, ())
+    fallen = (slot for slot in slots if not slot.events and slot.falls_with_its_battle)
+    return any(fallen) and record.id not in projection.order.corrections.undone
 
 
 def _own_words(projection: Projection, record: Record) -> str:
@@ -117,11 +125,11 @@ def _when_in_words(projection: Projection, record: Record) -> str:
 
 def _stated_in_words(projection: Projection, record: Record) -> str:
     if not record.parts:
-        return _part_in_words(projection, stated_events(record))
-    return "; ".join(first_few([_part_in_words(projection, part) for part in stated_parts(record)], MOST_PARTS_NAMED))
+        return part_in_words(projection, stated_events(record))
+    return "; ".join(first_few([part_in_words(projection, part) for part in stated_parts(record)], MOST_PARTS_NAMED))
 
 
-def _part_in_words(projection: Projection, part: Events) -> str:
+def part_in_words(projection: Projection, part: Events) -> str:
     main = projection.features.main_event(part)
     about = projection.features.events[type(main)]
     return about.summarise(projection, part) if about.summarise else about.describe(projection, main)

@@ -13,8 +13,9 @@ _by_position = attrgetter("position")
 
 
 class Mark(Struct, frozen=True, gc=False):
-    """Why a figure moved by `change` or, if that is None, was set to `to`. `model` is None for a unit's own figures.
+    """Why a figure moved by `change` or, if that is None, was set to `to`. A roll such as 4+ has both.
 
+    `model` is None for a unit's own figures.
     In a battle, the battle's name goes between `text` and `aside`. `ref` is given if it is not the entry being folded.
     """
 

@@ -1,6 +1,7 @@
 """All that the fold knows as it goes."""
 
 import copy
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,14 +9,15 @@ from msgspec import Struct
 
 from warledger import events as ev
 from warledger._engine.payments import Payments
+from warledger._engine.rolls import Result, RollBook
 from warledger._engine.tallies import BattleInPlay
 from warledger._engine.versions import Mark, Versions
 from warledger._history.conflicts import FIXES
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.names import matching
-from warledger._values.state import Army, Battle, Note, Player, Unit
-from warledger_rules import troops
+from warledger._values.state import Army, Battle, Holder, Note, Player, Unit
+from warledger_rules import counters, troops
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Choice, FrozenDict, Item, name_key
 
@@ -42,12 +44,26 @@ class Shield(Struct, frozen=True, gc=False):
     bonus: int
 
 
+class Held(Struct, frozen=True, gc=False):
+    """What lasts while a trait is held: what each kind of model's stats took, by its id, and the `cost` of each model.
+
+    `serials` are its own and those of the traits that it came with. A row or an option that came with one has no `name`.
+    """
+
+    name: str
+    serials: tuple[int, ...]
+    stats: tuple[tuple[str, str, int], ...] = ()
+    cost: int = 0
+
+
 class Bookkeeping(Struct, frozen=True, gc=False):
-    """What the fold needs to know of a unit beyond what it shows.
+    """What the fold needs to know of a unit or an army beyond what it shows.
 
     ranks:        those that it has had, in order.
     survivor:     the kind of model that was left alone, at `last_battle`.
     origin, heir: the troop that an individual came from, and the individual that a troop went on as.
+    cost_each:    what traits and rolls have added to the cost of each model.
+    spent:        the Exp that it has spent, which still counts towards advances.
     """
 
     ranks: tuple[str, ...] = ()
@@ -58,6 +74,9 @@ class Bookkeeping(Struct, frozen=True, gc=False):
     early_choices: tuple[EarlyChoice, ...] = ()
     payments: Payments = ()
     shields: tuple[Shield, ...] = ()
+    held: tuple[Held, ...] = ()
+    cost_each: int = 0
+    spent: int = 0
 
 
 NO_BOOKKEEPING = Bookkeeping()
@@ -73,8 +92,11 @@ class NotedConflict(NamedTuple):
     conflict: Conflict
 
 
+Hooks = Sequence[Callable[..., None]]
+
+
 class World:
-    def __init__(self, rules: RuleSet, first: Slot, after_battle: Mapping[str, Sequence[Callable[..., None]]]) -> None:
+    def __init__(self, rules: RuleSet, first: Slot, after_battle: Mapping[str, Hooks], battle_over: Hooks) -> None:
         self.titles: Versions[str] = Versions()
         self.rule_sets: Versions[RuleSet] = Versions()
         self.items: Versions[Item] = Versions()
@@ -84,20 +106,23 @@ class World:
         self.bookkeeping: Versions[Bookkeeping] = Versions()
         self.battles: Versions[Battle] = Versions()
         self.notes: Versions[Note] = Versions()
+        self.rolls: Versions[RollBook] = Versions()
+        self.results: Versions[Result] = Versions()
         # Finding these with `vars(self)` would make every attribute of the world slower to reach, and opening by 5%.
         self.stores: list[Versions[Any]] = [
             self.titles, self.rule_sets, self.items, self.players, self.armies,
-            self.units, self.bookkeeping, self.battles, self.notes,
+            self.units, self.bookkeeping, self.battles, self.notes, self.rolls, self.results,
         ]  # fmt: skip
         self.conflicts: list[NotedConflict] = []
         self.slot = first
         self.position = 0
         self.in_play: BattleInPlay | None = None
-        self.after_battle = after_battle
+        self.after_battle, self.battle_over = after_battle, battle_over
         # Hints for finding things quickly. They are never rewound, so what they point at must be checked.
         self.called: dict[str, set[str]] = {}
         self.shared_names: set[str] = set()
         self.chose_early: set[str] = set()
+        self.ever_missed: set[str] = set()
         self._mappings: dict[tuple[Any, ...], FrozenDict[str, Any]] = {}
         self.first_rules = rules
         self.use(rules)
@@ -106,6 +131,12 @@ class World:
         self.rules = rules
         self.ladder = troops.ladder(rules)
         self.rules_have_changed = len(self.rule_sets.log) > 1
+        # Most campaigns have none, and skip all their work. Once one has had any, what they left may need tidying.
+        versions = self.rule_sets.past.get(ONLY, ())
+        self.has_mechanisms = any(_has_mechanisms(one) for one in (rules, *(version.value for version in versions)))
+        self.purse = counters.purse(rules)
+        self.troops_shrink = troops.can_shrink(rules)
+        self.roll_stats = frozenset(stat for stat, about in rules.stats.items() if about.roll)
         # What these rules have answered already: by rank and faction, and by victory and wounds.
         self.choices: dict[tuple[str, str], list[Choice]] = {}
         self.ranks_ahead: dict[tuple[tuple[str, ...], int], troops.Ladder] = {}
@@ -142,6 +173,18 @@ class World:
     def bookkeeping_before(self, unit: str, position: int) -> Bookkeeping:
         return self.bookkeeping.before(unit, position) or NO_BOOKKEEPING
 
+    def roll_book(self, holder: str) -> RollBook:
+        return self.rolls.now.get(holder) or RollBook(holder)
+
+    def units_changed_since(self, position: int) -> list[str]:
+        return list(dict.fromkeys(self.units.log[bisect_left(self.units.times, position) :]))
+
+    def put(self, holder: Holder, *marks: Mark) -> None:
+        if isinstance(holder, Unit):
+            self.units.put(holder.id, holder, self.position, marks)
+        else:
+            self.armies.put(holder.id, holder, self.position, marks)
+
     def shared(self, mapping: dict[str, Any]) -> FrozenDict[str, Any]:
         """The mapping frozen. Stat lines and losses repeat, so a long history keeps one of each."""
         key = (*mapping, *mapping.values())
@@ -160,7 +203,7 @@ class World:
         return matching(filter(None, (self.units.before(unit, position) for unit in ids)), name)
 
     def note_conflict(
-        self, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, *, stands: bool, lead: str = ""
+        self, kind: ev.ConflictKind, breach: Breach, unit: Holder | str | None, *, stands: bool, lead: str = ""
     ) -> None:
         """Notes that the entry being folded breaks a rule. If the entry is new, this is what refuses it."""
         found = conflict(self.slot.ref, self.slot.id, kind, breach.led_by(lead), unit, stands=stands)
@@ -181,6 +224,15 @@ class World:
             self.missing("army", army)
         return found
 
+    def holder(self, holder: str) -> Holder | None:
+        if (found := self.units.now.get(holder) or self.armies.now.get(holder)) is None:
+            self.missing("unit or army", holder)
+        return found
+
+    def now(self, holder: str) -> Holder:
+        """A unit or an army that is known to be there, with whatever has just been done to it."""
+        return self.units.now.get(holder) or self.armies.now[holder]
+
     def model_index(self, unit: Unit, model: str) -> int | None:
         for index, other in enumerate(unit.models):
             if other.id == model:
@@ -189,9 +241,14 @@ class World:
         return None
 
 
+def _has_mechanisms(rules: RuleSet) -> bool:
+    in_old_tables = rules.troop.losses == "stay" or rules.club.most_individuals or rules.exp.wound_for is not None
+    return bool(rules.counter or rules.trait or rules.table or rules.rating or in_old_tables)
+
+
 def conflict(
-    ref: int, entry: str, kind: ev.ConflictKind, breach: Breach, unit: Unit | str | None, *, stands: bool
+    ref: int, entry: str, kind: ev.ConflictKind, breach: Breach, unit: Holder | str | None, *, stands: bool
 ) -> Conflict:
     """`unit` is only an id if there is no such thing."""
-    name, unit_id = (unit.name, unit.id) if isinstance(unit, Unit) else (None, unit)
+    name, unit_id = (unit.name, unit.id) if isinstance(unit, Unit | Army) else (None, unit)
     return Conflict(ref, entry, breach.rule, kind, breach.text, name, unit_id, breach.amount, stands, FIXES[kind])

@@ -3,15 +3,36 @@
 from warledger._features.armies.decide import DECISIONS as ARMIES
 from warledger._features.battles.decide import DECISIONS as BATTLES
 from warledger._features.corrections.decide import DECISIONS as CORRECTIONS
+from warledger._features.counters.decide import DECISIONS as COUNTERS
+from warledger._features.hiring.decide import DECISIONS as HIRING
 from warledger._features.live.decide import DECISIONS as LIVE
+from warledger._features.moves.decide import DECISIONS as MOVES
 from warledger._features.names.decide import DECISIONS as NAMES
 from warledger._features.notes.decide import DECISIONS as NOTES
 from warledger._features.purchases.decide import DECISIONS as PURCHASES
 from warledger._features.ranks.decide import DECISIONS as RANKS
+from warledger._features.rolls.decide import DECISIONS as ROLLS
 from warledger._features.rules.decide import DECISIONS as RULES
 from warledger._features.rulings.decide import DECISIONS as RULINGS
+from warledger._features.traits.decide import DECISIONS as TRAITS
 
-_ALL = (RULES, ARMIES, RANKS, BATTLES, LIVE, PURCHASES, RULINGS, NOTES, NAMES, CORRECTIONS)
+_ALL = (
+    RULES,
+    ARMIES,
+    RANKS,
+    BATTLES,
+    LIVE,
+    PURCHASES,
+    RULINGS,
+    HIRING,
+    MOVES,
+    TRAITS,
+    ROLLS,
+    COUNTERS,
+    NOTES,
+    NAMES,
+    CORRECTIONS,
+)
 
 ACTIONS = {action: about for feature in _ALL for action, about in feature.actions.items()}
 WAYS_BACK = {event: way_back for feature in _ALL for event, way_back in feature.ways_back.items()}

@@ -1,19 +1,40 @@
 """Every feature's events. It is all that reading a ledger needs: `deciders.py` has what recording needs.
 
 The order matters twice. What two copies both created is matched in it, so an owner comes before what it owns. And each
-feature's hooks run in it.
+feature's hooks run in it, so the rating, which is with the counters, takes in what the rolls did.
 """
 
 from warledger._engine.event_types import Features
 from warledger._features.armies.evolve import FEATURE as ARMIES
 from warledger._features.battles.evolve import FEATURE as BATTLES
 from warledger._features.corrections.evolve import FEATURE as CORRECTIONS
+from warledger._features.counters.evolve import FEATURE as COUNTERS
+from warledger._features.hiring.evolve import FEATURE as HIRING
 from warledger._features.live.evolve import FEATURE as LIVE
+from warledger._features.moves.evolve import FEATURE as MOVES
 from warledger._features.names.evolve import FEATURE as NAMES
 from warledger._features.notes.evolve import FEATURE as NOTES
 from warledger._features.purchases.evolve import FEATURE as PURCHASES
 from warledger._features.ranks.evolve import FEATURE as RANKS
+from warledger._features.rolls.evolve import FEATURE as ROLLS
 from warledger._features.rules.evolve import FEATURE as RULES
 from warledger._features.rulings.evolve import FEATURE as RULINGS
+from warledger._features.traits.evolve import FEATURE as TRAITS
 
-FEATURES = Features(RULES, ARMIES, RANKS, BATTLES, LIVE, PURCHASES, RULINGS, NOTES, NAMES, CORRECTIONS)
+FEATURES = Features(
+    RULES,
+    ARMIES,
+    RANKS,
+    BATTLES,
+    LIVE,
+    PURCHASES,
+    RULINGS,
+    HIRING,
+    MOVES,
+    TRAITS,
+    ROLLS,
+    COUNTERS,
+    NOTES,
+    NAMES,
+    CORRECTIONS,
+)

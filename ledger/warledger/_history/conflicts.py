@@ -26,6 +26,12 @@ FIXES: dict[ConflictKind, str] = {
     "repeat": "if it happened only once, undo either",
     "refund": "amend this refit, so that it gives back what was paid",
     "range": "amend this ruling, or redo what had raised the figure",
+    "unpaid": "redo what had brought that in, or add a gain dated before this",
+    "uncaused": "amend or redo the battle, so that this is due",
+    "dice": "amend this entry, with dice and picks that fit the rules",
+    "pick": "amend this entry, with another pick",
+    "rolled twice": "if this is the right roll, undo the other",
+    "crowded": "retire another individual before this, or raise the limit from the start",
 }
 # An acceptance names a kind that format 1 has, so that settling a conflict never shuts an older release out.
 STORED_KINDS: dict[ConflictKind, ConflictKind] = {"repeat": "twin", "refund": "overdrawn", "range": "cap"}

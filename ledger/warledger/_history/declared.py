@@ -22,6 +22,7 @@ class Place(Enum):
     IN_ITS_BATTLE = auto()
     CLOSING_ITS_BATTLE = auto()
     PROMOTION = auto()  # Straight after its battle.
+    ROLL = auto()  # Straight after the battle that it `follows`, ahead of anything else.
     NOWHERE = auto()  # A correction changes other entries, and has no place of its own.
 
 
@@ -51,7 +52,8 @@ class Declared(Struct, frozen=True, kw_only=True):
     """Each function takes the event.
 
     unit_of:       the id of the unit that it is about. A refit, a ruling and a promotion need it to find their places.
-    battle_of:     the id of the battle that it is part of, or that it follows.
+    battle_of:     the id of the battle that it is part of, or that promoted it.
+    follows:       the id of a battle that it names as its cause. It goes after that one, and stands or falls with it.
     creates:       what it brings into being, the owner first.
     identity:      for one that creates: what is equal if two copies have created the same thing, which counts once.
     repeatable:    for one that two copies may both have recorded, and that then counts twice until it is settled.
@@ -64,6 +66,7 @@ class Declared(Struct, frozen=True, kw_only=True):
     place: Place = Place.AFTER_LATEST_BATTLE
     unit_of: Callable[[Any], str | None] = lambda _: None
     battle_of: Callable[[Any], str | None] = lambda _: None
+    follows: Callable[[Any], str | None] | None = None
     creates: Callable[[Any], Iterable[Created]] | None = None
     identity: Callable[[Any], Hashable] = lambda _: None
     repeatable: Repeatable | None = None

@@ -44,6 +44,8 @@ class Duplicates(Struct):
         declared = self.declarations[type(event)]
         if declared.creates:
             return next(iter(declared.creates(event))).id in created_again
+        if declared.follows and declared.follows(event) in created_again:
+            return True  # It is a gain in a report that the other copy has too.
         return declared.unit_of(event) in created_again or declared.battle_of(event) in self.aliases
 
 

@@ -38,6 +38,8 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     declared = order.declarations[type(first)]
     if declared.place is Place.NOWHERE or (type(first) is ev.RulesChanged and first.from_start):
         return False
+    if declared.follows and declared.follows(first):
+        return declared.place is Place.ROLL and declared.follows(first) in order.anchors
     if order.besides and declared.place is Place.PROMOTION:
         return False
     if order.waiting_at_the_end and declared.place not in PART_OF_A_BATTLE:
@@ -76,7 +78,7 @@ def _stands_alone(order: Order, entry: str) -> bool:
     if entry <= order.last_concurrent or slots[0].key.anchor in order.waiting:
         return False  # It may be one of a repeat, or hold another entry behind a waiting one.
     record = order.records[entry]
-    has_a_place_of_its_own = slots[0].date or slots[0].is_beside
+    has_a_place_of_its_own = slots[0].date or slots[0].is_beside or slots[0].falls_with_its_battle
     return slots[0].declared.stands_alone and not has_a_place_of_its_own and order.events(record) is record.events
 
 

@@ -10,7 +10,7 @@ from warledger._history import corrections, days, duplicates, repeats
 from warledger._history.days import Waiting
 from warledger._history.declared import Declarations, Place
 from warledger._history.parts import Events, Parts, joined
-from warledger._history.slots import AFTER_THAT_DAY, BATTLE, Key, Slot
+from warledger._history.slots import AFTER_THAT_DAY, BATTLE, ROLLS, Key, Slot
 from warledger._history.when import key_beside
 from warledger._values.history import Conflict
 
@@ -117,7 +117,7 @@ class Order:
 
         Nor is it earlier than the battle that it follows.
         """
-        if slot.date or slot.is_beside or slot.key.is_in_battle:
+        if slot.date or slot.is_beside or slot.key.is_in_battle or slot.key.phase == ROLLS:
             return dt.date.fromisoformat(slot.day)
         day = days.own_day(self.records[slot.id]).isoformat()
         if slot.key.phase < BATTLE and slot.key.anchor:

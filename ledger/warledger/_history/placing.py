@@ -15,7 +15,7 @@ from warledger._history.declared import Declarations, Place, created_by
 from warledger._history.ids import first_id_on, mentioned
 from warledger._history.order import Order, by_key
 from warledger._history.parts import Events, joined
-from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, Key, Slot, part_id
+from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, ROLLS, Key, Slot, part_id
 from warledger._history.when import key_beside
 
 PHASES = {Place.IN_ITS_BATTLE: BATTLE, Place.CLOSING_ITS_BATTLE: CLOSING, Place.PROMOTION: AFTER}
@@ -35,6 +35,7 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
     out_of_turn = _place_in_turn(order, ordered)
     dated = [slot for slot in order.slots if slot.date]
     undone_players = _empty_the_undone(order)
+    _fall_with_their_battles(order)
     out_of_turn += _place_beside_battles(order)
     if dated:
         _place_dated(order, dated)
@@ -82,6 +83,8 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
             and (anchor := _anchor_of(order, battle))
         ):
             key = Key(anchor, PHASES.get(place, AFTER), turn)
+        elif declared.follows and (battle := declared.follows(lead)) and (anchor := _anchor_of(order, battle)):
+            key = Key(anchor, ROLLS if place is Place.ROLL else AFTER, turn)
         else:
             key, date = Key(seen, AFTER, turn), order.corrections.amended.get(entry, record).date
         slots.append(Slot(key, ref, entry, number, events, lead, declared, date))
@@ -150,6 +153,14 @@ def _empty_the_undone(order: Order) -> list[tuple[Slot, ev.Event]]:
     return players
 
 
+def _fall_with_their_battles(order: Order) -> None:
+    if followers := [slot for slot in order.slots if slot.declared.follows and slot.falls_with_its_battle]:
+        counting = {slot.key.anchor for slot in order.slots if slot.begins_battle}
+        for slot in followers:
+            if _anchor_of(order, slot.battle or "") not in counting:
+                slot.events = ()
+
+
 def _player_created(order: Order, event: ev.Event) -> str | None:
     return next((thing.id for thing in created_by([event], order.declarations) if thing.kind == "player"), None)
 
@@ -167,7 +178,7 @@ def _rule_before_promoting(order: Order) -> None:
     rulings: dict[str | None, list[Slot]] = {}
     for slot in order.slots:
         place = slot.declared.place
-        if place is RULING and not slot.date and not slot.is_beside:
+        if place is RULING and not slot.date and not slot.is_beside and not slot.battle:
             rulings.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
         elif place is PROMOTION and slot.events:
             for ruling in rulings.get(slot.declared.unit_of(slot.lead), ()):
@@ -186,7 +197,7 @@ def _place_beside_battles(order: Order) -> list[Slot]:
         if is_the_last_word and record.beside and (anchor := _anchor_of(order, record.beside.battle)):
             known = [slot for slot in promotions if slot.id < record.id]
             for slot in order.slots_of.get(entry, ()):
-                if slot.declared.place not in (BY_ITS_DATE, *PHASES):
+                if slot.declared.place not in (BY_ITS_DATE, *PHASES) and not slot.battle:
                     slot.key, slot.is_beside = key_beside(anchor, record.beside, slot.part_id, known), True
                     moved.append(slot)
     return moved

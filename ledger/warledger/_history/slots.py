@@ -5,11 +5,11 @@ import datetime as dt
 from msgspec import Struct
 
 from warledger import events as ev
-from warledger._history.declared import Declared
+from warledger._history.declared import Declared, Place
 from warledger._history.parts import Events
 
 # The phases around one battle, in their order. FIRST is for the campaign's first entry alone.
-FIRST, BEFORE, BATTLE, CLOSING, AFTER = range(5)
+FIRST, BEFORE, BATTLE, CLOSING, ROLLS, AFTER = range(6)
 AFTER_THAT_DAY = "~"  # Added to a date, it sorts after every anchor and moment of that day.
 
 
@@ -66,6 +66,19 @@ class Slot(Struct, gc=False):
     @property
     def begins_battle(self) -> bool:
         return self.key.phase == BATTLE and not self.key.turn and bool(self.events)
+
+    @property
+    def battle(self) -> str | None:
+        """The id of the battle that it is part of, or that it names as its cause."""
+        if self.key.is_in_battle:
+            return self.declared.battle_of(self.lead)
+        return self.declared.follows(self.lead) if self.declared.follows else None
+
+    @property
+    def falls_with_its_battle(self) -> bool:
+        """A roll does not: if its battle goes, it stays as a conflict."""
+        follows = self.declared.follows
+        return follows is not None and self.declared.place is not Place.ROLL and follows(self.lead) is not None
 
     @property
     def changes_rules(self) -> bool:

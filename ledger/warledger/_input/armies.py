@@ -10,7 +10,7 @@ from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown, recogniser, stats_of
 from warledger._input.grid import Grid, Row, grids, split
 from warledger._input.rosters import read_roster
-from warledger._input.shape import conform
+from warledger._input.shape import conform, loose
 from warledger._values.sheets import ArmySheet
 from warledger._values.sources import ArmySource
 from warledger_rules.ruleset import RuleSet
@@ -20,7 +20,7 @@ ARMY_KEYS = ("player", "faction")
 UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are")
 MODEL_KEYS = ("count", "cost", "profile", "shield", "weapons", "equipment", "advances", "specialist")
 KEYS = ("army", "unit", "model", "name", *ARMY_KEYS, *UNIT_KEYS, *MODEL_KEYS)
-LISTS = ("weapons", "equipment", "abilities", "powers", "choices", "advances")
+LISTS = ("weapons", "equipment", "abilities", "powers", "choices", "advances", "unit traits", "army traits")
 HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname": "model", "models": "count"}
 
 
@@ -45,9 +45,10 @@ def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> lis
 
 def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> list[dict[str, Any]]:
     armies: dict[str, dict[str, Any]] = {}
-    for grid in grids(
-        data, name, recogniser(KEYS, HEADERS, rules), "Unit, Model, Count, Cost and the stats", collector
-    ):
+    of_the_rules = _columns_of(rules)
+    recognise = recogniser(KEYS, HEADERS | {loose(header): key for header, key in of_the_rules.items()}, rules)
+    army_keys = (*ARMY_KEYS, *(key for key in dict.fromkeys(of_the_rules.values()) if key.startswith("army ")))
+    for grid in grids(data, name, recognise, "Unit, Model, Count, Cost and the stats", collector):
         check_unknown(grid, KEYS, "is kept as a text stat", collector)
         if not grid.columns & {"unit", "name", "model"}:
             raise files.refuse("there is no Unit column", grid.where)
@@ -63,12 +64,31 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
                     army_name, unit = named, unit if _key(named) == _key(army_name) else None
                 blank = {"name": army_name, "unit": [], "where": row.where}
                 army = armies.setdefault(_key(army_name), blank)
-                _agree(army, row, ARMY_KEYS, collector)
-                if row.cells.keys() - {"army", *ARMY_KEYS}:
+                _agree(army, row, army_keys, collector)
+                if row.cells.keys() - {"army", *army_keys}:
                     unit = _add_row(army["unit"], unit, row, grid, rules, collector)
+                    _agree(unit, row, [key for key in row.cells if key.startswith("unit ")], collector)
     if not armies:
         raise files.refuse("there are no rows under the header", name)
-    return list(armies.values())
+    return [_with_holdings(army | {"unit": [*map(_with_holdings, army["unit"])]}) for army in armies.values()]
+
+
+def _columns_of(rules: RuleSet) -> dict[str, str]:
+    """The headers that mean something only under these rules, and for each its owner and key, such as "army gold"."""
+    found = {name: f"{counter.of} {name}" for name, counter in rules.counter.items()}
+    if rules.trait:
+        found |= {"Traits": "unit traits", "Trait": "unit traits", "Army traits": "army traits"}
+    return found | ({"Misses": "unit misses"} if rules.trait or rules.table else {})
+
+
+def _with_holdings(data: dict[str, Any]) -> dict[str, Any]:
+    """An army or a unit, with what came from those columns under the keys of its TOML file."""
+    found = {key: value for key, value in data.items() if " " not in key}
+    for key, value in data.items():
+        if name := key.partition(" ")[2]:
+            table = found if name in ("traits", "misses") else found.setdefault("counters", {})
+            table[name] = value
+    return found
 
 
 def _add_row(
@@ -115,5 +135,5 @@ def _agree(whole: dict[str, Any], row: Row, keys: Sequence[str], collector: Coll
             value = _cell(row, key)
             first = whole.setdefault(key, value)
             if name_key(str(first)).removesuffix(".0") != name_key(str(value)).removesuffix(".0"):
-                text = f"{whole['name']} has {key} {scalars.shown(value)} here and {scalars.shown(first)} above"
+                text = f"{whole['name']} has {key.split(' ', 1)[-1]} {scalars.shown(value)} here and {scalars.shown(first)} above"
                 collector.fail(text, row.where)

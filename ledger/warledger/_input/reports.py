@@ -30,7 +30,31 @@ def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
         found = _season(data, name, collector) if files.kind_of(data, name) == "table" else [files.toml(data, name)]
     else:
         found = source if isinstance(source, Sequence) else [source]
-    return [report for data in found if (report := conform(_counting_ones(data), Report, name, collector))]
+    return [
+        report for data in found if (report := conform(_gains_by_name(_counting_ones(data)), Report, name, collector))
+    ]
+
+
+def _gains_by_name(report: object) -> object:
+    """Gains may be listed as units are, each with the name of its army or unit, in place of a table of names."""
+    key = (
+        next((key for key in report if loose(str(key)) in ("gain", "gains")), None)
+        if isinstance(report, Mapping)
+        else None
+    )
+    if not (isinstance(report, Mapping) and key and isinstance(report[key], list | tuple)):
+        return report
+    by_name: dict[object, dict[object, object]] = {}
+    for row in report[key]:
+        naming = (
+            [field for field in row if loose(str(field)) in ("name", "army", "unit")]
+            if isinstance(row, Mapping)
+            else []
+        )
+        if len(naming) != 1 or scalars.name(row[naming[0]]) in by_name:
+            return report  # Its reader says what it should be.
+        by_name[scalars.name(row[naming[0]])] = {field: value for field, value in row.items() if field not in naming}
+    return {**report, key: by_name}
 
 
 def _counting_ones(report: object) -> object:

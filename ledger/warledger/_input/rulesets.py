@@ -9,12 +9,12 @@ from warledger._file.folders import expanded
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
 from warledger._input.shape import conform, loose
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sources import File, RulesSource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import PRESETS, Patch, as_data, faults, patched, preset
-from warledger_rules.values import among
+from warledger_rules.values import among, listed
 
 
 def preset_named(source: object) -> str | None:
@@ -42,20 +42,25 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
     keys = {loose(key): key for key in data}
     if "base" in keys:
         if (known := among(str(data.pop(keys["base"])), PRESETS)) is None:
-            raise files.refuse(f"this should be {' or '.join(PRESETS)}", f"{name}, base")
+            raise files.refuse(f"this should be {listed(PRESETS)}", f"{name}, base")
         current = preset(known)
     elif "stats" in keys:
         return checked(data, name)
     if current is None:
-        raise files.refuse('a rules file needs base = "warzone" (or "40k") to build on, or its own [stats]', name)
+        text = 'a rules file needs base = "warzone" (or "40k" or "mordheim") to build on, or its own [stats]'
+        raise InputError(Problem(text, name, option="base"))
     return checked(patched(as_data(current), respelled(data, as_data(current))), name)
 
 
 def checked(data: Patch, name: str) -> RuleSet:
     collector = Collector()
     rules = conform(data, RuleSet, name, collector)
-    for key, text in faults(rules) if rules and not collector.problems else ():
-        collector.fail(text, ", ".join(filter(None, (name, key))))
+    misread = list(collector.problems)
+    for key, text in faults(rules) if rules else ():
+        where = ", ".join(filter(None, (name, key)))
+        # A value that could not be read has been dropped, which is no second fault.
+        if not any(problem.where == where for problem in misread):
+            collector.fail(text, where)
     if rules is None or collector.problems:
         raise InputError(*collector.problems)
     return rules

@@ -15,6 +15,7 @@ from warledger._values.errors import InputError
 from warledger._values.history import Entry, Point
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.state import State
+from warledger_rules import counters
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import as_data
 
@@ -52,10 +53,14 @@ def export(
 def _roster(state: State) -> Rows:
     """A unit's own figures are on its first row only, so that a column can be summed."""
     stats = list(state.rules.stat_names())
-    own = ("Exp", "Rank", "Deaths", "Cost", "Abilities")
+    own: tuple[str, ...] = ("Exp", "Rank", "Deaths", "Cost", "Abilities")
+    has_traits, its_counters = bool(state.rules.trait or state.rules.table), list(counters.of(state.rules, "unit"))
+    own += (*(("Traits", "Misses") if has_traits else ()), *its_counters)
     yield "Army", "Unit", "Kind", "Status", *own, "Model", "Count", *stats, "Weapons", "Equipment"
     for unit in state.roster():
         figures: Sequence[object] = unit.exp, unit.rank, unit.deaths, unit.cost, "; ".join(unit.abilities)
+        traits = ("; ".join(unit.traits), unit.misses) if has_traits else ()
+        figures = (*figures, *traits, *map(unit.counters.get, its_counters))
         for model in unit.models:
             values = ["-" if (value := model.stats.get(stat)) is None else value for stat in stats]
             gear = "; ".join(model.weapons), "; ".join(model.equipment)
@@ -119,6 +124,7 @@ def _markdown(rows: Rows) -> str:
 def to_toml(thing: ArmySheet | Report | RuleSet) -> str:
     """The file that `enlist`, `battle` or `adopt_rules` would read this from."""
     data = as_data(thing) if isinstance(thing, RuleSet) else msgspec.to_builtins(thing, builtin_types=[dt.date])
+    data = {key: value for key, value in data.items() if value or key not in ("counter", "trait", "table")}
     return "".join(_tables(data, "", sections=isinstance(thing, RuleSet))).lstrip("\n")
 
 
@@ -127,18 +133,27 @@ def _tables(data: dict[str, Any], path: str, *, sections: bool) -> Iterator[str]
 
     def is_block(value: Any) -> bool:
         if isinstance(value, dict):
-            return sections and (not path or any(isinstance(inner, dict) for inner in value.values()))
+            has_tables = path != "trait." and any(isinstance(inner, dict) for inner in value.values())
+            return sections and (path in ("", "table.") or has_tables)
         return not sections and isinstance(value, list | tuple) and bool(value) and isinstance(value[0], dict)
 
     data = {
         key: value for key, value in data.items() if sections or (key != "where" and (value != {} or key == "advances"))
     }
-    yield from (f"{_key(key)} = {_inline(value)}\n" for key, value in data.items() if not is_block(value))
+    for key, value in data.items():
+        if key == "rows" and path.startswith("table."):
+            yield "".join(["rows = [\n", *(f"    {_inline(_roll_first(row))},\n" for row in value), "]\n"])
+        elif not is_block(value):
+            yield f"{_key(key)} = {_inline(value)}\n"
     for key, value in data.items():
         name = f"{path}{_key(key)}"
         for table in ([value] if isinstance(value, dict) else value) if is_block(value) else ():
             yield f"\n[{name}]\n" if isinstance(value, dict) else f"\n[[{name}]]\n"
             yield from _tables(table, f"{name}.", sections=sections)
+
+
+def _roll_first(row: dict[str, Any]) -> dict[str, Any]:
+    return {key: row[key] for key in ("roll", "name") if key in row} | row
 
 
 def _key(key: str) -> str:

@@ -10,6 +10,7 @@ from warledger._queries import items
 from warledger._queries.audit import Finding
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
+from warledger._views import words
 from warledger_rules import experience
 from warledger_rules.rulebook import rulebook
 
@@ -42,6 +43,7 @@ def render(template: str, state: State, title: str, **values: object) -> str:
             stats=rules.stat_names(),
             glossary=glossary(rules),
             boxes=lambda model: min(experience.full_wounds(rules, model.stats), MOST_BOXES),
+            words=words,
             item_details=lambda unit: items.details_for(state, unit),
             **values,
         )

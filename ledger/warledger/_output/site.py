@@ -11,6 +11,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._file.folders import PathLike
 from warledger._output.pages import render
 from warledger._output.saving import head_of, save_all, target_of
+from warledger._queries import shown
 from warledger._queries.standings import standings
 from warledger._values.errors import Problem, StorageError
 from warledger._values.history import Milestone, Point
@@ -59,26 +60,31 @@ def _chart(career: Sequence[Milestone], figure: str) -> dict[str, object]:
 
 def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
     links = _file_names("unit", state.units) | _file_names("army", state.armies)
-    names = {unit.id: unit.name for unit in state.units}
+    names, has_exp = {unit.id: unit.name for unit in state.units}, shown.has_exp(state)
 
     def page(template: str, title: str, **values: object) -> str:
         return render(template, state, title, links=links, names=names, **values)
 
     yield "index.html", page("site-standings", "Standings", standings=standings(state))
-    yield "armies.html", page("site-armies", "Armies", armies=state.armies)
+    yield "armies.html", page("site-armies", "Armies", armies=state.armies, trails=())
     yield "battles.html", page("site-battles", "Battles")
     yield "rules.html", page("site-rules", "House rules", rules=rulebook(state.rules))
     for army in state.armies:
-        yield links[army.id], page("site-armies", army.name, armies=[army])
+        figures = army.figures().items()
+        its_trails = [
+            (figure, value, campaign.why(army.id, figure, at=at, as_known=as_known)) for figure, value in figures
+        ]
+        yield links[army.id], page("site-armies", army.name, armies=[army], trails=its_trails)
     for unit in state.units:
         trails = [
             (model, figure, value, campaign.why(unit.id, figure, model=model.id, at=at, as_known=as_known))
             for model in unit.models
-            for figure, value in (unit.figures(model) | unit.tallies()).items()
-            if model is unit.models[0] or figure in model.stats or figure == "equipment"
+            for figure, value in shown.figures(state, unit, model).items()
+            if model is unit.models[0] or figure in model.stats or figure in ("equipment", "models")
         ]
         career = campaign.career(unit.id, at=at, as_known=as_known)
-        charts = {"Exp": _chart(career, "exp"), "Cost": _chart(career, "cost")}
+        charts = {"Exp": _chart(career, "exp")} if has_exp else {}
+        charts["Cost"] = _chart(career, "cost")
         yield links[unit.id], page("site-unit", unit.name, unit=unit, trails=trails, charts=charts)
 
 

@@ -1,26 +1,30 @@
 """Files to fill in."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from warledger import _clock
 from warledger._features.battles.lists import units_of
 from warledger._output.exports import to_csv, to_toml
+from warledger._queries import shown
 from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
 from warledger._values.state import State, Unit
+from warledger_rules import counters
+from warledger_rules.ruleset import RuleSet
 
 ARMY_NOTES = """\
 # An army for `warledger enlist`. Put in your own names and figures, and write "-" for a stat that a model lacks.
 # A model's cost is for one, with its weapons. With a catalogue, profile = "Name" stands in for cost and stats.
-# A unit that is already under way can add, for example: exp = 7, deaths = 1, advances = ["{stat}"]
+# A unit that is already under way can add, for example: {past}
 
 """
 REPORT_NOTES = """\
 # A report for `warledger battle`. Delete the units that stayed at home.
 # `wounds` are those that a unit inflicted. Add the winner, or leave it out for a draw:
 # winners = [{winner}]
-
+{gains}
 """
 CATALOGUE_NOTES = """\
 # A catalogue for `warledger catalogue import`. A profile's cost leaves out its weapons.
@@ -30,25 +34,30 @@ CATALOGUE_NOTES = """\
 
 def starter(
     state: State,
-    what: Literal["army", "catalogue", "battle"],
+    what: Literal["army", "catalogue", "battle", "rules"],
     armies: Sequence[str] = (),
     *,
     format: Literal["toml", "csv"] = "toml",
 ) -> str:
     """A file in the campaign's own stats. A battle's lists the units that `armies`, or all armies, can field."""
+    if (what, format) == ("rules", "toml"):
+        return (Path(__file__).parent / "templates" / "rules-starter.toml").read_text("utf-8")
     if what not in ("army", "catalogue", "battle") or format not in ("toml", "csv"):
-        raise InputError("a starter is an army, a catalogue or a battle, in toml or csv")
+        raise InputError("a starter is an army, a catalogue or a battle, in toml or csv, or rules in toml")
     typical = {stat: offer.cap * 2 // 3 for stat, offer in state.rules.buy.stat.items() if offer.cap}
     stats = {stat: 1 if about.wounds else typical.get(stat, 3) for stat, about in state.rules.stats.items()}
     if what == "battle":
-        units = [unit for unit in units_of(state, armies) if unit.status == "active"]
+        units = [unit for unit in units_of(state, armies) if unit.fit]
         return _report(state, units, format)
-    return _army(stats, armies[0] if armies else "My Army", format) if what == "army" else _catalogue(stats, format)
+    if what == "catalogue":
+        return _catalogue(stats, format, has_hsas=shown.has_hsas(state.rules))
+    return _army(state.rules, stats, armies[0] if armies else "My Army", format)
 
 
-def _army(stats: dict[str, int], name: str, format: str) -> str:
+def _army(rules: RuleSet, stats: dict[str, int], name: str, format: str) -> str:
     if format == "csv":
-        header = ("Army", "Unit", "Model", "Count", "Cost", *stats, "Weapons", "Equipment", "Exp", "Deaths", "Advances")
+        of_its_past = ("Exp", "Traits", "Misses") if rules.trait else ("Exp", "Deaths", "Advances")
+        header = ("Army", "Unit", "Model", "Count", "Cost", *stats, "Weapons", "Equipment", *of_its_past)
         rows = (("First Squad", "Trooper", 4, 20), ("First Squad", "Sergeant", 1, 30), ("Captain", "", 1, 40))
         return to_csv(iter([header, *((name, *row, *stats.values(), "Rifle", "", "", "", "") for row in rows)]))
     models = tuple(
@@ -56,14 +65,17 @@ def _army(stats: dict[str, int], name: str, format: str) -> str:
     )
     captain = UnitSheet("Captain", "individual", 40, stats=stats, weapons=("Rifle",))
     sheet = ArmySheet(name, "My Name", "My Faction", (UnitSheet("First Squad", "troop", models=models), captain))
-    return ARMY_NOTES.format(stat=next(iter(stats))) + to_toml(sheet)
+    past = f'exp = 7, deaths = 1, advances = ["{next(iter(stats))}"]'
+    if trait := next((trait for trait, about in rules.trait.items() if about.of == "unit" and not about.named), None):
+        past = f"exp = 7, {to_toml(ArmySheet(traits=(trait,))).strip()}"
+    return ARMY_NOTES.format(past=past) + to_toml(sheet)
 
 
-def _catalogue(stats: dict[str, int], format: str) -> str:
+def _catalogue(stats: dict[str, int], format: str, *, has_hsas: bool) -> str:
     items = (
         ("Rifle", "weapon", 8, "assault rifle"),
         ("Helmet", "equipment", 4, ""),
-        ("Nerves of Steel", "hsa", 10, ""),
+        *([("Nerves of Steel", "hsa", 10, "")] if has_hsas else []),
     )
     if format == "csv":
         rows = [
@@ -91,7 +103,11 @@ def _report(state: State, units: Sequence[Unit], format: str) -> str:
         )
     size = state.rules.club.battle_size
     winner = to_toml(Report(units[0].army)).removeprefix("name = ").strip()
-    text = REPORT_NOTES.format(winner=winner) + to_toml(Report("New battle", today, size.least if size else 1000))
+    counter = next(iter(counters.of(state.rules, "army")), None)
+    gains = f"# {to_toml(Report(gains={units[0].army: {counter: 10}}))}" if counter else ""
+    text = REPORT_NOTES.format(winner=winner, gains=gains) + to_toml(
+        Report("New battle", today, size.least if size else 1000)
+    )
     for unit in units:
         lost = {model.name: 0 for model in unit.models} if unit.kind == "troop" else 0
         head, name, *rest = to_toml(Report(units=(UnitReport(state.label(unit), lost=lost),))).splitlines()

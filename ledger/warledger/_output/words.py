@@ -4,19 +4,29 @@ import re
 
 import msgspec
 
+from warledger._queries import shown
 from warledger._values.names import unknown
 from warledger_rules.rulebook import Rule, rules_by_id
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import leaves
 from warledger_rules.values import among
 
+# The keys of the mechanisms for a club's own campaign, which most rule sets have no use for.
+LISTED_IF_SET = re.compile(
+    r"stats\..*\.(most|least|roll)|exp\.(wound-for|survivors-only|underdog)|troop\.(losses|most-gain)|club\.most-individuals"
+    r"|advance|rating"
+)
+
 
 def glossary(rules: RuleSet) -> dict[str, str]:
     """Each abbreviation that this rule set uses, spelled out."""
     words = {stat: name for stat, name in rules.stat_names().items() if name != stat}
-    if rules.buy.stat or rules.troop.rank or rules.exp.participation:
-        words |= {"Exp": "Experience points", "HSA": "Heroic Special Ability"}
-    return words | ({"AP": "Armour Piercing"} if rules.shooting else {})
+    others = (
+        ("Exp", "Experience points", shown.rules_have_exp(rules)),
+        ("HSA", "Heroic Special Ability", shown.has_hsas(rules)),
+        ("AP", "Armour Piercing", rules.shooting is not None),
+    )
+    return words | {short: long for short, long, is_used in others if is_used}
 
 
 def rule(rules: RuleSet, wanted: str) -> Rule:
@@ -29,7 +39,10 @@ def rule(rules: RuleSet, wanted: str) -> Rule:
 
 def rule_values(rules: RuleSet) -> dict[str, str]:
     """Every setting by its dotted key, each written as `Campaign.set_rules` would take it."""
-    return {key: _typed(value, bare=True) for key, value in leaves(msgspec.to_builtins(rules))}
+    values = leaves(msgspec.to_builtins(rules))
+    return {
+        key: _typed(value, bare=True) for key, value in values if value is not None or not LISTED_IF_SET.fullmatch(key)
+    }
 
 
 def _typed(value: object, *, bare: bool = False) -> str:

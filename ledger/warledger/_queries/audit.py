@@ -10,6 +10,7 @@ from warledger import events as ev
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
+from warledger._features.traits import notes
 from warledger._file.lines import Record
 from warledger._history.days import own_day
 from warledger._history.ids import mentioned
@@ -23,8 +24,10 @@ from warledger_rules import costs
 from warledger_rules.values import counted
 
 FindingKind = Literal[
-    "waiver", "ruling", "opening balance", "correction", "back-dated", "over budget", "doubt", "conflict"
+    "waiver", "ruling", "opening balance", "correction", "back-dated", "over budget", "doubt", "conflict", "by hand"
 ]
+# What no rule called for.
+BY_HAND = ev.CounterGained | ev.TraitGranted | ev.TraitRevoked
 
 
 class Finding(Struct, frozen=True):
@@ -102,13 +105,17 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
     for part in filter(None, order.parts(record)):
         first = part[0]
         if type(first) is ev.RulingMade:
-            yield _Found(
-                "ruling", record.id, summary.describe(projection, first).removeprefix("Ruling: "), {first.unit}
-            )
+            text = summary.part_in_words(projection, part).removeprefix("Ruling: ")
+            yield _Found("ruling", record.id, text, {event.unit for event in part if type(event) is ev.RulingMade})
+        elif isinstance(first, BY_HAND) or (type(first) is ev.RollMade and first.cause is None):
+            yield _Found("by hand", record.id, summary.part_in_words(projection, part), mentioned(part))
         elif projection.features.kind_of(part) == "enlistment":
             for event in part:
                 if type(event) is ev.UnitEnlisted and event.opening:
                     yield _Found("opening balance", record.id, _opening(projection, event, event.opening), {event.unit})
+                if isinstance(event, ev.UnitEnlisted | ev.ArmyRaised) and event.holdings:
+                    holder = event.unit if isinstance(event, ev.UnitEnlisted) else event.army
+                    yield _Found("opening balance", record.id, _holdings(projection, holder, event.holdings), {holder})
     placed_by = order.corrections.amended.get(record.id, record)
     is_from_the_start = any(
         type(part[0]) is ev.RulesChanged and part[0].from_start for part in order.parts(record) if part
@@ -124,6 +131,8 @@ def _waivers(projection: Projection, record: Record) -> Iterator[_Found]:
     for event in record.events:
         if not isinstance(event, ev.ConflictAccepted) or event.entry in order.corrections.undone:
             continue
+        if event.rule == notes.RULE:
+            continue  # Nothing was set aside.
         if event.unit in projection.world.battles.now:
             continue  # An accepted doubt is listed as a doubt.
         if waived := order.records.get(event.entry):
@@ -142,6 +151,14 @@ def _opening(projection: Projection, event: ev.UnitEnlisted, opening: ev.Opening
     if opening.adjustment:
         brought.append(f"{opening.adjustment:+} points")
     return f"{projection.name(event.unit)} came with {', '.join(brought)}"
+
+
+def _holdings(projection: Projection, holder: str, holdings: ev.Holdings) -> str:
+    brought = [f"{value} {counter}" for counter, value in holdings.counters.items()]
+    brought += [*holdings.traits, *(item.name for item in holdings.stash)]
+    if holdings.misses:
+        brought.append(f"{counted(holdings.misses, 'battle')} to miss")
+    return f"{projection.name(holder)} came with {', '.join(brought)}"
 
 
 def _over_budget(projection: Projection, battle: Battle) -> Iterator[_Found]:

@@ -14,16 +14,22 @@ from warledger._history.ids import mentioned
 from warledger._history.parts import correction_in, stated_events
 from warledger._queries import trail
 from warledger._values.history import Correction, Step
-from warledger._values.state import Unit
+from warledger._values.state import Holder, Unit
+from warledger_rules.ruleset import ARMY_FIGURES
 
-# By the id of a kind of model, and a figure.
+# By the id of a kind of model, or of the army itself, and a figure.
 Trails = dict[tuple[str, str], tuple[Step, ...]]
 
 
-def corrections_of(projection: Projection, unit: Unit) -> Iterator[Record]:
+def corrections_of(projection: Projection, unit: Holder) -> Iterator[Record]:
     """Those that may have changed its trails, in the order of the file. A rule change from the start is one."""
     order = projection.order
     ids = {unit.id, projection.world.bookkeeping_of(unit.id).origin or unit.id}
+    if not isinstance(unit, Unit):
+        pasts = projection.world.units.past
+        ids |= {member for member, versions in pasts.items() if any(one.value.army_id == unit.id for one in versions)}
+    elif projection.world.has_mechanisms:
+        ids.add(unit.army_id)  # What its army has, or a battle that it sat out, can change its figures.
 
     def bears_on_it(record: Record) -> bool:
         events = (*stated_events(record), *order.events(record))
@@ -83,8 +89,11 @@ def _trails_as_known(as_known: AsKnown, count: int, unit_id: str) -> Trails:
         unit = then.world.units.before(unit_id, then.today())
         if unit:
             for model in unit.models:
-                for figure in (*unit.figures(model), *trail.LISTS, *trail.READINGS):
+                for figure in (*unit.figures(model), *trail.LISTS, *trail.READINGS, "traits", "misses"):
                     trails[model.id, figure] = trail.trail(then, unit, model, figure, then.today())
+        elif army := then.world.armies.before(unit_id, then.today()):
+            for figure in (*army.figures(), *ARMY_FIGURES):
+                trails[army.id, figure] = trail.army_trail(then, army, figure, then.today())
         as_known.answers[count, unit_id] = trails
     found: Trails = as_known.answers[count, unit_id]
     return found

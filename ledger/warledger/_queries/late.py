@@ -16,7 +16,7 @@ from warledger._history.parts import stated_parts
 from warledger._history.slots import AFTER, Slot
 from warledger._values.state import Battle
 
-TAKEN_FOR_GRANTED = ("purchase", "choice", "ruling", "refit")
+TAKEN_FOR_GRANTED = ("purchase", "choice", "ruling", "refit", "hiring", "grant", "revocation")
 
 
 def overtaken(projection: Projection, reports: Iterable[Record]) -> list[str]:
@@ -74,7 +74,9 @@ def _since_last_battle(projection: Projection, unit: str, start: int) -> Iterato
         if slot.key.phase != AFTER:
             return
         kind = projection.features.kind_of(slot.events)
-        if kind == "retirement" or (kind in TAKEN_FOR_GRANTED and not _typed_in_with_its_battle(projection, slot)):
+        if kind in ("retirement", "move") or (
+            kind in TAKEN_FOR_GRANTED and not _typed_in_with_its_battle(projection, slot)
+        ):
             yield slot
 
 

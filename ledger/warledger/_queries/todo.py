@@ -1,4 +1,4 @@
-"""The to-do list: conflicts and doubts to settle, choices to make and survivors to see to."""
+"""The to-do list: conflicts and doubts to settle, rolls and choices to make, and survivors to see to."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,9 @@ from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
 from warledger._history.conflicts import identity
+from warledger._queries import rolls
 from warledger._values.history import Conflict, Task
-from warledger._values.names import quoted
+from warledger._values.names import command_line
 from warledger._values.state import State, Unit
 
 BETWEEN_COPIES = ("twin", "rival", "repeat")
@@ -19,7 +20,7 @@ def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
     for unit in state.units:
         if not unit.gone and (unit.choices or unit.status == "lone survivor"):
             tasks += _tasks_of(projection, state, unit, before)
-    return tuple(tasks)
+    return (*tasks, *rolls.tasks(projection, state, before))
 
 
 def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> Iterator[Task]:
@@ -31,7 +32,7 @@ def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> 
     for choice in unit.choices:
         first = next(version for version in versions if choice in version.value.choices)
         text = f"{unit.name} can choose {choice.text} as {choice.rank}"
-        commands = (_command("choose", label, "PICK"),)
+        commands = (command_line("choose", label, "PICK"),)
         ref = projection.slot_at(first.position).ref
         yield Task("choice", unit.name, ref, text, unit.id, choice=choice, commands=commands)
     if unit.status == "lone survivor":
@@ -40,14 +41,8 @@ def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> 
         survivor = world.bookkeeping_before(unit.id, before).survivor
         model = next((model.name for model in unit.models if model.id == survivor), "model")
         text = f"{unit.name} has one {model} left, to promote or retire"
-        ways = (_command("promote", label, "--name NAME"), _command("retire", label))
+        ways = (command_line("promote", label, "--name NAME"), command_line("retire", label))
         yield Task("survivor", unit.name, projection.slot_at(first.position).ref, text, unit.id, commands=ways)
-
-
-def _command(verb: str, unit: str, rest: str = "") -> str:
-    """A name that opens with a dash would be taken for a flag, and a space before it changes nothing else."""
-    argument = quoted(f" {unit}" if unit.startswith("-") else unit)
-    return f"warledger {verb} {argument} {rest}".rstrip()
 
 
 def _doubt_task(projection: Projection, doubt: doubts.Doubt) -> Task:

@@ -1,23 +1,26 @@
 """How a figure came to be: the marks that the fold left, read in order."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._engine.revision import MODEL_COST
 from warledger._engine.summary import describe
 from warledger._engine.versions import Mark
-from warledger._engine.world import SHIFT
+from warledger._engine.world import END, SHIFT
 from warledger._history.conflicts import Acceptance
-from warledger._history.slots import BATTLE, CLOSING, Slot
+from warledger._history.slots import Slot
+from warledger._values.errors import InputError
 from warledger._values.history import Milestone, Step
-from warledger._values.names import unknown
-from warledger._values.state import Battle, Model, Unit
-from warledger_rules.ruleset import FIGURES, RuleSet
-from warledger_rules.values import Stat
+from warledger._values.names import matching, name_or_id, unknown
+from warledger._values.state import Army, Battle, Model, Unit
+from warledger_rules import counters
+from warledger_rules.ruleset import ARMY_FIGURES, FIGURES, RuleSet
+from warledger_rules.values import Stat, among
 
 EVENT_INDEX = (1 << SHIFT) - 1
 IT_HAS_NONE = "It has none"
@@ -39,28 +42,46 @@ READINGS = {
     "status": Reading(lambda unit, _: unit.status, "unit.status", "Ended so"),
     "weapons": Reading(lambda _, model: ", ".join(model.weapons), "gear.locked", "Carried"),
     "shield": Reading(lambda _, model: model.shield, "gear.locked", "Carried"),
+    "models": Reading(lambda _, model: model.count, "troop.losses", "Lost"),
+    "army": Reading(lambda unit, _: unit.army, "move", "Fought"),
 }
 
 
-def figure_called(rules: RuleSet, model: Model, name: str) -> str:
+def figure_called(rules: RuleSet, unit: Unit, model: Model, name: str) -> str:
     if (found := rules.figure(name, model.stats)) is None:
-        raise unknown("figure", name, (*FIGURES, *model.stats), list_up_to=40)
+        raise unknown("figure", name, (*FIGURES, *model.stats, *counters.of(rules, "unit")), list_up_to=40)
+    if counters.owner(rules, found) == "army":
+        raise InputError(f"{found} is an army's. Ask it of {unit.army}")
+    return found
+
+
+def army_meant(projection: Projection, name: str, figure: str | None) -> str | None:
+    """The id of the army whose trail is being asked for, if it is not a unit's. Where both have the name, the figure tells."""
+    name, world = name_or_id(name), projection.world
+    armies = matching(world.armies.now.values(), name)
+    if world.units_called(name, END):
+        armies = [army for army in armies if among(figure or "", (*army.counters, "rating", "stash"))]
+    return armies[0].id if armies else None
+
+
+def army_figure_called(army: Army, name: str) -> str:
+    if (found := among(name, (*army.figures(), *ARMY_FIGURES))) is None:
+        raise unknown(f"figure of {army.name}", name, army.figures(), list_up_to=40)
     return found
 
 
 class _Placed(Struct):
-    """A mark, where in the fold it was left, and the id of the unit that it was left on."""
+    """A mark, where in the fold it was left, and the ids of the unit or army that it was left on and of its army then."""
 
     mark: Mark
     position: int
-    unit: str
+    holder: str
+    army: str
 
 
 def _battle(projection: Projection, slot: Slot) -> Battle | None:
-    """The one that a slot is in."""
-    if slot.key.phase not in (BATTLE, CLOSING):
-        return None
-    return projection.world.battles.now.get(slot.declared.battle_of(slot.lead) or "")
+    """The one that a slot is in, or names as its cause."""
+    return projection.world.battles.now.get(slot.battle or "")
 
 
 class _Evidence(Struct):
@@ -111,7 +132,7 @@ def _marks(projection: Projection, unit: str, model: str, figure: str, before: i
             return
         for mark in version.marks:
             if mark.figure == figure and mark.model in (None, model):
-                yield _Placed(mark, version.position, unit)
+                yield _Placed(mark, version.position, unit, version.value.army_id)
 
 
 def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading, before: int) -> Iterator[Step]:
@@ -123,13 +144,14 @@ def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading
         if version.position >= before or value == last:
             continue
         slot = projection.slot_at(version.position)
-        evidence = _evidence(projection, slot, slot.ref, unit.army_id)
+        evidence = _evidence(projection, slot, slot.ref, then.army_id)
         battle = evidence.battle
         if last is None and projection.world.bookkeeping_of(unit.id).origin:
-            rule, text = "troop.lone-survivor", "Lone survivor"
+            is_alone = type(slot.lead) is ev.SurvivorPromoted
+            rule, text = ("troop.lone-survivor", "Lone survivor") if is_alone else ("troop.losses", "Promoted")
         elif last is None:
             rule, text = "enlisted", "Enlisted"
-        elif battle:
+        elif battle and slot.key.is_in_battle:
             rule, text = reading.rule, f"{'Took the field' if value == 'in battle' else reading.verb} at {battle.name}"
         else:
             rule, text = reading.rule, describe(projection, slot.events[version.position & EVENT_INDEX])
@@ -147,34 +169,50 @@ def _rulings(accepted: Sequence[Acceptance], units: Sequence[str]) -> str:
 def trail(projection: Projection, unit: Unit, model: Model, figure: str, before: int) -> tuple[Step, ...]:
     if figure in READINGS and figure not in model.stats:
         return tuple(_read_off(projection, unit, model, READINGS[figure], before))
+    marks = _marks(projection, unit.id, model.id, figure, before)
+    if figure in LISTS:
+        marks = (placed for placed in marks if placed.mark.to in (*model.equipment, *unit.abilities))
+    return _steps(projection, marks, unit.id) or _none(
+        projection, projection.world.units.first_position(unit.id), unit.army_id
+    )
+
+
+def army_trail(projection: Projection, army: Army, figure: str, before: int) -> tuple[Step, ...]:
+    armies = projection.world.armies
+    versions = (version for version in armies.past[army.id] if version.position < before)
+    marks = (
+        _Placed(mark, one.position, army.id, army.id) for one in versions for mark in one.marks if mark.figure == figure
+    )
+    return _steps(projection, marks, army.id) or _none(projection, armies.first_position(army.id), army.id)
+
+
+def _none(projection: Projection, position: int, army: str) -> tuple[Step, ...]:
+    first = projection.slot_at(position)
+    return (_evidence(projection, first, first.ref, army).step(first.ref, "enlisted", None, None, IT_HAS_NONE),)
+
+
+def _steps(projection: Projection, marks: Iterable[_Placed], holder: str) -> tuple[Step, ...]:
     steps: list[Step] = []
     value: Stat = 0
-    for placed in _marks(projection, unit.id, model.id, figure, before):
+    for placed in marks:
         mark, slot, change = placed.mark, projection.slot_at(placed.position), None
-        if figure in LISTS:
-            if mark.to not in (*model.equipment, *unit.abilities):
-                continue
-            value = mark.to
-        elif mark.change is None:
+        if mark.change is None:
             value = mark.to
             if isinstance(value, int) and not steps:
                 change = value  # So that the changes of a trail add up to its figure.
         else:
             change = mark.change
-            if isinstance(value, int):
+            if mark.to is not None:
+                value = mark.to
+            elif isinstance(value, int):
                 value += change
         ref = mark.ref or slot.ref
-        evidence = _evidence(projection, slot, ref, unit.army_id)
+        evidence = _evidence(projection, slot, ref, placed.army)
         battle = evidence.battle
         text = f"{mark.text} at {battle.name}{mark.aside}" if battle else f"{mark.text}{mark.aside}"
         if accepted := projection.order.corrections.accepted.get(projection.records[ref - 1].id):
-            text += _rulings(accepted, (placed.unit, unit.id))
+            text += _rulings(accepted, (placed.holder, holder))
         steps.append(evidence.step(ref, mark.rule, change, value, text))
-    if not steps:
-        first = projection.slot_at(projection.world.units.first_position(unit.id))
-        return (
-            _evidence(projection, first, first.ref, unit.army_id).step(first.ref, "enlisted", None, None, IT_HAS_NONE),
-        )
     return tuple(steps)
 
 

@@ -12,6 +12,7 @@ from warledger_rules.values import Choice, counted
 Ref = int | str
 # An entry, or a day, or a moment of one.
 Point = int | dt.date | str
+TaskKind = Literal["choice", "survivor", "conflict", "doubt", "roll", "promotion", "note"]
 
 
 class Part(Struct, frozen=True):
@@ -102,9 +103,10 @@ class Task(Struct, frozen=True):
 
     `ways_out` of a conflict are in words, and `commands` are for a shell. Their words in capitals are to be filled in.
     `battle_id` is the battle that a doubt is about, or the one of a season's that a conflict is in.
+    A roll has its `table`, any `model` that it is for, and the battle that caused it. An army's own has no `unit`.
     """
 
-    kind: Literal["choice", "survivor", "conflict", "doubt"]
+    kind: TaskKind
     unit: str | None
     ref: int
     text: str
@@ -114,6 +116,10 @@ class Task(Struct, frozen=True):
     conflict: Conflict | None = None
     commands: tuple[str, ...] = ()
     battle_id: str | None = None
+    table: str | None = None
+    model: str | None = None
+    army: str | None = None
+    army_id: str | None = None
 
 
 class Change(Struct, frozen=True):

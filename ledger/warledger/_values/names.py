@@ -41,6 +41,15 @@ def quoted(argument: object) -> str:
     return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
+def command_line(verb: str, name: str, rest: str = "") -> str:
+    return f"warledger {verb} {as_argument(name)} {rest}".rstrip()
+
+
+def as_argument(name: str) -> str:
+    """A name that opens with a dash would be taken for a flag, and a space before it changes nothing else."""
+    return quoted(f" {name}" if name.startswith("-") else name)
+
+
 def unknown(what: str, name: str, known: Iterable[str], *, list_up_to: int = 0) -> InputError:
     return InputError(f'no {what} is called "{name[:200]}".{suggestion(name, known, list_up_to=list_up_to)}')
 

@@ -70,21 +70,28 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     open_choices: tuple[Name, ...] = ()
     surcharge: Points | None = None
     adjustment: Shift = 0
-    status: Literal["active", "lone survivor", "wiped out", "promoted", "retired"] = "active"
+    status: Literal["active", "lone survivor", "wiped out", "promoted", "retired", "dead"] = "active"
     survivor: Label = ""
     models: Annotated[tuple[ModelSheet, ...], Meta(max_length=200)] = ()
     where: str = ""
     stats_are: Literal["printed", "current"] | None = None
+    traits: tuple[Name, ...] = ()
+    counters: Mapping[Name, Shift] = FrozenDict()
+    misses: Tally = 0
 
 
-class ArmySheet(Struct, frozen=True, omit_defaults=True, rename={"units": "unit"}):
-    """A new army, or more units for the army of that name."""
+class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}):
+    """A new army, or more units for the army of that name. Its `counters` are what is left once those are paid for."""
 
     name: Label = ""
     player: Label = ""
     faction: Label = ""
     units: Annotated[tuple[UnitSheet, ...], Meta(max_length=2000)] = ()
     where: str = ""
+    counters: Mapping[Name, Shift] = FrozenDict()
+    traits: tuple[Name, ...] = ()
+    stash_weapons: tuple[Name, ...] = ()
+    stash_equipment: tuple[Name, ...] = ()
 
 
 class UnitReport(Value, frozen=True, omit_defaults=True):
@@ -96,6 +103,7 @@ class UnitReport(Value, frozen=True, omit_defaults=True):
     lost: Mapping[Name, Tally] | Tally = 0
     killed: bool = False
     where: str = ""
+    gains: Mapping[Name, Shift] = FrozenDict()
 
 
 class WoundReport(Struct, frozen=True, omit_defaults=True):
@@ -109,8 +117,11 @@ class WoundReport(Struct, frozen=True, omit_defaults=True):
     where: str = ""
 
 
-class Report(Struct, frozen=True, omit_defaults=True, rename={"units": "unit", "wounds": "wound"}):
-    """A battle. `armies` names any that played with no unit listed, and `guests` those that have no roster."""
+class Report(Value, frozen=True, omit_defaults=True, rename={"units": "unit", "wounds": "wound"}):
+    """A battle. `armies` names any that played with no unit listed, and `guests` those that have no roster.
+
+    `gains` are by the name of an army or a unit, and then of a counter.
+    """
 
     name: Label = ""
     date: dt.date | None = None
@@ -124,3 +135,4 @@ class Report(Struct, frozen=True, omit_defaults=True, rename={"units": "unit", "
     units: Annotated[tuple[UnitReport, ...], Meta(max_length=2000)] = ()
     wounds: Annotated[tuple[WoundReport, ...], Meta(max_length=10_000)] = ()
     where: str = ""
+    gains: Mapping[Name, Mapping[Name, Shift]] = FrozenDict()

@@ -14,8 +14,8 @@ from warledger._values.names import find, matching, name_or_id, unknown
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, among, counted, listed, name_key
 
-Status = Literal["active", "in battle", "lone survivor", "wiped out", "promoted", "retired"]
-CAREER_OVER = frozenset(("wiped out", "promoted", "retired"))
+Status = Literal["active", "in battle", "lone survivor", "wiped out", "promoted", "retired", "dead"]
+CAREER_OVER = frozenset(("wiped out", "promoted", "retired", "dead"))
 
 
 class Player(Struct, frozen=True, gc=False):
@@ -26,13 +26,23 @@ class Player(Struct, frozen=True, gc=False):
 
 
 class Army(Struct, frozen=True, gc=False):
-    """`player` is empty, and `player_id` None, if it has no player."""
+    """`player` is empty, and `player_id` None, if it has no player. `rating` is None under rules that have none."""
 
     id: str
     name: str
     faction: str
     player: str
     player_id: str | None
+    counters: Mapping[str, int] = FrozenDict()
+    traits: tuple[str, ...] = ()
+    rating: int | None = None
+    stash: tuple[Item, ...] = ()
+
+    def figures(self) -> dict[str, Stat]:
+        """Each figure that `why` explains, with its value."""
+        rating = {} if self.rating is None else {"rating": self.rating}
+        held = {"traits": self.traits, "stash": [item.name for item in self.stash]}
+        return {**self.counters, **rating, **{name: ", ".join(items) for name, items in held.items() if items}}
 
 
 class Model(Struct, frozen=True, gc=False):
@@ -71,6 +81,7 @@ class Unit(Struct, frozen=True, gc=False):
 
     `cost` is `starting_cost`, plus `surcharge` percent for deaths, plus the `adjustment` of any rulings.
     `veteran` means that it has fought or had Exp. `battles`, `wounds` and `casualties` are its career's tallies.
+    `misses` is how many of its army's battles it must sit out, and one that is `sidelined` has a trait that keeps it out.
     """
 
     id: str
@@ -102,6 +113,10 @@ class Unit(Struct, frozen=True, gc=False):
     # JSON has no properties, so these repeat the two below. Whatever changes a rank, deaths or status uses `changed`.
     _standing: str = field(default="", name="standing")
     _gone: bool = field(default=False, name="gone")
+    traits: tuple[str, ...] = ()
+    counters: Mapping[str, int] = FrozenDict()
+    misses: int = 0
+    sidelined: bool = False
 
     @property
     def standing(self) -> str:
@@ -112,6 +127,16 @@ class Unit(Struct, frozen=True, gc=False):
     def gone(self) -> bool:
         """Whether its career is over."""
         return self.status in CAREER_OVER
+
+    @property
+    def fit(self) -> bool:
+        """Whether it can be fielded."""
+        return self.status == "active" and not self.misses and not self.sidelined
+
+    @property
+    def strength(self) -> int:
+        """How many models it has."""
+        return sum(model.count for model in self.models)
 
     @property
     def stats(self) -> Mapping[str, Stat]:
@@ -134,7 +159,8 @@ class Unit(Struct, frozen=True, gc=False):
             figures["rank"] = self.rank
         elif self.kind != "troop":
             figures["deaths"] = self.deaths
-        held = {"equipment": model.equipment, "abilities": self.abilities}
+        figures |= {**self.counters, "misses": self.misses} if self.misses else self.counters
+        held = {"equipment": model.equipment, "abilities": self.abilities, "traits": self.traits}
         return {**figures, **model.stats, **{name: ", ".join(items) for name, items in held.items() if items}}
 
     def tallies(self) -> dict[str, int]:
@@ -147,6 +173,9 @@ class Unit(Struct, frozen=True, gc=False):
         if not matching(self.models, name) and matching(self.models, name[:-1]) and name[-1:] in "sS":
             name = name[:-1]
         return find(self.models, name, f"model of {self.name}")
+
+
+Holder = Unit | Army
 
 
 def changed(unit: Unit, **fields: Any) -> Unit:

@@ -33,6 +33,7 @@ class ReportDraft(Struct, kw_only=True):
     lines:   each ticked unit's, by its id.
     winners: None until the result is picked, and empty for a draw.
     aimed:   the wounds that have a named target, on top of those in `lines`. They name their units by id.
+    gains:   by the id of an army or a ticked unit, and then by the counter.
     amends:  the ref of the entry that it corrects.
     """
 
@@ -46,6 +47,7 @@ class ReportDraft(Struct, kw_only=True):
     aimed: list[WoundReport] = []
     _unticked: dict[str, DraftLine] = {}
     _old_name: str = ""
+    gains: dict[str, dict[str, int]] = {}
 
     @classmethod
     def fresh(cls, state: State, *, live: bool = False) -> Self:
@@ -70,6 +72,8 @@ class ReportDraft(Struct, kw_only=True):
             unit = state.unit(line.name)
             lost = {model.name: model.count for model in unit.models} if line.killed else line.lost
             draft.lines[unit.id] = DraftLine(line.wounds, {} if isinstance(lost, int) else dict(lost), line.ignored)
+            draft.gains |= {unit.id: dict(line.gains)} if line.gains else {}
+        draft.gains |= {state.army(army).id: dict(gains) for army, gains in report.gains.items()}
         draft.aimed = [
             replace(one, by=state.unit(one.by).id, target=state.unit(one.target).id) for one in report.wounds
         ]
@@ -162,6 +166,8 @@ class ReportDraft(Struct, kw_only=True):
         report["guests"], report["winners"] = self.guests, named(self.winners or ())
         report["unit"] = [_as_reported(unit, line) for unit, line in self.lines.items()]
         report["wound"] = [wound for wound in self.aimed if wound.by in self.lines and wound.target in self.lines]
+        if gains := {holder: gains for holder, gains in self.gains.items() if holder in (*self.lines, *self.teams)}:
+            report["gains"] = gains
         if any(len(side) > 1 for side in self.sides()):
             report["sides"] = list(map(named, self.sides()))
         if self.live:

@@ -7,15 +7,15 @@ from msgspec import Struct
 from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
-from warledger._queries import items
+from warledger._queries import items, shown, trail
 from warledger._values.history import Step
-from warledger._values.state import Model, State, Unit
+from warledger._values.state import Army, Model, State, Unit
 from warledger._views import words
 from warledger_rules.rulebook import Rule, rules_by_id
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import listed
 
-LONG_NAMES = {"exp": "Experience", "abilities": "HSAs, powers"}
+LONG_NAMES = {"exp": "Experience", "misses": "battles"}
 
 
 class FigureRow(Struct, frozen=True):
@@ -51,31 +51,40 @@ class TrailRow(Struct, frozen=True):
     correction: str
 
 
-def has_exp(state: State) -> bool:
-    """Whether Exp is any part of this campaign, as it is not of one under the 40k preset."""
-    exp, rules = state.rules.exp, state.rules
-    by_the_rules = exp.participation or exp.victory or exp.wound or rules.buy.stat or rules.troop.rank
-    return bool(by_the_rules) or any(unit.exp for unit in state.units)
-
-
 def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[FigureRow, ...]:
     """Every figure and tally of a unit, with the stats of one kind of model: by default its first."""
     model = model or unit.models[0]
     long_names, rows = state.rules.stat_names() | LONG_NAMES, []
-    for figure, value in (unit.figures(model) | unit.tallies()).items():
-        if figure == "exp" and not has_exp(state):
-            continue
+    if shown.has_hsas(state.rules):
+        long_names["abilities"] = "HSAs, powers"
+    for figure, value in shown.figures(state, unit, model).items():
         long_name = long_names.get(figure, figure)
         row = FigureRow(
             figure=figure,
-            title=figure.capitalize() if figure.islower() else figure,  # A stat keeps its own letter case.
+            title=_title(figure),
             long_name="" if long_name == figure else long_name,
             value=words.shown(value),
             raised=model.raised(figure),
-            of_model=figure in model.stats or figure == "equipment",
+            of_model=figure in model.stats or figure in ("equipment", "models"),
         )
         rows.append(row)
     return tuple(rows)
+
+
+def _title(figure: str) -> str:
+    """A stat keeps its own letter case."""
+    return figure.capitalize() if figure.islower() else figure
+
+
+def army_meant(campaign: Campaign, name: str, figure: str | None = None) -> str | None:
+    """The id of the army that `Campaign.why` would take a name to mean, or None if it would take it for a unit's."""
+    return campaign._ask(lambda projection: trail.army_meant(projection, name, figure))
+
+
+def army_rows(army: Army) -> tuple[FigureRow, ...]:
+    """An army's counters, rating, traits and stash."""
+    figures = army.figures().items()
+    return tuple(FigureRow(figure, _title(figure), "", words.shown(value), False, False) for figure, value in figures)
 
 
 def facts(state: State, unit: Unit) -> tuple[Fact, ...]:
@@ -86,9 +95,12 @@ def facts(state: State, unit: Unit) -> tuple[Fact, ...]:
         label = model.name if len(unit.models) > 1 else "Carries"
         found.append(Fact(label, ", ".join(filter(None, [words.gear(model), *other_stats]))))
     found += [
+        *(Fact(_title(counter), str(value)) for counter, value in unit.counters.items()),
+        Fact("Traits", ", ".join(unit.traits)),
         Fact("Abilities", ", ".join(unit.abilities)),
         *(Fact(name, details) for name, details in items.details_for(state, unit).items()),
         Fact("Next rank", words.next_rank(unit)),
+        Fact("Next advance", words.next_advance(state.rules, unit)),
         Fact("To choose", ", ".join(choice.text for choice in unit.choices)),
         Fact("Career", f"battles {unit.battles}, wounds inflicted {unit.wounds}, models lost {unit.casualties}"),
         Fact("Note", unit.note),

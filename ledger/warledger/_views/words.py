@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from warledger._values.errors import LedgerError, Problem
 from warledger._values.history import Change, Entry, Receipt
-from warledger._values.state import Fielded, Model, Unit
-from warledger_rules.values import first_few, listed
+from warledger._values.state import Army, Fielded, Model, State, Unit
+from warledger_rules import tables, troops
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import counted, first_few, listed
 
 MOST_DOTS = 4
 MOST_BATTLES = 8
@@ -24,7 +26,7 @@ def stat(model: Model, name: str) -> str:
 
 def model_name(model: Model) -> str:
     """Such as "4 × Trooper"."""
-    return f"{model.count} × {model.name}" if model.count > 1 else model.name
+    return model.name if model.count == 1 else f"{model.count} × {model.name}"
 
 
 def gear(model: Model) -> str:
@@ -37,9 +39,48 @@ def gear(model: Model) -> str:
 
 def about(unit: Unit, *, with_exp: bool = True) -> str:
     """A unit in one line, to go under its name."""
-    status = "" if unit.status == "active" else unit.status
-    parts = (unit.army, unit.kind, unit.standing, f"{unit.exp} Exp" if with_exp else "", f"{unit.cost} points", status)
+    parts = (
+        unit.army,
+        unit.kind,
+        unit.standing,
+        f"{unit.exp} Exp" if with_exp else "",
+        f"{unit.cost} points",
+        unfit(unit),
+    )
     return " · ".join(filter(None, parts))
+
+
+def unfit(unit: Unit) -> str:
+    """What keeps a unit off the field, such as "misses 1 battle", or nothing."""
+    if unit.status != "active":
+        return unit.status
+    if unit.misses:
+        return f"misses {counted(unit.misses, 'battle')}"
+    return "sidelined" if unit.sidelined else ""
+
+
+def unit_name(state: State, unit: Unit) -> str:
+    """A troop has its numbers after its name, under rules in which they change."""
+    has_numbers = unit.kind == "troop" and troops.can_shrink(state.rules)
+    return f"{unit.name} ×{unit.strength}" if has_numbers else unit.name
+
+
+def held(unit: Unit) -> str:
+    """A unit's counters and traits, such as "kills 2, Limp"."""
+    return ", ".join([*(f"{counter} {value}" for counter, value in unit.counters.items()), *unit.traits])
+
+
+def holdings(army: Army) -> str:
+    """Such as "160 gold · rating 41 · Mine", or nothing."""
+    rating = [] if army.rating is None else [f"rating {army.rating}"]
+    return " · ".join([*(f"{value} {counter}" for counter, value in army.counters.items()), *rating, *army.traits])
+
+
+def next_advance(rules: RuleSet, unit: Unit) -> str:
+    """Such as "at 6 Exp". Where Exp can be spent, the figure on a sheet does not tell how far off that is."""
+    ahead = [exp for exp in tables.thresholds(rules, unit.kind) if exp > unit.exp]
+    can_spend = unit.kind != "troop" and (rules.buy.stat or rules.buy.item is not None)
+    return f"at {ahead[0]} Exp" if ahead and not unit.gone and not can_spend else ""
 
 
 def next_rank(unit: Unit) -> str:

@@ -14,6 +14,7 @@ from warledger import Receipt, Task, views
 from warledger_tui.app.flows import campaigns, correcting
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host, host_of
+from warledger_tui.app.pages.army import ArmyPage
 from warledger_tui.app.pages.audit import AuditPage
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.pages.history import HistoryPage
@@ -40,6 +41,7 @@ TABS = {
 PAGES: dict[str, Callable[[], Page]] = {
     "roster": RosterPage,
     "unit": UnitPage,
+    "army": ArmyPage,
     "history": HistoryPage,
     "audit": AuditPage,
     "todo": TodoPage,
@@ -119,6 +121,9 @@ class Home(Screen[None]):
     def show_unit(self, unit: str) -> None:
         self.show("unit", unit)
 
+    def show_army(self, army: str) -> None:
+        self.show("army", army)
+
     def show_entry(self, ref: int) -> None:
         self.show("history", self.host.campaign.entry(ref).ref)
 
@@ -164,7 +169,7 @@ class Home(Screen[None]):
         """Two lines of news, or else the page's legend. Who is recording is always at the end of the second."""
         width = max(1, self.size.width - 2)
         name = (self.host.by or self.host.campaign.by)[:WIDEST_NAME]
-        first, *rest = (self.message or text(self.page.LEGEND, "dim")).wrap(self.app.console, width) or [Text()]
+        first, *rest = (self.message or text(self.page.legend, "dim")).wrap(self.app.console, width) or [Text()]
         if rest:
             second, recorder = Text(" ").join(rest), text(f"@ {name}" if name else "", "cyan")
         else:

@@ -16,13 +16,14 @@ SECTIONS = {
     "campaigns": "Campaigns",
     "actions": "Record",
     "reading": "Read",
+    "mechanisms": "Counters, traits and tables",
     "corrections": "Correct and share",
     "reference": "Rules and catalogue",
     "live": "Live battles",
     "table": "At the table",
     "output": "Files out",
 }
-MOST_USED = ("reading", "actions", "corrections")  # A command is looked for in these first.
+MOST_USED = ("reading", "actions", "corrections", "mechanisms")  # A command is looked for in these first.
 
 
 def _commands_in(section: str) -> dict[str, click.Command]:

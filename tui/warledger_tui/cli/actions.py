@@ -7,12 +7,15 @@ import click
 from warledger import FileSource, actions
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
+    also_option,
     army_argument,
     as_ref,
+    battle_option,
     complete_unit,
     date_order,
     dated,
     file_argument,
+    model_option,
     recorded,
     unit_argument,
 )
@@ -21,7 +24,6 @@ from warledger_tui.cli.printing import progress
 weapon_option = click.option(
     "--weapon", "weapons", multiple=True, metavar="NAME[=POINTS]", help="A weapon to take. Repeatable."
 )
-model_option = click.option("--model", help="Which kind of model, in a troop that has several.")
 
 
 @command()
@@ -81,9 +83,10 @@ def choose(run: Run, unit: str, picks: tuple[str, ...], kind: Literal["hsa"] | N
 @click.argument("troop", shell_complete=complete_unit)
 @click.option("--name", help="What the survivor is called from now on.")
 @weapon_option
+@model_option
 @recorded
 def promote(run: Run, troop: str, **details: Any) -> None:
-    """Make a troop's lone survivor an individual."""
+    """Make a troop's lone survivor, or its new hero, an individual."""
     run.record(actions.Promote(troop, **details))
 
 
@@ -96,7 +99,7 @@ def promote(run: Run, troop: str, **details: Any) -> None:
 @click.option("--shield", type=int, help="The parry bonus of its shield, or 0 for none.")
 @dated
 def equip(run: Run, unit: str, **changes: Any) -> None:
-    """Change a unit's equipment, before its first battle."""
+    """Change a unit's equipment, or an army's stash."""
     run.record(actions.Equip(unit, **changes))
 
 
@@ -139,10 +142,15 @@ def retire(run: Run, unit: str) -> None:
 @click.argument("change", type=int)
 @click.option("--reason", required=True, help="Why. It shows in the figure's trail.")
 @model_option
+@battle_option
+@also_option
 @dated
-def ruling(run: Run, unit: str, figure: str, change: int, reason: str, model: str | None) -> None:
-    """Adjust a unit's exp, its cost or a stat, by +N or -N."""
-    run.record(actions.Ruling(unit, figure, change, reason, model))
+def ruling(run: Run, **given: Any) -> None:
+    """Adjust a unit's exp, its cost or a stat, by +N or -N.
+
+    An army in place of the UNIT stands for each of its serving units, or with --battle for those in it.
+    """
+    run.record(actions.Ruling(**given))
 
 
 @command()

@@ -18,11 +18,17 @@ from warledger_tui.cli.status import is_terminal
 from warledger_tui.tables import table
 from warledger_tui.words import safe
 
+DEMOS = click.Choice(["warzone", "40k", "mordheim"], case_sensitive=False)
+
 
 @command()
 @click.argument("path")
 @click.option(
-    "--rules", default="warzone", show_default=True, metavar="NAME|FILE", help="warzone, 40k, or a rules file."
+    "--rules",
+    default="warzone",
+    show_default=True,
+    metavar="NAME|FILE",
+    help="warzone, 40k, mordheim, or a rules file.",
 )
 @click.option("--name", help="The campaign's title. Default: the file's name.")
 @click.option("--by", metavar="NAME", help="Who is starting it.")
@@ -88,12 +94,12 @@ def list_campaigns(run: Run) -> None:
 
 
 @command()
-@click.option(
-    "--rules", type=click.Choice(["warzone", "40k"], case_sensitive=False), default="warzone", show_default=True
-)
+@click.argument("game", type=DEMOS, required=False)
+@click.option("--rules", type=DEMOS, default="warzone", show_default=True, help="Another way to name the game.")
 @click.option("--save", metavar="PATH", help="Write the demo there, and exit.")
-def demo(run: Run, rules: str, save: str | None) -> None:
+def demo(run: Run, game: str | None, rules: str, save: str | None) -> None:
     """Open the UI on a scratch copy of a made-up season."""
+    rules = game or rules
     if save is None:
         _launch(demo=rules)
         return

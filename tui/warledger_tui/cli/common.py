@@ -51,6 +51,8 @@ WAYS_ROUND = {
     "points": _WayRound("--points", "Give them as --points N and --kind KIND."),
     "kind": _WayRound("--kind", "Give it as --kind hsa."),
     "amends": _WayRound("--add", "Repeat its command with --amend REF."),
+    "dice": _WayRound("--pick", "Give that number after the others."),
+    "picks": _WayRound("--pick", "Give it as --pick NAME."),
     "encoding": _WayRound("--encoding", "Name its code page, as in --encoding cp1250."),
 }
 
@@ -176,9 +178,8 @@ class Run:
             return
         say(views.headline(receipt), *indented(views.effects(receipt, most=MOST_LINES)))
         if receipt.recorded:
-            touched = {change.id for change in receipt.changes}
-            tasks = (task for task in self.campaign.todo() if task.unit_id in touched and task.kind != "conflict")
-            say(*(f"To do: {task.text}." for task in tasks))
+            tasks = views.tasks_from(self.campaign, receipt)
+            say(*(f"To do: {task.text}." for task in tasks if task.kind != "conflict"))
         elif receipt.id:
             say("It was recorded before with that key, so nothing more was.")
 

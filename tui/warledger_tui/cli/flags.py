@@ -90,3 +90,12 @@ def _completing(field: str) -> Callable[[click.Context, click.Parameter, str], l
 complete_unit, complete_army = _completing("units"), _completing("armies")
 unit_argument = click.argument("unit", shell_complete=complete_unit)
 army_argument = click.argument("army", shell_complete=complete_army)
+model_option = click.option("--model", help="Which kind of model, in a troop that has several.")
+battle_option = click.option("--battle", metavar="REF|BATTLE", help="The battle that it stands or falls with.")
+also_option = click.option(
+    "--also",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_unit,
+    help="Another that gets the same. Repeatable.",
+)

@@ -51,12 +51,15 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
     sheets = [campaign.army_sheet(name, **run.when)] if what == "army" else campaign.sheets(as_ref(name))
     if len(sheets) != 1:
         raise warledger.InputError(f"#{name} came from a spreadsheet of several. Correct that, and amend with it")
+    if what == "army" and not any(run.when.values()):
+        army = campaign.army(name).id
+        warn(*(f"This does not go with it: {task.text}." for task in campaign.todo() if task.army_id == army))
     text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else reports.to_toml(sheets[0])
     write(run, text, output, sheets[0])
 
 
 @command()
-@click.argument("what", type=click.Choice(["army", "catalogue", "battle"]))
+@click.argument("what", type=click.Choice(["army", "catalogue", "battle", "rules"]))
 @armies_argument
 @click.option(
     "--format",
@@ -66,7 +69,7 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
 )
 @output_option
 def starter(run: Run, what: Any, armies: tuple[str, ...], form: Any, output: str | None) -> None:
-    """Print an army, catalogue or battle file to fill in."""
+    """Print an army, catalogue, battle or rules file to fill in."""
     if output and os.path.lexists(output):
         raise warledger.InputError(warledger.Problem("this file exists, and a starter will not replace it", output))
     state = run.state if what == "battle" or run.rules else warledger.create().state()

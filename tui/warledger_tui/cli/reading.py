@@ -34,16 +34,19 @@ def show(run: Run, unit: str) -> None:
 
 
 @command()
-@unit_argument
+@click.argument("unit", metavar="UNIT|ARMY", shell_complete=complete_unit)
 @click.argument("figure", required=False)
 @click.option("--model", help="Which kind of model, in a troop. With --json the default is the first.")
 @click.option("--all", "everything", is_flag=True, help="Add when, by whom and against whom, and what once counted.")
 @past
 def why(run: Run, unit: str, figure: str | None, model: str | None, everything: bool) -> None:
-    """Explain a unit's exp, cost or any stat, step by step.
+    """Explain a unit's exp, cost or any stat, or an army's counters.
 
-    With no FIGURE, it explains them all.
+    With no FIGURE, it explains them all, step by step.
     """
+    if army := views.army_meant(run.campaign, unit, figure):
+        _why_of_an_army(run, run.campaign.army(army, **run.when), figure, everything)
+        return
     campaign, found = run.campaign, run.campaign.unit(unit, **run.when)
     models = [found.model(model)] if model else found.models
 
@@ -56,6 +59,17 @@ def why(run: Run, unit: str, figure: str | None, model: str | None, everything: 
         first[figure] if figure else first,
         lambda: layout.trails(run.state, found, {kind: trails(kind, all=True) for kind in models}, in_full=everything),
     )
+
+
+def _why_of_an_army(run: Run, army: warledger.Army, figure: str | None, everything: bool) -> None:
+    def trails(*, all: bool) -> dict[str, tuple[warledger.Step, ...]]:
+        return {
+            name: run.campaign.why(army.id, name, all=all, **run.when)
+            for name in ([figure] if figure else army.figures())
+        }
+
+    found = trails(all=everything)
+    run.show(found[figure] if figure else found, lambda: layout.army_trails(army, trails(all=True), in_full=everything))
 
 
 @command()
@@ -85,7 +99,7 @@ def offers(run: Run, unit: str) -> None:
 @command()
 @past
 def todo(run: Run) -> None:
-    """List rank choices, survivors, conflicts and doubts."""
+    """List rolls, choices, survivors, conflicts and doubts."""
     tasks = run.campaign.todo(**run.when)
     run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 

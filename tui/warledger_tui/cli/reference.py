@@ -1,5 +1,7 @@
 """Commands for the rules and the catalogue."""
 
+import json
+
 import click
 
 import warledger
@@ -13,7 +15,7 @@ from warledger_tui.cli.saving import output_option, write
 
 @click.group()
 def rules() -> None:
-    """Show, export, set and adopt the house rules."""
+    """Show, check, export, set and adopt the house rules."""
 
 
 def _rules(run: Run, preset: str | None) -> warledger.RuleSet:
@@ -48,6 +50,35 @@ def show_rules(run: Run, values: bool, preset: str | None, rule: str | None) -> 
         data,
         lambda: "\n".join(f"{key} = {value}" for key, value in settings.items()) if values else tables.rulebook(page),
     )
+
+
+@command("check", rules)
+@file_argument
+def check_rules(run: Run, file: FileSource) -> None:
+    """List every problem in a rules file, each with its key.
+
+    One that has no stats or base of its own is checked as a change to the campaign's rules.
+    """
+    try:
+        found = warledger.create(rules=file).state().rules
+    except warledger.InputError as error:
+        if error.problems[0].option != "base" or (current := run.rules) is None:
+            raise
+        scratch = warledger.create(rules=current)
+        scratch.adopt_rules(file)
+        found = scratch.state().rules
+    sizes = {"stats": found.stats, "counters": found.counter, "traits": found.trait, "tables": found.table}
+    counts = {kind: len(things) for kind, things in sizes.items()}
+    said = ", ".join(f"{kind} {count}" for kind, count in counts.items())
+    run.show({"name": found.name, "ok": True, **counts}, lambda: f"No problems in {found.name}: {said}.")
+
+
+@command("schema", rules)
+@output_option
+def rules_schema(run: Run, output: str | None) -> None:
+    """Print the JSON Schema of a rules file, for an editor."""
+    text = reports.rules_schema()
+    write(run, text, output, json.loads(text))
 
 
 @command("export", rules)

@@ -58,6 +58,7 @@ DECISIONS = Decisions(
         ev.ArmyRaised: _back_to_enlist,
         ev.UnitEnlisted: _back_to_enlist,
         ev.UnitEquipped: refits.back_to_equip,
+        ev.StashChanged: refits.back_to_equip,
         ev.ArmyHandedOver: _back_to_hand_over,
         ev.UnitRetired: _back_to_retire,
     },

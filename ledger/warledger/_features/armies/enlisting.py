@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._engine.context import Context
-from warledger._features.armies import opening_balance, past_stats, players, profiles
+from warledger._features.armies import holdings, opening_balance, past_stats, players, profiles
 from warledger._features.ranks.decide import Chooser, picks
 from warledger._history.ids import new_id
 from warledger._values.errors import InputError
@@ -72,7 +72,7 @@ def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> _Army:
     for note in near_factions(context.rules, sheet.faction):
         context.warn(note.text, sheet.where, note.rule)
     owner = players.found_or_joined(context, sheet.player, events) if sheet.player else None
-    raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner)
+    raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner, holdings.of_an_army(context, sheet))
     events.append(raised)
     return _Army(raised.army, raised.faction)
 
@@ -81,6 +81,10 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
     army = context.army(sheet.name)
     if not sheet.units and not context.problems:
         raise InputError(f"{army.name} is already in the campaign, and there are no units to add to it")
+    if sheet.counters or sheet.traits or sheet.stash_weapons or sheet.stash_equipment:
+        raise InputError(
+            f"{army.name} already exists, so its counters, traits and stash change by gain, pay, grant and equip"
+        )
     for key, given, held in (("player", sheet.player, army.player), ("faction", sheet.faction, army.faction)):
         if given and name_key(given) != name_key(held):
             context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
@@ -105,10 +109,10 @@ def _model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
     return sheet.models or (ModelSheet(sheet.name, where=sheet.where, **given),)
 
 
-def _kind(sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
+def _kind(context: Context, sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
     count = sum(model.count for model in models)
     kind = sheet.kind or ("troop" if count > 1 else "individual")
-    if kind == "troop" and count == 1:
+    if kind == "troop" and count == 1 and not troops.can_shrink(context.rules):
         raise InputError("a troop has two or more models, and this has a count of 1")
     if kind != "troop" and count > 1:
         raise InputError(f"a unit of kind {kind} is one model, not {count}")
@@ -122,7 +126,7 @@ def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
     if context.has_problem_inside(sheet.where) or any(problem.where == sheet.where for problem in context.problems):
         return []
     typed = _model_sheets(sheet)
-    recruit = _Recruit(new_id(), _kind(sheet, typed), army.faction, sheet, typed)
+    recruit = _Recruit(new_id(), _kind(context, sheet, typed), army.faction, sheet, typed)
     context.places[recruit.id] = sheet.where
     advanced = _models(context, recruit)
     if len(advanced) < len(typed):
@@ -139,7 +143,10 @@ def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
     if gains_ranks:
         past_stats.warn_of_open_choices(context, sheet, offered, chosen)
     by_rank = past_stats.rank_gains(context.rules, sheet.exp or 0, chosen) if gains_ranks else {}
-    printed = tuple(past_stats.printed(context, sheet, *pair, by_rank) for pair in zip(models, typed, strict=True))
+    held = holdings.of_a_unit(context, sheet)
+    by_traits = past_stats.trait_gains(context.rules, held.traits if held else ())
+    pairs = zip(models, typed, strict=True)
+    printed = tuple(past_stats.printed(context, sheet, *pair, by_rank, by_traits) for pair in pairs)
     enlisted = ev.UnitEnlisted(
         unit=recruit.id,
         army=army.id,
@@ -151,6 +158,7 @@ def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
         powers=sheet.powers,
         opening=opening,
         note=sheet.note,
+        holdings=held,
     )
     return [enlisted, *chosen]
 

@@ -1,4 +1,4 @@
-"""What a refit changes."""
+"""Changing what a unit carries."""
 
 from collections.abc import Hashable, Sequence
 
@@ -7,51 +7,96 @@ from warledger._engine import payments, shields
 from warledger._engine.event_types import EventType, Names
 from warledger._engine.revision import MODEL_COST, Revision
 from warledger._engine.world import World
+from warledger._features.counters import balances
+from warledger._features.counters.balances import Credit
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
 from warledger_rules import gear
 from warledger_rules.values import Breach, Item, among, listed, name_key
 
 
+def holds(model: Model, items: Sequence[Item]) -> bool:
+    return _without(model, items) is not None
+
+
+def _without(model: Model, items: Sequence[Item]) -> dict[str, list[str]] | None:
+    """Its weapons and its equipment less these, or None if it lacks one."""
+    left = {"weapons": list(model.weapons), "equipment": list(model.equipment)}
+    for item in items:
+        held = left["weapons" if item.kind == "weapon" else "equipment"]
+        if (name := among(item.name, held)) is None:
+            return None
+        held.remove(name)
+    return left
+
+
+def check_it_may_change(world: World, unit: Unit, lead: str) -> None:
+    if locked := gear.locked(world.rules, unit.kind, veteran=unit.veteran):
+        world.note_conflict("locked", locked, unit, stands=True, lead=lead)
+    elif unit.status == "dead" or not unit.strength:
+        world.note_conflict(
+            "unfit", Breach("unit.status", "equipment is lost with the dead"), unit, stands=True, lead=lead
+        )
+
+
 def _unit_equipped(world: World, event: ev.UnitEquipped) -> None:
     if (unit := world.unit(event.unit)) is None or (index := world.model_index(unit, event.model)) is None:
         return
     model, lead = unit.models[index], f"{unit.name} cannot be re-equipped"
-    weapons, equipment = list(model.weapons), list(model.equipment)
-    for item in event.removed:
-        held = weapons if item.kind == "weapon" else equipment
-        if (name := among(item.name, held)) is None:
+    for count, item in enumerate(event.removed, 1):
+        if not holds(model, event.removed[:count]):
             breach = Breach("gear.locked", f"it has no {item.name}")
             world.note_conflict("missing", breach, unit, stands=False, lead=lead)
             return
-        held.remove(name)
-    if locked := gear.locked(world.rules, unit.kind, veteran=unit.veteran):
-        world.note_conflict("locked", locked, unit, stands=True, lead=lead)
-    revision = Revision(world, unit)
-    _check_refunds(revision, model, event.removed)
-    for item in event.added:
-        revision.pay(model.id, item.name, item.cost)
-        if item.kind == "weapon":
-            weapons.append(item.name)
-        else:
-            equipment.append(item.name)
-            revision.mark_value("equipment", "gear.locked", item.name, "Re-equipped", model.id)
-    points = max(-model.cost, sum(item.cost for item in event.added) - sum(item.cost for item in event.removed))
-    text = _for_the_trail(unit, model, event)
-    revision.model(index, cost=model.cost + points, weapons=tuple(weapons), equipment=tuple(equipment))
-    revision.mark(MODEL_COST, "cost.frozen", points, text, model.id)
-    revision.cost("cost.frozen", text, starting_cost=unit.starting_cost + points * model.count)
-    if points < 0 and revision.unit.cost < 0:
+    check_it_may_change(world, unit, lead)
+    revision, text = Revision(world, unit), _for_the_trail(unit, model, event)
+    refit(revision, index, event.added, event.removed, Credit("cost.frozen", text))
+    if revision.unit.cost < min(0, unit.cost):
         breach = Breach("cost.frozen", f"it would cost {revision.unit.cost} points", -revision.unit.cost)
         world.note_conflict("range", breach, unit, stands=True, lead=lead)
-    for item in event.removed:
-        if not among(item.name, (*weapons, *equipment)):
-            shields.give(revision, index, item.name, 0, f"Gave up {item.name}")
-    for item in event.added:
-        shields.give(revision, index, item.name, item.shield, f"Took {item.name}")
     if event.shield is not None:
         shields.give(revision, index, shields.ITS_OWN, event.shield, f"Re-equipped with a +{event.shield} shield")
     revision.save()
+    paid_back = 0 if unit.veteran else sum(item.cost for item in event.removed)
+    price = (sum(item.cost for item in event.added) - paid_back) * model.count
+    balances.charge(world, unit.army_id, price, f"{unit.name}: {text}", lead)
+
+
+def refit(revision: Revision, index: int, added: Sequence[Item], removed: Sequence[Item], credit: Credit) -> None:
+    """Changes what a kind of model carries, and so its cost. It must hold all that is `removed`."""
+    unit, model = revision.unit, revision.unit.models[index]
+    held, is_a_refit = _without(model, removed) or {}, credit.rule == "cost.frozen"
+    _check_refunds(revision, model, removed)
+    for item in added:
+        revision.pay(model.id, item.name, item.cost)
+        held["weapons" if item.kind == "weapon" else "equipment"].append(item.name)
+        if item.kind != "weapon":
+            rule, text = ("gear.locked", "Re-equipped") if is_a_refit else credit[:2]
+            revision.mark_value("equipment", rule, item.name, text, model.id)
+    points = max(-model.cost, sum(item.cost for item in added) - sum(item.cost for item in removed))
+    revision.model(index, cost=model.cost + points, weapons=tuple(held["weapons"]), equipment=tuple(held["equipment"]))
+    revision.mark(MODEL_COST, credit.rule, points, credit.text, model.id)
+    revision.cost(credit.rule, credit.text, starting_cost=unit.starting_cost + points * model.count)
+    for item in removed:
+        if not among(item.name, (*held["weapons"], *held["equipment"])):
+            shields.give(revision, index, item.name, 0, f"Gave up {item.name}")
+    for item in added:
+        shields.give(revision, index, item.name, item.shield, f"Took {item.name}")
+
+
+def lose_all(revision: Revision, kinds: Sequence[str], credit: Credit) -> None:
+    """Each item takes the points that were paid for it or, if it was enlisted with, those that the catalogue has."""
+    world = revision.world
+    for index, model in enumerate(revision.unit.models):
+        paid, lost = world.bookkeeping_of(revision.unit.id).payments, []
+        for kind in dict.fromkeys(kinds):
+            for name in getattr(model, kind):
+                payment, paid = payments.taken_out(paid, model.id, name)
+                known = world.items.now.get(name_key(name))
+                points = payment.points if payment else known.cost if known else 0
+                lost.append(Item(name, "weapon" if kind == "weapons" else "equipment", points))
+        if lost:
+            refit(revision, index, (), lost, credit)
 
 
 def _for_the_trail(unit: Unit, model: Model, event: ev.UnitEquipped) -> str:

@@ -9,7 +9,7 @@ from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
 from warledger._engine.world import World
-from warledger._features.armies import equipment
+from warledger._features.armies import beginnings, equipment
 from warledger._features.ranks.evolve import choices_of, climb, show_rank
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Army, Model, Player, Unit, changed
@@ -35,6 +35,8 @@ def _give(world: World, army: Army, player_id: str | None) -> None:
 def _army_raised(world: World, event: ev.ArmyRaised) -> None:
     _give(world, Army(event.army, event.name, event.faction, "", None), event.player)
     world.index_name(world.armies.now[event.army])
+    if world.has_mechanisms or event.holdings:
+        beginnings.of_an_army(world, event)
 
 
 def _army_handed_over(world: World, event: ev.ArmyHandedOver) -> None:
@@ -82,6 +84,8 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         climb(revision)
     revision.save()
     world.index_name(revision.unit)
+    if world.has_mechanisms or event.holdings:
+        beginnings.of_a_unit(world, event)
 
 
 def _enlist_model(revision: Revision, index: int) -> None:
@@ -140,7 +144,7 @@ def _open_with_its_rank(revision: Revision, opening: ev.Opening) -> None:
 def _unit_retired(world: World, event: ev.UnitRetired) -> None:
     if (unit := world.unit(event.unit)) is None:
         return
-    if unit.status in ("in battle", "promoted", "retired"):
+    if unit.status in ("in battle", "promoted", "retired", "dead"):
         cause = "in an open battle" if unit.status == "in battle" else f"already {unit.status}"
         breach = Breach("unit.status", f"{unit.name} cannot retire: it is {cause}")
         world.note_conflict("unfit", breach, unit, stands=False)
@@ -223,5 +227,6 @@ FEATURE = Feature(
             unit_of=lambda event: event.unit,
             stands_alone=True,
         ),
-    }
+    },
+    after_action=beginnings.check_individuals,
 )

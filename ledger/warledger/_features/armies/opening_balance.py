@@ -82,6 +82,8 @@ def opening(
 
 def _check_troop(context: Context, sheet: UnitSheet, *, has_advances: bool) -> None:
     ranks = context.rules.troop.rank
+    if sheet.status == "dead":
+        raise InputError("a troop that is gone is wiped out, not dead")
     if sheet.deaths:
         raise InputError("a troop has no deaths: it returns at full strength")
     if sheet.rank and not among(sheet.rank, ranks):

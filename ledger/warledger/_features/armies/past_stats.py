@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._values.sheets import ModelSheet, UnitSheet
-from warledger_rules import troops
+from warledger_rules import stats as stat_rules
+from warledger_rules import traits, troops
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Choice, listed
 
@@ -19,6 +20,13 @@ def rank_gains(rules: RuleSet, exp: int, chosen: Sequence[ev.RankChosen]) -> Cou
     for name, rank in troops.reached(troops.ladder(rules), exp):
         gains.update(rank.bonus)
         gains.update({pick.pick: rank.choose[pick.pick] for pick in chosen if (pick.rank, pick.kind) == (name, "stat")})
+    return gains
+
+
+def trait_gains(rules: RuleSet, held: Sequence[str]) -> Counter[str]:
+    gains: Counter[str] = Counter()
+    for trait in traits.definitions(rules, held):
+        gains.update(trait.stats)
     return gains
 
 
@@ -36,15 +44,21 @@ def warn_of_open_choices(
 
 
 def printed(
-    context: Context, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
+    context: Context,
+    sheet: UnitSheet,
+    profile: ev.Profile,
+    typed: ModelSheet,
+    by_rank: Mapping[str, int],
+    by_traits: Mapping[str, int],
 ) -> ev.Profile:
     """A model with its printed stats, to which the fold will add its past again. A catalogue's are printed ones."""
     if sheet.stats_are is None and not context.amending:
-        _say_what_they_become(context, sheet, profile, typed, by_rank)
+        _say_what_they_become(context, sheet, profile, typed, by_rank, by_traits)
     if sheet.stats_are != "current":
         return profile
     stats = dict(profile.stats)
     for stat in _typed_stats(context.rules, typed):
+        stats[stat] = stat_rules.with_bonus(context.rules, stat, stats.get(stat), -by_traits.get(stat, 0))
         if isinstance(value := stats.get(stat), int):
             before_ranks = troops.before_bonus(context.rules, stat, value, by_rank.get(stat, 0))
             stats[stat] = before_ranks - profile.advances.get(stat, 0)
@@ -52,16 +66,21 @@ def printed(
 
 
 def _say_what_they_become(
-    context: Context, sheet: UnitSheet, profile: ev.Profile, typed: ModelSheet, by_rank: Mapping[str, int]
+    context: Context,
+    sheet: UnitSheet,
+    profile: ev.Profile,
+    typed: ModelSheet,
+    by_rank: Mapping[str, int],
+    by_traits: Mapping[str, int],
 ) -> None:
     """A table of advances, which is what an export has, leaves no doubt. A list of them does."""
     advances = profile.advances if isinstance(typed.advances or sheet.advances, tuple) else {}
     moves = []
     for stat in _typed_stats(context.rules, typed):
-        if isinstance(value := profile.stats.get(stat), int):
-            gain = troops.raised(context.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
-            if gain:
-                moves.append(f"{stat} {value} becomes {value + gain}")
+        value = profile.stats.get(stat)
+        gain = troops.raised(context.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
+        if (moved := stat_rules.with_bonus(context.rules, stat, value, gain + by_traits.get(stat, 0))) != value:
+            moves.append(f"{stat} {value} becomes {moved}")
     if moves:
         context.warn(
             f"the stats of {profile.name} are taken to be as printed, so with its past {listed(moves, 'and')}. "

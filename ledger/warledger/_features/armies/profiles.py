@@ -11,6 +11,7 @@ from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import ModelSheet
 from warledger_rules import gear, saves
+from warledger_rules import stats as stat_rules
 from warledger_rules.values import Breach, Item, Stat, listed, name_key
 
 TIMES_THE_CAP = 3  # A stat past this many times its cap is probably a slip.
@@ -25,8 +26,9 @@ def known_stats(context: Context, given: Mapping[str, Stat], where: str) -> dict
             if stat in stats:
                 raise InputError(f"{stat} is given twice")
             if stat in context.rules.stats:
-                stats[stat] = value
-                if isinstance(value, str) and context.rules.stats[stat].required:
+                stats[stat] = stat_rules.as_shown(context.rules, stat, value)
+                is_text = isinstance(value, str) and stat_rules.number(context.rules, stat, value) is None
+                if is_text and context.rules.stats[stat].required:
                     raise InputError(f'{stat} should be a number or "-", not "{value}"')
     return stats
 

@@ -12,8 +12,8 @@ from warledger._features.armies.past_prices import price_on_enlisting
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
-from warledger._values.state import Model, Unit
-from warledger_rules import gear, purchases
+from warledger._values.state import Army, Model, Unit
+from warledger_rules import counters, gear, purchases
 from warledger_rules.values import Breach, Item, among
 
 # The names of a model's weapons and of its equipment, by the kind of item.
@@ -26,10 +26,12 @@ class _Removal(NamedTuple):
 
 
 def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
-    unit = context.unit_then(action.unit)
-    model, lead = which_model(unit, action.model), f"{unit.name} cannot be re-equipped"
     if not (action.weapons or action.equipment or action.remove) and action.shield is None:
         raise InputError("nothing is added or removed")
+    if context.has_army(action.unit) and not context.units_called(action.unit):
+        return [_stock(context, context.then(context.army(action.unit)), action)]
+    unit = context.unit_then(action.unit)
+    model, lead = which_model(unit, action.model), f"{unit.name} cannot be re-equipped"
     # Without this, a locked unit would first be asked for the points of things that it cannot have.
     priced = context.is_waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
     faction, catalogue, rules = context.faction(unit), context.catalogue, context.rules
@@ -56,8 +58,51 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
             context.warn(text, rule="club.listed-weapons")
         for breach in profiles.wrong_weapons(context, profile, model.name, after, before):
             context.breach(breach, model.name, unit=unit.id)
+    if unit.veteran and any(item.cost for item in removed):
+        _warn_of_no_refund(context)
     shield = None if action.shield is None else scalars.whole(action.shield, 0, 999)
     return [ev.UnitEquipped(unit.id, model.id, tuple(map(context.as_first_stored, added)), tuple(removed), shield)]
+
+
+def _warn_of_no_refund(context: Context) -> None:
+    if purse := counters.purse(context.rules):
+        context.warn(
+            f"No {purse} comes back for what is given up. If it was sold, gain its price", rule=counters.rule_id(purse)
+        )
+
+
+def _stock(context: Context, army: Army, action: actions.Equip) -> ev.Event:
+    if action.model or action.shield is not None:
+        raise InputError(f"{army.name} is an army, and its stash has no model or shield")
+    added = bought_for_a_stash(context, action.weapons, action.equipment)
+    if removed := from_the_stash(army, action.remove):
+        _warn_of_no_refund(context)
+    return ev.StashChanged(army.id, added, tuple(removed))
+
+
+def bought_for_a_stash(context: Context, weapons: Sequence[str], equipment: Sequence[str]) -> tuple[Item, ...]:
+    found = [context.catalogue.gear(text, "weapon", priced=True) for text in weapons]
+    found += [context.catalogue.gear(text, "equipment", priced=True) for text in equipment]
+    return tuple(context.as_first_stored(piece.carried) for piece in found)
+
+
+def from_the_stash(army: Army, texts: Sequence[str]) -> list[Item]:
+    """Points that are given tell apart items of one name."""
+    left, found = list(army.stash), []
+    for text in map(scalars.name, texts):
+        name, points = _Removal(text, None) if among(text, (item.name for item in left)) else _removal(text)
+        items = sorted((item for item in left if among(name, [item.name])), key=lambda item: item.cost != points)
+        if not items:
+            raise unknown(f"item in the stash of {army.name}", name, (item.name for item in left), list_up_to=9)
+        left.remove(items[0])
+        found.append(items[0])
+    return found
+
+
+def given_up(context: Context, unit: Unit, model: Model, texts: Sequence[str]) -> list[Item]:
+    held = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
+    priced = context.is_waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
+    return _remove(context, unit, model, texts, held, priced=priced)
 
 
 def _remove(
@@ -112,13 +157,14 @@ def _refund_of_enlisted(context: Context, unit: Unit, model: Model, removal: _Re
     return price.points
 
 
-def back_to_equip(context: Context, events: tuple[ev.UnitEquipped]) -> actions.Equip:
+def back_to_equip(context: Context, events: tuple[ev.UnitEquipped | ev.StashChanged]) -> actions.Equip:
     event, as_typed = events[0], context.catalogue.as_typed
+    of_a_unit = event if isinstance(event, ev.UnitEquipped) else None
     return actions.Equip(
-        unit=context.projection.label(event.unit),
-        model=context.projection.name(event.model),
+        unit=context.projection.label(event.unit if isinstance(event, ev.UnitEquipped) else event.army),
+        model=context.projection.name(of_a_unit.model) if of_a_unit else None,
         weapons=[as_typed(item) for item in event.added if item.kind == "weapon"],
         equipment=[as_typed(item) for item in event.added if item.kind != "weapon"],
         remove=[f"{item.name}={item.cost}" for item in event.removed],
-        shield=event.shield,
+        shield=of_a_unit.shield if of_a_unit else None,
     )

@@ -1,16 +1,19 @@
 """The way back: an army, or an enlistment, as the sheet that would enlist it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._features.armies.past_stats import trait_gains
 from warledger._input import scalars
 from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import costs, purchases
+from warledger_rules import costs, purchases, traits
+from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Item
 
 
 def _as_typed(item: str) -> str:
@@ -43,12 +46,16 @@ def _flattened(sheet: UnitSheet) -> UnitSheet:
 
 
 def _career_model(rules: RuleSet, unit: Unit, model: Model) -> ModelSheet:
-    """Gains become advances. A loss, or a gain past a cap, could only have come by ruling and stays in the stats."""
+    """Gains become advances. A loss, or a gain past a cap, could only have come by ruling and stays in the stats.
+
+    What its traits give is taken out, since enlisting it with them gives that again.
+    """
     sheet = _model_sheet(rules, model, model.specialist if unit.kind == "troop" else None)
-    stats, advances = dict(sheet.stats), {}
-    for stat, value in sheet.stats.items():
+    by_traits, advances = trait_gains(rules, unit.traits), {}
+    stats = {stat: stat_rules.with_bonus(rules, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}
+    for stat, value in list(stats.items()):
         first = model.enlisted.get(stat)
-        if not (isinstance(value, int) and isinstance(first, int)):
+        if not (isinstance(value, int) and isinstance(first, int)) or stat_rules.is_a_roll(rules, stat):
             continue
         if value > first and not purchases.past_cap(rules, stat, value):
             stats[stat], advances[stat] = first, value - first
@@ -59,14 +66,14 @@ def _career_model(rules: RuleSet, unit: Unit, model: Model) -> ModelSheet:
 
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
     rules, units = state.rules, []
-    for unit in state.roster(army.id):
+    for unit in (unit for unit in state.roster(army.id) if unit.strength):
         survivor = projection.world.bookkeeping_before(unit.id, before).survivor
         survivors = [model.name for model in unit.models if model.id == survivor]
         usual = unit.deaths * costs.death_surcharge(rules, unit.kind)
         sheet = UnitSheet(
             name=unit.name,
             kind=unit.kind,
-            models=tuple(_career_model(rules, unit, model) for model in unit.models),
+            models=tuple(_career_model(rules, unit, model) for model in unit.models if model.count),
             extra_cost=unit.starting_cost - costs.starting_cost((model.count, model.cost) for model in unit.models),
             abilities=unit.hsas,
             powers=unit.powers,
@@ -76,12 +83,35 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             rank=unit.rank if unit.veteran and unit.rank and unit.rank in rules.troop.rank else "",
             open_choices=tuple(f"{choice.rank} {choice.kind}" for choice in unit.choices if unit.veteran),
             surcharge=None if unit.surcharge == usual else unit.surcharge,
-            adjustment=unit.adjustment,
+            adjustment=unit.adjustment
+            - unit.strength * sum(one.cost for one in traits.definitions(rules, unit.traits)),
             status="active" if unit.status == "in battle" else unit.status,
             survivor=survivors[0] if unit.status == "lone survivor" and survivors else "",
+            stats_are="printed" if unit.traits else None,
+            traits=_still_in_the_rules(rules, unit.traits),
+            counters=unit.counters,
+            misses=unit.misses,
         )
         units.append(_flattened(sheet))
-    return ArmySheet(army.name, army.player, army.faction, tuple(units))
+    holdings = ev.Holdings(army.counters, _still_in_the_rules(rules, army.traits), stash=army.stash)
+    return _holding(ArmySheet(army.name, army.player, army.faction, tuple(units)), holdings)
+
+
+def _still_in_the_rules(rules: RuleSet, held: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name for name in held if traits.definition(rules, name) is not None)
+
+
+def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
+    def typed(items: Iterable[Item]) -> tuple[str, ...]:
+        return tuple(f"{item.name}={item.cost}" for item in items)
+
+    return replace(
+        sheet,
+        counters=holdings.counters,
+        traits=holdings.traits,
+        stash_weapons=typed(item for item in holdings.stash if item.kind == "weapon"),
+        stash_equipment=typed(item for item in holdings.stash if item.kind != "weapon"),
+    )
 
 
 def enlistment(projection: Projection, rules: RuleSet, events: Sequence[ev.Event]) -> tuple[ArmySheet, ...]:
@@ -90,7 +120,7 @@ def enlistment(projection: Projection, rules: RuleSet, events: Sequence[ev.Event
     for event in events:
         if isinstance(event, ev.ArmyRaised):
             player = player_name(projection, event.player, events) if event.player else ""
-            armies[event.army] = ArmySheet(event.name, player, event.faction)
+            armies[event.army] = _holding(ArmySheet(event.name, player, event.faction), event.holdings or ev.Holdings())
         elif isinstance(event, ev.UnitEnlisted):
             army = armies.get(event.army) or ArmySheet(projection.name(event.army))
             picks = tuple(choice.pick for choice in choices if choice.unit == event.unit)
@@ -107,7 +137,7 @@ def player_name(projection: Projection, player: str, events: Sequence[ev.Event])
 
 
 def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
-    opening, models = event.opening or ev.Opening(), []
+    opening, holdings, models = event.opening or ev.Opening(), event.holdings or ev.Holdings(), []
     for profile in event.models:
         model = _model_sheet(rules, profile, profile.specialist if event.kind == "troop" else None)
         earned = event.opening is not None and bool(event.hsas) and not (opening.exp or opening.deaths)
@@ -130,5 +160,8 @@ def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) ->
         adjustment=opening.adjustment,
         status=opening.status,
         survivor=next((profile.name for profile in event.models if profile.model == opening.model), ""),
+        traits=holdings.traits,
+        counters=holdings.counters,
+        misses=holdings.misses,
     )
     return _flattened(sheet)

@@ -60,8 +60,13 @@ def _joined(context: Context, first: Report, half: Report) -> Report:
             if not is_blank_so_far and lines[name] != replace(line, name=name, where=""):
                 raise InputError(f"{name} is already in the report, with other figures")
             lines[name] = line
+    gains = dict(first.gains)
+    for name, given in half.gains.items():
+        if gains.setdefault(among(name, gains) or name, given) != given:
+            context.fail(f"{name} already has other gains in the report", half.where)
     return replace(
         first,
+        gains=gains,
         points=half.points if first.points is None else first.points,
         winners=first.winners or half.winners,
         armies=first.armies + half.armies,

@@ -10,7 +10,7 @@ from warledger._engine.world import Award, World
 from warledger._features.battles.field import NO_WINNERS, battle_in_play, publish, so_far
 from warledger._history.battles import battle_name
 from warledger._values.state import Fielded
-from warledger_rules import costs, experience
+from warledger_rules import costs, experience, tables
 from warledger_rules.values import Breach, FrozenDict
 
 NO_LOSSES: FrozenDict[str, int] = FrozenDict()
@@ -24,6 +24,29 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
     fielded = [_settle(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
     publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
     world.in_play = None
+    if world.ever_missed:
+        _count_off_misses(world, battle)
+    for hook in world.battle_over if world.has_mechanisms else ():
+        hook(world, battle, winners)
+
+
+def _count_off_misses(world: World, battle: BattleInPlay) -> None:
+    """One that was fielded all the same has its conflict, and is not held to the battle a second time."""
+    for unit in filter(None, map(world.units.now.get, sorted(world.ever_missed))):
+        if unit.misses and unit.army_id in battle.sides:
+            text = "Fielded all the same" if unit.id in battle.tallies else "Sat out"
+            world.put(replace(unit, misses=unit.misses - 1), Mark("misses", "unit.misses", -1, text))
+
+
+def _award_with_mechanisms(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Award:
+    rules, armies = world.rules, world.armies.now
+    wounds = tally.credited if experience.earns_for_wounds(rules, tally.unit.kind) else 0
+    exp, marks = world.awards.get((won, wounds)) or _award(world, wounds, won=won)
+    rivals = [armies[army].rating or 0 for army, side in battle.sides.items() if side != tally.side and army in armies]
+    own, strongest = armies[tally.unit.army_id].rating or 0, max(rivals, default=0)
+    if more := experience.for_an_underdog(rules, own, strongest):
+        return Award(exp + more, (*marks, Mark("exp", "exp.underdog", more, f"Underdog, {own} against {strongest},")))
+    return Award(exp, marks)
 
 
 def _award(world: World, wounds: int, *, won: bool) -> Award:
@@ -35,7 +58,10 @@ def _award(world: World, wounds: int, *, won: bool) -> Award:
 
 def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Fielded:
     before = tally.unit
-    exp, marks = world.awards.get((won, tally.credited)) or _award(world, tally.credited, won=won)
+    if world.has_mechanisms:
+        exp, marks = _award_with_mechanisms(world, battle, tally, won=won)
+    else:
+        exp, marks = world.awards.get((won, tally.credited)) or _award(world, tally.credited, won=won)
     lost = _count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
     paid = replace(
         before,
@@ -79,7 +105,7 @@ def _count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> FrozenD
 
 def come_back_dearer(revision: Revision, _: BattleInPlay, tally: Tally) -> None:
     unit = revision.unit
-    if not tally.dead:
+    if not tally.dead or tables.stands_in_for_death(revision.world.rules, unit.kind, unit.traits):
         return
     revision.set(deaths=unit.deaths + 1)
     revision.mark("deaths", "cost.death", 1, "Died")

@@ -12,9 +12,10 @@ from warledger._features.battles.ending import battle_ended, come_back_dearer
 from warledger._features.battles.field import health_of, living, show_progress, tally_of
 from warledger._history.battles import battle_name, members
 from warledger._history.declared import Created, Place, Repeatable
-from warledger._values.state import changed
-from warledger_rules import experience
-from warledger_rules.values import Breach
+from warledger._values.state import Unit, changed
+from warledger_rules import experience, traits
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, counted
 
 # Why a unit of each status cannot be fielded.
 UNFIT = {
@@ -23,8 +24,19 @@ UNFIT = {
     "wiped out": Breach("troop.refill", "it was wiped out"),
     "promoted": Breach("troop.lone-survivor", "its last model has gone on as an individual"),
     "retired": Breach("unit.status", "it has retired"),
+    "dead": Breach("unit.status", "it is dead"),
 }
 SAME_WOUNDS = "may be the same wounds"
+
+
+def why_unfit(rules: RuleSet, unit: Unit) -> Breach:
+    """For a unit that is not `fit`."""
+    if unit.status != "active":
+        return UNFIT[unit.status]
+    if unit.misses:
+        return Breach("unit.misses", f"it must miss {counted(unit.misses, 'battle')}")
+    name = next((name for name in unit.traits if (one := traits.definition(rules, name)) and one.sidelined), "a trait")
+    return Breach(traits.rule_id(name), f"{name} keeps it out")
 
 
 def _battle_begun(world: World, event: ev.BattleBegun) -> None:
@@ -46,10 +58,10 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
         world.missing("unit", event.unit, f"{battle_name(battle.begun)} fields")
         return
     tally = battle.tallies[unit.id] = Tally(unit, battle.sides.get(unit.army_id, -1))
-    if unit.status != "active" or tally.side < 0:
+    if unit.status != "active" or unit.misses or unit.sidelined or tally.side < 0:
         lead = f"{unit.name} cannot be fielded at {battle_name(battle.begun)}"
-        if unit.status != "active":
-            world.note_conflict("unfit", UNFIT[unit.status], unit, stands=True, lead=lead)
+        if not unit.fit:
+            world.note_conflict("unfit", why_unfit(world.rules, unit), unit, stands=True, lead=lead)
         if tally.side < 0:
             world.note_conflict(
                 "unfit", Breach("unit.status", f"{unit.army} did not play"), unit, stands=True, lead=lead

@@ -8,7 +8,7 @@ from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._engine.world import END
 from warledger._features.battles import doubts
-from warledger._features.battles.evolve import UNFIT
+from warledger._features.battles.evolve import why_unfit
 from warledger._history.parts import Events
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.state import Army, Battle, State, Unit, find_unit
@@ -41,7 +41,7 @@ def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
 def muster(state: State, army_name: str, names: Sequence[str] | None, points: int | None) -> Muster:
     rules, army = state.rules, state.army(army_name)
     roster = state.roster(army.id)
-    units = [unit for unit in roster if unit.status == "active"] if names is None else _named(roster, names)
+    units = [unit for unit in roster if unit.fit] if names is None else _named(rules, roster, names)
     notes = [
         *_list_notes(rules, army, units, points),
         *(note for note in near_factions(rules, army.faction) if note.rule == "club.handicap"),
@@ -52,18 +52,18 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
         is_over = costs.over_budget(rules, army.name, army.faction, cost, points) is not None
         notes.append(costs.unusual_size(rules, points))
     if names is None:
-        left_out = (unit for unit in roster if not unit.gone and unit.status != "active")
-        notes += [UNFIT[unit.status].led_by(f"{unit.name} is left out") for unit in left_out]
+        left_out = (unit for unit in roster if not unit.gone and not unit.fit)
+        notes += [why_unfit(rules, unit).led_by(f"{unit.name} is left out") for unit in left_out]
     return Muster(
         army.name, tuple(units), cost, budget, _worded(notes), is_over, gear.pool_in_words(rules, _pieces(units))
     )
 
 
-def _named(roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
+def _named(rules: RuleSet, roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
     units = [find_unit(roster, name) for name in names]
     if len({unit.id for unit in units}) < len(units):
         raise InputError("a unit is named twice")
-    unfit = [UNFIT[unit.status].led_by(f"{unit.name} cannot be fielded") for unit in units if unit.status != "active"]
+    unfit = [why_unfit(rules, unit).led_by(f"{unit.name} cannot be fielded") for unit in units if not unit.fit]
     if unfit:
         raise Refusal(*(Problem(breach.text, rule=breach.rule) for breach in unfit))
     return units

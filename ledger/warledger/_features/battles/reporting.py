@@ -4,16 +4,21 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from warledger import _clock
 from warledger import events as ev
 from warledger._engine.context import Context, which_model
+from warledger._engine.world import SHIFT
 from warledger._features.battles import second_reports, sides
+from warledger._features.counters.decide import counter_called, holders_of
 from warledger._history.battles import BattleEvents, battle_name
 from warledger._history.ids import new_id
 from warledger._history.parts import Events
 from warledger._values.errors import InputError
 from warledger._values.sheets import Report, UnitReport, WoundReport
 from warledger._values.state import Unit
+from warledger_rules import counters
 from warledger_rules.values import listed
 
 EARLIEST_YEAR, LATEST_YEAR = 1970, 2200
@@ -39,9 +44,14 @@ def battles(context: Context, reports: Sequence[Report], *, force: bool, live: b
 def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
     battle, units = new_id(), dict[str, Unit]()
     tallies: list[ev.Event] = []
+    position = (
+        context.position
+        if context.amending
+        else context.projection.order.through_day(report.date or _clock.today()) << SHIFT
+    )
     for line in report.units:
         with context.at(line.where):
-            unit = context.unit(line.name)
+            unit = _as_it_stood(context, context.unit(line.name), position)
             if unit.id in units:
                 raise InputError(f"{unit.name} is in the report twice")
             units[unit.id] = unit
@@ -57,15 +67,43 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
     begun = ev.BattleBegun(battle, date, teams, report.name, report.points, report.board, report.note, live)
     opening: Events = (begun, *(ev.UnitFielded(battle, unit) for unit in units))
     if live:
-        if tallies or report.winners:
-            raise InputError("a battle that is just opening has no wounds, losses or winners yet")
+        if tallies or report.winners or report.gains or any(line.gains for line in report.units):
+            raise InputError("a battle that is just opening has no wounds, losses, gains or winners yet")
         return BattleEvents(begun, opening)
     ending: ev.Event = ev.BattleDrawn(battle)
     # A unit that was not found has been reported. Its army would only seem not to have played.
     if len(units) == len(report.units):
         with context.at(report.where):
             ending = sides.result(context, battle, teams, report.winners, has_teams=bool(report.sides))
-    return BattleEvents(begun, (*opening, *tallies, ending))
+    return BattleEvents(begun, (*opening, *tallies, ending, *_gains(context, begun, report, units)))
+
+
+def _as_it_stood(context: Context, unit: Unit, position: int) -> Unit:
+    """With the army and the numbers that it had for a battle in the past, and with the names that it has now."""
+    then = context.world.units.before(unit.id, position)
+    if then is None or then is unit:
+        return unit
+    models = tuple(replace(model, count=old.count) for model, old in zip(unit.models, then.models, strict=True))
+    return replace(unit, army_id=then.army_id, models=models)
+
+
+def _gains(context: Context, begun: ev.BattleBegun, report: Report, units: Mapping[str, Unit]) -> list[ev.Event]:
+    """Each holder's of each counter are added up, so that two ways of writing them are one report."""
+    totals: Counter[tuple[str, str]] = Counter()
+    played = {*units, *(army for team in begun.sides for army in team.armies)}
+    given = [(line.name, line.gains, line.where) for line in report.units]
+    given += [
+        (name, gains, ", ".join(filter(None, (report.where, f"gains.{name}")))) for name, gains in report.gains.items()
+    ]
+    for name, gains, where in given if len(units) == len(report.units) else ():
+        for typed, amount in gains.items():
+            with context.at(where):
+                counter = counter_called(context.rules, typed)
+                for holder in holders_of(context, name, counters.owner(context.rules, counter), units):
+                    if holder.id not in played:
+                        raise InputError(f"{holder.name} was not in this battle")
+                    totals[holder.id, counter] += amount
+    return [ev.CounterGained(*key, amount, battle=begun.battle) for key, amount in totals.items() if amount]
 
 
 def _date(context: Context, report: Report, *, live: bool) -> dt.date:

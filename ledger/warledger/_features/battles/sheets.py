@@ -12,10 +12,14 @@ from warledger._values.sheets import Report, UnitReport, WoundReport
 def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Event]) -> Report:
     name, label = projection.name, projection.label
     lines = {event.unit: UnitReport(label(event.unit)) for event in events if isinstance(event, ev.UnitFielded)}
-    wounds, winners = [], ev.Team()
+    wounds, winners, gains = [], ev.Team(), dict[str, dict[str, int]]()
     for event in events:
         if isinstance(event, ev.BattleWon):
             winners = event.winners
+        elif isinstance(event, ev.CounterGained) and (line := lines.get(event.holder)):
+            lines[event.holder] = replace(line, gains={**line.gains, event.counter: event.amount})
+        elif isinstance(event, ev.CounterGained):
+            gains.setdefault(name(event.holder), {})[event.counter] = event.amount
         elif isinstance(event, ev.WoundDealt) and event.unit and event.target:
             model = name(event.model) if event.model else ""
             wounds.append(WoundReport(label(event.unit), label(event.target), event.count, model, event.ignored))
@@ -34,6 +38,7 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
         note=begun.note,
         units=tuple(lines.values()),
         wounds=tuple(wounds),
+        gains=gains,
     )
 
 

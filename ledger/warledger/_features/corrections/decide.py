@@ -8,8 +8,11 @@ from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._engine.drafts import new_record, next_id
 from warledger._engine.projection import Projection
+from warledger._engine.rolls import key_of
+from warledger._engine.world import END
 from warledger._features.armies.decide import enlist
 from warledger._features.battles import amending, doubts, second_reports
+from warledger._features.traits import notes
 from warledger._file.lines import Record
 from warledger._history import conflicts
 from warledger._history.battles import battles_in
@@ -40,7 +43,17 @@ def _undo(context: Context, action: actions.Undo) -> list[ev.Event]:
     counting = [target for target in targets if target not in projection.order.corrections.undone]
     if not counting:
         raise InputError(f"#{ref} is already undone")
+    counting += _same_rolls(projection, record)
     return [ev.EntryUndone(_with_dependants(projection, counting) if action.cascade else tuple(counting))]
+
+
+def _same_rolls(projection: Projection, record: Record) -> list[str]:
+    """A roll that two copies both recorded counts once, so undoing it undoes both."""
+    roll = next(iter(projection.order.events(record)), None)
+    result = projection.world.results.now.get(key_of(roll)) if isinstance(roll, ev.RollMade) and roll.cause else None
+    entries = [result.entry, *result.copies] if result and not record.parts else []
+    others = [entry for entry in entries if entry != record.id and not projection.order.records[entry].parts]
+    return others if record.id in entries else []
 
 
 def _latest_that_counts(projection: Projection) -> Record:
@@ -137,10 +150,19 @@ def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
         found, doubted = [], [doubt for doubt in doubted if doubt.battle.id == context.battle(action.battle).id]
     elif action.distinct:
         doubted = []
-    if not found and not doubted:
+    reminders = (
+        []
+        if action.battle or action.distinct
+        else [one for one in notes.still_open(projection, END) if one.entry == entry]
+    )
+    if not found and not doubted and not reminders:
         raise InputError(f"#{ref} is not in conflict")
     reason = scalars.reason(action.reason)
-    return [*acceptances(found, reason), *(doubts.acceptance(doubt, reason) for doubt in doubted)]
+    return [
+        *acceptances(found, reason),
+        *(doubts.acceptance(doubt, reason) for doubt in doubted),
+        *notes.done(reminders, reason),
+    ]
 
 
 def _accept_loss(context: Context, action: actions.AcceptLoss) -> list[ev.Event]:

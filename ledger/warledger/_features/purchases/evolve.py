@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warledger import events as ev
 from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Revision, StatChange
+from warledger._engine.revision import Revision, StatChange, taken
 from warledger._engine.world import World
 from warledger._history.declared import Repeatable
 from warledger._values.state import Unit
@@ -43,6 +43,8 @@ def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iter
         value = unit.models[0].stats[bought]
         if isinstance(value, int) and (breach := purchases.past_cap(rules, bought, value + 1)):
             yield Objection("cap", breach)
+        elif limit := taken(rules, unit, unit.models[0], bought, 1).limit:
+            yield Objection("cap", Breach("stats", limit))
     else:
         held = unit.hsas if bought.kind == "hsa" else unit.equipment
         if breach := purchases.past_slots(rules, bought.kind, len(held) + 1):
@@ -63,6 +65,7 @@ def _exp_spent(world: World, event: ev.ExpSpent) -> None:
     for kind, breach in objections(world.rules, unit, bought, exp):
         world.note_conflict(kind, breach, unit, stands=True, lead=f"{unit.name} cannot buy {name_of(bought)}")
     revision = Revision(world, unit)
+    revision.keep_track(spent=world.bookkeeping_of(unit.id).spent + exp)
     if isinstance(bought, str):
         revision.exp(-exp, "buy.stat", f"Bought +1 {bought}")
         revision.stats(0, [StatChange(bought, 1)], "buy.stat", f"Bought for {exp} Exp")

@@ -6,6 +6,7 @@ from warledger._features.purchases.evolve import objections, price
 from warledger._values.history import Offer
 from warledger._values.state import Unit
 from warledger_rules import gear
+from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Item
 
@@ -28,7 +29,8 @@ def _price_and_breach(rules: RuleSet, unit: Unit, bought: str | Item) -> tuple[i
 def _stat_offer(rules: RuleSet, unit: Unit, stat: str) -> Offer:
     exp, breach = _price_and_breach(rules, unit, stat)
     value = unit.stats.get(stat)
-    result = f"{value} → {value + 1}" if isinstance(value, int) else ""
+    raised = stat_rules.with_bonus(rules, stat, value, 1)
+    result = "" if raised == value else f"{value} → {raised}"
     refusal, rule = (breach.text, breach.rule) if breach else ("", "buy.stat")
     return Offer(stat, "stat", exp, result, refusal, rule)
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from warledger import actions
 from warledger import events as ev
-from warledger._engine.context import ActionType, Context, Decisions
+from warledger._engine.context import ActionType, Context, Decisions, which_model
 from warledger._features.ranks.survivors import RULE as SURVIVOR_RULE
 from warledger._history.ids import new_id
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import suggestion
-from warledger._values.state import Unit
-from warledger_rules import gear
+from warledger._values.state import Model, Unit
+from warledger_rules import gear, troops
 from warledger_rules.values import Choice, among
 
 AMOUNT = re.compile(r"^\+\d+\s*|\s*\+\d+$")  # As in "+2 LD" or "LD +2".
@@ -99,13 +99,16 @@ def _back_to_choose(context: Context, events: Sequence[ev.RankChosen]) -> action
 def _promote(context: Context, action: actions.Promote) -> list[ev.Event]:
     troop = context.unit_then(action.troop)
     books = context.world.bookkeeping_before(troop.id, context.position)
+    book = context.world.rolls.before(troop.id, context.position)
+    if book and book.promotions and troop.status != "lone survivor":
+        return [_new_hero(context, troop, action)]
     if troop.status != "lone survivor" or books.survivor is None:
+        if troops.can_shrink(context.rules):
+            raise Refusal(Problem(f"no roll lets one of {troop.name} become an individual", rule="troop.losses"))
         text = f"{troop.name} has no lone survivor to promote: {_why_no_survivor(troop)}"
         raise Refusal(Problem(text, rule=SURVIVOR_RULE))
     model = troop.model(books.survivor)
-    name = f"{model.name} of {troop.name}"[:200] if action.name is None else scalars.name(action.name)
-    context.check_name_is_free(name, troop)
-    unit = new_id()
+    unit, name = new_id(), _name_for(context, troop, model, action)
     weapons = tuple(context.catalogue.gear(text, "weapon", priced=True).carried for text in action.weapons)
     for weapon in weapons:
         if weapon.kind != "weapon":
@@ -117,6 +120,24 @@ def _promote(context: Context, action: actions.Promote) -> list[ev.Event]:
             unit, troop.id, model.id, name, books.last_battle, tuple(map(context.as_first_stored, weapons))
         )
     ]
+
+
+def _name_for(context: Context, troop: Unit, model: Model, action: actions.Promote) -> str:
+    name = f"{model.name} of {troop.name}"[:200] if action.name is None else scalars.name(action.name)
+    context.check_name_is_free(name, troop)
+    return name
+
+
+def _new_hero(context: Context, troop: Unit, action: actions.Promote) -> ev.Event:
+    if action.weapons:
+        raise InputError("it keeps what it carries. Equip it once it has been promoted")
+    model = which_model(troop, action.model, [model for model in troop.models if model.count] or None)
+    return ev.ModelPromoted(new_id(), troop.id, model.id, _name_for(context, troop, model, action))
+
+
+def _back_to_new_hero(context: Context, events: tuple[ev.ModelPromoted]) -> actions.Promote:
+    event, projection = events[0], context.projection
+    return actions.Promote(projection.label(event.troop), event.name, model=projection.name(event.model))
 
 
 def _why_no_survivor(troop: Unit) -> str:
@@ -135,5 +156,5 @@ def _back_to_promote(context: Context, events: tuple[ev.SurvivorPromoted]) -> ac
 
 DECISIONS = Decisions(
     {actions.Choose: ActionType(_choose, ("choice",)), actions.Promote: ActionType(_promote, ("promotion",))},
-    {ev.RankChosen: _back_to_choose, ev.SurvivorPromoted: _back_to_promote},
+    {ev.RankChosen: _back_to_choose, ev.SurvivorPromoted: _back_to_promote, ev.ModelPromoted: _back_to_new_hero},
 )

@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Revision, StatChange
+from warledger._engine.revision import Revision, StatChange, within_limits
 from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import EarlyChoice, NotedConflict, World, conflict
-from warledger._features.ranks import survivors
+from warledger._features.ranks import new_heroes, survivors
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
-from warledger._values.state import Unit
+from warledger._values.state import Model, Unit
 from warledger_rules import purchases, troops
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Choice, Stat, listed
+from warledger_rules.values import Breach, Choice, listed
 
 
 def show_rank(revision: Revision, ranks: tuple[str, ...]) -> None:
@@ -71,21 +71,22 @@ def _after_battle(revision: Revision, battle: BattleInPlay, tally: Tally) -> Non
     unit, world = revision.unit, revision.world
     if world.rules_have_changed or (unit.next_rank_exp is not None and unit.exp >= unit.next_rank_exp):
         climb(revision)
-    if tally.lost or unit.status != "active":
+    if (tally.lost or unit.status != "active") and not world.troops_shrink:
         survivors.meet_fate(revision, battle, tally)
 
 
 def _give_bonus(revision: Revision, bonus: Mapping[str, int], text: str) -> None:
     rules = revision.world.rules
     for index, model in enumerate(revision.unit.models):
-        changes = [_gain(rules, stat, model.stats.get(stat), amount) for stat, amount in bonus.items()]
+        changes = [_gain(rules, revision.unit, model, stat, amount) for stat, amount in bonus.items()]
         revision.stats(index, changes, "troop.rank", text)
 
 
-def _gain(rules: RuleSet, stat: str, value: Stat, amount: int) -> StatChange:
+def _gain(rules: RuleSet, unit: Unit, model: Model, stat: str, amount: int) -> StatChange:
+    value = model.stats.get(stat)
     gain = troops.raised(rules, stat, value, amount)
-    if gain >= amount:
-        return StatChange(stat, gain)
+    if gain and (limited := within_limits(rules, unit, model, stat, amount)).change <= gain:
+        return limited
     cause = f"to the cap of {rules.troop.cap.get(stat)}" if isinstance(value, int) else f"for want of {stat}"
     return StatChange(stat, gain, f" (+{amount - gain} lost {cause})")
 
@@ -177,6 +178,7 @@ FEATURE = Feature(
             stands_alone=True,
         ),
         ev.SurvivorPromoted: survivors.PROMOTED,
+        ev.ModelPromoted: new_heroes.PROMOTED,
     },
     after_battle={"troop": _after_battle},
     at_the_end=_never_reached,

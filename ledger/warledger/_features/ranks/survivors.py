@@ -7,7 +7,7 @@ from warledger._engine import shields
 from warledger._engine.event_types import EventType, Names
 from warledger._engine.revision import Revision
 from warledger._engine.tallies import BattleInPlay, Tally
-from warledger._engine.world import Bookkeeping, World
+from warledger._engine.world import World
 from warledger._history.declared import Created, Place
 from warledger._values.state import Model, Unit
 from warledger_rules import troops
@@ -51,25 +51,39 @@ def _survivor_promoted(world: World, event: ev.SurvivorPromoted) -> None:
     revision.set(status="promoted", choices=())
     revision.keep_track(heir=event.unit)
     revision.save()
-    _enlist_heir(world, event, troop, model, books)
+    _enlist_heir(world, event, troop, model)
 
 
-def _enlist_heir(world: World, event: ev.SurvivorPromoted, troop: Unit, model: Model, books: Bookkeeping) -> None:
-    weapons = [weapon.name for weapon in event.weapons]
-    points = sum(weapon.cost for weapon in event.weapons)
-    alone = replace(model, count=1, cost=model.cost + points, weapons=(*model.weapons, *weapons))
-    unit = Unit(event.unit, event.name, troop.army, troop.army_id, "individual", (alone,), model.cost, model.cost)
+def heir_of(world: World, unit_id: str, name: str, troop: Unit, model: Model) -> Revision:
+    """One model as an individual, with all that it had in its troop. Its cost does not yet count its traits."""
+    books = world.bookkeeping_of(troop.id)
+    unit = Unit(
+        unit_id, name, troop.army, troop.army_id, "individual", (replace(model, count=1),), model.cost, model.cost
+    )
     heir = Revision(world, unit)
-    heir.set(exp=troop.exp, equipment=model.equipment, abilities=troop.abilities, powers=troop.powers)
-    heir.set(choices=troop.choices, veteran=True)
+    heir.set(exp=troop.exp, equipment=model.equipment, abilities=troop.abilities, powers=troop.powers, veteran=True)
+    heir.set(traits=troop.traits, counters=troop.counters, misses=troop.misses, sidelined=troop.sidelined)
+    heir.set(adjustment=books.cost_each)
     heir.keep_track(origin=troop.id, ranks=books.ranks, payments=books.payments, shields=books.shields)
+    heir.keep_track(held=books.held, cost_each=books.cost_each)
+    if troop.misses:
+        world.ever_missed.add(unit_id)
+    return heir
+
+
+def _enlist_heir(world: World, event: ev.SurvivorPromoted, troop: Unit, model: Model) -> None:
+    weapons = [weapon.name for weapon in event.weapons]
+    cost = model.cost + sum(weapon.cost for weapon in event.weapons)
+    heir = heir_of(world, event.unit, event.name, troop, model)
+    heir.model(0, cost=cost, weapons=(*model.weapons, *weapons))
+    heir.set(choices=troop.choices)
     for weapon in event.weapons:
         heir.pay(model.id, weapon.name, weapon.cost)
         shields.give(heir, 0, weapon.name, weapon.shield, f"Took {weapon.name}")
     kept = troops.left_over_exp(troop.exp, troop.rank_exp)
     heir.exp(kept - troop.exp, RULE, f"Lone survivor, keeps what is over {troop.rank_exp}")
     text = f"Lone survivor, took {listed(weapons, 'and')}" if weapons else "Lone survivor"
-    heir.cost(RULE, text, starting_cost=alone.cost)
+    heir.cost(RULE, text, starting_cost=cost)
     heir.mark_value("deaths", RULE, 0, "Lone survivor")
     heir.save()
     world.index_name(heir.unit)

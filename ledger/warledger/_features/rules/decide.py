@@ -78,7 +78,8 @@ def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> d
     """The keys that were typed, with the values that they were read as. A new table is stored whole."""
     changes: dict[str, Any] = {}
     for key, value in respelled(typed, {**current, **wanted}).items():
-        if key not in wanted and key not in current:
+        # A counter, a trait or a table leaves out what is at its default, so a value may be in neither.
+        if key not in wanted and key not in current and value is None:
             raise InputError(f"{path}{key} is not set, so it cannot be removed")
         if isinstance(value, Mapping) and all(isinstance(data.get(key), Mapping) for data in (wanted, current)):
             changes[key] = _as_stored(value, wanted[key], current[key], f"{path}{key}.")

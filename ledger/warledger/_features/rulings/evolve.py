@@ -1,6 +1,6 @@
 """What a ruling changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -8,10 +8,11 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Revision, StatChange
 from warledger._engine.world import World
+from warledger._features.counters.evolve import whom, why_and_where
 from warledger._features.ranks.evolve import climb, heir_or_self
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Unit
-from warledger_rules import purchases
+from warledger_rules import counters, purchases, stats
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Stat
 
@@ -28,7 +29,10 @@ def _ruling_made(world: World, event: ev.RulingMade) -> None:
         revision.cost("ruling", text, adjustment=unit.adjustment + event.change)
     else:
         for index, model in enumerate(unit.models):
-            if event.model in (None, model.id) and isinstance(model.stats.get(event.figure), int):
+            if (
+                event.model in (None, model.id)
+                and stats.number(world.rules, event.figure, model.stats.get(event.figure)) is not None
+            ):
                 revision.stats(index, [StatChange(event.figure, event.change)], "ruling", text)
     if not revision.marks:
         breach = Breach("ruling", f"{unit.name} has no {event.figure} that a ruling could change")
@@ -54,9 +58,10 @@ def _out_of_range(rules: RuleSet, unit: Unit, ruling: ev.RulingMade) -> Iterator
             yield Breach("ruling", f"The ruling leaves the {ruling.figure} of {owner} at {value}", excess)
 
 
-def _describe(names: Names, event: ev.RulingMade) -> str:
-    figure = "Exp" if event.figure == "exp" else event.figure
-    return f"Ruling: {names.name(event.unit)} {figure} {event.change:+} ({event.reason})"
+def _summarise(names: Names, events: Sequence[ev.Event]) -> str:
+    rulings = [event for event in events if isinstance(event, ev.RulingMade)]
+    first, who = rulings[0], whom(names, [event.unit for event in rulings])
+    return f"Ruling: {who} {counters.label(first.figure)} {first.change:+}{why_and_where(names, first.battle, first.reason)}"
 
 
 FEATURE = Feature(
@@ -64,7 +69,9 @@ FEATURE = Feature(
         ev.RulingMade: EventType(
             kind="ruling",
             apply=_ruling_made,
-            describe=_describe,
+            describe=lambda names, event: _summarise(names, [event]),
+            summarise=_summarise,
+            follows=lambda event: event.battle,
             takes_date=True,
             place=Place.RULING,
             unit_of=lambda event: event.unit,

@@ -1,7 +1,7 @@
 """A form. Backing out keeps what was typed for the next time that it opens."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from rich.console import RenderableType
@@ -53,7 +53,7 @@ def joined(names: Sequence[str]) -> str:
     return "; ".join([*names, ""]).strip() if any("," in name for name in names) else ", ".join(names)
 
 
-Fields = Sequence[Field] | Callable[[Values], Sequence[Field]]
+Fields = Sequence[Field] | Callable[[Values], Iterable[Field]]
 
 
 class Form(Dialog):

@@ -11,7 +11,7 @@ from warledger_tui.tables import heading, stack, table
 def help_for(app: App[None], rules: RuleSet | None) -> Ask:
     screen = app.screen
     nodes = (screen.focused or screen).ancestors_with_self
-    about = next((node.HELP for node in nodes if node.HELP), "")
+    about = next((f"{node.HELP} {getattr(node, 'more_help', '')}".strip() for node in nodes if node.HELP), "")
     keys: dict[str, list[str]] = {}
     for active in sorted(screen.active_bindings.values(), key=lambda active: not active.binding.show):
         binding = active.binding
@@ -29,8 +29,8 @@ def help_for(app: App[None], rules: RuleSet | None) -> Ask:
         heading("Keys"),
         table(("", ""), ((" ".join(found), what) for what, found in keys.items())),
     ]
-    if rules:
-        parts += ["", heading("Abbreviations"), table(("", ""), reports.glossary(rules).items())]
+    if glossary := rules and reports.glossary(rules):
+        parts += ["", heading("Abbreviations"), table(("", ""), glossary.items())]
     return Ask("Help", stack(*parts))
 
 

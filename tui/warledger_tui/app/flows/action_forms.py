@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from warledger import Campaign
+from warledger import Campaign, views
 from warledger.actions import AnyAction
 from warledger_tui.app.dialogs.form import joined
 from warledger_tui.app.flows.recording import Amending
 from warledger_tui.app.host import Host
 
 Given = Mapping[str, str]
-NAMING_A_UNIT = ("unit", "troop", "attacker", "target")
+NAMING_A_UNIT_OR_ARMY = ("unit", "troop", "attacker", "target", "holder", "to")
 
 
 def values_of(campaign: Campaign, action: AnyAction) -> dict[str, str]:
@@ -23,8 +23,8 @@ def values_of(campaign: Campaign, action: AnyAction) -> dict[str, str]:
             values[key] = ""
         elif value is True:
             values[key] = "yes"
-        elif key in NAMING_A_UNIT:
-            values[key] = state.unit(value).id
+        elif key in NAMING_A_UNIT_OR_ARMY:
+            values[key] = views.army_meant(campaign, value) or state.unit(value).id
         elif key == "army":
             values[key] = state.army(value).id
         elif key == "battle":
@@ -40,6 +40,7 @@ class ActionForm(NamedTuple):
     """`open` takes the values to start from, and what is being amended, if anything.
 
     `values` gives those for amending an action. A form with no `title` is only for that, and is not in the palette.
+    It is offered only under rules that use what it `needs`.
     """
 
     action: type
@@ -47,3 +48,4 @@ class ActionForm(NamedTuple):
     title: str = ""
     about: str = ""
     values: Callable[[Campaign, Any], Given] = values_of
+    needs: str = ""

@@ -1,14 +1,15 @@
 """Rank choices, promotions and rulings."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from warledger import Campaign, Choice, Unit, actions
+from warledger import Campaign, Choice, Unit, actions, views
 from warledger_tui.app.dialogs.base import FieldError
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import spending
 from warledger_tui.app.flows.action_forms import ActionForm, Given, values_of
-from warledger_tui.app.flows.fields import DATED, item_names, model_fields, unit_field
+from warledger_tui.app.flows.fields import ALSO, item_names, model_fields, unit_field, with_a_battle
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
@@ -53,39 +54,60 @@ def named_choice(app: Host, given: Given, amends: Amending | None = None) -> Non
 
 def promote(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
-    wanted = ("promoted",) if amends else ("lone survivor",)
-    troop = unit_field(state, lambda unit: unit.status in wanted, "no troop is down to a lone survivor")
-    fields = [
-        Field("name", "Now called", "the survivor's own name"),
-        Field("weapons", "New weapons", "catalogue names, or Name=points", suggestions=item_names(state, "weapon")),
-    ]
+    is_by_a_roll = "hiring" in views.uses(state.rules)
+    waiting = [task.unit_id for task in app.campaign.todo() if task.kind in ("survivor", "promotion")]
+    wanted = [given["unit"]] if amends else waiting
+    lack = "no roll lets a model be promoted" if is_by_a_roll else "no troop is down to a lone survivor"
+    troop = unit_field(
+        state, lambda unit: unit.id in wanted or (amends is not None and unit.status == "promoted"), lack
+    )
     known = given.get("unit") in (troop.options or ())
 
-    def make(v: Values) -> actions.Promote:
-        return actions.Promote(v["unit"] or given["unit"], v["name"] or None, v.names("weapons"))
+    def fields(v: Values) -> Iterator[Field]:
+        yield from [] if known else [troop]
+        yield Field("name", "Now called", "its own name")
+        if is_by_a_roll:
+            yield from model_fields(state, v["unit"])
+        else:
+            yield Field(
+                "weapons", "New weapons", "catalogue names, or Name=points", suggestions=item_names(state, "weapon")
+            )
 
-    heading = f"Promote the lone survivor of {state.unit(given['unit']).name}" if known else "Promote a lone survivor"
-    ask_and_record(app, heading, fields if known else [troop, *fields], make, given=given, amends=amends)
+    def make(v: Values) -> actions.Promote:
+        return actions.Promote(v["unit"] or given["unit"], v["name"] or None, v.names("weapons"), v["model"] or None)
+
+    who = "one model" if is_by_a_roll else "the lone survivor"
+    heading = f"Promote {who} of {state.unit(given['unit']).name}" if known else f"Promote {who} of a troop"
+    ask_and_record(app, heading, fields, make, given=given, amends=amends)
 
 
 def ruling(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
-    unit = unit_field(state)
+    whole_armies = {army.id: f"Each unit of {army.name}" for army in state.armies}
+    unit = Field("unit", "Unit", options={**(unit_field(state).options or {}), **whole_armies})
+    figures = {
+        **({"exp": "Exp"} if views.has_exp(state) or amends else {}),
+        "cost": "Cost",
+        **plain(*state.rules.stats),
+    }
 
     def fields(v: Values) -> list[Field]:
         return [
             unit,
-            Field("figure", "Figure", options={"exp": "Exp", "cost": "Cost", **plain(*state.rules.stats)}),
+            Field("figure", "Figure", options=figures),
             *(model_fields(state, v["unit"], every="every model") if v["figure"] in state.rules.stats else ()),
             Field("change", "Change", "such as +2 or -1"),
             Field("reason", "Reason", "it shows in the figure's trail"),
-            DATED,
+            ALSO,
+            *with_a_battle(state, v),
         ]
 
     def make(v: Values) -> actions.Ruling:
         if (change := v.whole("change")) is None:
             raise FieldError("change", "fill in the change")
-        return actions.Ruling(v["unit"], v["figure"], change, v["reason"], v["model"] or None)
+        return actions.Ruling(
+            v["unit"], v["figure"], change, v["reason"], v["model"] or None, v["battle"] or None, v.names("also")
+        )
 
     ask_and_record(app, "Make a ruling", fields, make, given=given, amends=amends)
 
@@ -96,7 +118,9 @@ def _promotion_values(campaign: Campaign, action: actions.Promote) -> Given:
 
 
 FORMS = (
-    ActionForm(actions.Choose, named_choice, "Make a rank choice", "A bonus, Special Power or HSA"),
-    ActionForm(actions.Promote, promote, "Promote a survivor", "A troop's last model goes on alone", _promotion_values),
+    ActionForm(actions.Choose, named_choice, "Make a rank choice", "A bonus, Special Power or HSA", needs="ranks"),
+    ActionForm(
+        actions.Promote, promote, "Promote a survivor", "A troop's model goes on alone", _promotion_values, "survivors"
+    ),
     ActionForm(actions.Ruling, ruling, "Make a ruling", "Adjust Exp, a stat or a cost, with a reason"),
 )

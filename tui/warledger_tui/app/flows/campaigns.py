@@ -55,7 +55,11 @@ def new(app: Host) -> None:
         own_file = [Field("own", "Rules file", file=True)] if v.get("rules") == "" else []
         return [
             Field("name", "Name", "such as Thursday League"),
-            Field("rules", "Rules", options={"warzone": "Warzone", "40k": "40k", "": "our own file"}),
+            Field(
+                "rules",
+                "Rules",
+                options={"warzone": "Warzone", "40k": "40k", "mordheim": "Mordheim", "": "our own file"},
+            ),
             *own_file,
             Field("file", "Save as", "optional; otherwise in your data folder", file=True),
         ]

@@ -1,9 +1,9 @@
 """Every action by name, for the palette and for the pages that are menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from warledger import RuleSet, Unit, actions
+from warledger import RuleSet, Unit, actions, views
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import (
     advancing,
@@ -16,6 +16,7 @@ from warledger_tui.app.flows import (
     inserting,
     output,
     reference,
+    rolling,
 )
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host
@@ -49,21 +50,24 @@ def _go(page: str) -> Callable[[Host], None]:
 
 def _form(action: type) -> Command:
     form = amending.FORMS[action]
-    return Command(form.title, form.about, lambda app: form.open(app, app.home.given, None))
+    return Command(form.title, form.about, lambda app: form.open(app, app.home.given, None), form.needs)
 
 
 START = (
-    Command("New campaign", "Under the Warzone or 40k rules, or your own", campaigns.new),
+    Command("New campaign", "Under the Warzone, 40k or Mordheim rules, or your own", campaigns.new),
     Command("Open a ledger", "A file anywhere, such as in a shared folder", campaigns.open_file),
     Command("Warzone demo", "A made-up season to try things in", partial(campaigns.demo, rules="warzone")),
     Command("40k demo", "A made-up campaign with a live battle", partial(campaigns.demo, rules="40k")),
+    Command(
+        "Mordheim demo", "Made-up warbands, with gold and rolls to make", partial(campaigns.demo, rules="mordheim")
+    ),
 )
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
     Command("Import an army", "From a spreadsheet, a roster or TOML", enlisting.import_army),
 )
-EDIT = (
+UPKEEP = (
     _form(actions.Rename),
     Command("Correct a profile", "Amend a unit's enlistment", _on_unit(amending.amend_profile)),
     _form(actions.Equip),
@@ -73,6 +77,16 @@ EDIT = (
     _form(actions.HandOver),
     Command("Correct an army", "Its faction, or the player that it began with", _in_context(amending.amend_army)),
 )
+HOLDINGS = tuple(map(_form, (actions.Gain, actions.Pay, actions.Grant, actions.Revoke, actions.Hire, actions.Roll)))
+EDIT_AN_ARMY = (
+    *HOLDINGS,
+    ADD[0],
+    _form(actions.Equip),
+    _form(actions.Move),
+    _form(actions.Rename),
+    _form(actions.HandOver),
+)
+EDIT = (*HOLDINGS, *UPKEEP, _form(actions.Move))
 OPEN_LIVE = Command("Open a live battle", "Log each wound as it happens", partial(new_report, live=True))
 WARZONE = (
     Command("Close combat", "Warzone: the roll needed to hit", calculators.close_combat),
@@ -107,9 +121,10 @@ OTHERS = (
     Command("Report a battle", "Wounds, losses and the result", new_report),
     Command("Import battles", "A report, or a spreadsheet of results", campaigns.import_battles),
     Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
-    Command("Spend Exp", "On a stat, equipment or an HSA", _on_unit(advancing.spend)),
+    Command("Spend Exp", "On a stat, equipment or an HSA", _on_unit(advancing.spend), "spending"),
+    Command("Make the rolls that are due", "One to a screen", _in_context(rolling.those_due), "tables"),
     Command("Undo", "The latest entry", correcting.undo),
-    Command("Undo a purchase", "One of a unit's", _on_unit(correcting.undo_purchase)),
+    Command("Undo a purchase", "One of a unit's", _on_unit(correcting.undo_purchase), "spending"),
     Command("Undo an entry", "Any, by its number", _on_entry("Undo an entry", correcting.undo)),
     Command("Redo", "Take back the latest undo", correcting.redo),
     Command("Amend an entry", "Any, by its number", _on_entry("Amend an entry", amending.amend)),
@@ -127,7 +142,7 @@ OTHERS = (
     Command("Switch campaign", "Back to the start screen", lambda app: app.switch_campaign()),
     Command("Roster", "Armies and units", _go("roster")),
     Command("History", "Every entry, and the replay", _go("history")),
-    Command("To do", "Choices, survivors and conflicts", _go("todo")),
+    Command("To do", "All that is waiting for a decision", _go("todo")),
     Command("Table", "Live battles and calculators", _go("table")),
     Command("Standings", "Tables and honours", _go("standings")),
     Command("Rules", "The house rules and their settings", _go("rules")),
@@ -147,9 +162,14 @@ def available(rules: RuleSet | None) -> tuple[Command, ...]:
     anywhere = (*START, *calculators_for(rules))
     forms = (_form(form.action) for form in amending.FORMS.values() if form.title)
     by_title = {command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *forms)}
-    return tuple(by_title.values())
+    return _for(rules, by_title.values())
+
+
+def _for(rules: RuleSet | None, commands: Iterable[Command]) -> tuple[Command, ...]:
+    used = views.uses(rules) if rules else ()
+    return tuple(command for command in commands if not command.needs or command.needs in used)
 
 
 def offer(app: Host, heading: str, commands: tuple[Command, ...]) -> None:
-    options = [Option(command.title, partial(command.run, app), command.about) for command in commands]
+    options = [Option(command.title, partial(command.run, app), command.about) for command in _for(app.rules, commands)]
     app.push_screen(Pick(heading, options))

@@ -11,7 +11,7 @@ from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, amending
+from warledger_tui.app.flows import advancing, amending, rolling
 from warledger_tui.app.flows.recording import ask_and_record, effects, record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
@@ -125,6 +125,17 @@ def settle(app: Host, task: Task) -> None:
     campaign, given = app.campaign, {"unit": task.unit_id or ""}
     if task.choice:
         advancing.choose(app, campaign.unit(given["unit"]), task.choice)
+    elif task.kind == "roll":
+        rolling.walk_through(app, [task.army_id], task)
+    elif task.kind == "promotion":
+        options = [
+            Option("Promote one", partial(advancing.promote, app, given), "It keeps its Exp and stats"),
+            Option("Roll again", partial(amending.amend, app, task.ref), f"Amend #{task.ref}"),
+        ]
+        app.push_screen(Pick(task.text, options))
+    elif task.kind == "note":
+        entry, field = campaign.entry(task.ref).id, Field("reason", "What was done")
+        ask_and_record(app, task.text, [field], lambda v: actions.Accept(entry, v["reason"] or "Done"), verb="Done")
     elif task.conflict and task.conflict.kind == "twin":
         options = [
             Option("The same", partial(accept, app, task.ref), "It counts once, as it does now"),

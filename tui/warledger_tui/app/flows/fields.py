@@ -1,11 +1,13 @@
 """The fields that many forms have."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from warledger import InputError, State, Unit
 from warledger_tui.app.widgets.fields import Field, plain
 
 DATED = Field("dated", "Date", "optional; otherwise right after the latest battle")
+FROM_A_BATTLE = "From a battle"
+ALSO = Field("also", "Also", "optional: others that get the same, with commas")
 DATE_ORDER = Field("order", "03/04 means", options={"": "ask me", "day": "3 April", "month": "4 March"})
 DAY_FIRST = {"": None, "day": True, "month": False}
 
@@ -36,6 +38,24 @@ def army_field(state: State, every: str = "") -> Field:
         raise InputError("there is no army yet", hint="Press a on the roster to add one.")
     options = {"": every} if every else {}
     return Field("army", "Army", options=options | {army.id: army.name for army in state.armies})
+
+
+def holder_field(state: State, label: str = "Who") -> Field:
+    """Each army, with its serving units after it, and then those whose careers are over."""
+    options: dict[str, str] = {}
+    for army, name in (army_field(state).options or {}).items():
+        options |= {army: name, **unit_options(unit for unit in state.roster(army) if not unit.gone)}
+    return Field("holder", label, options=options | unit_options(state.units))
+
+
+def on_what_is_selected(given: Mapping[str, str]) -> Mapping[str, str]:
+    return {"holder": given.get("unit") or given.get("army", ""), **given}
+
+
+def with_a_battle(state: State, values: Mapping[str, str]) -> list[Field]:
+    """An entry may stand or fall with a battle, or else have a date."""
+    battle = [Field("battle", FROM_A_BATTLE, options={"": "none", **battle_options(state)})] if state.battles else []
+    return battle if values.get("battle") else [*battle, DATED]
 
 
 def model_fields(state: State, unit: str, *, every: str = "", key: str = "model") -> list[Field]:

@@ -10,7 +10,8 @@ from warledger_tui.app.flows.action_forms import Given
 from warledger_tui.app.flows.placing import ask_when, in_words, placed
 from warledger_tui.app.host import Host
 
-WITH_FORMS = (actions.Ruling, actions.Equip, actions.Retire, actions.HandOver)
+WITH_FORMS: tuple[type, ...] = (actions.Ruling, actions.Equip, actions.Retire, actions.HandOver, actions.Move)
+WITH_FORMS += (actions.Gain, actions.Pay, actions.Grant, actions.Revoke, actions.Hire)
 
 
 def insert(app: Host, given: Given, near: int | None = None) -> None:
@@ -19,9 +20,10 @@ def insert(app: Host, given: Given, near: int | None = None) -> None:
 
 
 def _ask_what(app: Host, given: Given) -> None:
-    forms = (amending.FORMS[action] for action in WITH_FORMS)
+    used = views.uses(app.campaign.state().rules)
+    forms = (form for form in map(amending.FORMS.__getitem__, WITH_FORMS) if not form.needs or form.needs in used)
     options = [Option(form.title, partial(form.open, app, given, None), form.about) for form in forms]
-    if views.has_exp(app.campaign.state()):
+    if "spending" in used:
         options.insert(0, Option("Spend Exp", _purchase(app, given), "From the menu as it stood then"))
     app.push_screen(Pick(f"What happened{in_words(app, placed(given))}?", options))
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from warledger import Battle, InputError, Receipt, actions
+from warledger import Battle, InputError, Receipt, actions, views
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows import rolling
 from warledger_tui.app.flows.action_forms import ActionForm, Given
 from warledger_tui.app.flows.fields import model_fields, unit_options
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
@@ -89,14 +90,15 @@ def close(app: Host, given: Given, amends: Amending | None = None) -> None:
 
 
 def to_what_is_due(app: Host, receipt: Receipt) -> None:
-    """After a battle: the to-do list if it gave anyone something to settle, and otherwise the roster."""
-    touched = {change.id for change in receipt.changes}
-    due = [task for task in app.campaign.todo() if task.unit_id in touched]
-    if due:
-        app.home.show_task(due[0])
+    """After a battle: its rolls, and under them the to-do list if it left anything else, or otherwise the roster."""
+    due = views.tasks_from(app.campaign, receipt)
+    if others := [task for task in due if task.kind != "roll"]:
+        app.home.show_task(others[0])
     else:
         app.home.show("roster")
     app.changed(receipt)
+    if armies := {task.army_id for task in due if task.kind == "roll"}:
+        rolling.walk_through(app, armies)
 
 
 FORMS = (

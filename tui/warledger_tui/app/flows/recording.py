@@ -13,7 +13,7 @@ from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import Failed, work
 from warledger_tui.app.dialogs.form import Fields, Form, Values
-from warledger_tui.app.flows.fields import DATED
+from warledger_tui.app.flows.fields import DATED, FROM_A_BATTLE
 from warledger_tui.app.flows.placing import in_words, placed
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import NO_YES, Field
@@ -169,7 +169,7 @@ def ask_and_record(
     def all_fields(values: Values) -> list[Field]:
         own = fields(values) if callable(fields) else fields
         reason = [AMENDED_BECAUSE] if amends and not settled.get("note") else []
-        return [*(field for field in own if not (beside and field is DATED)), *reason]
+        return [*(field for field in own if not (beside and (field is DATED or field.label == FROM_A_BATTLE))), *reason]
 
     def submit(form: Form) -> None:
         values = form.values

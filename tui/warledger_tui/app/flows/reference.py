@@ -39,7 +39,11 @@ def adopt_rules(app: Host) -> None:
         return actions.AdoptRules(v.needed("file", "the file"), _from_start(v))
 
     ask_and_record(
-        app, "Adopt rules", lambda v: [file_field("a rules file, or warzone or 40k"), *_when(v)], make, preview=True
+        app,
+        "Adopt rules",
+        lambda v: [file_field("a rules file, or warzone, 40k or mordheim"), *_when(v)],
+        make,
+        preview=True,
     )
 
 
@@ -65,7 +69,7 @@ FORMS = (
         actions.ImportCatalogue,
         import_catalogue,
         "Import a catalogue",
-        "Profiles, weapons, equipment and HSAs",
+        "Profiles, weapons and other items",
         values=lambda _campaign, _action: {},
     ),
 )

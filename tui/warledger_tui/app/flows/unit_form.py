@@ -45,17 +45,31 @@ def unit_fields(state: State, v: Values) -> Iterator[Field]:
             yield Field(f"shield{n}", "Shield", "optional: its parry bonus")
         if troop:
             yield Field(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
+    used = views.uses(state.rules)
+    if "traits" in used or v["traits"]:
+        known = [name for name, trait in state.rules.trait.items() if trait.of == "unit"]
+        yield Field("traits", "Traits", "optional, with commas", suggestions=known)
     yield Field("veteran", "Has a past", options=NO_YES)
     if v["veteran"]:
-        yield Field("exp", "Exp", "its total" if troop else "unspent")
-        if troop:
-            yield Field("choices", "Rank choices", "such as: A, Stealth")
-        else:
-            yield Field("deaths", "Deaths")
-            yield Field("advances", "Advances", "such as: MW, CC +2")
-        yield Field("abilities", "HSAs", "with commas")
-        if _past_moves_stats(state, v):
-            yield Field("stats_are", "The stats typed", options=STATS_ARE)
+        yield from _past_fields(state, v, used)
+
+
+def _past_fields(state: State, v: Values, used: frozenset[str]) -> Iterator[Field]:
+    """Those that the rules have a use for, and any that the unit has filled in."""
+    troop, first_stat = v["kind"] == "troop", next(iter(state.rules.stats))
+    fields = [
+        ("exp" in used, Field("exp", "Exp", "unspent" if "spending" in used and not troop else "its total")),
+        (troop and "ranks" in used, Field("choices", "Rank choices", "such as: A, Stealth")),
+        (not troop and "deaths" in used, Field("deaths", "Deaths")),
+        (not troop, Field("advances", "Advances", f"such as: {first_stat} +2")),
+        ("hsas" in used, Field("abilities", "HSAs" if "hsas" in used else "Abilities", "with commas")),
+    ]
+    is_of_the_other_kind = ("deaths", "advances") if troop else ("choices",)
+    yield from (
+        field for is_used, field in fields if is_used or (v[field.key] and field.key not in is_of_the_other_kind)
+    )
+    if _past_moves_stats(state, v):
+        yield Field("stats_are", "The stats typed", options=STATS_ARE)
 
 
 def _past_moves_stats(state: State, v: Values) -> bool:
@@ -98,7 +112,9 @@ def unit_data(state: State, v: Values, old: Data) -> Data:
                 "stats_are", "say whether the stats typed are current, with its gains in them, or as first printed"
             )
         unit["stats_are"] = v["stats_are"]
-    return _filled(unit | {"choices": v.names("choices"), "abilities": v.names("abilities")})
+    return _filled(
+        unit | {"choices": v.names("choices"), "abilities": v.names("abilities"), "traits": v.names("traits")}
+    )
 
 
 def _filled(data: Data) -> Data:
@@ -113,7 +129,7 @@ def models_of(unit: Data) -> list[Data]:
 def unit_values(state: State, unit: Data) -> Given:
     models, troop = models_of(unit), unit["kind"] == "troop"
     values = {key: str(unit.get(key, "")) for key in ("name", "kind", "exp", "deaths")}
-    values |= {key: joined(unit.get(key, ())) for key in ("choices", "abilities")}
+    values |= {key: joined(unit.get(key, ())) for key in ("choices", "abilities", "traits")}
     advances = {} if troop else models[0].get("advances", {})
     values["advances"] = joined([f"{stat} +{times}" for stat, times in advances.items()])
     has_a_past = any(values[key] for key in ("exp", "deaths", "advances", "choices", "abilities"))

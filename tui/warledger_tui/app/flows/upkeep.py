@@ -21,7 +21,9 @@ from warledger_tui.app.widgets.fields import Field, plain
 
 def equip(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
-    unit, hint = unit_field(state), "catalogue names, or Name=points"
+    stashes = {army.id: f"{army.name} (its stash)" for army in state.armies if army.counters or army.stash}
+    unit = Field("unit", "Unit", options={**unit_options(state.roster()), **stashes}) if stashes else unit_field(state)
+    given, hint = {"unit": given.get("army", ""), **given}, "catalogue names, or Name=points"
 
     def fields(v: Values) -> list[Field]:
         return [
@@ -30,7 +32,11 @@ def equip(app: Host, given: Given, amends: Amending | None = None) -> None:
             Field("weapons", "Takes weapons", hint, suggestions=item_names(state, "weapon")),
             Field("equipment", "Takes equipment", hint, suggestions=item_names(state, "equipment")),
             Field("remove", "Gives up", hint),
-            Field("shield", "Shield", "its parry bonus, or 0 for none"),
+            *(
+                [Field("shield", "Shield", "its parry bonus, or 0 for none")]
+                if state.rules.combat or v["shield"]
+                else []
+            ),
             DATED,
         ]
 
@@ -125,7 +131,7 @@ FORMS = (
     ActionForm(
         actions.Rename, rename, "Rename", "A unit, army, player, battle, model or the campaign", _renaming_values
     ),
-    ActionForm(actions.Equip, equip, "Re-equip", "Before a unit's first battle"),
+    ActionForm(actions.Equip, equip, "Re-equip", "Take or give up weapons and equipment"),
     ActionForm(actions.Note, note, "Add a note", "On a unit, battle or entry"),
     ActionForm(actions.Retire, retire, "Retire a unit", "End its career"),
     ActionForm(actions.HandOver, hand_over, "Hand an army over", "To another player"),

@@ -3,7 +3,7 @@
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from warledger import Campaign
+from warledger import Campaign, views
 from warledger_tui.app.host import Host, host_of
 
 
@@ -27,6 +27,24 @@ class Page(Vertical):
     @property
     def campaign(self) -> Campaign:
         return self.host.campaign
+
+    @property
+    def uses(self) -> frozenset[str]:
+        """What the campaign's rules have. A page offers nothing else."""
+        return views.uses(self.campaign.state().rules)
+
+    @property
+    def can_spend(self) -> bool:
+        return not self.uses.isdisjoint(("spending", "ranks"))
+
+    @property
+    def legend(self) -> str:
+        return self.LEGEND
+
+    @property
+    def more_help(self) -> str:
+        """What follows `HELP`, for the rules that the campaign has."""
+        return ""
 
     @property
     def given(self) -> dict[str, str]:

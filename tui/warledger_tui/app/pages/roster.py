@@ -10,7 +10,7 @@ from textual.widgets import Input
 from warledger import Army, Unit, views
 from warledger_tui import words
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, commands, enlisting
+from warledger_tui.app.flows import advancing, commands, enlisting, rolling
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.units import UnitLines, rows_of
 
@@ -29,10 +29,10 @@ class RosterPage(Page):
         "A troop's further kinds of model are listed under it. Units whose careers are over are hidden until you "
         "press f or search for them."
     )
-    LEGEND = "* raised   + has Exp to spend   ? has something to decide   ! in a conflict"
     BINDINGS = [
         Binding("enter", "open", "Sheet"),
         Binding("s", "spend", "Spend"),
+        Binding("d", "roll", "Dice", tooltip="Make the rolls that are due"),
         Binding("b", "screen.battle", "Battle", tooltip="Report a battle"),
         Binding("a", "add", "Add", tooltip="Add or import an army or a unit"),
         Binding("e", "edit", "Edit", tooltip="Rename, correct, re-equip, retire, or make a ruling"),
@@ -47,7 +47,7 @@ class RosterPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.main = self.list = UnitLines(flags=self._flags, chosen=self.action_open)
-        self.search = Input(placeholder="Find a unit, army, player, weapon or ability", compact=True)
+        self.search = Input(placeholder="Find a unit, army, player, weapon, ability or trait", compact=True)
         self.search.display = False
         self.order, self.fallen = "Army", False
         self._due: dict[str | None, str] = {}
@@ -62,7 +62,21 @@ class RosterPage(Page):
             return {"unit": row.id, "army": row.army_id}
         return {"army": row.id, "kind": "army"} if isinstance(row, Army) else {}
 
+    @property
+    def legend(self) -> str:
+        changed = "* changed" if self.uses & {"traits", "tables"} else "* raised"
+        spending = ["+ has Exp to spend"] if "spending" in self.uses else []
+        return "   ".join([changed, *spending, "? has something to decide", "! in a conflict"])
+
+    @property
+    def more_help(self) -> str:
+        return "Enter on an army opens the army's own sheet." if self.uses & {"counters", "rating", "traits"} else ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"spend": self.can_spend, "roll": "tables" in self.uses}.get(action, True)
+
     def reload(self) -> None:
+        self.refresh_bindings()
         state, wanted = self.campaign.state(), self.search.value.strip()
         self._due = {task.unit_id: "!" if task.kind == "conflict" else "?" for task in reversed(self.campaign.todo())}
         armies = {army.id: f"{army.name} {army.player} {army.faction}" for army in state.armies}
@@ -72,7 +86,8 @@ class RosterPage(Page):
                 return self.fallen or not unit.gone
             models = (f"{model.name} {views.gear(model)}" for model in unit.models)
             return words.has(
-                " ".join([unit.name, armies[unit.army_id], unit.standing, *unit.abilities, *models]), wanted
+                " ".join([unit.name, armies[unit.army_id], unit.standing, *unit.abilities, *unit.traits, *models]),
+                wanted,
             )
 
         def by_stat(unit: Unit) -> int:
@@ -96,19 +111,24 @@ class RosterPage(Page):
 
     def _flags(self, unit: Unit) -> str:
         due = self._due.get(unit.id, "")
-        may_have_offers = unit.exp > 0 and unit.kind != "troop"
+        may_have_offers = unit.exp > 0 and unit.kind != "troop" and self.list.can_buy
         can_buy = may_have_offers and any(not offer.refusal for offer in self.campaign.offers(unit.id))
         return f"{due}+" if can_buy else due
 
     def action_open(self) -> None:
         if isinstance(row := self.list.current, Unit):
             self.host.home.show_unit(row.id)
+        elif isinstance(row, Army) and row.figures():
+            self.host.home.show_army(row.id)
         elif row:
             enlisting.add_unit(self.host, {"army": self.given["army"]})
 
     def action_spend(self) -> None:
         if isinstance(row := self.list.current, Unit):
             advancing.spend(self.host, row)
+
+    def action_roll(self) -> None:
+        rolling.those_due(self.host, {key: value for key, value in self.given.items() if key == "army"})
 
     def action_add(self) -> None:
         commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:])
@@ -123,7 +143,11 @@ class RosterPage(Page):
             self.list.go(0)
             self.host.say(f"Sorted by {order}.")
 
-        orders = [*ORDERS, *self.campaign.state().rules.stats]
+        unused = {
+            "Exp": not views.has_exp(self.campaign.state()),
+            "Rank, then deaths": not self.uses & {"ranks", "deaths"},
+        }
+        orders = [*(order for order in ORDERS if not unused.get(order)), *self.campaign.state().rules.stats]
         self.host.push_screen(Pick("Sort by", [Option(order, partial(sort, order)) for order in orders]))
 
     def action_fallen(self) -> None:

@@ -1,22 +1,26 @@
-"""Rank choices, lone survivors, conflicts and doubts."""
+"""Rolls, rank choices, lone survivors, conflicts and doubts."""
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from warledger import Task
+from warledger import Task, views
 from warledger_tui.app.flows import correcting
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import stack, text
 
+MORE_HELP = {
+    "ranks": "A rank choice can wait, and never blocks a battle. A lone survivor cannot be fielded until it is promoted.",
+    "tables": "A roll can wait, and counts straight after its cause whenever it is made. A note is for the players to settle.",
+}
+
 
 class TodoPage(Page):
     TAB = "todo"
     HELP = (
-        "What is waiting for a decision. A rank choice can wait, and never blocks a battle. A lone survivor cannot be "
-        "fielded until it is promoted. A conflict is an entry that a correction has left against the rules. "
+        "What is waiting for a decision. A conflict is an entry that a correction has left against the rules. "
         "A doubt is a report with more wounds than the enemy can have lost, and changes no figure."
     )
     BINDINGS = [
@@ -40,6 +44,10 @@ class TodoPage(Page):
         unit = self.list.current and self.list.current.unit_id
         return {"unit": unit} if unit and any(known.id == unit for known in self.campaign.state().units) else {}
 
+    @property
+    def more_help(self) -> str:
+        return " ".join(words for part, words in MORE_HELP.items() if part in self.uses)
+
     def reload(self) -> None:
         self.list.show(self.campaign.todo())
         self._describe()
@@ -50,7 +58,7 @@ class TodoPage(Page):
     @staticmethod
     def _row(task: Task, width: int) -> Text:
         kind = text(task.kind.capitalize(), "bold red" if task.kind == "conflict" else "bold")
-        return columns(width, (kind, 9), (text(f"#{task.ref}", "dim"), 7), (task.text, 0))
+        return columns(width, (kind, 10), (text(f"#{task.ref}", "dim"), 7), (task.text, 0))
 
     def _describe(self) -> None:
         task = self.list.current
@@ -65,6 +73,10 @@ class TodoPage(Page):
     def action_sheet(self) -> None:
         if self.given:
             self.host.home.show_unit(self.given["unit"])
+        elif (task := self.list.current) and (
+            army := views.army_meant(self.campaign, task.army_id or task.unit_id or "")
+        ):
+            self.host.home.show_army(army)
 
     def action_entry(self) -> None:
         if task := self.list.current:

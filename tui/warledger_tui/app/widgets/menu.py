@@ -13,9 +13,12 @@ from warledger_tui.tables import text
 
 
 class Command(NamedTuple):
+    """It is offered only under rules that use what it `needs`, if it needs anything."""
+
     title: str
     about: str
     run: Callable[[Host], object]
+    needs: str = ""
 
 
 class Menu(Lines[Command | str]):

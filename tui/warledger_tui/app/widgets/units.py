@@ -11,6 +11,7 @@ from warledger_tui.tables import stat_cell, text
 Row = Army | Unit | tuple[Unit, Model]
 CHANGED = "bold reverse"
 WIDEST_STAT = 6
+HELD = ("traits", "abilities", "equipment")
 
 
 def rows_of(state: State, units: Iterable[Unit], *, grouped: bool = True, empty_armies: bool = False) -> list[Row]:
@@ -38,14 +39,18 @@ class UnitLines(Lines[Row]):
         super().__init__(self._row, header=self._heads, moved=moved, chosen=chosen, skip=lambda row: type(row) is tuple)
         self.flags = flags
         self.stats: dict[str, int] = {}
-        self.has_exp = True
+        self.has_exp = self.can_buy = True
+        self.standing_head = ""
+        self.state: State | None = None
         self.changed: set[tuple[str | None, str | None, str]] = set()
 
     def fit(self, state: State) -> None:
         """Makes each stat's column as wide as its values, with room for a raised stat's mark and a space after it."""
         models = [model for unit in state.units for model in unit.models]
         self.stats = {}
-        self.has_exp = views.has_exp(state)
+        used = views.uses(state.rules)
+        self.state, self.has_exp, self.can_buy = state, views.has_exp(state), "spending" in used
+        self.standing_head = "Rank, deaths" if "ranks" in used else "Traits" if "traits" in used else ""
         self.redraw()
         follows_a_mark = False
         for stat in state.rules.stat_names():
@@ -63,10 +68,17 @@ class UnitLines(Lines[Row]):
         thing = row[0].id if isinstance(row, tuple) else row.id
         return row, frozenset(change for change in self.changed if change[0] == thing)
 
+    def _spare(self, width: int) -> int:
+        return width - 42 - sum(self.stats.values())
+
+    def _room_for_more(self, width: int) -> int:
+        """The width of the last column, or 0 if it would be too narrow to read."""
+        extra = self._spare(width) - len(self.stats) - 8
+        return extra if extra > 12 else 0
+
     def _line(self, width: int, flags: object, name: object, stats: Iterable[object], rest: Sequence[object]) -> Text:
         exp, standing, cost, held = rest
-        spare = width - 42 - sum(self.stats.values())
-        gap = 1 if spare >= len(self.stats) else 0
+        gap = 1 if self._spare(width) >= len(self.stats) else 0
         cells = [
             (flags, 2),
             (name, 0),
@@ -75,20 +87,23 @@ class UnitLines(Lines[Row]):
         ]
         cells += [(exp, -4)] if self.has_exp else []
         cells += [(" ", 2), (standing, 13), (cost, -4)]
-        if (extra := spare - gap * len(self.stats) - 8) > 12:
+        if extra := self._room_for_more(width):
             cells += [(" ", 2), (held, extra - 2)]
         return columns(width, *cells)
 
     def _heads(self, width: int) -> Text:
         heads = (f"{stat} " for stat in self.stats)
-        return self._line(
-            width, "", "Unit", heads, ("Exp", "Rank, deaths" if self.has_exp else "", "Cost", "Abilities and equipment")
-        )
+        has_traits, is_wide = self.standing_head == "Traits", self._room_for_more(width)
+        standing = "" if has_traits and is_wide else self.standing_head
+        held = "Traits and equipment" if has_traits else "Abilities and equipment"
+        return self._line(width, "", "Unit", heads, ("Exp", standing, "Cost", held))
 
     def _row(self, row: Row, width: int) -> Text:
         if isinstance(row, Army):
             about = "".join(f" · {fact}" for fact in (row.player, row.faction) if fact)
-            return columns(width, (Text.assemble(text(row.name, "bold cyan"), text(about, "dim")), 0))
+            has_changed = any(change[0] == row.id for change in self.changed)
+            holdings = text(f" · {held}" if (held := views.holdings(row)) else "", CHANGED if has_changed else "")
+            return columns(width, (Text.assemble(text(row.name, "bold cyan"), holdings, text(about, "dim")), 0))
         unit, model = (row, row.models[0]) if isinstance(row, Unit) else row
         kind = model.name if len(unit.models) > 1 else None
 
@@ -103,10 +118,15 @@ class UnitLines(Lines[Row]):
         ]
         if row is not unit:
             return self._line(width, "", text(f" {model.name}", "dim"), stats, ("", "", "", ""))
+        # Traits are in the last column. A narrow screen has none, so there they go where a rank would.
+        standing = views.unfit(unit) or unit.standing or ("" if self._room_for_more(width) else ", ".join(unit.traits))
+        name = views.unit_name(self.state, unit) if self.state else unit.name
         rest = (
             cell(unit.exp, "exp"),
-            cell(unit.standing if unit.status == "active" else unit.status, "rank", "deaths", "status"),
+            cell(standing, "rank", "deaths", "status", "misses", *(() if self._room_for_more(width) else ("traits",))),
             cell(unit.cost, "cost"),
-            cell(", ".join((*unit.abilities, *unit.equipment)), "abilities", "equipment", style="dim"),
+            cell(", ".join(filter(None, (views.held(unit), *unit.abilities, *unit.equipment))), *HELD, style="dim"),
         )
-        return self._line(width, text(self.flags(unit), "bold yellow"), cell(unit.name, "unit", "name"), stats, rest)
+        return self._line(
+            width, text(self.flags(unit), "bold yellow"), cell(name, "unit", "name", "count"), stats, rest
+        )

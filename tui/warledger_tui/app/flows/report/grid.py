@@ -6,7 +6,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding
 
-from warledger import Army, Unit
+from warledger import Army, Unit, views
 from warledger.views import ReportDraft
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
@@ -42,6 +42,7 @@ class Grid(Lines[Row]):
         Binding("w", "win", "Winner", tooltip="Mark this army's side as the winner, or unmark it"),
         Binding("x", "kill", "Killed", tooltip="Every model of this unit died, or none did"),
         Binding("t", "team", "Team", tooltip="Put this army in a team"),
+        Binding("n", "screen.gains", "Gains", tooltip="What this army or unit gained, such as a scenario's Exp"),
         Binding("a", "screen.aimed", "Amend this unit's wounds that have a named target", show=False),
         Binding("left,h", "cell(-1)", "Previous cell", show=False),
         Binding("right,l", "cell(1)", "Next cell", show=False),
@@ -58,6 +59,7 @@ class Grid(Lines[Row]):
         self.draft, self.edited = draft, edited
         self.armies: dict[Army, list[Unit]] = {}
         self.budgets: dict[str, Text] = {}
+        self.dead_or_alive = ("killed", "alive")
         self.column, self._typing = 0, False
 
     @property
@@ -78,6 +80,10 @@ class Grid(Lines[Row]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (self.draft.live and action in ("win", "kill", "add", "clear", "cell"))
 
+    def _gains(self, holder: str) -> Text:
+        gains = self.draft.gains.get(holder, {}).items()
+        return text("".join(f" {amount:+} {'Exp' if name == 'exp' else name}" for name, amount in gains), "yellow")
+
     def _heads(self, width: int) -> Text:
         rest = "" if self.draft.live else "Wounds  Models lost"
         return columns(width, ("Army and units", NAME_WIDTH), ("Cost", -5), ("", 2), (rest, 0))
@@ -91,7 +97,7 @@ class Grid(Lines[Row]):
             return columns(width, (f"[ ] {name}", 0))
         winner = "WINNER  " if draft.has_won(member) else ""
         team = f"team {draft.teams[member]}  " if draft.teams[member] else ""
-        facts = Text.assemble((winner, "bold green"), team, self.budgets.get(member, ""))
+        facts = Text.assemble((winner, "bold green"), team, self.budgets.get(member, ""), self._gains(member))
         return columns(width, (text(f"[x] {name}", "bold cyan"), NAME_WIDTH + 1), (facts, 0))
 
     def _unit_row(self, unit: Unit, width: int) -> Text:
@@ -99,11 +105,11 @@ class Grid(Lines[Row]):
         if unit.id in self.draft.lines:
             name = text(f"  [x] {unit.name}")
             if not self.draft.live:
-                rest = self._cells(unit, width - NAME_WIDTH - 7)
+                rest = self._cells(unit, width - NAME_WIDTH - 7) + self._gains(unit.id)
         else:
             name = text(f"  [ ] {unit.name}", "dim")
-            if unit.status != "active":
-                rest = text(UNFIT.get(unit.status, unit.status), "dim")
+            if not unit.fit:
+                rest = text(UNFIT.get(unit.status, views.unfit(unit)), "dim")
         return columns(width, (name, NAME_WIDTH), (unit.cost, -5), ("", 2), (rest, 0))
 
     def _cells(self, unit: Unit, width: int) -> Text:
@@ -115,7 +121,7 @@ class Grid(Lines[Row]):
             count = line.lost.get(model.name, 0)
             label = f"of {model.count} {name}"
             if unit.kind != "troop":
-                label = "killed" if count else "alive"
+                label = self.dead_or_alive[not count]
             cells.append(_figure(count, is_active=active == column) + text(f"{label} ", "" if count else "dim"))
         while active > 1 and sum(cell.cell_len for cell in cells[: active + 1]) > width:
             del cells[1]
@@ -167,7 +173,7 @@ class Grid(Lines[Row]):
         elif isinstance(row, Army):
             draft.teams[row.id] = 0
             for unit in self.armies[row]:
-                if unit.status == "active":
+                if unit.fit:
                     draft.tick(unit)
         elif row is not None:
             draft.leave(row)

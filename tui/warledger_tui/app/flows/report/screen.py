@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer, Input, Label, Static
 
-from warledger import Army, InputError, LedgerError, Options, Receipt, Refusal, Report, Unit, actions
+from warledger import Army, InputError, LedgerError, Options, Receipt, Refusal, Report, Unit, actions, views
 from warledger.views import ReportDraft
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import FieldError, explained, key_at_fault
@@ -96,6 +96,8 @@ class ReportScreen(Screen[None]):
         self._edited()
 
     def reload(self) -> None:
+        if "deaths" not in views.uses(self.host.campaign.state().rules):
+            self.grid.dead_or_alive = ("out of action", "standing")
         self.grid.armies = self.draft.candidates(self.host.campaign)
         self.grid.lay_out()
         self._edited()
@@ -230,6 +232,28 @@ class ReportScreen(Screen[None]):
         given = {key: str(wound.count) for key, wound in own.items()}
         self.host.push_screen(Form("Wounds with a named target", fields, submit, verb="Done", given=given))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        rules = self.host.campaign.state().rules
+        return action != "gains" or (not self.draft.live and bool(rules.counter or rules.advance or self.draft.gains))
+
+    def action_gains(self) -> None:
+        row, draft, rules = self.grid.current, self.draft, self.host.campaign.state().rules
+        if not isinstance(row, Army | Unit) or row.id not in (*draft.teams, *draft.lines):
+            raise InputError("only an army or a unit that is ticked can gain anything")
+        owner = "army" if isinstance(row, Army) else "unit"
+        labels = {name: name.capitalize() for name, counter in rules.counter.items() if counter.of == owner}
+        labels |= {name: name.capitalize() for name in draft.gains.get(row.id, ())}
+        labels["exp"] = "Exp" if owner == "unit" else "Exp for each unit"
+
+        def submit(form: Form) -> None:
+            draft.gains[row.id] = {name: amount for name in labels if (amount := form.values.whole(name))}
+            form.finish()
+            self._typed()
+
+        given = {name: str(amount) for name, amount in draft.gains.get(row.id, {}).items()}
+        fields = [Field(name, label, "besides what the rules give") for name, label in labels.items()]
+        self.host.push_screen(Form(f"What {row.name} gained", fields, submit, verb="Done", given=given))
+
     def _won(self, winners: Sequence[str]) -> None:
         self.draft.winners = list(winners[:1])
         self.action_save()
@@ -238,7 +262,11 @@ class ReportScreen(Screen[None]):
         self._forget()
         if self.draft.live and not self.draft.amends:
             self.host.home.show_live(self.host.campaign.state().battle(receipt.ref).id)
-        elif not self.draft.amends or receipt.conflicts:
+        elif (
+            not self.draft.amends
+            or receipt.conflicts
+            or any(task.table for task in views.tasks_from(self.host.campaign, receipt))
+        ):
             to_what_is_due(self.host, receipt)
 
     def action_more(self) -> None:

@@ -1,0 +1,80 @@
+"""What the fold keeps about rolls: those that are due, those that have been made, and what they leave to do."""
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger_rules.mechanisms import Cause
+from warledger_rules.ruleset import RuleSet
+
+
+class Due(Struct, frozen=True, gc=False):
+    """A roll that has a cause. It is read by the `rules` of that cause, which is at `position` in the fold.
+
+    `battle`, `model` and `number` are as the roll's event will have them. `exp` is the total that earned an advance.
+    """
+
+    table: str
+    cause: Cause
+    battle: str | None
+    model: str | None
+    number: int
+    position: int
+    rules: RuleSet
+    exp: int = 0
+
+    def is_for(self, roll: ev.RollMade) -> bool:
+        if (self.table, self.cause, self.number) != (roll.table, roll.cause, roll.number):
+            return False
+        return self.cause == "advance" or (self.battle, self.model) == (roll.battle, roll.model)
+
+
+class Recorded(Struct, frozen=True, gc=False):
+    ref: int
+    entry: str
+    roll: ev.RollMade
+
+
+class Reminder(Struct, frozen=True, gc=False):
+    """A note that an effect left for the players. It goes if any of the traits with these `serials` is revoked."""
+
+    holder: str
+    ref: int
+    entry: str
+    text: str
+    serials: tuple[int, ...] = ()
+
+
+class RollBook(Struct, frozen=True, gc=False):
+    """A unit's or an army's.
+
+    early:       advance rolls that, after a correction, come before their Exp total.
+    promotions:  the ref of each roll that lets one of its models become an individual.
+    advances:    how many it has earned.
+    exp_reached: its highest Exp total, where it has since fallen below that.
+    """
+
+    holder: str
+    due: tuple[Due, ...] = ()
+    early: tuple[Recorded, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
+    promotions: tuple[int, ...] = ()
+    advances: int = 0
+    exp_reached: int = 0
+
+
+class Result(Struct, frozen=True, gc=False):
+    """What the roll in the entry `ref` came to. `copies` are the ids of the other entries that have the very same roll."""
+
+    ref: int
+    entry: str
+    roll: ev.RollMade
+    text: str
+    copies: tuple[str, ...] = ()
+
+
+def key_of(roll: ev.RollMade) -> str:
+    """It is the same for two rolls that have one cause. One made by hand has none, and goes by what it says."""
+    if roll.cause is None:
+        return repr((roll.holder, roll.table, roll.dice, roll.picks))
+    battle = None if roll.cause == "advance" else roll.battle
+    return repr((roll.holder, roll.table, roll.cause, battle, roll.model, roll.number))

@@ -1,0 +1,52 @@
+"""The counters, traits and stash that an army or a unit begins with, and paying for it."""
+
+from warledger import events as ev
+from warledger._engine.world import World
+from warledger._features.counters import balances
+from warledger._features.counters.balances import Credit
+from warledger._features.moves.evolve import stock
+from warledger._features.traits import holding
+from warledger._values.state import Unit
+from warledger_rules import troops
+
+NOTHING = ev.Holdings()
+
+
+def of_an_army(world: World, event: ev.ArmyRaised) -> None:
+    holdings = event.holdings or NOTHING
+    balances.begin(world, world.now(event.army), "Raised", holdings.counters)
+    holding.begin_with(world, event.army, holdings.traits, "Raised")
+    if holdings.stash:
+        stock(world, event.army, holdings.stash, (), Credit("enlisted", "Raised"))
+        price = sum(item.cost for item in holdings.stash)
+        _charge(world, event.army, price, "Bought its stash", f"{event.name} cannot have that stash")
+
+
+def of_a_unit(world: World, event: ev.UnitEnlisted) -> None:
+    holdings = event.holdings or NOTHING
+    balances.begin(world, world.now(event.unit), "Enlisted", holdings.counters)
+    holding.begin_with(world, event.unit, holdings.traits, "Enlisted")
+    balances.gain(world, world.now(event.unit), "misses", holdings.misses, Credit("opening-balance", "Opening balance"))
+    if not (unit := world.units.now[event.unit]).gone:
+        _charge(world, event.army, unit.cost, f"Enlisted {unit.name}", f"{unit.name} cannot be enlisted")
+
+
+def _charge(world: World, army: str, price: int, text: str, lead: str) -> None:
+    """An army that brings its own balance has paid already for what comes with it."""
+    raised = (event for event in world.slot.events if isinstance(event, ev.ArmyRaised) and event.army == army)
+    if not any(event.holdings and world.purse in event.holdings.counters for event in raised):
+        balances.charge(world, army, price, text, lead)
+
+
+def check_individuals(world: World, start: int) -> None:
+    """Whether an action has brought an army more than it may have: by enlisting, promoting or moving one."""
+
+    def counts_for(unit: Unit | None, army: str) -> bool:
+        return unit is not None and unit.kind == "individual" and unit.army_id == army and not unit.gone
+
+    for changed in world.units_changed_since(start) if world.rules.club.most_individuals else ():
+        unit = world.units.now[changed]
+        if counts_for(unit, unit.army_id) and not counts_for(world.units.before(changed, start), unit.army_id):
+            count = sum(counts_for(other, unit.army_id) for other in world.units.now.values())
+            if breach := troops.too_many_individuals(world.rules, unit.army, count):
+                world.note_conflict("crowded", breach, world.armies.now[unit.army_id], stands=True)

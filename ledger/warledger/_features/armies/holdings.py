@@ -1,0 +1,43 @@
+"""The counters, traits and stash that a sheet gives an army or a unit."""
+
+from collections.abc import Mapping
+
+from warledger import events as ev
+from warledger._engine.context import Context
+from warledger._features.armies.refits import bought_for_a_stash
+from warledger._features.traits.decide import starting_traits
+from warledger._values.errors import InputError
+from warledger._values.names import unknown
+from warledger._values.sheets import ArmySheet, UnitSheet
+from warledger_rules import counters
+from warledger_rules.mechanisms import Owner
+from warledger_rules.values import among
+
+
+def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[str, int]:
+    known, found = counters.of(context.rules, owner), {}
+    for typed, value in given.items():
+        if (name := among(typed, known)) is None:
+            raise unknown(f"counter of {'an army' if owner == 'army' else 'a unit'}", typed, known, list_up_to=40)
+        if (most := known[name].most) is not None and value > most:
+            raise InputError(f"{name} is at most {most}, not {value}")
+        found[name] = value
+    return found
+
+
+def _or_none(holdings: ev.Holdings) -> ev.Holdings | None:
+    return None if holdings == ev.Holdings() else holdings
+
+
+def of_an_army(context: Context, sheet: ArmySheet) -> ev.Holdings | None:
+    given = _counters(context, sheet.counters, "army")
+    if (purse := counters.purse(context.rules)) and purse in given and sheet.units and not context.amending:
+        text = f"its {given[purse]} {purse} is taken to be what is left, so these units are not paid for again"
+        context.warn(text, sheet.where or sheet.name)
+    stash = bought_for_a_stash(context, sheet.stash_weapons, sheet.stash_equipment)
+    return _or_none(ev.Holdings(given, starting_traits(context.rules, sheet.traits, "army"), stash=stash))
+
+
+def of_a_unit(context: Context, sheet: UnitSheet) -> ev.Holdings | None:
+    traits = starting_traits(context.rules, sheet.traits, "unit")
+    return _or_none(ev.Holdings(_counters(context, sheet.counters, "unit"), traits, sheet.misses))

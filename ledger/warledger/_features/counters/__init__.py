@@ -1,0 +1,1 @@
+"""Counters such as gold, gaining and paying them, and an army's rating."""

@@ -1,0 +1,105 @@
+"""The one way that a counter changes. A unit's Exp and its battles to miss can be gained and paid in the same way."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from warledger._engine.revision import Revision
+from warledger._engine.versions import Mark
+from warledger._engine.world import World
+from warledger._features.ranks.evolve import climb
+from warledger._values.state import Holder, Unit
+from warledger_rules import counters
+from warledger_rules.mechanisms import Counter
+from warledger_rules.values import FrozenDict
+
+NO_LIMITS = Counter(of="unit")
+
+
+class Credit(NamedTuple):
+    """What a step of the trail will say. `ref` is given if it is not the entry being folded."""
+
+    rule: str
+    text: str
+    ref: int | None = None
+
+
+def value_of(holder: Holder, name: str) -> int | None:
+    """None if it has no such counter."""
+    if isinstance(holder, Unit) and name in counters.LIKE_COUNTERS:
+        return holder.exp if name == "exp" else holder.misses
+    return holder.counters.get(name)
+
+
+def begin(world: World, holder: Holder, text: str, given: Mapping[str, int] = FrozenDict()) -> None:
+    """Gives it each of the rules' counters that it lacks, and takes away any that they no longer have."""
+    values, marks = {}, []
+    for name, counter in counters.of(world.rules, "unit" if isinstance(holder, Unit) else "army").items():
+        values[name] = holder.counters.get(name, given.get(name, counter.start))
+        if name in given:
+            marks.append(Mark(name, "opening-balance", None, "Opening balance", to=values[name]))
+        elif name not in holder.counters:
+            marks.append(Mark(name, counters.rule_id(name), None, text, to=values[name]))
+    if values != holder.counters:
+        world.put(replace(holder, counters=FrozenDict(values)), *marks)
+
+
+def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, aside: str = "") -> None:
+    mark = Mark(name, credit.rule, change, credit.text, None, None, aside, credit.ref)
+    if isinstance(holder, Unit) and name == "exp":
+        revision = Revision(world, holder, (mark,), credit.ref)
+        revision.set(exp=holder.exp + change, veteran=holder.veteran or change > 0)
+        if holder.kind == "troop":
+            climb(revision)
+        revision.save()
+    elif isinstance(holder, Unit) and name == "misses":
+        world.ever_missed.add(holder.id)
+        world.put(replace(holder, misses=holder.misses + change), mark)
+    else:
+        world.put(replace(holder, counters=FrozenDict({**holder.counters, name: holder.counters[name] + change})), mark)
+
+
+def would_gain(world: World, holder: Holder, name: str, amount: int) -> tuple[int, str]:
+    """How much of an amount would count, and a remark on the rest."""
+    value = value_of(holder, name)
+    return (0, "") if value is None else counters.within_limits(world.rules.counter.get(name, NO_LIMITS), value, amount)
+
+
+def gain(world: World, holder: Holder, name: str, amount: int, credit: Credit) -> str:
+    """What passes a limit is lost. Returns the remark on that, if there is one."""
+    change, aside = would_gain(world, holder, name, amount)
+    if change or aside:
+        _move(world, holder, name, change, credit, aside)
+    return aside
+
+
+def gainers(world: World, holder: Holder, name: str, fielded: Iterable[str] | None = None) -> list[Holder]:
+    """Who gets a holder's gain. A unit passes an army's counter up, and an army passes a unit's down to each."""
+    if isinstance(holder, Unit):
+        return [world.armies.now[holder.army_id] if counters.owner(world.rules, name) == "army" else holder]
+    if counters.owner(world.rules, name) == "army":
+        return [holder]
+    units = world.units.now.values() if fielded is None else map(world.units.now.__getitem__, fielded)
+    return [unit for unit in units if unit.army_id == holder.id and not unit.gone]
+
+
+def pay(world: World, holder: Holder, name: str, price: int, credit: Credit, lead: str) -> None:
+    """A payment that there is not enough for stands, and is a conflict."""
+    value, counter = value_of(holder, name) or 0, world.rules.counter.get(name, NO_LIMITS)
+    if breach := counters.overdrawn(name, counter, holder.name, value, price):
+        world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
+    # Battles to miss cannot be owed.
+    _move(world, holder, name, -min(price, value) if name == "misses" else -price, credit)
+    if isinstance(holder, Unit) and name == "exp":
+        Revision(world, holder).keep_track(spent=world.bookkeeping_of(holder.id).spent + price)
+
+
+def charge(world: World, army: str, price: int, text: str, lead: str) -> None:
+    """Takes a price from the counter that pays, under rules that have one. A price below nothing is given back."""
+    if world.purse and price:
+        holder, credit = world.armies.now[army], Credit(counters.rule_id(world.purse), text)
+        if price > 0:
+            pay(world, holder, world.purse, price, credit, lead)
+        else:
+            gain(world, holder, world.purse, -price, credit)

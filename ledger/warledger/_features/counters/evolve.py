@@ -1,0 +1,106 @@
+"""What gains and payments change, and what counters earn in a battle."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.tallies import BattleInPlay
+from warledger._engine.world import World
+from warledger._features.counters import balances, rating
+from warledger._features.counters.balances import Credit
+from warledger._history.declared import Repeatable
+from warledger._values.state import Holder
+from warledger_rules import counters
+from warledger_rules.values import Breach, first_few, listed
+
+Moved = ev.CounterGained | ev.CounterPaid
+MOST_NAMED = 4
+
+
+def _holder_of(world: World, event: Moved) -> Holder | None:
+    # A promotion goes straight after its battle, so what was recorded for the troop since then passes on.
+    holder = world.holder(world.bookkeeping_of(event.holder).heir or event.holder)
+    if holder and balances.value_of(holder, event.counter) is None:
+        breach = Breach(counters.rule_id(event.counter), f"{holder.name} has no {event.counter} at that point")
+        world.note_conflict("rules", breach, holder, stands=False)
+        return None
+    return holder
+
+
+def _credit(verb: str, event: Moved) -> Credit:
+    return Credit(counters.rule_id(event.counter), f"{verb}: {event.reason}" if event.reason else verb)
+
+
+def _gained(world: World, event: ev.CounterGained) -> None:
+    if holder := _holder_of(world, event):
+        balances.gain(
+            world, holder, event.counter, event.amount, _credit("Gained" if event.amount > 0 else "Lost", event)
+        )
+
+
+def _paid(world: World, event: ev.CounterPaid) -> None:
+    if holder := _holder_of(world, event):
+        lead = f"{holder.name} cannot pay for {event.reason}" if event.reason else f"{holder.name} cannot pay"
+        balances.pay(world, holder, event.counter, event.amount, _credit("Paid", event), lead)
+
+
+def _battle_over(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
+    tallies = battle.tallies.values()
+    for name, counter in world.rules.counter.items():
+        if counter.of == "unit":
+            fought = [(tally.unit.id, tally.unit.army_id, tally.credited) for tally in tallies]
+        else:
+            armies = [army for army in battle.sides if army in world.armies.now]
+            fought = [(army, army, sum(one.credited for one in tallies if one.unit.army_id == army)) for army in armies]
+        for holder, army, wounds in fought:
+            for amount, reason in counters.earnings(counter, won=army in winners.armies, wounds=wounds):
+                balances.gain(world, world.now(holder), name, amount, Credit(counters.rule_id(name), reason))
+
+
+def _after_action(world: World, start: int) -> None:
+    if world.rule_sets.times[-1] >= start:
+        for holder in [*world.armies.now, *world.units.now]:
+            balances.begin(world, world.now(holder), "The rules changed")
+    rating.update(world, start)
+
+
+def whom(names: Names, holders: Sequence[str]) -> str:
+    return listed(first_few(list(map(names.name, holders)), MOST_NAMED), "and")
+
+
+def why_and_where(names: Names, battle: str | None, reason: str) -> str:
+    return (f" at {names.name(battle)}" if battle else "") + (f" ({reason})" if reason else "")
+
+
+def _summarise(names: Names, events: Sequence[ev.Event]) -> str:
+    moved = [event for event in events if isinstance(event, Moved)]
+    first, who = moved[0], whom(names, [event.holder for event in moved])
+    verb = "paid" if isinstance(first, ev.CounterPaid) else "gained" if first.amount > 0 else "lost"
+    what = f"{abs(first.amount)} {counters.label(first.counter)}{' each' if len(moved) > 1 else ''}"
+    return f"{who} {verb} {what}{why_and_where(names, first.battle, first.reason)}"
+
+
+def _likenesses(event: Moved) -> list[Hashable]:
+    """Two people seldom word a reason alike."""
+    return [(type(event), event.holder, event.counter, event.amount, event.battle)]
+
+
+def _event_type(kind: ev.EntryKind, apply: Callable[[World, Any], None]) -> EventType:
+    return EventType(
+        kind=kind,
+        apply=apply,
+        describe=lambda names, event: _summarise(names, [event]),
+        summarise=_summarise,
+        takes_date=True,
+        follows=lambda event: event.battle,
+        repeatable=Repeatable(_likenesses),
+        stands_alone=True,
+    )
+
+
+FEATURE = Feature(
+    {ev.CounterGained: _event_type("gain", _gained), ev.CounterPaid: _event_type("payment", _paid)},
+    battle_over=_battle_over,
+    after_action=_after_action,
+)

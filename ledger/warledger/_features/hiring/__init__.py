@@ -1,0 +1,1 @@
+"""A troop whose losses stay: its dead leaving it, and hiring models."""

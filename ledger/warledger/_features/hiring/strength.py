@@ -1,0 +1,43 @@
+"""Models leaving a troop and joining it."""
+
+from warledger._engine.revision import Revision
+from warledger._engine.tallies import BattleInPlay, Tally
+from warledger_rules import costs, tables
+
+RULE = "troop.losses"
+
+
+def leave(revision: Revision, index: int, count: int, rule: str, text: str) -> None:
+    """They take their own cost, and their share of what is on the troop as a whole."""
+    unit, model = revision.unit, revision.unit.models[index]
+    if not (count := min(count, model.count)):
+        return
+    on_the_whole = unit.starting_cost - costs.starting_cost((other.count, other.cost) for other in unit.models)
+    starting_cost = unit.starting_cost - count * model.cost - costs.share(on_the_whole, count, unit.strength)
+    adjustment = unit.adjustment - costs.share(unit.adjustment, count, unit.strength)
+    revision.model(index, count=model.count - count)
+    revision.cost(rule, text, starting_cost=starting_cost, adjustment=adjustment)
+    if not revision.unit.strength:
+        revision.set(status="wiped out")
+
+
+def price_of_one(revision: Revision, index: int) -> int:
+    return revision.unit.models[index].cost + revision.world.bookkeeping_of(revision.unit.id).cost_each
+
+
+def join(revision: Revision, index: int, count: int, text: str) -> None:
+    unit, model = revision.unit, revision.unit.models[index]
+    adjustment = unit.adjustment + count * (price_of_one(revision, index) - model.cost)
+    revision.model(index, count=model.count + count)
+    revision.cost(RULE, text, starting_cost=unit.starting_cost + count * model.cost, adjustment=adjustment)
+    if unit.status == "wiped out":
+        revision.set(status="active")
+
+
+def bury(revision: Revision, _: BattleInPlay, tally: Tally) -> None:
+    """Where no roll decides it, a troop's dead leave it as the battle ends."""
+    rules, unit = revision.world.rules, revision.unit
+    if tally.lost and rules.troop.losses == "stay" and not tables.due(rules, "lost", unit.kind, unit.traits):
+        for index, model in enumerate(unit.models):
+            count = tally.lost.get(model.id, 0)
+            leave(revision, index, count, RULE, f"Lost {count} × {model.name}")

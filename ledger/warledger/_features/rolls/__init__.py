@@ -1,0 +1,1 @@
+"""Rolls on tables: when they are due, and what they come to."""

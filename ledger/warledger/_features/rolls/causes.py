@@ -1,0 +1,60 @@
+"""What makes a roll due: a battle's dead, its end, and a unit's Exp."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.rolls import Due
+from warledger._engine.tallies import BattleInPlay
+from warledger._engine.world import World
+from warledger._history.slots import AFTER
+from warledger._values.state import Holder, Unit
+from warledger_rules import tables
+from warledger_rules.mechanisms import Cause
+
+
+def _dues(
+    world: World, holder: Holder, cause: Cause, battle: str | None, model: str | None = None, number: int = 1
+) -> list[Due]:
+    names = tables.due(world.rules, cause, holder.kind if isinstance(holder, Unit) else None, holder.traits)
+    return [Due(table, cause, battle, model, number, world.position, world.rules) for table in names]
+
+
+def _add(world: World, holder: str, dues: Sequence[Due], **more: int) -> None:
+    if dues or more:
+        book = world.roll_book(holder)
+        world.rolls.put(holder, replace(book, due=(*book.due, *dues), **more), world.position)
+
+
+def of_a_battle(world: World, battle: BattleInPlay, _: ev.Team) -> None:
+    for tally in battle.tallies.values() if world.rules.table else ():
+        unit, dues = tally.unit, list[Due]()
+        for model in unit.models if tally.lost else ():
+            for number in range(1, min(model.count, (tally.lost or {}).get(model.id, 0)) + 1):
+                if unit.kind == "troop":
+                    dues += _dues(world, unit, "lost", battle.id, model.id, number)
+                else:
+                    dues += _dues(world, unit, "killed", battle.id)
+        _add(world, unit.id, [*dues, *_dues(world, unit, "battle", battle.id)])
+    for army in filter(None, map(world.armies.now.get, battle.sides)):
+        _add(world, army.id, _dues(world, army, "battle", battle.id))
+
+
+def of_exp(world: World, unit: Unit, since: int) -> None:
+    """The advances that it has earned since a position. No Exp total earns twice, and a new unit's earns none."""
+    if (old := world.units.before(unit.id, since)) is None:
+        return
+    book = world.roll_book(unit.id)
+    reached = max(book.exp_reached, old.exp + world.bookkeeping_before(unit.id, since).spent)
+    total = unit.exp + world.bookkeeping_of(unit.id).spent
+    # A roll goes straight after a battle only if its cause is no later than that.
+    battle = world.slot.battle if world.slot.key.phase != AFTER else None
+    earned = tables.advances_between(world.rules, unit.kind, reached, total)
+    dues = [
+        replace(due, exp=exp)
+        for number, exp in enumerate(earned, book.advances + 1)
+        for due in _dues(world, unit, "advance", battle, None, number)
+    ]
+    if earned or book.exp_reached < reached > total:
+        _add(world, unit.id, dues, advances=book.advances + len(earned), exp_reached=max(reached, total))

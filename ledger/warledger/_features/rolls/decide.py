@@ -1,0 +1,159 @@
+"""From a roll to its event, and back."""
+
+import random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine.context import ActionType, Context, Decisions, which_model
+from warledger._engine.rolls import Due, key_of
+from warledger._engine.world import SHIFT
+from warledger._features.rolls.evolve import rule_of
+from warledger._features.traits.decide import check_whole, held_around, numbers_in
+from warledger._history.slots import AFTER, Key
+from warledger._input import scalars
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.names import unknown
+from warledger._values.state import Holder, Unit
+from warledger_rules import dice, tables
+from warledger_rules.mechanisms import Effect
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Breach, among, listed
+
+
+class Plan(NamedTuple):
+    """A roll as far as it has been answered. `numbers` and `picks` are all that were given, used or not."""
+
+    holder: Holder
+    roll: ev.RollMade
+    rules: RuleSet
+    outcome: tables.Outcome
+    numbers: list[int]
+    picks: list[str]
+
+
+class _Purpose(NamedTuple):
+    """The roll without its dice, the rules that read it, and the entry from which Warledger's own dice are drawn."""
+
+    roll: ev.RollMade
+    rules: RuleSet
+    seed: str
+
+
+def plan(context: Context, action: actions.Roll) -> Plan:
+    table = context.rules.table.get(among(action.table, context.rules.table) or "")
+    holder = context.holder(action.holder, army_first=table is not None and table.when == "battle" and not table.kinds)
+    roll, rules, seed = (
+        _as_it_was(context, holder, action) or _as_due(context, holder, action) or _by_hand(context, holder, action)
+    )
+    if context.breaches and not context.is_waiving:  # Its dice are not worth checking.
+        raise Refusal(*(Problem(new.breach.text, rule=new.breach.rule) for new in context.breaches))
+    if roll.cause and context.when:
+        raise InputError("this roll counts straight after its cause, so it takes no date")
+    numbers, picks = numbers_in(action.dice), list(map(scalars.name, action.picks))
+    held, start = held_around(context, holder), Effect(then=roll.table)
+    # A preview must show what is then recorded, and an undo must not buy a second try. So the dice follow from the ledger.
+    chance = random.Random(f"{seed} {key_of(roll)}")
+    outcome, is_auto = (
+        tables.outcome(rules, start, numbers, picks, held),
+        bool(action.auto and _was_auto(context, numbers)),
+    )
+    while action.auto and not outcome.fault and (question := outcome.question) and question.dice:
+        numbers.append(_rolled(chance, rules, question))
+        outcome, is_auto = tables.outcome(rules, start, numbers, picks, held), True
+    return Plan(
+        holder,
+        replace(roll, dice=tuple(numbers), picks=tuple(outcome.picks), auto=is_auto),
+        rules,
+        outcome,
+        numbers,
+        picks,
+    )
+
+
+def _was_auto(context: Context, numbers: list[int]) -> bool:
+    """An amendment of the pick alone leaves the dice Warledger's."""
+    return any(
+        isinstance(old, ev.RollMade) and old.auto and list(old.dice) == numbers for old in context.original_events
+    )
+
+
+def _rolled(chance: random.Random, rules: RuleSet, question: tables.Question) -> int:
+    rolled = dice.read(question.dice)
+    while True:
+        result = rolled.result([chance.randint(1, rolled.sides) for _ in range(rolled.count)])
+        if not tables.fault_in(rules, question, result):
+            return result
+
+
+def _fits(context: Context, holder: Holder, action: actions.Roll, purpose: Due | ev.RollMade) -> bool:
+    """A table can also be asked for by its cause, as a troop's own table of advances is by "advance"."""
+    if not among(action.table, [purpose.table, purpose.cause or purpose.table]):
+        return False
+    if action.battle is not None and purpose.battle != context.battle(action.battle).id:
+        return False
+    return not (action.model and isinstance(holder, Unit)) or purpose.model in (None, holder.model(action.model).id)
+
+
+def _as_it_was(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
+    old = context.original_events[0] if context.amending else None
+    if not (isinstance(old, ev.RollMade) and old.holder == holder.id and _fits(context, holder, action, old)):
+        return None
+    versions = context.world.rolls.past.get(holder.id, ())
+    due = next((due for version in versions for due in version.value.due if due.is_for(old)), None)
+    return _Purpose(
+        replace(old, dice=(), picks=()), due.rules if due else context.rules, context.projection.order.latest
+    )
+
+
+def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
+    if isinstance(holder, Unit) and holder.gone:
+        return None
+    dues = [due for due in context.world.roll_book(holder.id).due if _fits(context, holder, action, due)]
+    if not dues:
+        return None
+    due = next((due for due in dues if among(action.table, [due.table])), dues[0])
+    order, cause = context.projection.order, context.projection.slot_at(due.position)
+    battle = due.battle
+    if battle is None and cause.key.anchor not in ("", order.latest_anchor):
+        # Its cause lies between two battles. It goes back to the first, and waits there for the Exp.
+        battle = next(battle for battle, anchor in order.anchors.items() if anchor == cause.key.anchor)
+    if battle:
+        context.position = max(due.position + 1, order.first_index(Key(order.anchors[battle], AFTER)) << SHIFT)
+    return _Purpose(
+        ev.RollMade(holder.id, due.table, (), (), due.cause, battle, due.model, due.number), due.rules, cause.id
+    )
+
+
+def _by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose:
+    battle = context.battle_named(action.battle)
+    if (table := among(action.table, context.rules.table)) is None:
+        raise unknown("table", action.table, context.rules.table, list_up_to=12)
+    is_gone = isinstance(holder, Unit) and holder.gone
+    if context.rules.table[table].when or is_gone:
+        due = list(dict.fromkeys(due.table for due in context.world.roll_book(holder.id).due))
+        instead = f", only on {listed(due, 'and')}" if due and table not in due else ""
+        cause = f"it is {holder.status}" if isinstance(holder, Unit) and is_gone else f"no such roll is due{instead}"
+        context.breach(Breach(rule_of(table), cause), f"{holder.name} cannot roll on {table}", unit=holder.id)
+    model = which_model(holder, action.model).id if action.model and isinstance(holder, Unit) else None
+    roll = ev.RollMade(holder.id, table, (), battle=battle.id if battle else None, model=model)
+    return _Purpose(roll, context.rules, context.projection.order.latest)
+
+
+def _roll(context: Context, action: actions.Roll) -> list[ev.Event]:
+    found = plan(context, action)
+    lead = f"{found.holder.name}, on {found.roll.table}"
+    check_whole(found.outcome, found.numbers, found.picks, lead, rule_of(found.roll.table))
+    return [found.roll]
+
+
+def _back_to_roll(context: Context, events: tuple[ev.RollMade]) -> actions.Roll:
+    roll, projection = events[0], context.projection
+    battle = context.battle_label(roll.battle) if roll.battle and roll.cause is None else None
+    model = projection.name(roll.model) if roll.model else None
+    return actions.Roll(projection.label(roll.holder), roll.table, roll.dice, roll.picks, roll.auto, battle, model)
+
+
+DECISIONS = Decisions({actions.Roll: ActionType(_roll, ("roll",))}, {ev.RollMade: _back_to_roll})

@@ -1,0 +1,137 @@
+"""What a roll changes. It is matched with what made it due, and read on the table as that stood then."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.rolls import Due, Recorded, Result, key_of
+from warledger._engine.world import NAME_TO_COME, World, conflict
+from warledger._features.rolls import causes
+from warledger._features.traits import effects
+from warledger._history.declared import Place, Repeatable
+from warledger._history.slots import Slot
+from warledger._values.history import Conflict
+from warledger._values.state import Holder
+from warledger_rules import effect_words, tables
+from warledger_rules.mechanisms import Effect
+from warledger_rules.values import Breach
+
+NO_CAUSE = {
+    "killed": "it was not killed there",
+    "lost": "it did not lose that many there",
+    "battle": "that battle does not call for it",
+    "advance": "it never earns that advance",
+}
+
+
+def rule_of(table: str) -> str:
+    return f"table.{table}"
+
+
+def _dice(roll: ev.RollMade) -> str:
+    return ", ".join(map(str, roll.dice))
+
+
+def _roll_made(world: World, roll: ev.RollMade) -> None:
+    recorded, book = Recorded(world.slot.ref, world.slot.id, roll), world.roll_book(roll.holder)
+    is_answerable = key_of(roll) in world.results.now or any(due.is_for(roll) for due in book.due)
+    if roll.cause == "advance" and not is_answerable:
+        world.rolls.put(roll.holder, replace(book, early=(*book.early, recorded)), world.position)
+    elif holder := world.holder(roll.holder):
+        _settle(world, holder, recorded)
+
+
+def _settle(world: World, holder: Holder, recorded: Recorded) -> None:
+    roll, book = recorded.roll, world.roll_book(holder.id)
+    text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
+    lead = f"The roll of {_dice(roll)} on {roll.table} for {holder.name} does not fit"
+    battle = roll.battle if roll.cause != "advance" else None
+    origin = effects.Origin(recorded.ref, recorded.entry, rule_of(roll.table), text, lead, battle, roll.model)
+    due = next((due for due in book.due if due.is_for(roll)), None)
+    if due or roll.cause is None:
+        if due:
+            world.rolls.put(
+                holder.id, replace(book, due=tuple(one for one in book.due if one is not due)), world.position
+            )
+        _apply(world, holder, recorded, due, origin)
+    elif first := world.results.now.get(key_of(roll)):
+        if (first.roll.dice, first.roll.picks) == (roll.dice, roll.picks):
+            world.results.put(key_of(roll), replace(first, copies=(*first.copies, recorded.entry)), world.position)
+        else:
+            origin.note_conflict(
+                world, "rolled twice", f"#{first.ref} has that roll as {_dice(first.roll)}", holder, stands=False
+            )
+    else:
+        cause = NO_CAUSE[roll.cause] if roll.battle in world.battles.now else "its battle no longer counts"
+        origin.note_conflict(world, "uncaused", cause, holder, stands=False)
+
+
+def _apply(world: World, holder: Holder, recorded: Recorded, due: Due | None, origin: effects.Origin) -> None:
+    roll, held = recorded.roll, effects.traits_around(holder, effects.army_of(world, holder))
+    outcome = tables.outcome(due.rules if due else world.rules, Effect(then=roll.table), roll.dice, roll.picks, held)
+    remarks = effects.apply(world, holder, outcome, origin)
+    text = "" if remarks is None else effect_words.of_result(outcome.steps) + "".join(remarks)
+    world.results.put(key_of(roll), Result(recorded.ref, recorded.entry, roll, text), world.position)
+
+
+def _after_action(world: World, start: int) -> None:
+    """Finds the advances that an action has earned. A roll that was waiting for one may bring Exp, and so another."""
+    pending = world.units_changed_since(start) if world.rules.advance else []
+    while pending:
+        unit = world.units.now[pending.pop(0)]
+        causes.of_exp(world, unit, start)
+        book = world.roll_book(unit.id)
+        ready = [early for early in book.early if any(due.is_for(early.roll) for due in book.due)]
+        if ready:
+            world.rolls.put(
+                unit.id, replace(book, early=tuple(one for one in book.early if one not in ready)), world.position
+            )
+            for early in ready:
+                _settle(world, world.now(unit.id), early)
+            pending.append(unit.id)
+
+
+def _never_earned(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:
+    """The advance rolls that are still waiting when the history ends."""
+    for book in world.rolls.now.values():
+        for early in book.early:
+            unit, roll = world.units.now.get(book.holder), early.roll
+            text = f"The roll of {_dice(roll)} on {roll.table} for {unit.name if unit else NAME_TO_COME} does not fit"
+            breach = Breach(rule_of(roll.table), NO_CAUSE["advance"]).led_by(text)
+            yield conflict(early.ref, early.entry, "uncaused", breach, unit or book.holder, stands=False)
+
+
+def _describe(names: Names, roll: ev.RollMade) -> str:
+    who = (
+        f"Warledger rolled {_dice(roll)} for {names.name(roll.holder)}"
+        if roll.auto
+        else f"{names.name(roll.holder)} rolled {_dice(roll)}"
+    )
+    result = names.result_of(roll) or ", ".join(roll.picks)
+    return f"{who} on {roll.table}: {result}" if result else f"{who} on {roll.table}"
+
+
+def _likenesses(roll: ev.RollMade) -> list[Hashable]:
+    """One that has a cause counts once anyway."""
+    return [] if roll.cause else [key_of(roll)]
+
+
+FEATURE = Feature(
+    {
+        ev.RollMade: EventType(
+            kind="roll",
+            apply=_roll_made,
+            describe=_describe,
+            takes_date=True,
+            place=Place.ROLL,
+            follows=lambda event: event.battle,
+            repeatable=Repeatable(_likenesses),
+            stands_alone=True,
+        )
+    },
+    battle_over=causes.of_a_battle,
+    after_action=_after_action,
+    at_the_end=_never_earned,
+)

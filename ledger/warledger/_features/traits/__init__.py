@@ -1,0 +1,1 @@
+"""Traits such as injuries, skills and territories, and the effects that traits and rolls share."""

@@ -1,0 +1,157 @@
+"""Applying the steps that a roll or a grant comes to."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.revision import Revision, taken
+from warledger._engine.rolls import Reminder
+from warledger._engine.world import NotedConflict, World, conflict
+from warledger._features.armies import equipment
+from warledger._features.counters import balances
+from warledger._features.counters.balances import Credit
+from warledger._features.hiring import strength
+from warledger._features.traits import holding
+from warledger._values.state import Army, Holder, Unit
+from warledger_rules import traits
+from warledger_rules.mechanism_faults import OF_A_UNIT
+from warledger_rules.mechanisms import Effect, Trait
+from warledger_rules.tables import Outcome, Step
+from warledger_rules.values import Breach, among, listed
+
+
+class Origin(Struct, frozen=True):
+    """The entry that effects come from, and how their trails begin. A roll may be for a `battle`, and for one `model`."""
+
+    ref: int
+    entry: str
+    rule: str
+    text: str
+    lead: str
+    battle: str | None = None
+    model: str | None = None
+
+    def note_conflict(self, world: World, kind: ev.ConflictKind, cause: str, holder: Holder, *, stands: bool) -> None:
+        found = conflict(self.ref, self.entry, kind, Breach(self.rule, cause).led_by(self.lead), holder, stands=stands)
+        world.conflicts.append(NotedConflict(world.position, found))
+
+
+def traits_around(holder: Holder, army: Army) -> tuple[str, ...]:
+    """A unit's roll may give its army a trait."""
+    return holder.traits if holder is army else (*holder.traits, *army.traits)
+
+
+def army_of(world: World, holder: Holder) -> Army:
+    return world.armies.now[holder.army_id] if isinstance(holder, Unit) else holder
+
+
+def apply(world: World, holder: Holder, outcome: Outcome, origin: Origin) -> list[str] | None:
+    """Returns remarks on whatever was lost to a limit, or None if it cannot apply at all, which is a conflict."""
+    if cause := outcome.fault or (outcome.question and f"it needs {outcome.question.text}") or _misfit(holder, outcome):
+        origin.note_conflict(world, "dice", cause, holder, stands=False)
+        return None
+    remarks: list[str] = []
+    serials: dict[int | None, dict[str, tuple[int, ...]]] = {}  # By the step's index, and then by the holder's id.
+    for index, step in enumerate(outcome.steps):
+        _check_pick(world, world.now(holder.id), step, origin)
+        owner = army_of(world, holder).id if isinstance(step.effect, Trait) and step.effect.of == "army" else holder.id
+        lasts_with = serials.get(step.within, {}).get(owner, ())
+        if step.is_held or lasts_with:
+            lasts_with = (holding.next_serial(world, owner), *lasts_with)
+            serials[index] = serials.get(step.within, {}) | {owner: lasts_with}
+        remarks += _apply_step(world, owner, step, lasts_with, origin)
+    return list(dict.fromkeys(remarks))
+
+
+def _misfit(holder: Holder, outcome: Outcome) -> str:
+    for effect in (step.effect for step in outcome.steps):
+        is_for_a_unit = any(getattr(effect, key) for key in OF_A_UNIT) or (
+            isinstance(effect, Trait) and effect.of == "unit"
+        )
+        if isinstance(holder, Army) and is_for_a_unit:
+            return "that is for a unit, not an army"
+    return ""
+
+
+def _apply_step(world: World, holder: str, step: Step, serials: tuple[int, ...], origin: Origin) -> list[str]:
+    effect, name = step.effect, step.label if step.is_held else ""
+    if step.is_spare:
+        return [f" (it has {name} already)"]
+    text = f"{step.label}, {origin.text[0].lower()}{origin.text[1:]}" if step.label else origin.text
+    credit = Credit(traits.rule_id(name) if name else origin.rule, text, origin.ref)
+    remarks = holding.take_on(world, holder, name, effect, serials, credit)
+    for counter, amount in {**step.gains, "misses": step.misses}.items():
+        for gainer in balances.gainers(world, world.now(holder), counter, _fielded(world, origin)) if amount else ():
+            remarks.append(balances.gain(world, gainer, counter, amount, credit))
+    if unit := world.units.now.get(holder):
+        _change_its_fate(world, unit, effect, credit, origin)
+    if effect.note:
+        book, words = world.roll_book(holder), f"{step.label}: {effect.note}" if step.label else effect.note
+        reminder = Reminder(holder, origin.ref, origin.entry, words, serials)
+        world.rolls.put(holder, replace(book, reminders=(*book.reminders, reminder)), world.position)
+    return list(filter(None, remarks))
+
+
+def _fielded(world: World, origin: Origin) -> list[str] | None:
+    battle = world.battles.now.get(origin.battle or "")
+    return [line.unit.id for line in battle.units] if battle else None
+
+
+def _change_its_fate(world: World, unit: Unit, effect: Effect, credit: Credit, origin: Origin) -> None:
+    revision = Revision(world, unit, ref=credit.ref)
+    if effect.loses:
+        equipment.lose_all(revision, effect.loses, credit)
+    if effect.dies and unit.kind == "troop":
+        living = (index for index, model in enumerate(unit.models) if model.count and origin.model in (None, model.id))
+        if (index := next(living, None)) is not None:
+            strength.leave(revision, index, 1, credit.rule, credit.text)
+    elif effect.dies:
+        revision.set(status="dead")
+    elif effect.retires and unit.status != "dead":
+        revision.set(status="retired")
+    has_died = effect.dies and revision.unit.gone and not unit.gone
+    if has_died and world.rules.exp.survivors_only and unit.id in (_fielded(world, origin) or ()):
+        revision.exp(-world.rules.exp.participation, "exp.participation", "Did not live through it")
+    if revision.unit is not unit:
+        revision.save()
+    if effect.promotes and unit.kind == "troop":
+        book = world.roll_book(unit.id)
+        world.rolls.put(unit.id, replace(book, promotions=(*book.promotions, origin.ref)), world.position)
+
+
+def _check_pick(world: World, holder: Holder, step: Step, origin: Origin) -> None:
+    if step.among and (cause := _why_idle(world, holder, step.effect)):
+        others = (name for name, option in step.among.items() if option != Effect())
+        if still_open := [name for name in others if not _why_idle(world, holder, step.among[name])]:
+            text = f"{step.label} would do nothing, since {cause}. Pick {listed(still_open)}"
+            origin.note_conflict(world, "pick", text, holder, stands=True)
+
+
+def _why_idle(world: World, holder: Holder, option: Effect) -> str:
+    """It is empty for an option that would do something, and for one that is meant to do nothing."""
+    if replace(option, stats={}, gains={}, trait="") != Effect():
+        return ""
+    causes: list[str] = []
+    if isinstance(holder, Unit):
+        moves = (taken(world.rules, holder, model, *bonus) for model in holder.models for bonus in option.stats.items())
+        causes = ["" if move.bonus else move.limit for move in moves]
+    for counter, amount in option.gains.items():
+        gainers = balances.gainers(world, holder, counter)
+        counts = isinstance(amount, str) or any(balances.would_gain(world, one, counter, amount)[0] for one in gainers)
+        causes.append("" if counts else f"{counter} is at its limit")
+    if trait := world.rules.trait.get(option.trait):
+        is_spare = (
+            trait.once and trait.again is None and among(option.trait, traits_around(holder, army_of(world, holder)))
+        )
+        causes.append(f"it has {option.trait} already" if is_spare else "")
+    return listed(dict.fromkeys(causes), "and") if all(causes) else ""
+
+
+def each_battle(world: World, holder: Holder, fielded: Sequence[str], *, won: bool) -> None:
+    for name in holder.traits:
+        if trait := traits.definition(world.rules, name):
+            for counter, amount in (*trait.each_battle.items(), *(trait.each_win.items() if won else ())):
+                for gainer in balances.gainers(world, world.now(holder.id), counter, fielded):
+                    balances.gain(world, gainer, counter, amount, Credit(traits.rule_id(name), name))

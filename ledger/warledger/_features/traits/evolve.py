@@ -1,0 +1,80 @@
+"""Granting and revoking a trait, and what traits earn in a battle."""
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.tallies import BattleInPlay
+from warledger._engine.world import World
+from warledger._features.counters.balances import Credit
+from warledger._features.counters.evolve import why_and_where
+from warledger._features.traits import effects, holding
+from warledger._history.declared import Repeatable
+from warledger_rules import tables, traits
+from warledger_rules.mechanisms import Effect
+from warledger_rules.values import Breach, listed, name_key
+
+
+def _granted(world: World, event: ev.TraitGranted) -> None:
+    if (holder := world.holder(world.bookkeeping_of(event.holder).heir or event.holder)) is None:
+        return
+    held = effects.traits_around(holder, effects.army_of(world, holder))
+    outcome = tables.outcome(world.rules, Effect(trait=event.trait), event.dice, event.picks, held)
+    text, lead = f"Granted ({event.reason})" if event.reason else "Granted", f"{holder.name} cannot have {event.trait}"
+    origin = effects.Origin(world.slot.ref, world.slot.id, traits.rule_id(event.trait), text, lead, event.battle)
+    if outcome.steps and outcome.steps[0].is_spare:
+        origin.note_conflict(world, "no choice", "it has that already", holder, stands=False)
+    else:
+        effects.apply(world, holder, outcome, origin)
+
+
+def _revoked(world: World, event: ev.TraitRevoked) -> None:
+    if (holder := world.holder(world.bookkeeping_of(event.holder).heir or event.holder)) is None:
+        return
+    rule, held = traits.rule_id(event.trait), world.bookkeeping_of(holder.id).held
+    if latest := next((one for one in reversed(held) if name_key(one.name) == name_key(event.trait)), None):
+        text = f"{event.trait} revoked ({event.reason})" if event.reason else f"{event.trait} revoked"
+        holding.give_up(world, holder.id, latest, Credit(rule, text))
+    else:
+        breach = Breach(rule, f"{holder.name} has no {event.trait} to revoke at that point")
+        world.note_conflict("missing", breach, holder, stands=False)
+
+
+def _battle_over(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
+    for army in filter(None, map(world.armies.now.get, battle.sides)):
+        effects.each_battle(world, army, list(battle.tallies), won=army.id in winners.armies)
+    for unit in (tally.unit for tally in battle.tallies.values()):
+        effects.each_battle(world, unit, list(battle.tallies), won=unit.army_id in winners.armies)
+
+
+def _describe_grant(names: Names, event: ev.TraitGranted) -> str:
+    answers = listed([*event.picks, *event.dice], "and")
+    trait = f"{event.trait}: {answers}" if answers else event.trait
+    return f"{names.name(event.holder)} granted {trait}{why_and_where(names, event.battle, event.reason)}"
+
+
+def _describe_revocation(names: Names, event: ev.TraitRevoked) -> str:
+    return f"{event.trait} revoked from {names.name(event.holder)}{why_and_where(names, event.battle, event.reason)}"
+
+
+FEATURE = Feature(
+    {
+        ev.TraitGranted: EventType(
+            kind="grant",
+            apply=_granted,
+            describe=_describe_grant,
+            takes_date=True,
+            follows=lambda event: event.battle,
+            repeatable=Repeatable(lambda event: [("grant", event.holder, event.trait, event.picks)]),
+            stands_alone=True,
+        ),
+        ev.TraitRevoked: EventType(
+            kind="revocation",
+            apply=_revoked,
+            describe=_describe_revocation,
+            takes_date=True,
+            follows=lambda event: event.battle,
+            repeatable=Repeatable(lambda event: [("revocation", event.holder, name_key(event.trait))]),
+            stands_alone=True,
+        ),
+    },
+    battle_over=_battle_over,
+)

@@ -1,0 +1,78 @@
+"""The part of the to-do list that tables make: rolls that are due, models to promote, and notes for the players."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from warledger._engine.projection import Projection
+from warledger._engine.rolls import Due, RollBook
+from warledger._features.traits import notes
+from warledger._values.history import Task, TaskKind
+from warledger._values.names import as_argument, command_line
+from warledger._values.state import Army, Holder, State, Unit
+from warledger_rules.values import name_key
+
+# After a battle, who has lived is settled first, since the dead earn no advance.
+ORDER_OF_CAUSES = {"killed": 0, "lost": 0, "advance": 1, "battle": 2}
+
+
+def tasks(projection: Projection, state: State, before: int) -> list[Task]:
+    books = projection.world.rolls.all_before(before)
+    if not books:
+        return []
+    armies = {army.id: army for army in state.armies}
+    holders: dict[str, Holder] = {**armies, **{unit.id: unit for unit in state.units if not unit.gone}}
+    turns = {holder: turn for turn, holder in enumerate(holders)}
+    serving = [(book, holders[book.holder]) for book in books if book.holder in holders]
+
+    def army_of(holder: Holder) -> Army:
+        return armies[holder.army_id] if isinstance(holder, Unit) else holder
+
+    def turn_of(pair: tuple[Due, Holder]) -> tuple[object, ...]:
+        due, holder = pair
+        anchor = projection.slot_at(due.position).key.anchor
+        return anchor, turns[army_of(holder).id], ORDER_OF_CAUSES[due.cause], turns[holder.id]
+
+    dues = sorted(((due, holder) for book, holder in serving for due in book.due), key=turn_of)
+    found = [_roll(projection, state, due, holder, army_of(holder)) for due, holder in dues]
+    for book, holder in serving:
+        found += _promotions(state, book, holder) if isinstance(holder, Unit) else ()
+    for note in (note for note in notes.still_open(projection, before) if note.holder in holders):
+        holder, commands = holders[note.holder], (f'warledger accept {note.ref} --reason "WHAT WAS DONE"',)
+        found.append(_task("note", holder, army_of(holder), note.ref, f"{holder.name}, {note.text}", commands))
+    return found
+
+
+def _task(kind: TaskKind, holder: Holder, army: Army, ref: int, text: str, commands: tuple[str, ...]) -> Task:
+    name, unit = (holder.name, holder.id) if isinstance(holder, Unit) else (None, None)
+    return Task(kind, name, ref, text, unit, commands=commands, army=army.name, army_id=army.id)
+
+
+def _label(projection: Projection, state: State, holder: Holder) -> str:
+    is_shared = isinstance(holder, Unit) and len(projection.world.called[name_key(holder.name)]) > 1
+    return state.label(holder) if isinstance(holder, Unit) and is_shared else holder.name
+
+
+def _roll(projection: Projection, state: State, due: Due, holder: Holder, army: Army) -> Task:
+    model = holder.model(due.model).name if due.model and isinstance(holder, Unit) else None
+    battle = projection.name(due.battle) if due.battle else ""
+    cause = {
+        "killed": f"out of action at {battle}",
+        "lost": f"{model} {due.number} out of action at {battle}",
+        "advance": f"for reaching {due.exp} Exp",
+        "battle": f"after {battle}",
+    }[due.cause]
+    text = f"{holder.name} rolls {due.rules.table[due.table].dice} on {due.table}, {cause}"
+    which = f" --model {as_argument(model)}" if isinstance(holder, Unit) and model and len(holder.models) > 1 else ""
+    table = due.table if due.table.isalnum() else as_argument(due.table)
+    command = command_line("roll", _label(projection, state, holder), f"{table} DICE{which}")
+    task = _task("roll", holder, army, projection.slot_at(due.position).ref, text, (command,))
+    return replace(task, battle_id=due.battle, table=due.table, model=model)
+
+
+def _promotions(state: State, book: RollBook, troop: Unit) -> Iterator[Task]:
+    for ref in book.promotions:
+        text = f"One of {troop.name} becomes an individual"
+        commands = (command_line("promote", state.label(troop), "--name NAME"),)
+        task = _task("promotion", troop, state.army(troop.army_id), ref, text, commands)
+        yield replace(task, ways_out=("promote it", f"if the army has no room, amend {ref} to roll again"))

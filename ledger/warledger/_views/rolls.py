@@ -1,0 +1,79 @@
+"""What an action leaves to do, and a roll being made one question at a time."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from warledger import actions
+from warledger._campaign.campaign import Campaign
+from warledger._engine.projection import Projection
+from warledger._values.history import Receipt, Ref, Task
+from warledger_rules import dice, effect_words, tables
+from warledger_rules.ruleset import RuleSet
+
+
+class Answer(Struct, frozen=True):
+    """A row of a table, with the `results` that give it, or an option to pick by its `label`."""
+
+    label: str
+    text: str
+    results: tuple[int, ...] = ()
+
+
+class Question(Struct, frozen=True):
+    """The next thing to add to a roll: one of its `dice`, or else one of its `picks`, which with no `answers` is any name.
+
+    `so_far` is what its dice and picks have come to. `results` are all the numbers that would do.
+    """
+
+    kind: Literal["dice", "pick"]
+    text: str
+    answers: tuple[Answer, ...]
+    results: tuple[int, ...]
+    so_far: str
+
+
+def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None = None) -> Question | None:
+    """None once the roll is whole. It raises if an answer so far does not fit, or if the roll is not due."""
+    from warledger._campaign.deciding import roll_so_far
+
+    def ask(projection: Projection) -> Question | None:
+        rules, outcome = roll_so_far(projection, roll, amends)
+        if (question := outcome.question) is None:
+            return None
+        numbers = dice.read(question.dice).results if question.dice else ()
+        results = tuple(number for number in numbers if not tables.fault_in(rules, question, number))
+        said = effect_words.of_result(outcome.steps) if outcome.steps else ""
+        so_far = (
+            f"{', '.join(map(str, outcome.numbers))}: {said}"
+            if said not in ("", "nothing")
+            else ", ".join(map(str, outcome.numbers))
+        )
+        text = question.text[:1].upper() + question.text[1:]
+        return Question("dice" if question.dice else "pick", text, _answers(rules, question), results, so_far)
+
+    return campaign._ask(ask)
+
+
+def _answers(rules: RuleSet, question: tables.Question) -> tuple[Answer, ...]:
+    if question.kind != "table":
+        return tuple(Answer(name, effect_words.of_effect(rules, option)) for name, option in question.options.items())
+    table = rules.table[question.about]
+    return tuple(
+        Answer(
+            row.roll,
+            f"{tables.row_name(row)}: roll again"
+            if tables.row_name(row) in question.barred
+            else effect_words.of_row(rules, row),
+            dice.covered(table.dice, row.roll),
+        )
+        for row in table.rows
+    )
+
+
+def tasks_from(campaign: Campaign, receipt: Receipt) -> tuple[Task, ...]:
+    """What there is to do for the units that an action changed, and the rolls and notes that it led to."""
+    touched, refs = {change.id for change in receipt.changes}, (receipt.ref, *receipt.targets)
+    return tuple(
+        task for task in campaign.todo() if task.unit_id in touched - {None} or (task.army_id and task.ref in refs)
+    )

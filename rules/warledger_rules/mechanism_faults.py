@@ -1,0 +1,215 @@
+"""What types alone cannot catch in a club's counters, traits, tables and advances."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from warledger_rules import counters, dice, tables
+from warledger_rules.mechanisms import Amount, Choosing, Effect, Table, Trait
+from warledger_rules.ruleset import ARMY_FIGURES, FIGURES, RuleSet
+from warledger_rules.values import UNIT_KINDS, first_few, listed, name_key
+
+MOST_NAMED = 8
+OF_A_UNIT = ("stats", "cost", "misses", "dies", "retires", "promotes", "loses")
+WORST_BEST_ROLL = 3  # A roll whose `most` is this low was surely meant to have it as its best.
+
+
+class Fault(NamedTuple):
+    key: str
+    cause: str
+
+
+def faults(rules: RuleSet) -> Iterator[Fault]:
+    yield from _in_stats(rules)
+    yield from _in_counters(rules)
+    for name, trait in rules.trait.items():
+        yield from _in_trait(rules, name, trait)
+    for name, table in rules.table.items():
+        yield from _in_table(rules, f"table.{name}", table)
+    yield from _endless(rules)
+    yield from _in_advances(rules)
+
+
+def _unknown(key: str, what: str, names: Iterable[str], known: Iterable[str]) -> Iterator[Fault]:
+    spellings = {name_key(other): other for other in known}
+    for name in names:
+        if name and name != spellings.get(name_key(name)):
+            near = get_close_matches(name_key(name), spellings, n=1)
+            there_are = f" There is {listed(first_few([*spellings.values()], MOST_NAMED), 'and')}." if spellings else ""
+            hint = f' Did you mean "{spellings[near[0]]}"?' if near else there_are
+            yield Fault(key, f'no {what} is called "{name}".{hint}')
+
+
+def _in_stats(rules: RuleSet) -> Iterator[Fault]:
+    for stat, about in rules.stats.items():
+        if about.least is not None and about.most is not None and about.least > about.most:
+            yield Fault(f"stats.{stat}", "least is more than most")
+        elif about.roll and about.least is None and about.most is not None and about.most <= WORST_BEST_ROLL:
+            yield Fault(f"stats.{stat}.most", f"a roll is better when lower. For a best of {about.most}+, write least")
+        if about.roll and about.wounds:
+            yield Fault(f"stats.{stat}.roll", "a number of wounds is not a roll")
+
+
+def _in_counters(rules: RuleSet) -> Iterator[Fault]:
+    for name, counter in rules.counter.items():
+        key = f"counter.{name}"
+        if rules.stat(name) or name_key(name) in (*FIGURES, *ARMY_FIGURES, "name", "xp", "experience"):
+            yield Fault(key, "another figure already has that name")
+        if counter.start < counter.least or (counter.most is not None and counter.start > counter.most):
+            yield Fault(f"{key}.start", f"{counter.start} is not between its least and its most")
+        if counter.pays and counter.of != "army":
+            yield Fault(f"{key}.pays", "only an army's counter can pay")
+        elif counter.pays and counters.purse(rules) != name:
+            yield Fault(f"{key}.pays", f"only one counter pays, and {counters.purse(rules)} does")
+
+
+def _in_gains(rules: RuleSet, key: str, gains: Mapping[str, Amount]) -> Iterator[Fault]:
+    yield from _unknown(key, "counter", gains, ("exp", *rules.counter))
+    for name, amount in gains.items():
+        yield from _in_amount(f"{key}.{name}", amount, least=None)
+
+
+def _in_amount(key: str, amount: Amount, *, least: int | None) -> Iterator[Fault]:
+    try:
+        rolled = dice.read(amount) if isinstance(amount, str) else None
+    except ValueError as error:
+        yield Fault(key, str(error))
+    else:
+        if rolled and least is not None and (rolled.is_a_loss or rolled.results[0] < least):
+            yield Fault(key, f"{amount} can give less than {least}")
+
+
+def _in_effect(rules: RuleSet, start: str, effect: Effect) -> Iterator[Fault]:
+    """`start` is the key of the effect, with the separator that goes before one of its own keys."""
+    yield from _unknown(f"{start}stats", "stat", effect.stats, rules.stats)
+    yield from _in_gains(rules, f"{start}gains", effect.gains)
+    yield from _unknown(f"{start}trait", "trait", [effect.trait], rules.trait)
+    yield from _unknown(f"{start}then", "table", [effect.then], rules.table)
+    yield from _in_amount(f"{start}misses", effect.misses, least=0)
+    yield from _in_amount(f"{start}times", effect.times, least=0)
+    if table := rules.table.get(effect.then):
+        names = filter(None, map(tables.row_name, table.rows))
+        yield from _unknown(f"{start}except", f"row of {effect.then}", effect.barred, names)
+    if not effect.then and (effect.barred or effect.times != 1):
+        yield Fault(f"{start}{'except' if effect.barred else 'times'}", "it needs a table in `then`")
+    for name, option in effect.choose.items() if isinstance(effect, Choosing) else ():
+        yield from _in_effect(rules, f"{start}choose.{name}.", option)
+
+
+def _for_a_unit(rules: RuleSet, effect: Effect, seen: set[str]) -> str | None:
+    """The first thing that an effect, or what it leads to, does and that an army cannot undergo."""
+    if own := next((key for key in OF_A_UNIT if getattr(effect, key)), None):
+        return own
+    if effect.trait in rules.trait and rules.trait[effect.trait].of == "unit":
+        return f"the trait {effect.trait}"
+    onward: list[Effect] = list(effect.choose.values()) if isinstance(effect, Choosing) else []
+    if effect.then in rules.table and effect.then not in seen:
+        seen.add(effect.then)
+        onward += rules.table[effect.then].rows
+    return next(filter(None, (_for_a_unit(rules, other, seen) for other in onward)), None)
+
+
+def _in_trait(rules: RuleSet, name: str, trait: Trait) -> Iterator[Fault]:
+    key = f"trait.{name}"
+    if ":" in name:
+        yield Fault(key, "a trait's name cannot have a colon, which comes before the name that a player gives one")
+    yield from _in_effect(rules, f"{key}.", trait)
+    if trait.again is not None:
+        yield from _in_effect(rules, f"{key}.again.", trait.again)
+    yield from _in_gains(rules, f"{key}.each-battle", trait.each_battle)
+    yield from _in_gains(rules, f"{key}.each-win", trait.each_win)
+    yield from _unknown(f"{key}.most", "stat", trait.most, rules.stats)
+    if trait.of == "army":
+        own = next((field for field in ("most", "sidelined") if getattr(trait, field)), None)
+        if misfit := own or _for_a_unit(rules, trait, set()):
+            yield Fault(key, f"this is an army's trait, and {misfit} is only for a unit")
+
+
+def _in_table(rules: RuleSet, key: str, table: Table) -> Iterator[Fault]:
+    yield from _in_coverage(key, table)
+    yield from _unknown(f"{key}.needs", "trait", [table.needs], rules.trait)
+    for number, row in enumerate(table.rows, 1):
+        yield from _in_effect(rules, f"{key}.rows {number}, ", row)
+        if table.when == "battle" and not table.kinds and (misfit := _for_a_unit(rules, row, set())):
+            cause = f"an army rolls on this table, and {misfit} is only for a unit. For each unit to roll, give `for`"
+            yield Fault(f"{key}.rows {number}", cause)
+    if table.when == "killed" and table.kinds == ("troop",):
+        yield Fault(f"{key}.when", 'an individual is "killed", and a troop\'s model is "lost"')
+    if table.when == "lost" and table.kinds and "troop" not in table.kinds:
+        yield Fault(f"{key}.when", 'a troop\'s model is "lost", and an individual is "killed"')
+    if table.when == "advance" and not any(tables.thresholds(rules, kind) for kind in table.kinds or UNIT_KINDS):
+        yield Fault(f"{key}.when", "it is never due, since [advance] gives no Exp totals for it")
+
+
+def _in_coverage(key: str, table: Table) -> Iterator[Fault]:
+    try:
+        rolled = dice.read(table.dice)
+    except ValueError as error:
+        yield Fault(f"{key}.dice", str(error) if table.dice else 'dice is missing. Give such as "D6", "2D6" or "D66"')
+        return
+    first_row: dict[int, int] = {}
+    is_all_read = True
+    for number, row in enumerate(table.rows, 1):
+        try:
+            results = dice.covered(table.dice, row.roll)
+        except ValueError as error:
+            yield Fault(f"{key}.rows {number}, roll", str(error) if row.roll else "roll is missing")
+            # It still covers what it can, so that a gap elsewhere is told now, and one that it leaves is not told twice.
+            results = error.results if isinstance(error, dice.Impossible) else ()
+            is_all_read = is_all_read and isinstance(error, dice.Impossible)
+        if twice := [result for result in results if first_row.setdefault(result, number) != number]:
+            others = listed(dict.fromkeys(first_row[result] for result in twice), "and")
+            cause = f"it overlaps row {others}, on {listed(dice.in_runs(rolled, twice), 'and')}"
+            yield Fault(f"{key}.rows {number}, roll", cause)
+    if is_all_read and (gaps := [result for result in rolled.results if result not in first_row]):
+        runs = first_few(dice.in_runs(rolled, gaps), MOST_NAMED)
+        yield Fault(f"{key}.rows", f"there is a gap: no row covers {listed(runs, 'and')}")
+
+
+def _endless(rules: RuleSet) -> Iterator[Fault]:
+    """A table may lead back to itself, as long as some result lets the rolling stop."""
+    ending_tables: dict[str, set[str]] = {}  # The names of the rows of each that end.
+    ending_traits: set[str] = set()
+
+    def ends(effect: Effect) -> bool:
+        if effect.trait in rules.trait and effect.trait not in ending_traits:
+            return False
+        has_rows = effect.then in rules.table and rules.table[effect.then].rows
+        if has_rows and ending_tables.get(effect.then, set()).issubset(effect.barred):
+            return False
+        options = effect.choose.values() if isinstance(effect, Choosing) else ()
+        return not options or any(map(ends, options))
+
+    has_grown = True
+    while has_grown:
+        traits_now = {name for name, trait in rules.trait.items() if ends(trait) and ends(trait.again or Effect())}
+        tables_now = {
+            name: {tables.row_name(row) for row in table.rows if ends(row)} for name, table in rules.table.items()
+        }
+        has_grown = (traits_now, tables_now) != (ending_traits, ending_tables)
+        ending_traits, ending_tables = traits_now, tables_now
+    for name, table in rules.table.items():
+        if table.rows and not ending_tables[name]:
+            yield Fault(f"table.{name}", "its `then` never ends: every row leads to another roll, round and round")
+        for number, row in enumerate(table.rows, 1):
+            if row.barred and ending_tables.get(row.then) and not ends(row):
+                yield Fault(f"table.{name}.rows {number}, except", "its `then` never ends: no row is left to stop on")
+    for name in rules.trait:
+        if name not in ending_traits:
+            yield Fault(f"trait.{name}", "it never ends: what it leads to goes round and round")
+
+
+def _in_advances(rules: RuleSet) -> Iterator[Fault]:
+    for kind in UNIT_KINDS:
+        totals = list(tables.thresholds(rules, kind))
+        if totals != sorted(set(totals)):
+            yield Fault(f"advance.{kind}", "each Exp total must be higher than the one before")
+        if totals and not any(
+            one.when == "advance" and kind in (one.kinds or UNIT_KINDS) for one in rules.table.values()
+        ):
+            yield Fault(f"advance.{kind}", f'no table has when = "advance" for a unit of kind {kind}')
+    starts = [step.start for step in rules.exp.underdog or ()]
+    if starts and rules.rating is None:
+        yield Fault("exp.underdog", "it goes by the rating, and there is no [rating]")
+    if starts != sorted(set(starts)):
+        yield Fault("exp.underdog", "each step's `from` must be higher than the one before")

@@ -1,0 +1,28 @@
+"""Finding a trait by the name under which it is held: `trait.*`."""
+
+from collections.abc import Iterable, Iterator
+
+from warledger_rules.mechanisms import Trait
+from warledger_rules.ruleset import RuleSet
+
+
+def held_as(trait: str, own_name: str) -> str:
+    """One that the player names is held as "Skill: Dodge"."""
+    return f"{trait}: {own_name}" if own_name else trait
+
+
+def base_name(held: str) -> str:
+    return held.partition(":")[0]
+
+
+def definition(rules: RuleSet, held: str) -> Trait | None:
+    """None if the rules have dropped it since."""
+    return rules.trait.get(base_name(held))
+
+
+def definitions(rules: RuleSet, held: Iterable[str]) -> Iterator[Trait]:
+    return (trait for name in held if (trait := definition(rules, name)) is not None)
+
+
+def rule_id(held: str) -> str:
+    return f"trait.{base_name(held)}"

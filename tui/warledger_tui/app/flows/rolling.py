@@ -1,0 +1,120 @@
+"""Making rolls: all those that are due in turn, one by hand, or one in place of another."""
+
+from collections.abc import Collection
+from functools import partial
+
+from warledger import InputError, Receipt, Task, actions, views
+from warledger_tui.app.dialogs.form import Form
+from warledger_tui.app.flows import advancing
+from warledger_tui.app.flows.action_forms import ActionForm, Given
+from warledger_tui.app.flows.fields import holder_field, on_what_is_selected
+from warledger_tui.app.flows.recording import Amending, ask_and_record, record
+from warledger_tui.app.flows.roll_screen import RollScreen, Turn
+from warledger_tui.app.host import Host
+from warledger_tui.app.widgets.fields import Field, plain
+
+
+class _Sequence:
+    """The rolls that are due for some armies or one unit. The list is read afresh, since one roll can end or add others."""
+
+    def __init__(self, app: Host, holders: Collection[str | None], first: Task | None) -> None:
+        self.app, self.holders, self.first = app, holders, first
+        self.skipped: set[tuple[str, str]] = set()
+        self.made: list[tuple[Task, str]] = []  # With the id of each one's entry.
+        self.screen = RollScreen(self._turn, self._whole, skip=self._skip, take_back=self._take_back)
+
+    def tasks(self) -> list[Task]:
+        due = (task for task in self.app.campaign.todo() if task.kind == "roll" and self._key(task) not in self.skipped)
+        tasks = [
+            task for task in due if not self.holders or task.unit_id in self.holders or task.army_id in self.holders
+        ]
+        return sorted(tasks, key=lambda task: task != self.first)
+
+    @staticmethod
+    def _key(task: Task) -> tuple[str, str]:
+        return task.unit_id or task.army_id or "", task.table or ""
+
+    def _turn(self) -> Turn | None:
+        if not (tasks := self.tasks()):
+            return None
+        roll = actions.Roll(*self._key(tasks[0]), battle=tasks[0].battle_id, model=tasks[0].model)
+        return Turn(roll, tasks[0].text, f"{len(self.made) + 1} of {len(self.made) + len(tasks)}")
+
+    def _whole(self, roll: actions.Roll) -> None:
+        record(self.app, roll, then=partial(self._made, self.tasks()[0]), failed=self.screen.fail)
+
+    def _made(self, task: Task, receipt: Receipt) -> None:
+        self.made.append((task, receipt.id or ""))
+        left = [
+            one for one in views.tasks_from(self.app.campaign, receipt) if one.ref == receipt.ref and one.kind != "roll"
+        ]
+        self.screen.go_on(". ".join([views.headline(receipt), *(f"To do: {one.text}" for one in left)]))
+        if any(one.kind == "promotion" for one in left):
+            advancing.promote(self.app, {"unit": task.unit_id or ""})
+
+    def _skip(self) -> None:
+        self.skipped.add(self._key(self.tasks()[0]))
+        self.screen.go_on("It stays on the to-do list.")
+
+    def _take_back(self) -> None:
+        if not self.made:
+            raise InputError("there is no earlier roll here to take back")
+
+        def undone(receipt: Receipt) -> None:
+            self.first = self.made.pop()[0]
+            self.screen.go_on(views.headline(receipt))
+
+        record(self.app, actions.Undo(self.made[-1][1], cascade=True), then=undone, failed=self.screen.fail)
+
+
+def walk_through(app: Host, holders: Collection[str | None] = (), first: Task | None = None) -> bool:
+    """For those units and armies, or for all. Returns whether any roll is due."""
+    sequence = _Sequence(app, holders, first)
+    if is_any := bool(sequence.tasks()):
+        app.push_screen(sequence.screen)
+    return is_any
+
+
+def those_due(app: Host, given: Given) -> None:
+    """The selected unit's if it has any, or else its army's, or else everyone's."""
+    scopes = [[given[key]] for key in ("unit", "army") if key in given]
+    if not any(walk_through(app, holders) for holders in (*scopes, [])):
+        app.say("No roll is due. To roll on a table by hand, press e.")
+
+
+def one_roll(app: Host, given: Given, amends: Amending | None = None) -> None:
+    if amends and isinstance(old := amends.actions[amends.part], actions.Roll):
+        _in_place_of(app, old, amends)
+        return
+    state = app.campaign.state()
+    by_hand_first = sorted(state.rules.table, key=lambda name: state.rules.table[name].when is not None)
+    fields = [holder_field(state), Field("table", "Table", options=plain(*by_hand_first))]
+
+    def submit(form: Form) -> None:
+        roll = actions.Roll(form.values["holder"], form.values.needed("table", "the table"))
+        views.next_question(app.campaign, roll)  # It raises if that is not due.
+        form.finish()
+        turn = Turn(roll, f"{(fields[0].options or {})[roll.holder]} rolls on {roll.table}")
+        screen: RollScreen = RollScreen(
+            lambda: turn, lambda whole: record(app, whole, then=lambda _: screen.close(), failed=screen.fail)
+        )
+        app.push_screen(screen)
+
+    app.push_screen(Form("Roll on a table", fields, submit, verb="Go on", given=on_what_is_selected(given)))
+
+
+def _in_place_of(app: Host, old: actions.Roll, amends: Amending) -> None:
+    def whole(roll: actions.Roll) -> None:
+        screen.close()
+        said = ", ".join(map(str, (*roll.dice, *roll.picks))) or "Warledger's dice"
+        ask_and_record(app, f"{old.holder} rolled {said} on {old.table}", [], lambda _: roll, amends=amends)
+
+    was = ", ".join(map(str, (*old.dice, *old.picks)))
+    blank = actions.Roll(old.holder, old.table, battle=old.battle, model=old.model)
+    screen = RollScreen(
+        lambda: Turn(blank, f"Amend #{amends.ref}: {old.holder} on {old.table}", f"was {was}", amends.ref), whole
+    )
+    app.push_screen(screen)
+
+
+FORMS = (ActionForm(actions.Roll, one_roll, "Roll on a table", "One that is due, or any by hand", needs="tables"),)

@@ -1,0 +1,73 @@
+"""One army: its counters, rating, traits and stash, and the trail behind each."""
+
+from rich.text import Text
+from textual.binding import Binding
+
+from warledger import Army, views
+from warledger_tui.app.flows import commands, holdings
+from warledger_tui.app.pages.sheet import SheetPage
+from warledger_tui.tables import text
+
+
+class ArmyPage(SheetPage):
+    HELP = (
+        "Move through the army's figures on the left, and the right shows how each came to be, step by step. "
+        "Tab goes into that trail: Enter opens a step in the history, u undoes it and a amends it."
+    )
+    BINDINGS = [
+        Binding("plus,equals_sign", "gain", "Gain", key_display="+"),
+        Binding("minus", "pay", "Pay", key_display="-"),
+        Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo the selected step"),
+        Binding("e", "edit", "Edit", tooltip="Add a unit, or change what the army holds"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.army: Army | None = None
+
+    @property
+    def given(self) -> dict[str, str]:
+        row = self.figures.current
+        counter = {"counter": row.figure} if self.army and row and row.figure in self.army.counters else {}
+        return {"army": self.army.id, "kind": "army", **counter} if self.army else {}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return "counters" in self.uses if action in ("gain", "pay") else super().check_action(action, parameters)
+
+    def reload(self) -> None:
+        state = self.campaign.state()
+        army = self.army = next((army for army in state.armies if army.id == self.subject_id), None)
+        self.refresh_bindings()
+        self.figures.show(views.army_rows(army) if army else ())
+        if army is None:
+            self.heading.update("This army is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
+            self.career.update("")
+        else:
+            self.subject_name, about = army.name, "".join(f" · {fact}" for fact in (army.player, army.faction) if fact)
+            stash = [f"Stash: {', '.join(item.name for item in army.stash)}"] if army.stash else []
+            held = " · ".join([*filter(None, [", ".join(army.traits)]), *stash])
+            self.heading.update(Text.assemble(text(army.name, "bold"), text(f"{about}\n{held}")))
+            units = [unit for unit in state.roster(army.id) if not unit.gone]
+            names = (
+                f"{views.unit_name(state, unit)} ({why})"
+                if (why := views.unfit(unit))
+                else views.unit_name(state, unit)
+                for unit in units
+            )
+            self.career.update(text(", ".join(names) or "No serving units. Press e to add one."))
+            self.career.border_title = (
+                f"Models {sum(unit.strength for unit in units)}, cost {sum(unit.cost for unit in units)}"
+            )
+        self.explain()
+
+    def action_undo(self) -> None:
+        self.undo_step()
+
+    def action_gain(self) -> None:
+        holdings.gain(self.host, self.given)
+
+    def action_pay(self) -> None:
+        holdings.pay(self.host, self.given)
+
+    def action_edit(self) -> None:
+        commands.offer(self.host, "Edit", commands.EDIT_AN_ARMY)
