@@ -111,8 +111,9 @@ def plain(value):
 
 
 def as_1_0_0_shows(units):
-    """Its JSON of a unit lacks two fields."""
-    return [{key: value for key, value in unit.items() if key not in ("standing", "gone")} for unit in plain(units)]
+    """Its JSON of a unit lacks some fields."""
+    newer = ("standing", "gone", "traits", "counters", "misses", "sidelined")
+    return [{key: value for key, value in unit.items() if key not in newer} for unit in plain(units)]
 
 
 def formats(campaign):

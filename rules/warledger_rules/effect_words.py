@@ -6,7 +6,7 @@ from warledger_rules import counters
 from warledger_rules.mechanisms import Amount, Choosing, Effect, Row, Trait
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.tables import Step, row_name
-from warledger_rules.values import counted, listed
+from warledger_rules.values import counted, listed, name_key
 
 
 def _signed(amounts: Mapping[str, Amount]) -> list[str]:
@@ -49,11 +49,15 @@ def of_effect(rules: RuleSet, effect: Effect) -> str:
     return ", ".join([*gained, *_own(effect, effect.gains, effect.misses), *_onward(rules, effect)])
 
 
+def _says_it_all(name: str, does: list[str]) -> bool:
+    return does == ["dies"] and name_key(name) in ("dead", "dies", "killed")
+
+
 def of_row(rules: RuleSet, row: Row) -> str:
     does = of_effect(rules, row)
     if row.name in ("", row.trait):
         return does or "Nothing"
-    return f"{row_name(row)}: {does}" if does else row.name
+    return f"{row_name(row)}: {does}" if does and not _says_it_all(row.name, [does]) else row.name
 
 
 def of_trait(rules: RuleSet, trait: Trait) -> str:
@@ -74,8 +78,8 @@ def of_result(steps: Sequence[Step]) -> str:
     parts: list[str] = []
     for step in steps:
         does = list(_own(step.effect, step.gains, step.misses))
-        # A trait's name stands for its effects, and "Aim" or "Dead" need not be said twice.
-        if step.is_held or (step.label and does == ["dies"]):
+        # A trait's name stands for its effects, and an option called "Aim" need not be said as well as "+1 Aim".
+        if step.is_held or _says_it_all(step.label, does):
             said = [step.label]
         else:
             said = does if step.label in step.effect.stats else [step.label, *does]

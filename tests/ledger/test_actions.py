@@ -20,11 +20,18 @@ CATALOGUE = {"weapon": [{"name": "Rifle", "cost": 4}], "equipment": [{"name": "S
 ARMY = "Unit,Cost," + ",".join(STATS) + "\nZoë,30," + ",".join(map(str, STATS.values())) + "\n"
 ONE_SHOT = table.sketch("Trooper 4+", "1 Rifle")
 
+MECHANISMS = {
+    "counter.gold.start": 100,
+    "trait": {"Limp": {"stats": {"MV": -1}}, "Skill": {"named": True}},
+    "table.luck": {"dice": "D3", "rows": [{"roll": 1}, {"roll": "2-3", "promotes": True}]},
+    "troop.losses": "stay",
+}
+
 
 def a_whole_season():
     """One of each action that is no correction, each with a change to it that an amendment could make."""
     reds = {"name": "Reds", "player": "Red", "unit": [hero(exp=9), squad(exp=11), squad("Last Few", weapons=[])]}
-    blues = {"name": "Blues", "unit": [hero("Foe", stats={"W": 3}), hero("Old")]}
+    blues = {"name": "Blues", "unit": [hero("Foe", stats={"W": 3}), hero("Old"), hero("Fresh")]}
     reds["unit"][0]["weapons"] = ["Knife"]
     reds["unit"][1]["model"][0]["weapons"] = ["Cannon", "Launcher"]
     first = {"name": "Ford", "date": "2026-01-05", "unit": [{"name": "Last Few", "lost": {"Trooper": 4}}, "Old"]}
@@ -49,6 +56,19 @@ def a_whole_season():
         (actions.Lose("Squad", "Trooper"), {"count": 2}),
         (actions.PickUp("Squad", "Cannon"), {"weapon": "Launcher"}),
         (actions.CloseBattle("Mill", ["Reds"]), {"winners": ["Blues"]}),
+        (actions.SetRules(MECHANISMS), {"settings": MECHANISMS | {"counter.gold.start": 90}}),
+        (actions.Gain("Reds", "gold", 30, "Loot", "Mill"), {"amount": 40}),
+        (actions.Gain("Hero", "exp", 1, also=["Foe"]), {"also": ["Squad"]}),
+        (actions.Pay("Reds", "gold", 5), {"reason": "A toll"}),
+        (actions.Grant("Hero", "Limp"), {"holder": "Foe"}),
+        (actions.Grant("Hero", "Skill", picks=["Dodge"]), {"picks": ["Leap"]}),
+        (actions.Revoke("Hero", "Limp"), {"trait": "Skill: Dodge"}),
+        (actions.Roll("Squad", "luck", [2]), {"dice": [1]}),
+        (actions.Promote("Squad", "Risen", model="Trooper"), {"name": "Arisen"}),
+        (actions.Hire("Squad", 1, "Trooper"), {"count": 2}),
+        (actions.Equip("Reds", weapons=["Rifle"]), {"weapons": ["Axe=2"]}),
+        (actions.Move("Risen", "Blues"), {"holder": "Hero"}),
+        (actions.Move("Reds", "Blues", "Rifle"), {"to": "Fresh"}),
         (actions.Rename("Reds", "Red Guard", "army"), {"new_name": "Red Watch"}),
     ]
 

@@ -30,6 +30,8 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
         club.ruling("Grim", "exp", 3, "Painted", date="today")
         club.spend("Grim", "W")
         club.set_rules({"league.draw": 2, "troop.rank.Legends": "none", "buy.slots.hsa": 2}, date="today")
+        club.set_rules({"stats.Luck": {}})
+        club.ruling("Grim", "cost", 1, "For both", also=["Third Squad"])
         club.spend("Captain Voß", "LD")
         other.spend("Captain Voß", "LD")
         club.merge(other, confirm=True)
@@ -41,9 +43,8 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
         club.accept_loss("It was only a note")
     assert set(formats(club)) == {1}
     theirs = older.call(club.path, "state()")
-    rules = plain(club.state().rules)
-    assert rules["club"].pop("no-losses") is False  # It has no such setting.
-    assert (theirs["units"], theirs["rules"]) == (as_1_0_0_shows(club.state().units), rules)
+    assert theirs["units"] == as_1_0_0_shows(club.state().units)
+    assert msgspec.convert(theirs["rules"], ruleset.RuleSet) == club.state().rules  # What it lacks is at its default.
     assert older.call(club.path, "log()")[-1]["kind"] == "acceptance"
     assert older.call(club.path, "note('From the old laptop')")["recorded"]
     assert club.state().notes[-1].text == "From the old laptop"

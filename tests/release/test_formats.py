@@ -10,6 +10,7 @@ import pytest
 
 import warledger
 from kit import ROOT
+from warledger._file import format1
 
 LEDGERS = sorted((ROOT / "fixtures" / "formats").glob("*/*.jsonl"))
 each = pytest.mark.parametrize("path", LEDGERS, ids=lambda path: f"{path.parent.name}-{path.stem}")
@@ -42,6 +43,6 @@ def test_every_line_satisfies_the_schema(path):
     assert not validator.is_valid({**lines[2], "events": [{"type": "unheard-of"}]})
 
 
-def test_between_them_they_hold_every_kind_of_event():
+def test_between_them_they_hold_every_kind_of_event_that_has_been_released():
     held = {type(event) for path in LEDGERS for entry in warledger.open(path).log() for event in entry.events}
-    assert held == set(typing.get_args(warledger.events.Event))
+    assert {kind.__name__ for kind in held} == {kind.__name__ for kind in typing.get_args(format1.Event)}

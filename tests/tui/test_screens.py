@@ -36,7 +36,7 @@ KEYS = [
     "ctrl+y",
     "ctrl+g",
 ]
-KEYS += ["left_square_bracket", "greater_than_sign", "ctrl+e", "backspace"]
+KEYS += ["ctrl+r", "ctrl+z", "left_square_bracket", "greater_than_sign", "ctrl+e", "backspace"]
 KEYS += ["enter", "down", "escape", "ctrl+s"] * 5 + ["up", "left", "right"] * 2
 STEPS = [*map(press, KEYS), *map(type_in, ("Grim", "-1", "[/x]", "2026-01-01"))]
 
@@ -66,7 +66,7 @@ def test_the_layout_at_80_by_24(club, name, steps):
     play(game, club.path)
 
 
-@pytest.mark.parametrize(("seed", "rules"), [(1, "warzone"), (2, "40k"), (3, None)])
+@pytest.mark.parametrize(("seed", "rules"), [(1, "warzone"), (2, "40k"), (3, None), (4, "mordheim")])
 def test_random_keys_never_crash_it(seed, rules, monkeypatch):
     monkeypatch.setattr(webbrowser, "open", lambda _: True)
     chance = random.Random(seed)

@@ -122,5 +122,5 @@ FORMS = (
     ActionForm(
         actions.Promote, promote, "Promote a survivor", "A troop's model goes on alone", _promotion_values, "survivors"
     ),
-    ActionForm(actions.Ruling, ruling, "Make a ruling", "Adjust Exp, a stat or a cost, with a reason"),
+    ActionForm(actions.Ruling, ruling, "Make a ruling", "Adjust a figure, with a reason"),
 )

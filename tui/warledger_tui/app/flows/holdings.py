@@ -94,6 +94,8 @@ def grant(app: Host, given: Given, amends: Amending | None = None) -> None:
         dice = [Values(dice=number).whole("dice") or 0 for number in v["dice"].replace(",", " ").split()]
         return actions.Grant(v["holder"], v.needed("trait", "the trait"), dice, picks, v["reason"], v["battle"] or None)
 
+    if amends and not _may_ask(rules, given["trait"]):  # Its one name is not a list.
+        given = {**given, "picks": given["picks"].removesuffix(";")}
     ask_and_record(app, "Grant a trait", fields, make, given=on_what_is_selected(given), amends=amends)
 
 

@@ -30,7 +30,7 @@ class Turn(NamedTuple):
 
 
 class _Answers(Lines[Answer], can_focus=False):
-    """The keys go to the field below it, and only the answer that they give is lit."""
+    """The keys go to the field above it, and only the answer that they give is lit."""
 
     lit: Answer | None = None
 
@@ -91,7 +91,7 @@ class RollScreen(Screen[None]):
         return self.steps[-1][1] if self.steps else None
 
     def compose(self) -> ComposeResult:
-        yield from (self.bar, self.answers, Horizontal(self.prompt, self.entry, id="asking"), self.message)
+        yield from (self.bar, Horizontal(self.prompt, self.entry, id="asking"), self.message, self.answers)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
@@ -134,7 +134,7 @@ class RollScreen(Screen[None]):
             self._draw()
 
     def _draw_bar(self) -> None:
-        heading, aside = (self.turn.heading, self.turn.aside) if self.turn else ("No more rolls are due", "")
+        heading, aside = (self.turn.heading, self.turn.aside) if self.turn else ("No more rolls for now", "")
         self.bar.update(columns(self.size.width - 4, (heading, 0), (aside, -len(aside) - 1)))
 
     def _draw(self) -> None:
@@ -142,7 +142,6 @@ class RollScreen(Screen[None]):
         self._draw_bar()
         self.refresh_bindings()
         self.prompt.update(text(f"{question.text}: " if question else "Enter goes back. ", "bold"))
-        self.answers.empty = "" if question else "That is all for now."
         self.answers.show(question.answers if question else (), 0)
         self.answers.scroll_home(animate=False, immediate=True)
         if question and question.so_far:

@@ -1,0 +1,80 @@
+"""Campaigns under a club's own mechanisms, for tests to read as: these rules, this battle, that roll."""
+
+import datetime as dt
+import tomllib
+
+import warledger
+from kit import SAMPLES
+
+RUST_TOWN = SAMPLES / "rust-town"
+HUMAN = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
+
+
+def rust_town_rules(**tables):
+    """Each of `tables` is laid over the table of that name."""
+    rules = tomllib.loads((RUST_TOWN / "rust-town.toml").read_text("utf-8"))
+    return rules | {name: rules.get(name, {}) | table for name, table in tables.items()}
+
+
+def rust_town(path=None, **tables):
+    """Rats have Nix and four Scrappers, with 160 scrap. Crows have Vex and three Pickers, with 155."""
+    campaign = warledger.create(path, rules=rust_town_rules(**tables))
+    campaign.enlist(RUST_TOWN / "armies.csv")
+    return campaign
+
+
+def after_the_sump(path=None, **tables):
+    """Six rolls are due from #3: Vex's injury, three casualties, and advances for Nix and Vex."""
+    campaign = rust_town(path, **tables)
+    campaign.battle(RUST_TOWN / "battle-1.toml")
+    return campaign
+
+
+def warrior(name, cost=30, stats=(), **more):
+    return {"name": name, "cost": cost, "stats": HUMAN | dict(stats), **more}
+
+
+def group(name, count=3, cost=25, **more):
+    return {"name": name, "kind": "troop", "model": [{**warrior("Man", cost), "count": count}], **more}
+
+
+def warband(*units):
+    """Under the Mordheim preset: Reds has these, and Blues a hero called Foe and a group called Mob."""
+    campaign = warledger.create(rules="mordheim")
+    campaign.enlist({"name": "Reds", "unit": list(units)})
+    campaign.enlist({"name": "Blues", "unit": [warrior("Foe"), group("Mob", 9)]})
+    return campaign
+
+
+def play(campaign, *lines, winner=None, options=(), **facts):
+    """A battle of the first two armies, a week after the last. Each line is a unit's name or its table."""
+    state = campaign.state()
+    date = state.battles[-1].date + dt.timedelta(days=7) if state.battles else dt.date(2026, 3, 7)
+    report = {
+        "name": f"Battle {len(state.battles) + 1}",
+        "date": date,
+        "armies": [army.name for army in state.armies[:2]],
+    }
+    return campaign.battle(
+        report | {"winners": [winner] if winner else [], "unit": list(lines)} | facts, **dict(options)
+    )
+
+
+def out_of_action(name):
+    return {"name": name, "killed": True}
+
+
+def due(campaign):
+    return [(task.unit or task.army, task.table) for task in campaign.todo() if task.kind == "roll"]
+
+
+def conflicts(campaign):
+    return [(conflict.ref, conflict.kind) for conflict in campaign.state().conflicts]
+
+
+def trail(campaign, holder, figure):
+    return [(step.change, step.value) for step in campaign.why(holder, figure)]
+
+
+def scrap(campaign, army):
+    return campaign.army(army).counters["scrap"]
