@@ -14,11 +14,13 @@ SHOTS = {
     "sheet": ["down", "enter", *["down"] * 4],
     "history": ["2", *["left_square_bracket"] * 3],
     "report": ["b", "down", *["down"] * 2, "space", "w", "enter", "3", "right", "1", "enter", "2", "enter", "space"],
+    "roll": ["d", "3", "1"],
 }
+DEMOS = {"roll": "mordheim"}
 
 
-async def shoot(keys: list[str]) -> str:
-    app = Warledger(demo="warzone")
+async def shoot(keys: list[str], demo: str) -> str:
+    app = Warledger(demo=demo)
     async with app.run_test(size=SIZE) as pilot:
         while not app.is_open:
             await pilot.pause(0.05)
@@ -33,4 +35,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE")})
         for name, keys in SHOTS.items():
-            (Path(__file__).parent / "images" / f"{name}.svg").write_text(asyncio.run(shoot(keys)), "utf-8")
+            (Path(__file__).parent / "images" / f"{name}.svg").write_text(
+                asyncio.run(shoot(keys, DEMOS.get(name, "warzone"))), "utf-8"
+            )

@@ -217,7 +217,12 @@ def what_if_a_row_led_on(turn):
 
 
 def undo_a_battle(turn):
-    return (entry := turn.entry("battle")) and action("undo", entry.ref)
+    """For choice, one that a gain stands or falls with."""
+    named = {entry.events[0].battle for entry in turn.campaign.log() if entry.kind == "gain"}
+    battle = turn.one_of(battle for battle in turn.state.battles if battle.id in named) or turn.one_of(
+        turn.state.battles
+    )
+    return battle and action("undo", battle.ref)
 
 
 PLAY = (skirmish, skirmish, late_skirmish, shared_skirmish)

@@ -66,6 +66,12 @@ class Club(ThreeLaptops):
         self.do(CORRECTIONS, seed)
 
     @rule(seed=seeds)
+    def think_again(self, seed):
+        for step in self.dice.choice([(steps.gain_from_a_battle, steps.undo_a_battle), (steps.what_if_a_row_led_on,)]):
+            self.do([step], seed)
+            self.equals_a_fresh_open()
+
+    @rule(seed=seeds)
     def roll_on_two_laptops(self, seed):
         one, other = self.dice.sample(range(3), 2)
         self.sit_at(one, 1)
@@ -106,7 +112,7 @@ class Club(ThreeLaptops):
 def test_the_rules_hold_on_three_laptops_and_every_step_is_reached(monkeypatch, older):
     reached = Counter()
     for batch in range(LEAST_BATCHES + 8):
-        size = settings(max_examples=10, stateful_step_count=25, phases=["generate"])
+        size = settings(max_examples=10, stateful_step_count=25)
         run_state_machine_as_test(partial(Club, reached, older, monkeypatch, batch), settings=size)
         if batch + 1 >= LEAST_BATCHES and all(reached[name] for name in WANTED):
             break

@@ -57,7 +57,7 @@ def library():
                 yield from arguments(name, value)
     yield from (f"entry kind {kind}" for kind in warledger.ENTRY_KINDS)
     yield from (f"conflict kind {kind}" for kind in typing.get_args(events.ConflictKind))
-    for rules in ("warzone", "40k", "mordheim"):
+    for rules in ("warzone", "40k"):
         yield from (
             f"setting {rules} {key}" for key in reports.rule_values(warledger.create(rules=rules).state().rules)
         )

@@ -32,11 +32,12 @@ def _models_hired(world: World, event: ev.ModelsHired) -> None:
     price = event.count * strength.price_of_one(revision, index)
     strength.join(revision, index, event.count, text)
     revision.save()
-    balances.charge(world, unit.army_id, price, f"{text} for {unit.name}", lead)
+    balances.charge(world, unit.army_id, price, f"Hired {event.count} for {unit.name}", lead)
 
 
 def _describe(names: Names, event: ev.ModelsHired) -> str:
-    return f"{names.name(event.unit)} hired {event.count} × {names.name(event.model)}"
+    troop, model = names.name(event.unit), names.name(event.model)
+    return f"{troop} hired {event.count} more" if model == troop else f"{troop} hired {event.count} × {model}"
 
 
 FEATURE = Feature(
