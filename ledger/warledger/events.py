@@ -109,7 +109,7 @@ class _Event(_Part, frozen=True, tag_field="type"):
 class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """One kind of model in a unit, as enlisted. `advances` are those of an opening balance.
 
-    `shields` has the parry bonus of each item of its that has one.
+    `shields` has the parry bonus of each item of its that has one, and `prices` the points of each that are known.
     """
 
     model: _Id
@@ -124,6 +124,7 @@ class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     profile: Label = ""
     advances: Mapping[Name, Count] = FrozenDict()
     shields: Mapping[Name, Count] = FrozenDict()
+    prices: Mapping[Name, Points] = FrozenDict()
 
 
 class Opening(_Part, frozen=True):
@@ -434,6 +435,7 @@ class RollMade(_Event, frozen=True, tag="roll-made"):
     """The dice and picks, never their effect. It has no `cause` if it was made by hand, and is `auto` if not by a player.
 
     `number` says which of the unit's advances it is for, or which of that `model`'s losses in the `battle`.
+    An advance that was earned `before_any_battle` goes back there. An amendment `overrules` other copies of the original.
     """
 
     holder: _Id
@@ -445,6 +447,8 @@ class RollMade(_Event, frozen=True, tag="roll-made"):
     model: _Id | None = None
     number: Count = 1
     auto: bool = False
+    before_any_battle: bool = False
+    overrules: tuple[_EntryId, ...] = ()
 
 
 class ModelsHired(_Event, frozen=True, tag="models-hired"):

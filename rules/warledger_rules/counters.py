@@ -41,6 +41,15 @@ def purse(rules: RuleSet) -> str | None:
     return next((name for name, counter in rules.counter.items() if counter.pays), None)
 
 
+def renamed(old: RuleSet, new: RuleSet) -> dict[str, str]:
+    """A change that takes out one counter and brings in another just like it has renamed it."""
+    gone, come = (
+        [name for name in one.counter if name not in other.counter] for one, other in ((old, new), (new, old))
+    )
+    is_a_renaming = len(gone) == len(come) == 1 and old.counter[gone[0]] == new.counter[come[0]]
+    return {gone[0]: come[0]} if is_a_renaming else {}
+
+
 def earnings(counter: Counter, *, won: bool, wounds: int) -> list[Earning]:
     earned = [
         Earning(counter.participation, "Took part"),

@@ -56,6 +56,8 @@ def read(text: str) -> Dice:
         raise ValueError(f'"{text}" is not dice such as D6, 2D6, D66, D3+1 or D6x10')
     count, sides = int(match["count"] or 1), 100 if match["sides"] == "%" else int(match["sides"])
     factor, plus = int(match["factor"] or 1), int(match["plus"] or 0)
+    if match["minus"] and plus:
+        raise ValueError(f'"{text}" could be read in two ways. Write the loss without a number added')
     digits = _READ_AS_DIGITS.get(sides)
     if digits and count > 1:
         raise ValueError(f"a D{sides} is read as digits, so it is rolled alone")

@@ -30,9 +30,16 @@ def _own(effect: Effect, gains: Mapping[str, Amount], misses: Amount) -> Iterato
     yield from (words for is_set, words in flags if is_set)
 
 
+def _of_option(rules: RuleSet, name: str, option: Effect) -> str:
+    does = of_effect(rules, option)
+    if name in option.stats or name == option.trait:
+        return does.replace(", ", " and ")
+    return f"{name} ({does})" if does else name
+
+
 def _onward(rules: RuleSet, effect: Effect) -> Iterator[str]:
     if isinstance(effect, Choosing) and effect.choose:
-        yield f"a pick of {listed(effect.choose)}"
+        yield f"a pick of {listed(_of_option(rules, name, option) for name, option in effect.choose.items())}"
     if effect.then:
         rolls = f"a {rules.table[effect.then].dice}" if effect.times == 1 else f"{effect.times} rolls"
         yield f"{rolls} on {effect.then}" + (f", again on {listed(effect.barred)}" if effect.barred else "")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Stat, UnitKind, counted
+from warledger_rules.values import UNIT_KINDS, Stat, UnitKind, counted
 
 
 def awards(rules: RuleSet, *, won: bool, wounds: int) -> list[tuple[str, int, str]]:
@@ -16,8 +16,8 @@ def awards(rules: RuleSet, *, won: bool, wounds: int) -> list[tuple[str, int, st
     return [award for award in earned if award[1]]
 
 
-def earns_for_wounds(rules: RuleSet, kind: UnitKind) -> bool:
-    return rules.exp.wound_for is None or kind in rules.exp.wound_for
+def earn_for_wounds(rules: RuleSet) -> tuple[UnitKind, ...]:
+    return UNIT_KINDS if rules.exp.wound_for is None else rules.exp.wound_for
 
 
 def for_an_underdog(rules: RuleSet, rating: int, strongest_opponent: int) -> int:

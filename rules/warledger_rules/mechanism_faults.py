@@ -22,10 +22,11 @@ class Fault(NamedTuple):
 def faults(rules: RuleSet) -> Iterator[Fault]:
     yield from _in_stats(rules)
     yield from _in_counters(rules)
+    for_a_unit = _tables_for_a_unit(rules)
     for name, trait in rules.trait.items():
-        yield from _in_trait(rules, name, trait)
+        yield from _in_trait(rules, name, trait, for_a_unit)
     for name, table in rules.table.items():
-        yield from _in_table(rules, f"table.{name}", table)
+        yield from _in_table(rules, f"table.{name}", table, for_a_unit)
     yield from _endless(rules)
     yield from _in_advances(rules)
 
@@ -87,7 +88,9 @@ def _in_effect(rules: RuleSet, start: str, effect: Effect) -> Iterator[Fault]:
     yield from _unknown(f"{start}then", "table", [effect.then], rules.table)
     yield from _in_amount(f"{start}misses", effect.misses, least=0)
     yield from _in_amount(f"{start}times", effect.times, least=0)
-    if table := rules.table.get(effect.then):
+    if effect.barred and (table := rules.table.get(effect.then)):
+        if all(tables.row_name(row) in effect.barred for row in table.rows):
+            yield Fault(f"{start}except", f"its `then` never ends: every row of {effect.then} is rolled again")
         names = filter(None, map(tables.row_name, table.rows))
         yield from _unknown(f"{start}except", f"row of {effect.then}", effect.barred, names)
     if not effect.then and (effect.barred or effect.times != 1):
@@ -96,20 +99,40 @@ def _in_effect(rules: RuleSet, start: str, effect: Effect) -> Iterator[Fault]:
         yield from _in_effect(rules, f"{start}choose.{name}.", option)
 
 
-def _for_a_unit(rules: RuleSet, effect: Effect, seen: set[str]) -> str | None:
-    """The first thing that an effect, or what it leads to, does and that an army cannot undergo."""
-    if own := next((key for key in OF_A_UNIT if getattr(effect, key)), None):
-        return own
+def only_for_a_unit(rules: RuleSet, effect: Effect) -> str | None:
+    """The first thing that an effect itself does and that an army cannot undergo."""
     if effect.trait in rules.trait and rules.trait[effect.trait].of == "unit":
         return f"the trait {effect.trait}"
-    onward: list[Effect] = list(effect.choose.values()) if isinstance(effect, Choosing) else []
-    if effect.then in rules.table and effect.then not in seen:
-        seen.add(effect.then)
-        onward += rules.table[effect.then].rows
-    return next(filter(None, (_for_a_unit(rules, other, seen) for other in onward)), None)
+    return next((key for key in OF_A_UNIT if getattr(effect, key)), None)
 
 
-def _in_trait(rules: RuleSet, name: str, trait: Trait) -> Iterator[Fault]:
+def _with_its_options(effect: Effect) -> list[Effect]:
+    return [effect, *(effect.choose.values() if isinstance(effect, Choosing) else ())]
+
+
+def _leads_to_a_units(rules: RuleSet, effect: Effect, of_tables: Mapping[str, str]) -> str | None:
+    found = (only_for_a_unit(rules, one) or of_tables.get(one.then) for one in _with_its_options(effect))
+    return next(filter(None, found), None)
+
+
+def _tables_for_a_unit(rules: RuleSet) -> dict[str, str]:
+    """Each table that has such a thing in it, or in one that it leads to, and what that is."""
+    found: dict[str, str] = {}
+    leading_to: dict[str, set[str]] = {}
+    for name, table in rules.table.items():
+        for effect in (effect for row in table.rows for effect in _with_its_options(row)):
+            leading_to.setdefault(effect.then, set()).add(name)
+            if own := only_for_a_unit(rules, effect):
+                found.setdefault(name, own)
+    queue = list(found)
+    for name in queue:
+        for earlier in sorted(leading_to.get(name, set()) - found.keys()):
+            found[earlier] = found[name]
+            queue.append(earlier)
+    return found
+
+
+def _in_trait(rules: RuleSet, name: str, trait: Trait, for_a_unit: Mapping[str, str]) -> Iterator[Fault]:
     key = f"trait.{name}"
     if ":" in name:
         yield Fault(key, "a trait's name cannot have a colon, which comes before the name that a player gives one")
@@ -121,18 +144,22 @@ def _in_trait(rules: RuleSet, name: str, trait: Trait) -> Iterator[Fault]:
     yield from _unknown(f"{key}.most", "stat", trait.most, rules.stats)
     if trait.of == "army":
         own = next((field for field in ("most", "sidelined") if getattr(trait, field)), None)
-        if misfit := own or _for_a_unit(rules, trait, set()):
+        if misfit := own or _leads_to_a_units(rules, trait, for_a_unit):
             yield Fault(key, f"this is an army's trait, and {misfit} is only for a unit")
 
 
-def _in_table(rules: RuleSet, key: str, table: Table) -> Iterator[Fault]:
+def _in_table(rules: RuleSet, key: str, table: Table, for_a_unit: Mapping[str, str]) -> Iterator[Fault]:
     yield from _in_coverage(key, table)
     yield from _unknown(f"{key}.needs", "trait", [table.needs], rules.trait)
     for number, row in enumerate(table.rows, 1):
         yield from _in_effect(rules, f"{key}.rows {number}, ", row)
-        if table.when == "battle" and not table.kinds and (misfit := _for_a_unit(rules, row, set())):
+        if table.when == "battle" and not table.kinds and (misfit := _leads_to_a_units(rules, row, for_a_unit)):
             cause = f"an army rolls on this table, and {misfit} is only for a unit. For each unit to roll, give `for`"
             yield Fault(f"{key}.rows {number}", cause)
+    is_an_armys = table.when == "battle" and not table.kinds
+    if table.when and table.needs in rules.trait and (rules.trait[table.needs].of == "army") != is_an_armys:
+        who = "an army rolls on it unless it has `for`" if is_an_armys else "a unit rolls on it"
+        yield Fault(f"{key}.needs", f"it is never due: {who}, and cannot have {table.needs}")
     if table.when == "killed" and table.kinds == ("troop",):
         yield Fault(f"{key}.when", 'an individual is "killed", and a troop\'s model is "lost"')
     if table.when == "lost" and table.kinds and "troop" not in table.kinds:
@@ -180,19 +207,25 @@ def _endless(rules: RuleSet) -> Iterator[Fault]:
         options = effect.choose.values() if isinstance(effect, Choosing) else ()
         return not options or any(map(ends, options))
 
+    def ending_rows(name: str) -> set[str]:
+        known = ending_tables.get(name, set())
+        return known | {
+            tables.row_name(row) for row in rules.table[name].rows if tables.row_name(row) not in known and ends(row)
+        }
+
     has_grown = True
     while has_grown:
         traits_now = {name for name, trait in rules.trait.items() if ends(trait) and ends(trait.again or Effect())}
-        tables_now = {
-            name: {tables.row_name(row) for row in table.rows if ends(row)} for name, table in rules.table.items()
-        }
+        tables_now = {name: ending_rows(name) for name in rules.table}
         has_grown = (traits_now, tables_now) != (ending_traits, ending_tables)
         ending_traits, ending_tables = traits_now, tables_now
     for name, table in rules.table.items():
         if table.rows and not ending_tables[name]:
             yield Fault(f"table.{name}", "its `then` never ends: every row leads to another roll, round and round")
         for number, row in enumerate(table.rows, 1):
-            if row.barred and ending_tables.get(row.then) and not ends(row):
+            others = rules.table.get(row.then, table).rows if row.barred else ()
+            has_a_row_left = any(tables.row_name(other) not in row.barred for other in others)
+            if has_a_row_left and ending_tables.get(row.then) and not ends(row):
                 yield Fault(f"table.{name}.rows {number}, except", "its `then` never ends: no row is left to stop on")
     for name in rules.trait:
         if name not in ending_traits:

@@ -76,6 +76,18 @@ def leaves(data: Patch, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield f"{prefix}{key}", value
 
 
+def for_comparing(data: Patch) -> dict[str, Any]:
+    """As `leaves`, with each row of a table by itself, under the results that it covers."""
+    found: dict[str, Any] = {}
+    for key, value in leaves(data):
+        if key.startswith("table.") and key.endswith(".rows") and value:
+            rows = ({**row} for row in value if isinstance(row, Mapping))
+            found |= {f"{key.removesuffix('.rows')} {row.pop('roll', '')}": row for row in rows}
+        else:
+            found[key] = value
+    return found
+
+
 def changed(rules: RuleSet, patch: Patch) -> RuleSet:
     """The rule set after a change. Raises ValueError, naming the key, if the result makes no sense."""
     try:

@@ -77,3 +77,13 @@ def taken(rules: RuleSet, stat: str, value: Stat, bonus: int, held: Iterable[str
         )
     room, limit = min(rooms, key=lambda one: one.bonus)
     return Taken(max(0, room) if bonus > 0 else -max(0, room), limit)
+
+
+def given_back(rules: RuleSet, stat: str, value: Stat, bonus: int, before: Stat, within_limits: Taken) -> Taken:
+    """When a trait goes. A stat may always return as far as it stood `before` the trait, even past a limit."""
+    now, then = number(rules, stat, value), number(rules, stat, before)
+    way_back = 0 if now is None or then is None else change_for(rules, stat, then - now)
+    allowed = (
+        max(within_limits.bonus, min(bonus, way_back)) if bonus > 0 else min(within_limits.bonus, max(bonus, way_back))
+    )
+    return Taken(allowed, "" if allowed == bonus else within_limits.limit)

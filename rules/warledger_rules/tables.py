@@ -194,10 +194,9 @@ class _Walk:
         if (trait := self.rules.trait.get(name)) is None:
             raise _Stopped(None, f"the rules have no trait called {name} at that point")
         held_as = traits.held_as(name, self.pick(Question("name", name)) if trait.named else "")
-        has_it = among(held_as, self.held) is not None
-        if has_it and trait.again is not None:
+        if trait.again is not None and among(held_as, self.held):
             self.step(trait.again, f"{held_as} again", within)
-        elif has_it and trait.once:
+        elif traits.is_spare(trait, held_as, self.held):
             self.found.steps.append(Step(held_as, Effect(), is_held=True, is_spare=True))
         else:
             self.held.append(held_as)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from warledger_rules.mechanisms import Trait
 from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import among
 
 
 def held_as(trait: str, own_name: str) -> str:
@@ -26,3 +27,13 @@ def definitions(rules: RuleSet, held: Iterable[str]) -> Iterator[Trait]:
 
 def rule_id(held: str) -> str:
     return f"trait.{base_name(held)}"
+
+
+def sidelining(rules: RuleSet, held: Iterable[str]) -> str | None:
+    """The first that keeps its holder off the field."""
+    return next((name for name in held if (trait := definition(rules, name)) and trait.sidelined), None)
+
+
+def is_spare(trait: Trait, name: str, held: Iterable[str]) -> bool:
+    """Whether to gain it again would do nothing."""
+    return trait.once and trait.again is None and among(name, held) is not None

@@ -260,3 +260,107 @@ def test_release_1_0_0_asks_for_an_upgrade_from_the_first_mechanism(older, club)
     club.set_rules({"stats.CC.most": 16})
     assert (formats(club)[-2:], older.call(club.path, "state()")) == ([1, 2], "NewerFormat")
     assert older.call(rust_town("rust.jsonl").path, "state()") == "NewerFormat"
+
+
+def test_two_copies_that_each_earn_an_advance_in_a_battle_of_their_own_keep_both():
+    ours = rust_town()
+    theirs = ours.copy()
+    for copy, day in ((ours, "2026-03-07"), (theirs, "2026-03-08")):
+        play(copy, {"name": "Nix", "wounds": 2}, date=day)
+        copy.roll("Nix", "advance", 4)
+    ours.merge(theirs)
+    assert (ours.unit("Nix").exp, ours.unit("Nix").stats["Grit"], due(ours), conflicts(ours)) == (6, 5, [], [])
+
+
+def test_a_roll_that_two_copies_have_is_amended_once():
+    ours = after_the_sump()
+    theirs = ours.copy()
+    first = min(copy.roll("Vex", "injury", 23).id for copy in (ours, theirs))
+    ours.merge(theirs)
+    ours.roll("Vex", "injury", 44, amends=first)
+    assert (ours.unit("Vex").traits, conflicts(ours)) == ((), [])
+
+
+def test_an_earlier_battles_roll_is_still_due_when_a_later_one_has_killed_its_unit():
+    campaign = after_the_sump()
+    play(campaign, out_of_action("Vex"))
+    campaign.roll("Vex", "injury", 11, battle="Battle 2")
+    assert [table for name, table in due(campaign) if name == "Vex"] == ["injury"]
+    campaign.roll("Vex", "injury", 23)
+    assert campaign.state().battles[1].units[0].unit.traits == ("Limp",)
+
+
+def test_a_roll_by_hand_for_a_battle_has_no_effect_without_it():
+    campaign = after_the_sump()
+    ref = campaign.roll("Nix", "rest", 5, battle="The Sump").ref
+    campaign.undo(SUMP, confirm=True)
+    assert (campaign.unit("Nix").misses, conflicts(campaign)) == (0, [(ref, "uncaused")])
+
+
+def test_an_advance_from_before_the_first_battle_counts_for_that_battle():
+    campaign = rust_town()
+    campaign.gain("Nix", "exp", 3)
+    play(campaign, "Nix")
+    campaign.roll("Nix", "advance", 4)
+    assert campaign.state().battles[0].units[0].unit.stats["Grit"] == 4
+
+
+@pytest.mark.parametrize(("totals", "advances"), [([4, 8, 12], 1), ([1, 2, 3, 9], 3)])
+def test_other_totals_from_now_give_no_advance_twice_and_pass_none_over(totals, advances):
+    campaign = rust_town()
+    play(campaign, {"name": "Nix", "wounds": 2})
+    campaign.set_rules({"advance.individual": totals})
+    assert len(due(campaign)) == 1
+    play(campaign, "Nix")
+    assert len(due(campaign)) == advances
+
+
+def test_a_roll_that_waited_earns_others_their_advances_too():
+    rows = [{"roll": "2+", "trait": "Feast"}]
+    feast = {"of": "army", "gains": {"exp": 4}}
+    campaign = rust_town(trait={"Feast": feast}, table={"advance": {"dice": "2D6", "when": "advance", "rows": rows}})
+    campaign.gain("Nix", "exp", 3)
+    play(campaign)
+    first = campaign.roll("Nix", "advance", 7).ref
+    campaign.gain("Nix", "exp", 3, amends=3, date="2026-03-08")
+    assert (("Scrappers", "advance") in due(campaign), campaign.why("Scrappers", "exp")[-1].ref) == (True, first)
+
+
+@pytest.mark.parametrize("day", ["2026-03-01", "2026-04-01", "2026-05-01"])
+def test_amending_a_dated_rule_change_keeps_all_that_it_still_says(club, day):
+    gold = {"start": 100, "victory": 20}
+    ref = club.adopt_rules({"counter": {"gold": gold}, "trait": {"Brave": {}}}, date="2026-04-01").ref
+    club.adopt_rules({"counter": {"gold": gold | {"victory": 30}}, "trait": {"Brave": {}}}, date=day, amends=ref)
+    rules = club.state().rules
+    assert (rules.counter["gold"].start, rules.counter["gold"].victory, list(rules.trait)) == (100, 30, ["Brave"])
+
+
+def test_a_changed_table_is_shown_row_by_row():
+    campaign = rust_town()
+    rows = [{"roll": "1-3", "misses": 1}, {"roll": "4-6", "misses": 3}]
+    receipt = campaign.set_rules({"table.rest.rows": rows})
+    assert (receipt.summary, [change.figure for change in receipt.changes]) == (
+        "Rules changed: table.rest.rows",
+        ["table.rest 4-6"],
+    )
+
+
+def test_an_exported_troop_keeps_what_a_model_costs_its_rolled_gains_and_its_items_points():
+    drill = {"dice": "D6", "rows": [{"roll": "1+", "stats": {"Save": 1}, "cost": 5}]}
+    tables = {"stats": {"Save": {"roll": True}}, "troop": {"most-gain": 1}, "table": {"drill": drill}}
+    home, elsewhere = rust_town(**tables), warledger.create(rules=rust_town_rules(**tables))
+    owl = {
+        "name": "Owl",
+        "count": 2,
+        "cost": 30,
+        "weapons": ["Gun=9"],
+        "stats": {"Move": 4, "Aim": 3, "Grit": 3, "Hits": 1, "Save": 5},
+    }
+    home.enlist({"name": "Owls", "unit": [{"name": "Chicks", "model": [owl]}]})
+    home.roll("Chicks", "drill", 1)
+    elsewhere.enlist(home.army_sheet("Owls"))
+    for campaign in (home, elsewhere):
+        campaign.hire("Chicks")
+        campaign.move("Chicks", "Owls", item="Gun")
+        assert (campaign.unit("Chicks").cost, scrap(campaign, "Owls")) == (3 * 26, 300 - 60 - 35)
+        assert "+1 lost" in campaign.roll("Chicks", "drill", 2).summary

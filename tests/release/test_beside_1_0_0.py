@@ -31,7 +31,6 @@ def test_everyday_play_stays_in_format_1_with_the_same_figures(older, moment):
         club.spend("Grim", "W")
         club.set_rules({"league.draw": 2, "troop.rank.Legends": "none", "buy.slots.hsa": 2}, date="today")
         club.set_rules({"stats.Luck": {}})
-        club.ruling("Grim", "cost", 1, "For both", also=["Third Squad"])
         club.spend("Captain Voß", "LD")
         other.spend("Captain Voß", "LD")
         club.merge(other, confirm=True)
@@ -148,6 +147,11 @@ def draft(*said):
 )
 def test_a_line_gets_the_lowest_format_that_holds_it(event, version):
     assert writer.as_written(draft(event), stats=["CC"]).format == version
+
+
+def test_a_ruling_on_several_units_is_format_2(club):
+    club.ruling("Grim", "cost", 1, "For both", also=["Third Squad"])
+    assert formats(club)[-1] == 2
 
 
 class Exp(ruleset.Exp, frozen=True):

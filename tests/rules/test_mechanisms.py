@@ -40,7 +40,7 @@ def test_equipment_is_paid_back_only_before_a_first_battle():
     play(campaign, "Nix")
     receipt = campaign.equip("Nix", remove=["Gun"])
     assert (scrap(campaign, "Rats"), campaign.unit("Nix").cost) == (150, 60)
-    assert "No scrap comes back" in receipt.warnings[0]
+    assert "Nothing is paid back" in receipt.warnings[0]
 
 
 def test_a_counter_earns_by_participation_victory_and_wounds_and_loses_what_passes_its_most():
@@ -390,3 +390,62 @@ def test_a_campaign_shows_only_what_its_rules_have():
     assert [key for key in warledger.reports.rule_values(warzone) if key.endswith(("most", ".roll", "rating"))] == [
         "club.battle-size.most"
     ]
+
+
+@pytest.mark.parametrize(("aim", "advances", "after"), [(4, 2, 5), (7, 0, 7)])
+def test_revoking_a_penalty_keeps_to_the_most_unless_the_stat_was_past_it_before(aim, advances, after):
+    campaign = rust_town(trait={"Squint": {"stats": {"Aim": -1}}})
+    recruit(campaign, stats=STATS | {"Aim": aim})
+    campaign.grant("Tick", "Squint")
+    for _ in range(advances):
+        campaign.grant("Tick", "Dead Eye")
+    campaign.revoke("Tick", "Squint")
+    assert campaign.unit("Tick").stats["Aim"] == after
+
+
+def test_starting_exp_does_not_stop_a_refund_before_the_first_battle():
+    campaign = rust_town()
+    recruit(campaign, exp=5)
+    campaign.equip("Tick", weapons=["Gun=9"])
+    assert (campaign.equip("Tick", remove=["Gun"]).warnings, scrap(campaign, "Rats")) == ((), 150)
+
+
+def test_whether_a_trait_sidelines_follows_the_rules():
+    campaign = rust_town()
+    campaign.grant("Nix", "Limp")
+    for value in (True, False):
+        campaign.set_rules({"trait.Limp.sidelined": value})
+        assert campaign.unit("Nix").fit != value
+
+
+def test_a_pick_that_would_only_add_cost_is_refused():
+    options = {stat: {"stats": {stat: 1}, "cost": 20} for stat in ("Aim", "Move")}
+    campaign = rust_town(table={"luck": table({"choose": options})})
+    campaign.roll("Vex", "luck", 1, picks=["Aim"])
+    refused(campaign, "Pick Move", campaign.roll, "Vex", "luck", 1, picks=["Aim"])
+
+
+def test_a_counter_that_is_swapped_for_one_just_like_it_is_renamed_and_any_other_goes_with_a_warning():
+    campaign = rust_town(counter={"fame": {"start": 1}})
+    campaign.gain("Rats", "fame", 4)
+    assert not campaign.set_rules({"counter.fame": "none", "counter.renown.start": 1}).warnings
+    assert campaign.army("Rats").counters["renown"] == 5
+    assert "renown" in campaign.set_rules({"counter.renown": "none"}).warnings[0]
+
+
+def test_a_loss_among_several_kinds_of_model_asks_which():
+    campaign = rust_town()
+    models = [{"name": name, "count": 2, "cost": cost, "stats": STATS} for name, cost in (("Grunt", 5), ("Heavy", 20))]
+    campaign.enlist({"name": "Rats", "unit": [{"name": "Gang", "model": models}]})
+    play(campaign, {"name": "Gang", "lost": {"Grunt": 1, "Heavy": 1}})
+    refused(campaign, "Grunt or Heavy", campaign.roll, "Gang", "casualty", 1)
+    assert "(Heavy)" in campaign.roll("Gang", "casualty", 1, model="Heavy").summary
+    campaign.roll("Gang", "casualty", 6)
+    assert campaign.unit("Gang").cost == 30
+
+
+def test_a_battle_shows_all_the_exp_that_it_gave():
+    campaign = rust_town(trait={"Boss": {"each-win": {"exp": 1}}})
+    campaign.grant("Nix", "Boss")
+    play(campaign, {"name": "Nix", "gains": {"exp": 2}}, winner="Rats")
+    assert campaign.state().battles[0].units[0].exp == 5

@@ -57,6 +57,12 @@ def check(*arguments):
             {"table": d6({"roll": 1, "then": "t", "except": "A"}, {"roll": "2+", "name": "A"})},
             "no row is left to stop on",
         ),
+        (
+            {"table": d6({"roll": "1+", "name": "X", "choose": {"A": {}, "B": {"then": "t", "except": "X"}}})},
+            "choose.B.except",
+        ),
+        ({"table": d6({"roll": "1+"}, when="battle", needs="Limp")}, "table.t.needs: it is never due"),
+        ({"table": d6({"roll": "1+", "gains": {"scrap": "-D6+1"}})}, "could be read in two ways"),
         ({"table": d6({"roll": "1+", "times": 2})}, "it needs a table in `then`"),
         ({"table": d6({"roll": "1+", "then": "rest"}, when="battle")}, "misses is only for a unit"),
         ({"table": d6({"roll": "1+"}, when="killed", **{"for": "troop"})}, 'a troop\'s model is "lost"'),

@@ -55,7 +55,9 @@ def roster(state: State, units: Sequence[Unit], *, with_armies: bool = True) -> 
         )
         exp, held = [unit.exp] if has_exp else [], [views.held(unit)] if has_traits else []
         rows.append([name, *_stats(state, unit.models[0]), *exp, standing, unit.cost, *held])
-        rows += [[text(f" {model.name}", "dim"), *_stats(state, model)] for model in unit.models[1:]]
+        rows += [
+            [text(f" {views.unit_name(state, unit, model)}", "dim"), *_stats(state, model)] for model in unit.models[1:]
+        ]
     heads = ("Unit", *(f"{head} " for head in _stat_heads(state)), *([">Exp"] if has_exp else []), "Standing", ">Cost")
     armies = [army for army in state.armies if views.holdings(army) and any(unit.army_id == army.id for unit in units)]
     footnotes = [f"{army.name}: {views.holdings(army)}" for army in armies] if with_armies else []

@@ -14,10 +14,14 @@ from warledger_rules.values import Breach, Item, listed, name_key
 
 
 class Gear(NamedTuple):
-    """A weapon or a piece of equipment: as it is carried, with any options and their points, and without them."""
+    """A weapon or a piece of equipment: as it is carried, with any options and their points, and without them.
+
+    It `has_its_points` if they were typed with it.
+    """
 
     carried: Item
     plain: Item
+    has_its_points: bool = False
 
 
 class Catalogue:
@@ -68,7 +72,7 @@ class Catalogue:
         total = gear.shotgun_cost(self._rules, plain, options) if known or priced else cost
         if isinstance(total, Breach):
             raise InputError(f"{total.text} ({total.rule})")
-        return Gear(replace(plain, name=gear.with_options(plain.name, options), cost=total), plain)
+        return Gear(replace(plain, name=gear.with_options(plain.name, options), cost=total), plain, bool(points))
 
     def as_typed(self, item: Item) -> str:
         """The text that `gear` reads as this item, at these points."""

@@ -12,7 +12,7 @@ from warledger._engine.versions import Versions
 from warledger._values.history import Change
 from warledger._values.state import Army, Battle, Fielded, Model, State, Unit
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.settings import as_data, leaves
+from warledger_rules.settings import as_data, for_comparing
 from warledger_rules.values import Item, item_key
 
 T = TypeVar("T")
@@ -130,7 +130,7 @@ def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
 
 def _rule_changes(old: RuleSet | None, new: RuleSet | None) -> Iterator[Change]:
     if old and new:
-        yield from _moved("Rules", None, dict(leaves(as_data(old))), dict(leaves(as_data(new))))
+        yield from _moved("Rules", None, for_comparing(as_data(old)), for_comparing(as_data(new)))
 
 
 def _item_changes(old: Item | None, new: Item | None) -> Iterator[Change]:

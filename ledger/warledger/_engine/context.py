@@ -67,6 +67,13 @@ class Context(Collector):
             to_come = order.to_come_for(_clock.now())
             self.position = order.less_those_at_the_end(to_come) << SHIFT
             self.rules = projection.rules_without(to_come)
+        if amending and self.when:
+            # A rule change that is being given another place must not be measured against itself.
+            own = (
+                slot for slot in order.slots_of[amending.record.id] if slot.part == amending.part and slot.changes_rules
+            )
+            if earlier := [slot for slot in own if order.index(slot) << SHIFT < self.position]:
+                self.rules = projection.rules_without(earlier, self.position)
         made = list(created_by(self.original_events, order.declarations))
         self.hidden = {thing.id for thing in made}
         self._made = {(thing.kind, name_key(thing.name)) for thing in made}

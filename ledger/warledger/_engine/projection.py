@@ -280,11 +280,11 @@ class Projection:
     def rules(self, position: int) -> RuleSet:
         return self.world.rule_sets.before(ONLY, position) or self.world.first_rules
 
-    def rules_without(self, changes: Sequence[Slot]) -> RuleSet:
-        """The latest rules, as they would be without some changes that other entries may already follow."""
+    def rules_without(self, changes: Sequence[Slot], position: int = END) -> RuleSet:
+        """The rules at a position, as they would be without some changes that other entries may already follow."""
         start = min(map(self.order.index, changes), default=len(self.order.slots))
         rules = self.rules(start << SHIFT)
-        for slot in self.order.slots[start:]:
+        for slot in self.order.slots[start : position >> SHIFT]:
             if slot not in changes and slot.events and isinstance(change := slot.events[0], ev.RulesChanged):
                 with contextlib.suppress(ValueError):  # It builds on one of those changes.
                     rules = settings.changed(rules, change.changes)

@@ -130,8 +130,13 @@ def taken(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> st
 
 
 def within_limits(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> StatChange:
-    change, limit = taken(rules, unit, model, stat, bonus)
-    return StatChange(stat, change, "" if change == bonus else f" ({bonus - change:+} lost: {limit})")
+    return with_its_remark(stat, bonus, taken(rules, unit, model, stat, bonus))
+
+
+def with_its_remark(stat: str, bonus: int, found: stat_rules.Taken) -> StatChange:
+    return StatChange(
+        stat, found.bonus, "" if found.bonus == bonus else f" ({bonus - found.bonus:+} lost: {found.limit})"
+    )
 
 
 def equipment_of(models: Iterable[Model]) -> tuple[str, ...]:

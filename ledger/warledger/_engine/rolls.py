@@ -23,9 +23,12 @@ class Due(Struct, frozen=True, gc=False):
     exp: int = 0
 
     def is_for(self, roll: ev.RollMade) -> bool:
-        if (self.table, self.cause, self.number) != (roll.table, roll.cause, roll.number):
+        """Two copies may each roll a unit's next advance after battles of their own. The later then takes a later one."""
+        if (self.table, self.cause) != (roll.table, roll.cause):
             return False
-        return self.cause == "advance" or (self.battle, self.model) == (roll.battle, roll.model)
+        if self.cause == "advance":
+            return self.number >= roll.number
+        return (self.battle, self.model, self.number) == (roll.battle, roll.model, roll.number)
 
 
 class Recorded(Struct, frozen=True, gc=False):
@@ -50,7 +53,7 @@ class RollBook(Struct, frozen=True, gc=False):
     early:       advance rolls that, after a correction, come before their Exp total.
     promotions:  the ref of each roll that lets one of its models become an individual.
     advances:    how many it has earned.
-    exp_reached: its highest Exp total, where it has since fallen below that.
+    first_exp:   its Exp total when it first came under the advances, which earns none.
     """
 
     holder: str
@@ -59,7 +62,7 @@ class RollBook(Struct, frozen=True, gc=False):
     reminders: tuple[Reminder, ...] = ()
     promotions: tuple[int, ...] = ()
     advances: int = 0
-    exp_reached: int = 0
+    first_exp: int | None = None
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -76,5 +79,4 @@ def key_of(roll: ev.RollMade) -> str:
     """It is the same for two rolls that have one cause. One made by hand has none, and goes by what it says."""
     if roll.cause is None:
         return repr((roll.holder, roll.table, roll.dice, roll.picks))
-    battle = None if roll.cause == "advance" else roll.battle
-    return repr((roll.holder, roll.table, roll.cause, battle, roll.model, roll.number))
+    return repr((roll.holder, roll.table, roll.cause, roll.battle, roll.model, roll.number))

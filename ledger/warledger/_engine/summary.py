@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from warledger import events as ev
@@ -15,6 +16,7 @@ from warledger._history.ids import fields_with_ids
 from warledger._history.parts import Events, correction_in, stated_events, stated_parts, without_waivers
 from warledger._history.when import when_of
 from warledger._values.history import Entry, Part
+from warledger_rules.settings import for_comparing
 from warledger_rules.values import first_few
 
 MOST_PARTS_NAMED = 4
@@ -185,7 +187,9 @@ def _figures(value: Struct, owner: str = "") -> dict[str, Any]:
         structs = [one for one in (inner if isinstance(inner, tuple) else (inner,)) if isinstance(one, Struct)]
         for struct in structs:
             figures |= _figures(struct, f"{getattr(struct, 'name', field)} " if len(structs) > 1 else owner)
-        if isinstance(inner, dict):
+        if field == "changes":
+            figures |= {key: msgspec.json.encode(one).decode() for key, one in for_comparing(inner).items()}
+        elif isinstance(inner, dict):
             prefix = owner if field == "stats" else f"{owner}{field} "
             figures |= {f"{prefix}{key}": figure for key, figure in inner.items() if figure is not None}
         elif not structs and field not in fields_with_ids(type(value)) and inner not in (None, "", ()):

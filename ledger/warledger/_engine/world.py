@@ -17,9 +17,9 @@ from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.names import matching
 from warledger._values.state import Army, Battle, Holder, Note, Player, Unit
-from warledger_rules import counters, troops
+from warledger_rules import counters, experience, troops
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Choice, FrozenDict, Item, name_key
+from warledger_rules.values import Breach, Choice, FrozenDict, Item, Stat, name_key
 
 # A position is a slot's index, shifted by this much, plus the index of an event in it.
 SHIFT = 24
@@ -44,15 +44,24 @@ class Shield(Struct, frozen=True, gc=False):
     bonus: int
 
 
+class Took(NamedTuple):
+    """The `bonus` that one kind of model's stat took from a trait, and what that stat was `before`."""
+
+    model: str
+    stat: str
+    bonus: int
+    before: Stat
+
+
 class Held(Struct, frozen=True, gc=False):
-    """What lasts while a trait is held: what each kind of model's stats took, by its id, and the `cost` of each model.
+    """What lasts while a trait is held: what its stats took, and the `cost` of each model.
 
     `serials` are its own and those of the traits that it came with. A row or an option that came with one has no `name`.
     """
 
     name: str
     serials: tuple[int, ...]
-    stats: tuple[tuple[str, str, int], ...] = ()
+    stats: tuple[Took, ...] = ()
     cost: int = 0
 
 
@@ -122,7 +131,8 @@ class World:
         self.called: dict[str, set[str]] = {}
         self.shared_names: set[str] = set()
         self.chose_early: set[str] = set()
-        self.ever_missed: set[str] = set()
+        self.members: dict[str, dict[str, None]] = {}  # Every unit that each army has had.
+        self.anyone_has_missed = False
         self._mappings: dict[tuple[Any, ...], FrozenDict[str, Any]] = {}
         self.first_rules = rules
         self.use(rules)
@@ -135,6 +145,7 @@ class World:
         versions = self.rule_sets.past.get(ONLY, ())
         self.has_mechanisms = any(_has_mechanisms(one) for one in (rules, *(version.value for version in versions)))
         self.purse = counters.purse(rules)
+        self.earn_for_wounds = experience.earn_for_wounds(rules)
         self.troops_shrink = troops.can_shrink(rules)
         self.roll_stats = frozenset(stat for stat, about in rules.stats.items() if about.roll)
         # What these rules have answered already: by rank and faction, and by victory and wounds.
@@ -196,6 +207,13 @@ class World:
         ids.add(thing.id)
         if len(ids) > 1:
             self.shared_names.add(key)
+        if isinstance(thing, Unit):
+            self.members.setdefault(thing.army_id, {})[thing.id] = None
+
+    def units_of(self, army: str) -> list[Unit]:
+        """In the order of their enlisting, found without looking at the others."""
+        units = (unit for unit in map(self.units.now.get, self.members.get(army, ())) if unit and unit.army_id == army)
+        return sorted(units, key=lambda unit: self.units.first_position(unit.id))
 
     def units_called(self, name: str, position: int) -> list[Unit]:
         """The units that have this name or id at a position, found without looking at the others."""
@@ -229,6 +247,10 @@ class World:
             self.missing("unit or army", holder)
         return found
 
+    def heir_or_holder(self, holder: str) -> Holder | None:
+        """A promotion goes straight after its battle, so what was recorded for the troop since then passes on."""
+        return self.holder(self.bookkeeping_of(holder).heir or holder)
+
     def now(self, holder: str) -> Holder:
         """A unit or an army that is known to be there, with whatever has just been done to it."""
         return self.units.now.get(holder) or self.armies.now[holder]
@@ -242,7 +264,7 @@ class World:
 
 
 def _has_mechanisms(rules: RuleSet) -> bool:
-    in_old_tables = rules.troop.losses == "stay" or rules.club.most_individuals or rules.exp.wound_for is not None
+    in_old_tables = rules.troop.losses == "stay" or rules.club.most_individuals
     return bool(rules.counter or rules.trait or rules.table or rules.rating or in_old_tables)
 
 

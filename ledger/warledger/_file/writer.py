@@ -46,6 +46,8 @@ def fits_format_1(body: bytes, stats: Collection[str]) -> bool:
         return False
     if isinstance(amendment := events[0], format1.EntryAmended):
         events += amendment.events
+    if sum(isinstance(event, format1.RulingMade) for event in events) > 1:
+        return False  # It would show the first alone, and drop the others if that were amended.
     for event in events:
         if isinstance(event, format1.RulesChanged) and not _patch_fits(event.changes, format1.RuleSet):
             return False

@@ -54,6 +54,7 @@ class Declared(Struct, frozen=True, kw_only=True):
     unit_of:       the id of the unit that it is about. A refit, a ruling and a promotion need it to find their places.
     battle_of:     the id of the battle that it is part of, or that promoted it.
     follows:       the id of a battle that it names as its cause. It goes after that one, and stands or falls with it.
+    goes_first:    whether it goes before every battle, whichever its recorder had seen.
     creates:       what it brings into being, the owner first.
     identity:      for one that creates: what is equal if two copies have created the same thing, which counts once.
     repeatable:    for one that two copies may both have recorded, and that then counts twice until it is settled.
@@ -67,6 +68,7 @@ class Declared(Struct, frozen=True, kw_only=True):
     unit_of: Callable[[Any], str | None] = lambda _: None
     battle_of: Callable[[Any], str | None] = lambda _: None
     follows: Callable[[Any], str | None] | None = None
+    goes_first: Callable[[Any], bool] | None = None
     creates: Callable[[Any], Iterable[Created]] | None = None
     identity: Callable[[Any], Hashable] = lambda _: None
     repeatable: Repeatable | None = None

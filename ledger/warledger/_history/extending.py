@@ -38,6 +38,8 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     declared = order.declarations[type(first)]
     if declared.place is Place.NOWHERE or (type(first) is ev.RulesChanged and first.from_start):
         return False
+    if declared.goes_first and declared.goes_first(first):
+        return False
     if declared.follows and declared.follows(first):
         return declared.place is Place.ROLL and declared.follows(first) in order.anchors
     if order.besides and declared.place is Place.PROMOTION:

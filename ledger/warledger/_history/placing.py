@@ -85,6 +85,8 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
             key = Key(anchor, PHASES.get(place, AFTER), turn)
         elif declared.follows and (battle := declared.follows(lead)) and (anchor := _anchor_of(order, battle)):
             key = Key(anchor, ROLLS if place is Place.ROLL else AFTER, turn)
+        elif declared.goes_first and declared.goes_first(lead):
+            key = Key("", AFTER, turn)
         else:
             key, date = Key(seen, AFTER, turn), order.corrections.amended.get(entry, record).date
         slots.append(Slot(key, ref, entry, number, events, lead, declared, date))

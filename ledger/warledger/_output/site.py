@@ -63,7 +63,7 @@ def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point |
     names, has_exp = {unit.id: unit.name for unit in state.units}, shown.has_exp(state)
 
     def page(template: str, title: str, **values: object) -> str:
-        return render(template, state, title, links=links, names=names, **values)
+        return render(template, state, title, links=links, names=names, has_exp=has_exp, **values)
 
     yield "index.html", page("site-standings", "Standings", standings=standings(state))
     yield "armies.html", page("site-armies", "Armies", armies=state.armies, trails=())

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from warledger._engine.projection import Projection
 from warledger._engine.rolls import Due, RollBook
+from warledger._features.rolls.places import can_be_made
 from warledger._features.traits import notes
 from warledger._values.history import Task, TaskKind
 from warledger._values.names import as_argument, command_line
@@ -22,7 +23,8 @@ def tasks(projection: Projection, state: State, before: int) -> list[Task]:
         return []
     armies = {army.id: army for army in state.armies}
     holders: dict[str, Holder] = {**armies, **{unit.id: unit for unit in state.units if not unit.gone}}
-    turns = {holder: turn for turn, holder in enumerate(holders)}
+    gone = {unit.id: unit for unit in state.units if unit.gone}
+    turns = {holder: turn for turn, holder in enumerate((*holders, *gone))}
     serving = [(book, holders[book.holder]) for book in books if book.holder in holders]
 
     def army_of(holder: Holder) -> Army:
@@ -33,7 +35,13 @@ def tasks(projection: Projection, state: State, before: int) -> list[Task]:
         anchor = projection.slot_at(due.position).key.anchor
         return anchor, turns[army_of(holder).id], ORDER_OF_CAUSES[due.cause], turns[holder.id]
 
-    dues = sorted(((due, holder) for book, holder in serving for due in book.due), key=turn_of)
+    dues = [(due, holder) for book, holder in serving for due in book.due]
+    # What became of those who were out of action still matters once their unit is gone. Its advances no longer do.
+    for book, unit in ((book, gone[book.holder]) for book in books if book.holder in gone):
+        dues += [
+            (due, unit) for due in book.due if due.cause in ("killed", "lost") and can_be_made(projection, due, unit)
+        ]
+    dues.sort(key=turn_of)
     found = [_roll(projection, state, due, holder, army_of(holder)) for due, holder in dues]
     for book, holder in serving:
         found += _promotions(state, book, holder) if isinstance(holder, Unit) else ()

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from warledger._values.state import Army, Battle, Side, State
 from warledger_rules import league as league_rules
+from warledger_rules import tables
 from warledger_rules.ruleset import League
 
 Tally = Counter[str]
@@ -175,7 +176,7 @@ def _honours(state: State, battles: Sequence[Battle]) -> tuple[Honour, ...]:
         "Most wounds in one battle",
         "Most battles",
         "Most Exp earned",
-        "Most deaths",
+        "Most often out of action" if tables.stands_in_for_death(state.rules, "individual", ()) else "Most deaths",
         "Most models lost",
     )
     wounds, best, fought, exp, deaths, lost = boards = [Counter[str]() for _ in titles]

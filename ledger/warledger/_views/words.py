@@ -59,10 +59,10 @@ def unfit(unit: Unit) -> str:
     return "sidelined" if unit.sidelined else ""
 
 
-def unit_name(state: State, unit: Unit) -> str:
-    """A troop has its numbers after its name, under rules in which they change."""
-    has_numbers = unit.kind == "troop" and troops.can_shrink(state.rules)
-    return f"{unit.name} ×{unit.strength}" if has_numbers else unit.name
+def unit_name(state: State, unit: Unit, model: Model | None = None) -> str:
+    """For a roster: a unit, or a further kind of `model` under it. Where a troop's numbers change, they follow the name."""
+    name, count = (model.name, model.count) if model else (unit.name, unit.models[0].count)
+    return f"{name} ×{count}" if unit.kind == "troop" and troops.can_shrink(state.rules) else name
 
 
 def held(unit: Unit) -> str:

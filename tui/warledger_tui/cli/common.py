@@ -52,6 +52,7 @@ WAYS_ROUND = {
     "kind": _WayRound("--kind", "Give it as --kind hsa."),
     "amends": _WayRound("--add", "Repeat its command with --amend REF."),
     "dice": _WayRound("--pick", "Give that number after the others."),
+    "model": _WayRound("--model", "Say it with --model NAME."),
     "picks": _WayRound("--pick", "Give it as --pick NAME."),
     "encoding": _WayRound("--encoding", "Name its code page, as in --encoding cp1250."),
 }

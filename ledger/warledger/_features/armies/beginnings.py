@@ -47,6 +47,6 @@ def check_individuals(world: World, start: int) -> None:
     for changed in world.units_changed_since(start) if world.rules.club.most_individuals else ():
         unit = world.units.now[changed]
         if counts_for(unit, unit.army_id) and not counts_for(world.units.before(changed, start), unit.army_id):
-            count = sum(counts_for(other, unit.army_id) for other in world.units.now.values())
+            count = sum(counts_for(other, unit.army_id) for other in world.units_of(unit.army_id))
             if breach := troops.too_many_individuals(world.rules, unit.army, count):
                 world.note_conflict("crowded", breach, world.armies.now[unit.army_id], stands=True)

@@ -30,6 +30,11 @@ def _without(model: Model, items: Sequence[Item]) -> dict[str, list[str]] | None
     return left
 
 
+def has_fought(world: World, unit: Unit) -> bool:
+    """In this campaign, by itself or in the troop that it came from. Exp that it began with does not count."""
+    return bool(unit.battles or unit.status == "in battle" or world.bookkeeping_of(unit.id).origin)
+
+
 def check_it_may_change(world: World, unit: Unit, lead: str) -> None:
     if locked := gear.locked(world.rules, unit.kind, veteran=unit.veteran):
         world.note_conflict("locked", locked, unit, stands=True, lead=lead)
@@ -50,29 +55,37 @@ def _unit_equipped(world: World, event: ev.UnitEquipped) -> None:
             return
     check_it_may_change(world, unit, lead)
     revision, text = Revision(world, unit), _for_the_trail(unit, model, event)
-    refit(revision, index, event.added, event.removed, Credit("cost.frozen", text))
+    refit(
+        revision, index, event.added, event.removed, Credit("cost.frozen", text), Credit("gear.locked", "Re-equipped")
+    )
     if revision.unit.cost < min(0, unit.cost):
         breach = Breach("cost.frozen", f"it would cost {revision.unit.cost} points", -revision.unit.cost)
         world.note_conflict("range", breach, unit, stands=True, lead=lead)
     if event.shield is not None:
         shields.give(revision, index, shields.ITS_OWN, event.shield, f"Re-equipped with a +{event.shield} shield")
     revision.save()
-    paid_back = 0 if unit.veteran else sum(item.cost for item in event.removed)
+    paid_back = 0 if has_fought(world, unit) else sum(item.cost for item in event.removed)
     price = (sum(item.cost for item in event.added) - paid_back) * model.count
     balances.charge(world, unit.army_id, price, f"{unit.name}: {text}", lead)
 
 
-def refit(revision: Revision, index: int, added: Sequence[Item], removed: Sequence[Item], credit: Credit) -> None:
+def refit(
+    revision: Revision,
+    index: int,
+    added: Sequence[Item],
+    removed: Sequence[Item],
+    credit: Credit,
+    for_equipment: Credit | None = None,
+) -> None:
     """Changes what a kind of model carries, and so its cost. It must hold all that is `removed`."""
     unit, model = revision.unit, revision.unit.models[index]
-    held, is_a_refit = _without(model, removed) or {}, credit.rule == "cost.frozen"
+    held, taken = _without(model, removed) or {}, for_equipment or credit
     _check_refunds(revision, model, removed)
     for item in added:
         revision.pay(model.id, item.name, item.cost)
         held["weapons" if item.kind == "weapon" else "equipment"].append(item.name)
         if item.kind != "weapon":
-            rule, text = ("gear.locked", "Re-equipped") if is_a_refit else credit[:2]
-            revision.mark_value("equipment", rule, item.name, text, model.id)
+            revision.mark_value("equipment", taken.rule, item.name, taken.text, model.id)
     points = max(-model.cost, sum(item.cost for item in added) - sum(item.cost for item in removed))
     revision.model(index, cost=model.cost + points, weapons=tuple(held["weapons"]), equipment=tuple(held["equipment"]))
     revision.mark(MODEL_COST, credit.rule, points, credit.text, model.id)

@@ -13,7 +13,7 @@ from warledger._features.armies import beginnings, equipment
 from warledger._features.ranks.evolve import choices_of, climb, show_rank
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Army, Model, Player, Unit, changed
-from warledger_rules import costs, troops
+from warledger_rules import costs, stats, troops
 from warledger_rules.values import Breach, counted, listed, name_key
 
 OPENING = "opening-balance"
@@ -75,6 +75,9 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         _enlist_model(revision, index)
         for item, bonus in event.models[index].shields.items():
             shields.give(revision, index, item, bonus, f"Carries {item}")
+        if prices := event.models[index].prices:
+            for item in (item for item in (*models[index].weapons, *models[index].equipment) if item in prices):
+                revision.pay(models[index].id, item, prices[item])
     if event.extra_cost:
         total = _starting_cost(models, event.extra_cost)
         revision.cost("cost.frozen", "Points on the unit as a whole", starting_cost=total)
@@ -113,7 +116,11 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
     if opening.exp:
         revision.exp(opening.exp, OPENING, text)
     for index, profile in enumerate(event.models):
-        numbers = [stat for stat in profile.advances if isinstance(profile.stats.get(stat), int)]
+        numbers = [
+            stat
+            for stat in profile.advances
+            if stats.number(revision.world.rules, stat, profile.stats.get(stat)) is not None
+        ]
         revision.stats(index, [StatChange(stat, profile.advances[stat]) for stat in numbers], OPENING, text)
     if opening.deaths:
         revision.mark("deaths", OPENING, opening.deaths, text)

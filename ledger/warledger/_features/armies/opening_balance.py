@@ -12,7 +12,7 @@ from warledger._engine.context import Context
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import Advances, ModelSheet, UnitSheet
-from warledger_rules import purchases, troops
+from warledger_rules import purchases, stats, troops
 from warledger_rules.values import ChoiceKind, UnitKind, among, name_key
 
 NUMBER_FIRST = re.compile(r"\+?(?P<times>\d{1,3})\s+(?P<stat>.+)")  # As in "+2 CC".
@@ -40,7 +40,7 @@ def advanced(context: Context, profile: ev.Profile, given: Advances, unit: str, 
         else:
             match = NUMBER_FIRST.fullmatch(text) or NUMBER_LAST.fullmatch(text)
             stat = context.stat(match["stat"] if match else text)
-            if not isinstance(profile.stats.get(stat), int):
+            if stats.number(context.rules, stat, profile.stats.get(stat)) is None:
                 raise InputError(f"{profile.name} has no {stat} to advance")
             raised[stat] += int(match["times"]) if match else times
     advances = {stat: times for stat, times in raised.items() if times}

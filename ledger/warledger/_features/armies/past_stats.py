@@ -58,10 +58,10 @@ def printed(
         return profile
     stats = dict(profile.stats)
     for stat in _typed_stats(context.rules, typed):
-        stats[stat] = stat_rules.with_bonus(context.rules, stat, stats.get(stat), -by_traits.get(stat, 0))
+        gained = by_traits.get(stat, 0) + profile.advances.get(stat, 0)
         if isinstance(value := stats.get(stat), int):
-            before_ranks = troops.before_bonus(context.rules, stat, value, by_rank.get(stat, 0))
-            stats[stat] = before_ranks - profile.advances.get(stat, 0)
+            value = troops.before_bonus(context.rules, stat, value, by_rank.get(stat, 0))
+        stats[stat] = stat_rules.with_bonus(context.rules, stat, value, -gained)
     return replace(profile, stats=stats)
 
 

@@ -130,7 +130,11 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
     plain = [weapon.plain for weapon in weapons]
     for breach in (*bans, *wrong_weapons(context, catalogued, sheet.name, plain, _carried_before(context, sheet.name))):
         context.breach(breach, sheet.name, sheet.where, unit)
+    # Format 1 has no place for these, and they matter only where an item can be lost or is paid for.
+    priced = [piece.carried for piece in (*weapons, *equipment) if piece.has_its_points or sheet.cost is None]
+    prices = {item.name: item.cost for item in priced} if gear.keeps_prices(context.rules) else {}
     return ev.Profile(
+        prices=prices,
         model=new_id(),
         name=sheet.name,
         count=sheet.count,

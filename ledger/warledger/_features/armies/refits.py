@@ -8,6 +8,7 @@ from warledger import events as ev
 from warledger._engine import payments
 from warledger._engine.context import Context, which_model
 from warledger._features.armies import profiles
+from warledger._features.armies.equipment import has_fought
 from warledger._features.armies.past_prices import price_on_enlisting
 from warledger._input import scalars
 from warledger._values.errors import InputError
@@ -58,7 +59,7 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
             context.warn(text, rule="club.listed-weapons")
         for breach in profiles.wrong_weapons(context, profile, model.name, after, before):
             context.breach(breach, model.name, unit=unit.id)
-    if unit.veteran and any(item.cost for item in removed):
+    if has_fought(context.world, unit) and any(item.cost for item in removed):
         _warn_of_no_refund(context)
     shield = None if action.shield is None else scalars.whole(action.shield, 0, 999)
     return [ev.UnitEquipped(unit.id, model.id, tuple(map(context.as_first_stored, added)), tuple(removed), shield)]
@@ -67,7 +68,7 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
 def _warn_of_no_refund(context: Context) -> None:
     if purse := counters.purse(context.rules):
         context.warn(
-            f"No {purse} comes back for what is given up. If it was sold, gain its price", rule=counters.rule_id(purse)
+            "Nothing is paid back for what is given up. If it was sold, gain its price", rule=counters.rule_id(purse)
         )
 
 

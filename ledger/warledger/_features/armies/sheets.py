@@ -1,36 +1,41 @@
 """The way back: an army, or an enlistment, as the sheet that would enlist it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._engine.world import Bookkeeping
 from warledger._features.armies.past_stats import trait_gains
 from warledger._input import scalars
 from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import costs, purchases, traits
+from warledger_rules import costs, gear, purchases, traits
 from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
 
 
-def _as_typed(item: str) -> str:
-    """A name such as Armour=3 would be read as Armour at 3 points. The model's cost is given, so these are not used."""
+def _as_typed(item: str, prices: Mapping[str, int]) -> str:
+    """A name such as Armour=3 would be read as Armour at 3 points. The model's cost is given, so these do not add to it."""
     name, _equals, points = item.rpartition("=")
-    return f"{item}=0" if name and scalars.as_whole(points) is not None else item
+    return (
+        f"{item}={prices.get(item, 0)}" if item in prices or (name and scalars.as_whole(points) is not None) else item
+    )
 
 
-def _model_sheet(rules: RuleSet, model: Model | ev.Profile, specialist: bool | None) -> ModelSheet:
+def _model_sheet(
+    rules: RuleSet, model: Model | ev.Profile, specialist: bool | None, prices: Mapping[str, int]
+) -> ModelSheet:
     return ModelSheet(
         name=model.name,
         count=model.count,
         cost=model.cost,
         stats={stat: model.stats.get(stat) for stat in rules.stats},
         other_stats={name: str(value) for name, value in model.stats.items() if name not in rules.stat_names()},
-        weapons=tuple(map(_as_typed, model.weapons)),
-        equipment=tuple(map(_as_typed, model.equipment)),
+        weapons=tuple(_as_typed(item, prices) for item in model.weapons),
+        equipment=tuple(_as_typed(item, prices) for item in model.equipment),
         shield=model.shield,
         specialist=specialist,
     )
@@ -45,35 +50,47 @@ def _flattened(sheet: UnitSheet) -> UnitSheet:
     return replace(sheet, models=(), **{field: getattr(model, field) for field in fields})
 
 
-def _career_model(rules: RuleSet, unit: Unit, model: Model) -> ModelSheet:
+def _career_model(rules: RuleSet, unit: Unit, model: Model, books: Bookkeeping) -> ModelSheet:
     """Gains become advances. A loss, or a gain past a cap, could only have come by ruling and stays in the stats.
 
     What its traits give is taken out, since enlisting it with them gives that again.
     """
-    sheet = _model_sheet(rules, model, model.specialist if unit.kind == "troop" else None)
+    prices = {paid.item: paid.points for paid in books.payments if paid.model == model.id and gear.keeps_prices(rules)}
+    sheet = _model_sheet(rules, model, model.specialist if unit.kind == "troop" else None, prices)
     by_traits, advances = trait_gains(rules, unit.traits), {}
     stats = {stat: stat_rules.with_bonus(rules, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}
     for stat, value in list(stats.items()):
-        first = model.enlisted.get(stat)
-        if not (isinstance(value, int) and isinstance(first, int)) or stat_rules.is_a_roll(rules, stat):
+        now, first = (stat_rules.number(rules, stat, one) for one in (value, model.enlisted.get(stat)))
+        if now is None or first is None:
             continue
-        if value > first and not purchases.past_cap(rules, stat, value):
-            stats[stat], advances[stat] = first, value - first
+        if (gain := stat_rules.change_for(rules, stat, now - first)) > 0 and not purchases.past_cap(rules, stat, now):
+            stats[stat], advances[stat] = model.enlisted[stat], gain
     # Even an empty table says that its ranks and abilities have been earned already.
     has_earned = bool(advances or (unit.rank and unit.veteran) or unit.abilities)
-    return replace(sheet, stats=stats, advances=advances if has_earned else None)
+    cost = model.cost + _rolled_onto_each(rules, unit, books)
+    return replace(sheet, cost=cost, stats=stats, advances=advances if has_earned else None)
+
+
+def _by_traits(rules: RuleSet, unit: Unit) -> int:
+    return sum(trait.cost for trait in traits.definitions(rules, unit.traits))
+
+
+def _rolled_onto_each(rules: RuleSet, unit: Unit, books: Bookkeeping) -> int:
+    """It goes into the cost of a troop's models, so that one that is hired elsewhere costs it too."""
+    rolled = books.cost_each - _by_traits(rules, unit) if unit.kind == "troop" else 0
+    return max(rolled, -min(model.cost for model in unit.models))
 
 
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
     rules, units = state.rules, []
     for unit in (unit for unit in state.roster(army.id) if unit.strength):
-        survivor = projection.world.bookkeeping_before(unit.id, before).survivor
-        survivors = [model.name for model in unit.models if model.id == survivor]
+        books = projection.world.bookkeeping_before(unit.id, before)
+        survivors = [model.name for model in unit.models if model.id == books.survivor]
         usual = unit.deaths * costs.death_surcharge(rules, unit.kind)
         sheet = UnitSheet(
             name=unit.name,
             kind=unit.kind,
-            models=tuple(_career_model(rules, unit, model) for model in unit.models if model.count),
+            models=tuple(_career_model(rules, unit, model, books) for model in unit.models if model.count),
             extra_cost=unit.starting_cost - costs.starting_cost((model.count, model.cost) for model in unit.models),
             abilities=unit.hsas,
             powers=unit.powers,
@@ -84,7 +101,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             open_choices=tuple(f"{choice.rank} {choice.kind}" for choice in unit.choices if unit.veteran),
             surcharge=None if unit.surcharge == usual else unit.surcharge,
             adjustment=unit.adjustment
-            - unit.strength * sum(one.cost for one in traits.definitions(rules, unit.traits)),
+            - unit.strength * (_by_traits(rules, unit) + _rolled_onto_each(rules, unit, books)),
             status="active" if unit.status == "in battle" else unit.status,
             survivor=survivors[0] if unit.status == "lone survivor" and survivors else "",
             stats_are="printed" if unit.traits else None,
@@ -139,7 +156,7 @@ def player_name(projection: Projection, player: str, events: Sequence[ev.Event])
 def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
     opening, holdings, models = event.opening or ev.Opening(), event.holdings or ev.Holdings(), []
     for profile in event.models:
-        model = _model_sheet(rules, profile, profile.specialist if event.kind == "troop" else None)
+        model = _model_sheet(rules, profile, profile.specialist if event.kind == "troop" else None, profile.prices)
         earned = event.opening is not None and bool(event.hsas) and not (opening.exp or opening.deaths)
         advances = profile.advances if profile.advances or opening.settled or earned else None
         models.append(replace(model, profile=profile.profile, advances=advances))

@@ -24,7 +24,7 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
     fielded = [_settle(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
     publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
     world.in_play = None
-    if world.ever_missed:
+    if world.anyone_has_missed:
         _count_off_misses(world, battle)
     for hook in world.battle_over if world.has_mechanisms else ():
         hook(world, battle, winners)
@@ -32,21 +32,18 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
 
 def _count_off_misses(world: World, battle: BattleInPlay) -> None:
     """One that was fielded all the same has its conflict, and is not held to the battle a second time."""
-    for unit in filter(None, map(world.units.now.get, sorted(world.ever_missed))):
-        if unit.misses and unit.army_id in battle.sides:
+    for unit in (unit for army in battle.sides for unit in world.units_of(army)):
+        if unit.misses and not unit.gone:
             text = "Fielded all the same" if unit.id in battle.tallies else "Sat out"
             world.put(replace(unit, misses=unit.misses - 1), Mark("misses", "unit.misses", -1, text))
 
 
-def _award_with_mechanisms(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Award:
-    rules, armies = world.rules, world.armies.now
-    wounds = tally.credited if experience.earns_for_wounds(rules, tally.unit.kind) else 0
-    exp, marks = world.awards.get((won, wounds)) or _award(world, wounds, won=won)
+def _as_an_underdog(world: World, battle: BattleInPlay, tally: Tally) -> Award | None:
+    armies = world.armies.now
     rivals = [armies[army].rating or 0 for army, side in battle.sides.items() if side != tally.side and army in armies]
     own, strongest = armies[tally.unit.army_id].rating or 0, max(rivals, default=0)
-    if more := experience.for_an_underdog(rules, own, strongest):
-        return Award(exp + more, (*marks, Mark("exp", "exp.underdog", more, f"Underdog, {own} against {strongest},")))
-    return Award(exp, marks)
+    exp = experience.for_an_underdog(world.rules, own, strongest)
+    return Award(exp, (Mark("exp", "exp.underdog", exp, f"Underdog, {own} against {strongest},"),)) if exp else None
 
 
 def _award(world: World, wounds: int, *, won: bool) -> Award:
@@ -58,10 +55,10 @@ def _award(world: World, wounds: int, *, won: bool) -> Award:
 
 def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Fielded:
     before = tally.unit
-    if world.has_mechanisms:
-        exp, marks = _award_with_mechanisms(world, battle, tally, won=won)
-    else:
-        exp, marks = world.awards.get((won, tally.credited)) or _award(world, tally.credited, won=won)
+    wounds = tally.credited if before.kind in world.earn_for_wounds else 0
+    exp, marks = world.awards.get((won, wounds)) or _award(world, wounds, won=won)
+    if world.has_mechanisms and (more := _as_an_underdog(world, battle, tally)):
+        exp, marks = exp + more.exp, (*marks, *more.marks)
     lost = _count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
     paid = replace(
         before,

@@ -35,7 +35,7 @@ def why_unfit(rules: RuleSet, unit: Unit) -> Breach:
         return UNFIT[unit.status]
     if unit.misses:
         return Breach("unit.misses", f"it must miss {counted(unit.misses, 'battle')}")
-    name = next((name for name in unit.traits if (one := traits.definition(rules, name)) and one.sidelined), "a trait")
+    name = traits.sidelining(rules, unit.traits) or "a trait"
     return Breach(traits.rule_id(name), f"{name} keeps it out")
 
 

@@ -32,13 +32,13 @@ def value_of(holder: Holder, name: str) -> int | None:
     return holder.counters.get(name)
 
 
-def begin(world: World, holder: Holder, text: str, given: Mapping[str, int] = FrozenDict()) -> None:
+def begin(world: World, holder: Holder, text: str, given: Mapping[str, int], given_as: str = "Opening balance") -> None:
     """Gives it each of the rules' counters that it lacks, and takes away any that they no longer have."""
     values, marks = {}, []
     for name, counter in counters.of(world.rules, "unit" if isinstance(holder, Unit) else "army").items():
         values[name] = holder.counters.get(name, given.get(name, counter.start))
         if name in given:
-            marks.append(Mark(name, "opening-balance", None, "Opening balance", to=values[name]))
+            marks.append(Mark(name, "opening-balance", None, given_as, to=values[name]))
         elif name not in holder.counters:
             marks.append(Mark(name, counters.rule_id(name), None, text, to=values[name]))
     if values != holder.counters:
@@ -54,7 +54,7 @@ def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, 
             climb(revision)
         revision.save()
     elif isinstance(holder, Unit) and name == "misses":
-        world.ever_missed.add(holder.id)
+        world.anyone_has_missed = True
         world.put(replace(holder, misses=holder.misses + change), mark)
     else:
         world.put(replace(holder, counters=FrozenDict({**holder.counters, name: holder.counters[name] + change})), mark)
@@ -80,7 +80,7 @@ def gainers(world: World, holder: Holder, name: str, fielded: Iterable[str] | No
         return [world.armies.now[holder.army_id] if counters.owner(world.rules, name) == "army" else holder]
     if counters.owner(world.rules, name) == "army":
         return [holder]
-    units = world.units.now.values() if fielded is None else map(world.units.now.__getitem__, fielded)
+    units = world.units_of(holder.id) if fielded is None else map(world.units.now.__getitem__, fielded)
     return [unit for unit in units if unit.army_id == holder.id and not unit.gone]
 
 

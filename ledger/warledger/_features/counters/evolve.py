@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.tallies import BattleInPlay
-from warledger._engine.world import World
+from warledger._engine.world import ONLY, World
 from warledger._features.counters import balances, rating
 from warledger._features.counters.balances import Credit
 from warledger._history.declared import Repeatable
@@ -19,8 +21,7 @@ MOST_NAMED = 4
 
 
 def _holder_of(world: World, event: Moved) -> Holder | None:
-    # A promotion goes straight after its battle, so what was recorded for the troop since then passes on.
-    holder = world.holder(world.bookkeeping_of(event.holder).heir or event.holder)
+    holder = world.heir_or_holder(event.holder)
     if holder and balances.value_of(holder, event.counter) is None:
         breach = Breach(counters.rule_id(event.counter), f"{holder.name} has no {event.counter} at that point")
         world.note_conflict("rules", breach, holder, stands=False)
@@ -60,9 +61,21 @@ def _battle_over(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
 
 def _after_action(world: World, start: int) -> None:
     if world.rule_sets.times[-1] >= start:
-        for holder in [*world.armies.now, *world.units.now]:
-            balances.begin(world, world.now(holder), "The rules changed")
+        renamed = counters.renamed(world.rule_sets.before(ONLY, start) or world.rules, world.rules)
+        for holder in map(world.now, [*world.armies.now, *world.units.now]):
+            carried = {new: holder.counters[old] for old, new in renamed.items() if old in holder.counters}
+            balances.begin(world, holder, "The rules changed", carried, "Renamed by the rules")
+    elif world.slot.key.is_in_battle:
+        _show_all_its_exp(world)
     rating.update(world, start)
+
+
+def _show_all_its_exp(world: World) -> None:
+    """What each unit earned in a battle takes in what its traits and the report gave it too."""
+    if (battle := world.battles.now.get(world.slot.battle or "")) and battle.status != "open":
+        lines = tuple(replace(line, exp=world.units.now[line.unit.id].exp - line.unit.exp) for line in battle.units)
+        if any(new.exp != old.exp for new, old in zip(lines, battle.units, strict=True)):
+            world.battles.put(battle.id, replace(battle, units=lines), world.position)
 
 
 def whom(names: Names, holders: Sequence[str]) -> str:

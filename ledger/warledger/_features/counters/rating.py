@@ -21,11 +21,12 @@ def _worth(world: World, unit: Unit | None) -> int:
     return counters.unit_rating(world.rules, models, unit.exp, unit.cost, unit.traits)
 
 
-def _in_words(unit: Unit) -> str:
+def _in_words(world: World, unit: Unit) -> str:
     if unit.gone:
         return f"{unit.name}: {unit.status}"
     size = f"{counted(unit.strength, 'model')}, " if unit.kind == "troop" else ""
-    return f"{unit.name}: {size}{unit.exp} Exp"
+    cost = f", cost {unit.cost}" if world.rules.rating and world.rules.rating.cost else ""
+    return f"{unit.name}: {size}{unit.exp} Exp{cost}"
 
 
 def _put(world: World, army: Army, marks: list[Mark]) -> None:
@@ -46,7 +47,7 @@ def update(world: World, start: int) -> None:
                 marks[old.army_id].append(Mark(RULE, RULE, -_worth(world, old), f"{new.name} went to {new.army}"))
                 old = None
             if change := _worth(world, new) - _worth(world, old):
-                marks[new.army_id].append(Mark(RULE, RULE, change, _in_words(new)))
+                marks[new.army_id].append(Mark(RULE, RULE, change, _in_words(world, new)))
         for army, found in marks.items():
             if found:
                 _put(world, world.armies.now[army], found)

@@ -29,6 +29,10 @@ def _unit(context: Context, action: actions.Move) -> ev.Event:
 def _item(context: Context, action: actions.Move, typed: str) -> ev.Event:
     giver, taker = context.then(context.holder(action.holder)), context.then(context.holder(action.to))
     giver_model = taker_model = None
+    if (trait := among(typed, giver.traits)) and not (
+        isinstance(giver, Army) and among(typed, (one.name for one in giver.stash))
+    ):
+        raise InputError(f"{trait} is a trait. Revoke it from {giver.name}, and grant it to {taker.name}")
     if isinstance(giver, Army):
         (item,) = refits.from_the_stash(giver, [typed])
     else:
@@ -36,6 +40,8 @@ def _item(context: Context, action: actions.Move, typed: str) -> ev.Event:
         bearers = [model for model in giver.models if among(name, (*model.weapons, *model.equipment))]
         model = which_model(giver, action.model, bearers or giver.models[:1])
         (item,), giver_model = refits.given_up(context, giver, model, [typed]), model.id
+        if item.cost > model.cost:
+            raise InputError(f"{item.name} cannot be {item.cost} points, since {model.name} costs {model.cost} with it")
         if known := context.catalogue.item(item.name):
             item = context.as_first_stored(replace(item, tags=known.tags, shield=known.shield))
     if isinstance(taker, Unit):

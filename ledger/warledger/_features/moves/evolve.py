@@ -29,6 +29,7 @@ def _unit_moved(world: World, event: ev.UnitMoved) -> None:
     if unit.gone or unit.status == "in battle":
         world.note_conflict("unfit", Breach("unit.status", f"it is {unit.status}"), unit, stands=True, lead=lead)
     world.put(replace(unit, army=army.name, army_id=army.id))
+    world.index_name(world.units.now[unit.id])
 
 
 def stock(world: World, army: str, added: Sequence[Item], removed: Sequence[Item], credit: Credit) -> None:

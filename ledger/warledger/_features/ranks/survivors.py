@@ -66,8 +66,6 @@ def heir_of(world: World, unit_id: str, name: str, troop: Unit, model: Model) ->
     heir.set(adjustment=books.cost_each)
     heir.keep_track(origin=troop.id, ranks=books.ranks, payments=books.payments, shields=books.shields)
     heir.keep_track(held=books.held, cost_each=books.cost_each)
-    if troop.misses:
-        world.ever_missed.add(unit_id)
     return heir
 
 

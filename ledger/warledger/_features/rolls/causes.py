@@ -42,19 +42,23 @@ def of_a_battle(world: World, battle: BattleInPlay, _: ev.Team) -> None:
 
 
 def of_exp(world: World, unit: Unit, since: int) -> None:
-    """The advances that it has earned since a position. No Exp total earns twice, and a new unit's earns none."""
-    if (old := world.units.before(unit.id, since)) is None:
+    """The advances that it has earned since a position. They are counted, so that none is earned twice or passed over."""
+    old, book = world.units.before(unit.id, since), world.roll_book(unit.id)
+    if (
+        old is None
+        or (old.exp, old.battles) == (unit.exp, unit.battles)
+        or not tables.thresholds(world.rules, unit.kind)
+    ):
         return
-    book = world.roll_book(unit.id)
-    reached = max(book.exp_reached, old.exp + world.bookkeeping_before(unit.id, since).spent)
+    first_exp = old.exp + world.bookkeeping_before(unit.id, since).spent if book.first_exp is None else book.first_exp
     total = unit.exp + world.bookkeeping_of(unit.id).spent
+    earned = tables.advances_between(world.rules, unit.kind, first_exp, total)[book.advances :]
     # A roll goes straight after a battle only if its cause is no later than that.
     battle = world.slot.battle if world.slot.key.phase != AFTER else None
-    earned = tables.advances_between(world.rules, unit.kind, reached, total)
     dues = [
         replace(due, exp=exp)
         for number, exp in enumerate(earned, book.advances + 1)
         for due in _dues(world, unit, "advance", battle, None, number)
     ]
-    if earned or book.exp_reached < reached > total:
-        _add(world, unit.id, dues, advances=book.advances + len(earned), exp_reached=max(reached, total))
+    if earned or book.first_exp is None:
+        _add(world, unit.id, dues, advances=book.advances + len(earned), first_exp=first_exp)

@@ -9,10 +9,9 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions, which_model
 from warledger._engine.rolls import Due, key_of
-from warledger._engine.world import SHIFT
+from warledger._features.rolls import places
 from warledger._features.rolls.evolve import rule_of
 from warledger._features.traits.decide import check_whole, held_around, numbers_in
-from warledger._history.slots import AFTER, Key
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import unknown
@@ -103,28 +102,33 @@ def _as_it_was(context: Context, holder: Holder, action: actions.Roll) -> _Purpo
         return None
     versions = context.world.rolls.past.get(holder.id, ())
     due = next((due for version in versions for due in version.value.due if due.is_for(old)), None)
-    return _Purpose(
-        replace(old, dice=(), picks=()), due.rules if due else context.rules, context.projection.order.latest
-    )
+    result = context.world.results.now.get(key_of(old))
+    overrules = result.copies if result and context.amending and result.entry == context.amending.record.id else ()
+    roll = replace(old, dice=(), picks=(), overrules=overrules or old.overrules)
+    return _Purpose(roll, due.rules if due else context.rules, context.projection.order.latest)
 
 
 def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
-    if isinstance(holder, Unit) and holder.gone:
-        return None
-    dues = [due for due in context.world.roll_book(holder.id).due if _fits(context, holder, action, due)]
-    if not dues:
+    """It leaves the context at the place where that roll will count."""
+    projection, order = context.projection, context.projection.order
+    fitting = (due for due in context.world.roll_book(holder.id).due if _fits(context, holder, action, due))
+    if not (dues := [due for due in fitting if places.can_be_made(projection, due, holder)]):
         return None
     due = next((due for due in dues if among(action.table, [due.table])), dues[0])
-    order, cause = context.projection.order, context.projection.slot_at(due.position)
-    battle = due.battle
-    if battle is None and cause.key.anchor not in ("", order.latest_anchor):
-        # Its cause lies between two battles. It goes back to the first, and waits there for the Exp.
-        battle = next(battle for battle, anchor in order.anchors.items() if anchor == cause.key.anchor)
-    if battle:
-        context.position = max(due.position + 1, order.first_index(Key(order.anchors[battle], AFTER)) << SHIFT)
-    return _Purpose(
-        ev.RollMade(holder.id, due.table, (), (), due.cause, battle, due.model, due.number), due.rules, cause.id
-    )
+    kinds = dict.fromkeys(other.model for other in dues if (other.table, other.battle) == (due.table, due.battle))
+    if len(kinds) > 1:
+        raise InputError(
+            Problem(f"which model of {holder.name} is it for: {listed(map(projection.name, kinds))}?", option="model")
+        )
+    cause = projection.slot_at(due.position)
+    roll = ev.RollMade(holder.id, due.table, (), (), due.cause, due.battle, due.model, due.number)
+    if due.battle is None and cause.key.anchor != order.latest_anchor:
+        # Its cause is no battle, and one has been played since. It goes back to the one before, and waits for the Exp.
+        battle = next((battle for battle, anchor in order.anchors.items() if anchor == cause.key.anchor), None)
+        roll = replace(roll, battle=battle, before_any_battle=battle is None)
+    if roll.battle or roll.before_any_battle:
+        context.position = places.position_for(projection, due)
+    return _Purpose(roll, due.rules, cause.id)
 
 
 def _by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.rolls import Due, Recorded, Result, key_of
+from warledger._engine.rolls import Recorded, Result, key_of
 from warledger._engine.world import NAME_TO_COME, World, conflict
 from warledger._features.rolls import causes
 from warledger._features.traits import effects
@@ -16,6 +16,7 @@ from warledger._values.history import Conflict
 from warledger._values.state import Holder
 from warledger_rules import effect_words, tables
 from warledger_rules.mechanisms import Effect
+from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach
 
 NO_CAUSE = {
@@ -34,10 +35,14 @@ def _dice(roll: ev.RollMade) -> str:
     return ", ".join(map(str, roll.dice))
 
 
+def _is_answerable(world: World, roll: ev.RollMade) -> bool:
+    return key_of(roll) in world.results.now or any(due.is_for(roll) for due in world.roll_book(roll.holder).due)
+
+
 def _roll_made(world: World, roll: ev.RollMade) -> None:
-    recorded, book = Recorded(world.slot.ref, world.slot.id, roll), world.roll_book(roll.holder)
-    is_answerable = key_of(roll) in world.results.now or any(due.is_for(roll) for due in book.due)
-    if roll.cause == "advance" and not is_answerable:
+    recorded = Recorded(world.slot.ref, world.slot.id, roll)
+    if roll.cause == "advance" and not _is_answerable(world, roll):
+        book = world.roll_book(roll.holder)
         world.rolls.put(roll.holder, replace(book, early=(*book.early, recorded)), world.position)
     elif holder := world.holder(roll.holder):
         _settle(world, holder, recorded)
@@ -46,51 +51,59 @@ def _roll_made(world: World, roll: ev.RollMade) -> None:
 def _settle(world: World, holder: Holder, recorded: Recorded) -> None:
     roll, book = recorded.roll, world.roll_book(holder.id)
     text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
-    lead = f"The roll of {_dice(roll)} on {roll.table} for {holder.name} does not fit"
     battle = roll.battle if roll.cause != "advance" else None
-    origin = effects.Origin(recorded.ref, recorded.entry, rule_of(roll.table), text, lead, battle, roll.model)
-    due = next((due for due in book.due if due.is_for(roll)), None)
-    if due or roll.cause is None:
-        if due:
-            world.rolls.put(
-                holder.id, replace(book, due=tuple(one for one in book.due if one is not due)), world.position
-            )
-        _apply(world, holder, recorded, due, origin)
+    origin = effects.Origin(
+        recorded.ref, recorded.entry, rule_of(roll.table), text, _lead(roll, holder.name), battle, roll.model
+    )
+    if battle and battle not in world.battles.now:
+        origin.note_conflict(world, "uncaused", "its battle no longer counts", holder, stands=False)
+    elif roll.cause is None:
+        _apply(world, holder, recorded, world.rules, origin)
     elif first := world.results.now.get(key_of(roll)):
-        if (first.roll.dice, first.roll.picks) == (roll.dice, roll.picks):
+        if (first.roll.dice, first.roll.picks) == (roll.dice, roll.picks) or recorded.entry in first.roll.overrules:
             world.results.put(key_of(roll), replace(first, copies=(*first.copies, recorded.entry)), world.position)
         else:
-            origin.note_conflict(
-                world, "rolled twice", f"#{first.ref} has that roll as {_dice(first.roll)}", holder, stands=False
-            )
+            cause = f"#{first.ref} has that roll as {_dice(first.roll)}"
+            origin.note_conflict(world, "rolled twice", cause, holder, stands=False)
+    elif due := next((due for due in book.due if due.is_for(roll)), None):
+        world.rolls.put(holder.id, replace(book, due=tuple(one for one in book.due if one is not due)), world.position)
+        _apply(world, holder, recorded, due.rules, origin)
     else:
-        cause = NO_CAUSE[roll.cause] if roll.battle in world.battles.now else "its battle no longer counts"
+        cause = (
+            NO_CAUSE[roll.cause] if roll.table in world.rules.table else "the rules have no such table at that point"
+        )
         origin.note_conflict(world, "uncaused", cause, holder, stands=False)
 
 
-def _apply(world: World, holder: Holder, recorded: Recorded, due: Due | None, origin: effects.Origin) -> None:
+def _lead(roll: ev.RollMade, name: str) -> str:
+    return f"The roll of {_dice(roll)} on {roll.table} for {name} does not fit"
+
+
+def _apply(world: World, holder: Holder, recorded: Recorded, rules: RuleSet, origin: effects.Origin) -> None:
     roll, held = recorded.roll, effects.traits_around(holder, effects.army_of(world, holder))
-    outcome = tables.outcome(due.rules if due else world.rules, Effect(then=roll.table), roll.dice, roll.picks, held)
+    outcome = tables.outcome(rules, Effect(then=roll.table), roll.dice, roll.picks, held)
     remarks = effects.apply(world, holder, outcome, origin)
     text = "" if remarks is None else effect_words.of_result(outcome.steps) + "".join(remarks)
+    # Rolls by hand that have the same dice cannot be told apart, so their result is shown only if it is the same.
+    if (alike := world.results.now.get(key_of(roll))) and alike.text != text:
+        text = ""
     world.results.put(key_of(roll), Result(recorded.ref, recorded.entry, roll, text), world.position)
 
 
 def _after_action(world: World, start: int) -> None:
-    """Finds the advances that an action has earned. A roll that was waiting for one may bring Exp, and so another."""
-    pending = world.units_changed_since(start) if world.rules.advance else []
-    while pending:
-        unit = world.units.now[pending.pop(0)]
-        causes.of_exp(world, unit, start)
-        book = world.roll_book(unit.id)
-        ready = [early for early in book.early if any(due.is_for(early.roll) for due in book.due)]
-        if ready:
-            world.rolls.put(
-                unit.id, replace(book, early=tuple(one for one in book.early if one not in ready)), world.position
-            )
-            for early in ready:
-                _settle(world, world.now(unit.id), early)
-            pending.append(unit.id)
+    """Finds the advances that an action has earned. A roll that was waiting for one may bring Exp, and so more."""
+    has_more = world.rules.advance is not None
+    while has_more:
+        has_more = False
+        for unit in world.units_changed_since(start):
+            causes.of_exp(world, world.units.now[unit], start)
+            for early in world.roll_book(unit).early:
+                if _is_answerable(world, early.roll):
+                    book, has_more = world.roll_book(unit), True
+                    world.rolls.put(
+                        unit, replace(book, early=tuple(one for one in book.early if one is not early)), world.position
+                    )
+                    _settle(world, world.now(unit), early)
 
 
 def _never_earned(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:
@@ -98,8 +111,9 @@ def _never_earned(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:
     for book in world.rolls.now.values():
         for early in book.early:
             unit, roll = world.units.now.get(book.holder), early.roll
-            text = f"The roll of {_dice(roll)} on {roll.table} for {unit.name if unit else NAME_TO_COME} does not fit"
-            breach = Breach(rule_of(roll.table), NO_CAUSE["advance"]).led_by(text)
+            breach = Breach(rule_of(roll.table), NO_CAUSE["advance"]).led_by(
+                _lead(roll, unit.name if unit else NAME_TO_COME)
+            )
             yield conflict(early.ref, early.entry, "uncaused", breach, unit or book.holder, stands=False)
 
 
@@ -110,7 +124,9 @@ def _describe(names: Names, roll: ev.RollMade) -> str:
         else f"{names.name(roll.holder)} rolled {_dice(roll)}"
     )
     result = names.result_of(roll) or ", ".join(roll.picks)
-    return f"{who} on {roll.table}: {result}" if result else f"{who} on {roll.table}"
+    model = names.name(roll.model) if roll.model else names.name(roll.holder)
+    table = roll.table if model == names.name(roll.holder) else f"{roll.table} ({model})"
+    return f"{who} on {table}: {result}" if result else f"{who} on {table}"
 
 
 def _likenesses(roll: ev.RollMade) -> list[Hashable]:
@@ -127,6 +143,7 @@ FEATURE = Feature(
             takes_date=True,
             place=Place.ROLL,
             follows=lambda event: event.battle,
+            goes_first=lambda event: event.before_any_battle,
             repeatable=Repeatable(_likenesses),
             stands_alone=True,
         )

@@ -13,6 +13,7 @@ from warledger._features.armies import profiles
 from warledger._input.catalogues import read_catalogue
 from warledger._input.rulesets import checked, nested, read_rules, respelled
 from warledger._values.errors import InputError
+from warledger_rules import counters
 from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import Patch, as_data, difference, patched
@@ -38,6 +39,7 @@ def _set_rules(context: Context, action: actions.SetRules) -> list[ev.Event]:
     if not context.amending and all(patched(data, changes) == data for data in versions):
         return []
     _warn_of_near_factions(context, rules)
+    _warn_of_lost_counters(context, rules)
     return [_change(context, changes, from_start=action.from_start)]
 
 
@@ -74,6 +76,14 @@ def _warn_of_near_factions(context: Context, rules: RuleSet) -> None:
                 context.warn(note.text, army.name, note.rule)
 
 
+def _warn_of_lost_counters(context: Context, rules: RuleSet) -> None:
+    kept = (*rules.counter, *counters.renamed(context.rules, rules))
+    for name in (name for name in context.rules.counter if name not in kept and context.armies()):
+        context.warn(
+            f"The rules no longer have {name}, so all that anyone holds of it goes", rule=counters.rule_id(name)
+        )
+
+
 def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> dict[str, Any]:
     """The keys that were typed, with the values that they were read as. A new table is stored whole."""
     changes: dict[str, Any] = {}
@@ -91,6 +101,7 @@ def _as_stored(typed: Patch, wanted: Patch, current: Patch, path: str = "") -> d
 def _adopt_rules(context: Context, action: actions.AdoptRules) -> list[ev.Event]:
     rules = read_rules(action.source, context.rules)
     _warn_of_near_factions(context, rules)
+    _warn_of_lost_counters(context, rules)
     changes: dict[str, Any] = {}
     for data in _affected(context, from_start=action.from_start):
         changes = _joined(changes, difference(data, as_data(rules)))

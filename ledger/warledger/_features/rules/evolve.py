@@ -65,7 +65,8 @@ def _summarise_beginning(_: Names, events: Sequence[ev.Event]) -> str:
 
 
 def _describe_change(_: Names, event: ev.RulesChanged) -> str:
-    values = [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in settings.leaves(event.changes)]
+    texts = {key: msgspec.json.encode(value).decode() for key, value in settings.leaves(event.changes)}
+    values = [key if key.endswith(".rows") else f"{key} = {text}" for key, text in texts.items()]
     what = ", ".join(values) if len(values) <= MOST_SETTINGS_NAMED else counted(len(values), "setting")
     return f"Rules changed from the start: {what}" if event.from_start else f"Rules changed: {what}"
 

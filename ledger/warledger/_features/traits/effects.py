@@ -16,10 +16,10 @@ from warledger._features.hiring import strength
 from warledger._features.traits import holding
 from warledger._values.state import Army, Holder, Unit
 from warledger_rules import traits
-from warledger_rules.mechanism_faults import OF_A_UNIT
+from warledger_rules.mechanism_faults import only_for_a_unit
 from warledger_rules.mechanisms import Effect, Trait
 from warledger_rules.tables import Outcome, Step
-from warledger_rules.values import Breach, among, listed
+from warledger_rules.values import Breach, listed
 
 
 class Origin(Struct, frozen=True):
@@ -49,11 +49,17 @@ def army_of(world: World, holder: Holder) -> Army:
 
 def apply(world: World, holder: Holder, outcome: Outcome, origin: Origin) -> list[str] | None:
     """Returns remarks on whatever was lost to a limit, or None if it cannot apply at all, which is a conflict."""
-    if cause := outcome.fault or (outcome.question and f"it needs {outcome.question.text}") or _misfit(holder, outcome):
+    if (
+        cause := outcome.fault
+        or (outcome.question and f"it needs {outcome.question.text}")
+        or _misfit(world, holder, outcome)
+    ):
         origin.note_conflict(world, "dice", cause, holder, stands=False)
         return None
     remarks: list[str] = []
-    serials: dict[int | None, dict[str, tuple[int, ...]]] = {}  # By the step's index, and then by the holder's id.
+    # For each step that lasts, the serials of the traits that it goes with. Those are kept apart for the unit and for
+    # its army, since one's trait cannot take the other's along.
+    serials: dict[int | None, dict[str, tuple[int, ...]]] = {}
     for index, step in enumerate(outcome.steps):
         _check_pick(world, world.now(holder.id), step, origin)
         owner = army_of(world, holder).id if isinstance(step.effect, Trait) and step.effect.of == "army" else holder.id
@@ -65,14 +71,9 @@ def apply(world: World, holder: Holder, outcome: Outcome, origin: Origin) -> lis
     return list(dict.fromkeys(remarks))
 
 
-def _misfit(holder: Holder, outcome: Outcome) -> str:
-    for effect in (step.effect for step in outcome.steps):
-        is_for_a_unit = any(getattr(effect, key) for key in OF_A_UNIT) or (
-            isinstance(effect, Trait) and effect.of == "unit"
-        )
-        if isinstance(holder, Army) and is_for_a_unit:
-            return "that is for a unit, not an army"
-    return ""
+def _misfit(world: World, holder: Holder, outcome: Outcome) -> str:
+    is_for_a_unit = any(only_for_a_unit(world.rules, step.effect) for step in outcome.steps)
+    return "that is for a unit, not an army" if is_for_a_unit and isinstance(holder, Army) else ""
 
 
 def _apply_step(world: World, holder: str, step: Step, serials: tuple[int, ...], origin: Origin) -> list[str]:
@@ -130,8 +131,8 @@ def _check_pick(world: World, holder: Holder, step: Step, origin: Origin) -> Non
 
 
 def _why_idle(world: World, holder: Holder, option: Effect) -> str:
-    """It is empty for an option that would do something, and for one that is meant to do nothing."""
-    if replace(option, stats={}, gains={}, trait="") != Effect():
+    """It is empty for an option that would do something, and for one that is meant to do nothing. Cost is no gain."""
+    if replace(option, stats={}, gains={}, trait="", cost=0) != Effect():
         return ""
     causes: list[str] = []
     if isinstance(holder, Unit):
@@ -142,9 +143,7 @@ def _why_idle(world: World, holder: Holder, option: Effect) -> str:
         counts = isinstance(amount, str) or any(balances.would_gain(world, one, counter, amount)[0] for one in gainers)
         causes.append("" if counts else f"{counter} is at its limit")
     if trait := world.rules.trait.get(option.trait):
-        is_spare = (
-            trait.once and trait.again is None and among(option.trait, traits_around(holder, army_of(world, holder)))
-        )
+        is_spare = traits.is_spare(trait, option.trait, traits_around(holder, army_of(world, holder)))
         causes.append(f"it has {option.trait} already" if is_spare else "")
     return listed(dict.fromkeys(causes), "and") if all(causes) else ""
 

@@ -14,7 +14,7 @@ from warledger_rules.values import Breach, listed, name_key
 
 
 def _granted(world: World, event: ev.TraitGranted) -> None:
-    if (holder := world.holder(world.bookkeeping_of(event.holder).heir or event.holder)) is None:
+    if (holder := world.heir_or_holder(event.holder)) is None:
         return
     held = effects.traits_around(holder, effects.army_of(world, holder))
     outcome = tables.outcome(world.rules, Effect(trait=event.trait), event.dice, event.picks, held)
@@ -27,7 +27,7 @@ def _granted(world: World, event: ev.TraitGranted) -> None:
 
 
 def _revoked(world: World, event: ev.TraitRevoked) -> None:
-    if (holder := world.holder(world.bookkeeping_of(event.holder).heir or event.holder)) is None:
+    if (holder := world.heir_or_holder(event.holder)) is None:
         return
     rule, held = traits.rule_id(event.trait), world.bookkeeping_of(holder.id).held
     if latest := next((one for one in reversed(held) if name_key(one.name) == name_key(event.trait)), None):
@@ -77,4 +77,5 @@ FEATURE = Feature(
         ),
     },
     battle_over=_battle_over,
+    after_action=holding.follow_the_rules,
 )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from warledger._engine.revision import Revision, StatChange, within_limits
+from warledger._engine.revision import Revision, StatChange, taken, with_its_remark, within_limits
 from warledger._engine.versions import Mark
-from warledger._engine.world import Held, World
+from warledger._engine.world import Held, Took, World
 from warledger._features.counters.balances import Credit
-from warledger._values.state import Holder, Unit
-from warledger_rules import traits
+from warledger._values.state import Holder, Model, Unit
+from warledger_rules import stats, traits
 from warledger_rules.mechanisms import Effect
 
 
@@ -24,7 +24,7 @@ def _keep(world: World, holder: str, held: Sequence[Held]) -> None:
 def _show(world: World, holder: Holder, names: tuple[str, ...], shown: str, credit: Credit) -> None:
     holder = replace(holder, traits=names)
     if isinstance(holder, Unit):
-        holder = replace(holder, sidelined=any(trait.sidelined for trait in traits.definitions(world.rules, names)))
+        holder = replace(holder, sidelined=traits.sidelining(world.rules, names) is not None)
     world.put(holder, Mark("traits", credit.rule, None, credit.text, None, shown, "", credit.ref))
 
 
@@ -43,18 +43,22 @@ def take_on(
     """
     if name:
         _show(world, world.now(holder), (*world.now(holder).traits, name), name, credit)
-    taken, remarks = [], []
+    took, remarks = [], []
     if (unit := world.units.now.get(holder)) and (effect.stats or effect.cost):
         revision = Revision(world, unit, ref=credit.ref)
         for index, model in enumerate(unit.models):
             changes = [within_limits(world.rules, unit, model, stat, bonus) for stat, bonus in effect.stats.items()]
             revision.stats(index, changes, credit.rule, credit.text)
-            taken += [(model.id, moved.stat, moved.change) for moved in changes if moved.change]
+            took += [
+                Took(model.id, moved.stat, moved.change, model.stats.get(moved.stat))
+                for moved in changes
+                if moved.change
+            ]
             remarks += [moved.aside for moved in changes if moved.aside]
         _add_to_each(revision, effect.cost, credit)
         revision.save()
     if serials:
-        _keep(world, holder, [*world.bookkeeping_of(holder).held, Held(name, serials, tuple(taken), effect.cost)])
+        _keep(world, holder, [*world.bookkeeping_of(holder).held, Held(name, serials, tuple(took), effect.cost)])
     return remarks
 
 
@@ -74,8 +78,21 @@ def begin_with(world: World, holder: str, names: Sequence[str], text: str) -> No
         world.put(replace(world.now(holder), traits=tuple(names)))
 
 
+def follow_the_rules(world: World, start: int) -> None:
+    """A change of the rules may change which traits keep a unit off the field."""
+    for unit in list(world.units.now.values()) if world.rule_sets.times[-1] >= start else ():
+        if unit.sidelined != (traits.sidelining(world.rules, unit.traits) is not None):
+            world.put(replace(unit, sidelined=not unit.sidelined))
+
+
+def _given_back(world: World, unit: Unit, model: Model, took: Took) -> StatChange:
+    allowed = taken(world.rules, unit, model, took.stat, -took.bonus)
+    found = stats.given_back(world.rules, took.stat, model.stats.get(took.stat), -took.bonus, took.before, allowed)
+    return with_its_remark(took.stat, -took.bonus, found)
+
+
 def give_up(world: World, holder: str, trait: Held, credit: Credit) -> None:
-    """What came with it goes too. Each stat gives back what it took, whatever the rules now say."""
+    """What came with it goes too. Each stat gives back what it took, whatever the trait has since become."""
     held, serial = world.bookkeeping_of(holder).held, trait.serials[0]
     _keep(world, holder, [other for other in held if serial not in other.serials])
     for gone in (other for other in held if serial in other.serials):
@@ -86,7 +103,7 @@ def give_up(world: World, holder: str, trait: Held, credit: Credit) -> None:
         if unit := world.units.now.get(holder):
             revision = Revision(world, unit)
             for index, model in enumerate(unit.models):
-                back = [StatChange(stat, -bonus) for kind, stat, bonus in gone.stats if kind == model.id]
+                back = [_given_back(world, unit, model, took) for took in gone.stats if took.model == model.id]
                 revision.stats(index, back, credit.rule, credit.text)
             _add_to_each(revision, -gone.cost, credit)
             revision.save()

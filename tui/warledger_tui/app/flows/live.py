@@ -98,7 +98,7 @@ def to_what_is_due(app: Host, receipt: Receipt) -> None:
         app.home.show("roster")
     app.changed(receipt)
     if armies := {task.army_id for task in due if task.kind == "roll"}:
-        rolling.walk_through(app, armies)
+        rolling.walk_through(app, armies, since=min((receipt.ref, *receipt.targets)))
 
 
 FORMS = (

@@ -133,14 +133,17 @@ def export_army(app: Host) -> None:
 
 def starter(app: Host) -> None:
     fields = [
-        Field("what", "For", options=plain("army", "catalogue", "battle")),
+        Field("what", "For", options=plain("army", "catalogue", "battle", "rules")),
         Field("format", "Format", options=plain("csv", "toml")),
     ]
 
-    def make(v: Any) -> str:
-        return reports.starter(app.campaign.state(), v["what"], format=v["format"])
+    def form_of(v: Values) -> Any:
+        return "toml" if v["what"] == "rules" else v["format"]
 
-    _write(app, "A file to fill in", fields, lambda v: f"new-{v['what']}.{v['format']}", make)
+    def make(v: Any) -> str:
+        return reports.starter(app.campaign.state(), v["what"], format=form_of(v))
+
+    _write(app, "A file to fill in", fields, lambda v: f"new-{v['what']}.{form_of(v)}", make)
 
 
 def site(app: Host) -> None:

@@ -17,28 +17,30 @@ from warledger_tui.app.widgets.fields import Field, plain
 class _Sequence:
     """The rolls that are due for some armies or one unit. The list is read afresh, since one roll can end or add others."""
 
-    def __init__(self, app: Host, holders: Collection[str | None], first: Task | None) -> None:
-        self.app, self.holders, self.first = app, holders, first
-        self.skipped: set[tuple[str, str]] = set()
+    def __init__(self, app: Host, holders: Collection[str | None], first: Task | None, since: int) -> None:
+        self.app, self.holders, self.first, self.since = app, holders, first, since
+        self.skipped: set[actions.Roll] = set()
         self.made: list[tuple[Task, str]] = []  # With the id of each one's entry.
         self.screen = RollScreen(self._turn, self._whole, skip=self._skip, take_back=self._take_back)
 
     def tasks(self) -> list[Task]:
-        due = (task for task in self.app.campaign.todo() if task.kind == "roll" and self._key(task) not in self.skipped)
+        due = (task for task in self.app.campaign.todo() if task.kind == "roll" and task.ref >= self.since)
+        due = (task for task in due if self._roll(task) not in self.skipped)
         tasks = [
             task for task in due if not self.holders or task.unit_id in self.holders or task.army_id in self.holders
         ]
         return sorted(tasks, key=lambda task: task != self.first)
 
     @staticmethod
-    def _key(task: Task) -> tuple[str, str]:
-        return task.unit_id or task.army_id or "", task.table or ""
+    def _roll(task: Task) -> actions.Roll:
+        return actions.Roll(
+            task.unit_id or task.army_id or "", task.table or "", battle=task.battle_id, model=task.model
+        )
 
     def _turn(self) -> Turn | None:
         if not (tasks := self.tasks()):
             return None
-        roll = actions.Roll(*self._key(tasks[0]), battle=tasks[0].battle_id, model=tasks[0].model)
-        return Turn(roll, tasks[0].text, f"{len(self.made) + 1} of {len(self.made) + len(tasks)}")
+        return Turn(self._roll(tasks[0]), tasks[0].text, f"{len(self.made) + 1} of {len(self.made) + len(tasks)}")
 
     def _whole(self, roll: actions.Roll) -> None:
         record(self.app, roll, then=partial(self._made, self.tasks()[0]), failed=self.screen.fail)
@@ -53,7 +55,7 @@ class _Sequence:
             advancing.promote(self.app, {"unit": task.unit_id or ""})
 
     def _skip(self) -> None:
-        self.skipped.add(self._key(self.tasks()[0]))
+        self.skipped.add(self._roll(self.tasks()[0]))
         self.screen.go_on("It stays on the to-do list.")
 
     def _take_back(self) -> None:
@@ -67,9 +69,9 @@ class _Sequence:
         record(self.app, actions.Undo(self.made[-1][1], cascade=True), then=undone, failed=self.screen.fail)
 
 
-def walk_through(app: Host, holders: Collection[str | None] = (), first: Task | None = None) -> bool:
-    """For those units and armies, or for all. Returns whether any roll is due."""
-    sequence = _Sequence(app, holders, first)
+def walk_through(app: Host, holders: Collection[str | None] = (), first: Task | None = None, since: int = 0) -> bool:
+    """For those units and armies, or for all, and from the entry `since` on. Returns whether any roll is due."""
+    sequence = _Sequence(app, holders, first, since)
     if is_any := bool(sequence.tasks()):
         app.push_screen(sequence.screen)
     return is_any

@@ -116,11 +116,11 @@ class UnitLines(Lines[Row]):
             cell(stat_cell(model, stat), stat, of=kind, style="green" if model.raised(stat) else "")
             for stat in self.stats
         ]
+        name = views.unit_name(self.state, unit, None if row is unit else model) if self.state else ""
         if row is not unit:
-            return self._line(width, "", text(f" {model.name}", "dim"), stats, ("", "", "", ""))
+            return self._line(width, "", text(f" {name}", "dim"), stats, ("", "", "", ""))
         # Traits are in the last column. A narrow screen has none, so there they go where a rank would.
         standing = views.unfit(unit) or unit.standing or ("" if self._room_for_more(width) else ", ".join(unit.traits))
-        name = views.unit_name(self.state, unit) if self.state else unit.name
         rest = (
             cell(unit.exp, "exp"),
             cell(standing, "rank", "deaths", "status", "misses", *(() if self._room_for_more(width) else ("traits",))),
