@@ -21,7 +21,7 @@ from warledger._file.lines import schema
 from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._queries.search import ENTRY_KINDS
-from warledger._queries.standings import HeadToHead, Honour, Standing, Standings, standings
+from warledger._queries.standings import standings
 from warledger._values.errors import (
     DamagedLedger,
     InputError,
@@ -48,6 +48,7 @@ from warledger._values.history import (
     Step,
     Task,
 )
+from warledger._values.league import Award, HeadToHead, Honour, Pairing, Round, SavedList, Season, Standing, Standings
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
@@ -61,6 +62,7 @@ __all__ = [
     "Army",
     "ArmySheet",
     "ArmySource",
+    "Award",
     "Battle",
     "Campaign",
     "CatalogueSource",
@@ -90,6 +92,7 @@ __all__ = [
     "Note",
     "Offer",
     "Options",
+    "Pairing",
     "Part",
     "Player",
     "Point",
@@ -100,8 +103,11 @@ __all__ = [
     "Refusal",
     "Report",
     "ReportSource",
+    "Round",
     "RuleSet",
     "RulesSource",
+    "SavedList",
+    "Season",
     "Side",
     "Stale",
     "Standing",

@@ -16,6 +16,7 @@ from msgspec.structs import force_setattr
 
 from warledger._values.history import Ref
 from warledger._values.sources import File, plain_data
+from warledger_rules.pairing import System
 
 __all__ = [
     "Accept",
@@ -24,9 +25,15 @@ __all__ = [
     "Amend",
     "AnyAction",
     "Attack",
+    "Award",
     "Battle",
+    "BeginSeason",
     "Choose",
     "CloseBattle",
+    "Confirm",
+    "Dispute",
+    "DropList",
+    "EndSeason",
     "Enlist",
     "Equip",
     "Gain",
@@ -38,17 +45,21 @@ __all__ = [
     "Move",
     "Note",
     "OpenBattle",
+    "PairRound",
     "Pay",
     "PickUp",
     "Promote",
     "Redo",
+    "Reinstate",
     "Rename",
     "Retire",
     "Revoke",
     "Roll",
     "Ruling",
+    "SaveList",
     "SetRules",
     "Spend",
+    "System",
     "Undo",
     "Wound",
 ]
@@ -131,9 +142,17 @@ class HandOver(_Action, frozen=True):
 
 
 class Retire(_Action, frozen=True):
-    """Ends a unit's career, or lets a lone survivor go."""
+    """Ends a unit's career, or lets a lone survivor go. With a `kind`, it is an army or a player that leaves the club."""
 
     unit: str
+    kind: Literal["unit", "army", "player"] = "unit"
+
+
+class Reinstate(_Action, frozen=True):
+    """Brings back an army or a player that has retired."""
+
+    name: str
+    kind: Literal["army", "player"] = "army"
 
 
 class Battle(_Action, frozen=True):
@@ -341,6 +360,66 @@ class CloseBattle(_Action, frozen=True):
     winners: _Names = ()
 
 
+class BeginSeason(_Action, frozen=True):
+    """The battles that follow it count in its table. With a `date`, it begins at the start of that day."""
+
+    name: str
+
+
+class EndSeason(_Action, frozen=True):
+    """Ends the season that is open, which gives it its champions."""
+
+
+class PairRound(_Action, frozen=True):
+    """Draws the next round, by the `system` of the last unless one is given.
+
+    `pairs` are made by hand, and the system pairs the rest. Armies that are `out` sit it out.
+    """
+
+    system: System | None = None
+    pairs: Sequence[Sequence[str]] = ()
+    out: _Names = ()
+
+
+class Award(_Action, frozen=True):
+    """Gives an army league points, or takes them away. It counts in the open season, or in its `battle`'s, or in `season`."""
+
+    army: str
+    points: int
+    reason: str
+    battle: str | int | None = None
+    season: str | None = None
+
+
+class SaveList(_Action, frozen=True):
+    """Keeps a list under a name, in place of any that its army has by that name. With no `units`, it has all that are fit."""
+
+    army: str
+    name: str
+    units: _Names = ()
+    points: int | None = None
+
+
+class DropList(_Action, frozen=True):
+    """Forgets a saved list."""
+
+    army: str
+    name: str
+
+
+class Confirm(_Action, frozen=True):
+    """Agrees with the report of a battle, which is given by its name or its ref."""
+
+    battle: str | int
+
+
+class Dispute(_Action, frozen=True):
+    """Puts a report on the to-do list, until it is amended, undone, confirmed or accepted."""
+
+    battle: str | int
+    reason: str
+
+
 class ImportCatalogue(_Action, frozen=True):
     """Adds or updates profiles and items. No existing unit or past purchase changes."""
 
@@ -391,7 +470,7 @@ class Accept(_Action, frozen=True):
     """Lets an entry's conflicts stand. They open again if they get worse.
 
     What two copies both recorded then still counts once. `distinct` says that they differ, so that both count.
-    It accepts a doubt about a report too: where the entry has several battles, that of one `battle`, or else all.
+    It accepts a doubt or a dispute about a report too: where the entry has several battles, that of one `battle`, or else all.
     """
 
     ref: Ref
@@ -431,6 +510,15 @@ AnyAction = (
     | PickUp
     | Attack
     | CloseBattle
+    | Award
+    | BeginSeason
+    | Confirm
+    | Dispute
+    | DropList
+    | EndSeason
+    | PairRound
+    | Reinstate
+    | SaveList
     | ImportCatalogue
     | SetRules
     | AdoptRules

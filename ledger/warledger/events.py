@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from warledger_rules.mechanisms import Cause
+from warledger_rules.pairing import System
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import (
     ChoiceKind,
@@ -35,7 +36,9 @@ __all__ = [
     "Action",
     "ArmyHandedOver",
     "ArmyRaised",
+    "ArmyReinstated",
     "ArmyRenamed",
+    "ArmyRetired",
     "AttackResolved",
     "BattleBegun",
     "BattleDrawn",
@@ -56,6 +59,8 @@ __all__ = [
     "Holdings",
     "ItemMoved",
     "ItemsCatalogued",
+    "ListDropped",
+    "ListSaved",
     "ModelLost",
     "ModelPromoted",
     "ModelRemoved",
@@ -63,15 +68,24 @@ __all__ = [
     "ModelsHired",
     "NoteAdded",
     "Opening",
+    "Pair",
     "PlayerJoined",
+    "PlayerReinstated",
     "PlayerRenamed",
+    "PlayerRetired",
+    "PointsAwarded",
     "Profile",
     "RankChosen",
+    "ReportConfirmed",
+    "ReportDisputed",
     "RollMade",
+    "RoundPaired",
     "RulesAdopted",
     "RulesChanged",
     "RulingMade",
     "Save",
+    "SeasonBegun",
+    "SeasonEnded",
     "StashChanged",
     "SurvivorPromoted",
     "Team",
@@ -159,6 +173,11 @@ class Team(_Part, frozen=True):
 
     armies: tuple[_Id, ...] = ()
     guests: tuple[Name, ...] = ()
+
+
+class Pair(_Part, frozen=True):
+    first: _Id
+    second: _Id
 
 
 class Save(_Part, frozen=True):
@@ -266,7 +285,10 @@ class UnitRetired(_Event, frozen=True, tag="unit-retired"):
 
 
 class BattleBegun(_Event, frozen=True, tag="battle-begun"):
-    """A report holds the whole battle in one entry. A `live` battle goes on in later entries."""
+    """A report holds the whole battle in one entry. A `live` battle goes on in later entries.
+
+    A `friendly` is in no table. A `forfeit` was never played, and every side that did not win gave it up.
+    """
 
     battle: _Id
     date: dt.date
@@ -276,6 +298,8 @@ class BattleBegun(_Event, frozen=True, tag="battle-begun"):
     board: Label = ""
     note: Prose = ""
     live: bool = False
+    friendly: bool = False
+    forfeit: bool = False
 
 
 class BattleRenamed(_Event, frozen=True, tag="battle-renamed"):
@@ -494,6 +518,84 @@ class NoteAdded(_Event, frozen=True, tag="note-added"):
     entry: _EntryId | None = None
 
 
+class SeasonBegun(_Event, frozen=True, tag="season-begun"):
+    """The season's id is that of this entry. Its place in the order of play says which battles it has, not its `date`."""
+
+    name: Name
+    date: dt.date
+
+
+class SeasonEnded(_Event, frozen=True, tag="season-ended"):
+    date: dt.date
+
+
+class RoundPaired(_Event, frozen=True, tag="round-paired"):
+    """As it was drawn. Those who are `out` sat it out, and have no bye."""
+
+    number: Annotated[int, Meta(ge=1)]
+    date: dt.date
+    system: System
+    pairs: tuple[Pair, ...]
+    byes: tuple[_Id, ...] = ()
+    out: tuple[_Id, ...] = ()
+
+
+class PointsAwarded(_Event, frozen=True, tag="points-awarded"):
+    """League points, or a penalty. It is for the `season` that it names, or its `battle`'s, or the one that it is in."""
+
+    army: _Id
+    points: Shift
+    reason: Prose
+    date: dt.date
+    battle: _Id | None = None
+    season: _EntryId | None = None
+
+
+class ArmyRetired(_Event, frozen=True, tag="army-retired"):
+    army: _Id
+
+
+class ArmyReinstated(_Event, frozen=True, tag="army-reinstated"):
+    army: _Id
+
+
+class PlayerRetired(_Event, frozen=True, tag="player-retired"):
+    player: _Id
+
+
+class PlayerReinstated(_Event, frozen=True, tag="player-reinstated"):
+    player: _Id
+
+
+class ListSaved(_Event, frozen=True, tag="list-saved"):
+    """`costs` are those that its player saw, one for each unit. They change no figure."""
+
+    army: _Id
+    name: Name
+    units: Annotated[tuple[_Id, ...], Meta(min_length=1, max_length=2000)]
+    costs: tuple[int, ...]
+    points: Points | None = None
+
+
+class ListDropped(_Event, frozen=True, tag="list-dropped"):
+    army: _Id
+    name: Name
+
+
+class ReportConfirmed(_Event, frozen=True, tag="report-confirmed"):
+    """`account` is the report or the amendment that was confirmed. With a `ruling`, an organiser let it stand."""
+
+    battle: _Id
+    account: _EntryId
+    ruling: Prose = ""
+
+
+class ReportDisputed(_Event, frozen=True, tag="report-disputed"):
+    battle: _Id
+    account: _EntryId
+    reason: Prose
+
+
 # Any event but a correction. What can be asked for is in `warledger.actions`.
 Action = (
     CampaignBegun
@@ -538,18 +640,31 @@ Action = (
     | ItemMoved
     | StashChanged
     | NoteAdded
+    | ArmyReinstated
+    | ArmyRetired
+    | ListDropped
+    | ListSaved
+    | PlayerReinstated
+    | PlayerRetired
+    | PointsAwarded
+    | ReportConfirmed
+    | ReportDisputed
+    | RoundPaired
+    | SeasonBegun
+    | SeasonEnded
 )
 
 
 EntryKind = Literal[
     "campaign", "rename", "rules", "catalogue", "enlistment", "handover", "refit", "retirement", "battle", "action",
     "closing", "purchase", "choice", "promotion", "ruling", "note", "acceptance", "undo", "redo", "amendment",
-    "opening", "batch", "gain", "payment", "grant", "revocation", "roll", "hiring", "move",
+    "opening", "batch", "gain", "payment", "grant", "revocation", "roll", "hiring", "move", "season", "round", "award",
+    "reinstatement", "list", "confirmation", "dispute",
 ]  # fmt: skip
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
     "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range", "unpaid", "uncaused", "dice", "pick",
-    "rolled twice", "crowded",
+    "rolled twice", "crowded", "season",
 ]  # fmt: skip
 
 

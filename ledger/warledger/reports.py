@@ -1,5 +1,6 @@
-"""Pages to print, a club's site, exports and starter files. Each function returns text, except `save` and `site`."""
+"""Pages to print, a club's site, exports and starter files. Each function returns text, except `digest`, `save` and `site`."""
 
+from warledger._output.digest import digest
 from warledger._output.exports import export, to_toml
 from warledger._output.pages import army_list, audit_sheet, cards, rules_page, tally_sheet
 from warledger._output.rules_schema import rules_schema
@@ -14,6 +15,7 @@ __all__ = [
     "army_list",
     "audit_sheet",
     "cards",
+    "digest",
     "export",
     "glossary",
     "rule",

@@ -6,10 +6,22 @@ All text here is plain. It holds names as players typed them, so a front end mus
 """
 
 from warledger._queries.items import details as item_details
+from warledger._queries.places import is_its_figure as is_league_figure
 from warledger._queries.shown import has_exp, uses
+from warledger._values.names import as_read
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
 from warledger._views.rolls import Answer, Question, next_question, tasks_from
+from warledger._views.rounds import (
+    Game,
+    agreement,
+    current_rounds,
+    current_season,
+    drawn_by,
+    forfeit,
+    games,
+    saved_lists,
+)
 from warledger._views.sheets import (
     Fact,
     FigureRow,
@@ -49,28 +61,37 @@ __all__ = [
     "DraftLine",
     "Fact",
     "FigureRow",
+    "Game",
     "Moment",
     "Question",
     "ReportDraft",
     "TrailRow",
     "about",
+    "agreement",
     "army_meant",
     "army_rows",
     "as_played",
+    "as_read",
     "battles_touched",
     "change_lines",
+    "current_rounds",
+    "current_season",
     "dependants",
+    "drawn_by",
     "effects",
     "entry_marks",
     "error_lines",
     "facts",
     "figure_rows",
+    "forfeit",
+    "games",
     "gear",
     "has_exp",
     "headline",
     "health",
     "held",
     "holdings",
+    "is_league_figure",
     "item_details",
     "latest_in",
     "losses",
@@ -82,6 +103,7 @@ __all__ = [
     "purchases",
     "replay",
     "rule_of",
+    "saved_lists",
     "shown",
     "stat",
     "tasks_from",

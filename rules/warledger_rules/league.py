@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from warledger_rules.ruleset import League
 
 
-def points(league: League, *, drawn: bool, won: bool) -> int:
+def points(league: League, *, drawn: bool, won: bool, forfeit: bool = False) -> int:
+    """In a `forfeit`, every side that did not win has forfeited."""
+    if forfeit and not won:
+        return league.loss if league.forfeit is None else league.forfeit
     if drawn:
         return league.draw
     return league.win if won else league.loss

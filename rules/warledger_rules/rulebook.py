@@ -236,6 +236,12 @@ def _club(rules: RuleSet) -> Iterator[Clause]:
         yield "club.format", club.format
     ties = f" Ties go by {', then '.join(league.tie_breaks)}." if league.tie_breaks else ""
     yield "league", f"League points: {league.win} for a win, {league.draw} for a draw, {league.loss} for a loss.{ties}"
+    if league.forfeit is not None:
+        yield "league.forfeit", f"League points for an army that forfeits a game: {league.forfeit}."
+    if league.bye:
+        yield "league.bye", f"League points for a bye: {league.bye}."
+    if league.confirm:
+        yield "league.confirm", "A battle counts in the tables only once the other side has confirmed its report."
 
 
 def _combat(combat: Combat) -> Iterator[Clause]:

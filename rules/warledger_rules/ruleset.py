@@ -177,14 +177,18 @@ class Assault(Section, frozen=True):
     charge_dice: Annotated[int, Meta(ge=1, le=9)] = 2
 
 
+LeaguePoints = Annotated[int, Meta(ge=-999, le=999)]
 TieBreak = Literal["wins", "head-to-head", "wound-difference", "wounds-for", "fewest-played"]
 
 
 class League(Section, frozen=True):
     win: Tally = 3
     draw: Tally = 1
-    loss: Tally = 0
+    loss: LeaguePoints = 0
     tie_breaks: tuple[TieBreak, ...] = ("wins", "wound-difference", "wounds-for")
+    forfeit: LeaguePoints | None = None
+    bye: Tally | None = None
+    confirm: bool | None = None
 
 
 class KnownItem(Section, frozen=True):

@@ -69,6 +69,18 @@ def a_whole_season():
         (actions.Equip("Reds", weapons=["Rifle"]), {"weapons": ["Axe=2"]}),
         (actions.Move("Risen", "Blues"), {"holder": "Hero"}),
         (actions.Move("Reds", "Blues", "Rifle"), {"to": "Fresh"}),
+        (actions.BeginSeason("Spring"), {"name": "Summer"}),
+        (actions.PairRound("swiss", [["Reds", "Blues"]]), {"system": "by-hand"}),
+        (actions.Award("Reds", -2, "Late", season="Spring"), {"points": 1}),
+        (actions.SaveList("Blues", "Friday", ["Foe"], 500), {"points": 400}),
+        (actions.SaveList("Blues", "Spare", ["Foe"]), {"units": ["Fresh"]}),
+        (actions.DropList("Blues", "Spare"), {"name": "Friday"}),
+        (actions.Dispute("Ford", "It was a win"), {"reason": "It was a loss"}),
+        (actions.Confirm("Ford"), {"battle": "Mill"}),
+        (actions.EndSeason(), {}),
+        (actions.Retire("Blues", "army"), {"unit": "Reds"}),
+        (actions.Retire("Red", "player"), {"unit": "Bo"}),
+        (actions.Reinstate("Red", "player"), {"name": "Blues", "kind": "army"}),
         (actions.Rename("Reds", "Red Guard", "army"), {"new_name": "Red Watch"}),
     ]
 

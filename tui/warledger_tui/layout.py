@@ -175,7 +175,8 @@ def muster(mustered: Muster) -> RenderableType:
     budget = "" if mustered.budget is None else f" of a budget of {mustered.budget}"
     rows = ((unit.name, ", ".join(filter(None, (unit.standing, *unit.traits))), unit.cost) for unit in mustered.units)
     total = text(f"{mustered.cost} points{budget}", "bold")
-    return stack(table((mustered.army, "", ">Cost"), rows), total, *filter(None, [mustered.pool]))
+    changes = (text(f"{change}.", "yellow") for change in mustered.changes)
+    return stack(table((mustered.army, "", ">Cost"), rows), total, *filter(None, [mustered.pool]), *changes)
 
 
 def stated_events(found: Entry) -> Sequence[ev.Event]:
@@ -221,8 +222,12 @@ def catalogue(items: Sequence[Item]) -> RenderableType:
     return table(("Name", "Kind", ">Cost", ""), rows) if rows else "The catalogue is empty."
 
 
+def _with_agreement(found: Battle) -> str:
+    return ", ".join(filter(None, (found.result, views.agreement(found))))
+
+
 def battles(found: Sequence[Battle]) -> RenderableType:
-    rows = [(f"#{battle.ref}", battle.date, battle.name, battle.points, battle.result) for battle in found]
+    rows = [(f"#{battle.ref}", battle.date, battle.name, battle.points, _with_agreement(battle)) for battle in found]
     return table((">Ref", ">Date", "Battle", ">Points", "Result"), rows) if rows else "No battles yet."
 
 
@@ -230,7 +235,11 @@ def battle(campaign: Campaign, state: State, found: Battle) -> RenderableType:
     """Its tallies, its lists as they are now known, and what they were played with where that differs."""
     facts = (f"#{found.ref}", str(found.date), f"{found.points} points" if found.points else "", found.board)
     notes = filter(None, (found.note, *(note.text for note in state.notes if note.battle == found.id)))
-    parts: list[RenderableType] = [text(" · ".join([found.name, *filter(None, facts)]), "bold"), found.result, *notes]
+    parts: list[RenderableType] = [
+        text(" · ".join([found.name, *filter(None, facts)]), "bold"),
+        _with_agreement(found),
+        *notes,
+    ]
     if differences := views.as_played(campaign, found):
         rows = [
             (one.subject, one.model or "", one.figure, views.shown(one.before), views.shown(one.after))

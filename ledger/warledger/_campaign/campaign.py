@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from warledger import actions
+from warledger._campaign.league import League
 from warledger._campaign.mechanisms import Mechanisms
 from warledger._campaign.options import Options
 from warledger._campaign.reading import Reading, current
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from warledger_rules.attack import Attack
 
 
-class Campaign(Reading, Mechanisms):
+class Campaign(Reading, Mechanisms, League):
     """An open ledger. Get one from `warledger.open` or `warledger.create`.
 
     `do` records actions. Each method that follows it is `do` with one action, which `warledger.actions` describes.
@@ -103,9 +104,11 @@ class Campaign(Reading, Mechanisms):
         """Gives an army to another player."""
         return self.do(actions.HandOver(army, player), **options)
 
-    def retire(self, unit: str, **options: Unpack[Options]) -> Receipt:
-        """Ends a unit's career, or lets a lone survivor go."""
-        return self.do(actions.Retire(unit), **options)
+    def retire(
+        self, unit: str, *, kind: Literal["unit", "army", "player"] = "unit", **options: Unpack[Options]
+    ) -> Receipt:
+        """Ends a unit's career, or lets a lone survivor go. With a `kind`, an army or a player leaves the club."""
+        return self.do(actions.Retire(unit, kind), **options)
 
     def battle(
         self,
@@ -271,7 +274,7 @@ class Campaign(Reading, Mechanisms):
     def accept(
         self, ref: Ref, reason: str, *, distinct: bool = False, battle: str | None = None, **options: Unpack[Options]
     ) -> Receipt:
-        """Lets an entry's conflicts stand, or a doubt about its report."""
+        """Lets an entry's conflicts stand, or a doubt or a dispute about its report."""
         return self.do(actions.Accept(ref, reason, distinct, battle), **options)
 
     def accept_loss(self, reason: str, **options: Unpack[Options]) -> Receipt:

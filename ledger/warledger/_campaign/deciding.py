@@ -40,10 +40,10 @@ class Decider:
     An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile.
     """
 
-    def __init__(self, ledger: Ledger, when: When, progress: Progress | None, *, is_waiving: bool) -> None:
+    def __init__(self, ledger: Ledger, when: When, progress: Progress | None, *, is_waiving: bool, by: str) -> None:
         self._ledger, self._projection = ledger, ledger.projection
         self._when, self._progress, self._is_waiving = when, progress, is_waiving
-        self._latest_ref = len(self._projection.records)
+        self._by, self._latest_ref = by, len(self._projection.records)
         self.contexts: list[Context] = []
 
     def new_entry(self, asked: Sequence[AnyAction]) -> Record | None:
@@ -128,7 +128,7 @@ class Decider:
 
     def _decide(self, action: AnyAction, amending: Original | None) -> Events:
         context = Context(self._projection, amending, self._when)
-        context.progress, context.is_waiving = self._progress, self._is_waiving
+        context.progress, context.is_waiving, context.by = self._progress, self._is_waiving, self._by
         context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost
         self.contexts.append(context)
         events = tuple(ACTIONS[type(action)].decide(context, action))

@@ -15,13 +15,13 @@ from warledger._campaign.points import View, view
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._engine.world import END, SHIFT
-from warledger._features.battles import lists
 from warledger._features.battles import sheets as report_sheets
 from warledger._features.battles.lists import Muster
+from warledger._features.lists import mustering
 from warledger._features.purchases import offers
 from warledger._file.store import Store
 from warledger._history.battles import battles_in
-from warledger._queries import audit, corrected, following, search, todo, trail
+from warledger._queries import audit, corrected, following, places, search, todo, trail
 from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._values.errors import InputError, LedgerError, StorageError
@@ -156,12 +156,20 @@ class Reading:
         at: Point | None = None,
         as_known: Point | None = None,
         all: bool = False,
+        season: str | None = None,
     ) -> tuple[Step, ...]:
         """How a unit came by a figure: any of its `figures` and `tallies`, or its status, weapons or shield.
 
         An army may be given in place of the unit. A troop's stats are those of its first kind of model unless `model`
         names another. With `all`, the steps that once counted are among them.
+        An army also has its "league points" and its "place", for all time or for one `season`.
         """
+        if places.is_its_figure(figure):
+            projection, position = self._view(at, as_known)
+            placed = self.army(unit, at=at, as_known=as_known)
+            return places.trail(projection, projection.state(position), placed, figure, season)
+        if season is not None:
+            raise InputError("only league points and a place are for one season. Careers run on")
         found: Holder
         if army := trail.army_meant(self._now, unit, figure):
             found = self.army(army, at=at, as_known=as_known)
@@ -177,9 +185,9 @@ class Reading:
             return steps
         corrections = [corrected.correction_of(projection, one) for one in corrected.corrections_of(projection, found)]
         # Only one that had taken place by then belongs to a trail of the past.
-        places = projection.order.places() if at is not None else None
+        played = projection.order.places() if at is not None else None
         every = corrected.with_what_once_counted(self._ledger.as_known, corrections, found.id, key, steps)
-        return tuple(step for step in every if step.counts or not places or places[step.ref] << SHIFT <= position)
+        return tuple(step for step in every if step.counts or not played or played[step.ref] << SHIFT <= position)
 
     @current
     def audit(self, subject: str | None = None) -> tuple[Finding, ...]:
@@ -224,15 +232,16 @@ class Reading:
         units: Sequence[str] | None = None,
         *,
         points: int | None = None,
+        saved: str | None = None,
         at: Point | None = None,
         as_known: Point | None = None,
     ) -> Muster:
-        """Totals the chosen units, or all that can be fielded, against the army's budget for a battle of `points`."""
+        """Totals the chosen units, a `saved` list or all that can be fielded, against the budget for a battle of `points`."""
         points = plain_data(points)
         if points is not None and not 0 <= points <= 100_000:
             raise InputError(f"a battle is from 0 to 100,000 points, not {points}")
         names = (units,) if isinstance(units, str) else plain_data(units)
-        return lists.muster(self.state(at, as_known=as_known), army, names, points)
+        return mustering.muster(self.state(at, as_known=as_known), army, names, points, saved)
 
     @current
     def entry(self, ref: Ref, *, as_known: Point | None = None) -> Entry:
@@ -249,8 +258,8 @@ class Reading:
         after = self._ref_or_none(since) or 0
         refs = [ref for ref in projection.order.refs.values() if ref > after]
         if position != END and (at is not None or since is None):
-            places = projection.order.places()
-            refs = [ref for ref in refs if places[ref] << SHIFT <= position]
+            played = projection.order.places()
+            refs = [ref for ref in refs if played[ref] << SHIFT <= position]
         return tuple(summary.entry(projection, ref) for ref in refs)
 
     def _ref_or_none(self, since: Ref | None) -> int | None:

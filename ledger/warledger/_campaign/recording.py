@@ -49,13 +49,14 @@ def record(ledger: Ledger, asked: Sequence[AnyAction], options: Options, progres
         if receipt := retries.first_receipt(projection, key):
             return replace(receipt, warnings=(*receipt.warnings, *ledger.loss_warnings()))
     original = None if amends is None else amendments.original(projection, amends)
+    by = scalars.text(options.get("by") or "")
     decider = Decider(
-        ledger, requests.when_given(projection, options), progress, is_waiving=options.get("waive") is not None
+        ledger, requests.when_given(projection, options), progress, is_waiving=options.get("waive") is not None, by=by
     )
     draft = decider.amendment(original, asked) if original else decider.new_entry(asked)
     if draft is None:
         return _nothing_to_record(ledger, decider.contexts, original, options)
-    by, note = scalars.text(options.get("by") or ""), scalars.text(options.get("note") or "", 10_000)
+    note = scalars.text(options.get("note") or "", 10_000)
     return _try(ledger, decider.contexts, replace(draft, by=by, note=note, key=key), original, options)
 
 

@@ -10,15 +10,17 @@ import msgspec
 from warledger._engine.projection import Projection, Trial
 from warledger._engine.versions import Versions
 from warledger._values.history import Change
+from warledger._values.league import Season
 from warledger._values.state import Army, Battle, Fielded, Model, State, Unit
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import as_data, for_comparing
-from warledger_rules.values import Item, item_key
+from warledger_rules.values import Item, item_key, listed
 
 T = TypeVar("T")
-WithId = TypeVar("WithId", bound=Army | Battle | Unit)
+WithId = TypeVar("WithId", bound=Army | Battle | Season | Unit)
 Compare = Callable[[T | None, T | None], Iterable[Change]]
 Figures = Mapping[str, Any]
+STATUS = {False: "active", True: "retired"}
 NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices", "misses")
 UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities", "traits", "misses")
 
@@ -88,6 +90,8 @@ def _model_changes(old: Unit, new: Unit) -> Iterator[Change]:
 def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
     if old and new:
         shown = "name", "faction", "player"
+        if old.retired != new.retired:
+            yield Change(new.name, "status", STATUS[old.retired], STATUS[new.retired], None, new.id)
         yield from _moved(new.name, new.id, _fields(old, *shown) | old.figures(), _fields(new, *shown) | new.figures())
     elif army := old or new:
         about = ", ".join(["army", *(f"{figure} {value}" for figure, value in army.figures().items())])
@@ -111,16 +115,34 @@ def _tally(line: Fielded) -> Figures:
     return {"wounds inflicted": line.wounds, "models lost": sum(line.lost.values()), "Wounds left": wounds_left}
 
 
+def _standing_of(battle: Battle) -> str:
+    return ", ".join([battle.agreement or "unconfirmed", *(["on hold"] if battle.on_hold else [])])
+
+
+def _season_changes(old: Season | None, new: Season | None) -> Iterator[Change]:
+    if (season := new or old) is None:
+        return
+    if not (old and new):
+        yield _came_or_went(season.name, "season", f"from {season.begun}", season.id, came=old is None)
+    elif old.name != new.name:
+        yield Change(season.name, "name", old.name, new.name, None, season.id)
+    if (old.champion_ids if old else ()) != (new.champion_ids if new else ()):
+        before, after = (listed(one.champions, "and") if one else "" for one in (old, new))
+        yield Change(season.name, "champions", before or None, after or None, None, season.id)
+
+
 def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
     if not (old and new):
         for battle in filter(None, (old, new)):
             yield _came_or_went(battle.name, "battle", battle.result, battle.id, came=old is None)
         return
-    if old.sides != new.sides or (old.name, old.date, old.points) != (new.name, new.date, new.points):
+    if (old.result, old.name, old.date, old.points) != (new.result, new.name, new.date, new.points):
         shown = "name", "date", "points", "result"
         yield from _moved(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
     if old.sides != new.sides:
         yield from _scoring_changes(old, new)
+    if (old.agreement, old.on_hold) != (new.agreement, new.on_hold):
+        yield Change(new.name, "report", _standing_of(old), _standing_of(new), None, new.id)
     before = {line.unit.id: line for line in old.units}
     for line in new.units:
         was = before.get(line.unit.id)
@@ -159,6 +181,7 @@ def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
 
     world = projection.world
     return (
+        *moved_in(world.seasons, _season_changes),
         *moved_in(world.rule_sets, _rule_changes),
         *moved_in(world.items, _item_changes),
         *moved_in(world.armies, _army_changes),
@@ -204,6 +227,7 @@ def diff(before: State, after: State) -> tuple[Change, ...]:
         old = {item_key(item): item for item in before.catalogue}
         new = {item_key(item): item for item in after.catalogue}
         found += _each(_item_changes, old, new, old | new)
+    found += _between(_season_changes, before.seasons, after.seasons)
     found += _between(_army_changes, before.armies, after.armies)
     found += _between(_battle_changes, before.battles, after.battles)
     found += _between(_unit_changes, before.units, after.units)

@@ -80,6 +80,7 @@ class Context(Collector):
         # What the recorder fills in. The earlier actions of a batch are on trial, after the `latest_ref`.
         self.latest_ref = len(projection.records)
         self.is_waiving = False
+        self.by = ""
         self.lost_entries: Callable[[], set[str]] = set
         # What a decision leaves for the recorder.
         self.breaches: list[NewBreach] = []

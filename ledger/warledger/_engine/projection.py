@@ -216,9 +216,9 @@ class Projection:
         return found.text if found and (found.roll.dice, found.roll.picks) == (roll.dice, roll.picks) else ""
 
     def name(self, thing: str | None, otherwise: str = "") -> str:
-        """What a player, army, unit, model or battle is called now. If it is undone, `otherwise` or its first name."""
+        """What a player, army, unit, model, battle or season is called now. If undone, `otherwise` or its first name."""
         world, thing = self.world, self.order.duplicates.aliases.get(thing or "", thing or "")
-        for store in (world.units, world.armies, world.battles, world.players):
+        for store in (world.units, world.armies, world.battles, world.players, world.seasons):
             if found := store.now.get(thing):
                 return str(found.name)
         return otherwise or self._model_name(thing) or self.first_name(thing)
@@ -320,6 +320,10 @@ class Projection:
             catalogue=gear.catalogue(rules, world.items.all_before(position)),
             conflicts=self.conflicts(position),
             notes=world.notes.all_before(position),
+            seasons=world.seasons.all_before(position),
+            rounds=world.rounds.all_before(position),
+            awards=world.points_awarded.all_before(position),
+            lists=tuple(saved for saved in world.lists.all_before(position) if saved.unit_ids),
         )
         if is_now:
             self._state, self._state_position = state, position

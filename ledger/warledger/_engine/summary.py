@@ -91,7 +91,8 @@ def summary(projection: Projection, record: Record) -> str:
         text += f": {_own_words(projection, target)}"
     text += _when_in_words(projection, projection.order.corrections.amended.get(record.id, record))
     if _has_fallen(projection, record):
-        text += ", which fell with its battle"
+        is_agreement = projection.features.type_of(record.events).rests_on
+        text += ", which has lapsed" if is_agreement else ", which fell with its battle"
     if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):
         text += f" ({changed})"
     return text

@@ -14,7 +14,9 @@ from warledger._engine.tallies import BattleInPlay
 from warledger._engine.versions import Mark, Versions
 from warledger._history.conflicts import FIXES
 from warledger._history.slots import Slot
+from warledger._values import league
 from warledger._values.history import Conflict
+from warledger._values.league import Round, SavedList, Season
 from warledger._values.names import matching
 from warledger._values.state import Army, Battle, Holder, Note, Player, Unit
 from warledger_rules import counters, experience, troops
@@ -117,10 +119,16 @@ class World:
         self.notes: Versions[Note] = Versions()
         self.rolls: Versions[RollBook] = Versions()
         self.results: Versions[Result] = Versions()
+        self.seasons: Versions[Season] = Versions()
+        self.rounds: Versions[Round] = Versions()
+        self.unplayed: Versions[tuple[str, ...]] = Versions()  # The rounds in which two armies have still to meet.
+        self.points_awarded: Versions[league.Award] = Versions()
+        self.lists: Versions[SavedList] = Versions()  # One that has been dropped has no units.
         # Finding these with `vars(self)` would make every attribute of the world slower to reach, and opening by 5%.
         self.stores: list[Versions[Any]] = [
             self.titles, self.rule_sets, self.items, self.players, self.armies,
             self.units, self.bookkeeping, self.battles, self.notes, self.rolls, self.results,
+            self.seasons, self.rounds, self.unplayed, self.points_awarded, self.lists,
         ]  # fmt: skip
         self.conflicts: list[NotedConflict] = []
         self.slot = first

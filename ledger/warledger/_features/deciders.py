@@ -1,10 +1,13 @@
 """Every feature's actions, and its ways back from events to actions."""
 
+from warledger._features.agreement.decide import DECISIONS as AGREEMENT
 from warledger._features.armies.decide import DECISIONS as ARMIES
 from warledger._features.battles.decide import DECISIONS as BATTLES
 from warledger._features.corrections.decide import DECISIONS as CORRECTIONS
 from warledger._features.counters.decide import DECISIONS as COUNTERS
 from warledger._features.hiring.decide import DECISIONS as HIRING
+from warledger._features.league.decide import DECISIONS as LEAGUE
+from warledger._features.lists.decide import DECISIONS as LISTS
 from warledger._features.live.decide import DECISIONS as LIVE
 from warledger._features.moves.decide import DECISIONS as MOVES
 from warledger._features.names.decide import DECISIONS as NAMES
@@ -29,6 +32,9 @@ _ALL = (
     TRAITS,
     ROLLS,
     COUNTERS,
+    LEAGUE,
+    AGREEMENT,
+    LISTS,
     NOTES,
     NAMES,
     CORRECTIONS,

@@ -5,11 +5,14 @@ feature's hooks run in it, so the rating, which is with the counters, takes in w
 """
 
 from warledger._engine.event_types import Features
+from warledger._features.agreement.evolve import FEATURE as AGREEMENT
 from warledger._features.armies.evolve import FEATURE as ARMIES
 from warledger._features.battles.evolve import FEATURE as BATTLES
 from warledger._features.corrections.evolve import FEATURE as CORRECTIONS
 from warledger._features.counters.evolve import FEATURE as COUNTERS
 from warledger._features.hiring.evolve import FEATURE as HIRING
+from warledger._features.league.evolve import FEATURE as LEAGUE
+from warledger._features.lists.evolve import FEATURE as LISTS
 from warledger._features.live.evolve import FEATURE as LIVE
 from warledger._features.moves.evolve import FEATURE as MOVES
 from warledger._features.names.evolve import FEATURE as NAMES
@@ -34,6 +37,9 @@ FEATURES = Features(
     TRAITS,
     ROLLS,
     COUNTERS,
+    LEAGUE,
+    AGREEMENT,
+    LISTS,
     NOTES,
     NAMES,
     CORRECTIONS,

@@ -54,6 +54,8 @@ class Declared(Struct, frozen=True, kw_only=True):
     unit_of:       the id of the unit that it is about. A refit, a ruling and a promotion need it to find their places.
     battle_of:     the id of the battle that it is part of, or that promoted it.
     follows:       the id of a battle that it names as its cause. It goes after that one, and stands or falls with it.
+    rests_on:      for one that follows a battle: the id of the entry whose account of it this is about. It lapses with that.
+    starts_its_day: given a date, it goes before that day's battles, as a rule change does.
     goes_first:    whether it goes before every battle, whichever its recorder had seen.
     creates:       what it brings into being, the owner first.
     identity:      for one that creates: what is equal if two copies have created the same thing, which counts once.
@@ -68,6 +70,8 @@ class Declared(Struct, frozen=True, kw_only=True):
     unit_of: Callable[[Any], str | None] = lambda _: None
     battle_of: Callable[[Any], str | None] = lambda _: None
     follows: Callable[[Any], str | None] | None = None
+    rests_on: Callable[[Any], str] | None = None
+    starts_its_day: bool = False
     goes_first: Callable[[Any], bool] | None = None
     creates: Callable[[Any], Iterable[Created]] | None = None
     identity: Callable[[Any], Hashable] = lambda _: None

@@ -118,7 +118,7 @@ def _amend_tallies(order: Order, record: Record, amendment: ev.EntryAmended) -> 
         return None
     (slot,) = order.slots_of[target]
     old = slot.events
-    if not same_lists(old, amendment.events):
+    if order.has_agreements or not same_lists(old, amendment.events):
         return None
     forget = _remember(order, record)
     known.amended[target], known.amendments[target], known.rewritten[target] = record, [record], (amendment.events,)

@@ -47,6 +47,7 @@ class Order:
         self.anchors: dict[str, str] = {}  # By the battle's id.
         self.latest_anchor = ""
         self.last_dated = ""
+        self.has_agreements = False  # Whether any entry confirms or disputes a report.
         self.besides = [record for record in records if record.beside]
         # The slots that wait for their day, by the anchor that they follow, and the entries that format 1 misplaces.
         self.waiting: dict[str, list[Waiting]] = {}
@@ -58,6 +59,10 @@ class Order:
 
     def events(self, record: Record) -> Events:
         return joined(self.parts(record))
+
+    def account_of(self, entry: str) -> Record:
+        """The entry, or the amendment that counts in its place."""
+        return self.corrections.amended.get(entry, self.records[entry])
 
     def index(self, slot: Slot) -> int:
         return self.first_index(slot.key)

@@ -14,7 +14,7 @@ from warledger._history.days import Waiting, own_day
 from warledger._history.declared import Declarations, Place, created_by
 from warledger._history.ids import first_id_on, mentioned
 from warledger._history.order import Order, by_key
-from warledger._history.parts import Events, joined
+from warledger._history.parts import Events, joined, stated_parts, without_waivers
 from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, ROLLS, Key, Slot, part_id
 from warledger._history.when import key_beside
 
@@ -36,6 +36,7 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
     dated = [slot for slot in order.slots if slot.date]
     undone_players = _empty_the_undone(order)
     _fall_with_their_battles(order)
+    _lapse_with_amendments(order)
     out_of_turn += _place_beside_battles(order)
     if dated:
         _place_dated(order, dated)
@@ -163,6 +164,20 @@ def _fall_with_their_battles(order: Order) -> None:
                 slot.events = ()
 
 
+def _lapse_with_amendments(order: Order) -> None:
+    """Where one entry reports several battles, an amendment of one leaves what was said of the others."""
+    agreements = [(slot, slot.declared.rests_on) for slot in order.slots if slot.declared.rests_on]
+    order.has_agreements = bool(agreements)
+    reports = {slot.key.anchor: slot for slot in order.slots if slot.begins_battle} if agreements else {}
+    for slot, rests_on in agreements:
+        report, agreed = reports.get(slot.key.anchor), order.records.get(rests_on(slot.lead))
+        if report and agreed is not order.account_of(report.id):
+            then = [battle for part in stated_parts(agreed) for battle in battles_in(part)] if agreed else []
+            told = {without_waivers(battle.events) for battle in then}
+            if len(then) < 2 or without_waivers(report.events) not in told:
+                slot.events = ()
+
+
 def _player_created(order: Order, event: ev.Event) -> str | None:
     return next((thing.id for thing in created_by([event], order.declarations) if thing.kind == "player"), None)
 
@@ -211,7 +226,7 @@ def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) ->
     Two entries of format 1 keep the order that release 1.0.0 gives them, in which a date is the end of its day.
     """
     dated_by = order.corrections.amended.get(slot.id, order.records[slot.id])
-    if own_day(dated_by) != slot.date or slot.declared.place is Place.RULE_CHANGE:
+    if own_day(dated_by) != slot.date or _starts_its_day(slot):
         return None
     about = mentioned(slot.events)
     for battle in that_day:
@@ -225,8 +240,12 @@ def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) ->
 
 
 def _time_of(dated: Slot) -> str:
-    """It sorts among the anchors. A rule change holds from the start of its day, and anything else happened at its end."""
-    return dated.day if dated.declared.place is Place.RULE_CHANGE else dated.day + AFTER_THAT_DAY
+    """It sorts among the anchors. A rule change or a season holds from the start of its day, and the rest is at its end."""
+    return dated.day if _starts_its_day(dated) else dated.day + AFTER_THAT_DAY
+
+
+def _starts_its_day(dated: Slot) -> bool:
+    return dated.declared.place is Place.RULE_CHANGE or dated.declared.starts_its_day
 
 
 def _place_dated(order: Order, dated: Sequence[Slot]) -> None:

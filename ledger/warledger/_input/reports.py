@@ -14,7 +14,20 @@ from warledger._values.errors import InputError
 from warledger._values.sheets import Report
 from warledger._values.sources import ReportSource
 
-KEYS = ("date", "battle", "points", "board", "note", "army", "opponent", "guests", "winners", "result")
+KEYS = (
+    "date",
+    "battle",
+    "points",
+    "board",
+    "note",
+    "army",
+    "opponent",
+    "guests",
+    "winners",
+    "result",
+    "friendly",
+    "forfeit",
+)
 UNIT_KEYS = ("unit", "wounds", "ignored", "lost", "killed")
 HEADERS = {"name": "battle", "game": "battle", "played": "date", "armies": "army", "army1": "army", "army2": "opponent"}
 HEADERS |= {"armya": "army", "armyb": "opponent", "against": "opponent", "vs": "opponent", "outcome": "result"}
@@ -164,7 +177,7 @@ def _names(value: object) -> list[str]:
 
 
 def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) -> None:
-    for key in ("points", "board", "note", "winners"):
+    for key in ("points", "board", "note", "winners", "friendly", "forfeit"):
         if key in cells and loose(str(battle.setdefault(key, cells[key]))) != loose(str(cells[key])):
             raise InputError(f"{key} is {scalars.shown(cells[key])} here and {scalars.shown(battle[key])} above")
     ours, theirs = _names(cells.get("army")), _names(cells.get("opponent"))

@@ -10,9 +10,11 @@ from typing import Any, Literal
 import msgspec
 
 from warledger._campaign.campaign import Campaign
-from warledger._queries.standings import Standing, Standings, standings
+from warledger._features.league.tables import outcome
+from warledger._queries.standings import standings
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Point
+from warledger._values.league import Standing, Standings
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.state import State
 from warledger_rules import counters
@@ -29,8 +31,11 @@ def export(
     *,
     at: Point | None = None,
     as_known: Point | None = None,
+    season: str | None = None,
 ) -> str:
-    """One of the campaign's tables, now or at any point in its history."""
+    """One of the campaign's tables, now or at any point in its history. The standings may be for one `season`."""
+    if season is not None and what != "standings":
+        raise InputError("only the standings are exported for one season")
     state = campaign.state(at, as_known=as_known)
     data: object
     if what == "roster":
@@ -38,7 +43,7 @@ def export(
     elif what == "battles":
         data, rows = state.battles, _battles(state)
     elif what == "standings":
-        data, rows = (tables := standings(state)), _standings(tables)
+        data, rows = (tables := standings(state, season=season)), _standings(tables)
     elif what == "log":
         data, rows = (log := campaign.log(at=at, as_known=as_known)), _log(log)
     else:
@@ -73,7 +78,7 @@ def _battles(state: State) -> Rows:
     for battle in state.battles:
         start = battle.ref, battle.date, battle.name, battle.points
         for side in battle.sides:
-            result = battle.status if battle.status != "won" or side.won else "lost"
+            result = "open" if battle.status == "open" else outcome(battle, side)
             for army in side.armies:
                 lines = [line for line in battle.units if line.unit.army_id == army.id]
                 totals = [sum(line.unit.cost for line in lines), sum(line.wounds for line in lines)]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from warledger._features.battles.lists import muster, units_of
+from warledger._features.battles.lists import units_of
+from warledger._features.lists.mustering import muster
 from warledger._output.words import glossary
 from warledger._queries import items
 from warledger._queries.audit import Finding
@@ -67,10 +68,14 @@ def cards(state: State, *armies: str) -> str:
     )
 
 
-def army_list(state: State, army: str, *, units: Sequence[str] | None = None, points: int | None = None) -> str:
-    """One army's list: the chosen units or all that can be fielded, totalled against its budget."""
-    mustered = muster(state, army, units, points)
-    return render("list", state, f"{mustered.army}: army list", muster=mustered, army=state.army(army))
+def army_list(
+    state: State, army: str, *, units: Sequence[str] | None = None, points: int | None = None, saved: str | None = None
+) -> str:
+    """One army's list against its budget: the chosen units, those of a `saved` list, or all that can be fielded."""
+    mustered = muster(state, army, units, points, saved)
+    return render(
+        "list", state, f"{mustered.army}: {mustered.name or 'army list'}", muster=mustered, army=state.army(army)
+    )
 
 
 def tally_sheet(state: State, *armies: str) -> str:

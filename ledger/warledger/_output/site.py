@@ -15,9 +15,11 @@ from warledger._queries import shown
 from warledger._queries.standings import standings
 from warledger._values.errors import Problem, StorageError
 from warledger._values.history import Milestone, Point
+from warledger._values.league import Season
 from warledger._values.names import Named
 from warledger._values.sources import Progress
 from warledger._values.state import State
+from warledger._views import rounds
 from warledger_rules.rulebook import rulebook
 
 SIGNATURE = b'<meta name="generator" content="Warledger site">'
@@ -59,15 +61,30 @@ def _chart(career: Sequence[Milestone], figure: str) -> dict[str, object]:
 
 
 def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
-    links = _file_names("unit", state.units) | _file_names("army", state.armies)
+    links = (
+        _file_names("unit", state.units) | _file_names("army", state.armies) | _file_names("season-of", state.seasons)
+    )
     names, has_exp = {unit.id: unit.name for unit in state.units}, shown.has_exp(state)
 
     def page(template: str, title: str, **values: object) -> str:
         return render(template, state, title, links=links, names=names, has_exp=has_exp, **values)
 
-    yield "index.html", page("site-standings", "Standings", standings=standings(state))
+    def tables(season: Season | None) -> str:
+        drawn = [one for one in reversed(state.rounds) if one.season_id == (season.id if season else None)]
+        return page(
+            "site-standings",
+            f"Standings: {season.name}" if season else "Standings",
+            standings=standings(state, season=season.id if season else None),
+            season=season,
+            rounds=[(one, rounds.games(state, one)) for one in drawn],
+        )
+
+    yield "index.html", tables(rounds.current_season(state))
+    if state.seasons:
+        yield "seasons.html", tables(None)
+        yield from ((links[season.id], tables(season)) for season in state.seasons)
     yield "armies.html", page("site-armies", "Armies", armies=state.armies, trails=())
-    yield "battles.html", page("site-battles", "Battles")
+    yield "battles.html", page("site-battles", "Battles", agreement=rounds.agreement)
     yield "rules.html", page("site-rules", "House rules", rules=rulebook(state.rules))
     for army in state.armies:
         figures = army.figures().items()
@@ -105,9 +122,9 @@ def site(
             )
         pages[name] = text
         if progress:
-            progress(len(pages), 4 + len(state.armies) + len(state.units))
+            progress(len(pages), 4 + len(state.armies) + len(state.units) + len(state.seasons) + bool(state.seasons))
     written = save_all(pages, root)
-    for stale in (*root.glob("unit*.html"), *root.glob("army*.html")):
+    for stale in (*root.glob("unit*.html"), *root.glob("army*.html"), *root.glob("season*.html")):
         if stale.name not in pages and SIGNATURE in head_of(stale):
             with contextlib.suppress(OSError):
                 stale.unlink()

@@ -24,7 +24,16 @@ from warledger_rules import costs
 from warledger_rules.values import counted
 
 FindingKind = Literal[
-    "waiver", "ruling", "opening balance", "correction", "back-dated", "over budget", "doubt", "conflict", "by hand"
+    "waiver",
+    "ruling",
+    "opening balance",
+    "correction",
+    "back-dated",
+    "over budget",
+    "doubt",
+    "conflict",
+    "by hand",
+    "dispute",
 ]
 # What no rule called for.
 BY_HAND = ev.CounterGained | ev.TraitGranted | ev.TraitRevoked
@@ -107,6 +116,14 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
         if type(first) is ev.RulingMade:
             text = summary.part_in_words(projection, part).removeprefix("Ruling: ")
             yield _Found("ruling", record.id, text, {event.unit for event in part if type(event) is ev.RulingMade})
+        elif type(first) is ev.PointsAwarded:
+            yield _Found("ruling", record.id, summary.part_in_words(projection, part), {first.army})
+        elif type(first) is ev.ReportDisputed or (type(first) is ev.ReportConfirmed and first.ruling):
+            battle = projection.world.battles.now.get(first.battle)
+            kind: FindingKind = "dispute" if type(first) is ev.ReportDisputed else "ruling"
+            yield _Found(
+                kind, record.id, summary.summary(projection, record), set(_armies_in(battle)) if battle else ()
+            )
         elif isinstance(first, BY_HAND) or (type(first) is ev.RollMade and first.cause is None):
             yield _Found("by hand", record.id, summary.part_in_words(projection, part), mentioned(part))
         elif projection.features.kind_of(part) == "enlistment":

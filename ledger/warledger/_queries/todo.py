@@ -1,4 +1,4 @@
-"""The to-do list: conflicts and doubts to settle, rolls and choices to make, and survivors to see to."""
+"""The to-do list: conflicts, doubts and disputes to settle, rolls and choices to make, and survivors to see to."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
 from warledger._history.conflicts import identity
-from warledger._queries import rolls
+from warledger._queries import agreement, rolls
 from warledger._values.history import Conflict, Task
 from warledger._values.names import command_line
 from warledger._values.state import State, Unit
@@ -17,6 +17,7 @@ BETWEEN_COPIES = ("twin", "rival", "repeat")
 def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
     tasks = [_conflict_task(conflict, _one_of_a_season(projection, conflict)) for conflict in state.conflicts]
     tasks += [_doubt_task(projection, doubt) for doubt in doubts.open_doubts(projection, state)]
+    tasks += agreement.tasks(projection, state, before)
     for unit in state.units:
         if not unit.gone and (unit.choices or unit.status == "lone survivor"):
             tasks += _tasks_of(projection, state, unit, before)

@@ -14,6 +14,7 @@ from warledger._engine.versions import Mark
 from warledger._engine.world import END, SHIFT
 from warledger._history.conflicts import Acceptance
 from warledger._history.slots import Slot
+from warledger._queries import places
 from warledger._values.errors import InputError
 from warledger._values.history import Milestone, Step
 from warledger._values.names import matching, name_or_id, unknown
@@ -59,7 +60,7 @@ def army_meant(projection: Projection, name: str, figure: str | None) -> str | N
     """The id of the army whose trail is being asked for, if it is not a unit's. Where both have the name, the figure tells."""
     name, world = name_or_id(name), projection.world
     armies = matching(world.armies.now.values(), name)
-    if world.units_called(name, END):
+    if world.units_called(name, END) and not places.is_its_figure(figure or ""):
         armies = [army for army in armies if among(figure or "", (*army.counters, "rating", "stash"))]
     return armies[0].id if armies else None
 

@@ -12,7 +12,7 @@ from warledger_rules.values import Choice, counted
 Ref = int | str
 # An entry, or a day, or a moment of one.
 Point = int | dt.date | str
-TaskKind = Literal["choice", "survivor", "conflict", "doubt", "roll", "promotion", "note"]
+TaskKind = Literal["choice", "survivor", "conflict", "doubt", "roll", "promotion", "note", "dispute", "confirmation"]
 
 
 class Part(Struct, frozen=True):
@@ -102,7 +102,7 @@ class Task(Struct, frozen=True):
     """One line of the to-do list, with the `choice` or the `conflict` that it is about.
 
     `ways_out` of a conflict are in words, and `commands` are for a shell. Their words in capitals are to be filled in.
-    `battle_id` is the battle that a doubt is about, or the one of a season's that a conflict is in.
+    `battle_id` is the battle that a doubt, a dispute or a confirmation is about, or the one of a season's that a conflict is in.
     A roll has its `table`, any `model` that it is for, and the battle that caused it. An army's own has no `unit`.
     """
 
@@ -147,7 +147,7 @@ class Change(Struct, frozen=True):
             )
         label = "Exp" if self.figure == "exp" else self.figure
         before, after = ("none" if value in (None, "") else value for value in (self.before, self.after))
-        if self.figure in ("unit", "army", "battle", "item") and None in (self.before, self.after):
+        if self.figure in ("unit", "army", "battle", "item", "season") and None in (self.before, self.after):
             return f"added ({after})" if self.before is None else f"removed (was {before})"
         return f"{label} {before} → {after}"
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
@@ -60,6 +61,13 @@ def name_or_id(thing: str | Named) -> str:
     if not isinstance(text, str):
         raise InputError(f"this should be a name or an id, not {'nothing' if thing is None else repr(thing)[:60]}")
     return str.__str__(text)  # The text itself, where an enum's own `str` would give its name.
+
+
+def as_read(name: str) -> tuple[str | int, ...]:
+    """A sort key: letter case and accents do not count, and Squad 2 comes before Squad 10."""
+    letters = (letter for letter in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(letter))
+    parts = re.split(r"([0-9]+)", "".join(letters))
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def matching(things: Iterable[N], name: str) -> list[N]:

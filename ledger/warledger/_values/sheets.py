@@ -120,7 +120,8 @@ class WoundReport(Struct, frozen=True, omit_defaults=True):
 class Report(Value, frozen=True, omit_defaults=True, rename={"units": "unit", "wounds": "wound"}):
     """A battle. `armies` names any that played with no unit listed, and `guests` those that have no roster.
 
-    `gains` are by the name of an army or a unit, and then of a counter.
+    `gains` are by the name of an army or a unit, and then of a counter. `lists` are saved lists whose units all played.
+    A `friendly` earns Exp and is in no table. A `forfeit` has no units, and was given up by whoever did not win.
     """
 
     name: Label = ""
@@ -136,3 +137,6 @@ class Report(Value, frozen=True, omit_defaults=True, rename={"units": "unit", "w
     wounds: Annotated[tuple[WoundReport, ...], Meta(max_length=10_000)] = ()
     where: str = ""
     gains: Mapping[Name, Mapping[Name, Shift]] = FrozenDict()
+    lists: tuple[Name, ...] = ()
+    friendly: bool = False
+    forfeit: bool = False

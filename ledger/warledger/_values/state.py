@@ -10,6 +10,7 @@ from msgspec.structs import force_setattr, replace
 
 from warledger._values.errors import InputError
 from warledger._values.history import Conflict
+from warledger._values.league import Award, Round, SavedList, Season
 from warledger._values.names import find, matching, name_or_id, unknown
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, among, counted, listed, name_key
@@ -23,6 +24,7 @@ class Player(Struct, frozen=True, gc=False):
 
     id: str
     name: str
+    retired: bool = False
 
 
 class Army(Struct, frozen=True, gc=False):
@@ -37,6 +39,7 @@ class Army(Struct, frozen=True, gc=False):
     traits: tuple[str, ...] = ()
     rating: int | None = None
     stash: tuple[Item, ...] = ()
+    retired: bool = False
 
     def figures(self) -> dict[str, Stat]:
         """Each figure that `why` explains, with its value."""
@@ -221,6 +224,7 @@ class Battle(Struct, frozen=True, gc=False):
 
     It is `live` if it was logged wound by wound.
     `result` is such as "Ash Company beat Iron Choir".
+    One that is `on_hold` is left out of the tables until its report is confirmed.
     """
 
     id: str
@@ -236,6 +240,11 @@ class Battle(Struct, frozen=True, gc=False):
     live: bool
     entry: str = ""
     result: str = ""
+    friendly: bool = False
+    forfeit: bool = False
+    season_id: str | None = None
+    agreement: Literal["confirmed", "disputed"] | None = None
+    on_hold: bool = False
 
     def __post_init__(self) -> None:
         # It follows from the rest, and is a field only so that JSON has it.
@@ -245,6 +254,8 @@ class Battle(Struct, frozen=True, gc=False):
             is_one_army = len(side.armies) == 1 and not side.guests
             (winners if side.won else others).append(side.armies[0].name if is_one_army else " & ".join(side.names))
         result = f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
+        if self.forfeit or self.friendly:
+            result = marked_result(result, others, is_forfeit=self.forfeit, has_winner=bool(winners))
         force_setattr(self, "result", result)
 
     @property
@@ -259,6 +270,13 @@ def result_text(winners: Sequence[str], others: Sequence[str]) -> str:
     if not winners:
         return f"{listed(others, 'and')} drew"
     return f"{listed(winners, 'and')} beat {listed(others, 'and')}" if others else f"{listed(winners, 'and')} won"
+
+
+def marked_result(result: str, others: Sequence[str], *, is_forfeit: bool, has_winner: bool) -> str:
+    """That of a forfeit, or otherwise of a friendly."""
+    if not is_forfeit:
+        return f"{result} (friendly)"
+    return f"{result} by forfeit" if has_winner else f"{listed(others, 'and')} forfeited"
 
 
 class Note(Struct, frozen=True, gc=False):
@@ -283,6 +301,17 @@ class State(Struct, frozen=True):
     catalogue: tuple[Item, ...]
     conflicts: tuple[Conflict, ...]
     notes: tuple[Note, ...]
+    seasons: tuple[Season, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    awards: tuple[Award, ...] = ()
+    lists: tuple[SavedList, ...] = ()
+
+    def season(self, name: str | Season) -> Season:
+        return find(self.seasons, name, "season")
+
+    def serving_armies(self) -> tuple[Army, ...]:
+        """Those that have not retired, and whose players have not."""
+        return tuple(serving(self.armies, self.players))
 
     def unit(self, name: str | Unit) -> Unit:
         """By name in any letter case, by `Army/Unit`, or by id."""
@@ -309,6 +338,11 @@ class State(Struct, frozen=True):
             if [other.id for other in _units_called(self.units, label)] == [unit.id]:
                 return label
         return unit.id
+
+
+def serving(armies: Iterable[Army], players: Iterable[Player]) -> list[Army]:
+    retired = {player.id for player in players if player.retired}
+    return [army for army in armies if not army.retired and army.player_id not in retired]
 
 
 def _units_called(units: Iterable[Unit], name: str) -> list[Unit]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
+from warledger._features.lists.mustering import list_called, muster
 from warledger._values.errors import LedgerError
 from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
@@ -35,6 +36,7 @@ class ReportDraft(Struct, kw_only=True):
     aimed:   the wounds that have a named target, on top of those in `lines`. They name their units by id.
     gains:   by the id of an army or a ticked unit, and then by the counter.
     amends:  the ref of the entry that it corrects.
+    kind:    "friendly", "forfeit", or empty for a league game.
     """
 
     live: bool = False
@@ -48,6 +50,7 @@ class ReportDraft(Struct, kw_only=True):
     _unticked: dict[str, DraftLine] = {}
     _old_name: str = ""
     gains: dict[str, dict[str, int]] = {}
+    kind: str = ""
 
     @classmethod
     def fresh(cls, state: State, *, live: bool = False) -> Self:
@@ -65,6 +68,7 @@ class ReportDraft(Struct, kw_only=True):
 
         facts = {key: str(getattr(report, key) or "") for key in ("name", "date", "points", "board", "note")}
         draft = cls(live=live, amends=amends, facts=facts, _old_name=report.name)
+        draft.kind = "forfeit" if report.forfeit else "friendly" if report.friendly else ""
         draft.guests, draft.winners = list(report.guests), list(map(member, report.winners))
         draft.teams = dict.fromkeys(map(member, (*report.armies, *report.guests)), 0)
         draft.teams |= {member(name): team for team, side in enumerate(report.sides, 1) for name in side}
@@ -98,6 +102,17 @@ class ReportDraft(Struct, kw_only=True):
         self.teams.setdefault(unit.army_id, 0)
         return self.lines.setdefault(unit.id, self._unticked.pop(unit.id, DraftLine()))
 
+    def take_in(self, state: State, army: str, saved: str | None = None) -> None:
+        """Ticks an army, with just the units of a `saved` list, or else all that are fit."""
+        mustered = muster(state, army, None, None, saved)
+        self.teams.setdefault(state.army(army).id, 0)
+        for unit in state.roster(army):
+            self.untick(unit)
+        for unit in mustered.units:
+            self.tick(unit)
+        if saved and (points := list_called(state.lists, state.army(army), saved).points) is not None:
+            self.facts["points"] = str(points)
+
     def untick(self, unit: Unit) -> None:
         """What was typed for it is kept aside, in case that was a slip."""
         if unit.id in self.lines:
@@ -129,7 +144,9 @@ class ReportDraft(Struct, kw_only=True):
             return not unit.gone and not was_in_a_troop
 
         units = [then.get(unit.id, unit) for unit in state.units if is_offered(unit)]
-        return {army: [unit for unit in units if unit.army_id == army.id] for army in state.armies}
+        serving = {army.id for one in (state, campaign.state(past) if past else state) for army in one.serving_armies()}
+        armies = [army for army in state.armies if army.id in serving or army.id in self.teams]
+        return {army: [unit for unit in units if unit.army_id == army.id] for army in armies}
 
     def muster(self, campaign: Campaign, army: Army) -> Muster | None:
         """An army's ticked units against its budget, or None if one of them could not be fielded."""
@@ -170,6 +187,8 @@ class ReportDraft(Struct, kw_only=True):
             report["gains"] = gains
         if any(len(side) > 1 for side in self.sides()):
             report["sides"] = list(map(named, self.sides()))
+        if self.kind:
+            report[self.kind] = True
         if self.live:
             return actions.OpenBattle(report)
         is_named = self._old_name and self.facts["name"]

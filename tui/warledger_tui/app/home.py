@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from warledger import Receipt, Task, views
-from warledger_tui.app.flows import campaigns, correcting
+from warledger_tui.app.flows import campaigns, correcting, league
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.pages.army import ArmyPage
@@ -21,6 +21,7 @@ from warledger_tui.app.pages.history import HistoryPage
 from warledger_tui.app.pages.live import LivePage
 from warledger_tui.app.pages.output import OutputPage
 from warledger_tui.app.pages.roster import RosterPage
+from warledger_tui.app.pages.round import RoundPage
 from warledger_tui.app.pages.rules import RulesPage
 from warledger_tui.app.pages.standings import StandingsPage
 from warledger_tui.app.pages.table import TablePage
@@ -37,6 +38,7 @@ TABS = {
     "standings": "Standings",
     "rules": "Rules",
     "output": "Output",
+    "round": "Round",
 }
 PAGES: dict[str, Callable[[], Page]] = {
     "roster": RosterPage,
@@ -50,6 +52,7 @@ PAGES: dict[str, Callable[[], Page]] = {
     "standings": StandingsPage,
     "rules": RulesPage,
     "output": OutputPage,
+    "round": RoundPage,
 }
 WIDE = 100  # Columns.
 MOST_CHANGES = 40
@@ -65,6 +68,7 @@ class Home(Screen[None]):
         Binding("ctrl+y", "redo", "Redo", show=False),
         Binding("ctrl+g", "go_to", "Go to an entry", show=False),
         Binding("v", "audit", "Audit the selected unit or army, or the campaign", show=False),
+        Binding("w", "digest", "The latest club night, as text for a chat", show=False),
         Binding("at", "record_as", "Say who is recording", show=False),
         Binding("escape", "back", "Back", show=False),
         Binding("question_mark", "app.help", "Help"),
@@ -152,6 +156,8 @@ class Home(Screen[None]):
         campaign, tabs = self.host.campaign, Text()
         tasks = len(campaign.todo())
         for number, (name, label) in enumerate(TABS.items(), 1):
+            if not self._has_tab(name):
+                continue
             count = f" ({tasks})" if tasks and name == "todo" else ""
             is_open = name == self.page.TAB
             gap = " " if is_open or self.size.width >= WIDE else ""
@@ -164,6 +170,11 @@ class Home(Screen[None]):
         title = text(campaign.state().name, "italic")
         self.tabs.update(tabs + " " + columns(spare, (title, -spare)) if spare > 7 else tabs, layout=False)
         self.status.update(self._status(), layout=False)
+
+    def _has_tab(self, name: str) -> bool:
+        """A club sees no Round tab until it has begun a season or paired a round."""
+        state = self.host.campaign.state()
+        return name != "round" or bool(state.seasons or state.rounds) or name == self.page.TAB
 
     def _status(self) -> Text:
         """Two lines of news, or else the page's legend. Who is recording is always at the end of the second."""
@@ -197,7 +208,11 @@ class Home(Screen[None]):
         return "u undoes it" if self.page.UNDOES_LATEST else ""
 
     def action_show(self, name: str) -> None:
-        self.show(name)
+        if self._has_tab(name):
+            self.show(name)
+
+    def action_digest(self) -> None:
+        league.digest(self.host)
 
     def action_back(self) -> None:
         self.visited = self.visited[:-1] or [self.page.TAB if self.visited[-1] != self.page.TAB else "roster"]

@@ -16,6 +16,7 @@ SECTIONS = {
     "campaigns": "Campaigns",
     "actions": "Record",
     "reading": "Read",
+    "league": "Seasons",
     "mechanisms": "Counters, traits and tables",
     "corrections": "Correct and share",
     "reference": "Rules and catalogue",

@@ -130,10 +130,17 @@ def handover(run: Run, army: str, player: str) -> None:
 
 @command()
 @unit_argument
+@click.option(
+    "--army", "kind", flag_value="army", help="The name is an army's. It leaves the pairings, and keeps its past."
+)
+@click.option("--player", "kind", flag_value="player", help="The name is a player's. Their armies leave the pairings.")
 @dated
-def retire(run: Run, unit: str) -> None:
-    """End a unit's career, or let a lone survivor go."""
-    run.record(actions.Retire(unit))
+def retire(run: Run, unit: str, kind: Any) -> None:
+    """End a unit's career, or retire an army or a player.
+
+    A lone survivor is let go in this way too.
+    """
+    run.record(actions.Retire(unit, kind or "unit"))
 
 
 @command(context_settings={"ignore_unknown_options": True})

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Unpack
 
 import click
+import msgspec
 from msgspec.structs import replace
 
 import warledger
@@ -54,6 +55,7 @@ WAYS_ROUND = {
     "dice": _WayRound("--pick", "Give that number after the others."),
     "model": _WayRound("--model", "Say it with --model NAME."),
     "picks": _WayRound("--pick", "Give it as --pick NAME."),
+    "army": _WayRound("--army", "To retire the army, give --army."),
     "encoding": _WayRound("--encoding", "Name its code page, as in --encoding cp1250."),
 }
 
@@ -74,7 +76,9 @@ class Run:
         chosen: Any = {key: given.pop(key) for key in Options.__optional_keys__ if key in given}
         self.options: Options = chosen
         self.outcome = Outcome()
+        self.receipt: Receipt | None = None
         self._warned: tuple[str, ...] = ()
+        self._more_json: Callable[[Receipt], object] | None = None
 
     def file(self, path: str) -> FileSource:
         return File(path, encoding=self._encoding) if self._encoding else path
@@ -122,8 +126,18 @@ class Run:
         else:
             draw(shown)
 
-    def record(self, action: AnyAction, progress: Progress | None = None) -> None:
-        """Does an action with the usual flags, asks if it needs a yes, and prints the receipt."""
+    def record(
+        self,
+        action: AnyAction,
+        progress: Progress | None = None,
+        *,
+        more_json: Callable[[Receipt], object] | None = None,
+    ) -> None:
+        """Does an action with the usual flags, asks if it needs a yes, and prints the receipt.
+
+        The fields of what `more_json` gives go in the receipt's JSON, beside its own.
+        """
+        self._more_json = more_json
 
         def do(asked: AnyAction, **more: Unpack[Options]) -> Receipt:
             return self.campaign.do(asked, progress=progress, **(self.options | more))
@@ -170,9 +184,11 @@ class Run:
                 return
 
     def _print(self, receipt: Receipt) -> None:
+        self.receipt = receipt
         warn(*(warning for warning in receipt.warnings if warning not in self._warned))
         if self.json:
-            emit(receipt)
+            more = msgspec.to_builtins(self._more_json(receipt)) if self._more_json else {}
+            emit(more | msgspec.to_builtins(receipt))
             return
         if self.options.get("dry_run") and not receipt.id:
             say(f"Preview: {receipt.summary}", *indented(views.effects(receipt)), "Nothing was recorded.")

@@ -92,6 +92,7 @@ unit_argument = click.argument("unit", shell_complete=complete_unit)
 army_argument = click.argument("army", shell_complete=complete_army)
 model_option = click.option("--model", help="Which kind of model, in a troop that has several.")
 battle_option = click.option("--battle", metavar="REF|BATTLE", help="The battle that it stands or falls with.")
+season_option = click.option("--season", metavar="NAME", help="One season, by its name.")
 also_option = click.option(
     "--also",
     multiple=True,

@@ -11,7 +11,7 @@ import warledger
 from warledger import reports
 from warledger_tui import words
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import as_ref, complete_army, past
+from warledger_tui.cli.flags import as_ref, complete_army, past, season_option
 from warledger_tui.cli.printing import progress, warn
 from warledger_tui.cli.saving import output_option, write
 
@@ -25,9 +25,10 @@ FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown
 @click.option(
     "--format", "form", type=click.Choice(list(FORMATS), case_sensitive=False), help="Default: by -o's ending, or csv."
 )
+@season_option
 @output_option
 @past
-def export(run: Run, what: Any, name: str | None, form: str | None, output: str | None) -> None:
+def export(run: Run, what: Any, name: str | None, form: str | None, output: str | None, season: str | None) -> None:
     """Export a table, an army, or an entry to edit.
 
     `export army NAME` is TOML that `enlist` reads, with Exp, deaths and advances. `export entry REF` is a battle or
@@ -43,8 +44,10 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
         raise click.UsageError(f"export {what} is TOML or JSON, so it cannot be saved as {Path(output).suffix}")
     if what == "entry" and any(run.when.values()):
         raise click.UsageError("export entry gives what an entry says now, so it takes no --at or --as-known")
+    if season and is_sheet:
+        raise click.UsageError(f"export {what} takes no --season")
     if name is None:
-        text = reports.export(run.campaign, what, "csv" if kind == "toml" else kind, **run.when)
+        text = reports.export(run.campaign, what, "csv" if kind == "toml" else kind, season=season, **run.when)
         write(run, text, output, msgspec.json.decode(text) if kind == "json" else None)
         return
     campaign = run.campaign
@@ -91,17 +94,24 @@ def cards(run: Run, armies: tuple[str, ...], output: str | None) -> None:
 @armies_argument
 @click.option("--points", type=click.IntRange(0, 100_000), help="For a list: the size of the battle.")
 @click.option("--unit", "units", multiple=True, help="For a list: a unit to take. Default: all. Repeatable.")
+@click.option("--list", "saved", metavar="NAME", help="For a list: one that was saved.")
 @output_option
 @past
 def print_page(
-    run: Run, what: str, armies: tuple[str, ...], points: int | None, units: tuple[str, ...], output: str | None
+    run: Run,
+    what: str,
+    armies: tuple[str, ...],
+    points: int | None,
+    units: tuple[str, ...],
+    saved: str | None,
+    output: str | None,
 ) -> None:
     """Make an army list, tally sheet or rules page, as HTML."""
     if what == "list" and len(armies) != 1:
         raise click.UsageError("a list is for one army")
     if what == "list":
-        warn(*run.campaign.muster(armies[0], units or None, points=points, **run.when).warnings)
-        write(run, reports.army_list(run.state, armies[0], units=units or None, points=points), output)
+        warn(*run.campaign.muster(armies[0], units or None, points=points, saved=saved, **run.when).warnings)
+        write(run, reports.army_list(run.state, armies[0], units=units or None, points=points, saved=saved), output)
     else:
         write(
             run, reports.tally_sheet(run.state, *armies) if what == "tally" else reports.rules_page(run.state), output

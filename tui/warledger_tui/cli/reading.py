@@ -5,11 +5,21 @@ from typing import Any
 import click
 
 import warledger
-from warledger import views
-from warledger_tui import layout
+from warledger import actions, views
+from warledger_tui import layout, league_layout
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import army_argument, as_ref, beside, complete_army, complete_unit, past, unit_argument
-from warledger_tui.cli.printing import for_a_shell, warn
+from warledger_tui.cli.flags import (
+    army_argument,
+    as_ref,
+    beside,
+    complete_army,
+    complete_unit,
+    past,
+    recorded,
+    season_option,
+    unit_argument,
+)
+from warledger_tui.cli.printing import draw, for_a_shell, warn
 from warledger_tui.cli.saving import output_option, write
 
 
@@ -38,12 +48,18 @@ def show(run: Run, unit: str) -> None:
 @click.argument("figure", required=False)
 @click.option("--model", help="Which kind of model, in a troop. With --json the default is the first.")
 @click.option("--all", "everything", is_flag=True, help="Add when, by whom and against whom, and what once counted.")
+@season_option
 @past
-def why(run: Run, unit: str, figure: str | None, model: str | None, everything: bool) -> None:
-    """Explain a unit's exp, cost or any stat, or an army's counters.
+def why(run: Run, unit: str, figure: str | None, model: str | None, everything: bool, season: str | None) -> None:
+    """Explain a unit's exp, cost or any stat, or an army's figures.
 
-    With no FIGURE, it explains them all, step by step.
+    With no FIGURE, it explains them all, step by step. An army also has its place and its league-points.
     """
+    if season or views.is_league_figure(figure or ""):
+        steps = run.campaign.why(unit, figure or "place", season=season, **run.when)
+        period = run.state.season(season).name if season else "all time"
+        run.show(steps, lambda: league_layout.place(f"{run.campaign.army(unit, **run.when).name}, {period}", steps))
+        return
     if army := views.army_meant(run.campaign, unit, figure):
         _why_of_an_army(run, run.campaign.army(army, **run.when), figure, everything)
         return
@@ -99,7 +115,7 @@ def offers(run: Run, unit: str) -> None:
 @command()
 @past
 def todo(run: Run) -> None:
-    """List rolls, choices, survivors, conflicts and doubts."""
+    """List rolls, choices, survivors, conflicts, doubts and disputes."""
     tasks = run.campaign.todo(**run.when)
     run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 
@@ -108,10 +124,23 @@ def todo(run: Run) -> None:
 @army_argument
 @click.argument("units", nargs=-1, shell_complete=complete_unit)
 @click.option("--points", type=int, help="The size of the battle.")
+@click.option("--list", "saved", metavar="NAME", help="A saved list, as its units now stand.")
+@click.option("--save", metavar="NAME", help="Keep it as a list of that name.")
 @past
-def muster(run: Run, army: str, units: tuple[str, ...], points: int | None) -> None:
+@recorded
+def muster(
+    run: Run, army: str, units: tuple[str, ...], points: int | None, saved: str | None, save: str | None
+) -> None:
     """Total an army's units, or some, against its budget."""
-    mustered = run.campaign.muster(army, units or None, points=points, **run.when)
+    run.records = save is not None
+    if save is not None and (saved or any(run.when.values())):
+        raise click.UsageError("--save keeps units as they are now, so it takes no --list, --at or --as-known")
+    mustered = run.campaign.muster(army, units or None, points=points, saved=saved, **run.when)
+    if save is not None:
+        run.record(actions.SaveList(army, save, units, points), more_json=lambda _: mustered)
+        if not run.json:
+            draw(layout.muster(mustered))
+        return
     warn(*mustered.warnings)
     run.show(mustered, lambda: layout.muster(mustered))
 
@@ -155,12 +184,13 @@ def battles(run: Run, battle: str | None) -> None:
 
 
 @command()
-@click.option("--since", metavar="DATE", help="The season's first day.")
-@click.option("--until", metavar="DATE", help="Its last day.")
+@season_option
+@click.option("--since", metavar="DATE", help="The first day that counts.")
+@click.option("--until", metavar="DATE", help="The last.")
 @past
-def standings(run: Run, **season: Any) -> None:
+def standings(run: Run, **period: Any) -> None:
     """Show the tables, honours and head-to-head results."""
-    tables = warledger.standings(run.state, **season)
+    tables = warledger.standings(run.state, **period)
     run.show(tables, lambda: layout.standings(tables))
 
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.armies import enlisting, players, refits, sheets
+from warledger._features.armies import enlisting, membership, players, refits, sheets
 from warledger._input import scalars
 from warledger._input.armies import read_armies
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, Problem
 
 
 def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
@@ -40,6 +40,10 @@ def _back_to_hand_over(context: Context, events: Sequence[ev.Event]) -> actions.
 
 
 def _retire(context: Context, action: actions.Retire) -> list[ev.Event]:
+    if action.kind != "unit":
+        return [membership.leaving(context, action)]
+    if context.has_army(action.unit) and not context.units_called(action.unit):
+        raise InputError(Problem(f"{context.army(action.unit).name} is an army, not a unit", option="army"))
     return [ev.UnitRetired(context.unit(action.unit).id)]
 
 
@@ -53,6 +57,7 @@ DECISIONS = Decisions(
         actions.Equip: ActionType(refits.equip, ("refit",)),
         actions.HandOver: ActionType(_hand_over, ("handover",)),
         actions.Retire: ActionType(_retire, ("retirement",)),
+        actions.Reinstate: ActionType(membership.reinstate, ("reinstatement",)),
     },
     {
         ev.ArmyRaised: _back_to_enlist,
@@ -61,5 +66,11 @@ DECISIONS = Decisions(
         ev.StashChanged: refits.back_to_equip,
         ev.ArmyHandedOver: _back_to_hand_over,
         ev.UnitRetired: _back_to_retire,
+        ev.ArmyRetired: lambda context, events: actions.Retire(context.projection.name(events[0].army), "army"),
+        ev.PlayerRetired: lambda context, events: actions.Retire(context.projection.name(events[0].player), "player"),
+        ev.ArmyReinstated: lambda context, events: actions.Reinstate(context.projection.name(events[0].army)),
+        ev.PlayerReinstated: lambda context, events: actions.Reinstate(
+            context.projection.name(events[0].player), "player"
+        ),
     },
 )

@@ -9,7 +9,7 @@ from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
 from warledger._engine.world import World
-from warledger._features.armies import beginnings, equipment
+from warledger._features.armies import beginnings, comings_and_goings, equipment
 from warledger._features.ranks.evolve import choices_of, climb, show_rank
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Army, Model, Player, Unit, changed
@@ -225,6 +225,7 @@ FEATURE = Feature(
             repeatable=Repeatable(lambda event: [("handover", event.army)], "hand over the same army"),
             keeps_players=True,
         ),
+        **comings_and_goings.EVENTS,
         ev.UnitEquipped: equipment.EQUIPPED,
         ev.UnitRetired: EventType(
             kind="retirement",

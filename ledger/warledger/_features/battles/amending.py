@@ -67,6 +67,9 @@ def _joined(context: Context, first: Report, half: Report) -> Report:
     return replace(
         first,
         gains=gains,
+        lists=half.lists,
+        friendly=first.friendly or half.friendly,
+        forfeit=first.forfeit or half.forfeit,
         points=half.points if first.points is None else first.points,
         winners=first.winners or half.winners,
         armies=first.armies + half.armies,

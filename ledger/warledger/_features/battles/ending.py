@@ -24,6 +24,8 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
     fielded = [_settle(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
     publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
     world.in_play = None
+    if battle.begun.forfeit:
+        return
     if world.anyone_has_missed:
         _count_off_misses(world, battle)
     for hook in world.battle_over if world.has_mechanisms else ():

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from warledger import events as ev
 from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import World
+from warledger._features.league import fixtures
 from warledger._history.battles import battle_name
 from warledger._values.state import Battle, Fielded, Side
 from warledger_rules import experience, league
@@ -79,7 +80,10 @@ def publish(
     begun, armies, sides = battle.begun, world.armies.now, []
     for team in begun.sides:
         won = team.armies[0] in winners.armies if team.armies else any(name in winners.guests for name in team.guests)
-        points = None if status == "open" else league.points(world.rules.league, drawn=status == "drawn", won=won)
+        points = None
+        if status != "open":
+            worth = league.points(world.rules.league, drawn=status == "drawn", won=won, forfeit=begun.forfeit)
+            points = 0 if begun.friendly else worth
         sides.append(Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won, points))
     shown = Battle(
         id=battle.id,
@@ -94,5 +98,10 @@ def publish(
         note=begun.note,
         live=begun.live,
         entry=battle.entry,
+        friendly=begun.friendly,
+        forfeit=begun.forfeit,
     )
-    world.battles.put(battle.id, shown, world.position)
+    if status != "open" and (world.seasons.now or world.rounds.now or world.rules.league.confirm):
+        fixtures.take_in(world, shown)
+    else:
+        world.battles.put(battle.id, shown, world.position)

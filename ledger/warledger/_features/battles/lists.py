@@ -22,6 +22,7 @@ class Muster(Struct, frozen=True):
     """A list for one army. `budget` is None unless the battle's points were given.
 
     `pool` says what it takes from the Special Equipment pool, under rules that have one.
+    A saved list has its `name`, and says what `changes` there have been since it was saved.
     """
 
     army: str
@@ -31,6 +32,8 @@ class Muster(Struct, frozen=True):
     warnings: tuple[str, ...]
     over_budget: bool
     pool: str = ""
+    name: str = ""
+    changes: tuple[str, ...] = ()
 
 
 def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:

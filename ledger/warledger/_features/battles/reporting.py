@@ -12,6 +12,7 @@ from warledger._engine.context import Context, which_model
 from warledger._engine.world import SHIFT
 from warledger._features.battles import second_reports, sides
 from warledger._features.counters.decide import counter_called, holders_of
+from warledger._features.lists import in_reports as saved_lists
 from warledger._history.battles import BattleEvents, battle_name
 from warledger._history.ids import new_id
 from warledger._history.parts import Events
@@ -49,6 +50,8 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
         if context.amending
         else context.projection.order.through_day(report.date or _clock.today()) << SHIFT
     )
+    if report.lists:
+        report = saved_lists.with_their_units(context, report, position)
     for line in report.units:
         with context.at(line.where):
             unit = _as_it_stood(context, context.unit(line.name), position)
@@ -64,7 +67,20 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
     if not teams and not context.problems:
         raise InputError("the report names no unit and no army")
     date = _date(context, report, live=live)
-    begun = ev.BattleBegun(battle, date, teams, report.name, report.points, report.board, report.note, live)
+    if report.forfeit and (units or live or report.friendly or len(teams) < 2):
+        raise InputError("a forfeit is a league game that was never played: it has two sides or more, and no units")
+    begun = ev.BattleBegun(
+        battle,
+        date,
+        teams,
+        report.name,
+        report.points,
+        report.board,
+        report.note,
+        live,
+        report.friendly,
+        report.forfeit,
+    )
     opening: Events = (begun, *(ev.UnitFielded(battle, unit) for unit in units))
     if live:
         if tallies or report.winners or report.gains or any(line.gains for line in report.units):

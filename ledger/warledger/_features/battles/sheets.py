@@ -39,6 +39,8 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
         units=tuple(lines.values()),
         wounds=tuple(wounds),
         gains=gains,
+        friendly=begun.friendly,
+        forfeit=begun.forfeit,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from warledger import events as ev
 from warledger._engine.event_types import Names
 from warledger._history.battles import battle_name, battles_in
-from warledger._values.state import result_text
+from warledger._values.state import marked_result, result_text
 from warledger_rules.values import counted
 
 
@@ -31,7 +31,10 @@ def report(names: Names, events: Sequence[ev.Event]) -> str:
     winners = [event.winners for event in events if isinstance(event, ev.BattleWon)]
     winning = {member for team in winners for member in (*team.armies, *team.guests)}
     others = [team for team in first.sides if winning.isdisjoint((*team.armies, *team.guests))]
-    result = result_text([_team(names, team) for team in winners], [_team(names, team) for team in others])
+    beaten = [_team(names, team) for team in others]
+    result = result_text([_team(names, team) for team in winners], beaten)
+    if first.forfeit or first.friendly:
+        result = marked_result(result, beaten, is_forfeit=first.forfeit, has_winner=bool(winners))
     return f"{names.name(first.battle, battle_name(first))}: {result}"
 
 

@@ -10,6 +10,7 @@ from warledger._engine.drafts import new_record, next_id
 from warledger._engine.projection import Projection
 from warledger._engine.rolls import key_of
 from warledger._engine.world import END
+from warledger._features.agreement import decide as agreement
 from warledger._features.armies.decide import enlist
 from warledger._features.battles import amending, doubts, second_reports
 from warledger._features.traits import notes
@@ -155,10 +156,12 @@ def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
         if action.battle or action.distinct
         else [one for one in notes.still_open(projection, END) if one.entry == entry]
     )
-    if not found and not doubted and not reminders:
+    ruled = [] if action.distinct else agreement.ruling_on_a_dispute(context, action)
+    if not found and not doubted and not reminders and not ruled:
         raise InputError(f"#{ref} is not in conflict")
     reason = scalars.reason(action.reason)
     return [
+        *ruled,
         *acceptances(found, reason),
         *(doubts.acceptance(doubt, reason) for doubt in doubted),
         *notes.done(reminders, reason),

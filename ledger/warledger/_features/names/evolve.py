@@ -9,8 +9,8 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature
 from warledger._engine.revision import Revision
 from warledger._engine.world import ONLY, World
+from warledger._features.league import renaming
 from warledger._features.names.namesakes import namesakes
-from warledger._values.state import Player
 
 
 def _campaign_renamed(world: World, event: ev.CampaignRenamed) -> None:
@@ -18,10 +18,10 @@ def _campaign_renamed(world: World, event: ev.CampaignRenamed) -> None:
 
 
 def _player_renamed(world: World, event: ev.PlayerRenamed) -> None:
-    if event.player not in world.players.now:
+    if (player := world.players.now.get(event.player)) is None:
         world.missing("player", event.player)
         return
-    world.players.put(event.player, Player(event.player, event.name), world.position)
+    world.players.put(event.player, replace(player, name=event.name), world.position)
     for army in list(world.armies.now.values()):
         if army.player_id == event.player:
             world.armies.put(army.id, replace(army, player=event.name), world.position)
@@ -31,6 +31,7 @@ def _army_renamed(world: World, event: ev.ArmyRenamed) -> None:
     if army := world.army(event.army):
         world.armies.put(army.id, replace(army, name=event.name), world.position)
         world.index_name(world.armies.now[army.id])
+        renaming.show_new_name(world, army.id, event.name)
         for unit in list(world.units.now.values()):
             if unit.army_id == army.id:
                 world.units.put(unit.id, replace(unit, army=event.name), world.position)

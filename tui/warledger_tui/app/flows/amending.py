@@ -8,7 +8,20 @@ from warledger import ArmySheet, InputError, Report, Unit, actions
 from warledger import events as ev
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, attacks, enlisting, holdings, live, reference, rolling, spending, upkeep
+from warledger_tui.app.flows import (
+    advancing,
+    agreeing,
+    attacks,
+    enlisting,
+    holdings,
+    league,
+    lists,
+    live,
+    reference,
+    rolling,
+    spending,
+    upkeep,
+)
 from warledger_tui.app.flows.action_forms import Given
 from warledger_tui.app.flows.fields import DATE_ORDER, DAY_FIRST, file_field
 from warledger_tui.app.flows.recording import Amending, ask_and_record
@@ -16,7 +29,7 @@ from warledger_tui.app.flows.report.screen import amend_report
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 
-WITH_FORMS = (spending, advancing, upkeep, live, attacks, reference, holdings, rolling)
+WITH_FORMS = (spending, advancing, upkeep, live, attacks, reference, holdings, rolling, league, agreeing, lists)
 FORMS = {form.action: form for flow in WITH_FORMS for form in flow.FORMS}
 
 

@@ -14,6 +14,8 @@ from warledger_tui.app.flows import (
     correcting,
     enlisting,
     inserting,
+    league,
+    lists,
     output,
     reference,
     rolling,
@@ -87,6 +89,13 @@ EDIT_AN_ARMY = (
     _form(actions.HandOver),
 )
 EDIT = (*HOLDINGS, *UPKEEP, _form(actions.Move))
+DIGEST = Command("Digest", "The latest club night, as text for a chat", league.digest)
+LEAGUE = (
+    *map(_form, (actions.BeginSeason, actions.PairRound, actions.Award, actions.EndSeason)),
+    Command("Retire an army or a player", "It leaves the pairings, and keeps its past", _in_context(league.retire)),
+    *map(_form, (actions.Reinstate, actions.Confirm, actions.Dispute)),
+    DIGEST,
+)
 OPEN_LIVE = Command("Open a live battle", "Log each wound as it happens", partial(new_report, live=True))
 WARZONE = (
     Command("Close combat", "Warzone: the roll needed to hit", calculators.close_combat),
@@ -123,6 +132,7 @@ OTHERS = (
     Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
     Command("Spend Exp", "On a stat, equipment or an HSA", _on_unit(advancing.spend), "spending"),
     Command("Make the rolls that are due", "One to a screen", _in_context(rolling.those_due), "tables"),
+    Command("Saved lists", "To print, edit or report from", _in_context(lists.offer)),
     Command("Undo", "The latest entry", correcting.undo),
     Command("Undo a purchase", "One of a unit's", _on_unit(correcting.undo_purchase), "spending"),
     Command("Undo an entry", "Any, by its number", _on_entry("Undo an entry", correcting.undo)),
@@ -161,7 +171,9 @@ def available(rules: RuleSet | None) -> tuple[Command, ...]:
         return (*START, *WARZONE, *FORTY_K)
     anywhere = (*START, *calculators_for(rules))
     forms = (_form(form.action) for form in amending.FORMS.values() if form.title)
-    by_title = {command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *forms)}
+    by_title = {
+        command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *LEAGUE, *forms)
+    }
     return _for(rules, by_title.values())
 
 

@@ -11,7 +11,7 @@ from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, amending, rolling
+from warledger_tui.app.flows import advancing, agreeing, amending, rolling
 from warledger_tui.app.flows.recording import ask_and_record, effects, record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
@@ -120,6 +120,23 @@ def accept_loss(app: Host) -> None:
     ask_and_record(app, heading, fields, lambda v: actions.AcceptLoss(v["reason"]), preview=True)
 
 
+def _agree(app: Host, task: Task, battle: str) -> None:
+    amend = Option("Amend it", partial(amending.amend_one_battle, app, battle), "Put the report right")
+    confirm = Option("Confirm it", partial(agreeing.confirm, app, {"battle": battle}), "The other side agrees")
+    options = [
+        confirm,
+        Option("Dispute it", partial(agreeing.dispute, app, {"battle": battle}), "With a reason"),
+        amend,
+    ]
+    if task.kind == "dispute":
+        options = [
+            amend,
+            confirm,
+            Option("Accept it", partial(accept, app, task.ref, battle=battle), "It stands, by a ruling"),
+        ]
+    app.push_screen(Pick(task.text, options))
+
+
 def settle(app: Host, task: Task) -> None:
     """Opens whatever settles one line of the to-do list."""
     campaign, given = app.campaign, {"unit": task.unit_id or ""}
@@ -157,6 +174,8 @@ def settle(app: Host, task: Task) -> None:
             Option("Retire it", partial(record, app, actions.Retire(given["unit"])), "The troop's story ends"),
         ]
         app.push_screen(Pick(task.text, options))
+    elif task.kind in ("dispute", "confirmation") and task.battle_id:
+        _agree(app, task, task.battle_id)
     elif task.kind == "doubt" and task.battle_id:
         options = [
             Option("Amend it", partial(amending.amend_one_battle, app, task.battle_id), "Its wounds, or the losses"),

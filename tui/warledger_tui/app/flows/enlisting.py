@@ -53,7 +53,7 @@ def add_army(app: Host) -> None:
 
 def add_unit(app: Host, given: Given) -> None:
     state = app.campaign.state()
-    army = army_field(state)
+    army = army_field(state, keeping=given.get("army", ""))
 
     def make(v: Values) -> actions.Enlist:
         return actions.Enlist({"name": state.army(v["army"]).name, "unit": [unit_data(state, v, {})]})

@@ -32,18 +32,27 @@ def unit_field(
     return Field("unit", "Unit", options=options)
 
 
-def army_field(state: State, every: str = "") -> Field:
-    """With `every`, that is the first option, and its value is empty."""
-    if not state.armies and not every:
+def season_options(state: State, none: str) -> dict[str, str]:
+    return {"": none} | {season.id: season.name for season in reversed(state.seasons)}
+
+
+def army_field(state: State, every: str = "", *, retired: bool = False, keeping: str = "") -> Field:
+    """With `every`, that is the first option, and its value is empty.
+
+    An army that has retired is left out, unless the form is for the `retired` too, or is `keeping` its id.
+    """
+    serving = state.serving_armies()
+    armies = [army for army in state.armies if retired or army in serving or army.id == keeping]
+    if not armies and not every:
         raise InputError("there is no army yet", hint="Press a on the roster to add one.")
     options = {"": every} if every else {}
-    return Field("army", "Army", options=options | {army.id: army.name for army in state.armies})
+    return Field("army", "Army", options=options | {army.id: army.name for army in armies})
 
 
 def holder_field(state: State, label: str = "Who") -> Field:
     """Each army, with its serving units after it, and then those whose careers are over."""
     options: dict[str, str] = {}
-    for army, name in (army_field(state).options or {}).items():
+    for army, name in (army_field(state, retired=True).options or {}).items():
         options |= {army: name, **unit_options(unit for unit in state.roster(army) if not unit.gone)}
     return Field("holder", label, options=options | unit_options(state.units))
 

@@ -89,10 +89,15 @@ def close(app: Host, given: Given, amends: Amending | None = None) -> None:
     app.push_screen(Pick(f"Who won {battle.name}?", [*options, Option("Nobody: a draw", partial(end, ()))]))
 
 
-def to_what_is_due(app: Host, receipt: Receipt) -> None:
-    """After a battle: its rolls, and under them the to-do list if it left anything else, or otherwise the roster."""
+def to_what_is_due(app: Host, receipt: Receipt, *, is_a_pairing: bool = False) -> None:
+    """After a battle: its rolls, and under them the to-do list if it left anything else, or otherwise the roster.
+
+    A pairing's report goes back to its round, where the next one is waiting.
+    """
     due = views.tasks_from(app.campaign, receipt)
-    if others := [task for task in due if task.kind != "roll"]:
+    if is_a_pairing:
+        app.home.show("round")
+    elif others := [task for task in due if task.kind != "roll"]:
         app.home.show_task(others[0])
     else:
         app.home.show("roster")

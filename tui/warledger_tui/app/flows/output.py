@@ -12,7 +12,7 @@ from warledger_tui import paths
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
-from warledger_tui.app.flows.fields import army_field
+from warledger_tui.app.flows.fields import army_field, season_options
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.tables import stack, text
@@ -21,7 +21,7 @@ AT = Field("at", "As it stood at", "optional: an entry's number, or a date")
 ENDINGS = {"markdown": "md"}
 
 
-def _write(
+def write(
     app: Host,
     heading: str,
     fields: list[Field],
@@ -57,7 +57,7 @@ def _written(app: Host, form: Form, path: Path, warnings: Sequence[str] = ()) ->
 def _page(app: Host, heading: str, name: str, make: Callable[..., str]) -> None:
     state = app.campaign.state()
     fields = [army_field(state, "every army")]
-    _write(app, heading, fields, lambda _: f"{name}.html", lambda v: make(state, *filter(None, [v["army"]])))
+    write(app, heading, fields, lambda _: f"{name}.html", lambda v: make(state, *filter(None, [v["army"]])))
 
 
 def cards(app: Host) -> None:
@@ -82,7 +82,7 @@ def army_list(app: Host) -> None:
     def warnings(v: Values) -> Sequence[str]:
         return app.campaign.muster(v["army"], v.names("units") or None, points=v.whole("points")).warnings
 
-    _write(app, "Army list", fields, lambda _: "army-list.html", make, warnings)
+    write(app, "Army list", fields, lambda _: "army-list.html", make, warnings)
 
 
 def audit_sheet(app: Host, subject: str = "") -> None:
@@ -94,11 +94,11 @@ def audit_sheet(app: Host, subject: str = "") -> None:
     def make(v: Values) -> str:
         return reports.audit_sheet(state, app.campaign.audit(v["subject"] or None), names.get(v["subject"], ""))
 
-    _write(app, "Audit sheet", fields, lambda _: "audit.html", make)
+    write(app, "Audit sheet", fields, lambda _: "audit.html", make)
 
 
 def rules_page(app: Host) -> None:
-    _write(
+    write(
         app,
         "The rules on one page",
         [],
@@ -108,7 +108,7 @@ def rules_page(app: Host) -> None:
 
 
 def export_rules(app: Host) -> None:
-    _write(app, "Export the rules", [], lambda _: "rules.toml", lambda _: reports.to_toml(app.campaign.state().rules))
+    write(app, "Export the rules", [], lambda _: "rules.toml", lambda _: reports.to_toml(app.campaign.state().rules))
 
 
 def export_table(app: Host) -> None:
@@ -117,18 +117,20 @@ def export_table(app: Host) -> None:
         Field("format", "Format", options=plain("csv", "json", "markdown")),
         AT,
     ]
+    if (state := app.campaign.state()).seasons:
+        fields.append(Field("season", "Standings of", options=season_options(state, "all time")))
 
     def make(v: Any) -> str:
-        return reports.export(app.campaign, v["what"], v["format"], at=v["at"] or None)
+        return reports.export(app.campaign, v["what"], v["format"], at=v["at"] or None, season=v["season"] or None)
 
-    _write(app, "Export a table", fields, lambda v: f"{v['what']}.{ENDINGS.get(v['format'], v['format'])}", make)
+    write(app, "Export a table", fields, lambda v: f"{v['what']}.{ENDINGS.get(v['format'], v['format'])}", make)
 
 
 def export_army(app: Host) -> None:
     def make(v: Values) -> str:
         return reports.to_toml(app.campaign.army_sheet(v["army"], at=v["at"] or None))
 
-    _write(app, "Export an army", [army_field(app.campaign.state()), AT], lambda _: "army.toml", make)
+    write(app, "Export an army", [army_field(app.campaign.state(), retired=True), AT], lambda _: "army.toml", make)
 
 
 def starter(app: Host) -> None:
@@ -143,7 +145,7 @@ def starter(app: Host) -> None:
     def make(v: Any) -> str:
         return reports.starter(app.campaign.state(), v["what"], format=form_of(v))
 
-    _write(app, "A file to fill in", fields, lambda v: f"new-{v['what']}.{form_of(v)}", make)
+    write(app, "A file to fill in", fields, lambda v: f"new-{v['what']}.{form_of(v)}", make)
 
 
 def site(app: Host) -> None:

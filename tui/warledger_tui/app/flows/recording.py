@@ -86,10 +86,10 @@ def record(
 
     It goes `previewed`, perhaps `ask`, `attempt`, and then `finish`. A refusal at any step goes to `refused`.
     """
-    job = partial(run, app, request, amends, **(options or {}))
+    job = partial(run, app, request, amends, **(Options(by=app.by) | (options or {})))
 
     def attempt(expected: Receipt, *, shown: bool) -> None:
-        for_real = partial(job, by=app.by, expect=expected, confirm=True, upgrade=shown)
+        for_real = partial(job, expect=expected, confirm=True, upgrade=shown)
         work(app, "Recording", for_real, partial(finish, was_warned=warnings_seen or shown), refused)
 
     def previewed(receipt: Receipt) -> None:
@@ -179,6 +179,7 @@ def ask_and_record(
         typed = Options(
             waive=values["waive"] or None, date=values["dated"] or None, note=values[AMENDED_BECAUSE.key] or None
         )
+        typed |= Options(by=values["by"]) if values["by"] else Options()
         chosen = typed | {key: value for key, value in settled.items() if value}
         record(app, request, amends=amends, options=cast("Options", chosen), preview=preview, then=finish, failed=fail)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from warledger import Campaign, actions
 from warledger_tui.app.dialogs.form import Values
+from warledger_tui.app.flows import league
 from warledger_tui.app.flows.action_forms import ActionForm, Given, values_of
 from warledger_tui.app.flows.fields import (
     DATED,
@@ -78,7 +79,7 @@ def rename(app: Host, given: Given, amends: Amending | None = None) -> None:
 def hand_over(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     fields = [
-        army_field(state),
+        army_field(state, retired=True),
         Field("player", "New player", suggestions=[player.name for player in state.players]),
         DATED,
     ]
@@ -90,6 +91,9 @@ def hand_over(app: Host, given: Given, amends: Amending | None = None) -> None:
 
 
 def retire(app: Host, given: Given, amends: Amending | None = None) -> None:
+    if "member" in given:
+        league.retire(app, given, amends)
+        return
     fields = [unit_field(app.campaign.state()), DATED]
 
     def make(v: Values) -> actions.Retire:
@@ -127,12 +131,20 @@ def _renaming_values(campaign: Campaign, action: actions.Rename) -> Given:
     return values_of(campaign, action) | {action.kind: thing, "name": action.new_name}
 
 
+def _retiring_values(campaign: Campaign, action: actions.Retire) -> Given:
+    return (
+        values_of(campaign, action)
+        if action.kind == "unit"
+        else league.member_values(campaign, action.unit, action.kind)
+    )
+
+
 FORMS = (
     ActionForm(
         actions.Rename, rename, "Rename", "A unit, army, player, battle, model or the campaign", _renaming_values
     ),
     ActionForm(actions.Equip, equip, "Re-equip", "Take or give up weapons and equipment"),
     ActionForm(actions.Note, note, "Add a note", "On a unit, battle or entry"),
-    ActionForm(actions.Retire, retire, "Retire a unit", "End its career"),
+    ActionForm(actions.Retire, retire, "Retire a unit", "End its career", _retiring_values),
     ActionForm(actions.HandOver, hand_over, "Hand an army over", "To another player"),
 )

@@ -247,7 +247,7 @@ class HistoryPage(Page):
         fields = [
             Field("text", "Text", "any words"),
             Field("unit", "Unit", options={"": "any", **unit_options(state.roster())}),
-            army_field(state, "any"),
+            army_field(state, "any", retired=True),
             Field("battle", "Battle", options={"": "any", **battle_options(state)}),
             Field("kind", "Kind", options={"": "any", **plain(*sorted(warledger.ENTRY_KINDS))}),
         ]

@@ -10,13 +10,13 @@ from textual.widgets import Input
 from warledger import Army, Unit, views
 from warledger_tui import words
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, commands, enlisting, rolling
+from warledger_tui.app.flows import advancing, commands, enlisting, lists, rolling
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.units import UnitLines, rows_of
+from warledger_tui.app.widgets.units import UnitLines, army_of, rows_of
 
 ORDERS: dict[str, Callable[[Unit], object]] = {
     "Army": lambda _: 0,
-    "Name": lambda unit: unit.name.casefold(),
+    "Name": lambda unit: views.as_read(unit.name),
     "Exp": lambda unit: -unit.exp,
     "Cost": lambda unit: -unit.cost,
     "Rank, then deaths": lambda unit: (-unit.rank_exp, -unit.deaths),
@@ -26,8 +26,8 @@ ORDERS: dict[str, Callable[[Unit], object]] = {
 class RosterPage(Page):
     HELP = (
         "Every army and its units as they stand now. Enter opens a unit's sheet, which explains each figure. "
-        "A troop's further kinds of model are listed under it. Units whose careers are over are hidden until you "
-        "press f or search for them."
+        "A troop's further kinds of model are listed under it. Retired armies and finished careers are hidden until you "
+        "press f or search for them. Press l to build a list."
     )
     BINDINGS = [
         Binding("enter", "open", "Sheet"),
@@ -39,7 +39,8 @@ class RosterPage(Page):
         Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),
         Binding("slash,ctrl+f", "find", "Find"),
         Binding("o", "order", "Sort"),
-        Binding("f", "fallen", "Show or hide units whose careers are over", show=False),
+        Binding("l", "lists", "Build a list, or open a saved one", show=False),
+        Binding("f", "fallen", "Show or hide retired armies, and units whose careers are over", show=False),
         Binding("down", "leave_search", "From the search to the list", show=False),
         Binding("escape", "clear", "Clear the search", show=False),
     ]
@@ -81,6 +82,8 @@ class RosterPage(Page):
         self._due = {task.unit_id: "!" if task.kind == "conflict" else "?" for task in reversed(self.campaign.todo())}
         armies = {army.id: f"{army.name} {army.player} {army.faction}" for army in state.armies}
 
+        shown = {army.id for army in (state.armies if self.fallen or wanted else state.serving_armies())}
+
         def shows(unit: Unit) -> bool:
             if not wanted:
                 return self.fallen or not unit.gone
@@ -95,6 +98,7 @@ class RosterPage(Page):
 
         units = sorted(filter(shows, state.units), key=ORDERS.get(self.order, by_stat))  # type: ignore[arg-type]
         rows = rows_of(state, units, grouped=self.order == "Army", empty_armies=not wanted)
+        rows = [row for row in rows if army_of(row) in shown]
         selected = getattr(self.list.current, "id", None)
         ids = [getattr(row, "id", "") for row in rows]
         first = next((index for index, row in enumerate(rows) if isinstance(row, Unit)), 0)
@@ -129,6 +133,9 @@ class RosterPage(Page):
 
     def action_roll(self) -> None:
         rolling.those_due(self.host, {key: value for key, value in self.given.items() if key == "army"})
+
+    def action_lists(self) -> None:
+        lists.offer(self.host, self.given)
 
     def action_add(self) -> None:
         commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:])

@@ -7,10 +7,13 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 import warledger
-from warledger_tui import layout, tables
+from warledger import views
+from warledger_tui import layout, league_layout, tables
 from warledger_tui.app.dialogs.ask import Ask, Reader
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.flows import commands, league
+from warledger_tui.app.flows.fields import season_options
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.fields import Field
 
@@ -19,7 +22,9 @@ class StandingsPage(Page):
     TAB = "standings"
     HELP = "League points and tie-breaks are settings, under league on the Rules page. Wounds are for, then against."
     BINDINGS = [
-        Binding("s", "season", "Season", tooltip="Only the battles between two dates"),
+        Binding("s", "season", "Season", tooltip="One season, all time, or the days between two dates"),
+        Binding("y", "why", "Why", tooltip="How an army came by its place"),
+        Binding("e", "league", "League", tooltip="Begin a season, pair a round, or award points"),
         Binding("enter", "battles", "Battles"),
     ]
 
@@ -27,30 +32,51 @@ class StandingsPage(Page):
         super().__init__()
         self.tables = Static()
         self.main = Reader(self.tables)
-        self.season: dict[str, str] = {}
+        self.chosen: dict[str, str] | None = None
 
     def compose(self) -> ComposeResult:
         yield self.main
 
-    def reload(self) -> None:
+    @property
+    def period(self) -> dict[str, str]:
+        """The arguments of `standings`: the current season, until something else is chosen that is still there."""
         state = self.campaign.state()
+        if self.chosen is not None and self.chosen.get("season", "") in season_options(state, ""):
+            return self.chosen
+        return {"season": season.id} if (season := views.current_season(state)) else {}
+
+    def reload(self) -> None:
+        state, period = self.campaign.state(), self.period
         if not state.battles:
             self.tables.update(tables.text("No battles yet. Press b to report one.", "italic"))
             return
-        dates = " ".join(f"{key} {value}" for key, value in self.season.items())
-        found = tables.standings(warledger.standings(state, **self.season))
-        self.tables.update(tables.stack(tables.text(f"Battles {dates}", "bold yellow"), found) if dates else found)
+        headings = ["All time"] if state.seasons else []
+        if "season" in period:
+            season = state.season(period["season"])
+            headings = [f"{season.name}. Champions: {league_layout.champions(season)}" if season.ended else season.name]
+        if dates := " ".join(f"{key} {value}" for key, value in period.items() if key != "season"):
+            headings.append(f"Battles {dates}")
+        found = tables.standings(warledger.standings(state, **period))
+        self.tables.update(tables.stack(*(tables.text(heading, "bold yellow") for heading in headings), found))
 
     def action_season(self) -> None:
         def submit(form: Form) -> None:
-            season = {key: value for key, value in form.values.items() if value}
-            warledger.standings(self.campaign.state(), **season)
-            self.season = season
+            chosen = {key: value for key, value in form.values.items() if value}
+            warledger.standings(self.campaign.state(), **chosen)
+            self.chosen = chosen
             form.finish()
             self.reload()
 
         fields = [Field("since", "First day", "such as 2026-01-01; or none"), Field("until", "Last day")]
-        self.host.push_screen(Form("A season", fields, submit, verb="Show", given=self.season))
+        if (state := self.campaign.state()).seasons:
+            fields.insert(0, Field("season", "Season", options=season_options(state, "all time")))
+        self.host.push_screen(Form("A season", fields, submit, verb="Show", given=self.period))
+
+    def action_why(self) -> None:
+        league.why_a_place(self.host, self.period.get("season"))
+
+    def action_league(self) -> None:
+        commands.offer(self.host, "The league", commands.LEAGUE)
 
     def action_battles(self) -> None:
         state = self.campaign.state()

@@ -1,4 +1,4 @@
-"""Rolls, rank choices, lone survivors, conflicts and doubts."""
+"""Rolls, rank choices, lone survivors, conflicts, doubts and disputes."""
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -57,7 +57,10 @@ class TodoPage(Page):
 
     @staticmethod
     def _row(task: Task, width: int) -> Text:
-        kind = text(task.kind.capitalize(), "bold red" if task.kind == "conflict" else "bold")
+        kind = text(
+            "Confirm" if task.kind == "confirmation" else task.kind.capitalize(),
+            "bold red" if task.kind == "conflict" else "bold",
+        )
         return columns(width, (kind, 10), (text(f"#{task.ref}", "dim"), 7), (task.text, 0))
 
     def _describe(self) -> None:

@@ -26,6 +26,12 @@ def rows_of(state: State, units: Iterable[Unit], *, grouped: bool = True, empty_
     return [row for group in groups.values() if len(group) > heading or empty_armies for row in group]
 
 
+def army_of(row: Row) -> str:
+    if isinstance(row, Army):
+        return row.id
+    return row.army_id if isinstance(row, Unit) else row[0].army_id
+
+
 class UnitLines(Lines[Row]):
     """`flags` gives the marks that go before a unit's name."""
 
@@ -100,7 +106,7 @@ class UnitLines(Lines[Row]):
 
     def _row(self, row: Row, width: int) -> Text:
         if isinstance(row, Army):
-            about = "".join(f" · {fact}" for fact in (row.player, row.faction) if fact)
+            about = "".join(f" · {fact}" for fact in (row.player, row.faction, row.retired and "retired") if fact)
             has_changed = any(change[0] == row.id for change in self.changed)
             holdings = text(f" · {held}" if (held := views.holdings(row)) else "", CHANGED if has_changed else "")
             return columns(width, (Text.assemble(text(row.name, "bold cyan"), holdings, text(about, "dim")), 0))

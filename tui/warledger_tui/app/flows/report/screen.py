@@ -12,7 +12,20 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer, Input, Label, Static
 
-from warledger import Army, InputError, LedgerError, Options, Receipt, Refusal, Report, Unit, actions, views
+from warledger import (
+    Army,
+    InputError,
+    LedgerError,
+    Muster,
+    Options,
+    Pairing,
+    Receipt,
+    Refusal,
+    Report,
+    Unit,
+    actions,
+    views,
+)
 from warledger.views import ReportDraft
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import FieldError, explained, key_at_fault
@@ -23,6 +36,7 @@ from warledger_tui.app.flows.recording import AMENDED_BECAUSE, Amending, effects
 from warledger_tui.app.flows.report.grid import Grid
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.fields import Field, TextInput, with_line_breaks
+from warledger_tui.league_layout import list_in_brief
 from warledger_tui.tables import stack, text
 from warledger_tui.words import safe
 
@@ -34,6 +48,15 @@ def new_report(app: Host, *, live: bool = False) -> None:
     if not state.armies:
         raise InputError("there is no army yet", hint="Press a on the roster to add one.")
     app.push_screen(ReportScreen(app.reports.get(live) or ReportDraft.fresh(state, live=live), live))
+
+
+def report_a_pairing(app: Host, pairing: Pairing) -> None:
+    state, key = app.campaign.state(), pairing.army_ids
+    if (draft := app.reports.get(key)) is None:
+        draft = ReportDraft.fresh(state)
+        for army in pairing.army_ids:
+            draft.take_in(state, army)
+    app.push_screen(ReportScreen(draft, key, is_a_pairing=True))
 
 
 def amend_report(app: Host, amending: Amending, report: Report) -> None:
@@ -54,14 +77,22 @@ class ReportScreen(Screen[None]):
     AUTO_FOCUS = "Input"
     BINDINGS = [
         Binding("ctrl+s", "save", "Save", priority=True),
-        Binding("ctrl+e", "more", "More", tooltip="Guests, the board, a note, and why it is amended", priority=True),
+        Binding(
+            "ctrl+e",
+            "more",
+            "More",
+            tooltip="Guests, a friendly, the board, a note, and why it is amended",
+            priority=True,
+        ),
         Binding("escape", "back", "Back"),
         Binding("ctrl+n", "discard", "Throw this report away", show=False),
         Binding("down", "to_grid", "To the grid", show=False),
         Binding("f1", "app.help", "Help"),
     ]
 
-    def __init__(self, draft: ReportDraft, key: object, amending: Amending | None = None) -> None:
+    def __init__(
+        self, draft: ReportDraft, key: object, amending: Amending | None = None, *, is_a_pairing: bool = False
+    ) -> None:
         """Once something has been typed, the draft is kept under `key` until it is saved or thrown away."""
         super().__init__()
         self.draft, self.key, self.amending = draft, key, amending
@@ -70,8 +101,9 @@ class ReportScreen(Screen[None]):
             key: TextInput(safe(draft.facts[key]), hint, compact=True, id=key)
             for key, hint in (("name", "optional"), ("date", "today"), ("points", "any"))
         }
-        self.preview = Static()
+        self.preview, self._is_a_pairing = Static(), is_a_pairing
         self.amended_because = ""
+        self._opened_with = set() if amending else set(draft.teams)
         self._pending: Timer | None = None
 
     @property
@@ -98,7 +130,9 @@ class ReportScreen(Screen[None]):
     def reload(self) -> None:
         if "deaths" not in views.uses(self.host.campaign.state().rules):
             self.grid.dead_or_alive = ("out of action", "standing")
-        self.grid.armies = self.draft.candidates(self.host.campaign)
+        armies = self.draft.candidates(self.host.campaign)
+        # A report that opens with its armies ticked has them at the top.
+        self.grid.armies = dict(sorted(armies.items(), key=lambda army: army[0].id not in self._opened_with))
         self.grid.lay_out()
         self._edited()
 
@@ -233,7 +267,10 @@ class ReportScreen(Screen[None]):
         self.host.push_screen(Form("Wounds with a named target", fields, submit, verb="Done", given=given))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        rules = self.host.campaign.state().rules
+        state = self.host.campaign.state()
+        if action == "saved_list":
+            return bool(state.lists)
+        rules = state.rules
         return action != "gains" or (not self.draft.live and bool(rules.counter or rules.advance or self.draft.gains))
 
     def action_gains(self) -> None:
@@ -254,6 +291,18 @@ class ReportScreen(Screen[None]):
         fields = [Field(name, label, "besides what the rules give") for name, label in labels.items()]
         self.host.push_screen(Form(f"What {row.name} gained", fields, submit, verb="Done", given=given))
 
+    def action_saved_list(self) -> None:
+        def take(saved: Muster) -> None:
+            self.draft.take_in(self.host.campaign.state(), saved.army, saved.name)
+            self.inputs["points"].value = self.draft.facts["points"]
+            self._keep()
+            self.reload()
+
+        playing = {army.name for army in self.grid.armies if army.id in self.draft.teams}
+        every = sorted(views.saved_lists(self.host.campaign), key=lambda saved: saved.army not in playing)
+        options = [Option(f"{one.army}: {one.name}", partial(take, one), list_in_brief(one)) for one in every]
+        self.host.push_screen(Pick("Field which list?", options))
+
     def _won(self, winners: Sequence[str]) -> None:
         self.draft.winners = list(winners[:1])
         self.action_save()
@@ -267,7 +316,7 @@ class ReportScreen(Screen[None]):
             or receipt.conflicts
             or any(task.table for task in views.tasks_from(self.host.campaign, receipt))
         ):
-            to_what_is_due(self.host, receipt)
+            to_what_is_due(self.host, receipt, is_a_pairing=self._is_a_pairing)
 
     def action_more(self) -> None:
         draft = self.draft
@@ -279,6 +328,7 @@ class ReportScreen(Screen[None]):
             draft.guests = list(dict.fromkeys(v.names("guests")))
             draft.teams |= {guest: draft.teams.get(guest, 0) for guest in draft.guests}
             draft.facts |= {"board": v["board"], "note": v["note"]}
+            draft.kind = v["kind"]
             self.amended_because = v[AMENDED_BECAUSE.key]
             form.finish()
             self._keep()
@@ -288,9 +338,15 @@ class ReportScreen(Screen[None]):
             Field("guests", "Guests", "opponents with no roster, with commas"),
             Field("board", "Board"),
             Field("note", "Note"),
+            Field("kind", "It was", options={"": "a league game", "friendly": "a friendly", "forfeit": "a forfeit"}),
             *([AMENDED_BECAUSE] if self.amending else []),
         ]
-        given = {**draft.facts, "guests": joined(draft.guests), AMENDED_BECAUSE.key: self.amended_because}
+        given = {
+            **draft.facts,
+            "guests": joined(draft.guests),
+            "kind": draft.kind,
+            AMENDED_BECAUSE.key: self.amended_because,
+        }
         self.host.push_screen(Form("More about the battle", fields, submit, verb="Done", given=given))
 
     def action_back(self) -> None:

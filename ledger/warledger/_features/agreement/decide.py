@@ -1,0 +1,79 @@
+"""From confirming, disputing or ruling on a report to the event, and back."""
+
+from warledger import actions
+from warledger import events as ev
+from warledger._engine.context import ActionType, Context, Decisions
+from warledger._file.lines import Record
+from warledger._input import scalars
+from warledger._values.errors import InputError
+from warledger._values.names import matching
+from warledger._values.state import Battle
+from warledger_rules.values import Breach, among, listed
+
+RULE = "league"
+
+
+def _battles_of(context: Context, ref: int | str) -> list[Battle]:
+    """Those that an entry reports, amends or closes, or that it is a word on."""
+    record = context.projection.stating_entry(ref)
+    last = record.events[-1]
+    named = last.battle if isinstance(last, ev.ReportDisputed | ev.BattleWon | ev.BattleDrawn) else None
+    return [battle for battle in context.world.battles.now.values() if battle.entry == record.id or battle.id == named]
+
+
+def _finished(context: Context, wanted: str | int) -> Battle:
+    number = str(wanted).removeprefix("#")
+    if number.isdecimal() and len(number) < 9 and not matching(context.world.battles.now.values(), str(wanted)):
+        found = _battles_of(context, int(number))
+        if not found:
+            raise InputError(f"#{number} is no report that counts")
+        battle = context.battle(found[0].id if len(found) == 1 else found[0].ref)
+    else:
+        battle = context.battle(wanted)
+    if battle.status == "open":
+        raise InputError(f"{battle.name} is still being played")
+    return battle
+
+
+def _account(context: Context, battle: Battle) -> Record:
+    return context.projection.order.account_of(battle.entry)
+
+
+def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
+    battle = _finished(context, action.battle)
+    if battle.agreement == "confirmed" and not context.amending:
+        return []
+    account = _account(context, battle)
+    players = [army.player for side in battle.sides for army in side.armies if army.player]
+    if among(context.by, [account.by]) and among(context.by, players):
+        others = listed(player for player in players if not among(player, [context.by])) or "an organiser"
+        text = f"{context.by} gave this account of it, so it is for {others} to confirm"
+        context.breach(Breach(RULE, text), f"{battle.name} cannot be confirmed")
+    return [ev.ReportConfirmed(battle.id, account.id)]
+
+
+def _dispute(context: Context, action: actions.Dispute) -> list[ev.Event]:
+    battle = _finished(context, action.battle)
+    return [ev.ReportDisputed(battle.id, _account(context, battle).id, scalars.reason(action.reason))]
+
+
+def ruling_on_a_dispute(context: Context, action: actions.Accept) -> list[ev.Event]:
+    """What accepting a disputed report, or the dispute itself, records. It is nothing if there is no dispute."""
+    battles = [context.battle(action.battle)] if action.battle else _battles_of(context, action.ref)
+    disputed = [battle for battle in battles if battle.agreement == "disputed"]
+    if len(disputed) > 1:
+        raise InputError(
+            f"which battle's dispute? Say {listed(context.battle_label(battle.id) for battle in disputed)}"
+        )
+    return [ev.ReportConfirmed(one.id, _account(context, one).id, scalars.reason(action.reason)) for one in disputed]
+
+
+DECISIONS = Decisions(
+    {actions.Confirm: ActionType(_confirm, ("confirmation",)), actions.Dispute: ActionType(_dispute, ("dispute",))},
+    {
+        ev.ReportConfirmed: lambda context, events: actions.Confirm(context.battle_label(events[0].battle)),
+        ev.ReportDisputed: lambda context, events: actions.Dispute(
+            context.battle_label(events[0].battle), events[0].reason
+        ),
+    },
+)

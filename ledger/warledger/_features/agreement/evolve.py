@@ -1,0 +1,50 @@
+"""The last word on a report decides whether it is confirmed or disputed. An amendment makes every earlier word lapse."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.event_types import EventType, Feature, Names
+from warledger._engine.world import ONLY, World
+from warledger._features.league.fixtures import crown, needs_confirming
+
+
+def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
+    battle = world.battles.now.get(event.battle)
+    if battle is None or battle.status == "open":
+        return  # Its close has been undone, so there is no result to agree with.
+    if isinstance(event, ev.ReportConfirmed):
+        battle = replace(battle, agreement="confirmed", on_hold=False)
+    else:
+        rules = world.rule_sets.before(ONLY, world.battles.first_position(battle.id)) or world.rules
+        battle = replace(battle, agreement="disputed", on_hold=needs_confirming(rules.league, battle))
+    world.battles.put(battle.id, battle, world.position)
+    crown(world, battle.season_id)
+
+
+def _confirmed_in_words(names: Names, event: ev.ReportConfirmed) -> str:
+    how = f"stands, by a ruling: {event.ruling}" if event.ruling else "is confirmed"
+    return f"The report of {names.name(event.battle)} {how}"
+
+
+def _word(kind: ev.EntryKind, describe: Callable[[Names, Any], str]) -> EventType:
+    return EventType(
+        kind=kind,
+        apply=_said,
+        describe=describe,
+        follows=lambda event: event.battle,
+        rests_on=lambda event: event.account,
+        moves_figures=False,
+    )
+
+
+FEATURE = Feature(
+    {
+        ev.ReportConfirmed: _word("confirmation", _confirmed_in_words),
+        ev.ReportDisputed: _word(
+            "dispute", lambda names, event: f"The report of {names.name(event.battle)} is disputed: {event.reason}"
+        ),
+    }
+)

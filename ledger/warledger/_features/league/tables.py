@@ -1,0 +1,118 @@
+"""Adding results up into a table. The fold crowns champions by it, and `standings` shows it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from warledger._values.league import Award, Standing
+from warledger._values.names import as_read
+from warledger._values.state import Army, Battle, Side
+from warledger_rules import league as league_rules
+from warledger_rules.ruleset import League, TieBreak
+
+Tally = Counter[str]
+
+
+class Results(NamedTuple):
+    """By the id of an army or a player, and by the ids of one and its opponent."""
+
+    totals: dict[str, Tally]
+    meetings: dict[tuple[str, str], Tally]
+
+
+class Row(NamedTuple):
+    """Its `score` is its points and then each tie-break's figure in turn, so that scores sort as the table does."""
+
+    id: str
+    standing: Standing
+    score: list[int]
+
+
+def counts(battle: Battle) -> bool:
+    return battle.status != "open" and not battle.friendly and not battle.on_hold
+
+
+def outcome(battle: Battle, side: Side) -> str:
+    if battle.status == "drawn" and not battle.forfeit:
+        return "drawn"
+    return "won" if side.won else "lost"
+
+
+def opponents_of(battle: Battle, side: Side) -> list[tuple[Army, Side]]:
+    """Sides that won together were allies."""
+    others = (other for other in battle.sides if other is not side and not (side.won and other.won))
+    return [(army, other) for other in others for army in other.armies]
+
+
+def _wounds(battle: Battle) -> tuple[Tally, Tally]:
+    """For and against, by army. Each wound is against one army, so that the two columns have the same total."""
+    dealt, lost, taken = Counter[str](), Counter[str](), Counter[str]()
+    for line in battle.units:
+        dealt[line.unit.army_id] += line.wounds
+        lost[line.unit.army_id] += sum(line.lost.values())
+    for side in battle.sides:
+        opponents = [army.id for army, _ in opponents_of(battle, side)]
+        opponents.sort(key=lost.__getitem__, reverse=True)
+        taken.update(league_rules.shared(sum(dealt[army.id] for army in side.armies), opponents))
+    return dealt, taken
+
+
+def results(league: League, battles: Iterable[Battle], awards: Iterable[Award], *, by_player: bool = False) -> Results:
+    """Each owner's results, and each pair's. A battle does not count for an owner who was on both sides of it."""
+    tallies: dict[str, Tally] = defaultdict(Counter)
+    meetings: dict[tuple[str, str], Tally] = defaultdict(Counter)
+
+    def owner(army: Army) -> str | None:
+        return army.player_id if by_player else army.id
+
+    for battle in filter(counts, battles):
+        dealt, taken = _wounds(battle)
+        owners = {owner(army): side for side in battle.sides for army in side.armies}
+        for key, side in owners.items():
+            opponents = opponents_of(battle, side)
+            if key is None or any(owner(army) == key for army, _ in opponents):
+                continue
+            drawn, points = battle.status == "drawn", side.league_points
+            if points is None:
+                points = league_rules.points(league, drawn=drawn, won=side.won)
+            result = {outcome(battle, side): 1, "points": points}
+            armies = [army.id for other in battle.sides for army in other.armies if owner(army) == key]
+            tallies[key].update(result)
+            tallies[key]["for"] += sum(dealt[army] for army in armies)
+            tallies[key]["against"] += sum(taken[army] for army in armies)
+            for rival in {owner(army) for army, other in opponents if drawn or side.won or other.won}:
+                if rival:
+                    meetings[key, rival].update(result)
+    for award in awards:
+        if key := award.player_id if by_player else award.army_id:
+            tallies[key]["points"] += award.points
+    return Results(tallies, meetings)
+
+
+def _played(tally: Tally) -> int:
+    return tally["won"] + tally["drawn"] + tally["lost"]
+
+
+def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[Row]:
+    """Those that have not played come last, with no place."""
+    tallies = {key: found.totals.get(key, Counter()) for key in sorted(names, key=lambda key: as_read(names[key]))}
+    scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally)}
+    for rule in tie_breaks:
+        level = {key: [other for other in scores if scores[other] == scores[key]] for key in scores}
+        for key, score in scores.items():
+            tally = tallies[key]
+            figures = {
+                "wins": tally["won"],
+                "head-to-head": sum(found.meetings.get((key, other), Counter())["points"] for other in level[key]),
+                "wound-difference": tally["for"] - tally["against"],
+                "wounds-for": tally["for"],
+                "fewest-played": -_played(tally),
+            }
+            score.append(figures[rule])
+    rows = []
+    for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in tallies if key not in scores)):
+        tally, score = tallies[key], scores.get(key, [])
+        place = 1 + sum(other > score for other in scores.values()) if score else None
+        figures_shown = (tally[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
+        rows.append(Row(key, Standing(place, names[key], _played(tally), *figures_shown), score))
+    return rows

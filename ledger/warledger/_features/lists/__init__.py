@@ -1,0 +1,1 @@
+"""Army lists that are kept under a name."""

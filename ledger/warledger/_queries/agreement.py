@@ -1,0 +1,39 @@
+"""The to-do list's reports that are disputed, or that wait to be confirmed."""
+
+from collections.abc import Iterator
+
+from warledger import events as ev
+from warledger._engine.projection import Projection
+from warledger._values.history import Task
+from warledger._values.state import Battle, State
+
+
+def tasks(projection: Projection, state: State, before: int) -> Iterator[Task]:
+    for battle in state.battles:
+        if battle.on_hold or battle.agreement == "disputed":
+            yield _task(projection, battle, before)
+
+
+def _task(projection: Projection, battle: Battle, before: int) -> Task:
+    is_one_of_several = len(projection.order.slots_of[battle.entry]) > 1
+    ref, which = battle.ref, battle.id if is_one_of_several else battle.ref
+    confirm = f"warledger confirm {which} --by PLAYER"
+    if battle.agreement != "disputed":
+        text = f"{battle.name}: {battle.result}. It counts in the tables once the other side confirms it"
+        answers = (confirm, f'warledger dispute {which} --reason "REASON" --by PLAYER')
+        ways = ("confirm it", "dispute it with a reason")
+        return Task("confirmation", None, ref, text, ways_out=ways, commands=answers, battle_id=battle.id)
+    versions = (version for version in projection.world.battles.past[battle.id] if version.position < before)
+    slots = (projection.slot_at(version.position) for version in versions)
+    *_, (entry, reason) = ((slot.id, slot.lead.reason) for slot in slots if isinstance(slot.lead, ev.ReportDisputed))
+    who = projection.order.records[entry].by or "Someone"
+    only_it = f" --battle {battle.id}" if is_one_of_several else ""
+    return Task(
+        "dispute",
+        None,
+        ref,
+        f"{who} disputes {battle.name} ({battle.result}): {reason}",
+        ways_out=(f"amend or undo {ref}", "confirm it after all", f"accept {ref} with a reason, as a ruling"),
+        commands=(f"warledger amend {ref} FILE", confirm, f'warledger accept {ref}{only_it} --reason "REASON"'),
+        battle_id=battle.id,
+    )

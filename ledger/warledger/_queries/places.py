@@ -1,0 +1,105 @@
+"""How an army came by its league points, and by its place."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from warledger._engine.projection import Projection
+from warledger._features.league import tables
+from warledger._queries.standings import Stretch, stretch
+from warledger._values.history import Step
+from warledger._values.state import Army, Battle, Side, State
+from warledger_rules.values import among, counted, listed
+
+FIGURES = ("league points", "place")
+RULE = "league"
+TIE_BREAKS = {
+    "wins": "wins",
+    "head-to-head": "points from games between those level",
+    "wound-difference": "wound difference",
+    "wounds-for": "wounds inflicted",
+    "fewest-played": "fewest games played",
+}
+
+
+def is_its_figure(figure: str) -> bool:
+    return isinstance(figure, str) and among(figure.replace("-", " "), FIGURES) is not None
+
+
+def trail(projection: Projection, state: State, army: Army, figure: str, season: str | None) -> tuple[Step, ...]:
+    """The trail of a place is that of the points, then each tie-break that bore on it, and last the place itself."""
+    part, total, steps = stretch(state, season), 0, []
+    for step in sorted(_scores(part, army), key=lambda step: (step.date, step.battle is None)):
+        total += step.change or 0
+        record = projection.record(step.ref)
+        account = projection.order.account_of(record.id)
+        amended_by = None if account is record else projection.order.refs[account.id]
+        steps.append(replace(step, value=total, by=account.by, note=account.note, amended_by=amended_by))
+    if among(figure, ["place"]):
+        last = steps[-1] if steps else Step(1, RULE, None, None, "")
+        for text, place in _placing(state, part, army):
+            steps.append(Step(last.ref, RULE, None, place, text, date=last.date))
+    return tuple(steps)
+
+
+def _scores(part: Stretch, army: Army) -> Iterator[Step]:
+    for battle in part.battles:
+        for side in (side for side in battle.sides if any(one.id == army.id for one in side.armies)):
+            rivals = tuple(name for other in battle.sides if other is not side for name in other.names)
+            points = side.league_points if tables.counts(battle) else 0
+            text = _result_in_words(battle, side, rivals)
+            yield Step(
+                battle.ref,
+                RULE,
+                points,
+                None,
+                text,
+                battle.name,
+                date=battle.date,
+                battle_id=battle.id,
+                opponents=rivals,
+            )
+    for award in (award for award in part.awards if award.army_id == army.id):
+        yield Step(award.ref, award.rule, award.points, None, award.reason, date=award.date)
+
+
+def _result_in_words(battle: Battle, side: Side, rivals: Sequence[str]) -> str:
+    verb = {"won": "Beat", "drawn": "Drew with", "lost": "Forfeited to" if battle.forfeit else "Lost to"}
+    text = f"{verb[tables.outcome(battle, side)]} {listed(rivals, 'and') or 'nobody'}"
+    marks = {
+        " by forfeit": battle.forfeit and side.won,
+        ", in a friendly": battle.friendly,
+        ", not counted until confirmed": battle.on_hold,
+        " (disputed)": battle.agreement == "disputed",
+    }
+    return text + "".join(mark for mark, holds in marks.items() if holds)
+
+
+def _placing(state: State, part: Stretch, army: Army) -> Iterator[tuple[str, str | None]]:
+    """Each remark, with the place so far."""
+    names = {one.id: one.name for one in state.armies}
+    rows = tables.table(part.tie_breaks, names, tables.results(state.rules.league, part.battles, part.awards))
+    (own,) = (row for row in rows if row.id == army.id)
+    if own.standing.place is None:
+        yield "Not placed, since it has no battle that counts", None
+        return
+    rivals = [row for row in rows if row.score and row is not own]
+    for depth, rule in enumerate(("", *part.tie_breaks)):
+        level = [row for row in rivals if row.score[:depth] == own.score[:depth]]
+        still_level = [row.standing.name for row in level if row.score[depth] == own.score[depth]]
+        ahead = sum(row.score[: depth + 1] > own.score[: depth + 1] for row in rivals)
+        if rule:
+            sign = -1 if rule == "fewest-played" else 1
+            theirs = listed((f"{row.standing.name} {sign * row.score[depth]}" for row in level), "and")
+            text = f"Tie-break on {TIE_BREAKS[rule]}: {sign * own.score[depth]}, against {theirs}"
+        else:
+            text = f"{counted(ahead, 'army has', 'armies have')} more points" if ahead else "No army has more points"
+            text += f". Level with {listed(still_level, 'and')}" if still_level else ""
+        yield text, f"{'joint ' if still_level else ''}{ordinal(ahead + 1)}"
+        if not still_level:
+            return
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"

@@ -1,0 +1,104 @@
+"""Seasons, rounds, saved lists and tables. Everything here is immutable, and msgspec can encode it."""
+
+import datetime as dt
+
+from msgspec import Struct
+
+from warledger_rules.pairing import System
+from warledger_rules.ruleset import TieBreak
+
+
+class Season(Struct, frozen=True, gc=False):
+    """It has `champions`, and the `tie_breaks` that its table keeps, once it has `ended`."""
+
+    id: str
+    ref: int
+    name: str
+    begun: dt.date
+    ended: dt.date | None = None
+    champions: tuple[str, ...] = ()
+    champion_ids: tuple[str, ...] = ()
+    tie_breaks: tuple[TieBreak, ...] | None = None
+
+
+class Pairing(Struct, frozen=True, gc=False):
+    """Two armies that are to meet. Once it is `reported`, `battle_id` is the battle that settled it."""
+
+    armies: tuple[str, ...]
+    army_ids: tuple[str, ...]
+    reported: bool = False
+    battle_id: str | None = None
+
+
+class Round(Struct, frozen=True, gc=False):
+    """Rounds are numbered within their season. Armies that are `out` sat it out, and have no bye."""
+
+    id: str
+    ref: int
+    number: int
+    system: System
+    season_id: str | None
+    pairings: tuple[Pairing, ...]
+    byes: tuple[str, ...]
+    bye_ids: tuple[str, ...]
+    out: tuple[str, ...]
+    out_ids: tuple[str, ...]
+
+
+class Award(Struct, frozen=True, gc=False):
+    """League points that are not for a result: a bonus, a penalty or a bye. `player_id` is who had the army then."""
+
+    ref: int
+    rule: str
+    army_id: str
+    player_id: str | None
+    points: int
+    reason: str
+    date: dt.date
+    season_id: str | None
+
+
+class SavedList(Struct, frozen=True, gc=False):
+    """`costs` are its units' when it was saved, and `points` is the size of battle that it is for."""
+
+    ref: int
+    name: str
+    army_id: str
+    unit_ids: tuple[str, ...]
+    costs: tuple[int, ...]
+    points: int | None
+
+
+class Standing(Struct, frozen=True):
+    """One row of a table. Rows that no tie-break separates share a `place`, and one that has not played has none."""
+
+    place: int | None
+    name: str
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    wounds_for: int
+    wounds_against: int
+    points: int
+
+
+class HeadToHead(Struct, frozen=True):
+    army: str
+    opponent: str
+    won: int
+    drawn: int
+    lost: int
+
+
+class Honour(Struct, frozen=True):
+    title: str
+    units: tuple[str, ...]
+    value: int
+
+
+class Standings(Struct, frozen=True):
+    armies: tuple[Standing, ...]
+    players: tuple[Standing, ...]
+    head_to_head: tuple[HeadToHead, ...]
+    honours: tuple[Honour, ...]

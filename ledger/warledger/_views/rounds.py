@@ -1,0 +1,87 @@
+"""The season and the round that a club is in, its games and its saved lists."""
+
+import datetime as dt
+from typing import NamedTuple, Unpack
+
+from warledger import _clock, actions
+from warledger._campaign.campaign import Campaign
+from warledger._campaign.options import Options
+from warledger._features.battles.lists import Muster
+from warledger._values.errors import InputError
+from warledger._values.history import Receipt
+from warledger._values.league import Pairing, Round, Season
+from warledger._values.names import as_read
+from warledger._values.state import Battle, State
+
+
+class Game(NamedTuple):
+    """A pairing of the round with this `number`, and the battle that has settled it."""
+
+    number: int
+    pairing: Pairing
+    battle: Battle | None
+
+    @property
+    def title(self) -> str:
+        return " v ".join(self.pairing.armies)
+
+    @property
+    def progress(self) -> str:
+        """Such as "to play", or "Ash Company won, disputed"."""
+        if self.battle is None:
+            return "to play"
+        result = f"{self.battle.winners[0]} won" if self.battle.winners else "a draw"
+        if self.battle.forfeit:
+            result = f"{result} by forfeit" if self.battle.winners else "both forfeited"
+        return ", ".join(filter(None, (result, agreement(self.battle))))
+
+
+def agreement(battle: Battle) -> str:
+    """Whether its report is confirmed, disputed or waiting to be. It is empty if nobody has been asked."""
+    return battle.agreement or ("to be confirmed" if battle.on_hold else "")
+
+
+def current_season(state: State) -> Season | None:
+    """The one that is open, or else the last, until a round is drawn outside any."""
+    season = state.seasons[-1] if state.seasons else None
+    has_gone_on = season and state.rounds and state.rounds[-1].season_id is None and state.rounds[-1].ref > season.ref
+    return None if has_gone_on and season and season.ended else season
+
+
+def current_rounds(state: State) -> list[Round]:
+    """Those of the current season."""
+    season = current_season(state)
+    return [drawn for drawn in state.rounds if drawn.season_id == (season.id if season else None)]
+
+
+def games(state: State, *rounds: Round) -> list[Game]:
+    """The pairings of these rounds, each with its battle."""
+    battles = {battle.id: battle for battle in state.battles}
+    return [Game(drawn.number, one, battles.get(one.battle_id or "")) for drawn in rounds for one in drawn.pairings]
+
+
+def drawn_by(campaign: Campaign, action: actions.PairRound, receipt: Receipt, **options: Unpack[Options]) -> Round:
+    """The round that a receipt is for. If it is only a preview, the round is drawn on a copy, and comes out the same."""
+    if receipt.kind and not receipt.id:
+        campaign = campaign.copy()
+        receipt = campaign.do(action, **(options | Options(dry_run=False, confirm=True)))
+    refs = (receipt.ref, *receipt.targets)
+    if found := [drawn for drawn in campaign.state().rounds if drawn.ref in refs]:
+        return found[-1]
+    raise InputError(f"the round of #{receipt.ref} has been undone")
+
+
+def forfeit(army: str, opponent: str, *, both: bool = False, date: dt.date | str | None = None) -> actions.Battle:
+    """The report of a game that an army gave up, today or on a `date`."""
+    winners = [] if both else [opponent]
+    return actions.Battle(
+        {"date": date or _clock.today(), "armies": [army, opponent], "winners": winners, "forfeit": True}
+    )
+
+
+def saved_lists(campaign: Campaign, army: str | None = None) -> list[Muster]:
+    """Those of one army, or of all that are serving, as their units now stand."""
+    state = campaign.state()
+    armies = {one.id for one in ([state.army(army)] if army else state.serving_armies())}
+    found = [campaign.muster(saved.army_id, saved=saved.name) for saved in state.lists if saved.army_id in armies]
+    return sorted(found, key=lambda one: (as_read(one.army), as_read(one.name)))

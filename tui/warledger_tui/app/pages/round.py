@@ -1,0 +1,128 @@
+"""The season's rounds, the latest first, and who has still to play."""
+
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from warledger import InputError, views
+from warledger.views import Game
+from warledger_tui import layout, league_layout
+from warledger_tui.app.dialogs.ask import Answer, Ask
+from warledger_tui.app.flows import agreeing, amending, commands, league
+from warledger_tui.app.flows.report.screen import report_a_pairing
+from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.tables import text
+
+
+class Remark(NamedTuple):
+    """A round's heading, or an army that has no game in it."""
+
+    subject: Text
+    detail: str = ""
+
+
+class RoundPage(Page):
+    TAB = "round"
+    HELP = (
+        "Enter on a game that is still to play opens its report, filled in. On one that has been played, it shows the "
+        "battle, to confirm, dispute or amend. A report settles its pairing however it is recorded, and however late."
+    )
+    BINDINGS = [
+        Binding("enter", "open", "Report"),
+        Binding("p", "pair", "Pair", tooltip="Pair the next round"),
+        Binding("f", "forfeit", "Forfeit"),
+        Binding("c", "confirm", "Confirm"),
+        Binding("d", "dispute", "Dispute"),
+        Binding("w", "screen.digest", "Digest", tooltip="The club night as text for a chat"),
+        Binding("e", "league", "More", tooltip="End the season, award points, or retire an army"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading = Static()
+        self.main = self.list = Lines(self._row, chosen=self.action_open, skip=lambda row: isinstance(row, Remark))
+        self.list.empty = "No round has been drawn. Press p to pair one."
+        self._rounds: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, self.list)
+
+    def reload(self) -> None:
+        state, rows = self.campaign.state(), list[Game | Remark]()
+        season, rounds = views.current_season(state), views.current_rounds(state)
+        for drawn in reversed(rounds):
+            rows += [Remark(text(league_layout.round_title(state, drawn), "bold cyan")), *views.games(state, drawn)]
+            rows += [Remark(text(f"  {army}", "dim"), why) for army, why in league_layout.without_a_game(drawn)]
+        about = "These rounds are in no season. Press e to begin one."
+        if season:
+            about = (
+                f"{season.name} has ended. Champions: {league_layout.champions(season)}"
+                if season.ended
+                else f"{season.name}, since {season.begun}"
+            )
+        self.heading.update(text(f" {about}", "bold"))
+        has_a_new_round, self._rounds = self._rounds != (ids := [drawn.id for drawn in rounds]), ids
+        self.list.show(rows, 1 if has_a_new_round else None)
+
+    @staticmethod
+    def _row(row: Game | Remark, width: int) -> Text:
+        if isinstance(row, Remark):
+            detail = [(text(row.detail, "dim"), width // 2 - 1)] if row.detail else []
+            return columns(width, (row.subject, 0), *detail)
+        is_disputed = row.battle and row.battle.agreement == "disputed"
+        style = "bold red" if is_disputed else "" if row.battle else "bold yellow"
+        return columns(width, (f"  {row.title}", 0), ("", 1), (text(row.progress, style), width // 2 - 1))
+
+    def _game(self) -> Game:
+        if not isinstance(game := self.list.current, Game):
+            raise InputError("there is no game yet", hint="Press p to pair a round.")
+        return game
+
+    @property
+    def given(self) -> dict[str, str]:
+        game = self.list.current
+        return {"battle": game.battle.id} if isinstance(game, Game) and game.battle else {}
+
+    def _reported(self) -> dict[str, str]:
+        if not self.given:
+            raise InputError(f"{self._game().title} has not been reported")
+        return self.given
+
+    def action_open(self) -> None:
+        self.host.safely(self._open)
+
+    def _open(self) -> None:
+        game, app = self._game(), self.host
+        if game.battle is None:
+            report_a_pairing(app, game.pairing)
+            return
+        answers = (
+            Answer("c", "Confirm", partial(agreeing.confirm, app, self.given)),
+            Answer("d", "Dispute", partial(agreeing.dispute, app, self.given)),
+            Answer("a", "Amend", partial(amending.amend_one_battle, app, game.battle.id)),
+        )
+        app.push_screen(
+            Ask(game.title, layout.battle(self.campaign, self.campaign.state(), game.battle), *answers, done=True)
+        )
+
+    def action_pair(self) -> None:
+        league.pair_round(self.host, {})
+
+    def action_forfeit(self) -> None:
+        if (game := self._game()).battle:
+            raise InputError(f"{game.title} has been reported")
+        league.forfeit(self.host, game.pairing.armies)
+
+    def action_confirm(self) -> None:
+        agreeing.confirm(self.host, self._reported())
+
+    def action_dispute(self) -> None:
+        agreeing.dispute(self.host, self._reported())
+
+    def action_league(self) -> None:
+        commands.offer(self.host, "The league", commands.LEAGUE)
