@@ -53,6 +53,7 @@ from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, 
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
 from warledger.events import EntryKind
+from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Choice, Item, Stat
 
@@ -93,6 +94,7 @@ __all__ = [
     "Offer",
     "Options",
     "Pairing",
+    "PairingSystem",
     "Part",
     "Player",
     "Point",

@@ -16,7 +16,7 @@ from msgspec.structs import force_setattr
 
 from warledger._values.history import Ref
 from warledger._values.sources import File, plain_data
-from warledger_rules.pairing import System
+from warledger_rules.pairing import PairingSystem
 
 __all__ = [
     "Accept",
@@ -59,7 +59,6 @@ __all__ = [
     "SaveList",
     "SetRules",
     "Spend",
-    "System",
     "Undo",
     "Wound",
 ]
@@ -376,7 +375,7 @@ class PairRound(_Action, frozen=True):
     `pairs` are made by hand, and the system pairs the rest. Armies that are `out` sit it out.
     """
 
-    system: System | None = None
+    system: PairingSystem | None = None
     pairs: Sequence[Sequence[str]] = ()
     out: _Names = ()
 

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from warledger_rules.mechanisms import Cause
-from warledger_rules.pairing import System
+from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import (
     ChoiceKind,
@@ -526,7 +526,11 @@ class SeasonBegun(_Event, frozen=True, tag="season-begun"):
 
 
 class SeasonEnded(_Event, frozen=True, tag="season-ended"):
+    """`last_night` is the day of the season's latest battle, as far as its recorder knew."""
+
+    season: _EntryId
     date: dt.date
+    last_night: dt.date | None = None
 
 
 class RoundPaired(_Event, frozen=True, tag="round-paired"):
@@ -534,14 +538,15 @@ class RoundPaired(_Event, frozen=True, tag="round-paired"):
 
     number: Annotated[int, Meta(ge=1)]
     date: dt.date
-    system: System
+    system: PairingSystem
     pairs: tuple[Pair, ...]
     byes: tuple[_Id, ...] = ()
     out: tuple[_Id, ...] = ()
+    season: _EntryId | None = None
 
 
 class PointsAwarded(_Event, frozen=True, tag="points-awarded"):
-    """League points, or a penalty. It is for the `season` that it names, or its `battle`'s, or the one that it is in."""
+    """League points, or a penalty. It is for the `season` that it names, or for its `battle`'s."""
 
     army: _Id
     points: Shift
@@ -664,7 +669,7 @@ EntryKind = Literal[
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
     "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range", "unpaid", "uncaused", "dice", "pick",
-    "rolled twice", "crowded", "season",
+    "rolled twice", "crowded", "season", "drawn twice",
 ]  # fmt: skip
 
 

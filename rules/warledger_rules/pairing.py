@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-System = Literal["round-robin", "swiss", "by-hand"]
+PairingSystem = Literal["round-robin", "swiss", "by-hand"]
 Meeting = frozenset[str]
 # A larger field has so many ways to be paired that one round cannot spoil the next until it is nearly a round robin.
 LARGEST_TO_LOOK_AHEAD = 16
@@ -30,7 +30,7 @@ def can_meet(one: Entrant, other: Entrant) -> bool:
     return one.army != other.army and (one.player is None or one.player != other.player)
 
 
-def draw(system: System, entrants: Sequence[Entrant], met: Mapping[Meeting, int]) -> list[tuple[str, str]]:
+def draw(system: PairingSystem, entrants: Sequence[Entrant], met: Mapping[Meeting, int]) -> list[tuple[str, str]]:
     """`entrants` are in the order of the table for Swiss, and otherwise in an order that holds from round to round."""
     if system == "by-hand":
         return []
@@ -58,7 +58,7 @@ class _Cost(NamedTuple):
     places_apart: int = 0
 
 
-def _costs(system: System, entrants: Sequence[Entrant], met: Mapping[Meeting, int]) -> dict[_Game, _Cost]:
+def _costs(system: PairingSystem, entrants: Sequence[Entrant], met: Mapping[Meeting, int]) -> dict[_Game, _Cost]:
     """A game that takes in an army with a claim to one is cheaper by that claim."""
     circle = _next_of_the_circle(entrants, met) if system == "round-robin" else ()
     costs = {}

@@ -178,6 +178,16 @@ def odds():
     within("Odds for 30 models in 4 groups under 60 wounds", [timed(table.odds, volley) for _ in range(5)], 1000)
 
 
+def swiss():
+    campaign, times = warledger.create(), []
+    campaign.enlist([{"name": f"Army {number}"} for number in range(64)])
+    for day in range(1, 8):
+        times.append(timed(campaign.pair_round, "swiss"))
+        pairs = [pairing.armies for pairing in campaign.state().rounds[-1].pairings]
+        campaign.battle([{"date": f"2026-01-0{day}", "armies": pair, "winners": pair[:1]} for pair in pairs])
+    within("Pairing a Swiss round of 64 armies", times, 1000)
+
+
 def ledger(folder, events):
     if not (path := folder / f"{events}.jsonl").exists():
         print(f"Generating {events:,} events…", file=sys.stderr)
@@ -212,6 +222,7 @@ def main():
         if os.name == "posix":
             terminal_ui(path, season)
         odds()
+        swiss()
 
 
 if __name__ == "__main__":

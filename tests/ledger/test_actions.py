@@ -77,7 +77,6 @@ def a_whole_season():
         (actions.DropList("Blues", "Spare"), {"name": "Friday"}),
         (actions.Dispute("Ford", "It was a win"), {"reason": "It was a loss"}),
         (actions.Confirm("Ford"), {"battle": "Mill"}),
-        (actions.EndSeason(), {}),
         (actions.Retire("Blues", "army"), {"unit": "Reds"}),
         (actions.Retire("Red", "player"), {"unit": "Bo"}),
         (actions.Reinstate("Red", "player"), {"name": "Blues", "kind": "army"}),
@@ -107,6 +106,7 @@ def test_every_action_is_itself_again_after_being_sent_as_json():
     with_files = [
         actions.Amend(4, warledger.File("half.toml", b"\xff\x00", "cp1250"), add=True),
         actions.AdoptRules("40k"),
+        actions.EndSeason(),  # It has nothing to amend but its date.
         actions.Attack(ONE_SHOT, "Squad", rolls=[1]),
         actions.Battle(warledger.Report("Ford", dt.date(2026, 1, 5), units=(warledger.UnitReport("Hero", 2),))),
     ]

@@ -8,7 +8,7 @@ from warledger import actions
 from warledger._campaign.options import Options
 from warledger._values.history import Receipt
 from warledger.actions import AnyAction
-from warledger_rules.pairing import System
+from warledger_rules.pairing import PairingSystem
 
 
 class League(ABC):
@@ -25,7 +25,7 @@ class League(ABC):
 
     def pair_round(
         self,
-        system: System | None = None,
+        system: PairingSystem | None = None,
         *,
         pairs: Sequence[Sequence[str]] = (),
         out: Sequence[str] = (),

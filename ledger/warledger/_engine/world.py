@@ -98,6 +98,13 @@ class Award(NamedTuple):
     marks: tuple[Mark, ...]
 
 
+class Ending(NamedTuple):
+    """The id of the entry that ended a season, and what it said."""
+
+    entry: str
+    event: ev.SeasonEnded
+
+
 class NotedConflict(NamedTuple):
     position: int
     conflict: Conflict
@@ -120,6 +127,8 @@ class World:
         self.rolls: Versions[RollBook] = Versions()
         self.results: Versions[Result] = Versions()
         self.seasons: Versions[Season] = Versions()
+        self.season_ids: Versions[str] = Versions()  # By each entry that began one, since two copies may both have.
+        self.endings: Versions[Ending] = Versions()
         self.rounds: Versions[Round] = Versions()
         self.unplayed: Versions[tuple[str, ...]] = Versions()  # The rounds in which two armies have still to meet.
         self.points_awarded: Versions[league.Award] = Versions()
@@ -128,7 +137,7 @@ class World:
         self.stores: list[Versions[Any]] = [
             self.titles, self.rule_sets, self.items, self.players, self.armies,
             self.units, self.bookkeeping, self.battles, self.notes, self.rolls, self.results,
-            self.seasons, self.rounds, self.unplayed, self.points_awarded, self.lists,
+            self.seasons, self.season_ids, self.endings, self.rounds, self.unplayed, self.points_awarded, self.lists,
         ]  # fmt: skip
         self.conflicts: list[NotedConflict] = []
         self.slot = first

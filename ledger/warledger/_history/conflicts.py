@@ -31,7 +31,8 @@ FIXES: dict[ConflictKind, str] = {
     "dice": "amend this entry, with dice and picks that fit the rules",
     "pick": "amend this entry, with another pick",
     "rolled twice": "if this is the right roll, undo the other",
-    "season": "redo or amend the entry that began or ended the season before it",
+    "season": "end the earlier season, or redo the entry that began or ended it",
+    "drawn twice": "if this is the right draw, undo the other",
     "crowded": "retire another individual before this, or raise the limit from the start",
 }
 # An acceptance names a kind that format 1 has, so that settling a conflict never shuts an older release out.

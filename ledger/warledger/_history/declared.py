@@ -55,6 +55,7 @@ class Declared(Struct, frozen=True, kw_only=True):
     battle_of:     the id of the battle that it is part of, or that promoted it.
     follows:       the id of a battle that it names as its cause. It goes after that one, and stands or falls with it.
     rests_on:      for one that follows a battle: the id of the entry whose account of it this is about. It lapses with that.
+    comes_after:   the `part_id` of an entry that it never goes before, whatever battles are reported between them.
     starts_its_day: given a date, it goes before that day's battles, as a rule change does.
     goes_first:    whether it goes before every battle, whichever its recorder had seen.
     creates:       what it brings into being, the owner first.
@@ -71,6 +72,7 @@ class Declared(Struct, frozen=True, kw_only=True):
     battle_of: Callable[[Any], str | None] = lambda _: None
     follows: Callable[[Any], str | None] | None = None
     rests_on: Callable[[Any], str] | None = None
+    comes_after: Callable[[Any], str | None] | None = None
     starts_its_day: bool = False
     goes_first: Callable[[Any], bool] | None = None
     creates: Callable[[Any], Iterable[Created]] | None = None

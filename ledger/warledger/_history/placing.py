@@ -40,6 +40,8 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
     out_of_turn += _place_beside_battles(order)
     if dated:
         _place_dated(order, dated)
+    if dated or order.besides:
+        _keep_behind(order)
     if undone_players:
         _keep_players(order, undone_players)
     _rule_before_promoting(order)
@@ -176,6 +178,15 @@ def _lapse_with_amendments(order: Order) -> None:
             told = {without_waivers(battle.events) for battle in then}
             if len(then) < 2 or without_waivers(report.events) not in told:
                 slot.events = ()
+
+
+def _keep_behind(order: Order) -> None:
+    """A dated entry follows a late report of an earlier day, and an undated one that depends on it must follow too."""
+    followers = [(slot, slot.declared.comes_after(slot.lead)) for slot in order.slots if slot.declared.comes_after]
+    keys = {slot.part_id: slot.key for slot in order.slots} if followers else {}
+    for slot, leader in followers:
+        if (key := keys.get(leader or "")) and slot.key < key:
+            slot.key = Key(key.anchor, key.phase, key.turn, f"{key.tie}~{slot.part_id}")
 
 
 def _player_created(order: Order, event: ev.Event) -> str | None:

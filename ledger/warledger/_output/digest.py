@@ -44,7 +44,7 @@ def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, 
         "Results": map(_result, night),
         "Promotions": _promotions(state, night),
         "Deaths" if "deaths" in shown.uses(state.rules) else "Losses": _deaths(state, night),
-        **_table(state),
+        **_table(state, night),
         **_to_play(state),
     }
     blocks = [[f"{heading}: {_text(state.name)}"]]
@@ -57,6 +57,7 @@ def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, 
 def _latest_night(state: State) -> list[Battle]:
     """A forfeit is often recorded on a later day, and does not make that day a club night."""
     finished = [battle for battle in state.battles if battle.status != "open"]
+    finished = [battle for battle in finished if battle.season_id == finished[-1].season_id]
     played = [battle for battle in finished if not battle.forfeit] or finished
     return [battle for battle in finished if battle.date >= played[-1].date]
 
@@ -71,7 +72,7 @@ def _promotions(state: State, night: Sequence[Battle]) -> Iterator[str]:
     before = {line.unit.id: line.unit for battle in reversed(night) for line in battle.units}
     for unit in (unit for unit in state.roster() if unit.id in before):
         if unit.rank and unit.rank_exp > before[unit.id].rank_exp:
-            yield f"{unit.name} of {unit.army} reached {unit.rank}"
+            yield f"{unit.name} of {unit.army} reached the rank {unit.rank}"
         if unit.status == "promoted":
             yield f"The last of {unit.name} of {unit.army} goes on as an individual"
 
@@ -88,8 +89,9 @@ def _deaths(state: State, night: Sequence[Battle]) -> Iterator[str]:
         yield f"{unit.name} of {unit.army} {fate}"
 
 
-def _table(state: State) -> dict[str, Iterable[str]]:
-    season = rounds.current_season(state)
+def _table(state: State, night: Sequence[Battle]) -> dict[str, Iterable[str]]:
+    """That of the night's own season, even if another has begun since."""
+    season = state.season(night[-1].season_id) if night and night[-1].season_id else None
     rows = standings(state, season=season.id if season else None).armies
     lines = [
         f"{ordinal(row.place)} {row.name}, {counted(row.points, 'point')} (won {row.won}, drew {row.drawn}, lost {row.lost})"

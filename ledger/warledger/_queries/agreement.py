@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._features.agreement.evolve import last_dispute
 from warledger._values.history import Task
 from warledger._values.state import Battle, State
 
@@ -23,16 +23,13 @@ def _task(projection: Projection, battle: Battle, before: int) -> Task:
         answers = (confirm, f'warledger dispute {which} --reason "REASON" --by PLAYER')
         ways = ("confirm it", "dispute it with a reason")
         return Task("confirmation", None, ref, text, ways_out=ways, commands=answers, battle_id=battle.id)
-    versions = (version for version in projection.world.battles.past[battle.id] if version.position < before)
-    slots = (projection.slot_at(version.position) for version in versions)
-    *_, (entry, reason) = ((slot.id, slot.lead.reason) for slot in slots if isinstance(slot.lead, ev.ReportDisputed))
-    who = projection.order.records[entry].by or "Someone"
+    who, reason = last_dispute(projection, battle, before)
     only_it = f" --battle {battle.id}" if is_one_of_several else ""
     return Task(
         "dispute",
         None,
         ref,
-        f"{who} disputes {battle.name} ({battle.result}): {reason}",
+        f"{who or 'Someone'} disputes {battle.name} ({battle.result}): {reason}",
         ways_out=(f"amend or undo {ref}", "confirm it after all", f"accept {ref} with a reason, as a ruling"),
         commands=(f"warledger amend {ref} FILE", confirm, f'warledger accept {ref}{only_it} --reason "REASON"'),
         battle_id=battle.id,

@@ -4,7 +4,7 @@ import datetime as dt
 
 from msgspec import Struct
 
-from warledger_rules.pairing import System
+from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import TieBreak
 
 
@@ -36,7 +36,7 @@ class Round(Struct, frozen=True, gc=False):
     id: str
     ref: int
     number: int
-    system: System
+    system: PairingSystem
     season_id: str | None
     pairings: tuple[Pairing, ...]
     byes: tuple[str, ...]

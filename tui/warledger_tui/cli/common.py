@@ -56,6 +56,7 @@ WAYS_ROUND = {
     "model": _WayRound("--model", "Say it with --model NAME."),
     "picks": _WayRound("--pick", "Give it as --pick NAME."),
     "army": _WayRound("--army", "To retire the army, give --army."),
+    "player": _WayRound("--player", "For a player, give --player."),
     "encoding": _WayRound("--encoding", "Name its code page, as in --encoding cp1250."),
 }
 

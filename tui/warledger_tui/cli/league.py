@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import click
 
-from warledger import InputError, Receipt, Round, actions, reports, views
+from warledger import InputError, PairingSystem, Receipt, Round, actions, reports, views
 from warledger_tui import league_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import army_argument, complete_army, dated, past, recorded, season_option
@@ -50,7 +50,7 @@ def rounds() -> None:
 @command("pair", rounds)
 @click.option(
     "--system",
-    type=click.Choice(get_args(actions.System), case_sensitive=False),
+    type=click.Choice(get_args(PairingSystem), case_sensitive=False),
     help="Default: that of the last round, or round-robin.",
 )
 @click.option("--pair", "pairs", nargs=2, multiple=True, metavar="ARMY ARMY", help="A game fixed by hand. Repeatable.")

@@ -3,6 +3,7 @@
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
+from warledger._features.agreement.evolve import last_dispute
 from warledger._file.lines import Record
 from warledger._input import scalars
 from warledger._values.errors import InputError
@@ -43,13 +44,20 @@ def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
     battle = _finished(context, action.battle)
     if battle.agreement == "confirmed" and not context.amending:
         return []
-    account = _account(context, battle)
-    players = [army.player for side in battle.sides for army in side.armies if army.player]
-    if among(context.by, [account.by]) and among(context.by, players):
-        others = listed(player for player in players if not among(player, [context.by])) or "an organiser"
-        text = f"{context.by} gave this account of it, so it is for {others} to confirm"
-        context.breach(Breach(RULE, text), f"{battle.name} cannot be confirmed")
+    account, players = _account(context, battle), _players(battle)
+    others = [player for player in players if not among(player, [context.by])]
+    disputer = last_dispute(context.projection, battle)[0] if battle.agreement == "disputed" else ""
+    lead = f"{battle.name} cannot be confirmed"
+    if among(context.by, players) and among(context.by, [account.by]):
+        text = f"{context.by} gave this account of it, so it is for {listed(others) or 'an organiser'} to confirm"
+        context.breach(Breach(RULE, text), lead)
+    elif among(context.by, players) and among(disputer, others):
+        context.breach(Breach(RULE, f"{disputer} disputes it, so it is for them or an organiser to confirm"), lead)
     return [ev.ReportConfirmed(battle.id, account.id)]
+
+
+def _players(battle: Battle) -> list[str]:
+    return [army.player for side in battle.sides for army in side.armies if army.player]
 
 
 def _dispute(context: Context, action: actions.Dispute) -> list[ev.Event]:
@@ -65,6 +73,8 @@ def ruling_on_a_dispute(context: Context, action: actions.Accept) -> list[ev.Eve
         raise InputError(
             f"which battle's dispute? Say {listed(context.battle_label(battle.id) for battle in disputed)}"
         )
+    if disputed and among(context.by, _players(disputed[0])):
+        context.warn(f"{context.by} played in this battle, and the audit will show who ruled on it")
     return [ev.ReportConfirmed(one.id, _account(context, one).id, scalars.reason(action.reason)) for one in disputed]
 
 

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.world import ONLY, World
+from warledger._engine.projection import Projection
+from warledger._engine.world import END, ONLY, World
 from warledger._features.league.fixtures import crown, needs_confirming
+from warledger._values.state import Battle
 
 
 def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
@@ -22,6 +24,14 @@ def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
         battle = replace(battle, agreement="disputed", on_hold=needs_confirming(rules.league, battle))
     world.battles.put(battle.id, battle, world.position)
     crown(world, battle.season_id)
+
+
+def last_dispute(projection: Projection, battle: Battle, before: int = END) -> tuple[str, str]:
+    """Who made it and why, for a battle that is disputed."""
+    versions = (version for version in projection.world.battles.past[battle.id] if version.position < before)
+    slots = (projection.slot_at(version.position) for version in versions)
+    *_, (entry, reason) = ((slot.id, slot.lead.reason) for slot in slots if isinstance(slot.lead, ev.ReportDisputed))
+    return projection.order.records[entry].by, reason
 
 
 def _confirmed_in_words(names: Names, event: ev.ReportConfirmed) -> str:

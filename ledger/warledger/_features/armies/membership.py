@@ -3,14 +3,16 @@
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import Context
-from warledger._values.errors import InputError
-from warledger._values.names import find
+from warledger._values.errors import InputError, Problem
+from warledger._values.names import find, matching
 from warledger._values.state import Army, Player
 from warledger_rules.values import counted
 
 
 def _as_it_stood(context: Context, name: str, kind: str) -> Army | Player:
     if kind == "army":
+        if not context.has_army(name) and matching(context.world.players.now.values(), name):
+            raise InputError(Problem(f"{name} is a player, not an army", option="player"))
         return context.then(context.army(name))
     if kind != "player":
         raise InputError(f'the kind is "army" or "player", not "{kind}"')

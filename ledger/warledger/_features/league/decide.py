@@ -3,18 +3,21 @@
 import datetime as dt
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from warledger import _clock, actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._engine.projection import Projection
+from warledger._engine.world import World
 from warledger._features.league.drawing import Drawing, still_to_play
-from warledger._features.league.fixtures import open_season
+from warledger._features.league.fixtures import armies_that_met, meeting_key, open_season
 from warledger._history.parts import Events
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.league import Season
 from warledger._values.names import find, matching
-from warledger._values.state import serving
+from warledger._values.state import Battle, serving
 from warledger_rules.values import counted
 
 MOST_POINTS = 999
@@ -29,34 +32,48 @@ def _day(context: Context) -> dt.date:
 
 
 def _season_then(context: Context) -> Season | None:
-    return open_season(context.world.seasons.all_before(context.position))
+    """An amendment stays in its original's season."""
+    world, original = context.world, next(iter(context.original_events), None)
+    if isinstance(original, ev.SeasonEnded | ev.RoundPaired) and original.season in world.season_ids.now:
+        return world.seasons.now[world.season_ids.now[original.season]]
+    return open_season(world.seasons.all_before(context.position))
 
 
 def _begin_season(context: Context, action: actions.BeginSeason) -> list[ev.Event]:
-    name, own = scalars.name(action.name), context.amending.record.id if context.amending else " "
-    if any(not season.id.startswith(own) for season in matching(context.world.seasons.now.values(), name)):
+    name, own = scalars.name(action.name), context.amending.record.id if context.amending else None
+    others = [one for one in context.world.seasons.now.values() if not (own and one.id.startswith(own))]
+    if matching(others, name):
         raise InputError(f'there is already a season called "{name}"')
+    if context.date and (then := open_season(context.world.seasons.all_before(context.position))):
+        ended = context.world.seasons.now[then.id].ended
+        if ended and ended > context.date and any(one.id == then.id for one in others):
+            context.warn(f"{then.name} had not ended by then, and keeps the battles up to its end")
     return [ev.SeasonBegun(name, _day(context))]
 
 
 def _end_season(context: Context, _: actions.EndSeason) -> list[ev.Event]:
-    if season := _season_then(context):
-        if unplayed := still_to_play(one for one in context.world.rounds.now.values() if one.season_id == season.id):
-            context.warn(f"{season.name} has {counted(unplayed, 'game')} drawn and not reported")
-        battles = context.world.battles.now.values()
-        if unsettled := sum(
-            one.on_hold or one.agreement == "disputed" for one in battles if one.season_id == season.id
-        ):
-            context.warn(f"{season.name} has {counted(unsettled, 'report')} disputed or waiting to be confirmed")
-    return [ev.SeasonEnded(_day(context))]
+    season, world = _season_then(context), context.world
+    if season is None or (world.seasons.now[season.id].ended and not context.amending):
+        raise InputError(
+            "no season is open, so none can end", hint="To move a season's end, amend it." if world.seasons.now else ""
+        )
+    if unplayed := still_to_play(one for one in world.rounds.now.values() if one.season_id == season.id):
+        context.warn(f"{season.name} has {counted(unplayed, 'game')} drawn and not reported")
+    battles = [one for one in world.battles.all_before(context.position) if one.season_id == season.id]
+    as_they_are = (world.battles.now[one.id] for one in battles)
+    if unsettled := sum(one.on_hold or one.agreement == "disputed" for one in as_they_are):
+        context.warn(f"{season.name} has {counted(unsettled, 'report')} disputed or waiting to be confirmed")
+    return [ev.SeasonEnded(season.id, _day(context), battles[-1].date if battles else None)]
 
 
 def _pair_round(context: Context, action: actions.PairRound) -> list[ev.Event]:
-    drawing = Drawing(context, _season_then(context))
+    drawing, original = Drawing(context, _season_then(context)), next(iter(context.original_events), None)
+    number = drawing.number
+    if isinstance(original, ev.RoundPaired):
+        number, action = original.number, replace(action, system=action.system or original.system)
     pairs, byes, out = drawing.draw(action)
-    original = next(iter(context.original_events), None)
-    number = original.number if isinstance(original, ev.RoundPaired) else drawing.number
-    return [ev.RoundPaired(number, _day(context), drawing.system(action.system), tuple(pairs), tuple(byes), tuple(out))]
+    system = drawing.system(action.system)
+    return [ev.RoundPaired(number, _day(context), system, tuple(pairs), tuple(byes), tuple(out), drawing.season_id)]
 
 
 def _back_to_pair_round(context: Context, events: tuple[ev.RoundPaired]) -> actions.PairRound:
@@ -72,19 +89,24 @@ def _award(context: Context, action: actions.Award) -> list[ev.Event]:
     if action.season and action.battle is not None:
         raise InputError("give its battle or its season, not both")
     battle = context.battle_named(action.battle)
-    season = find(list(context.world.seasons.now.values()), action.season, "season").id if action.season else None
-    if context.world.seasons.now and not (battle or season or _season_then(context)):
+    season = None if battle else _season_then(context)
+    if action.season:
+        season = find(list(context.world.seasons.now.values()), action.season, "season")
+    if context.world.seasons.now and not (battle or season):
         context.warn("no season is open, so this counts only in the table for all time. It can name its season")
     reason = scalars.reason(action.reason)
-    return [ev.PointsAwarded(army.id, points, reason, _day(context), battle.id if battle else None, season)]
+    return [
+        ev.PointsAwarded(
+            army.id, points, reason, _day(context), battle.id if battle else None, season.id if season else None
+        )
+    ]
 
 
 def _back_to_award(context: Context, events: tuple[ev.PointsAwarded]) -> actions.Award:
     event, name = events[0], context.projection.name
     battle = context.battle_label(event.battle) if event.battle else None
-    return actions.Award(
-        name(event.army), event.points, event.reason, battle, name(event.season) if event.season else None
-    )
+    season = context.world.season_ids.now.get(event.season or "")
+    return actions.Award(name(event.army), event.points, event.reason, battle, name(season) if season else None)
 
 
 def _warnings(projection: Projection, events: Events) -> Iterator[str]:
@@ -102,6 +124,14 @@ def _warnings(projection: Projection, events: Events) -> Iterator[str]:
             yield from (f"{army.name} or its player had retired by then" for army in armies if army not in still_in)
         if world.seasons.now and battle.season_id is None and battle.status != "open" and not battle.friendly:
             yield f"{battle.name} is in no season, so it counts only in the table for all time"
+        earlier = [one for one in world.seasons.now.values() if one.ended and one.id != battle.season_id][-1:]
+        for season in earlier:
+            if world.unplayed.now.get(meeting_key(season.id, armies_that_met(battle))) and not _settles(world, battle):
+                yield f"these armies had a game to play in {season.name}. If this is it, amend that season's end to {battle.date}"
+
+
+def _settles(world: World, battle: Battle) -> bool:
+    return any(one.battle_id == battle.id for drawn in world.rounds.now.values() for one in drawn.pairings)
 
 
 DECISIONS = Decisions(

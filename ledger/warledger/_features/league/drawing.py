@@ -14,7 +14,7 @@ from warledger._values.league import Round, Season
 from warledger._values.names import unknown
 from warledger._values.state import serving
 from warledger_rules import pairing
-from warledger_rules.pairing import Entrant, Meeting, System
+from warledger_rules.pairing import Entrant, Meeting, PairingSystem
 from warledger_rules.values import among, counted, listed
 
 MOST_ARMIES = 256
@@ -29,15 +29,15 @@ class Drawing:
         self.earlier = [drawn for drawn in rounds if drawn.season_id == self.season_id]
         self.number = 1 + max((drawn.number for drawn in self.earlier), default=0)
 
-    def system(self, asked: str | None) -> System:
+    def system(self, asked: str | None) -> PairingSystem:
         if asked is None:
             drawn_by = (drawn.system for drawn in reversed(self.earlier) if drawn.system != "by-hand")
             return next(drawn_by, "round-robin")
-        for system in get_args(System):
+        for system in get_args(PairingSystem):
             if among(asked.replace(" ", "-"), [system]):
-                found: System = system
+                found: PairingSystem = system
                 return found
-        raise unknown("system", asked, get_args(System), list_up_to=3)
+        raise unknown("system", asked, get_args(PairingSystem), list_up_to=3)
 
     def draw(self, action: actions.PairRound) -> tuple[list[ev.Pair], list[str], list[str]]:
         """Returns the pairs, the byes and those who sit it out."""
@@ -64,7 +64,11 @@ class Drawing:
     def _take(self, free: dict[str, Entrant], name: str) -> Entrant:
         army = self.context.army(name)
         if army.id not in free:
-            raise InputError(f"{army.name} is named twice, or is not one of the serving armies")
+            if self.context.world.armies.before(army.id, self.context.position) is None:
+                raise InputError(
+                    f"{army.name} was enlisted after that round", hint="Undo the round, and pair it again."
+                )
+            raise InputError(f"{army.name} is named twice, or it or its player has retired")
         return free.pop(army.id)
 
     def _by_hand(self, free: dict[str, Entrant], names: Sequence[str]) -> tuple[str, str]:
@@ -77,7 +81,7 @@ class Drawing:
             )
         return one.army, other.army
 
-    def _entrants(self, system: System) -> list[Entrant]:
+    def _entrants(self, system: PairingSystem) -> list[Entrant]:
         world, position = self.context.world, self.context.position
         armies = serving(world.armies.all_before(position), world.players.all_before(position))
         rows = {row.id: row for row in season_table(world, self.season, position)}

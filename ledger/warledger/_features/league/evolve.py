@@ -1,15 +1,17 @@
 """What beginning and ending a season, drawing a round and awarding league points do."""
 
-import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.world import World
-from warledger._features.league.fixtures import crown, meeting_key, open_season
+from warledger._engine.world import SHIFT, Ending, World, conflict
+from warledger._features.league.fixtures import crown, meeting_key, reported_since
 from warledger._history.declared import Repeatable
+from warledger._history.slots import Slot
+from warledger._values.history import Conflict
 from warledger._values.league import Award, Pairing, Round, Season
 from warledger._values.names import matching
 from warledger_rules.values import Breach, counted, first_few, listed
@@ -19,69 +21,71 @@ MOST_NAMED = 4
 
 
 def _season_begun(world: World, event: ev.SeasonBegun) -> None:
-    seasons = world.seasons.now.values()
-    current = open_season(seasons)
-    if namesakes := matching(seasons, event.name):
-        if current not in namesakes:  # Otherwise two copies have each begun it, and it counts once.
-            breach = Breach(RULE, f"There has already been a season called {event.name}")
-            world.note_conflict("season", breach, None, stands=False)
-        return
-    if current:
-        world.note_conflict(
-            "season", Breach(RULE, f"{event.name} begins before {current.name} ends"), None, stands=True
-        )
-        _end(world, current, event.date)
-    key = world.slot.part_id
-    world.seasons.put(key, Season(key, world.slot.ref, event.name, event.date), world.position)
+    """One name is one season, so if two copies have each begun it, it counts once."""
+    key, namesakes = world.slot.part_id, matching(world.seasons.now.values(), event.name)
+    world.season_ids.put(key, namesakes[0].id if namesakes else key, world.position)
+    if not namesakes:
+        world.seasons.put(key, Season(key, world.slot.ref, event.name, event.date), world.position)
 
 
 def _season_ended(world: World, event: ev.SeasonEnded) -> None:
-    if current := open_season(world.seasons.now.values()):
-        _end(world, current, event.date)
-    else:
-        world.note_conflict("season", Breach(RULE, "No season is open, so none can end"), None, stands=False)
+    season = world.seasons.now.get(world.season_ids.now.get(event.season, ""))
+    if season is None:
+        world.note_conflict("season", Breach(RULE, "The season that this ends has not begun"), None, stands=False)
+    elif not season.ended:
+        ended = replace(season, ended=event.date, tie_breaks=world.rules.league.tie_breaks)
+        world.seasons.put(season.id, ended, world.position)
+        world.endings.put(season.id, Ending(world.slot.id, event), world.position)
+        crown(world, season.id)
 
 
-def _end(world: World, season: Season, date: dt.date) -> None:
-    world.seasons.put(season.id, replace(season, ended=date, tie_breaks=world.rules.league.tie_breaks), world.position)
-    crown(world, season.id)
+def _overlaps(world: World, slots: Sequence[Slot]) -> Iterator[Conflict]:
+    for earlier, later in pairwise(world.seasons.now.values()):
+        if not earlier.ended:
+            slot, text = (
+                slots[world.seasons.first_position(later.id) >> SHIFT],
+                f"{later.name} begins before {earlier.name} ends",
+            )
+            yield conflict(slot.ref, slot.id, "season", Breach(RULE, text), None, stands=True)
 
 
 def _round_paired(world: World, event: ev.RoundPaired) -> None:
     """An army whose enlistment has been undone drops out of the round, with its game."""
-    armies, key = world.armies.now, world.slot.part_id
-    season = open_season(world.seasons.now.values())
-    season_id = season.id if season else None
+    armies, key, season_id = world.armies.now, world.slot.part_id, world.season_ids.now.get(event.season or "")
+    for other in world.rounds.now.values():
+        if other.number == event.number and other.season_id == season_id:
+            breach = Breach(RULE, f"Round {event.number} has already been drawn, in #{other.ref}")
+            world.note_conflict("drawn twice", breach, None, stands=False)
+            return
 
     def names(ids: Iterable[str]) -> tuple[str, ...]:
         return tuple(armies[army].name for army in ids)
 
-    pairs = [(pair.first, pair.second) for pair in event.pairs if pair.first in armies and pair.second in armies]
+    pairings, played = [], reported_since(world, season_id)
+    for pair in ((one.first, one.second) for one in event.pairs if one.first in armies and one.second in armies):
+        battle = played.get(meeting := meeting_key(season_id, pair))
+        pairings.append(Pairing(names(pair), pair, battle is not None, battle))
+        if battle is None:
+            world.unplayed.put(meeting, (*world.unplayed.now.get(meeting, ()), key), world.position)
     byes, out = (tuple(army for army in ids if army in armies) for ids in (event.byes, event.out))
-    pairings = tuple(Pairing(names(pair), pair) for pair in pairs)
     drawn = Round(
-        key, world.slot.ref, event.number, event.system, season_id, pairings, names(byes), byes, names(out), out
+        key, world.slot.ref, event.number, event.system, season_id, tuple(pairings), names(byes), byes, names(out), out
     )
     world.rounds.put(key, drawn, world.position)
-    for meeting in (meeting_key(season_id, pair) for pair in pairs):
-        world.unplayed.put(meeting, (*world.unplayed.now.get(meeting, ()), key), world.position)
     for army in byes if (points := world.rules.league.bye or 0) else ():
         reason = f"A bye in round {event.number}"
         award = Award(world.slot.ref, "league.bye", army, armies[army].player_id, points, reason, event.date, season_id)
         world.points_awarded.put(f"{key} {army}", award, world.position)
+    crown(world, season_id)
 
 
 def _points_awarded(world: World, event: ev.PointsAwarded) -> None:
+    """If its season has been undone, it counts for all time alone, as that season's battles do."""
     if (army := world.army(event.army)) is None:
         return
-    season = open_season(world.seasons.now.values())
-    season_id, date = event.season or (season.id if season else None), event.date
+    season_id, date = world.season_ids.now.get(event.season or ""), event.date
     if battle := world.battles.now.get(event.battle or ""):
         season_id, date = battle.season_id, battle.date
-    if season_id and season_id not in world.seasons.now:
-        breach = Breach(RULE, f"The season of {army.name}'s league points has not begun at that point")
-        world.note_conflict("season", breach, army, stands=False)
-        return
     award = Award(world.slot.ref, RULE, army.id, army.player_id, event.points, event.reason, date, season_id)
     world.points_awarded.put(world.slot.part_id, award, world.position)
     crown(world, season_id)
@@ -95,7 +99,7 @@ def _round_in_words(names: Names, event: ev.RoundPaired) -> str:
 
 def _award_in_words(names: Names, event: ev.PointsAwarded) -> str:
     verb, points = "gains" if event.points > 0 else "loses", counted(abs(event.points), "league point")
-    cause = f" for {names.name(thing, 'a season')}" if (thing := event.season) else ""
+    cause = f" in {names.name(event.season, 'its season')}" if event.season else ""
     cause = f" for {names.name(event.battle)}" if event.battle else cause
     return f"{names.name(event.army)} {verb} {points}{cause}: {event.reason}"
 
@@ -113,7 +117,9 @@ FEATURE = Feature(
         ev.SeasonEnded: EventType(
             kind="season",
             apply=_season_ended,
-            describe=lambda _names, _event: "The season ended",
+            describe=lambda names, event: f"{names.name(event.season, 'The season')} ended",
+            comes_after=lambda event: event.season,
+            repeatable=Repeatable(lambda event: [("end", event.season)], "end the same season"),
             takes_date=True,
         ),
         ev.RoundPaired: EventType(
@@ -122,7 +128,7 @@ FEATURE = Feature(
             describe=_round_in_words,
             takes_date=True,
             starts_its_day=True,
-            repeatable=Repeatable(lambda event: [("round", event.number)], "draw the same round"),
+            comes_after=lambda event: event.season,
         ),
         ev.PointsAwarded: EventType(
             kind="award",
@@ -130,8 +136,10 @@ FEATURE = Feature(
             describe=_award_in_words,
             takes_date=True,
             follows=lambda event: event.battle,
+            comes_after=lambda event: event.season,
             repeatable=Repeatable(lambda event: [("award", event.army, event.points, event.battle)]),
             moves_figures=False,
         ),
-    }
+    },
+    at_the_end=_overlaps,
 )

@@ -1,6 +1,8 @@
 """What a finished battle means to the league: its season, the pairing that it settles, and the champions."""
 
+import datetime as dt
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -10,8 +12,11 @@ from warledger._values.league import Season
 from warledger._values.state import Battle
 from warledger_rules.ruleset import League
 
+MOST_LOOKED_BACK = 200  # Battles. It keeps the cost of a round the same however long the history is.
+
 
 def open_season(seasons: Iterable[Season]) -> Season | None:
+    """The earlier of two: a late report can come between an undated beginning and the dated end that it had followed."""
     return next((season for season in seasons if season.ended is None), None)
 
 
@@ -49,19 +54,35 @@ def take_in(world: World, battle: Battle) -> None:
 
 
 def _season_of(world: World, battle: Battle) -> Season | None:
-    """The one that is open, unless this is a late report from the one before.
-
-    A season's end follows the latest battle that had been reported, so a late report can come after it. It is one
-    if its day was before the end, and it is from the season's last night or is a game that the season had drawn.
-    """
+    """The one that is open, unless this is a late report from the one before."""
     seasons = world.seasons.now.values()
-    last = next((season for season in reversed(seasons) if season.ended), None)
-    if last and last.ended and battle.date < last.ended:
-        latest = next(reversed(world.battles.now.values()), None)
-        is_of_its_last_night = latest and (latest.season_id, latest.date) == (last.id, battle.date)
-        if is_of_its_last_night or world.unplayed.now.get(meeting_key(last.id, armies_that_met(battle))):
-            return last
-    return open_season(seasons)
+    current, last = open_season(seasons), next((season for season in reversed(seasons) if season.ended), None)
+    return last if last and _is_late_for(world, last, battle, has_a_successor=current is not None) else current
+
+
+def _is_late_for(world: World, season: Season, battle: Battle, *, has_a_successor: bool) -> bool:
+    """An undated end follows the latest battle that its recorder had seen, so a battle from before its day can follow it.
+
+    Not every such battle is late: a club may be typing in its old seasons, one after another, today.
+    """
+    entry, end = world.endings.now[season.id]
+    if battle.date > end.date:
+        return False
+    if battle.entry < entry:
+        return True  # It was already recorded, in another copy.
+    is_drawn = bool(world.unplayed.now.get(meeting_key(season.id, armies_that_met(battle))))
+    if battle.date == end.date:
+        return is_drawn and not has_a_successor
+    return is_drawn or battle.date <= (end.last_night or dt.date.min)
+
+
+def reported_since(world: World, season_id: str | None) -> dict[str, str]:
+    """By `meeting_key`, the ids of battles that were reported after the round being folded, but are dated before it."""
+    recent = islice(reversed(world.battles.now.values()), MOST_LOOKED_BACK)
+    later = [battle for battle in recent if battle.entry > world.slot.id and battle.season_id == season_id]
+    settling = {one.battle_id for drawn in world.rounds.now.values() for one in drawn.pairings} if later else set()
+    free = (battle for battle in later if battle.id not in settling and battle.status != "open")
+    return {meeting_key(season_id, armies_that_met(battle)): battle.id for battle in free}
 
 
 def season_table(world: World, season: Season | None, position: int) -> list[tables.Row]:

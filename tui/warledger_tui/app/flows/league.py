@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, get_args
 
 import warledger
-from warledger import Army, Campaign, InputError, Player, Receipt, actions, reports, views
+from warledger import Army, Campaign, InputError, PairingSystem, Player, Receipt, actions, reports, views
 from warledger_tui import league_layout
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import FieldError
@@ -13,7 +13,7 @@ from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.action_forms import ActionForm, Given, values_of
 from warledger_tui.app.flows.fields import DATED, army_field, season_options, with_a_battle
-from warledger_tui.app.flows.recording import Amending, ask_and_record, record
+from warledger_tui.app.flows.recording import Amending, ask_and_record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.tables import stack, text
@@ -47,7 +47,7 @@ def pair_round(app: Host, given: Given, amends: Amending | None = None) -> None:
     armies = {army.id: army.name for army in state.armies if army in serving or given.get(army.id)}
     armies = dict(sorted(armies.items(), key=lambda army: views.as_read(army[1])))
     systems = {"": "as the last round"} if views.current_rounds(state) else {}
-    fields = [Field("system", "System", options=systems | plain(*get_args(actions.System)))]
+    fields = [Field("system", "System", options=systems | plain(*get_args(PairingSystem)))]
     for army, name in armies.items():
         opponents = {other: f"v {its_name}" for other, its_name in armies.items() if other != army}
         fields.append(Field(army, name, options={DRAWN: "is drawn", OUT: "sits it out", **opponents}))
@@ -129,11 +129,18 @@ def member_values(campaign: Campaign, name: str, kind: str) -> Given:
 
 
 def forfeit(app: Host, armies: tuple[str, ...]) -> None:
+    def ask(army: str, opponent: str, *, both: bool = False) -> None:
+        def make(v: Values) -> actions.Battle:
+            return views.forfeit(army, opponent, both=both, date=v["day"] or None)
+
+        heading = "Both forfeit" if both else f"{army} forfeits"
+        ask_and_record(app, heading, [Field("day", "Due on", "today, unless you say")], make)
+
     one, other = armies
     options = [
-        Option(one, partial(record, app, views.forfeit(one, other)), f"{other} wins"),
-        Option(other, partial(record, app, views.forfeit(other, one)), f"{one} wins"),
-        Option("Both", partial(record, app, views.forfeit(one, other, both=True)), "Both lose"),
+        Option(one, partial(ask, one, other), f"{other} wins"),
+        Option(other, partial(ask, other, one), f"{one} wins"),
+        Option("Both", partial(ask, one, other, both=True), "Both lose"),
     ]
     app.push_screen(Pick("Who forfeits?", options))
 
