@@ -7,7 +7,7 @@ from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 
 
-def _fields(app: Host) -> list[Field]:
+def _fields(app: Host, given: Given, *more: Field) -> list[Field]:
     """It is often said at another player's laptop, so the form asks who says it."""
     state = app.campaign.state()
     finished = {one.id: f"{one.result} ({one.date})" for one in reversed(state.battles) if one.status != "open"}
@@ -19,14 +19,15 @@ def _fields(app: Host) -> list[Field]:
         f"{app.by or app.campaign.by}, unless you say",
         suggestions=[one.name for one in state.players],
     )
-    return [Field("battle", "Battle", options=finished), who]
+    battle = Field("battle", "Battle", options=finished)
+    return [who, *more, battle] if given.get("battle") else [battle, who, *more]
 
 
 def confirm(app: Host, given: Given, amends: Amending | None = None) -> None:
     ask_and_record(
         app,
         "Confirm a report",
-        _fields(app),
+        _fields(app, given),
         lambda v: actions.Confirm(v["battle"]),
         given=given,
         amends=amends,
@@ -35,7 +36,7 @@ def confirm(app: Host, given: Given, amends: Amending | None = None) -> None:
 
 
 def dispute(app: Host, given: Given, amends: Amending | None = None) -> None:
-    fields = [*_fields(app), Field("reason", "Because")]
+    fields = _fields(app, given, Field("reason", "Because"))
     ask_and_record(
         app,
         "Dispute a report",

@@ -52,7 +52,8 @@ def build(app: Host, given: Given, amends: Amending | None = None) -> None:
             raise FieldError("army", "take at least one unit")
         return actions.SaveList(v["army"], v.needed("name", "its name"), taken(v), v.whole("points"))
 
-    ask_and_record(app, "Build a list", fields, make, given=given, amends=amends, output=total)
+    form = ask_and_record(app, "Build a list", fields, make, given=given, amends=amends, output=total)
+    form.add_class("long")  # The total stays in view under any number of units.
 
 
 def _list_values(campaign: Campaign, action: actions.SaveList) -> Given:
