@@ -1,10 +1,10 @@
-"""Pages to print, a club's site, exports and starter files. Each function returns text, except `digest`, `save` and `site`."""
+"""Pages to print, a club's site, exports and starter files. Most functions return text, for `save` to write."""
 
 from warledger._output.digest import digest
 from warledger._output.exports import export, to_toml
 from warledger._output.pages import army_list, audit_sheet, cards, rules_page, tally_sheet
 from warledger._output.rules_schema import rules_schema
-from warledger._output.saving import save
+from warledger._output.saving import is_own_page, save
 from warledger._output.site import site
 from warledger._output.starters import starter
 from warledger._output.words import glossary, rule, rule_values
@@ -18,6 +18,7 @@ __all__ = [
     "digest",
     "export",
     "glossary",
+    "is_own_page",
     "rule",
     "rule_values",
     "rulebook",

@@ -95,7 +95,7 @@ def test_names_are_not_formulas_or_markdown(hostile):
 def test_the_site_stays_in_its_folder_and_needs_nothing_else(hostile, tmp_path):
     pages = reports.site(hostile, tmp_path / "deep" / "site")
     assert set(tmp_path.rglob("*.html")) == set(pages) == set((tmp_path / "deep" / "site").iterdir())
-    assert len({page.name.lower() for page in pages}) == 4 + 2 + 7
+    assert len({page.name.lower() for page in pages}) == 4 + 2 + 7 + 1
     for page in pages:
         text = page.read_text("utf-8")
         assert "<b>[red]" not in text

@@ -1,5 +1,6 @@
 """Self-contained HTML for printing."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -18,7 +19,14 @@ from warledger_rules.rulebook import rulebook
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-MOST_BOXES = 40
+MOST_BOXES, MOST_FIGURES = 40, 60  # For one model, and of one kind of model.
+_RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+RIGHT_TO_LEFT = re.compile(f"[{_RTL}](?:[{_RTL} ]*[{_RTL}])?")
+
+
+def _isolated(value: object) -> object:
+    """Arabic or Hebrew would otherwise pull the figures beside it into its own order. Markup has been seen to already."""
+    return RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", value) if type(value) is str and not value.isascii() else value
 
 
 @cache
@@ -27,8 +35,14 @@ def _environment() -> "Environment":
 
     loader = PackageLoader("warledger._output")
     environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_isolated,
     )
+    environment.globals.update(MOST_BOXES=MOST_BOXES, MOST_FIGURES=MOST_FIGURES)
     environment.filters["stat"] = lambda value: "–" if value is None else value
     return environment
 
@@ -43,7 +57,7 @@ def render(template: str, state: State, title: str, **values: object) -> str:
             title=title,
             stats=rules.stat_names(),
             glossary=glossary(rules),
-            boxes=lambda model: min(experience.full_wounds(rules, model.stats), MOST_BOXES),
+            wounds=lambda model: experience.full_wounds(rules, model.stats),
             words=words,
             item_details=lambda unit: items.details_for(state, unit),
             **values,

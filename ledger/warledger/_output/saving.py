@@ -11,6 +11,8 @@ from warledger._values.errors import InputError, Problem, StorageError
 
 NOT_TEXT = dict.fromkeys((".xlsx", ".xls", ".ods"), "Use .csv, which any spreadsheet opens")
 NOT_TEXT |= dict.fromkeys((".pdf", ".docx", ".png"), "For a page to print, use .html and print it from a browser")
+# Release 1.0.0's pages are known only by their style.
+MARKS_OF_A_PAGE = (b'<meta name="generator" content="Warledger">', b"@page { margin: 11mm; }\nbody { font-size: 9.5pt;")
 
 
 def target_of(path: PathLike) -> Path:
@@ -23,7 +25,13 @@ def head_of(path: Path) -> bytes:
         if not path.is_file():
             return b""
         with path.open("rb") as file:
-            return file.read(400)
+            return file.read(2000)
+
+
+def is_own_page(path: PathLike) -> bool:
+    """Whether a file is a page to print that Warledger made, or is empty, so that nothing is lost by making it again."""
+    head = head_of(target_of(path))
+    return not head or any(mark in head for mark in MARKS_OF_A_PAGE)
 
 
 def save(text: str, path: PathLike) -> Path:

@@ -24,7 +24,13 @@ def write(run: Run, text: str, output: str | None, data: object = None) -> None:
     """With --json, this prints where the file went, or else `data`, or else the text as a JSON value."""
     if output:
         # Pages are made to be made again. Anything else of that name may have been typed by hand.
-        precious = os.path.isfile(output) and not output.lower().endswith(".html")  # noqa: PTH113 - it never raises
+        is_a_page = output.lower().endswith(".html")
+        precious = os.path.isfile(output) and not (is_a_page and warledger.reports.is_own_page(output))  # noqa: PTH113
+        if precious and is_a_page and not is_terminal(sys.stdin):
+            cause = (
+                "this is not a page that Warledger made to print, so it was left alone. Remove it, or give another name"
+            )
+            raise warledger.StorageError(warledger.Problem(cause, output))
         if precious and is_terminal(sys.stdin) and not click.confirm(words.safe(f"Replace {output}?"), err=True):
             raise warledger.LedgerError("Nothing was written")
         path = run.outcome.of(lambda: warledger.reports.save(text, output))

@@ -1,0 +1,114 @@
+"""The club's site and printouts, as people read and keep them."""
+
+import re
+import shutil
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from kit import campaign_of, fight, hero, report, squad
+from warledger import reports
+from warledger_tui.cli import main
+
+
+def site(campaign, **when):
+    return {page.name: page.read_text("utf-8") for page in reports.site(campaign, "site", **when)}
+
+
+def words(page):
+    return " ".join(re.sub(r"<style>.*</style>|<[^>]+>", " ", page, flags=re.DOTALL).split())
+
+
+def lacks(page, *texts):
+    return [text for text in texts if text not in words(page)]
+
+
+def test_a_battle_has_a_page_with_each_side_as_fielded_under_both_its_names():
+    campaign = campaign_of(hero(), squad())
+    lines = {"name": "Squad", "wounds": 2, "lost": {"Trooper": 2, "Sergeant": 1}}, "Hero", "Foe"
+    campaign.battle(report(campaign, *lines, winner="Reds", name="Ford"))
+    campaign.ruling("Hero", "CC", 5, "Since then")
+    campaign.rename("Reds", "Scarlets", kind="army")
+    campaign.rename("Hero", "Legend")
+    pages = site(campaign)
+    totals = "Scarlets (then Reds) Winner Red · Cost 173 · Wounds inflicted 2 · Models lost 3"
+    assert (
+        lacks(pages["battle-ford.html"], totals, "Legend (then Hero)", "Blues Blue · Cost 33", "Sergeant 14 12") == []
+    )
+    assert "17*" not in pages["battle-ford.html"]
+    assert lacks(pages["battles.html"], "Scarlets beat Blues") == []
+
+
+def test_an_address_never_moves_or_passes_to_another_unit():
+    campaign = campaign_of(hero())
+    campaign.enlist({"name": "Blues", "unit": [hero()]})
+
+    def addresses():
+        return {
+            words(page).split(" · ")[1].split()[-1]: name
+            for name, page in site(campaign).items()
+            if "unit-hero" in name
+        }
+
+    before = addresses()
+    campaign.rename("Reds/Hero", "Legend")
+    assert addresses() == before
+    campaign.undo()
+    campaign.undo(3, confirm=True)
+    assert addresses() == {"Blues": before["Blues"]}
+    assert not Path("site", "unit-hero.html").exists()
+
+
+def test_trails_have_dates_and_lead_to_battles_and_troops():
+    campaign = campaign_of(squad())
+    fight(campaign, "Squad", lost={"Trooper": 4})
+    campaign.promote("Squad", name="Lucky")
+    pages = site(campaign)
+    assert '<a href="battle-2026-01-01.html">' in pages["unit-squad.html"]
+    assert "<time>2026-01-01</time>" in pages["unit-squad.html"]
+    assert '<a href="unit-squad.html">' in pages["unit-lucky.html"]
+    links = {link for page in pages.values() for link in re.findall(r'href="([^"]+)"', page)}
+    assert links <= pages.keys()
+
+
+def test_it_says_what_is_unsettled_and_when_it_is_from():
+    campaign = campaign_of(squad())
+    fight(campaign, "Squad", lost={"Trooper": 4})
+    campaign.note("Bring dice")
+    index = site(campaign)["index.html"]
+    assert (
+        lacks(
+            index, "Squad has one Sergeant left", "Bring dice", "Ties go by wins, then wound difference", "Written on"
+        )
+        == []
+    )
+    assert "not the present" not in index
+    assert all("It is the campaign as it stood at #3" in page for page in site(campaign, at=3).values())
+
+
+def test_a_name_that_reads_from_the_right_is_kept_apart_from_its_figures():
+    page = site(campaign_of(hero("سيف الدولة")))["army-reds.html"]
+    assert "\u2068سيف الدولة\u2069" in page
+
+
+def test_a_persons_own_pages_are_left_alone(club):
+    site(club)
+    shutil.copy("site/army-ash-company.html", "site/army-painting.html")
+    site(club)
+    assert Path("site/army-painting.html").exists()
+
+    def cards(name):
+        return CliRunner().invoke(main, ["-c", str(club.path), "cards", "-o", name]).exit_code
+
+    Path("mine.html").write_text("<p>Mine", "utf-8")
+    assert (cards("mine.html"), Path("mine.html").read_text("utf-8")) == (1, "<p>Mine")
+    assert (cards("cards.html"), cards("cards.html")) == (0, 0)
+
+
+def test_the_tally_sheet_offers_only_what_can_be_fielded_and_says_what_it_leaves_out():
+    horde = {"name": "Horde", "model": [{"name": "Gaunt", "count": 75, "cost": 5, "stats": hero()["stats"]}]}
+    campaign = campaign_of(squad(), horde)
+    fight(campaign, "Squad", lost={"Trooper": 4})
+    sheet = reports.tally_sheet(campaign.state(), "Reds")
+    assert lacks(sheet, "Squad cannot be fielded: lone survivor", "and 15 more models") == []
+    assert "Trooper" not in sheet
