@@ -96,6 +96,7 @@ def test_nor_one_that_their_opponent_disputes():
     campaign.dispute(ref, "It was a draw", by="Birch's player")
     refused(campaign, "Birch's player disputes it", campaign.confirm, ref, by="Ash's player")
     assert "played in this battle" in campaign.accept(ref, "I won", by="Ash's player").warnings[0]
+    refused(campaign, "can be undone, but not amended", campaign.confirm, str(ref), amends=len(campaign))
 
 
 def test_a_game_against_a_guest_or_a_friendly_waits_for_nobody():

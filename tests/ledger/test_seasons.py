@@ -162,6 +162,27 @@ def test_a_report_that_is_dated_before_the_draw_settles_its_pairing():
     assert campaign.state().rounds[0].pairings[0].reported
 
 
+def test_a_new_date_moves_a_seasons_ends_and_the_preview_says_what_that_changes():
+    campaign = club_of()
+    campaign.battle(game("Birch", "Dock", 1, name="First"))
+    begun = campaign.begin_season("Spring").ref
+    campaign.battle(game("Ash", "Birch", 5))
+    campaign.battle(game("Cedar", "Dock", 22, name="Last"))
+    end = campaign.end_season(amends=campaign.end_season().ref, date="2026-01-10")
+    assert {"Spring: champions Ash and Cedar → Ash", "Last: counts in Spring → no season"} <= set(map(str, end.changes))
+    assert "First: counts in no season → Spring" in map(
+        str, campaign.begin_season("Spring", amends=begun, date="2026-01-01").changes
+    )
+    (season,) = campaign.state().seasons
+    assert (str(season.begun), str(season.ended)) == ("2026-01-01", "2026-01-10")
+
+
+def test_amending_an_award_shows_its_points():
+    campaign = club_of()
+    receipt = campaign.award("Ash", -3, "Late", amends=campaign.award("Ash", -2, "Late").ref)
+    assert list(map(str, receipt.changes)) == ["Ash: league points awarded -2 → -3"]
+
+
 def test_an_amended_round_keeps_its_system():
     campaign = club_of()
     campaign.pair_round(out=["Ash"], amends=campaign.pair_round("swiss").ref)

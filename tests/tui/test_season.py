@@ -49,7 +49,7 @@ def test_the_walk_through(club):
 
 def play(title, winner, day):
     """From the Round page."""
-    dated = [ENTER, press("ctrl+u", *f"2026-01-{day:02}"), ENTER, ENTER]
+    dated = [press("shift+tab", "shift+tab", "ctrl+u", *f"2026-01-{day:02}"), ENTER, ENTER]
     return [pick(title), dated, won(winner), SAVE, see("Round")]
 
 

@@ -103,7 +103,9 @@ class Decider:
         from_a_file = ACTIONS[type(asked[0])].is_correction
         as_they_are = () if from_a_file else actions_of(self._projection, original.id)
         for index, action in paired.items():
-            if from_a_file or action != as_they_are[index] or ACTIONS[type(action)].sums_up_others:
+            about = ACTIONS[type(action)]
+            is_stale = about.sums_up_others or (about.stores_its_day and self._when)
+            if from_a_file or action != as_they_are[index] or is_stale:
                 yield Original(original, index, known[index]), action
 
     def _paired(self, original: Record, known: Parts, asked: Sequence[AnyAction]) -> dict[int, AnyAction]:

@@ -10,14 +10,14 @@ import msgspec
 from warledger._engine.projection import Projection, Trial
 from warledger._engine.versions import Versions
 from warledger._values.history import Change
-from warledger._values.league import Season
+from warledger._values.league import Award, Season
 from warledger._values.state import Army, Battle, Fielded, Model, State, Unit
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import as_data, for_comparing
 from warledger_rules.values import Item, item_key, listed
 
 T = TypeVar("T")
-WithId = TypeVar("WithId", bound=Army | Battle | Season | Unit)
+WithId = TypeVar("WithId", bound=Army | Award | Battle | Season | Unit)
 Compare = Callable[[T | None, T | None], Iterable[Change]]
 Figures = Mapping[str, Any]
 STATUS = {False: "active", True: "retired"}
@@ -124,11 +124,18 @@ def _season_changes(old: Season | None, new: Season | None) -> Iterator[Change]:
         return
     if not (old and new):
         yield _came_or_went(season.name, "season", f"from {season.begun}", season.id, came=old is None)
-    elif old.name != new.name:
-        yield Change(season.name, "name", old.name, new.name, None, season.id)
+    else:
+        shown = "name", "begun", "ended"
+        yield from _moved(season.name, season.id, _fields(old, *shown), _fields(new, *shown))
     if (old.champion_ids if old else ()) != (new.champion_ids if new else ()):
         before, after = (listed(one.champions, "and") if one else "" for one in (old, new))
         yield Change(season.name, "champions", before or None, after or None, None, season.id)
+
+
+def _award_changes(old: Award | None, new: Award | None) -> Iterator[Change]:
+    before, after = (award.points if award else None for award in (old, new))
+    if (award := new or old) and before != after:
+        yield Change(award.army, "league points awarded", before, after, None, award.army_id)
 
 
 def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
@@ -141,6 +148,8 @@ def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
         yield from _moved(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
     if old.sides != new.sides:
         yield from _scoring_changes(old, new)
+    if old.season != new.season:
+        yield Change(new.name, "counts in", old.season or "no season", new.season or "no season", None, new.id)
     if (old.agreement, old.on_hold) != (new.agreement, new.on_hold):
         yield Change(new.name, "report", _standing_of(old), _standing_of(new), None, new.id)
     before = {line.unit.id: line for line in old.units}
@@ -182,6 +191,7 @@ def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
     world = projection.world
     return (
         *moved_in(world.seasons, _season_changes),
+        *moved_in(world.points_awarded, _award_changes),
         *moved_in(world.rule_sets, _rule_changes),
         *moved_in(world.items, _item_changes),
         *moved_in(world.armies, _army_changes),
@@ -228,6 +238,7 @@ def diff(before: State, after: State) -> tuple[Change, ...]:
         new = {item_key(item): item for item in after.catalogue}
         found += _each(_item_changes, old, new, old | new)
     found += _between(_season_changes, before.seasons, after.seasons)
+    found += _between(_award_changes, before.awards, after.awards)
     found += _between(_army_changes, before.armies, after.armies)
     found += _between(_battle_changes, before.battles, after.battles)
     found += _between(_unit_changes, before.units, after.units)

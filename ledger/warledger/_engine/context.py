@@ -203,13 +203,15 @@ class ActionType(Struct, frozen=True):
     """`decide` gives an action's events, or none if it changes nothing. `kinds` are those of the entry that they make.
 
     A correction is always an entry of its own, never part of a batch. One that `sums_up_others`, as the close of a
-    battle does its wounds, is decided again when it is amended, even if it is given back unchanged.
+    battle does its wounds, is decided again when it is amended, even if it is given back unchanged. So is one
+    that `stores_its_day`, if it is given another.
     """
 
     decide: Callable[[Context, Any], Sequence[ev.Event]]
     kinds: tuple[ev.EntryKind, ...]
     is_correction: bool = False
     sums_up_others: bool = False
+    stores_its_day: bool = False
 
 
 class Decisions(Struct, frozen=True):

@@ -46,10 +46,12 @@ class Round(Struct, frozen=True, gc=False):
 
 
 class Award(Struct, frozen=True, gc=False):
-    """League points that are not for a result: a bonus, a penalty or a bye. `player_id` is who had the army then."""
+    """League points that are not for a result: a bonus, a penalty or a bye. Its army's name and player are as they were then."""
 
+    id: str
     ref: int
     rule: str
+    army: str
     army_id: str
     player_id: str | None
     points: int

@@ -242,6 +242,7 @@ class Battle(Struct, frozen=True, gc=False):
     result: str = ""
     friendly: bool = False
     forfeit: bool = False
+    season: str | None = None
     season_id: str | None = None
     agreement: Literal["confirmed", "disputed"] | None = None
     on_hold: bool = False

@@ -44,6 +44,8 @@ def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
     battle = _finished(context, action.battle)
     if battle.agreement == "confirmed" and not context.amending:
         return []
+    if any(isinstance(event, ev.ReportConfirmed) and event.ruling for event in context.original_events):
+        raise InputError("a ruling on a dispute can be undone, but not amended")
     account, players = _account(context, battle), _players(battle)
     others = [player for player in players if not among(player, [context.by])]
     disputer = last_dispute(context.projection, battle)[0] if battle.agreement == "disputed" else ""

@@ -136,10 +136,10 @@ def _settles(world: World, battle: Battle) -> bool:
 
 DECISIONS = Decisions(
     {
-        actions.BeginSeason: ActionType(_begin_season, ("season",)),
-        actions.EndSeason: ActionType(_end_season, ("season",)),
-        actions.PairRound: ActionType(_pair_round, ("round",)),
-        actions.Award: ActionType(_award, ("award",)),
+        actions.BeginSeason: ActionType(_begin_season, ("season",), stores_its_day=True),
+        actions.EndSeason: ActionType(_end_season, ("season",), stores_its_day=True),
+        actions.PairRound: ActionType(_pair_round, ("round",), stores_its_day=True),
+        actions.Award: ActionType(_award, ("award",), stores_its_day=True),
     },
     {
         ev.SeasonBegun: lambda _, events: actions.BeginSeason(events[0].name),

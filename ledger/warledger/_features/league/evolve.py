@@ -1,5 +1,6 @@
 """What beginning and ending a season, drawing a round and awarding league points do."""
 
+import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.league import Award, Pairing, Round, Season
 from warledger._values.names import matching
+from warledger._values.state import Army
 from warledger_rules.values import Breach, counted, first_few, listed
 
 RULE = "league"
@@ -74,8 +76,7 @@ def _round_paired(world: World, event: ev.RoundPaired) -> None:
     world.rounds.put(key, drawn, world.position)
     for army in byes if (points := world.rules.league.bye or 0) else ():
         reason = f"A bye in round {event.number}"
-        award = Award(world.slot.ref, "league.bye", army, armies[army].player_id, points, reason, event.date, season_id)
-        world.points_awarded.put(f"{key} {army}", award, world.position)
+        _award(world, armies[army], "league.bye", points, reason, event.date, season_id)
     crown(world, season_id)
 
 
@@ -86,9 +87,14 @@ def _points_awarded(world: World, event: ev.PointsAwarded) -> None:
     season_id, date = world.season_ids.now.get(event.season or ""), event.date
     if battle := world.battles.now.get(event.battle or ""):
         season_id, date = battle.season_id, battle.date
-    award = Award(world.slot.ref, RULE, army.id, army.player_id, event.points, event.reason, date, season_id)
-    world.points_awarded.put(world.slot.part_id, award, world.position)
+    _award(world, army, RULE, event.points, event.reason, date, season_id)
     crown(world, season_id)
+
+
+def _award(world: World, army: Army, rule: str, points: int, reason: str, date: dt.date, season: str | None) -> None:
+    key = f"{world.slot.part_id} {army.id}"
+    award = Award(key, world.slot.ref, rule, army.name, army.id, army.player_id, points, reason, date, season)
+    world.points_awarded.put(key, award, world.position)
 
 
 def _round_in_words(names: Names, event: ev.RoundPaired) -> str:

@@ -38,8 +38,8 @@ def needs_confirming(league: League, battle: Battle) -> bool:
 
 def take_in(world: World, battle: Battle) -> None:
     season = _season_of(world, battle)
-    season_id = season.id if season else None
-    battle = replace(battle, season_id=season_id, on_hold=needs_confirming(world.rules.league, battle))
+    season_id, name = (season.id, season.name) if season else (None, None)
+    battle = replace(battle, season=name, season_id=season_id, on_hold=needs_confirming(world.rules.league, battle))
     world.battles.put(battle.id, battle, world.position)
     armies = armies_that_met(battle)
     if waiting := world.unplayed.now.get(key := meeting_key(season_id, armies)):

@@ -7,7 +7,7 @@ from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 
 
-def _fields(app: Host, given: Given, *more: Field) -> list[Field]:
+def _fields(app: Host, given: Given, amends: Amending | None, *more: Field) -> list[Field]:
     """It is often said at another player's laptop, so the form asks who says it."""
     state = app.campaign.state()
     finished = {one.id: f"{one.result} ({one.date})" for one in reversed(state.battles) if one.status != "open"}
@@ -16,10 +16,12 @@ def _fields(app: Host, given: Given, *more: Field) -> list[Field]:
     who = Field(
         "by",
         "Says who",
-        f"{app.by or app.campaign.by}, unless you say",
+        "optional; otherwise whoever is recording",
         suggestions=[one.name for one in state.players],
     )
     battle = Field("battle", "Battle", options=finished)
+    if amends:
+        return [*more, battle]
     return [who, *more, battle] if given.get("battle") else [battle, who, *more]
 
 
@@ -27,7 +29,7 @@ def confirm(app: Host, given: Given, amends: Amending | None = None) -> None:
     ask_and_record(
         app,
         "Confirm a report",
-        _fields(app, given),
+        _fields(app, given, amends),
         lambda v: actions.Confirm(v["battle"]),
         given=given,
         amends=amends,
@@ -36,7 +38,7 @@ def confirm(app: Host, given: Given, amends: Amending | None = None) -> None:
 
 
 def dispute(app: Host, given: Given, amends: Amending | None = None) -> None:
-    fields = _fields(app, given, Field("reason", "Because"))
+    fields = _fields(app, given, amends, Field("reason", "Because"))
     ask_and_record(
         app,
         "Dispute a report",

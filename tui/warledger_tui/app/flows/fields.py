@@ -1,5 +1,6 @@
 """The fields that many forms have."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
 from warledger import InputError, State, Unit
@@ -21,7 +22,12 @@ def unit_options(units: Iterable[Unit]) -> dict[str, str]:
 
 
 def battle_options(state: State) -> dict[str, str]:
-    return {battle.id: f"{battle.name} ({battle.date})" for battle in reversed(state.battles)}
+    """Those of one night that have no names of their own are told apart by their results."""
+    namesakes = Counter((battle.name, battle.date) for battle in state.battles)
+    return {
+        battle.id: f"{battle.name if namesakes[battle.name, battle.date] == 1 else battle.result} ({battle.date})"
+        for battle in reversed(state.battles)
+    }
 
 
 def unit_field(

@@ -69,6 +69,8 @@ def _pairing_values(campaign: Campaign, action: actions.PairRound) -> Given:
 
 def award(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
+    if not amends:  # That a game is selected does not mean that this should stand or fall with it.
+        given = {key: value for key, value in given.items() if key != "battle"}
 
     def fields(v: Values) -> list[Field]:
         seasons = [Field("season", "Season", options=season_options(state, "the open one"))] if state.seasons else []
@@ -109,7 +111,7 @@ def _member_form(app: Host, given: Given, amends: Amending | None, *, leaving: b
         kind, member = v["member"].split()
         return actions.Retire(member, kind) if leaving else actions.Reinstate(member, kind)
 
-    heading = "Retire an army or a player" if leaving else "Bring back an army or a player"
+    heading = "Retire an army or a player" if leaving else "Bring back an army or player"
     given = {"member": f"army {given.get('army')}", **given} if f"army {given.get('army')}" in members else given
     ask_and_record(app, heading, [Field("member", "Who", options=members), DATED], make, given=given, amends=amends)
 
@@ -180,7 +182,7 @@ FORMS = (
     ActionForm(
         actions.Reinstate,
         reinstate,
-        "Bring back an army or a player",
+        "Bring back an army or player",
         "One that has retired",
         lambda campaign, action: member_values(campaign, action.name, action.kind),
     ),

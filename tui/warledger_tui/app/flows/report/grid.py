@@ -43,7 +43,7 @@ class Grid(Lines[Row]):
         Binding("x", "kill", "Killed", tooltip="Every model of this unit died, or none did"),
         Binding("t", "team", "Team", tooltip="Put this army in a team"),
         Binding("n", "screen.gains", "Gains", tooltip="What this army or unit gained, such as a scenario's Exp"),
-        Binding("s", "screen.saved_list", "List", tooltip="Field a saved list"),
+        Binding("s", "screen.saved_list", "Field a saved list", show=False),
         Binding("a", "screen.aimed", "Amend this unit's wounds that have a named target", show=False),
         Binding("left,h", "cell(-1)", "Previous cell", show=False),
         Binding("right,l", "cell(1)", "Next cell", show=False),

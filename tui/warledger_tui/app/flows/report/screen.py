@@ -72,7 +72,8 @@ class ReportScreen(Screen[None]):
     HELP = (
         "Tick the armies that played with Space, and untick any unit that stayed at home. On a unit, type the wounds "
         "that it inflicted, then go right to type its losses. Leave out wounds that the target ignored. Armies with "
-        "the same team number are one side. Nothing is recorded until you save, and Esc keeps what you typed."
+        "the same team number are one side. Press s to field a saved list. "
+        "Nothing is recorded until you save, and Esc keeps what you typed."
     )
     AUTO_FOCUS = "Input"
     BINDINGS = [
@@ -122,6 +123,8 @@ class ReportScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.query_one("#preview").border_title = "What follows"
+        if self._is_a_pairing:
+            self.set_focus(self.grid)
         self.reload()
 
     def on_screen_resume(self) -> None:
