@@ -1,7 +1,7 @@
 """Moving a stat: `stats.NAME.most`, `least` and `roll`, a trait's `most`, and `troop.most-gain`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from warledger_rules import traits
@@ -47,11 +47,13 @@ def with_bonus(rules: RuleSet, stat: str, value: Stat, bonus: int) -> Stat:
     return _ROLL.sub(rf"{max(0, new)}\g<rest>", value) if isinstance(value, str) else new
 
 
-def taken(rules: RuleSet, stat: str, value: Stat, bonus: int, held: Iterable[str] = (), enlisted: Stat = None) -> Taken:
+def taken(rules: RuleSet, stat: str, value: Stat, bonus: int, held: Sequence[str] = (), enlisted: Stat = None) -> Taken:
     """For a model that has the traits `held`. Only a troop's gives what it was `enlisted` with."""
     about, now = rules.stats.get(stat), number(rules, stat, value)
     if about is None or now is None:
         return Taken(0, f"it has no {stat}")
+    if bonus > 0 and about.most is None and not about.roll and not held and rules.troop.most_gain is None:
+        return Taken(bonus)  # Nothing limits it. A long history asks this tens of thousands of times.
     best, worst = (about.least, about.most) if about.roll else (about.most, about.least)
     for trait in traits.definitions(rules, held):
         best = trait.most.get(stat, best)

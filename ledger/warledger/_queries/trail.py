@@ -21,7 +21,7 @@ from warledger._values.names import matching, name_or_id, unknown
 from warledger._values.state import Army, Battle, Model, Unit
 from warledger_rules import counters
 from warledger_rules.ruleset import ARMY_FIGURES, FIGURES, RuleSet
-from warledger_rules.values import Stat, among
+from warledger_rules.values import Stat, among, name_key
 
 EVENT_INDEX = (1 << SHIFT) - 1
 IT_HAS_NONE = "It has none"
@@ -59,8 +59,9 @@ def figure_called(rules: RuleSet, unit: Unit, model: Model, name: str) -> str:
 def army_meant(projection: Projection, name: str, figure: str | None) -> str | None:
     """The id of the army whose trail is being asked for, if it is not a unit's. Where both have the name, the figure tells."""
     name, world = name_or_id(name), projection.world
-    armies = matching(world.armies.now.values(), name)
-    if world.units_called(name, END) and not places.is_its_figure(figure or ""):
+    ids = sorted({name, *world.called.get(name_key(name), ())})
+    armies = matching(filter(None, map(world.armies.now.get, ids)), name)
+    if armies and world.units_called(name, END) and not places.is_its_figure(figure or ""):
         armies = [army for army in armies if among(figure or "", (*army.counters, "rating", "stash"))]
     return armies[0].id if armies else None
 
