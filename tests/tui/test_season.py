@@ -93,6 +93,13 @@ def test_five_rounds_of_seven_armies():
     assert champions(campaign) == [("Birch",)]
 
 
+def test_a_retired_army_is_not_offered_for_an_award():
+    campaign = club_of(2, "club.jsonl")
+    campaign.retire("Ash", kind="army")
+    screen = after(page("Standings"), more("Award league points"), on=campaign).screen
+    assert ("Ash" in screen, "Birch" in screen) == (False, True)
+
+
 def test_a_club_with_no_seasons_sees_none_of_it(club):
     assert "Round" not in after(press("8"), on=club).screen
 

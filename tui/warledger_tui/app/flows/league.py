@@ -75,7 +75,7 @@ def award(app: Host, given: Given, amends: Amending | None = None) -> None:
     def fields(v: Values) -> list[Field]:
         seasons = [Field("season", "Season", options=season_options(state, "the open one"))] if state.seasons else []
         own = [
-            army_field(state, retired=True),
+            army_field(state, keeping=given.get("army", "")),
             Field("points", "League points", "a penalty is such as -2"),
             Field("reason", "Because"),
         ]
