@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench screenshots
+.PHONY: demo serve test lint bench screenshots
 
 demo: $(VENV)/.run
 	$(BIN)/warledger demo
 
+serve: $(VENV)/.run
+	$(BIN)/warledger serve --demo
+
 test: $(VENV)/.dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -rs
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -23,6 +23,7 @@ from warledger._queries.following import EventsSince
 from warledger._queries.search import ENTRY_KINDS
 from warledger._queries.standings import standings
 from warledger._values.errors import (
+    BusyLedger,
     DamagedLedger,
     InputError,
     LedgerError,
@@ -51,7 +52,7 @@ from warledger._values.history import (
 from warledger._values.league import Award, HeadToHead, Honour, Pairing, Round, SavedList, Season, Standing, Standings
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
-from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
+from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Preview, Side, State, Unit
 from warledger.events import EntryKind
 from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import RuleSet
@@ -65,6 +66,7 @@ __all__ = [
     "ArmySource",
     "Award",
     "Battle",
+    "BusyLedger",
     "Campaign",
     "CatalogueSource",
     "Change",
@@ -98,6 +100,7 @@ __all__ = [
     "Part",
     "Player",
     "Point",
+    "Preview",
     "Problem",
     "Progress",
     "Receipt",

@@ -5,6 +5,7 @@ from warledger._output.exports import export, to_toml
 from warledger._output.pages import army_list, audit_sheet, cards, rules_page, tally_sheet
 from warledger._output.rules_schema import rules_schema
 from warledger._output.saving import is_own_page, save
+from warledger._output.sections import Section, Sections, stylesheet
 from warledger._output.site import site
 from warledger._output.starters import starter
 from warledger._output.words import glossary, rule, rule_values
@@ -12,6 +13,8 @@ from warledger_rules.rulebook import Rule, rulebook
 
 __all__ = [
     "Rule",
+    "Section",
+    "Sections",
     "army_list",
     "audit_sheet",
     "cards",
@@ -27,6 +30,7 @@ __all__ = [
     "save",
     "site",
     "starter",
+    "stylesheet",
     "tally_sheet",
     "to_toml",
 ]

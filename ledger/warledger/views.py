@@ -11,9 +11,11 @@ from warledger._queries.shown import has_exp, uses
 from warledger._values.names import as_read
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
+from warledger._views.faults import as_typed, field_at_fault
 from warledger._views.rolls import Answer, Question, next_question, tasks_from
 from warledger._views.rounds import (
     Game,
+    account,
     agreement,
     current_rounds,
     current_season,
@@ -67,11 +69,13 @@ __all__ = [
     "ReportDraft",
     "TrailRow",
     "about",
+    "account",
     "agreement",
     "army_meant",
     "army_rows",
     "as_played",
     "as_read",
+    "as_typed",
     "battles_touched",
     "change_lines",
     "current_rounds",
@@ -82,6 +86,7 @@ __all__ = [
     "entry_marks",
     "error_lines",
     "facts",
+    "field_at_fault",
     "figure_rows",
     "forfeit",
     "games",

@@ -67,8 +67,11 @@ def test_trails_have_dates_and_lead_to_battles_and_troops():
     assert '<a href="battle-2026-01-01.html">' in pages["unit-squad.html"]
     assert "<time>2026-01-01</time>" in pages["unit-squad.html"]
     assert '<a href="unit-squad.html">' in pages["unit-lucky.html"]
-    links = {link for page in pages.values() for link in re.findall(r'href="([^"]+)"', page)}
+    links = {link for page in pages.values() for link in re.findall(r'href="([^"#]+)"', page)}
     assert links <= pages.keys()
+    figures = re.findall(r'href="#([^"]+)"', pages["unit-lucky.html"])
+    assert len(figures) > 10
+    assert sorted(figures) == sorted(re.findall(r' id="([^"]+)"', pages["unit-lucky.html"]))
 
 
 def test_it_says_what_is_unsettled_and_when_it_is_from():

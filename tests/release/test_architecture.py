@@ -14,7 +14,7 @@ from warledger._features.table import FEATURES
 from warledger._history.declared import Place
 from warledger_tui.app.flows import amending
 
-PACKAGES = ("warledger_rules", "warledger", "warledger_demo", "warledger_tui")
+PACKAGES = ("warledger_rules", "warledger", "warledger_demo", "warledger_web", "warledger_tui")
 
 
 def modules():

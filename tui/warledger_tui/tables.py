@@ -35,6 +35,13 @@ def text(value: object, style: str = "") -> Text:
     return Text(safe("" if value is None else value), Style.parse(style) if style else "")
 
 
+def black_on_white(code: str) -> Text:
+    """A QR code, which a phone cannot be sure to read in a theme's colours."""
+    from rich.text import Text
+
+    return Text("\n", no_wrap=True).join(text(line, "#000000 on #ffffff") for line in code.split("\n"))
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bool = False) -> RenderableType:
     """A header that starts with > is for a column of figures, and is aligned right."""
     from rich.bar import Bar

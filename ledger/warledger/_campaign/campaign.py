@@ -17,6 +17,7 @@ from warledger._file.lines import Record
 from warledger._values.errors import InputError
 from warledger._values.history import Receipt, Ref
 from warledger._values.sources import ArmySource, CatalogueSource, FileSource, Progress, ReportSource, RulesSource
+from warledger._values.state import Preview, State
 from warledger.actions import AnyAction
 
 if TYPE_CHECKING:
@@ -55,10 +56,26 @@ class Campaign(Reading, Mechanisms, League):
         Several actions are a batch: each sees what the earlier ones did, and one undo takes them all back.
         `progress` is called with how many of a file's rows are done, and how many there are.
         """
+        return self._record(actions, options, progress, None)
+
+    def preview(self, *actions: AnyAction, **options: Unpack[Options]) -> Preview:
+        """As `do` with `dry_run`, and with the whole campaign as it would then stand."""
+        states: list[State] = []
+        options["dry_run"] = True
+        receipt = self._record(actions, options, None, lambda: states.append(self._now.state_today()))
+        return Preview(receipt, states[0] if states else self.state())
+
+    def _record(
+        self,
+        asked: Sequence[AnyAction],
+        options: Options,
+        progress: Progress | None,
+        on_trial: Callable[[], object] | None,
+    ) -> Receipt:
         from warledger._campaign.recording import record
 
         options["by"] = options.get("by") or self._by
-        return self._write(lambda: record(self._ledger, actions, options, progress), options)
+        return self._write(lambda: record(self._ledger, asked, options, progress, on_trial), options)
 
     def enlist(
         self,

@@ -24,7 +24,7 @@ from warledger._history.battles import battles_in
 from warledger._queries import audit, corrected, following, places, search, todo, trail
 from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
-from warledger._values.errors import InputError, LedgerError, StorageError
+from warledger._values.errors import BusyLedger, InputError, LedgerError, StorageError
 from warledger._values.history import Change, Entry, Milestone, Offer, Point, Ref, Step, Task
 from warledger._values.names import find, matching, name_or_id
 from warledger._values.sheets import ArmySheet, Report
@@ -75,6 +75,8 @@ class Reading:
                     with contextlib.suppress(StorageError):  # A call that needs the file will meet that itself.
                         self._ledger.recover()
                 return job()
+            except BusyLedger:
+                raise  # The job never began.
             except StorageError:
                 self._ledger.store.start_again()
                 raise
@@ -288,12 +290,18 @@ class Reading:
         battle: str | int | None = None,
         kind: str | None = None,
         text: str | None = None,
+        key: str | None = None,
     ) -> tuple[int, ...]:
-        """The refs of the entries that pass every filter given. A correction passes if what it corrects does."""
+        """The refs of the entries that pass every filter given. A correction passes if what it corrects does.
+
+        `key` is the one that an entry was recorded with, or the start of it.
+        """
         projection, state = self._now, self._now.state()
         refs: Sequence[int] = range(1, len(projection.records) + 1)
         if order == "played":
             refs = sorted(refs, key=projection.order.places().__getitem__)
+        if key:
+            refs = search.with_key(projection, refs, key)
         if kind:
             refs = search.of_kind(projection, refs, kind)
         if unit:

@@ -1,6 +1,6 @@
 """The path of an action: decide its events, fold them in on trial, then append them or take them back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -33,7 +33,14 @@ class _OnTrial(NamedTuple):
     trial: Trial
 
 
-def record(ledger: Ledger, asked: Sequence[AnyAction], options: Options, progress: Progress | None) -> Receipt:
+def record(
+    ledger: Ledger,
+    asked: Sequence[AnyAction],
+    options: Options,
+    progress: Progress | None,
+    on_trial: Callable[[], object] | None = None,
+) -> Receipt:
+    """`on_trial` is called while the entry is folded in, before it is kept or taken back."""
     asked = requests.checked(asked, is_amending=options.get("amends") is not None)
     projection, key = ledger.projection, None
     amends = asked[0].ref if isinstance(asked[0], Amend) else options.get("amends")
@@ -57,7 +64,7 @@ def record(ledger: Ledger, asked: Sequence[AnyAction], options: Options, progres
     if draft is None:
         return _nothing_to_record(ledger, decider.contexts, original, options)
     note = scalars.text(options.get("note") or "", 10_000)
-    return _try(ledger, decider.contexts, replace(draft, by=by, note=note, key=key), original, options)
+    return _try(ledger, decider.contexts, replace(draft, by=by, note=note, key=key), original, options, on_trial)
 
 
 def _nothing_to_record(
@@ -72,7 +79,7 @@ def _nothing_to_record(
     return keeping.unchanged(ledger, Receipt(ref, text, False, warnings=warnings), options)
 
 
-def _on_trial(projection: Projection, contexts: Sequence[Context], draft: Record) -> _OnTrial:
+def _folded_in(projection: Projection, contexts: Sequence[Context], draft: Record) -> _OnTrial:
     """Folds an entry in, in the lowest format that gives it its right place."""
     stats = {stat for rules in projection.world.every_rule_set() for stat in rules.stats}
     try:
@@ -84,16 +91,21 @@ def _on_trial(projection: Projection, contexts: Sequence[Context], draft: Record
     trial = projection.add([entry])
     if entry.id in projection.order.misplaced:
         trial.take_back()
-        return _on_trial(projection, contexts, replace(draft, format=2))
+        return _folded_in(projection, contexts, replace(draft, format=2))
     return _OnTrial(entry, trial)
 
 
 def _try(
-    ledger: Ledger, contexts: Sequence[Context], draft: Record, original: Record | None, options: Options
+    ledger: Ledger,
+    contexts: Sequence[Context],
+    draft: Record,
+    original: Record | None,
+    options: Options,
+    on_trial: Callable[[], object] | None,
 ) -> Receipt:
     projection = ledger.projection
     before, subject = projection.conflicts(), (original or draft).id
-    entry, trial = _on_trial(projection, contexts, draft)
+    entry, trial = _folded_in(projection, contexts, draft)
     created = conflicts.moved(before, projection.conflicts()).new_or_worse
     own = [conflict for conflict in created if conflict.entry in (draft.id, subject) and conflict.kind != "repeat"]
     late = overtaken(projection, [entry])
@@ -104,11 +116,13 @@ def _try(
         except LedgerError as error:
             error.hint = "\n".join(filter(None, [error.hint, *late]))
             raise
-        entry, trial = _on_trial(projection, contexts, replace(draft, events=(*draft.events, *waivers)))
+        entry, trial = _folded_in(projection, contexts, replace(draft, events=(*draft.events, *waivers)))
     warnings = [warning for context in contexts for warning in context.warnings]
     warnings += [warning for warnings_of in WARNINGS for warning in warnings_of(projection, stated_events(entry))]
     shown = summary.entry(projection, len(projection.records))
     receipt = Receipt(shown.ref, shown.summary, False, (), (*warnings, *late), kind=shown.kind, targets=shown.targets)
+    if on_trial:
+        on_trial()
     return keeping.keep_or_take_back(ledger, [entry], trial, before, receipt, options)
 
 

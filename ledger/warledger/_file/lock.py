@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from warledger._file import disk
-from warledger._values.errors import Problem, StorageError
+from warledger._values.errors import BusyLedger, Problem, StorageError
 
 if sys.platform != "win32":
     import fcntl
@@ -58,7 +58,7 @@ class Lock:
                     raise
         except TimeoutError as error:
             text = f"another program has held its lock for {self.seconds:g} seconds"
-            raise StorageError(Problem(text, str(self.ledger)), hint="Close that program, or try again.") from error
+            raise BusyLedger(Problem(text, str(self.ledger)), hint="Close that program, or try again.") from error
 
     def _acquire_read_only(self) -> bool:
         """Another account may have made the lock before the ledger was shared. The same lock needs only reading."""

@@ -17,7 +17,7 @@ from warledger_rules import experience
 from warledger_rules.rulebook import rulebook
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import Environment, Template
 
 MOST_BOXES, MOST_FIGURES = 40, 60  # For one model, and of one kind of model.
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -36,6 +36,7 @@ def _environment() -> "Environment":
     loader = PackageLoader("warledger._output")
     environment = Environment(
         loader=loader,
+        auto_reload=False,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,21 +48,21 @@ def _environment() -> "Environment":
     return environment
 
 
-def render(template: str, state: State, title: str, **values: object) -> str:
+def template(name: str) -> "Template":
+    return _environment().get_template(name)
+
+
+def render(name: str, state: State, title: str, **values: object) -> str:
     rules = state.rules
-    return (
-        _environment()
-        .get_template(f"{template}.html")
-        .render(
-            state=state,
-            title=title,
-            stats=rules.stat_names(),
-            glossary=glossary(rules),
-            wounds=lambda model: experience.full_wounds(rules, model.stats),
-            words=words,
-            item_details=lambda unit: items.details_for(state, unit),
-            **values,
-        )
+    return template(f"{name}.html").render(
+        state=state,
+        title=title,
+        stats=rules.stat_names(),
+        glossary=glossary(rules),
+        wounds=lambda model: experience.full_wounds(rules, model.stats),
+        words=words,
+        item_details=lambda unit: items.details_for(state, unit),
+        **values,
     )
 
 

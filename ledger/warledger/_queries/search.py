@@ -27,6 +27,11 @@ def of_kind(projection: Projection, refs: Sequence[int], kind: str) -> list[int]
     return [ref for ref in refs if kind.lower() in kinds(projection.records[ref - 1])]
 
 
+def with_key(projection: Projection, refs: Sequence[int], start: str) -> list[int]:
+    records = projection.records
+    return [ref for ref in refs if (key := records[ref - 1].key) and key.name.startswith(start)]
+
+
 def about(projection: Projection, refs: Sequence[int], ids: Collection[str]) -> list[int]:
     """The entries that name any of these things."""
     return [ref for ref in refs if not things_in(projection, projection.records[ref - 1]).isdisjoint(ids)]

@@ -1,9 +1,8 @@
 """League tables, head-to-head results and honours."""
 
 import datetime as dt
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import product
 from typing import NamedTuple
 
 from warledger._features.league.tables import Results, results, table
@@ -62,10 +61,11 @@ def standings(
 
 
 def _head_to_head(armies: Mapping[str, str], found: Results) -> tuple[HeadToHead, ...]:
+    turn = {army: place for place, army in enumerate(sorted(armies, key=lambda army: as_read(armies[army])))}
     rows = []
-    for army, opponent in product(sorted(armies, key=lambda army: as_read(armies[army])), repeat=2):
-        if tally := found.meetings.get((army, opponent)):
-            rows.append(HeadToHead(armies[army], armies[opponent], tally["won"], tally["drawn"], tally["lost"]))
+    for army, opponent in sorted(found.meetings, key=lambda pair: (turn[pair[0]], turn[pair[1]])):
+        tally = found.meetings[army, opponent]
+        rows.append(HeadToHead(armies[army], armies[opponent], tally["won"], tally["drawn"], tally["lost"]))
     return tuple(rows)
 
 
@@ -78,7 +78,7 @@ def _honours(state: State, battles: Sequence[Battle]) -> tuple[Honour, ...]:
         "Most often out of action" if tables.stands_in_for_death(state.rules, "individual", ()) else "Most deaths",
         "Most models lost",
     )
-    wounds, best, fought, exp, deaths, lost = boards = [Counter[str]() for _ in titles]
+    wounds, best, fought, exp, deaths, lost = boards = [defaultdict[str, int](int) for _ in titles]
     for line in (line for battle in battles for line in battle.units):
         unit = line.unit.id
         wounds[unit] += line.wounds

@@ -81,6 +81,10 @@ class StorageError(LedgerError):
     title = "The file could not be used"
 
 
+class BusyLedger(StorageError):
+    """Another program held the ledger's lock for longer than `lock_timeout`. It is safe to try again."""
+
+
 class DamagedLedger(StorageError):
     """The file is not a whole ledger. `warledger.repair` saves what can be saved of the one at `path`."""
 

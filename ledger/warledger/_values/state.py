@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
 from warledger._values.errors import InputError
-from warledger._values.history import Conflict
+from warledger._values.history import Conflict, Receipt
 from warledger._values.league import Award, Round, SavedList, Season
 from warledger._values.names import find, matching, name_or_id, unknown
 from warledger_rules.ruleset import RuleSet
@@ -318,6 +318,9 @@ class State(Struct, frozen=True):
         """By name in any letter case, by `Army/Unit`, or by id."""
         return find_unit(self.units, name)
 
+    def player(self, name: str | Player) -> Player:
+        return find(self.players, name, "player")
+
     def army(self, name: str | Army) -> Army:
         return find(self.armies, name, "army")
 
@@ -339,6 +342,13 @@ class State(Struct, frozen=True):
             if [other.id for other in _units_called(self.units, label)] == [unit.id]:
                 return label
         return unit.id
+
+
+class Preview(Struct, frozen=True):
+    """What an action would do, and the `state` that it would leave. What it would create has ids that are not kept."""
+
+    receipt: Receipt
+    state: State
 
 
 def serving(armies: Iterable[Army], players: Iterable[Player]) -> list[Army]:

@@ -1,8 +1,9 @@
 """A battle report as far as it has been typed."""
 
 import contextlib
+import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 from msgspec import Struct, field
@@ -12,10 +13,10 @@ from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
 from warledger._features.lists.mustering import list_called, muster
-from warledger._values.errors import LedgerError
+from warledger._values.errors import InputError, LedgerError
 from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
-from warledger._values.state import Army, State, Unit
+from warledger._values.state import Army, Battle, State, Unit
 
 
 class DraftLine(Struct):
@@ -158,18 +159,57 @@ class ReportDraft(Struct, kw_only=True):
                 return campaign.muster(army.id, units, points=points, at=at)
         return None
 
-    def _past(self, campaign: Campaign) -> Point | None:
-        """Just before the battle that is being amended, or the day of a late one. None stands for now."""
+    def gainable(self, state: State, holder: Army | Unit) -> list[str]:
+        """The counters that a report can give an army or a unit, and then "exp". Most rules have a use for none."""
+        rules, owner = state.rules, "army" if isinstance(holder, Army) else "unit"
+        if self.live or not (rules.counter or rules.advance or self.gains):
+            return []
+        counters = [name for name, counter in rules.counter.items() if counter.of == owner]
+        return list(dict.fromkeys([*counters, *self.gains.get(holder.id, ()), "exp"]))
+
+    def _date(self) -> dt.date | None:
         from warledger._input.dates import parse_date
 
+        with contextlib.suppress(LedgerError):  # The date may be half typed.
+            return parse_date(self.facts["date"])
+        return None
+
+    def recorded_already(self, state: State) -> Battle | None:
+        """The latest battle that this may be a second account of: the same armies met in it, within a day.
+
+        For a live battle that is opening, it is one that is still open.
+        """
+        date = self._date() or _clock.today()
+        for battle in reversed(state.battles):
+            is_then = battle.status == "open" or (not self.live and abs((battle.date - date).days) <= 1)
+            if is_then and not battle.forfeit and self._has_the_sides_of(battle):
+                return battle
+        return None
+
+    def _has_the_sides_of(self, battle: Battle) -> bool:
+        """Two players may spell a guest differently, so guests count only where they are the only opponents."""
+        armies = {army.id for side in battle.sides for army in side.armies}
+        guests = {guest for side in battle.sides for guest in side.guests}
+        return armies == self.teams.keys() - set(self.guests) and (len(armies) > 1 or guests == set(self.guests))
+
+    def half(self, state: State, battle: Battle, armies: Collection[str]) -> actions.Amend:
+        """Adds only the lines and gains of these armies, by id, to a battle. It raises if the results differ."""
+        winners = {army.id for side in battle.sides if side.won for army in side.armies}
+        ours = {member for member in self.teams if member not in self.guests and self.has_won(member)}
+        if self.winners is not None and battle.status != "open" and winners != ours:
+            raise InputError(f"the report that is there already has another result: {battle.result}")
+        own = {*armies, *(unit.id for unit in state.units if unit.army_id in armies)}
+        lines = [_as_reported(unit, line) for unit, line in self.lines.items() if unit in own]
+        gains = {holder: gains for holder, gains in self.gains.items() if holder in own and gains}
+        return actions.Amend(battle.entry, {"unit": lines, "gains": gains}, add=True)
+
+    def _past(self, campaign: Campaign) -> Point | None:
+        """Just before the battle that is being amended, or the day of a late one. None stands for now."""
         if self.amends:
             played = campaign.refs(order="played")
             return played[played.index(campaign.entry(self.amends).ref) - 1]
-        battles = campaign.state().battles
-        with contextlib.suppress(LedgerError):  # The date may be half typed.
-            if battles and (date := parse_date(self.facts["date"])) < battles[-1].date:
-                return date
-        return None
+        battles, date = campaign.state().battles, self._date()
+        return date if battles and date and date < battles[-1].date else None
 
     def action(self, state: State) -> actions.Battle | actions.OpenBattle:
         """Give it to `Campaign.do`, with `amends` if the draft has that. Until the result is picked, it is a draw."""

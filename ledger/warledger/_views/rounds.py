@@ -8,7 +8,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._campaign.options import Options
 from warledger._features.battles.lists import Muster
 from warledger._values.errors import InputError
-from warledger._values.history import Receipt
+from warledger._values.history import Entry, Receipt
 from warledger._values.league import Pairing, Round, Season
 from warledger._values.names import as_read
 from warledger._values.state import Battle, State
@@ -39,6 +39,12 @@ class Game(NamedTuple):
 def agreement(battle: Battle) -> str:
     """Whether its report is confirmed, disputed or waiting to be. It is empty if nobody has been asked."""
     return battle.agreement or ("to be confirmed" if battle.on_hold else "")
+
+
+def account(campaign: Campaign, battle: Battle) -> Entry:
+    """The entry whose telling of a battle counts: its report, or the latest amendment of that."""
+    entry = campaign.entry(battle.ref)
+    return campaign.entry(entry.amended_by) if entry.amended_by else entry
 
 
 def current_season(state: State) -> Season | None:

@@ -167,7 +167,7 @@ class Home(Screen[None]):
             tab.apply_meta({"@click": f"screen.show('{name}')"})
             tabs += tab
         spare = self.size.width - tabs.cell_len - 2
-        title = text(campaign.state().name, "italic")
+        title = text("Serving", "bold green") if self.host.server else text(campaign.state().name, "italic")
         self.tabs.update(tabs + " " + columns(spare, (title, -spare)) if spare > 7 else tabs, layout=False)
         self.status.update(self._status(), layout=False)
 

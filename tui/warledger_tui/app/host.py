@@ -38,12 +38,23 @@ class Frame(Protocol):
     def action_back(self) -> None: ...
 
 
+class Serving(Protocol):
+    """The server for phones, whose libraries are loaded only when it is started."""
+
+    addresses: list[str]
+    warnings: tuple[str, ...]
+
+    def about(self) -> list[str]: ...
+    def stop(self) -> None: ...
+
+
 class Host(Protocol):
     """`drafts` and `reports` are what was typed in forms and battle reports that have been backed out of."""
 
     campaign: Campaign
     is_open: bool
     by: str | None
+    server: Serving | None
     progress: tuple[int, int]
     drafts: dict[DraftKey, dict[str, str]]
     reports: dict[object, ReportDraft]

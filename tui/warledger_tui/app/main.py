@@ -20,7 +20,7 @@ from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.help import help_for
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.home import Home
-from warledger_tui.app.host import DraftKey
+from warledger_tui.app.host import DraftKey, Serving
 from warledger_tui.app.keys import KeysInOrder
 from warledger_tui.app.start import Start
 from warledger_tui.tables import text
@@ -46,6 +46,7 @@ class Warledger(KeysInOrder):
         self._path, self._demo = path, demo
         self.is_open = False
         self.by: str | None = None
+        self.server: Serving | None = None
         self.progress = (0, 0)
         self.drafts: dict[DraftKey, dict[str, str]] = {}
         self.reports: dict[object, views.ReportDraft] = {}
@@ -90,6 +91,9 @@ class Warledger(KeysInOrder):
             self.pop_screen()
         if self.is_open and campaign.path != self.campaign.path:
             self.drafts, self.reports = {}, {}
+            if self.server:
+                self.notify("Phones can no longer reach the other campaign.", severity="warning", markup=False)
+            self._stop_serving()
         self.campaign, self.is_open, self.home = campaign, True, Home()
         if len(campaign) > LONG_HISTORY:
             gc.freeze()  # Otherwise a key now and then waits while the collector walks the whole history.
@@ -98,6 +102,14 @@ class Warledger(KeysInOrder):
         for warning in memory.remember(campaign=campaign.path):
             self.notify(words.safe(warning), severity="warning", markup=False)
         self._warn()
+
+    def _stop_serving(self) -> None:
+        if self.server:
+            self.server.stop()
+        self.server = None
+
+    def on_unmount(self) -> None:
+        self._stop_serving()
 
     def switch_campaign(self) -> None:
         if not isinstance(self.screen, Start):
@@ -130,7 +142,8 @@ class Warledger(KeysInOrder):
             if self.campaign.refresh() or (self.screen is self.home and self.has_moved()):
                 self.changed()
                 latest = self.campaign.entry(len(self.campaign))
-                self.say(f"From another program: #{latest.ref} {latest.summary}")
+                source = latest.by if self.server and latest.key else "another program"
+                self.say(f"From {source}: #{latest.ref} {latest.summary}")
                 self._warn()
             self._trouble = ""
         except LedgerError as error:
@@ -201,13 +214,14 @@ class Warledger(KeysInOrder):
         if self.busy:
             self._quitting = True
             self.busy.say("Warledger will quit when this is done.")
-        elif (unsaved := self._unsaved()) and getattr(self.screen, "heading", "") != "Quit?":
-            self.push_screen(Ask("Quit?", "\n".join(unsaved), Answer("y", "Quit anyway", leave)))
+        elif (reasons := self._reasons_to_stay()) and getattr(self.screen, "heading", "") != "Quit?":
+            self.push_screen(Ask("Quit?", "\n".join(reasons), Answer("y", "Quit anyway", leave)))
         else:
             leave()
 
-    def _unsaved(self) -> list[str]:
+    def _reasons_to_stay(self) -> list[str]:
         forms = [screen.heading for screen in self.screen_stack if isinstance(screen, Form) and screen.is_unsaved]
         forms += [draft.form for draft in self.drafts if draft.records]
         report = ["A battle report has not been saved."] if self.reports else []
-        return [*report, *(f"A form has not been saved: {form}" for form in dict.fromkeys(forms))]
+        serving = ["Phones will no longer reach the campaign."] if self.server else []
+        return [*serving, *report, *(f"A form has not been saved: {form}" for form in dict.fromkeys(forms))]

@@ -20,6 +20,7 @@ SECTIONS = {
     "mechanisms": "Counters, traits and tables",
     "corrections": "Correct and share",
     "reference": "Rules and catalogue",
+    "phones": "Phones",
     "live": "Live battles",
     "table": "At the table",
     "output": "Files out",

@@ -1,7 +1,8 @@
 """Adding results up into a table. The fold crowns champions by it, and `standings` shows it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from warledger._values.league import Award, Standing
@@ -10,7 +11,7 @@ from warledger._values.state import Army, Battle, Side
 from warledger_rules import league as league_rules
 from warledger_rules.ruleset import League, TieBreak
 
-Tally = Counter[str]
+Tally = dict[str, int]
 
 
 class Results(NamedTuple):
@@ -44,45 +45,46 @@ def opponents_of(battle: Battle, side: Side) -> list[tuple[Army, Side]]:
     return [(army, other) for other in others for army in other.armies]
 
 
-def _wounds(battle: Battle) -> tuple[Tally, Tally]:
+def _wounds(battle: Battle) -> tuple[dict[str, int], dict[str, int]]:
     """For and against, by army. Each wound is against one army, so that the two columns have the same total."""
-    dealt, lost, taken = Counter[str](), Counter[str](), Counter[str]()
+    dealt, lost, taken = defaultdict[str, int](int), defaultdict[str, int](int), defaultdict[str, int](int)
     for line in battle.units:
         dealt[line.unit.army_id] += line.wounds
         lost[line.unit.army_id] += sum(line.lost.values())
     for side in battle.sides:
         opponents = [army.id for army, _ in opponents_of(battle, side)]
         opponents.sort(key=lost.__getitem__, reverse=True)
-        taken.update(league_rules.shared(sum(dealt[army.id] for army in side.armies), opponents))
+        for army, share in league_rules.shared(sum([dealt[army.id] for army in side.armies]), opponents).items():
+            taken[army] += share
     return dealt, taken
+
+
+def blank() -> Tally:
+    return {"won": 0, "drawn": 0, "lost": 0, "for": 0, "against": 0, "points": 0}
 
 
 def results(league: League, battles: Iterable[Battle], awards: Iterable[Award], *, by_player: bool = False) -> Results:
     """Each owner's results, and each pair's. A battle does not count for an owner who was on both sides of it."""
-    tallies: dict[str, Tally] = defaultdict(Counter)
-    meetings: dict[tuple[str, str], Tally] = defaultdict(Counter)
-
-    def owner(army: Army) -> str | None:
-        return army.player_id if by_player else army.id
-
+    tallies: dict[str, Tally] = defaultdict(blank)
+    meetings: dict[tuple[str, str], Tally] = defaultdict(blank)
+    owner: Callable[[Army], str | None] = attrgetter("player_id" if by_player else "id")
     for battle in filter(counts, battles):
         dealt, taken = _wounds(battle)
         owners = {owner(army): side for side in battle.sides for army in side.armies}
         for key, side in owners.items():
             opponents = opponents_of(battle, side)
-            if key is None or any(owner(army) == key for army, _ in opponents):
+            if key is None or key in [owner(army) for army, _ in opponents]:
                 continue
-            drawn, points = battle.status == "drawn", side.league_points
+            drawn, points, result = battle.status == "drawn", side.league_points, outcome(battle, side)
             if points is None:
                 points = league_rules.points(league, drawn=drawn, won=side.won)
-            result = {outcome(battle, side): 1, "points": points}
-            armies = [army.id for other in battle.sides for army in other.armies if owner(army) == key]
-            tallies[key].update(result)
-            tallies[key]["for"] += sum(dealt[army] for army in armies)
-            tallies[key]["against"] += sum(taken[army] for army in armies)
-            for rival in {owner(army) for army, other in opponents if drawn or side.won or other.won}:
-                if rival:
-                    meetings[key, rival].update(result)
+            rivals = {owner(army) for army, other in opponents if drawn or side.won or other.won}
+            for tally in (tallies[key], *[meetings[key, rival] for rival in rivals if rival]):
+                tally[result] += 1
+                tally["points"] += points
+            for army in [army.id for other in battle.sides for army in other.armies if owner(army) == key]:
+                tallies[key]["for"] += dealt[army]
+                tallies[key]["against"] += taken[army]
     for award in awards:
         if key := award.player_id if by_player else award.army_id:
             tallies[key]["points"] += award.points
@@ -95,7 +97,7 @@ def _played(tally: Tally) -> int:
 
 def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[Row]:
     """Those that have not played come last, with no place."""
-    tallies = {key: found.totals.get(key, Counter()) for key in sorted(names, key=lambda key: as_read(names[key]))}
+    tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: as_read(names[key]))}
     scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally)}
     for rule in tie_breaks:
         level = {key: [other for other in scores if scores[other] == scores[key]] for key in scores}
@@ -103,7 +105,9 @@ def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Resul
             tally = tallies[key]
             figures = {
                 "wins": tally["won"],
-                "head-to-head": sum(found.meetings.get((key, other), Counter())["points"] for other in level[key]),
+                "head-to-head": sum(
+                    found.meetings[key, other]["points"] for other in level[key] if (key, other) in found.meetings
+                ),
                 "wound-difference": tally["for"] - tally["against"],
                 "wounds-for": tally["for"],
                 "fewest-played": -_played(tally),

@@ -11,8 +11,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Input, Static
 
-from warledger import LedgerError
-from warledger_tui.app.dialogs.base import Dialog, FieldError, as_typed, button, explained, key_at_fault
+from warledger import LedgerError, views
+from warledger_tui.app.dialogs.base import Dialog, FieldError, button, explained, key_at_fault
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.host import DraftKey
 from warledger_tui.app.widgets.fields import Field, FieldRow, files_in
@@ -181,7 +181,7 @@ class Form(Dialog):
 
     def _explained(self, error: LedgerError) -> Text:
         reads_a_file = any(row.field.file for row in self.showing)
-        return explained(error if reads_a_file else as_typed(error))
+        return explained(error if reads_a_file else views.as_typed(error))
 
     def finish(self) -> None:
         self.host.drafts.pop(self._draft, None)

@@ -17,6 +17,7 @@ from warledger_tui.app.flows import (
     league,
     lists,
     output,
+    phones,
     reference,
     rolling,
 )
@@ -122,6 +123,9 @@ OUTPUT = (
     Command("Export an army", "With its Exp, to enlist elsewhere", output.export_army),
     Command("Export the rules", "A file to edit and adopt", output.export_rules),
     Command("Starter file", "An army, catalogue or report to fill in", output.starter),
+    Command("Serve to phones", "Start the server, see its address, or stop it", phones.serve),
+    Command("Invite a player", "A link and QR code that sign their phone in", phones.invite),
+    Command("Revoke a link", "Sign a lost phone out", phones.revoke),
     Command("Save a copy", "For someone else to record in", campaigns.save_copy),
     Command("Merge a copy", "Take in what someone else recorded", campaigns.merge),
     Command("Verify the ledger", "Check every line of the file", campaigns.verify),

@@ -1,4 +1,4 @@
-"""Everything that leaves the campaign as a file."""
+"""Everything that leaves the campaign: as a file, or to phones."""
 
 from textual.app import ComposeResult
 

@@ -273,17 +273,14 @@ class ReportScreen(Screen[None]):
         state = self.host.campaign.state()
         if action == "saved_list":
             return bool(state.lists)
-        rules = state.rules
-        return action != "gains" or (not self.draft.live and bool(rules.counter or rules.advance or self.draft.gains))
+        return action != "gains" or any(self.draft.gainable(state, army) for army in state.armies[:1])
 
     def action_gains(self) -> None:
-        row, draft, rules = self.grid.current, self.draft, self.host.campaign.state().rules
+        row, draft = self.grid.current, self.draft
         if not isinstance(row, Army | Unit) or row.id not in (*draft.teams, *draft.lines):
             raise InputError("only an army or a unit that is ticked can gain anything")
-        owner = "army" if isinstance(row, Army) else "unit"
-        labels = {name: name.capitalize() for name, counter in rules.counter.items() if counter.of == owner}
-        labels |= {name: name.capitalize() for name in draft.gains.get(row.id, ())}
-        labels["exp"] = "Exp" if owner == "unit" else "Exp for each unit"
+        labels = {name: name.capitalize() for name in draft.gainable(self.host.campaign.state(), row)}
+        labels["exp"] = "Exp for each unit" if isinstance(row, Army) else "Exp"
 
         def submit(form: Form) -> None:
             draft.gains[row.id] = {name: amount for name in labels if (amount := form.values.whole(name))}

@@ -1,0 +1,30 @@
+"""Telling which field of a form an error is about."""
+
+import re
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from warledger._values.errors import LedgerError, Problem
+
+NUMBERED_PART = re.compile(r"\b(army|unit|model|battle|wound) \d+(, |$)")
+
+
+def field_at_fault(problem: Problem, typed: Mapping[str, str]) -> str | None:
+    """The key of what was `typed` whose value the problem quotes, or else that it names. It is a best guess."""
+    said = str(problem).casefold()
+    quoted = (key for key, value in typed.items() if value and _is_quoted(value.casefold(), said))
+    # A field of a unit's second kind of model has a key such as cost1.
+    named = (key for key in typed if key != "unit" and re.search(rf"\b{re.escape(key.rstrip('0123456789'))}\b", said))
+    return next(quoted, None) or next(named, None)
+
+
+def _is_quoted(value: str, said: str) -> bool:
+    """Whole, or one word of it, such as a single stat of a line of them."""
+    return any(f'"{part}"' in said for part in (value, *value.replace(",", " ").split()))
+
+
+def as_typed(error: LedgerError) -> LedgerError:
+    """Without places such as "unit 1, model 1", which count the parts of a file and mean nothing in a form."""
+    problems = (replace(one, where=NUMBERED_PART.sub("", one.where).strip(", ")) for one in error.problems)
+    return LedgerError(*problems, hint=error.hint)

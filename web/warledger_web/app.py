@@ -1,0 +1,147 @@
+"""The routes, and the way of a request to its page."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.resources import files
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from warledger import BusyLedger, LedgerError, Stale, StorageError, reports, views
+from warledger_web import guards
+from warledger_web.club import Club
+from warledger_web.forms import LARGEST_UPLOAD, MB, Form
+from warledger_web.pages import (
+    advancing,
+    agreeing,
+    enlisting,
+    home,
+    lists,
+    live,
+    reading,
+    reporting,
+    rolling,
+    signing_in,
+    undoing,
+)
+from warledger_web.recording import Job, submit
+from warledger_web.rights import Forbidden
+from warledger_web.visit import NotFound, Page, Visit, address, fresh_key, load_templates, notice, redirect
+
+PAGES: dict[str, Page] = home.PAGES | reading.PAGES | signing_in.PAGES
+JOBS: dict[str, Job] = {
+    path: job
+    for module in (advancing, agreeing, enlisting, lists, live, reporting, rolling, undoing)
+    for path, job in module.JOBS.items()
+}
+STATIC = {"phone.js": "text/javascript", "phone.css": "text/css", "icon.svg": "image/svg+xml"}
+PATIENCE_SECONDS, PAUSE_SECONDS = 5, 0.05
+TITLES = {403: "That was not allowed", 404: NotFound.title, 413: "That is too large", 429: "Too fast"}
+
+
+class _Requests:
+    """Every page is made in one thread, in turn, which leaves the event loop free to take in the next."""
+
+    def __init__(self, club: Club, public_address: str | None) -> None:
+        self._club, self._public_address = club, public_address
+        self._rates = guards.Rates()
+        self._worker = ThreadPoolExecutor(1, "campaign")
+
+    def route(self, path: str, show: Page | None, post: Page | None) -> Route:
+        async def endpoint(request: Request) -> Response:
+            page = post if request.method == "POST" else show
+            assert page is not None
+            return await self._answer(request, page, is_open_to_all=path == signing_in.LINK)
+
+        methods = [method for method, page in (("GET", show), ("POST", post)) if page]
+        largest = guards.LARGEST_FORM_WITH_A_FILE if path == enlisting.FROM_A_FILE else guards.LARGEST_FORM
+        return Route(path, endpoint, methods=methods, max_body_size=largest)
+
+    async def _answer(self, request: Request, page: Page, *, is_open_to_all: bool) -> Response:
+        secret, form = request.cookies.get(signing_in.cookie_name(self._club), ""), Form()
+        invitation = self._club.invitations.find(secret) if secret else None
+        self._rates.check(request, invitation.id if invitation else None)
+        if not invitation and not is_open_to_all and (request.method == "POST" or self._club.is_private):
+            raise HTTPException(403, "You are not signed in. Ask the organiser for your link.")
+        if request.method == "POST":
+            guards.check_origin(request, self._public_address)
+            if not is_open_to_all:
+                form = await guards.read_form(request)
+                guards.check_token(form, secret)
+        work, deadline = partial(self._run, request, page, secret, form), time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._worker, work)
+            except (BusyLedger, Stale):  # Another program is writing, or has just written.
+                if time.monotonic() > deadline:
+                    return notice(503, "The ledger is busy", "Nothing was recorded. Try again in a moment.")
+                await asyncio.sleep(PAUSE_SECONDS)
+
+    def _run(self, request: Request, page: Page, secret: str, form: Form) -> Response:
+        club, query = self._club, Form(request.query_params.multi_items())
+        try:
+            club.campaign.refresh()
+            key = form["key"] or fresh_key()
+            return page(
+                Visit(club, secret, club.person(secret), request.url.path, request.path_params, query, form, key)
+            )
+        except (BusyLedger, Stale):
+            raise
+        except StorageError as error:
+            # Its place is a path on the organiser's computer, which is not for the room to read.
+            return notice(503, error.title, f"Tell the organiser: {error.problems[0].text}.", "Nothing was recorded.")
+        except NotFound as error:
+            if query["did"]:  # It has just been undone, from its own page.
+                return redirect(address(did=query["did"]))
+            return notice(404, error.title, *views.error_lines(error))
+        except LedgerError as error:
+            return notice(403 if isinstance(error, Forbidden) else 422, error.title, *views.error_lines(error))
+
+
+def _static(name: str) -> Callable[[Request], Awaitable[Response]]:
+    text = files("warledger_web").joinpath("static", name).read_text("utf-8")
+    if name == "phone.css":
+        text = f"{reports.stylesheet()}\n{text}"
+
+    async def endpoint(_: Request) -> Response:
+        return Response(text, media_type=STATIC[name])
+
+    return endpoint
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    details = {404: "There is no such page.", 413: f"A file can be up to {LARGEST_UPLOAD // MB} MB."}
+    title = TITLES.get(error.status_code, "That could not be read")
+    return notice(error.status_code, title, details.get(error.status_code, error.detail))
+
+
+async def _failed(_request: Request, _error: Exception) -> Response:
+    return notice(500, "Warledger met a fault", "It is safe to try again, since nothing is ever recorded twice.")
+
+
+def build(club: Club, hosts: Sequence[str], public_address: str | None = None) -> ASGIApp:
+    """It answers only to these `hosts`, so that no other site can borrow its address."""
+    load_templates()
+    requests = _Requests(club, public_address)
+    posts = signing_in.POSTS
+    routes = [
+        *(Route(f"/static/{name}", _static(name)) for name in STATIC),
+        *(requests.route(path, PAGES.get(path), posts.get(path)) for path in PAGES | posts),
+        *(requests.route(path, job.show, partial(submit, job)) for path, job in JOBS.items()),
+    ]
+    app = Starlette(
+        routes=routes,
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)],
+        exception_handlers={HTTPException: _refused, 500: _failed},
+    )
+    return guards.with_headers(app)

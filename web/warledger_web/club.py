@@ -1,0 +1,80 @@
+"""The campaign that is being served, and what has been worked out from it."""
+
+import datetime as dt
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import warledger
+from warledger import Entry, Receipt, Task, actions
+from warledger_web.invitations import Invitations, player_of
+from warledger_web.rights import Person
+
+T = TypeVar("T")
+# One thread serves everyone, so it never waits long for another program's lock. The request is tried again instead.
+LOCK_SECONDS = 0.01
+LATEST_ENTRIES = 300
+MOST_RECEIPTS = 500
+
+
+class _Kept(NamedTuple):
+    depends_on: object
+    answer: Any
+
+
+class Club:
+    """Only one thread may use it. The campaign moves only between requests, so a page never changes halfway down."""
+
+    def __init__(self, path: str | Path, *, private: bool = False, invitations_folder: Path | None = None) -> None:
+        self.campaign = warledger.open(path, lock_timeout=LOCK_SECONDS, follow=False)
+        self.invitations = Invitations(self.campaign, invitations_folder)
+        self.is_private = private
+        self.address = ""
+        # What any entry from a phone would be warned of: what is wrong with the file, and its first use of format 2.
+        self.warnings = self.campaign.do(actions.Note("a trial"), key="a trial", dry_run=True).warnings
+        self._kept: dict[Hashable, _Kept] = {}
+        self._receipts: dict[str, Receipt] = {}
+
+    def person(self, secret: str) -> Person | None:
+        if not secret or (invitation := self.invitations.find(secret)) is None:
+            return None
+        player = player_of(invitation, self.campaign.state())
+        if player is None:
+            return Person(invitation.name, None, invitation.organiser)
+        if player.id != invitation.player_id:
+            self.invitations.bind(secret, player)
+        return Person(player.name, player.id, invitation.organiser)
+
+    @property
+    def version(self) -> str:
+        """It changes whenever a page might: with any entry, and with the day, on which a change of rules can come due."""
+        count = len(self.campaign)
+        return f"{count}-{self.campaign.entry(count).id}-{dt.date.today()}"
+
+    def kept(self, question: Hashable, depends_on: object, work: Callable[[], T]) -> T:
+        kept = self._kept.get(question)
+        answer: T = kept.answer if kept and kept.depends_on == depends_on else work()
+        self._kept[question] = _Kept(depends_on, answer)
+        return answer
+
+    def tasks(self) -> tuple[Task, ...]:
+        return self.kept("tasks", self.version, self.campaign.todo)
+
+    def latest_entries(self) -> tuple[Entry, ...]:
+        """The newest first."""
+        since = max(0, len(self.campaign) - LATEST_ENTRIES)
+        return self.kept("entries", self.version, lambda: self.campaign.log(since=since)[::-1])
+
+    def remember(self, receipt: Receipt) -> None:
+        """For the page that follows it, since a warning is not in the ledger."""
+        self._receipts[receipt.id or ""] = receipt
+        if len(self._receipts) > MOST_RECEIPTS:
+            del self._receipts[next(iter(self._receipts))]
+
+    def receipt(self, entry: Entry) -> Receipt | None:
+        return self._receipts.get(entry.id)
+
+    def news(self, receipt: Receipt) -> list[str]:
+        """Its warnings, less those about the file, which are the organiser's business."""
+        of_the_file = (*self.warnings, *self.campaign.warnings)
+        return [warning for warning in receipt.warnings if warning not in of_the_file]

@@ -1,0 +1,88 @@
+"""The way between a battle report's form and the library's draft of it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from warledger import Army, Problem, State, Unit, views
+from warledger.views import ReportDraft
+from warledger_web.forms import Form
+
+FACTS = ("name", "date", "points", "note")
+DRAW = "draw"
+Rosters = Mapping[Army, Sequence[Unit]]
+
+
+class Gain(NamedTuple):
+    field: str
+    counter: str
+
+
+def gains(draft: ReportDraft, state: State, holder: Army | Unit) -> list[Gain]:
+    """An army's Exp is left out, since each of its units has a field of its own."""
+    counters = [name for name in draft.gainable(state, holder) if name != "exp" or isinstance(holder, Unit)]
+    return [Gain(f"gain-{holder.id}-{name}", name) for name in counters]
+
+
+def _holders(rosters: Rosters) -> Iterator[Army | Unit]:
+    for army, units in rosters.items():
+        yield army
+        yield from units
+
+
+def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Form:
+    fields = [(fact, draft.facts.get(fact, "")) for fact in FACTS]
+    fields.append(("friendly", "yes" if draft.kind == "friendly" else ""))
+    if draft.winners is not None:
+        fields.append(("winner", next((side[0] for side in draft.sides() if draft.has_won(side[0])), DRAW)))
+    for holder in _holders(rosters):
+        given = draft.gains.get(holder.id, {})
+        fields += [(gain.field, str(given.get(gain.counter, ""))) for gain in gains(draft, state, holder)]
+        if isinstance(holder, Unit) and (line := draft.lines.get(holder.id)):
+            fields += [("unit", holder.id), (f"wounds-{holder.id}", str(line.wounds))]
+            names = {model.id: model.name for model in state.unit(holder.id).models}
+            fields += [(f"lost-{key}", str(line.lost.get(name, 0))) for key, name in names.items()]
+    return Form(fields)
+
+
+def read(form: Form, draft: ReportDraft, state: State, rosters: Rosters) -> None:
+    """Changes only what the form has fields for, so that the rest of a report that is being corrected stays."""
+    if "date" in form:
+        draft.facts |= {fact: form[fact] for fact in FACTS if fact in form}
+        draft.kind = "friendly" if form["friendly"] else "forfeit" if draft.kind == "forfeit" else ""
+        if not draft.live:
+            winner = form.needed("winner", "say who won")
+            if winner == DRAW or not draft.has_won(winner):
+                draft.winners = [] if winner == DRAW else [winner]
+    today = {unit.id: unit for unit in state.units}
+    for holder in _holders(rosters):
+        if isinstance(holder, Unit) and holder.id not in form.every("unit"):
+            draft.untick(holder)
+            continue
+        if isinstance(holder, Unit):
+            line = draft.tick(holder)
+            line.wounds = form.whole(f"wounds-{holder.id}") or 0
+            line.lost = {model.name: form.whole(f"lost-{model.id}") or 0 for model in today[holder.id].models}
+        typed = {gain.counter: form.whole(gain.field, signed=True) for gain in gains(draft, state, holder)}
+        draft.gains[holder.id] = {counter: amount for counter, amount in typed.items() if amount}
+    draft.gains = {holder: given for holder, given in draft.gains.items() if given}
+
+
+def with_a_list(form: Form, state: State, army: Army, saved: str) -> Form:
+    """The form with an army's ticks as a saved list has them, or "all" or "none". Whatever else was typed stays."""
+    draft = ReportDraft.fresh(state)
+    draft.facts["points"] = form["points"]
+    if saved != "none":
+        draft.take_in(state, army.id, None if saved == "all" else saved.removeprefix("list "))
+    own = {unit.id for unit in state.roster(army.id)}
+    kept = [(name, value) for name, value in form.fields if not (name == "unit" and value in own)]
+    return Form([*kept, *(("unit", unit) for unit in draft.lines), ("points", draft.facts["points"])])
+
+
+def field_at_fault(form: Form, state: State, problem: Problem) -> str:
+    """A unit's line if the problem names a ticked unit, or else one of the facts."""
+    ticked = [unit for unit in state.units if unit.id in form.every("unit")]
+    named = [unit for unit in ticked if re.search(rf"(?<!\w){re.escape(unit.name)}(?!\w)", problem.text)]
+    if named:
+        return f"unit-{max(named, key=lambda unit: len(unit.name)).id}"
+    return views.field_at_fault(problem, {fact: form[fact] for fact in (*FACTS, "winner")}) or ""

@@ -1,0 +1,157 @@
+"""Reporting a battle, opening a live one, adding the other half, and correcting a report."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from starlette.responses import Response
+
+from warledger import Battle, Entry, InputError, Problem, Report, actions, views
+from warledger.views import ReportDraft
+from warledger_web.forms import FieldError
+from warledger_web.pages import report_form
+from warledger_web.pages.report_form import Rosters
+from warledger_web.recording import Button, Job, Plan
+from warledger_web.visit import Visit, address
+
+ANOTHER = Button("No, this is another battle", "another")
+
+
+class _Sheet(NamedTuple):
+    """A draft, and the units that its form offers. With no `facts`, the form is only for the player's own half."""
+
+    draft: ReportDraft
+    rosters: Rosters
+    has_facts: bool = True
+
+
+def _own_armies(visit: Visit, draft: ReportDraft) -> list[str]:
+    return [member for member in draft.teams if member not in draft.guests and visit.acts_for(member)]
+
+
+def _rosters(visit: Visit, draft: ReportDraft, armies: list[str]) -> Rosters:
+    candidates = {army.id: (army, units) for army, units in draft.candidates(visit.campaign).items()}
+    return dict(candidates[army] for army in armies)
+
+
+def _new(visit: Visit) -> _Sheet | None:
+    """None until it has been said who played."""
+    query, state = visit.query, visit.state
+    army, opponent, guest = query["army"], query["opponent"], query["guest"]
+    if not army or not (opponent or guest) or (army == opponent and not guest):
+        return None
+    draft = ReportDraft.fresh(state, live=bool(query["live"]))
+    draft.facts["date"] = visit.form["date"] or draft.facts["date"]  # A late report offers the units of its day.
+    armies = [visit.army(one).id for one in ([army] if guest else [army, opponent])]
+    draft.guests = [guest] if guest else []
+    draft.teams = dict.fromkeys([*armies, *draft.guests], 0)
+    # In a live battle the other side must have units to be wounded. In a report, its player can add them later.
+    for one in armies[1:] if draft.live else ():
+        draft.take_in(state, one)
+    draft.take_in(state, armies[0], query["list"] or None)
+    return _Sheet(draft, _rosters(visit, draft, armies))
+
+
+def _recorded(visit: Visit) -> _Sheet:
+    battle, person, state = visit.battle(), visit.signed_in, visit.state
+    reports = visit.campaign.sheets(battle.ref)
+    if len(reports) > 1 or not isinstance(reports[0], Report) or (battle.live and battle.status != "open"):
+        raise InputError("a battle that was logged live, or imported with others, is corrected at the laptop")
+    draft = ReportDraft.of(state, reports[0], amends=battle.entry, live=battle.live)
+    armies = _own_armies(visit, draft)
+    for army in armies if not battle.forfeit else ():
+        if not any(line.unit.army_id == army for line in battle.units) and not person.is_organiser:
+            draft.take_in(state, army)
+    return _Sheet(draft, _rosters(visit, draft, armies), has_facts=person.is_organiser)
+
+
+def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
+    draft, state = sheet.draft, visit.state
+    typed = visit.form or report_form.as_form(draft, state, sheet.rosters)
+    army, _, saved = visit.form["edit"].partition(" ")
+    if saved:
+        typed = report_form.with_a_list(typed, state, visit.army(army), saved)
+    names = {army.id: army.name for army in state.armies}
+    return visit.page(
+        "report",
+        title,
+        typed=typed,
+        filled={name for name, value in typed.fields if value not in ("", "0")},
+        sheet=sheet,
+        sides={side[0]: " & ".join(names.get(member, member) for member in side) for side in draft.sides()},
+        gains=lambda holder: report_form.gains(draft, state, holder),
+        earlier=None if draft.amends or not visit.faults_of("earlier") else draft.recorded_already(state),
+    )
+
+
+def show_new(visit: Visit) -> Response:
+    person = visit.signed_in
+    if sheet := _new(visit):
+        return _show(visit, sheet, "Open a live battle" if sheet.draft.live else "Report a battle")
+    armies = sorted(visit.state.serving_armies(), key=lambda army: views.as_read(army.name))
+    own = sorted(filter(person.acts_for, armies), key=lambda army: not person.owns(army))
+    return visit.page("who-played", "Who played?", own=own, armies=armies)
+
+
+def plan_new(visit: Visit) -> Plan:
+    if (sheet := _new(visit)) is None:
+        raise InputError("say who played")
+    draft, state = sheet.draft, visit.state
+    report_form.read(visit.form, draft, state, sheet.rosters)
+    if visit.form[ANOTHER.field]:
+        return Plan(replace(draft.action(state), force=True), is_previewed=True)
+    if earlier := draft.recorded_already(state):
+        return _joining(visit, draft, earlier)
+    return Plan(draft.action(state), is_previewed=True)
+
+
+def _joining(visit: Visit, draft: ReportDraft, earlier: Battle) -> Plan:
+    """Both players have reported it. The second account adds its own half to the first, or else confirms it."""
+    by = views.account(visit.campaign, earlier).by or "Someone"
+    known = f"{by} has already {'opened' if earlier.status == 'open' else 'reported'} {earlier.name}"
+    if earlier.status == "open" and not draft.live:
+        raise FieldError("earlier", f"{known}, and it is still being played")
+    try:
+        half = draft.half(visit.state, earlier, [visit.query["army"]])
+        adds_anything = bool(visit.campaign.do(half, dry_run=True).kind)
+    except InputError as error:
+        raise FieldError(
+            "earlier", f"{known}, and yours differs. {views.error_lines(views.as_typed(error))[0]}"
+        ) from error
+    if adds_anything:
+        return Plan(half, is_previewed=True, remark=f"{known}. Your half will be added to it.", instead=ANOTHER)
+    if draft.live or earlier.agreement or visit.signed_in.made(views.account(visit.campaign, earlier)):
+        raise FieldError("earlier", f"{known}, with your half as you have it")
+    remark = f"{known}, with your half as you have it. This confirms it."
+    return Plan(actions.Confirm(earlier.id), is_previewed=True, remark=remark, instead=ANOTHER)
+
+
+def show_recorded(visit: Visit) -> Response:
+    sheet = _recorded(visit)
+    return _show(visit, sheet, f"{'Correct' if sheet.has_facts else 'Your half of'} {visit.battle().name}")
+
+
+def plan_recorded(visit: Visit) -> Plan:
+    """Someone who has a share in the report corrects it, and anyone else adds to it."""
+    battle, person, state = visit.battle(), visit.signed_in, visit.state
+    draft, rosters, _ = _recorded(visit)
+    report_form.read(visit.form, draft, state, rosters)
+    if person.is_organiser or person.has_a_share_in(visit.campaign, battle.entry):
+        return Plan(draft.action(state), is_previewed=True, amends=battle.entry)
+    return Plan(draft.half(state, battle, [army.id for army in rosters]), is_previewed=True)
+
+
+def _to_the_battle(visit: Visit, entry: Entry) -> str:
+    """A live one's table, or else the first page, which lists what the battle has left to do."""
+    refs = (entry.ref, *entry.targets)
+    opened = [battle for battle in visit.state.battles if battle.status == "open" and battle.ref in refs]
+    return address("battle", opened[0].id, "live") if opened else "/"
+
+
+def _field(visit: Visit, problem: Problem) -> str:
+    return report_form.field_at_fault(visit.form, visit.state, problem)
+
+
+JOBS = {
+    "/report": Job(show_new, plan_new, _to_the_battle, _field),
+    "/battle/{battle}/report": Job(show_recorded, plan_recorded, _to_the_battle, _field),
+}

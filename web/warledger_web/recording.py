@@ -1,0 +1,130 @@
+"""The one path from a form to the ledger: know a repeat, check the rights, preview, record, and go on."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from warledger import Entry, InputError, LedgerError, Preview, Problem, Refusal, views
+from warledger.actions import AnyAction
+from warledger_web import rights
+from warledger_web.differences import differences
+from warledger_web.forms import Fault, FieldError
+from warledger_web.rights import Forbidden
+from warledger_web.visit import Page, Visit, fresh_key, redirect
+
+MOST_FAULTS = 20
+MOST_LINES = 60
+
+
+class Button(NamedTuple):
+    """It sends the form again, with this field set."""
+
+    label: str
+    field: str
+
+
+class Plan(NamedTuple):
+    """What a form asks for. It is previewed if it says so, and always if it would make a conflict.
+
+    The preview says the `remark` first, and offers what might be done `instead`.
+    """
+
+    action: AnyAction
+    is_previewed: bool = False
+    amends: str | None = None
+    remark: str = ""
+    instead: Button | None = None
+
+
+def by_what_it_quotes(visit: Visit, problem: Problem) -> str:
+    return views.field_at_fault(problem, dict(visit.form.typed())) or ""
+
+
+class Job(NamedTuple):
+    """A form that records something.
+
+    show:   draws it, afresh or with what was typed.
+    plan:   reads it. None means that there is more to fill in first.
+    onward: gives the address to go to once it is recorded, from the form and the entry alone.
+    field:  says which field one of the library's problems is about.
+    """
+
+    show: Page
+    plan: Callable[[Visit], Plan | None]
+    onward: Callable[[Visit, Entry], str]
+    field: Callable[[Visit, Problem], str] = by_what_it_quotes
+
+
+def submit(job: Job, visit: Visit) -> Response:
+    """An entry's key is its form's, and then a digest of what was typed. So a repeat is known from the ledger alone."""
+    if not re.fullmatch(r"[\w-]{8,40}", visit.form["key"], re.ASCII):
+        raise Forbidden("this form has no key", hint="Load the page again.")
+    key = f"{visit.key}.{visit.form.digest(visit.here)}"
+    if used := visit.campaign.refs(key=f"{visit.key}."):
+        return _repeated(job, visit, visit.campaign.entry(used[0]), key)
+    try:
+        plan = None if visit.form["edit"] else job.plan(visit)
+        answer = plan and _carry_out(job, visit, plan, key)
+    except (InputError, Refusal, Forbidden) as error:
+        visit = replace(visit, faults=_faults(job, visit, error), status=403 if isinstance(error, Forbidden) else 422)
+        answer = None
+    return answer or job.show(visit)
+
+
+def _repeated(job: Job, visit: Visit, first: Entry, key: str) -> Response:
+    if first.key == key:
+        return _onward(job, visit, first, again=True)
+    text = f"This form has already been recorded, as #{first.ref}: {first.summary}. Nothing more was."
+    faults = Fault(text), Fault("To record this as well, send it once more.")
+    return job.show(replace(visit, key=fresh_key(), faults=faults, status=409))
+
+
+def _carry_out(job: Job, visit: Visit, plan: Plan, key: str) -> Response:
+    preview = rights.allowed(visit.campaign, visit.person, plan.action, plan.amends)
+    receipt, expected = preview.receipt, visit.form["expect"]
+    if not receipt.kind:
+        raise InputError("that would change nothing, so nothing was recorded")
+    if (plan.is_previewed or receipt.conflicts or expected) and expected != receipt.fingerprint:
+        return _preview(visit, plan, preview)
+    by = visit.signed_in.name
+    receipt = visit.campaign.do(plan.action, by=by, amends=plan.amends, expect=receipt, key=key, confirm=True)
+    visit.club.remember(receipt)
+    return _onward(job, visit, visit.campaign.entry(receipt.ref))
+
+
+def _onward(job: Job, visit: Visit, entry: Entry, *, again: bool = False) -> Response:
+    to = job.onward(visit, entry)
+    return redirect(f"{to}{'&' if '?' in to else '?'}did={entry.id}{'&again=1' if again else ''}")
+
+
+def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
+    receipt, before, after = preview.receipt, visit.state, preview.state
+    recruits = [new for old, new in differences(before.units, after.units) if new and not old]
+    battles = [
+        new
+        for old, new in differences(before.battles, after.battles)
+        if new and (not old or new.ref in receipt.targets or new.status != old.status)
+    ]
+    is_news = receipt.kind not in ("undo", "redo")
+    drawn = {thing.id for things in (recruits, battles) for thing in things} if is_news else set()
+    changes = [change for change in receipt.changes if not (change.id in drawn and change.figure in ("unit", "battle"))]
+    return visit.page(
+        "preview",
+        "Check this first",
+        plan=plan,
+        receipt=receipt,
+        warnings=visit.club.news(receipt),
+        lines=views.change_lines(changes, most=MOST_LINES),
+        recruits=recruits if is_news else [],
+        battles=battles if is_news else [],
+    )
+
+
+def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[Fault, ...]:
+    fields = [error.name if isinstance(error, FieldError) else job.field(visit, one) for one in error.problems]
+    # A place such as "unit 2" means something in a file, and nothing in a form.
+    lines = views.error_lines(error if visit.form["upload-name"] else views.as_typed(error))
+    return tuple(map(Fault, lines, [*fields, ""]))[:MOST_FAULTS]

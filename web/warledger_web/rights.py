@@ -1,0 +1,246 @@
+"""Who may record what. An organiser may record anything, a visitor nothing, and a player only what `RIGHTS` allows.
+
+An action is judged by its preview, and is then recorded only if it would still do just that.
+"""
+
+import contextlib
+import datetime as dt
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from warledger import Army, Battle, Campaign, Entry, File, InputError, LedgerError, Preview, State, actions
+from warledger.actions import AnyAction
+from warledger_web.differences import Difference, differences
+
+ASK_THE_ORGANISER = "The organiser can do it for you."
+
+
+class Forbidden(LedgerError):
+    title = "That is not yours to do"
+
+
+class Person(NamedTuple):
+    """Someone who is signed in. Their entries are recorded by their `name`."""
+
+    name: str
+    player_id: str | None
+    is_organiser: bool = False
+
+    def owns(self, army: Army) -> bool:
+        return self.player_id is not None and army.player_id == self.player_id
+
+    def acts_for(self, army: Army) -> bool:
+        return self.is_organiser or self.owns(army)
+
+    def plays_in(self, battle: Battle) -> bool:
+        return any(self.owns(army) for side in battle.sides for army in side.armies)
+
+    def made(self, entry: Entry) -> bool:
+        return entry.by.casefold() == self.name.casefold()
+
+    def has_a_share_in(self, campaign: Campaign, entry_id: str) -> bool:
+        """Whether they made an entry, or its latest amendment, as one who has added their half to a report has."""
+        entry = campaign.entry(entry_id)
+        return self.made(entry) or (entry.amended_by is not None and self.made(campaign.entry(entry.amended_by)))
+
+
+class Case(NamedTuple):
+    """A player's action, the entry that it `amends`, and the campaign without it and with it."""
+
+    campaign: Campaign
+    person: Person
+    action: Any
+    amends: str | None
+    before: State
+    preview: Preview
+
+    def is_own(self, army_id: str) -> bool:
+        """An army that the action raises or removes is on only one side of it."""
+        found = [army for state in (self.before, self.preview.state) for army in state.armies if army.id == army_id]
+        return all(map(self.person.owns, found))
+
+    def battles(self) -> list[Difference[Battle]]:
+        return differences(self.before.battles, self.preview.state.battles)
+
+
+# Each check gives its objections, in words. An action is allowed if none of its checks has any.
+Check = Callable[[Case], Iterator[str]]
+
+
+def _own(field: str) -> Check:
+    """The unit or the army that this field of the action names. Where a name could be either, both must be."""
+
+    def check(case: Case) -> Iterator[str]:
+        armies = set(_armies_named(case.before, getattr(case.action, field)))
+        if not armies or not all(map(case.is_own, armies)):
+            yield "you can act only for your own armies"
+
+    return check
+
+
+def _armies_named(state: State, name: str) -> Iterator[str]:
+    with contextlib.suppress(InputError):
+        yield state.unit(name).army_id
+    with contextlib.suppress(InputError):
+        yield state.army(name).id
+
+
+def _of_a_unit(case: Case) -> Iterator[str]:
+    if case.action.kind != "unit":
+        yield "a player can retire a unit, but not an army or a player"
+
+
+def _plays_in_it(case: Case) -> Iterator[str]:
+    """Every battle that it makes or changes. A late report changes the lists of later ones, which is allowed for."""
+    changed = case.battles()
+    new = [one for one in changed if one.old is None]
+    if not all(case.person.plays_in(battle) for one in new or changed for battle in one.versions):
+        yield "you can act only in a battle that one of your armies plays in"
+
+
+def _has_a_word_on_it(case: Case) -> Iterator[str]:
+    if not case.person.plays_in(case.before.battle(case.action.battle)):
+        yield "only those who played in a battle can confirm or dispute it"
+
+
+def _deals_or_takes_it(case: Case) -> Iterator[str]:
+    units = [case.before.unit(name) for name in (case.action.attacker, case.action.target) if name]
+    if not any(case.is_own(unit.army_id) for unit in units):
+        yield "you can log only the wounds that your own units deal or take"
+
+
+def _is_not_ahead(case: Case) -> Iterator[str]:
+    """Whatever anyone records next would follow it. A day is allowed, for a phone whose clock is in another zone."""
+    for old, new in case.battles():
+        if new and (old is None or old.date != new.date) and new.date > dt.date.today() + dt.timedelta(days=1):
+            yield f"the date {new.date} is in the future"
+
+
+def _leaves_others_conflicts(case: Case) -> Iterator[str]:
+    receipt = case.preview.receipt
+    for conflict in (*receipt.conflicts, *receipt.cleared):
+        units = (unit for unit in case.before.units if unit.id == conflict.unit_id)
+        if not case.person.made(case.campaign.entry(conflict.ref)) or not all(case.is_own(u.army_id) for u in units):
+            yield f"someone else's entry depends on it. #{conflict.ref}: {conflict.text}"
+
+
+def _leaves_others_figures(case: Case) -> Iterator[str]:
+    before, after = case.before, case.preview.state
+    for unit in differences(before.units, after.units):
+        # Being at the table is no figure, so a live battle that was opened by mistake can be taken back.
+        at_rest = [replace(one, status="active") if one.status == "in battle" else one for one in unit.versions]
+        is_unmoved = len(at_rest) == 2 and at_rest[0] == at_rest[1]
+        if not is_unmoved and not all(case.is_own(one.army_id) for one in at_rest):
+            yield f"it would change {at_rest[0].name}, which is not yours"
+    for army in differences(before.armies, after.armies):
+        if not all(map(case.person.owns, army.versions)):
+            yield f"it would change {army.versions[0].name}, which is not yours"
+    for battle in case.battles():
+        is_own_table = all(one.status == "open" and case.person.plays_in(one) for one in battle.versions)
+        if not is_own_table and _others_share(case, battle.old) != _others_share(case, battle.new):
+            yield f"it would change another army's part in {battle.versions[0].name}"
+    if (before.seasons, before.awards) != (after.seasons, after.awards):
+        yield "it would change how a season came out"
+
+
+def _others_share(case: Case, battle: Battle | None) -> dict[str, object]:
+    """What a battle comes to for each army and unit in it that is not the player's."""
+    if battle is None:
+        return {}
+    result = battle.date, battle.status, battle.friendly, battle.forfeit
+    share: dict[str, object] = {
+        army.id: (result, side.won) for side in battle.sides for army in side.armies if not case.person.owns(army)
+    }
+    return share | {line.unit.id: (line.wounds, line.lost) for line in battle.units if line.unit.army_id in share}
+
+
+def _is_own_entry(case: Case) -> Iterator[str]:
+    """What they made at the laptop, where everyone is an organiser, is theirs only if a player could have made it."""
+    for entry in map(case.campaign.entry, case.preview.receipt.targets):
+        if not case.person.made(entry):
+            yield f"#{entry.ref} was recorded by {entry.by or 'someone else'}"
+        elif not _is_a_players(case.campaign, entry):
+            yield f"#{entry.ref} is for an organiser to change"
+
+
+def _is_a_players(campaign: Campaign, entry: Entry) -> bool:
+    try:
+        return all(type(action) in RIGHTS for action in campaign.actions(entry.ref))
+    except InputError:  # No action says what the first entry or a correction does.
+        return False
+
+
+def _adds_a_half(case: Case) -> Iterator[str]:
+    if not case.action.add:
+        yield from _gave_the_account(case, case.campaign.entry(case.action.ref))
+    elif not case.person.plays_in(case.before.battle(case.action.ref)):
+        yield "you can add a half only to a battle that you played in"
+
+
+def _gave_the_account(case: Case, original: Entry) -> Iterator[str]:
+    if not case.person.has_a_share_in(case.campaign, original.id) or not _is_a_players(case.campaign, original):
+        yield f"#{original.ref} was recorded by {original.by or 'someone else'}"
+
+
+ONLY_THEIR_OWN: tuple[Check, ...] = (_leaves_others_figures, _leaves_others_conflicts)
+A_REPORT: tuple[Check, ...] = (_plays_in_it, _is_not_ahead, _leaves_others_conflicts)
+
+# What a player's action must pass. An action that is not here is for an organiser alone.
+RIGHTS: dict[type, tuple[Check, ...]] = {
+    actions.Enlist: ONLY_THEIR_OWN,
+    actions.Spend: (_own("unit"), *ONLY_THEIR_OWN),
+    actions.Equip: (_own("unit"), *ONLY_THEIR_OWN),
+    actions.Hire: (_own("unit"), *ONLY_THEIR_OWN),
+    actions.Choose: (_own("unit"), *ONLY_THEIR_OWN),
+    actions.Promote: (_own("troop"), *ONLY_THEIR_OWN),
+    actions.Retire: (_of_a_unit, _own("unit"), *ONLY_THEIR_OWN),
+    actions.Roll: (_own("holder"), *ONLY_THEIR_OWN),
+    actions.SaveList: (_own("army"),),
+    actions.DropList: (_own("army"),),
+    actions.Battle: A_REPORT,
+    actions.OpenBattle: A_REPORT,
+    actions.CloseBattle: A_REPORT,
+    actions.Wound: (_deals_or_takes_it,),
+    actions.Lose: (_own("unit"),),
+    actions.PickUp: (_own("unit"),),
+    actions.Confirm: (_has_a_word_on_it,),
+    actions.Dispute: (_has_a_word_on_it,),
+    actions.Undo: (_is_own_entry, *ONLY_THEIR_OWN),
+    actions.Redo: (_is_own_entry, *ONLY_THEIR_OWN),
+    actions.Amend: (_adds_a_half, _is_not_ahead, *ONLY_THEIR_OWN),
+}
+
+
+def _names_a_path(action: AnyAction) -> bool:
+    """The library would read it from this computer's disk."""
+    source = getattr(action, "source", None)
+    return isinstance(source, str) or (isinstance(source, File) and source.data is None)
+
+
+def allowed(campaign: Campaign, person: Person | None, action: AnyAction, amends: str | None = None) -> Preview:
+    """The action's preview, if this person may record it. Otherwise it raises Forbidden, or the library's own refusal."""
+    if person is None:
+        raise Forbidden("you are not signed in", hint="Ask the organiser for your link.")
+    if _names_a_path(action):
+        raise Forbidden("a file must be uploaded, and cannot be named by its path")
+    checks = () if person.is_organiser else RIGHTS.get(type(action))
+    if checks is None:
+        raise Forbidden("only an organiser can record that")
+    case = Case(
+        campaign, person, action, amends, campaign.state(), campaign.preview(action, by=person.name, amends=amends)
+    )
+    if not person.is_organiser:
+        for objection in _objections(case, checks):
+            raise Forbidden(objection, hint=ASK_THE_ORGANISER)
+    return case.preview
+
+
+def _objections(case: Case, checks: tuple[Check, ...]) -> Iterator[str]:
+    if case.amends:
+        yield from _gave_the_account(case, case.campaign.entry(case.amends))
+        # Its own lists may change in later battles, whoever played in those.
+        checks = (*(check for check in checks if check is not _plays_in_it), *ONLY_THEIR_OWN)
+    for check in checks:
+        yield from check(case)

@@ -1,0 +1,206 @@
+// Every form works without this. It adds the steppers, keeps what was typed on the phone, sends a form without
+// leaving the page so that lost Wi-Fi loses nothing, and keeps a page up to date with other phones.
+"use strict";
+
+const DRAFT_HOURS = 12;
+const PATIENCE_MS = 15000;
+const IDLE_MS = 400;
+const pageOf = (url) => url.pathname + url.search;
+const main = () => document.querySelector("main");
+let shown = pageOf(location);
+let isSending = false;
+
+// Messages
+
+function dismiss() {
+  document.querySelectorAll(".toast").forEach((toast) => toast.remove());
+}
+
+function say(text, { isAlarm = false, label, act } = {}) {
+  dismiss();
+  const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const toast = made("aside", { className: isAlarm ? "toast alarm" : "toast" });
+  toast.setAttribute("role", "alert");
+  toast.append(made("div", { textContent: text }));
+  if (label) toast.append(made("button", { textContent: label, onclick: act }));
+  toast.append(made("a", { className: "dismiss", href: shown, textContent: "×", ariaLabel: "Dismiss" }));
+  document.body.append(toast);
+}
+
+// Drafts. A browser may refuse to store anything, and then there are none.
+
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const draftName = (form) => `draft ${form.getAttribute("action")}`;
+
+function keepDraft(form) {
+  if (!form?.dataset.draft) return;
+  const fields = [...new FormData(form)].filter(([name]) => name !== "token");
+  const draft = { campaign: form.dataset.draft, until: Date.now() + DRAFT_HOURS * 3600000, fields };
+  stored((storage) => storage.setItem(draftName(form), JSON.stringify(draft)));
+}
+
+function dropDraft(form) {
+  stored((storage) => storage.removeItem(draftName(form)));
+}
+
+// The server draws the form again from the draft, since it may have had more units than a fresh one.
+async function restoreDraft() {
+  const form = document.querySelector("form[data-draft]");
+  const draft = form && stored((storage) => JSON.parse(storage.getItem(draftName(form))));
+  if (!draft || main().classList.contains("fresh")) return;
+  if (draft.campaign !== form.dataset.draft || draft.until < Date.now()) return dropDraft(form);
+  const body = new URLSearchParams([...draft.fields, ["token", form.elements.token.value], ["edit", "yes"]]);
+  const answer = await load(form.getAttribute("action"), { method: "POST", body });
+  if (!answer?.response.ok) return;
+  show(answer.page);
+  const startAgain = () => {
+    dropDraft(form);
+    location.reload();
+  };
+  say("What you typed before is back.", { label: "Start again", act: startAgain });
+}
+
+// Loading and showing pages
+
+async function load(address, options = {}) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  try {
+    const response = await fetch(address, { ...options, signal: patience.signal });
+    const text = await response.text();
+    return { response, text, page: new DOMParser().parseFromString(text, "text/html") };
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function show(page) {
+  // A parsed page takes itself to have no scripts, so these would appear.
+  page.querySelectorAll("noscript").forEach((element) => element.remove());
+  document.title = page.title;
+  document.body.replaceWith(page.body);
+}
+
+function moveTo(url, how) {
+  shown = pageOf(url);
+  history[how]({}, "", shown);
+}
+
+async function send(form, button) {
+  const fields = new FormData(form);
+  if (button?.name) fields.append(button.name, button.value);
+  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+  keepDraft(form);
+  form.setAttribute("aria-busy", "true");
+  const answer = await load(form.getAttribute("action"), { method: "POST", body });
+  form.removeAttribute("aria-busy");
+  if (!answer) {
+    const text = "The laptop did not answer. What you typed is still here, and it is safe to send again.";
+    return say(text, { isAlarm: true, label: "Try again", act: () => form.requestSubmit(button) });
+  }
+  const { response, page } = answer;
+  const arrived = page.querySelector("main");
+  if (!arrived || arrived.hasAttribute("data-notice")) {
+    const lines = arrived ? [...arrived.querySelectorAll("p")].map((line) => line.textContent) : [answer.text];
+    return say(lines.join(" "), { isAlarm: true });
+  }
+  if (response.redirected) dropDraft(form);
+  const url = new URL(response.url);
+  const isSamePage = url.pathname === location.pathname && page.title === document.title;
+  const top = scrollY;
+  moveTo(url, isSamePage ? "replaceState" : "pushState");
+  show(page);
+  if (!response.redirected) keepDraft(document.querySelector("form[data-draft]"));
+  scrollTo(0, isSamePage ? top : 0);
+  const fault = document.querySelector("[aria-invalid], .fault[id]");
+  fault?.closest("details")?.setAttribute("open", "");
+  fault?.scrollIntoView({ block: "center" });
+  (document.querySelector(":is(input, select, textarea)[aria-invalid]") ?? main()).focus({ preventScroll: true });
+}
+
+// Following other phones
+
+function patch(page) {
+  const parts = (root) => [...root.querySelectorAll("[data-part]")];
+  const names = (root) => parts(root).map((part) => part.dataset.part).join();
+  const [old, fresh] = [main(), page.querySelector("main")];
+  fresh.classList.remove("fresh");
+  fresh.querySelectorAll("noscript").forEach((element) => element.remove());
+  if (!names(old) || names(old) !== names(fresh)) return old.replaceWith(fresh);
+  // Only what has changed is touched, so that a tap or a half-made choice is not lost.
+  const freshParts = parts(fresh);
+  parts(old).forEach((part, index) => {
+    if (part.hasAttribute("aria-live")) part.replaceChildren(...freshParts[index].childNodes);
+    else if (!part.isEqualNode(freshParts[index])) part.replaceWith(freshParts[index]);
+  });
+  old.dataset.version = fresh.dataset.version;
+}
+
+async function catchUp() {
+  const before = main();
+  const latest = await load("/version");
+  if (!latest?.response.ok || latest.text === before.dataset.version) return;
+  const answer = await load(shown);
+  if (!answer || isSending || main() !== before) return;
+  if (answer.response.redirected || answer.response.status === 404) location.replace(answer.response.url);
+  else if (answer.response.ok) patch(answer.page);
+}
+
+async function follow() {
+  const interval = Number(main().dataset.follow);
+  if (interval && !document.hidden && !isSending) await catchUp();
+  setTimeout(follow, interval || IDLE_MS);
+}
+
+// Not every browser opens a closed trail that a link leads into.
+function openTrail() {
+  const trail = document.getElementById(location.hash.slice(1));
+  trail?.closest("details")?.setAttribute("open", "");
+  trail?.scrollIntoView();
+}
+
+document.addEventListener("click", (event) => {
+  const step = event.target.closest("[data-step]");
+  if (step) {
+    const input = step.parentElement.querySelector("input");
+    input.stepUp(Number(step.dataset.step));
+    keepDraft(input.form);
+  } else if (event.target.closest(".dismiss")) {
+    event.preventDefault();
+    dismiss();
+  }
+});
+
+document.addEventListener("input", (event) => keepDraft(event.target.form));
+
+document.addEventListener("submit", async (event) => {
+  if (event.target.method !== "post") return;
+  event.preventDefault();
+  if (isSending) return;
+  isSending = true;
+  try {
+    await send(event.target, event.submitter);
+  } finally {
+    isSending = false;
+  }
+});
+
+addEventListener("hashchange", openTrail);
+addEventListener("popstate", () => {
+  // Going to a trail and back is a change of place within one page.
+  if (pageOf(location) !== shown || !document.querySelector(".trail")) location.reload();
+});
+
+document.documentElement.classList.add("scripted");
+if (location.hash === "#now") document.querySelector("[data-at-once]")?.requestSubmit();
+restoreDraft();
+follow();
