@@ -7,7 +7,7 @@ All text here is plain. It holds names as players typed them, so a front end mus
 
 from warledger._queries.items import details as item_details
 from warledger._queries.places import is_its_figure as is_league_figure
-from warledger._queries.shown import has_exp, uses
+from warledger._queries.shown import can_refit, has_exp, uses
 from warledger._values.names import as_read
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
@@ -77,6 +77,7 @@ __all__ = [
     "as_read",
     "as_typed",
     "battles_touched",
+    "can_refit",
     "change_lines",
     "current_rounds",
     "current_season",

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import typing
 
+import filelock
 import pytest
 
 import warledger
@@ -162,3 +163,15 @@ def test_a_rule_change_or_a_handover_made_in_both_copies_stays_on_the_to_do_list
         campaign.hand_over("Reds", player)
     ours.merge(theirs)
     assert [task.conflict.kind for task in ours.todo()] == ["repeat", "repeat"]
+
+
+def test_entries_are_found_by_their_key_or_its_start(club):
+    refs = [club.note(key, key=key).ref for key in ("bot:1", "bot:2", "other")]
+    assert (club.refs(key="bot:"), club.refs(key="other"), club.refs(key="ther")) == (tuple(refs[:2]), (refs[2],), ())
+
+
+def test_a_lock_that_is_held_is_an_error_of_its_own(club):
+    impatient = warledger.open(club.path, lock_timeout=0)
+    with filelock.FileLock(f"{club.path}.lock"), pytest.raises(warledger.BusyLedger):
+        impatient.note("Now")
+    assert impatient.note("Later").recorded

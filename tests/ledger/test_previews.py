@@ -96,3 +96,12 @@ def test_a_preview_covers_whose_battles_they_were_and_what_they_scored(club):
     assert list(map(str, changes)) == ["Rules: league.win 3 → 2", "Last Gate, Ash Company: league points 3 → 2"]
     club.battle(EIGHTH)
     refused(club, "no longer", hand_over, expect=preview)
+
+
+def test_a_preview_has_the_state_that_the_action_would_leave(club):
+    before = club.state()
+    preview = club.preview(warledger.actions.Spend("Grim", "LD"))
+    assert (preview.state.unit("Grim").exp, preview.receipt.recorded, club.state()) == (0, False, before)
+    club.spend("Grim", "LD", expect=preview.receipt)
+    assert club.state() == preview.state
+    assert club.preview(warledger.actions.SetRules({"exp.victory": 1})).state == club.state()

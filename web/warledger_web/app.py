@@ -19,7 +19,7 @@ from starlette.types import ASGIApp
 from warledger import BusyLedger, LedgerError, Stale, StorageError, reports, views
 from warledger_web import guards
 from warledger_web.club import Club
-from warledger_web.forms import LARGEST_UPLOAD, MB, Form
+from warledger_web.forms import Form
 from warledger_web.pages import (
     advancing,
     agreeing,
@@ -120,7 +120,7 @@ def _static(name: str) -> Callable[[Request], Awaitable[Response]]:
 
 async def _refused(_: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    details = {404: "There is no such page.", 413: f"A file can be up to {LARGEST_UPLOAD // MB} MB."}
+    details = {404: "There is no such page.", 413: guards.TOO_LARGE}
     title = TITLES.get(error.status_code, "That could not be read")
     return notice(error.status_code, title, details.get(error.status_code, error.detail))
 
@@ -144,4 +144,4 @@ def build(club: Club, hosts: Sequence[str], public_address: str | None = None) -
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)],
         exception_handlers={HTTPException: _refused, 500: _failed},
     )
-    return guards.with_headers(app)
+    return guards.outermost(app)

@@ -5,13 +5,13 @@ import hmac
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
-from starlette.datastructures import MutableHeaders, UploadFile
+from starlette.datastructures import Headers, MutableHeaders, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from warledger_web.forms import LARGEST_UPLOAD, MB, Form, upload_fields
-from warledger_web.visit import token_of
+from warledger_web.visit import notice, token_of
 
 PAGES_A_MINUTE, FORMS_A_MINUTE = 600, 120
 LARGEST_FORM = MB // 2
@@ -29,14 +29,21 @@ HEADERS = {
 }
 
 
-def with_headers(app: ASGIApp) -> ASGIApp:
+TOO_LARGE = f"A file can be up to {LARGEST_UPLOAD // MB} MB."
+
+
+def outermost(app: ASGIApp) -> ASGIApp:
+    """Sets the headers. It also refuses too large a file in a player's words, which Starlette's own limit has not."""
+
     async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        await app(scope, receive, sending)
+        length = Headers(scope=scope).get("content-length", "")
+        is_too_large = length.isdecimal() and int(length) > LARGEST_FORM_WITH_A_FILE
+        await (notice(413, "That is too large", TOO_LARGE) if is_too_large else app)(scope, receive, sending)
 
     return wrapped
 

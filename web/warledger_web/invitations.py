@@ -39,7 +39,7 @@ def path_of(secret: str) -> str:
 
 
 def player_of(invitation: Invitation, state: State) -> Player | None:
-    """By id where that is known, so that a link follows a renaming and never passes to a namesake."""
+    """By id where that is known, so that a link follows a renaming. A player who is undone and enlists again has a new id."""
     for wanted in filter(None, (invitation.player_id, invitation.name)):
         with contextlib.suppress(InputError):
             return state.player(wanted)

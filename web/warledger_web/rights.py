@@ -8,8 +8,6 @@ import datetime as dt
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from warledger import Army, Battle, Campaign, Entry, File, InputError, LedgerError, Preview, State, actions
 from warledger.actions import AnyAction
 from warledger_web.differences import Difference, differences
@@ -41,9 +39,12 @@ class Person(NamedTuple):
         return entry.by.casefold() == self.name.casefold()
 
     def has_a_share_in(self, campaign: Campaign, entry_id: str) -> bool:
-        """Whether they made an entry, or its latest amendment, as one who has added their half to a report has."""
+        """Whether they made an entry or any amendment of it, as one who has added their half to a report has."""
         entry = campaign.entry(entry_id)
-        return self.made(entry) or (entry.amended_by is not None and self.made(campaign.entry(entry.amended_by)))
+        if self.made(entry) or entry.amended_by is None:
+            return self.made(entry)
+        amendments = (campaign.entry(ref) for ref in campaign.refs(kind="amendment") if ref > entry.ref)
+        return any(entry.ref in one.targets and not one.undone and self.made(one) for one in amendments)
 
 
 class Case(NamedTuple):
@@ -128,18 +129,20 @@ def _leaves_others_conflicts(case: Case) -> Iterator[str]:
 
 def _leaves_others_figures(case: Case) -> Iterator[str]:
     before, after = case.before, case.preview.state
+    # Nothing is earned or lost until a live battle ends, so until then its players can take back their own slips.
+    in_play, finished = list[Difference[Battle]](), list[Difference[Battle]]()
+    for battle in case.battles():
+        is_own_table = all(one.status == "open" and case.person.plays_in(one) for one in battle.versions)
+        (in_play if is_own_table else finished).append(battle)
+    at_the_table = {line.unit.id for battle in in_play for one in battle.versions for line in one.units}
     for unit in differences(before.units, after.units):
-        # Being at the table is no figure, so a live battle that was opened by mistake can be taken back.
-        at_rest = [replace(one, status="active") if one.status == "in battle" else one for one in unit.versions]
-        is_unmoved = len(at_rest) == 2 and at_rest[0] == at_rest[1]
-        if not is_unmoved and not all(case.is_own(one.army_id) for one in at_rest):
-            yield f"it would change {at_rest[0].name}, which is not yours"
+        if not all(case.is_own(one.army_id) or one.id in at_the_table for one in unit.versions):
+            yield f"it would change {unit.versions[0].name}, which is not yours"
     for army in differences(before.armies, after.armies):
         if not all(map(case.person.owns, army.versions)):
             yield f"it would change {army.versions[0].name}, which is not yours"
-    for battle in case.battles():
-        is_own_table = all(one.status == "open" and case.person.plays_in(one) for one in battle.versions)
-        if not is_own_table and _others_share(case, battle.old) != _others_share(case, battle.new):
+    for battle in finished:
+        if _others_share(case, battle.old) != _others_share(case, battle.new):
             yield f"it would change another army's part in {battle.versions[0].name}"
     if (before.seasons, before.awards) != (after.seasons, after.awards):
         yield "it would change how a season came out"
@@ -228,13 +231,18 @@ def allowed(campaign: Campaign, person: Person | None, action: AnyAction, amends
     checks = () if person.is_organiser else RIGHTS.get(type(action))
     if checks is None:
         raise Forbidden("only an organiser can record that")
-    case = Case(
-        campaign, person, action, amends, campaign.state(), campaign.preview(action, by=person.name, amends=amends)
-    )
+    before, preview = campaign.state(), campaign.preview(action, by=person.name, amends=amends)
     if not person.is_organiser:
+        case = Case(campaign, _once_they_have_joined(person, preview.state), action, amends, before, preview)
         for objection in _objections(case, checks):
             raise Forbidden(objection, hint=ASK_THE_ORGANISER)
-    return case.preview
+    return preview
+
+
+def _once_they_have_joined(person: Person, after: State) -> Person:
+    """A newcomer becomes a player by the very entry that raises their first army."""
+    joined = (player.id for player in after.players if player.name == person.name)
+    return person if person.player_id else person._replace(player_id=next(joined, None))
 
 
 def _objections(case: Case, checks: tuple[Check, ...]) -> Iterator[str]:

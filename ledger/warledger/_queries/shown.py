@@ -1,7 +1,7 @@
 """Which figures a campaign's rules give a meaning to, so that it shows no others."""
 
 from warledger._values.state import Model, State, Unit
-from warledger_rules import tables, troops
+from warledger_rules import gear, tables, troops
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Stat
 
@@ -14,6 +14,11 @@ def rules_have_exp(rules: RuleSet) -> bool:
 def has_exp(state: State) -> bool:
     """Whether Exp is any part of this campaign, as it is not of one under the 40k preset."""
     return rules_have_exp(state.rules) or any(unit.exp for unit in state.units)
+
+
+def can_refit(rules: RuleSet, unit: Unit) -> bool:
+    """Whether its weapons and equipment can still be changed without a ruling."""
+    return gear.locked(rules, unit.kind, veteran=unit.veteran) is None
 
 
 def has_hsas(rules: RuleSet) -> bool:

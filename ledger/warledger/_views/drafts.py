@@ -4,7 +4,7 @@ import contextlib
 import datetime as dt
 import re
 from collections.abc import Collection, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -192,16 +192,28 @@ class ReportDraft(Struct, kw_only=True):
         guests = {guest for side in battle.sides for guest in side.guests}
         return armies == self.teams.keys() - set(self.guests) and (len(armies) > 1 or guests == set(self.guests))
 
-    def half(self, state: State, battle: Battle, armies: Collection[str]) -> actions.Amend:
-        """Adds only the lines and gains of these armies, by id, to a battle. It raises if the results differ."""
+    def half(self, campaign: Campaign, battle: Battle, armies: Collection[str]) -> actions.Amend:
+        """Adds to a battle's report what this one says of these armies, by id. It raises if the two disagree."""
+        state, report = campaign.state(), campaign.sheets(battle.ref)[0]
         winners = {army.id for side in battle.sides if side.won for army in side.armies}
         ours = {member for member in self.teams if member not in self.guests and self.has_won(member)}
-        if self.winners is not None and battle.status != "open" and winners != ours:
+        is_a_draw = self.winners == []
+        if self.winners is not None and not self.live and (winners, battle.status == "drawn") != (ours, is_a_draw):
             raise InputError(f"the report that is there already has another result: {battle.result}")
-        own = {*armies, *(unit.id for unit in state.units if unit.army_id in armies)}
-        lines = [_as_reported(unit, line) for unit, line in self.lines.items() if unit in own]
-        gains = {holder: gains for holder, gains in self.gains.items() if holder in own and gains}
+        first, lines = ReportDraft.of(state, cast("Report", report), amends=battle.ref), []
+        for unit in (unit for unit in state.units if unit.army_id in armies):
+            theirs, line = first._line_with_gains(unit.id), self._line_with_gains(unit.id)
+            if theirs and not line:
+                raise InputError(f"{unit.name} is in the report that is there already, and not in this one")
+            if line != theirs:
+                lines.append(line)
+        gains = {state.army(army).name: self.gains[army] for army in armies if self.gains.get(army)}
         return actions.Amend(battle.entry, {"unit": lines, "gains": gains}, add=True)
+
+    def _line_with_gains(self, unit: str) -> dict[str, Any] | None:
+        return (
+            _as_reported(unit, self.lines[unit]) | {"gains": self.gains.get(unit, {})} if unit in self.lines else None
+        )
 
     def _past(self, campaign: Campaign) -> Point | None:
         """Just before the battle that is being amended, or the day of a late one. None stands for now."""

@@ -71,13 +71,15 @@ def _tasks(visit: Visit, person: Person, armies: Sequence[Army], units: Sequence
         text = f"{army.name} has {rolls[army.id]} to make"
         yield Waiting("Rolls", text, "Roll", address("army", army.id, "roll"))
     for task in tasks:
+        if task.choice and task.choice != visit.campaign.unit(task.unit_id or "").choices[0]:
+            continue  # Its page goes on from each of a unit's choices to the next.
         if task.kind == "note" and task.army_id in [army.id for army in armies]:
             yield Waiting("Reminder", task.text)
-        elif _is_theirs(visit, person, task, units) and (waiting := waiting_for(task)):
+        elif _is_theirs(visit, person, task, units) and (waiting := _waiting_for(task)):
             yield waiting
 
 
-def waiting_for(task: Task) -> Waiting | None:
+def _waiting_for(task: Task) -> Waiting | None:
     unit = task.unit_id or ""
     return {
         "choice": Waiting("Choice", task.text, "Choose", address("unit", unit, "choose")),

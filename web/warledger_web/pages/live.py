@@ -63,7 +63,7 @@ def show_closing(visit: Visit) -> Response:
     battle = visit.battle()
     if battle.status != "open":
         return redirect(address("battle", battle.id))
-    return visit.page("close", f"End {battle.name}", battle=battle)
+    return visit.page("close", "End the battle", battle=battle)
 
 
 def plan_closing(visit: Visit) -> Plan:

@@ -76,7 +76,8 @@ def _links_of(visit: Visit, unit: Unit) -> Iterator[Link]:
         yield Link("Promote", address("unit", unit.id, "promote"))
     if "spending" in used and unit.kind != "troop":
         yield Link("Spend Exp", address("unit", unit.id, "spend"))
-    yield Link("Refit", address("unit", unit.id, "refit"))
+    if views.can_refit(visit.state.rules, unit):
+        yield Link("Refit", address("unit", unit.id, "refit"))
     if "hiring" in used and unit.kind == "troop":
         yield Link("Hire", address("unit", unit.id, "hire"))
 

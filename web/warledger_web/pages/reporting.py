@@ -111,7 +111,7 @@ def _joining(visit: Visit, draft: ReportDraft, earlier: Battle) -> Plan:
     if earlier.status == "open" and not draft.live:
         raise FieldError("earlier", f"{known}, and it is still being played")
     try:
-        half = draft.half(visit.state, earlier, [visit.query["army"]])
+        half = draft.half(visit.campaign, earlier, [visit.query["army"]])
         adds_anything = bool(visit.campaign.do(half, dry_run=True).kind)
     except InputError as error:
         raise FieldError(
@@ -137,7 +137,7 @@ def plan_recorded(visit: Visit) -> Plan:
     report_form.read(visit.form, draft, state, rosters)
     if person.is_organiser or person.has_a_share_in(visit.campaign, battle.entry):
         return Plan(draft.action(state), is_previewed=True, amends=battle.entry)
-    return Plan(draft.half(state, battle, [army.id for army in rosters]), is_previewed=True)
+    return Plan(draft.half(visit.campaign, battle, [army.id for army in rosters]), is_previewed=True)
 
 
 def _to_the_battle(visit: Visit, entry: Entry) -> str:

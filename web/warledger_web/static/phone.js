@@ -8,6 +8,7 @@ const IDLE_MS = 400;
 const pageOf = (url) => url.pathname + url.search;
 const main = () => document.querySelector("main");
 let shown = pageOf(location);
+let place = location.hash;
 let isSending = false;
 
 // Messages
@@ -91,11 +92,15 @@ function show(page) {
 }
 
 function moveTo(url, how) {
-  shown = pageOf(url);
+  [shown, place] = [pageOf(url), ""];
   history[how]({}, "", shown);
 }
 
 async function send(form, button) {
+  const upload = form.querySelector("[data-megabytes]");
+  if (upload?.files[0]?.size > upload?.dataset.megabytes * 2 ** 20) {
+    return say(`The file is larger than the limit of ${upload.dataset.megabytes} MB.`, { isAlarm: true });
+  }
   const fields = new FormData(form);
   if (button?.name) fields.append(button.name, button.value);
   const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
@@ -196,8 +201,9 @@ document.addEventListener("submit", async (event) => {
 
 addEventListener("hashchange", openTrail);
 addEventListener("popstate", () => {
-  // Going to a trail and back is a change of place within one page.
-  if (pageOf(location) !== shown || !document.querySelector(".trail")) location.reload();
+  // Going to a trail and back is only a change of place within one page.
+  if (pageOf(location) !== shown || location.hash === place) location.reload();
+  place = location.hash;
 });
 
 document.documentElement.classList.add("scripted");

@@ -1,0 +1,245 @@
+"""Every kind of action, tried by a visitor, the player whose it is, another player and an organiser."""
+
+import contextlib
+import datetime as dt
+import typing
+
+import pytest
+
+import warledger
+from kit import campaign_of, hero, report, squad
+from warledger import File, actions
+from warledger_web import rights
+from warledger_web.rights import Forbidden, Person
+
+RULES = {
+    "counter.gold": {"of": "army", "start": 500},
+    "trait.Limp": {"of": "unit"},
+    "table.fate": {"dice": "D6", "rows": [{"roll": "1-6", "name": "Nothing"}]},
+}
+
+
+def club(settings=RULES):
+    campaign = campaign_of(hero(exp=9), squad(), faction="Imperial", settings=settings)
+    campaign.enlist({"name": "Greens", "player": "Green", "unit": [hero("Bystander", exp=9)]})
+    return campaign
+
+
+def person(campaign, name):
+    return Person(name, campaign.state().player(name).id)
+
+
+def may(campaign, name, action, amends=None):
+    try:
+        rights.allowed(campaign, person(campaign, name), action, amends)
+    except Forbidden:
+        return False
+    return True
+
+
+def fought(campaign, *lines, by="Blue", **facts):
+    return campaign.battle(report(campaign, *(lines or ["Foe"]), name="Ford", **facts), by=by).id
+
+
+def opened(campaign, by="Red"):
+    return campaign.do(actions.OpenBattle(report(campaign, "Hero", "Squad", "Foe", name="Ford")), by=by).id
+
+
+def after(prepare, action):
+    def example(campaign):
+        made = prepare(campaign)
+        return action(made) if callable(action) else action
+
+    return example
+
+
+def lone_survivor(campaign):
+    fought(campaign, {"name": "Squad", "lost": {"Trooper": 4}})
+
+
+def with_a_fallen_gunner(campaign):
+    campaign.equip("Squad", model="Sergeant", weapons=["Launcher=10"])
+    opened(campaign)
+    campaign.do(actions.Lose("Squad", "Sergeant"))
+
+
+def undone_purchase(campaign):
+    bought = campaign.spend("Hero", "CC", by="Red").id
+    campaign.undo()
+    return bought
+
+
+def with_losses_that_stay(campaign):
+    campaign.set_rules({"troop.losses": "stay"})
+
+
+# For each action that a player may record: one that is Red's, on a campaign that has been made ready for it.
+REDS_OWN = {
+    actions.Enlist: lambda _: actions.Enlist({"name": "Reds", "unit": [hero("Recruit")]}),
+    actions.Spend: lambda _: actions.Spend("Hero", "CC"),
+    actions.Equip: lambda _: actions.Equip("Squad", "Sergeant", weapons=["Sword=3"]),
+    actions.Hire: after(with_losses_that_stay, actions.Hire("Squad", model="Trooper")),
+    actions.Choose: after(lambda club: club.ruling("Squad", "exp", 14, "Drill"), actions.Choose("Squad", ["A"])),
+    actions.Promote: after(lone_survivor, actions.Promote("Squad", "Lucky")),
+    actions.Retire: lambda _: actions.Retire("Hero"),
+    actions.Roll: lambda _: actions.Roll("Hero", "fate", [3]),
+    actions.SaveList: lambda _: actions.SaveList("Reds", "Patrol"),
+    actions.DropList: after(lambda club: club.save_list("Reds", "Patrol"), actions.DropList("Reds", "Patrol")),
+    actions.Battle: lambda club: actions.Battle(report(club, "Hero", "Foe")),
+    actions.OpenBattle: lambda club: actions.OpenBattle(report(club, "Hero", "Foe")),
+    actions.CloseBattle: after(opened, actions.CloseBattle("Ford")),
+    actions.Wound: after(opened, actions.Wound("Hero", "Foe")),
+    actions.Lose: after(opened, actions.Lose("Hero")),
+    actions.PickUp: after(with_a_fallen_gunner, actions.PickUp("Squad", "Launcher")),
+    actions.Confirm: after(fought, actions.Confirm("Ford")),
+    actions.Dispute: after(fought, actions.Dispute("Ford", "It was a draw")),
+    actions.Undo: after(lambda club: club.spend("Hero", "CC", by="Red").id, actions.Undo),
+    actions.Redo: after(undone_purchase, actions.Redo),
+    actions.Amend: after(fought, lambda entry: actions.Amend(entry, {"unit": [{"name": "Hero"}]}, add=True)),
+}
+# These are about Red's own army too, where they are about any.
+FOR_ORGANISERS = [
+    actions.Rename("Hero", "Legend"),
+    actions.HandOver("Reds", "Blue"),
+    actions.Reinstate("Reds"),
+    actions.Ruling("Hero", "exp", 5, "Because"),
+    actions.Gain("Reds", "gold", 5),
+    actions.Pay("Reds", "gold", 5),
+    actions.Grant("Hero", "Limp"),
+    actions.Revoke("Hero", "Limp"),
+    actions.Move("Hero", "Blues"),
+    actions.Note("Hello", "Hero"),
+    actions.Attack({}, "Foe", "Hero"),
+    actions.BeginSeason("Spring"),
+    actions.EndSeason(),
+    actions.PairRound(),
+    actions.Award("Reds", 3, "Painting"),
+    actions.ImportCatalogue([]),
+    actions.SetRules({"exp.victory": 9}),
+    actions.AdoptRules({"name": "Mine"}),
+    actions.Accept(2, "Because"),
+    actions.AcceptLoss("Because"),
+]
+
+
+def test_every_action_has_an_example():
+    assert {*REDS_OWN, *map(type, FOR_ORGANISERS)} == set(typing.get_args(actions.AnyAction))
+    assert set(rights.RIGHTS) == set(REDS_OWN)
+
+
+@pytest.mark.parametrize("kind", REDS_OWN, ids=lambda kind: kind.__name__)
+def test_a_players_action_is_for_that_player_and_an_organiser(kind):
+    campaign = club()
+    action = REDS_OWN[kind](campaign)
+    assert (type(action), may(campaign, "Red", action), may(campaign, "Green", action)) == (kind, True, False)
+    assert rights.allowed(campaign, Person("Chair", None, is_organiser=True), action).receipt.kind
+    for nobody in (None, Person("Newcomer", None)):
+        with pytest.raises(Forbidden):
+            rights.allowed(campaign, nobody, action)
+
+
+@pytest.mark.parametrize("action", FOR_ORGANISERS, ids=lambda action: type(action).__name__)
+def test_any_other_is_for_an_organiser_alone(action):
+    campaign = club()
+    assert not may(campaign, "Red", action)
+    assert not may(campaign, "Green", action)
+    with pytest.raises(Forbidden):
+        rights.allowed(campaign, None, action)
+    # The library may refuse it for a reason of its own, but that is not a lack of rights.
+    with contextlib.suppress(warledger.InputError, warledger.Refusal):
+        rights.allowed(campaign, Person("Chair", None, is_organiser=True), action)
+
+
+def test_an_action_that_the_table_lacks_is_refused(monkeypatch):
+    monkeypatch.delitem(rights.RIGHTS, actions.Spend)
+    assert not may(club(), "Red", actions.Spend("Hero", "CC"))
+
+
+@pytest.mark.parametrize("source", ["army.toml", File("army.toml")])
+def test_not_even_an_organiser_can_name_a_file_on_the_laptop(source):
+    with pytest.raises(Forbidden, match="must be uploaded"):
+        rights.allowed(club(), Person("Chair", None, is_organiser=True), actions.Enlist(source))
+
+
+def test_a_player_enlists_only_for_themselves():
+    campaign, army = club(), {"name": "Pinks", "unit": [hero()]}
+    assert may(campaign, "Red", actions.Enlist(army, player="Red"))
+    assert not may(campaign, "Red", actions.Enlist(army, player="Blue"))
+    assert not may(campaign, "Red", actions.Enlist(army))
+    assert not may(campaign, "Red", actions.Enlist(army, army="Blues", player="Red"))
+    assert rights.allowed(campaign, Person("Newcomer", None), actions.Enlist(army, player="Newcomer")).receipt.kind
+
+
+def test_a_player_cannot_retire_an_army_or_a_player():
+    assert not may(club(), "Red", actions.Retire("Reds", "army"))
+    assert not may(club(), "Red", actions.Retire("Red", "player"))
+
+
+def test_rights_follow_an_army_that_is_handed_over():
+    campaign = club()
+    bought = campaign.spend("Hero", "CC", by="Red").id
+    campaign.hand_over("Reds", "Green")
+    assert [may(campaign, name, actions.Spend("Hero", "LD")) for name in ("Red", "Green")] == [False, True]
+    assert not may(campaign, "Red", actions.Undo(bought))
+
+
+def test_a_report_is_not_undone_or_changed_where_the_opponent_has_a_stake():
+    campaign = club()
+    entry = fought(campaign, "Hero", "Foe", by="Red", winner="Reds")
+    (first,) = campaign.sheets(entry)
+
+    def amended(*lines, winner="Reds", **facts):
+        changed = report(campaign, *lines, name="Ford", winner=winner) | {"date": first.date} | facts
+        return may(campaign, "Red", actions.Battle(changed), entry)
+
+    assert not may(campaign, "Red", actions.Undo(entry))
+    assert amended({"name": "Hero", "wounds": 2}, "Squad", "Foe")
+    assert not amended("Hero", {"name": "Foe", "killed": True})
+    assert not amended("Hero")
+    assert not amended("Hero", "Foe", winner=None)
+    assert not amended("Hero", "Foe", friendly=True)
+    assert not may(campaign, "Blue", actions.Battle(report(campaign, "Hero", {"name": "Foe", "wounds": 1})), entry)
+
+
+def test_a_half_holds_only_ones_own_units():
+    campaign = club()
+    entry = fought(campaign, "Hero", by="Red")
+    assert not may(campaign, "Blue", actions.Amend(entry, {"unit": [{"name": "Foe"}, {"name": "Squad"}]}, add=True))
+    assert not may(campaign, "Green", actions.Amend(entry, {"unit": [{"name": "Bystander"}]}, add=True))
+
+
+def test_a_battle_against_a_guest_is_the_players_own_to_undo():
+    campaign = club()
+    entry = campaign.battle({"guests": ["Visitors"], "unit": [{"name": "Hero"}]}, by="Red").id
+    assert may(campaign, "Red", actions.Undo(entry))
+
+
+def test_an_undo_may_not_put_someone_elses_entry_in_conflict():
+    campaign = club()
+    entry = campaign.enlist({"name": "Reds", "unit": [hero("Recruit")]}, by="Red").id
+    assert may(campaign, "Red", actions.Undo(entry))
+    fought(campaign, "Recruit", "Foe")
+    assert not may(campaign, "Red", actions.Undo(entry))
+    assert not may(campaign, "Red", actions.Undo(entry, cascade=True))
+
+
+def test_what_a_player_did_as_the_organiser_at_the_laptop_is_not_theirs_to_undo():
+    campaign = club()
+    for receipt in (campaign.pair_round(by="Red"), campaign.ruling("Hero", "exp", -2, "A penalty", by="Red")):
+        assert not may(campaign, "Red", actions.Undo(receipt.id))
+
+
+def test_at_the_table_a_player_takes_back_their_own_slips():
+    campaign = club()
+    opening = opened(campaign)
+    assert may(campaign, "Red", actions.Undo(opening))
+    wound = campaign.do(actions.Wound("Foe", "Hero"), by="Blue").id
+    assert [may(campaign, name, actions.Undo(wound)) for name in ("Blue", "Red")] == [True, False]
+    assert not may(campaign, "Red", actions.Undo(opening))
+    assert not may(campaign, "Blue", actions.Lose("Squad", "Trooper"))
+
+
+def test_a_report_cannot_be_dated_ahead():
+    campaign = club()
+    ahead = report(campaign, "Hero") | {"date": dt.date.today() + dt.timedelta(days=30)}
+    assert not may(campaign, "Red", actions.Battle(ahead))

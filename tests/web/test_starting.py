@@ -1,0 +1,152 @@
+"""`serve` and `invite` on the command line and in the UI."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import httpx2
+import pytest
+from click.testing import CliRunner
+
+import warledger
+from phones import Laptop, three_players
+from player import BACK, ENTER, GO_AHEAD, SAVE, after, command, fill, play, press
+from warledger_tui.cli import main
+from warledger_web import network, server
+from warledger_web.server import Server, Settings
+
+
+def run(campaign, *arguments):
+    return CliRunner().invoke(main, ["-c", str(campaign.path), *arguments], catch_exceptions=False)
+
+
+def get(address, **options):
+    return httpx2.get(address, trust_env=False, **options)
+
+
+def test_a_link_is_made_listed_and_revoked_and_the_ledger_is_untouched():
+    campaign = three_players()
+    before, laptop = campaign.path.read_bytes(), Laptop(campaign)
+    first, second = (json.loads(run(campaign, "invite", "red", "--json").stdout) for _ in range(2))
+    chair = json.loads(run(campaign, "invite", "--organiser", "--json").stdout)
+    listed = run(campaign, "invite", "--list").stdout
+    assert ("Tester" in listed, listed.count("Red"), first["path"][4:] in listed) == (True, 2, False)
+
+    def work():
+        return [laptop.phone().open(link["path"]).status == 200 for link in (first, second, chair)]
+
+    assert work() == [True, True, True]
+    run(campaign, "invite", first["id"], "--revoke")
+    assert work() == [False, True, True]
+    run(campaign, "invite", "RED", "--revoke")
+    assert (work(), campaign.path.read_bytes()) == ([False, False, True], before)
+    assert run(campaign, "invite", "Red", "--revoke").exit_code == 1
+
+
+def test_a_link_for_an_unknown_name_says_so_and_has_its_code():
+    result = run(three_players(), "invite", "Gren", "--url", "https://Club.example:443/")
+    assert 'Did you mean "Green"?' in result.stderr
+    link = result.stdout.split()[2]
+    assert (link.startswith("https://club.example/in/"), network.qr_text(link) in result.stdout) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "url", ["club.example", "ftp://club.example", "https://club.example/ledger", "http://a:b", "http://*"]
+)
+def test_an_address_that_is_not_a_sites_is_refused(url):
+    assert "is not the address of a site" in run(three_players(), "serve", "--url", url).stderr
+
+
+def test_a_port_that_is_taken_is_said_to_be():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run(three_players(), "serve", "--port", str(taken.getsockname()[1]))
+    assert (result.exit_code, "cannot be used" in result.stderr) == (1, True)
+
+
+def test_only_lan_asks_for_every_network_and_it_prefers_the_wifi(monkeypatch):
+    """The socket that is really opened is on this computer alone."""
+    ips = ["127.0.0.1", "172.17.0.1", ("fe80::1", 0, 0), "169.254.3.4", "192.168.1.20"]
+    adapters, asked, create = [SimpleNamespace(ips=[SimpleNamespace(ip=ip) for ip in ips])], [], socket.create_server
+    monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(
+        server.socket, "create_server", lambda where: asked.append(where[0]) or create(("127.0.0.1", 0))
+    )
+    campaign, hosts = three_players(), []
+    for lan in (False, True):
+        (made := Server(campaign.path, Settings(lan=lan))).start()
+        port = made.addresses[0].rpartition(":")[2]
+        hosts.append([address.split(":")[1][2:] for address in made.addresses])
+        assert get(f"http://127.0.0.1:{port}", headers={"host": "192.168.1.20"}).status_code == (200 if lan else 400)
+        made.stop()
+    assert (asked, hosts) == (["127.0.0.1", "0.0.0.0"], [["127.0.0.1"], ["192.168.1.20", "172.17.0.1"]])
+    adapters.clear()
+    with pytest.raises(warledger.InputError, match="on no network"):
+        Server(campaign.path, Settings(lan=True))
+
+
+def test_behind_a_proxy_it_takes_that_origin_and_its_cookie_is_secure():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (made := Server(three_players().path, Settings(port, url="https://club.example"))).start()
+    link = f"http://127.0.0.1:{port}/in/{made.club.invitations.add('Red')[1]}"
+    answer = httpx2.post(link, headers={"origin": "https://club.example"}, trust_env=False)
+    made.stop()
+    assert (answer.status_code, "Secure" in answer.headers["set-cookie"]) == (303, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
+@pytest.mark.parametrize("is_demo", [False, True])
+def test_the_command_serves_until_it_is_stopped_and_prints_no_secret(is_demo):
+    campaign = three_players()
+    arguments = [sys.executable, "-m", "warledger_tui", "serve", "--port", "0"]
+    arguments += ["--demo"] if is_demo else ["-c", campaign.path]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        said = [process.stdout.readline()]
+        while "Ctrl+C" not in said[-1] and said[-1]:
+            said.append(process.stdout.readline())
+        if is_demo:
+            link = next(line.split()[1] for line in said if "Red:" in line)
+        else:
+            link = json.loads(run(campaign, "invite", "Red", "--json").stdout)["url"]
+        assert "Sign in as Red" in get(link).text
+        process.send_signal(signal.SIGTERM)
+        out, err = process.communicate()
+    assert (process.returncode, out, link[-22:] in err) == (0, "", False)
+    assert ("format 2" in err) == (not is_demo)
+
+
+START = [command("Serve to phones"), fill("Open to", "this computer"), fill("Port", 0), SAVE]
+
+
+def test_the_ui_starts_it_invites_shows_what_phones_record_and_stops_it():
+    campaign = three_players()
+
+    async def game(player):
+        await player.do(START)
+        address = player.app.server.addresses[0]
+        assert address in player.screen
+        await player.do(press("i"), fill("Player", "Red"), SAVE)
+        assert player.screen.count("█") > 100
+        assert sum("▀" in row or "▄" in row for row in player.screen.splitlines()) >= 15
+        assert "Hero" in get(f"{address}/army/{campaign.army('Reds').id}").text
+        campaign.spend("Hero", "CC", by="Red", key="from-a-phone")
+        await player.do(BACK)
+        player.app.follow()
+        await player.do()
+        assert ("Serving" in player.screen, "From Red: #5 Hero bought" in player.screen) == (True, True)
+        await player.do(press("q"))
+        assert "Phones will no longer reach" in player.screen
+        await player.do(BACK, command("Revoke a link"), ENTER, GO_AHEAD, command("Serve to phones"), press("s"))
+        assert Laptop(campaign).club.invitations.listed() == []
+        with pytest.raises(httpx2.ConnectError):
+            get(address)
+
+    play(game, campaign.path)
+
+
+def test_the_server_stops_with_the_ui_and_the_demo_is_asked_for_a_file():
+    assert after(START, on=three_players()).app.server is None
+    assert "Save a copy" in after(command("Serve to phones"), demo="warzone").screen
