@@ -16,6 +16,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import crowd
 import msgspec
 import peer
 from generate import STATS, generate
@@ -188,6 +189,22 @@ def swiss():
     within("Pairing a Swiss round of 64 armies", times, 1000)
 
 
+def phones(path):
+    outcome = crowd.measure(path, 60)
+    pages = [*outcome.times["Pages"], *outcome.times["Standings"]]
+    for kind, times in {**outcome.times, "Pages": pages}.items():
+        high, is_part = crowd.percentile(times, 95), kind == "Standings"
+        remark = (
+            f"median {statistics.median(times) * 1000:.0f} ms, slowest {max(times) * 1000:.0f} ms, of {len(times):,}"
+        )
+        label = "  of the pages, standings alone" if is_part else f"30 phones, 95th percentile: {kind.lower()}"
+        row(label, high, remark if is_part else f"target 100 ms; {remark}", None if is_part else high < 0.1)
+    verdict = "MISSED" if outcome.lost else "met"
+    print(
+        f"{'  entries lost when the server is killed':<52}{outcome.lost:>10}     {verdict:<7}of {outcome.acknowledged:,}"
+    )
+
+
 def ledger(folder, events):
     if not (path := folder / f"{events}.jsonl").exists():
         print(f"Generating {events:,} events…", file=sys.stderr)
@@ -201,7 +218,7 @@ def main():
     parser.add_argument("--quick", action="store_true", help="leave out the ledger that is ten times the size")
     parser.add_argument("--keep", type=Path, help="a folder to keep the generated ledgers in, and reuse them from")
     given = parser.parse_args()
-    for package in ("rules", "ledger", "tui"):  # As installing does.
+    for package in ("rules", "ledger", "web", "tui"):  # As installing does.
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE")})
@@ -223,6 +240,7 @@ def main():
             terminal_ui(path, season)
         odds()
         swiss()
+        phones(path)
 
 
 if __name__ == "__main__":
