@@ -115,3 +115,23 @@ def test_the_tally_sheet_offers_only_what_can_be_fielded_and_says_what_it_leaves
     sheet = reports.tally_sheet(campaign.state(), "Reds")
     assert lacks(sheet, "Squad cannot be fielded: lone survivor", "and 15 more models") == []
     assert "Trooper" not in sheet
+
+
+def test_a_table_that_is_asked_for_again_is_what_a_fresh_one_would_be(club, monkeypatch):
+    monkeypatch.setattr("warledger._queries.standings.LATEST", 2)
+
+    def table(campaign):
+        return reports.Sections(campaign, lambda kind, thing: f"{kind}-{thing}").standings().html
+
+    tables = [table(club)]
+    for change in (
+        lambda: club.battle({"winners": ["Iron Choir"], "unit": [{"name": "Grim", "wounds": 9}, "Scorpion One"]}),
+        lambda: club.undo(club.state().battles[0].ref, confirm=True),
+        lambda: club.set_rules({"league.win": 7}, from_start=True, confirm=True),
+    ):
+        change()
+        tables.append(table(club))
+        with monkeypatch.context() as unkept:
+            unkept.setattr("warledger._queries.standings.LATEST", 100)
+            assert tables[-1] == table(club.copy())
+    assert len(set(tables)) == 4

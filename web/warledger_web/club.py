@@ -1,12 +1,12 @@
 """The campaign that is being served, and what has been worked out from it."""
 
 import datetime as dt
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import warledger
-from warledger import Entry, Receipt, Task, actions
+from warledger import Entry, Receipt, Task, actions, reports, views
 from warledger_web.invitations import Invitations, player_of
 from warledger_web.rights import Person
 
@@ -18,7 +18,7 @@ MOST_RECEIPTS = 500
 
 
 class _Kept(NamedTuple):
-    depends_on: object
+    version: str
     answer: Any
 
 
@@ -32,8 +32,12 @@ class Club:
         self.address = ""
         # What any entry from a phone would be warned of: what is wrong with the file, and its first use of format 2.
         self.warnings = self.campaign.do(actions.Note("a trial"), key="a trial", dry_run=True).warnings
-        self._kept: dict[Hashable, _Kept] = {}
+        self._kept: dict[str, _Kept] = {}
         self._receipts: dict[str, Receipt] = {}
+        # The first answers are slow on a long history, and the library keeps what makes later ones quick.
+        self.tasks()
+        season = views.current_season(self.campaign.state())
+        reports.Sections(self.campaign, lambda _kind, _id: "").standings(season.id if season else None)
 
     def person(self, secret: str) -> Person | None:
         if not secret or (invitation := self.invitations.find(secret)) is None:
@@ -51,19 +55,19 @@ class Club:
         count = len(self.campaign)
         return f"{count}-{self.campaign.entry(count).id}-{dt.date.today()}"
 
-    def kept(self, question: Hashable, depends_on: object, work: Callable[[], T]) -> T:
+    def _until_it_moves(self, question: str, work: Callable[[], T]) -> T:
         kept = self._kept.get(question)
-        answer: T = kept.answer if kept and kept.depends_on == depends_on else work()
-        self._kept[question] = _Kept(depends_on, answer)
+        answer: T = kept.answer if kept and kept.version == self.version else work()
+        self._kept[question] = _Kept(self.version, answer)
         return answer
 
     def tasks(self) -> tuple[Task, ...]:
-        return self.kept("tasks", self.version, self.campaign.todo)
+        return self._until_it_moves("tasks", self.campaign.todo)
 
     def latest_entries(self) -> tuple[Entry, ...]:
         """The newest first."""
         since = max(0, len(self.campaign) - LATEST_ENTRIES)
-        return self.kept("entries", self.version, lambda: self.campaign.log(since=since)[::-1])
+        return self._until_it_moves("entries", lambda: self.campaign.log(since=since)[::-1])
 
     def remember(self, receipt: Receipt) -> None:
         """For the page that follows it, since a warning is not in the ledger."""

@@ -1,6 +1,8 @@
 """Which units, armies or battles an action would change."""
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import is_not
 from typing import Generic, NamedTuple, TypeVar
 
 from warledger import Army, Battle, Unit
@@ -20,6 +22,8 @@ class Difference(NamedTuple, Generic[T]):
 
 
 def differences(before: Sequence[T], after: Sequence[T]) -> list[Difference[T]]:
-    old, new = {thing.id: thing for thing in before}, {thing.id: thing for thing in after}
-    pairs = ((old.get(key), new.get(key)) for key in old | new)
-    return [Difference(was, now) for was, now in pairs if was is not now and was != now]
+    # Two states of a campaign share most of their values, in the same places.
+    differs = list(map(is_not, before, after))
+    old = {thing.id: thing for thing in (*compress(before, differs), *before[len(differs) :])}
+    new = {thing.id: thing for thing in (*compress(after, differs), *after[len(differs) :])}
+    return [Difference(old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)]

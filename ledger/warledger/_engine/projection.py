@@ -65,7 +65,9 @@ class Projection:
         self.records, self.features = list(records), features
         self._created: dict[str, Created] = {}
         self._created_up_to = 0
-        self.doubts: dict[str, Any] = {}  # What is known of each battle outlasts that.
+        # What queries know of each battle outlasts the fold's moving, and they check it themselves.
+        self.doubts: dict[str, Any] = {}
+        self.kept: dict[Hashable, Any] = {}
         with no_collection():
             self.order = self._order_of(records)
             self.world = self._new_world()
@@ -139,7 +141,7 @@ class Projection:
         """It shares as much of this fold as it agrees with."""
         part = copy.copy(self)
         part.records, part.order = records, order
-        part._created, part._created_up_to, part.doubts = {}, 0, {}
+        part._created, part._created_up_to, part.doubts, part.kept = {}, 0, {}, {}
         start = first_difference(self.order.slots, order.slots)
         with no_collection():
             part.world = self.world.before(start << SHIFT)

@@ -12,7 +12,7 @@ from warledger._engine.world import NO_BOOKKEEPING
 from warledger._output.pages import render, template
 from warledger._queries import shown
 from warledger._queries.places import TIE_BREAKS
-from warledger._queries.standings import standings, stretch
+from warledger._queries.standings import kept_standings, stretch
 from warledger._values.history import Milestone, Point, Step
 from warledger._values.names import Named
 from warledger._values.state import Battle, Model, Unit
@@ -103,7 +103,7 @@ class Sections:
         return self._section(
             "site-standings",
             f"Standings: {found.name}" if found else "Standings",
-            standings=standings(state, season=season),
+            standings=self._campaign._ask(lambda projection: kept_standings(projection.kept, state, season)),
             tie_breaks=[TIE_BREAKS[rule] for rule in stretch(state, season).tie_breaks],
             season=found,
             army_ids={army.name: army.id for army in state.armies},

@@ -2,8 +2,8 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from warledger._features.league.tables import Results, results, table
 from warledger._values.league import Award, HeadToHead, Honour, Standings
@@ -11,6 +11,16 @@ from warledger._values.names import as_read
 from warledger._values.state import Battle, State
 from warledger_rules import tables
 from warledger_rules.ruleset import TieBreak
+
+LATEST = 100  # Battles. Reports among these may still be amended or confirmed, so their sums are not kept.
+HONOURS = 6
+Board = dict[str, int]  # By the unit's id.
+
+
+class _Sums(NamedTuple):
+    by_army: Results
+    by_player: Results
+    boards: list[Board]
 
 
 class Stretch(NamedTuple):
@@ -46,8 +56,32 @@ def standings(
     battles, awards, tie_breaks = stretch(state, season)
     battles = [battle for battle in battles if first <= battle.date <= last]
     awards = [award for award in awards if first <= award.date <= last]
-    by_army = results(state.rules.league, battles, awards)
-    by_player = results(state.rules.league, battles, awards, by_player=True)
+    return _tables(state, tie_breaks, _sums(state, battles, awards))
+
+
+def kept_standings(kept: dict[Hashable, Any], state: State, season: str | None) -> Standings:
+    """As `standings`, for one who asks again after every battle. The sums of all but the latest battles are `kept`."""
+    battles, awards, tie_breaks = stretch(state, season)
+    count = max(0, len(battles) // LATEST - 1) * LATEST
+    earlier = state.rules.league, battles[:count]
+    then, sums = kept.get(("sums", season), (None, None))
+    if then != earlier:
+        sums = _sums(state, battles[:count], ())
+    kept["sums", season] = earlier, sums
+    return _tables(state, tie_breaks, _sums(state, battles[count:], awards, sums))
+
+
+def _sums(state: State, battles: Sequence[Battle], awards: Sequence[Award], start: _Sums | None = None) -> _Sums:
+    by_army, by_player, boards = start or (None, None, [{}] * HONOURS)
+    return _Sums(
+        results(state.rules.league, battles, awards, start=by_army),
+        results(state.rules.league, battles, awards, by_player=True, start=by_player),
+        _boards(battles, boards),
+    )
+
+
+def _tables(state: State, tie_breaks: Sequence[TieBreak], sums: _Sums) -> Standings:
+    by_army, by_player, boards = sums
     serving = state.serving_armies()
     shown = {*(army.id for army in serving), *(army.player_id for army in serving), *by_army.totals, *by_player.totals}
     armies = {army.id: army.name for army in state.armies if army.id in shown}
@@ -56,7 +90,7 @@ def standings(
         tuple(row.standing for row in table(tie_breaks, armies, by_army)),
         tuple(row.standing for row in table(tie_breaks, players, by_player)),
         _head_to_head(armies, by_army),
-        _honours(state, battles),
+        _honours(state, boards),
     )
 
 
@@ -69,7 +103,20 @@ def _head_to_head(armies: Mapping[str, str], found: Results) -> tuple[HeadToHead
     return tuple(rows)
 
 
-def _honours(state: State, battles: Sequence[Battle]) -> tuple[Honour, ...]:
+def _boards(battles: Sequence[Battle], start: Sequence[Board]) -> list[Board]:
+    """In the order of the honours' titles."""
+    wounds, best, fought, exp, deaths, lost = boards = [defaultdict(int, board) for board in start]
+    for line in (line for battle in battles for line in battle.units):
+        unit = line.unit.id
+        wounds[unit] += line.wounds
+        best[unit] = max(best[unit], line.wounds)
+        fought[unit] += 1
+        exp[unit] += line.exp
+        (lost if line.unit.kind == "troop" else deaths)[unit] += sum(line.lost.values())
+    return list(boards)
+
+
+def _honours(state: State, boards: Sequence[Board]) -> tuple[Honour, ...]:
     titles = (
         "Most wounds",
         "Most wounds in one battle",
@@ -78,16 +125,8 @@ def _honours(state: State, battles: Sequence[Battle]) -> tuple[Honour, ...]:
         "Most often out of action" if tables.stands_in_for_death(state.rules, "individual", ()) else "Most deaths",
         "Most models lost",
     )
-    wounds, best, fought, exp, deaths, lost = boards = [defaultdict[str, int](int) for _ in titles]
-    for line in (line for battle in battles for line in battle.units):
-        unit = line.unit.id
-        wounds[unit] += line.wounds
-        best[unit] = max(best[unit], line.wounds)
-        fought[unit] += 1
-        exp[unit] += line.exp
-        (lost if line.unit.kind == "troop" else deaths)[unit] += sum(line.lost.values())
     honours = []
     for title, board in zip(titles, boards, strict=True):
         if top := max(board.values(), default=0):
-            honours.append(Honour(title, tuple(unit.name for unit in state.units if board[unit.id] == top), top))
+            honours.append(Honour(title, tuple(unit.name for unit in state.units if board.get(unit.id) == top), top))
     return tuple(honours)

@@ -1,6 +1,7 @@
 """The to-do list: conflicts, doubts and disputes to settle, rolls and choices to make, and survivors to see to."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
@@ -47,6 +48,15 @@ def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> 
 
 
 def _doubt_task(projection: Projection, doubt: doubts.Doubt) -> Task:
+    """A club that records no losses has one for most battles, so each is made once."""
+    then, task = projection.kept.get(doubt.battle.id, (None, None))
+    if then is not doubt:
+        task = _new_doubt_task(projection, doubt)
+        projection.kept[doubt.battle.id] = doubt, task
+    return cast("Task", task)
+
+
+def _new_doubt_task(projection: Projection, doubt: doubts.Doubt) -> Task:
     battle = doubt.battle
     is_of_a_season = len(projection.order.slots_of[battle.entry]) > 1
     only_it = f" --battle {battle.id}" if is_of_a_season else ""

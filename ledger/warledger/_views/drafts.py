@@ -144,10 +144,11 @@ class ReportDraft(Struct, kw_only=True):
             was_in_a_troop = past and unit.id not in then and campaign.career(unit.id)[0].kind == "promoted"
             return not unit.gone and not was_in_a_troop
 
-        units = [then.get(unit.id, unit) for unit in state.units if is_offered(unit)]
+        rosters: dict[str, list[Unit]] = {}
+        for unit in (then.get(unit.id, unit) for unit in state.units if is_offered(unit)):
+            rosters.setdefault(unit.army_id, []).append(unit)
         serving = {army.id for one in (state, campaign.state(past) if past else state) for army in one.serving_armies()}
-        armies = [army for army in state.armies if army.id in serving or army.id in self.teams]
-        return {army: [unit for unit in units if unit.army_id == army.id] for army in armies}
+        return {army: rosters.get(army.id, []) for army in state.armies if army.id in serving or army.id in self.teams}
 
     def muster(self, campaign: Campaign, army: Army) -> Muster | None:
         """An army's ticked units against its budget, or None if one of them could not be fielded."""

@@ -30,17 +30,11 @@ def _section(visit: Visit, section: reports.Section, *links: Link) -> Response:
 
 
 def standings(visit: Visit) -> Response:
-    """Adding up a decade is slow, so a table is kept until something that it shows has changed."""
     state, wanted = visit.state, visit.query["season"]
     season = next((one for one in state.seasons if one.id == wanted), None) if wanted else views.current_season(state)
     if season is None and wanted not in ("", ALL_TIME):
         raise NotFound("there is no such season. It may have been undone")
-    season_id = season.id if season else None
-    finished = [battle for battle in state.battles if battle.status != "open"]
-    league = state.rules, state.seasons, state.rounds, state.awards
-    shown = finished, league, state.armies, state.players, state.notes, [unit.name for unit in state.units]
-    section = visit.club.kept(("standings", season_id), shown, lambda: sections(visit).standings(season_id))
-    return _section(visit, section)
+    return _section(visit, sections(visit).standings(season.id if season else None))
 
 
 def armies(visit: Visit) -> Response:

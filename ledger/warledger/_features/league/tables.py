@@ -63,10 +63,21 @@ def blank() -> Tally:
     return {"won": 0, "drawn": 0, "lost": 0, "for": 0, "against": 0, "points": 0}
 
 
-def results(league: League, battles: Iterable[Battle], awards: Iterable[Award], *, by_player: bool = False) -> Results:
-    """Each owner's results, and each pair's. A battle does not count for an owner who was on both sides of it."""
-    tallies: dict[str, Tally] = defaultdict(blank)
-    meetings: dict[tuple[str, str], Tally] = defaultdict(blank)
+def results(
+    league: League,
+    battles: Iterable[Battle],
+    awards: Iterable[Award],
+    *,
+    by_player: bool = False,
+    start: Results | None = None,
+) -> Results:
+    """Each owner's results, and each pair's, on top of any at the `start`.
+
+    A battle does not count for an owner who was on both sides of it.
+    """
+    start = start or Results({}, {})
+    tallies = defaultdict(blank, {key: dict(tally) for key, tally in start.totals.items()})
+    meetings = defaultdict(blank, {pair: dict(tally) for pair, tally in start.meetings.items()})
     owner: Callable[[Army], str | None] = attrgetter("player_id" if by_player else "id")
     for battle in filter(counts, battles):
         dealt, taken = _wounds(battle)
@@ -100,23 +111,27 @@ def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Resul
     tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: as_read(names[key]))}
     scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally)}
     for rule in tie_breaks:
-        level = {key: [other for other in scores if scores[other] == scores[key]] for key in scores}
+        level: dict[tuple[int, ...], list[str]] = defaultdict(list)
+        for key, score in scores.items():
+            level[tuple(score)].append(key)
         for key, score in scores.items():
             tally = tallies[key]
             figures = {
                 "wins": tally["won"],
                 "head-to-head": sum(
-                    found.meetings[key, other]["points"] for other in level[key] if (key, other) in found.meetings
+                    found.meetings[key, other]["points"]
+                    for other in level[tuple(score)]
+                    if (key, other) in found.meetings
                 ),
                 "wound-difference": tally["for"] - tally["against"],
                 "wounds-for": tally["for"],
                 "fewest-played": -_played(tally),
             }
             score.append(figures[rule])
-    rows = []
+    rows, best_first = [], sorted(scores.values(), reverse=True)
     for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in tallies if key not in scores)):
         tally, score = tallies[key], scores.get(key, [])
-        place = 1 + sum(other > score for other in scores.values()) if score else None
+        place = 1 + best_first.index(score) if score else None
         figures_shown = (tally[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
         rows.append(Row(key, Standing(place, names[key], _played(tally), *figures_shown), score))
     return rows
