@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from warledger import Army, Battle, Unit
 
-T = TypeVar("T", Army, Battle, Unit)
+T = TypeVar("T", bound=Army | Battle | Unit)
 
 
 class Difference(NamedTuple, Generic[T]):
@@ -24,6 +24,9 @@ class Difference(NamedTuple, Generic[T]):
 def differences(before: Sequence[T], after: Sequence[T]) -> list[Difference[T]]:
     # Two states of a campaign share most of their values, in the same places.
     differs = list(map(is_not, before, after))
-    old = {thing.id: thing for thing in (*compress(before, differs), *before[len(differs) :])}
-    new = {thing.id: thing for thing in (*compress(after, differs), *after[len(differs) :])}
+
+    def moved(things: Sequence[T]) -> dict[str, T]:
+        return {thing.id: thing for thing in (*compress(things, differs), *things[len(differs) :])}
+
+    old, new = moved(before), moved(after)
     return [Difference(old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)]
