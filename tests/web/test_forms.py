@@ -132,7 +132,7 @@ def test_each_player_corrects_their_own_half(laptop):
     blue.open("/").tap("To confirm", "Add your half", "Preview", "Record it")
     battle = f"/battle/{laptop.campaign.state().battles[0].id}"
     for phone, unit, wounds in ((blue, "Foe", 1), (red, "Hero", 2), (blue, "Foe", 3)):
-        phone.open(battle).tap("Correct your half").fill(f"{unit}: Wounds", wounds).tap("Preview", "Record it")
+        phone.open(battle).tap("Correct the report").fill(f"{unit}: Wounds", wounds).tap("Preview", "Record it")
     assert lines(laptop.campaign) == {"Hero": 2, "Squad": 0, "Foe": 3}
 
 
@@ -172,6 +172,39 @@ def test_a_second_report_with_another_result_is_stopped_unless_it_is_another_gam
     assert ("another result: Reds beat Blues" in blue.text, blue.value("Foe: Wounds")) == (True, "1")
     blue.tap("No, this is another battle", "Record it")
     assert len(laptop.campaign.state().battles) == 2
+
+
+def test_a_half_goes_to_the_battle_that_it_names_with_its_note_and_says_what_stays(laptop):
+    for name in ("Two", "Three"):
+        laptop.campaign.battle({"name": name, "points": 500, "armies": ["Blues"], "unit": [{"name": "Hero"}]}, by="Red")
+    blue = reported(laptop.phone("Blue"), "Reds", "A draw", ("Name", "two"), ("Points", 750), ("A note", "Close"))
+    assert "points 500" in blue.text
+    assert "is of a league game" in blue.tap("Go back").tick("A friendly").tap("Preview").text
+    blue.tick("A friendly", on=False).tap("Preview", "Record it")
+    assert [(len(battle.units), battle.note) for battle in laptop.campaign.state().battles] == [(2, "Close"), (1, "")]
+
+
+def test_a_correction_leaves_what_someone_else_has_corrected_meanwhile(laptop):
+    reported(laptop.phone("Red"), "Blues", "Reds", ("Hero: Wounds", 1)).tap("Record it")
+    battle = f"/battle/{laptop.campaign.state().battles[0].id}"
+    chair = laptop.phone("Chair", organiser=True).open(battle).tap("Correct the report")
+    laptop.phone("Blue").open(battle).tap("Add your half").fill("Foe: Wounds", 2).tap("Preview", "Record it")
+    chair.tick("Blues").tick("Squad", on=False).tap("Preview", "Record it")
+    assert (lines(laptop.campaign), laptop.campaign.state().battles[0].winners) == ({"Hero": 1, "Foe": 2}, ("Blues",))
+
+
+def test_a_missing_half_waits_even_once_the_report_is_confirmed(laptop):
+    reported(laptop.phone("Red"), "Blues", "Reds").tap("Record it")
+    assert "Your half is missing" in laptop.phone("Blue").tap("To confirm", "Confirm the report").open("/").text
+
+
+@pytest.mark.parametrize("is_held", [True, False])
+def test_a_wrong_winner_is_the_players_to_correct_only_while_it_counts_for_nobody_else(is_held):
+    laptop = Laptop(three_players(**{"league.confirm": is_held}))
+    red = reported(laptop.phone("Red"), "Blues", "Reds").tap("Record it")
+    assert ("Undo" in red.text, "Look" in red.text) == (is_held, not is_held)
+    red.open(f"/battle/{laptop.campaign.state().battles[0].id}").tap("Correct the report").tick("Blues").tap("Preview")
+    assert red.status == (200 if is_held else 403)
 
 
 def test_a_dispute_and_the_organisers_ruling(laptop):

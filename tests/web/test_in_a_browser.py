@@ -100,13 +100,30 @@ def test_two_phones_log_one_battle_and_each_sees_the_others_wounds(room):
     tap(blue, "Wound Squad, Trooper")
     sees(red, "Foe dealt 1 wound")
     expect(red.get_by_label("Hero", exact=True)).to_be_checked()
-    tap(red, "Wound Foe", "Wound Foe")
+    tap(red, "How many at once, one more", "Wound Foe")
     expect(blue.get_by_role("img", name="Wounds left").last).to_have_text("●")
     tap(red, "End the battle")
     red.get_by_label("Reds").check()
     tap(red, "Preview", "Record it")
     sees(blue, "Reds beat Blues")
     assert wounds(campaign) == {"Hero": 2, "Squad": 0, "Foe": 1}
+
+
+def test_taps_in_a_live_battle_wait_out_lost_wifi_and_each_counts_once(room):
+    campaign = room.serve(three_players())
+    campaign.do(warledger.actions.OpenBattle({"unit": [{"name": name} for name in ("Hero", "Squad", "Foe")]}))
+    blue = room.phone("Blue")
+    tap(blue, "In play")
+    blue.context.set_offline(True)
+    tap(blue, "Wound Squad, Trooper")
+    sees(blue, "Not sent yet: Wound Squad, Trooper.")
+    tap(blue, "Wound Squad, Trooper", "Wound Squad, Sergeant")
+    blue.context.set_offline(False)
+    expect(blue.locator(".strip")).to_contain_text("Sergeant")
+    assert [line.lost for line in campaign.state().battles[0].units] == [{}, {"Trooper": 1, "Sergeant": 1}, {}]
+    blue.locator(".strip").get_by_role("button", name="Undo").tap()
+    expect(blue.locator(".strip")).to_contain_text("Undid")
+    assert wounds(campaign)["Foe"] == 1
 
 
 def test_an_army_is_enlisted_from_a_file_and_another_from_the_form(room):

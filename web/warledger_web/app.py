@@ -43,7 +43,12 @@ JOBS: dict[str, Job] = {
     for module in (advancing, agreeing, enlisting, lists, live, reporting, rolling, undoing)
     for path, job in module.JOBS.items()
 }
-STATIC = {"phone.js": "text/javascript", "phone.css": "text/css", "icon.svg": "image/svg+xml"}
+STATIC = {
+    "phone.js": "text/javascript",
+    "live.js": "text/javascript",
+    "phone.css": "text/css",
+    "icon.svg": "image/svg+xml",
+}
 PATIENCE_SECONDS, PAUSE_SECONDS = 5, 0.05
 TITLES = {403: "That was not allowed", 404: NotFound.title, 413: "That is too large", 429: "Too fast"}
 

@@ -127,4 +127,6 @@ def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[Fault, ...]:
     fields = [error.name if isinstance(error, FieldError) else job.field(visit, one) for one in error.problems]
     # A place such as "unit 2" means something in a file, and nothing in a form.
     lines = views.error_lines(error if visit.form["upload-name"] else views.as_typed(error))
-    return tuple(map(Fault, lines, [*fields, ""]))[:MOST_FAULTS]
+    if any(problem.rule == "history.missing" for problem in error.problems) and visit.form["date"]:
+        lines.append("It had not joined the campaign by that day. Untick it, or change the date.")
+    return tuple(map(Fault, lines, [*fields, "", ""]))[:MOST_FAULTS]

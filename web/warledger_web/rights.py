@@ -88,6 +88,13 @@ def _armies_named(state: State, name: str) -> Iterator[str]:
         yield state.army(name).id
 
 
+def _joins_own_army(case: Case) -> Iterator[str]:
+    """A file may give its army a name that is taken."""
+    for _, new in differences(case.before.units, case.preview.state.units):
+        if new and not case.is_own(new.army_id):
+            yield f"{new.army} is not your army. If yours is a new one, give it another name"
+
+
 def _of_a_unit(case: Case) -> Iterator[str]:
     if case.action.kind != "unit":
         yield "a player can retire a unit, but not an army or a player"
@@ -142,21 +149,24 @@ def _leaves_others_figures(case: Case) -> Iterator[str]:
         if not all(map(case.person.owns, army.versions)):
             yield f"it would change {army.versions[0].name}, which is not yours"
     for battle in finished:
-        if _others_share(case, battle.old) != _others_share(case, battle.new):
+        if others_share(case.person, battle.old) != others_share(case.person, battle.new):
             yield f"it would change another army's part in {battle.versions[0].name}"
     if (before.seasons, before.awards) != (after.seasons, after.awards):
         yield "it would change how a season came out"
 
 
-def _others_share(case: Case, battle: Battle | None) -> dict[str, object]:
+def others_share(person: Person, battle: Battle | None) -> dict[str, object]:
     """What a battle comes to for each army and unit in it that is not the player's."""
     if battle is None:
         return {}
-    result = battle.date, battle.status, battle.friendly, battle.forfeit
-    share: dict[str, object] = {
-        army.id: (result, side.won) for side in battle.sides for army in side.armies if not case.person.owns(army)
+    won = {army.id: side.won for side in battle.sides for army in side.armies if not person.owns(army)}
+    lines: dict[str, object] = {
+        line.unit.id: (line.wounds, line.lost) for line in battle.units if line.unit.army_id in won
     }
-    return share | {line.unit.id: (line.wounds, line.lost) for line in battle.units if line.unit.army_id in share}
+    if battle.on_hold and not battle.agreement and not lines:
+        return {}  # It is in no table yet, and none of their units is in it.
+    result = battle.date, battle.status, battle.friendly, battle.forfeit
+    return lines | {army: (result, has_won) for army, has_won in won.items()}
 
 
 def _is_own_entry(case: Case) -> Iterator[str]:
@@ -192,7 +202,7 @@ A_REPORT: tuple[Check, ...] = (_plays_in_it, _is_not_ahead, _leaves_others_confl
 
 # What a player's action must pass. An action that is not here is for an organiser alone.
 RIGHTS: dict[type, tuple[Check, ...]] = {
-    actions.Enlist: ONLY_THEIR_OWN,
+    actions.Enlist: (_joins_own_army, *ONLY_THEIR_OWN),
     actions.Spend: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Equip: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Hire: (_own("unit"), *ONLY_THEIR_OWN),

@@ -13,12 +13,12 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from warledger import Army, Battle, Campaign, Entry, InputError, LedgerError, State, Unit, views
+from warledger import Army, Battle, Campaign, Entry, InputError, LedgerError, Receipt, State, Unit, views
 from warledger_web.club import Club
 from warledger_web.forms import Fault, Form
-from warledger_web.rights import Forbidden, Person
+from warledger_web.rights import Forbidden, Person, others_share
 
-MOST_EFFECTS = 3
+MOST_EFFECTS = 2
 OF_THE_TOAST = ("did", "again")
 
 
@@ -54,6 +54,11 @@ def fresh_key() -> str:
     return secrets.token_urlsafe(9)
 
 
+def in_brief(entry: Entry | Receipt) -> str:
+    """An amendment's summary lists all that differs, which is too much for a phone."""
+    return f"A correction to #{entry.targets[0]}" if entry.kind == "amendment" and entry.targets else entry.summary
+
+
 @cache
 def _templates() -> Environment:
     environment = Environment(
@@ -64,7 +69,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(address=address, views=views, fresh_key=fresh_key, zip=zip)
+    environment.globals.update(address=address, views=views, fresh_key=fresh_key, in_brief=in_brief, zip=zip)
     return environment
 
 
@@ -125,6 +130,14 @@ class Visit:
     def acts_for(self, army_id: str) -> bool:
         """Whether to offer a form. What is recorded is for `rights` to say."""
         return self.person is not None and self.person.acts_for(self.army(army_id))
+
+    def shared_battle(self, entry: Entry) -> Battle | None:
+        """The finished battle that an entry reports or closes, if another army's stake keeps the player from undoing it."""
+        if self.person is None or self.person.is_organiser or entry.kind not in ("battle", "opening", "closing"):
+            return None
+        named = {getattr(event, "battle", None) for event in entry.events}
+        found = next((battle for battle in reversed(self.state.battles) if battle.id in named), None)
+        return found if found and found.status != "open" and others_share(self.person, found) else None
 
     def faults_of(self, field: str) -> list[str]:
         return [fault.text for fault in self.faults if fault.field == field]

@@ -18,6 +18,7 @@ from warledger._values.names import Named
 from warledger._values.state import Battle, Model, Unit
 from warledger._views import rounds, sheets
 from warledger_rules.rulebook import rulebook
+from warledger_rules.values import counted
 
 WIDTH, HEIGHT, MARGIN = 340, 130, 22
 MOST_LABELS = 12
@@ -100,11 +101,14 @@ class Sections:
         """The tables, rounds and honours of a season, or of all time."""
         state, found = self._state, self._state.season(season) if season else None
         season = found.id if found else None
+        part = stretch(state, season)
+        held = sum(battle.on_hold for battle in part.battles)
         return self._section(
             "site-standings",
             f"Standings: {found.name}" if found else "Standings",
             standings=self._campaign._ask(lambda projection: kept_standings(projection.kept, state, season)),
-            tie_breaks=[TIE_BREAKS[rule] for rule in stretch(state, season).tie_breaks],
+            tie_breaks=[TIE_BREAKS[rule] for rule in part.tie_breaks],
+            held=counted(held, "report") if held else "",
             season=found,
             army_ids={army.name: army.id for army in state.armies},
             rounds=[(one, rounds.games(state, one)) for one in reversed(state.rounds) if one.season_id == season],

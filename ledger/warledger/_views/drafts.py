@@ -17,6 +17,7 @@ from warledger._values.errors import InputError, LedgerError
 from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
 from warledger._values.state import Army, Battle, State, Unit
+from warledger_rules.values import among
 
 
 class DraftLine(Struct):
@@ -176,16 +177,24 @@ class ReportDraft(Struct, kw_only=True):
         return None
 
     def recorded_already(self, state: State) -> Battle | None:
-        """The latest battle that this may be a second account of: the same armies met in it, within a day.
+        """The battle that this may be a second account of: the same armies met in it, within a day.
 
         For a live battle that is opening, it is one that is still open.
         """
         date = self._date() or _clock.today()
-        for battle in reversed(state.battles):
-            is_then = battle.status == "open" or (not self.live and abs((battle.date - date).days) <= 1)
-            if is_then and not battle.forfeit and self._has_the_sides_of(battle):
-                return battle
-        return None
+
+        def is_then(battle: Battle) -> bool:
+            return battle.status == "open" or (not self.live and abs((battle.date - date).days) <= 1)
+
+        def likelihood(battle: Battle) -> tuple[bool, bool]:
+            """One that has this name comes first, and then one that has none of these units yet."""
+            lacks_them = self.lines.keys().isdisjoint(line.unit.id for line in battle.units)
+            return among(self.facts["name"], [battle.name]) is not None, lacks_them
+
+        found = (
+            one for one in reversed(state.battles) if is_then(one) and not one.forfeit and self._has_the_sides_of(one)
+        )
+        return max(found, key=likelihood, default=None)
 
     def _has_the_sides_of(self, battle: Battle) -> bool:
         """Two players may spell a guest differently, so guests count only where they are the only opponents."""
@@ -201,6 +210,10 @@ class ReportDraft(Struct, kw_only=True):
         is_a_draw = self.winners == []
         if self.winners is not None and not self.live and (winners, battle.status == "drawn") != (ours, is_a_draw):
             raise InputError(f"the report that is there already has another result: {battle.result}")
+        if (self.kind == "friendly") != battle.friendly:
+            raise InputError(
+                f"the report that is there already is of {'a friendly' if battle.friendly else 'a league game'}"
+            )
         first, lines = ReportDraft.of(state, cast("Report", report), amends=battle.ref), []
         for unit in (unit for unit in state.units if unit.army_id in armies):
             theirs, line = first._line_with_gains(unit.id), self._line_with_gains(unit.id)
@@ -209,7 +222,9 @@ class ReportDraft(Struct, kw_only=True):
             if line != theirs:
                 lines.append(line)
         gains = {state.army(army).name: self.gains[army] for army in armies if self.gains.get(army)}
-        return actions.Amend(battle.entry, {"unit": lines, "gains": gains}, add=True)
+        return actions.Amend(
+            battle.entry, {"unit": lines, "gains": gains, "note": self.facts.get("note", "")}, add=True
+        )
 
     def _line_with_gains(self, unit: str) -> dict[str, Any] | None:
         return (

@@ -41,21 +41,27 @@ def _games(visit: Visit, person: Person, own: Sequence[str]) -> Iterator[Waiting
         yield from (Waiting(f"Round {drawn.number}", f"{name} has a bye") for name in byes)
 
 
-def _wants_a_word(visit: Visit, person: Person, battle: Battle) -> bool:
-    if battle.status == "open" or battle.agreement or not person.plays_in(battle):
-        return False
+def _answer_wanted(visit: Visit, person: Person, battle: Battle) -> str:
+    """What a report waits for from this player, if anything."""
+    if battle.status == "open" or not person.plays_in(battle):
+        return ""
     account = views.account(visit.campaign, battle)
     players = {army.player for side in battle.sides for army in side.armies}
     is_fresh = account.by in players and dt.datetime.now(dt.UTC) - account.recorded < OFFERED_FOR
-    return not person.made(account) and (battle.on_hold or is_fresh)
+    if person.made(account) or not (battle.on_hold or is_fresh):
+        return ""
+    if not battle.agreement:
+        return "To confirm"
+    has_units = any(person.owns(visit.army(line.unit.army_id)) for line in battle.units)
+    return "" if has_units or battle.forfeit or battle.live else "Your half is missing"
 
 
 def _reports(visit: Visit, person: Person) -> Iterator[Waiting]:
     battles = visit.state.battles
     held = [battle for battle in battles[:-BATTLES_LOOKED_AT] if battle.on_hold]
     for battle in (*held, *battles[-BATTLES_LOOKED_AT:]):
-        if _wants_a_word(visit, person, battle):
-            yield Waiting("To confirm", f"{battle.name}: {battle.result}", "Check", address("battle", battle.id))
+        if wanted := _answer_wanted(visit, person, battle):
+            yield Waiting(wanted, f"{battle.name}: {battle.result}", "Check", address("battle", battle.id))
 
 
 def _is_theirs(visit: Visit, person: Person, task: Task, units: Sequence[str]) -> bool:
@@ -108,7 +114,7 @@ def home(visit: Visit) -> Response:
         return visit.page("front", state.name, games=games, battles=state.battles[: -MOST_BATTLES - 1 : -1])
     armies = [army for army in state.serving_armies() if person.owns(army)]
     entries = (entry for entry in visit.club.latest_entries() if person.is_organiser or person.made(entry))
-    entries = (entry for entry in entries if entry.kind not in ("undo", "redo", "campaign"))
+    entries = (entry for entry in entries if entry.kind not in ("undo", "redo", "campaign", "action"))
     return visit.page(
         "home",
         person.name,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from warledger import Army, Problem, State, Unit, views
 from warledger.views import ReportDraft
@@ -43,6 +44,23 @@ def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Form:
             names = {model.id: model.name for model in state.unit(holder.id).models}
             fields += [(f"lost-{key}", str(line.lost.get(name, 0))) for key, name in names.items()]
     return Form(fields)
+
+
+def up_to_date(form: Form, now: Form) -> Form:
+    """A correction carries what the report `was` when it was opened. Whatever it left alone follows the report as it is `now`.
+
+    So it never takes back what someone else has corrected meanwhile.
+    """
+    if not form["was"]:
+        return form
+    was = Form(parse_qsl(form["was"]))
+    ticked, were_ticked = set(form.every("unit")), set(was.every("unit"))
+    units = (set(now.every("unit")) | (ticked - were_ticked)) - (were_ticked - ticked)
+    names = {name for name, _ in (*form.fields, *now.fields)} - {"unit"}
+    if "date" not in form:
+        names -= {*FACTS, "winner", "friendly"}
+    fields = [(name, now[name] if (form[name] or "0") == (was[name] or "0") else form[name]) for name in names]
+    return Form([*fields, *(("unit", unit) for unit in units)])
 
 
 def read(form: Form, draft: ReportDraft, state: State, rosters: Rosters) -> None:

@@ -1,6 +1,7 @@
 """Reporting a battle, opening a live one, adding the other half, and correcting a report."""
 
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from msgspec.structs import replace
 from starlette.responses import Response
@@ -61,12 +62,17 @@ def _recorded(visit: Visit) -> _Sheet:
     for army in armies if not battle.forfeit else ():
         if not any(line.unit.army_id == army for line in battle.units) and not person.is_organiser:
             draft.take_in(state, army)
-    return _Sheet(draft, _rosters(visit, draft, armies), has_facts=person.is_organiser)
+    return _Sheet(
+        draft,
+        _rosters(visit, draft, armies),
+        has_facts=person.is_organiser or person.has_a_share_in(visit.campaign, battle.entry),
+    )
 
 
 def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
     draft, state = sheet.draft, visit.state
-    typed = visit.form or report_form.as_form(draft, state, sheet.rosters)
+    untouched = report_form.as_form(draft, state, sheet.rosters)
+    typed = report_form.up_to_date(visit.form, untouched) if visit.form else untouched
     army, _, saved = visit.form["edit"].partition(" ")
     if saved:
         typed = report_form.with_a_list(typed, state, visit.army(army), saved)
@@ -75,6 +81,7 @@ def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
         "report",
         title,
         typed=typed,
+        was=urlencode(untouched.fields) if draft.amends else "",
         filled={name for name, value in typed.fields if value not in ("", "0")},
         sheet=sheet,
         sides={side[0]: " & ".join(names.get(member, member) for member in side) for side in draft.sides()},
@@ -106,8 +113,9 @@ def plan_new(visit: Visit) -> Plan:
 
 def _joining(visit: Visit, draft: ReportDraft, earlier: Battle) -> Plan:
     """Both players have reported it. The second account adds its own half to the first, or else confirms it."""
-    by = views.account(visit.campaign, earlier).by or "Someone"
-    known = f"{by} has already {'opened' if earlier.status == 'open' else 'reported'} {earlier.name}"
+    account = views.account(visit.campaign, earlier)
+    who = "You have" if visit.signed_in.made(account) else f"{account.by or 'Someone'} has"
+    known = f"{who} already {'opened' if earlier.status == 'open' else 'reported'} {earlier.name}"
     if earlier.status == "open" and not draft.live:
         raise FieldError("earlier", f"{known}, and it is still being played")
     try:
@@ -118,11 +126,19 @@ def _joining(visit: Visit, draft: ReportDraft, earlier: Battle) -> Plan:
             "earlier", f"{known}, and yours differs. {views.error_lines(views.as_typed(error))[0]}"
         ) from error
     if adds_anything:
-        return Plan(half, is_previewed=True, remark=f"{known}. Your half will be added to it.", instead=ANOTHER)
-    if draft.live or earlier.agreement or visit.signed_in.made(views.account(visit.campaign, earlier)):
+        remark = f"{known}. Your half will be added to it.{_facts_kept(draft, earlier)}"
+        return Plan(half, is_previewed=True, remark=remark, instead=ANOTHER)
+    if draft.live or earlier.agreement or visit.signed_in.made(account):
         raise FieldError("earlier", f"{known}, with your half as you have it")
-    remark = f"{known}, with your half as you have it. This confirms it."
+    remark = f"{known}, with your half as you have it. This confirms it.{_facts_kept(draft, earlier)}"
     return Plan(actions.Confirm(earlier.id), is_previewed=True, remark=remark, instead=ANOTHER)
+
+
+def _facts_kept(draft: ReportDraft, earlier: Battle) -> str:
+    """These are slips more often than disagreements, so they are told and do not stop it."""
+    theirs = {"name": earlier.name, "date": str(earlier.date), "points": str(earlier.points or "none")}
+    kept = [f"{fact} {value}" for fact, value in theirs.items() if draft.facts[fact] not in ("", value)]
+    return f" It keeps its own {', '.join(kept)}." if kept else ""
 
 
 def show_recorded(visit: Visit) -> Response:
@@ -132,10 +148,12 @@ def show_recorded(visit: Visit) -> Response:
 
 def plan_recorded(visit: Visit) -> Plan:
     """Someone who has a share in the report corrects it, and anyone else adds to it."""
-    battle, person, state = visit.battle(), visit.signed_in, visit.state
-    draft, rosters, _ = _recorded(visit)
-    report_form.read(visit.form, draft, state, rosters)
-    if person.is_organiser or person.has_a_share_in(visit.campaign, battle.entry):
+    battle, state = visit.battle(), visit.state
+    draft, rosters, has_facts = _recorded(visit)
+    report_form.read(
+        report_form.up_to_date(visit.form, report_form.as_form(draft, state, rosters)), draft, state, rosters
+    )
+    if has_facts:
         return Plan(draft.action(state), is_previewed=True, amends=battle.entry)
     return Plan(draft.half(visit.campaign, battle, [army.id for army in rosters]), is_previewed=True)
 

@@ -134,6 +134,8 @@ async function send(form, button) {
 
 // Following other phones
 
+const addresses = (part) => [...part.querySelectorAll("form")].map((form) => form.getAttribute("action")).join();
+
 function patch(page) {
   const parts = (root) => [...root.querySelectorAll("[data-part]")];
   const names = (root) => parts(root).map((part) => part.dataset.part).join();
@@ -144,18 +146,22 @@ function patch(page) {
   // Only what has changed is touched, so that a tap or a half-made choice is not lost.
   const freshParts = parts(fresh);
   parts(old).forEach((part, index) => {
-    if (part.hasAttribute("aria-live")) part.replaceChildren(...freshParts[index].childNodes);
-    else if (!part.isEqualNode(freshParts[index])) part.replaceWith(freshParts[index]);
+    const freshPart = freshParts[index];
+    if (!part.hasAttribute("aria-live")) {
+      if (!part.isEqualNode(freshPart)) part.replaceWith(freshPart);
+    } else if (part.textContent !== freshPart.textContent || addresses(part) !== addresses(freshPart)) {
+      part.replaceChildren(...freshPart.childNodes);
+    }
   });
   old.dataset.version = fresh.dataset.version;
 }
 
 async function catchUp() {
-  const before = main();
+  const [before, asked] = [main(), shown];
   const latest = await load("/version");
   if (!latest?.response.ok || latest.text === before.dataset.version) return;
   const answer = await load(shown);
-  if (!answer || isSending || main() !== before) return;
+  if (!answer || isSending || main() !== before || shown !== asked) return;
   if (answer.response.redirected || answer.response.status === 404) location.replace(answer.response.url);
   else if (answer.response.ok) patch(answer.page);
 }
