@@ -2,8 +2,9 @@
 
 import pytest
 
-from kit import refused
+from kit import campaign_of, hero, refused
 from leagues import champions, club_of, game, points
+from warledger import actions
 
 
 def kinds(campaign):
@@ -104,3 +105,11 @@ def test_a_game_against_a_guest_or_a_friendly_waits_for_nobody():
     campaign.battle({"date": "2026-01-01", "armies": ["Ash"], "guests": ["A visitor"], "winners": ["Ash"]})
     campaign.battle(game("Ash", "Birch", 2, friendly=True))
     assert (points(campaign), kinds(campaign)) == ({"Ash": 3}, [])
+
+
+def test_a_live_battles_result_is_confirmed_by_the_player_who_did_not_close_it():
+    campaign = campaign_of(hero())
+    campaign.do(actions.OpenBattle({"name": "Ford", "unit": [{"name": "Hero"}, {"name": "Foe"}]}), by="Red")
+    campaign.do(actions.CloseBattle("Ford", ["Blues"]), by="Blue")
+    refused(campaign, "it is for Red to confirm", campaign.confirm, "Ford", by="Blue")
+    assert campaign.confirm("Ford", by="Red").recorded

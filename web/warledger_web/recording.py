@@ -109,8 +109,9 @@ def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
         if new and (not old or new.ref in receipt.targets or new.status != old.status)
     ]
     is_news = receipt.kind not in ("undo", "redo")
+    # The page draws these whole, so it needs no line to say that they are there.
     drawn = {thing.id for things in (recruits, battles) for thing in things} if is_news else set()
-    changes = [change for change in receipt.changes if not (change.id in drawn and change.figure in ("unit", "battle"))]
+    changes = [change for change in receipt.changes if change.id not in drawn or receipt.kind == "amendment"]
     return visit.page(
         "preview",
         "Check this first",

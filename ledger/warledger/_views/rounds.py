@@ -6,6 +6,7 @@ from typing import NamedTuple, Unpack
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._campaign.options import Options
+from warledger._features.agreement.evolve import account_of_the_result
 from warledger._features.battles.lists import Muster
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Receipt
@@ -42,9 +43,8 @@ def agreement(battle: Battle) -> str:
 
 
 def account(campaign: Campaign, battle: Battle) -> Entry:
-    """The entry whose telling of a battle counts: its report, or the latest amendment of that."""
-    entry = campaign.entry(battle.ref)
-    return campaign.entry(entry.amended_by) if entry.amended_by else entry
+    """The entry whose telling of a battle counts: its report, the close of a live one, or the latest amendment of that."""
+    return campaign.entry(campaign._ask(lambda projection: account_of_the_result(projection, battle).id))
 
 
 def current_season(state: State) -> Season | None:

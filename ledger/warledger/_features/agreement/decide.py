@@ -3,7 +3,7 @@
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.agreement.evolve import last_dispute
+from warledger._features.agreement.evolve import account_of_the_result, last_dispute
 from warledger._file.lines import Record
 from warledger._input import scalars
 from warledger._values.errors import InputError
@@ -50,7 +50,7 @@ def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
     others = [player for player in players if not among(player, [context.by])]
     disputer = last_dispute(context.projection, battle)[0] if battle.agreement == "disputed" else ""
     lead = f"{battle.name} cannot be confirmed"
-    if among(context.by, players) and among(context.by, [account.by]):
+    if among(context.by, players) and among(context.by, [account_of_the_result(context.projection, battle).by]):
         text = f"{context.by} gave this account of it, so it is for {listed(others) or 'an organiser'} to confirm"
         context.breach(Breach(RULE, text), lead)
     elif among(context.by, players) and among(disputer, others):

@@ -10,6 +10,7 @@ from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.projection import Projection
 from warledger._engine.world import END, ONLY, World
 from warledger._features.league.fixtures import crown, needs_confirming
+from warledger._file.lines import Record
 from warledger._values.state import Battle
 
 
@@ -32,6 +33,13 @@ def last_dispute(projection: Projection, battle: Battle, before: int = END) -> t
     slots = (projection.slot_at(version.position) for version in versions)
     *_, (entry, reason) = ((slot.id, slot.lead.reason) for slot in slots if isinstance(slot.lead, ev.ReportDisputed))
     return projection.order.records[entry].by, reason
+
+
+def account_of_the_result(projection: Projection, battle: Battle) -> Record:
+    """The report, or the close of a live battle, or else the latest amendment of that."""
+    versions = projection.world.battles.past[battle.id] if battle.live else ()
+    closes = (projection.slot_at(version.position).id for version in versions if version.value.status != "open")
+    return projection.order.account_of(next(closes, battle.entry))
 
 
 def _confirmed_in_words(names: Names, event: ev.ReportConfirmed) -> str:
