@@ -49,9 +49,11 @@ def _answered(task: Task, form: Form) -> actions.Roll:
 def show(visit: Visit) -> Response:
     army, task, roll, question = visit.army(), _task(visit), None, None
     if task:
-        roll = _so_far(task, visit.form)
-        if visit.form and not visit.faults and not visit.form["edit"]:
-            roll = _answered(task, visit.form)
+        roll = _blank(task)
+        with contextlib.suppress(InputError):  # The page says what was wrong.
+            roll = _so_far(task, visit.form)
+            if visit.form and not visit.faults and not visit.form["edit"]:
+                roll = _answered(task, visit.form)
         with contextlib.suppress(InputError):
             question = views.next_question(visit.campaign, roll)
     skip = address("army", army.id, "roll", skip=str((visit.query.whole("skip") or 0) + 1))
