@@ -49,7 +49,8 @@ def test_its_examples_run_and_print_what_it_shows(page, capsys):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_its_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"))
+        target = (page.parent / path if path else page).read_text("utf-8", errors="replace")  # It may be a picture.
+        headings = re.findall(r"(?m)^#+ (.*)", target)
         assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
 
 

@@ -314,3 +314,52 @@ def test_an_army_is_typed_in_and_added_to(laptop):
     )
     assert laptop.campaign.unit("Scorpion One").army == "Pinks"
     assert "Pinks" in red.tap("Undo").text
+
+
+def test_a_late_report_cannot_crown_another_champion(laptop):
+    campaign, days = laptop.campaign, [dt.date.today() - dt.timedelta(days=ago) for ago in (30, 20, 18, 10)]
+    campaign.begin_season("One", date=days[0])
+    campaign.battle({"date": days[1], "armies": ["Greens", "Blues"], "winners": ["Greens"]})
+    campaign.end_season(date=days[3])
+    assert "how a season came out" in reported(laptop.phone("Red"), "Blues", "Reds", ("Date", days[2])).text
+
+
+def test_a_report_takes_nothing_from_the_opponent():
+    red = Laptop(three_players(**{"counter.gold": {"of": "army", "start": 100}})).phone("Red")
+    assert "cannot take anything" in reported(red, "Blues", "Reds", ("Blues: Gold gained", -100)).text
+    assert "Record it" in reported(red, "Blues", "Reds", ("Blues: Gold gained", 10)).text
+
+
+def test_a_dispute_does_not_lapse_with_a_new_name(laptop):
+    red = reported(laptop.phone("Red"), "Blues", "Reds").tap("Record it")
+    page = f"/battle/{laptop.campaign.state().battles[0].id}"
+    laptop.phone("Blue").open(page).fill("What is wrong", "Blues won").tap("Dispute the report")
+    assert "has been disputed" in red.open(f"{page}/report").fill("Name", "Mine").tap("Preview").text
+
+
+def test_a_second_report_that_differs_on_an_opposing_unit_is_stopped(laptop):
+    reported(laptop.phone("Red"), "Blues", "Reds", ("Hero: Wounds inflicted", 3)).tap("Record it")
+    blue = laptop.phone("Blue").open("/").tap("Report a battle", "Reds").tick("Reds").tick("Hero")
+    assert "other figures for Hero" in blue.fill("Hero: Wounds inflicted", 1).tap("Preview").text
+
+
+def test_a_player_corrects_a_half_that_the_opponent_filled_in(laptop):
+    red = laptop.phone("Red").open("/").tap("Report a battle", "Blues").tick("Reds").tick("Foe").tick("Foe: Killed")
+    red.tap("Preview", "Record it")
+    blue = laptop.phone("Blue").open(f"/battle/{laptop.campaign.state().battles[0].id}").tap("Correct your half")
+    blue.tick("Foe: Killed", on=False).tap("Preview", "Record it")
+    assert laptop.campaign.unit("Foe").deaths == 0
+
+
+def test_a_unit_that_retires_while_a_report_is_typed_does_not_vanish_from_it(laptop):
+    red = laptop.phone("Red").open("/").tap("Report a battle", "Blues").tick("Reds")
+    laptop.campaign.retire("Hero")
+    assert "Hero can no longer be fielded" in red.tap("Preview").text
+
+
+def test_the_second_to_end_a_live_battle_is_told_how_it_ended(laptop):
+    laptop.campaign.open_battle({"unit": ["Hero", "Foe"]})
+    page = f"/battle/{laptop.campaign.state().battles[0].id}/close"
+    blue = laptop.phone("Blue").open(page).tick("Blues").tap("Preview")
+    laptop.phone("Red").open(page).tick("Reds").tap("Preview", "Record it")
+    assert "ended already: Reds beat Blues" in blue.tap("Record it").text

@@ -5,7 +5,7 @@ An action is judged by its preview, and is then recorded only if it would still 
 
 import contextlib
 import datetime as dt
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from warledger import Army, Battle, Campaign, Entry, File, InputError, LedgerError, Preview, State, actions
@@ -37,6 +37,10 @@ class Person(NamedTuple):
 
     def made(self, entry: Entry) -> bool:
         return entry.by.casefold() == self.name.casefold()
+
+    def may_correct(self, campaign: Campaign, battle: Battle) -> bool:
+        """Whether a report's facts are theirs to change, and not only their own half."""
+        return self.is_organiser or (self.plays_in(battle) and self.has_a_share_in(campaign, battle.entry))
 
     def has_a_share_in(self, campaign: Campaign, entry_id: str) -> bool:
         """Whether they made an entry or any amendment of it, as one who has added their half to a report has."""
@@ -151,8 +155,33 @@ def _leaves_others_figures(case: Case) -> Iterator[str]:
     for battle in finished:
         if others_share(case.person, battle.old) != others_share(case.person, battle.new):
             yield f"it would change another army's part in {battle.versions[0].name}"
+        elif battle.old and battle.new and _only_unsettles(battle.old, battle.new):
+            yield f"{battle.old.name} has been {battle.old.agreement}, and changing its name or note would undo that"
+    yield from _leaves_seasons(case)
+
+
+def _only_unsettles(old: Battle, new: Battle) -> bool:
+    """Any amendment makes a confirmation or a dispute lapse, even one that moves nothing."""
+    return (
+        bool(old.agreement)
+        and not new.agreement
+        and (old.name, old.note) != (new.name, new.note)
+        and old.units == new.units
+    )
+
+
+def _leaves_seasons(case: Case) -> Iterator[str]:
+    before, after = case.before, case.preview.state
     if (before.seasons, before.awards) != (after.seasons, after.awards):
         yield "it would change how a season came out"
+
+
+def _takes_from_no_one(case: Case) -> Iterator[str]:
+    """A report may give the other side its gains, but not its losses."""
+    gains = case.action.source.get("gains", {}) if isinstance(case.action.source, Mapping) else {}
+    for holder in (holder for holder, amounts in gains.items() if min(amounts.values(), default=0) < 0):
+        if not all(map(case.is_own, _armies_named(case.before, holder))):
+            yield "you cannot take anything from another player's army or unit"
 
 
 def others_share(person: Person, battle: Battle | None) -> dict[str, object]:
@@ -165,7 +194,7 @@ def others_share(person: Person, battle: Battle | None) -> dict[str, object]:
     }
     if battle.on_hold and not battle.agreement and not lines:
         return {}  # It is in no table yet, and none of their units is in it.
-    result = battle.date, battle.status, battle.friendly, battle.forfeit
+    result = battle.date, battle.points, battle.status, battle.friendly, battle.forfeit
     return lines | {army: (result, has_won) for army, has_won in won.items()}
 
 
@@ -193,12 +222,15 @@ def _adds_a_half(case: Case) -> Iterator[str]:
 
 
 def _gave_the_account(case: Case, original: Entry) -> Iterator[str]:
-    if not case.person.has_a_share_in(case.campaign, original.id) or not _is_a_players(case.campaign, original):
+    """Whoever played in a battle may correct their own half of its report, though the opponent filled it in."""
+    played = any(battle.entry == original.id and case.person.plays_in(battle) for battle in case.before.battles)
+    has_a_share = played or case.person.has_a_share_in(case.campaign, original.id)
+    if not has_a_share or not _is_a_players(case.campaign, original):
         yield f"#{original.ref} was recorded by {original.by or 'someone else'}"
 
 
 ONLY_THEIR_OWN: tuple[Check, ...] = (_leaves_others_figures, _leaves_others_conflicts)
-A_REPORT: tuple[Check, ...] = (_plays_in_it, _is_not_ahead, _leaves_others_conflicts)
+A_REPORT: tuple[Check, ...] = (_plays_in_it, _is_not_ahead, _leaves_others_conflicts, _leaves_seasons)
 
 # What a player's action must pass. An action that is not here is for an organiser alone.
 RIGHTS: dict[type, tuple[Check, ...]] = {
@@ -212,7 +244,7 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Roll: (_own("holder"), *ONLY_THEIR_OWN),
     actions.SaveList: (_own("army"),),
     actions.DropList: (_own("army"),),
-    actions.Battle: A_REPORT,
+    actions.Battle: (*A_REPORT, _takes_from_no_one),
     actions.OpenBattle: A_REPORT,
     actions.CloseBattle: A_REPORT,
     actions.Wound: (_deals_or_takes_it,),

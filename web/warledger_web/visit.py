@@ -148,7 +148,7 @@ class Visit:
         with contextlib.suppress(InputError):
             entry = self.campaign.entry(self.query["did"])
             receipt = self.club.receipt(entry)
-            changes = receipt.changes if receipt else ()
+            changes = receipt.changes if receipt and not entry.undone else ()
             is_small = len({change.id for change in changes}) == 1  # Anything larger has had a preview.
             effects = views.change_lines(changes, most=MOST_EFFECTS) if is_small else []
             return Done(entry, effects, self.club.news(receipt) if receipt else [], bool(self.query["again"]))

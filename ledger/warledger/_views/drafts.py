@@ -215,8 +215,14 @@ class ReportDraft(Struct, kw_only=True):
                 f"the report that is there already is of {'a friendly' if battle.friendly else 'a league game'}"
             )
         first, lines = ReportDraft.of(state, cast("Report", report), amends=battle.ref), []
-        for unit in (unit for unit in state.units if unit.army_id in armies):
+        for army in (army for army in armies if first.gains.get(army, {}) not in ({}, self.gains.get(army, {}))):
+            raise InputError(f"the report that is there already has other gains for {state.army(army).name}")
+        for unit in state.units:
             theirs, line = first._line_with_gains(unit.id), self._line_with_gains(unit.id)
+            if unit.army_id not in armies:
+                if line and line != theirs and (theirs or line["wounds"] or line["lost"]):
+                    raise InputError(f"the report that is there already has other figures for {unit.name}")
+                continue
             if theirs and not line:
                 raise InputError(f"{unit.name} is in the report that is there already, and not in this one")
             if line != theirs:

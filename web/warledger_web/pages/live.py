@@ -61,6 +61,8 @@ def _back_to_the_table(visit: Visit, _: Entry) -> str:
 
 def show_closing(visit: Visit) -> Response:
     battle = visit.battle()
+    if battle.status != "open" and visit.faults:
+        raise InputError(f"the battle has been ended already: {battle.result}. If that is wrong, dispute it")
     if battle.status != "open":
         return redirect(address("battle", battle.id))
     return visit.page("close", "End the battle", battle=battle)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from warledger import Army, Problem, State, Unit, views
+from warledger import Army, InputError, Problem, State, Unit, views
 from warledger.views import ReportDraft
 from warledger_web.forms import Form
 
@@ -73,6 +73,9 @@ def read(form: Form, draft: ReportDraft, state: State, rosters: Rosters) -> None
             if winner == DRAW or not draft.has_won(winner):
                 draft.winners = [] if winner == DRAW else [winner]
     today = {unit.id: unit for unit in state.units}
+    if gone := set(form.every("unit")) - {holder.id for holder in _holders(rosters)}:
+        names = ", ".join(today[unit].name if unit in today else "a unit that has been undone" for unit in sorted(gone))
+        raise InputError(f"{names} can no longer be fielded. Check the report, and send it again")
     for holder in _holders(rosters):
         if isinstance(holder, Unit) and holder.id not in form.every("unit"):
             draft.untick(holder)

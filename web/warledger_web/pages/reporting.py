@@ -65,7 +65,7 @@ def _recorded(visit: Visit) -> _Sheet:
     return _Sheet(
         draft,
         _rosters(visit, draft, armies),
-        has_facts=person.is_organiser or person.has_a_share_in(visit.campaign, battle.entry),
+        has_facts=person.may_correct(visit.campaign, battle),
     )
 
 
@@ -122,6 +122,8 @@ def _joining(visit: Visit, draft: ReportDraft, earlier: Battle) -> Plan:
         half = draft.half(visit.campaign, earlier, [visit.query["army"]])
         adds_anything = bool(visit.campaign.do(half, dry_run=True).kind)
     except InputError as error:
+        if draft.live:
+            raise FieldError("earlier", f"{known}. Join it, and change your units there") from error
         raise FieldError(
             "earlier", f"{known}, and yours differs. {views.error_lines(views.as_typed(error))[0]}"
         ) from error
@@ -147,15 +149,17 @@ def show_recorded(visit: Visit) -> Response:
 
 
 def plan_recorded(visit: Visit) -> Plan:
-    """Someone who has a share in the report corrects it, and anyone else adds to it."""
+    """A half that is not in the report yet is added to it, and anything else is a correction."""
     battle, state = visit.battle(), visit.state
     draft, rosters, has_facts = _recorded(visit)
     report_form.read(
         report_form.up_to_date(visit.form, report_form.as_form(draft, state, rosters)), draft, state, rosters
     )
-    if has_facts:
-        return Plan(draft.action(state), is_previewed=True, amends=battle.entry)
-    return Plan(draft.half(visit.campaign, battle, [army.id for army in rosters]), is_previewed=True)
+    own = [army.id for army in rosters]
+    remark = f"This report has been {battle.agreement}. That lapses with any change to it." if battle.agreement else ""
+    if has_facts or any(line.unit.army_id in own for line in battle.units):
+        return Plan(draft.action(state), is_previewed=True, amends=battle.entry, remark=remark)
+    return Plan(draft.half(visit.campaign, battle, own), is_previewed=True, remark=remark)
 
 
 def _to_the_battle(visit: Visit, entry: Entry) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import warledger
+import warledger_demo
 from warledger import Campaign, Checkup, LedgerError, actions
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
@@ -40,8 +41,6 @@ def unusable(app: Host, path: str | Path, error: LedgerError) -> None:
 
 
 def demo(app: Host, rules: str) -> None:
-    import warledger_demo
-
     work(app, "Playing the demo's season", partial(warledger_demo.build, rules=rules), app.use)
 
 
