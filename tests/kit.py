@@ -113,7 +113,10 @@ def plain(value):
 def as_1_0_0_shows(units):
     """Its JSON of a unit lacks some fields."""
     newer = ("standing", "gone", "traits", "counters", "misses", "sidelined")
-    return [{key: value for key, value in unit.items() if key not in newer} for unit in plain(units)]
+    shown = [{key: value for key, value in unit.items() if key not in newer} for unit in plain(units)]
+    for model in (model for unit in shown for model in unit["models"]):
+        del model["ordinary"]
+    return shown
 
 
 def formats(campaign):

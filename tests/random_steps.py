@@ -202,6 +202,27 @@ def raise_army(turn):
     return name and action("enlist", {"name": name, "player": "Green", "unit": [hero(f"Hero of the {name}")]})
 
 
+def newer_list(turn):
+    """One unit gets another sword and one more trooper, one is added, and one may be dropped or come back."""
+    if (army := turn.one_of(turn.state.armies)) is None or turn.open_battle():
+        return None
+    sheet = turn.campaign.army_sheet(army.id)
+    units = [unit for unit in sheet.units if unit.status == "active" or turn.dice.random() < 0.5]
+    if len({unit.name for unit in units}) < len(units) or not units:
+        return None
+    changed = units.pop(turn.dice.randrange(len(units)))
+    if changed.kind == "troop":
+        recruit = replace(changed.models[0], name=turn.dice.choice(["Gunner", "Medic"]), count=1)
+        changed = replace(changed, models=(*changed.models[:2], recruit))
+    elif not changed.models:
+        changed = replace(changed, weapons=("Sword",), cost=changed.cost + 1)
+    fresh = (
+        [hero(turn.dice.choice(["Ann", "Bo"]))] if all(unit.name not in ("Ann", "Bo") for unit in sheet.units) else []
+    )
+    listed = {"name": army.name, "unit": [changed, *units[len(units) > 3 :], *fresh]}
+    return action("enlist", listed, update=True, waive="Agreed")
+
+
 def hand_over(turn):
     army = turn.one_of(turn.state.armies)
     return army and action("hand_over", army.id, turn.dice.choice(["Green", "Red"]))
@@ -357,7 +378,7 @@ PLAIN = (battle, battle, spend, choose, promote, ruling, rules_from_now, enlist)
 PLAY = (battle, shared_battle, late_battle, battle_before_enlisting, open_live, ruling, shared_ruling, note)
 ADVANCES = (spend, spend_dated, spend_beside_a_battle, ruling_beside_a_battle, spend_waived, choose, promote)
 LIVE = (wound, close_live)
-UPKEEP = (enlist, raise_army, hand_over, rename, retire, equip, give_up)
+UPKEEP = (enlist, raise_army, newer_list, hand_over, rename, retire, equip, give_up)
 RULES = (rules_from_now, rules_from_the_start, rules_from_a_past_day, rules_from_a_coming_day, ranks)
 CORRECTIONS = (undo_latest, undo_any, undo_enlistment, undo_what_paid, redo)
 CORRECTIONS += (amend_tallies, amend_day, amend_army, amend_ruling)

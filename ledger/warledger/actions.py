@@ -15,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from warledger._values.history import Ref
+from warledger._values.sheets import Fix
 from warledger._values.sources import File, plain_data
 from warledger_rules.pairing import PairingSystem
 
@@ -100,7 +101,10 @@ def _as_file(source: Any) -> object:
 class Enlist(_Action, frozen=True):
     """Raises an army, or adds units to one, from TOML, a spreadsheet or a BattleScribe roster.
 
-    `army`, `player` and `faction` override the source's. When amending, `match` maps old names to new ones.
+    `army`, `player` and `faction` override the source's. `fixes` are made in turn, before anything is recorded.
+
+    With `update`, it is a newer list of an army: units are added and changed to fit it, and any that it lacks retire
+    unless you `keep` them. Then, and when amending, `match` maps old names to new ones.
     """
 
     source: Any
@@ -108,6 +112,9 @@ class Enlist(_Action, frozen=True):
     player: str | None = None
     faction: str | None = None
     match: Mapping[str, str] | None = None
+    update: bool = False
+    keep: _Names = ()
+    fixes: Sequence[Fix] = ()
 
 
 class Equip(_Action, frozen=True):

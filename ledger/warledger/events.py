@@ -39,6 +39,7 @@ __all__ = [
     "ArmyReinstated",
     "ArmyRenamed",
     "ArmyRetired",
+    "ArmyUpdated",
     "AttackResolved",
     "BattleBegun",
     "BattleDrawn",
@@ -98,6 +99,7 @@ __all__ = [
     "UnitMoved",
     "UnitRenamed",
     "UnitRetired",
+    "UnitUpdated",
     "WeaponPickedUp",
     "WoundDealt",
     "WoundSaved",
@@ -124,6 +126,7 @@ class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """One kind of model in a unit, as enlisted. `advances` are those of an opening balance.
 
     `shields` has the parry bonus of each item of its that has one, and `prices` the points of each that are known.
+    `ordinary` is that part of its equipment which takes no slot.
     """
 
     model: _Id
@@ -139,6 +142,7 @@ class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     advances: Mapping[Name, Count] = FrozenDict()
     shields: Mapping[Name, Count] = FrozenDict()
     prices: Mapping[Name, Points] = FrozenDict()
+    ordinary: tuple[Name, ...] = ()
 
 
 class Opening(_Part, frozen=True):
@@ -233,6 +237,15 @@ class ArmyRaised(_Event, frozen=True, tag="army-raised"):
     faction: Label = ""
     player: _Id | None = None
     holdings: Holdings | None = None
+    note: Prose = ""
+
+
+class ArmyUpdated(_Event, frozen=True, tag="army-updated"):
+    """A newer list. The units that it adds, changes and drops follow, and those that it `kept` stay as they were."""
+
+    army: _Id
+    kept: tuple[_Id, ...] = ()
+    note: Prose = ""
 
 
 class ArmyRenamed(_Event, frozen=True, tag="army-renamed"):
@@ -259,6 +272,16 @@ class UnitEnlisted(_Event, frozen=True, tag="unit-enlisted"):
     opening: Opening | None = None
     note: Prose = ""
     holdings: Holdings | None = None
+
+
+class UnitUpdated(_Event, frozen=True, tag="unit-updated"):
+    """A unit as a newer list prints it. One that had retired comes back."""
+
+    unit: _Id
+    kind: UnitKind
+    models: Annotated[tuple[Profile, ...], Meta(min_length=1, max_length=200)]
+    extra_cost: Shift = 0
+    note: Prose = ""
 
 
 class UnitEquipped(_Event, frozen=True, tag="unit-equipped"):
@@ -614,6 +637,8 @@ Action = (
     | ArmyRenamed
     | ArmyHandedOver
     | UnitEnlisted
+    | ArmyUpdated
+    | UnitUpdated
     | UnitEquipped
     | UnitRenamed
     | ModelRenamed

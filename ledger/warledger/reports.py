@@ -1,8 +1,8 @@
 """Pages to print, a club's site, exports and starter files. Most functions return text, for `save` to write."""
 
 from warledger._output.digest import digest
-from warledger._output.exports import export, to_toml
-from warledger._output.pages import army_list, audit_sheet, cards, rules_page, tally_sheet
+from warledger._output.exports import army_table, export, to_toml
+from warledger._output.pages import army_list, audit_sheet, blank_cards, cards, rules_page, tally_sheet
 from warledger._output.rules_schema import rules_schema
 from warledger._output.saving import is_own_page, save
 from warledger._output.sections import Section, Sections, stylesheet
@@ -16,7 +16,9 @@ __all__ = [
     "Section",
     "Sections",
     "army_list",
+    "army_table",
     "audit_sheet",
+    "blank_cards",
     "cards",
     "digest",
     "export",

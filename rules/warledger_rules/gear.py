@@ -8,6 +8,7 @@ from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Item, UnitKind, among, item_key, listed, name_key
 
 SHOTGUN_OPTIONS = ("templates", "slugs")
+ORDINARY = "ordinary"  # The tag of equipment that is not Special Equipment.
 # Words in a weapon's name or tags that settle whether it is a sidearm.
 SIDEARMS = "(sidearm|pistol|handgun|revolver)"
 NOT_SIDEARMS = "(rifle|carbine|shotgun|launcher|mortar|cannon|flamer|machine ?gun|grenade|sword|knife|axe|blade|spear)"
@@ -16,6 +17,20 @@ NOT_SIDEARMS = "(rifle|carbine|shotgun|launcher|mortar|cannon|flamer|machine ?gu
 def is_a(item: Item, tag: str) -> bool:
     """Whether an item has a tag, or is named for it, as a "Light Mortar" is."""
     return any(re.search(rf"\b{tag}s?\b", name_key(text)) for text in (*item.tags, item.name))
+
+
+def is_ordinary(item: Item) -> bool:
+    """Such equipment takes no slot, draws on no pool, and is not for sale for Exp."""
+    return item.kind == "equipment" and among(ORDINARY, item.tags) is not None
+
+
+def counts_equipment(rules: RuleSet) -> bool:
+    """Whether it matters which equipment is Special Equipment."""
+    return rules.buy.slots.equipment is not None or rules.gear.pool is not None
+
+
+def goes_by_tags(rules: RuleSet) -> bool:
+    return rules.club.listed_weapons or rules.club.no_mortars or rules.gear.shotgun_options is not None
 
 
 def without_options(name: str) -> tuple[str, tuple[str, ...]]:

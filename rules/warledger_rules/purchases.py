@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from warledger_rules import stats as stat_rules
+from warledger_rules.gear import is_ordinary
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Item, Stat, UnitKind, among
 
@@ -38,6 +39,8 @@ def item_price(rules: RuleSet, item: Item) -> int | Breach:
         return Breach("buy.item", "these rules sell no items for Exp")
     if item.kind not in SLOT_NAMES:
         return Breach("buy.item", f"it is a {item.kind}, and Exp buys only Special Equipment and HSAs")
+    if is_ordinary(item):
+        return Breach("buy.item", "it is ordinary equipment, and Exp buys only Special Equipment and HSAs")
     return item.cost * rules.buy.item
 
 
@@ -51,6 +54,14 @@ def past_slots(rules: RuleSet, kind: str, count: int) -> Breach | None:
     if limit is not None and count > limit:
         return Breach("buy.slots", f"that makes {count} {SLOT_NAMES[kind]}, and the limit is {limit}", count - limit)
     return None
+
+
+def no_room_for(rules: RuleSet, item: Item, special_equipment: Sequence[str]) -> list[Breach]:
+    """What stops a model that has this Special Equipment from taking an item."""
+    if item.kind != "equipment" or is_ordinary(item):
+        return []
+    found = held_twice(item.name, special_equipment), past_slots(rules, item.kind, len(special_equipment) + 1)
+    return [breach for breach in found if breach]
 
 
 def overdrawn(rule: str, name: str, price: int, exp: int) -> Breach | None:

@@ -90,6 +90,7 @@ class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A catalogue entry. Only a profile has `stats`, a `faction` and the `weapons` of its description.
 
     `shield` is a parry bonus, which counts while it is held. `range`, `damage` and `text` are only shown.
+    It also answers to its `aliases`, where nothing else has that name.
     """
 
     name: Name
@@ -103,6 +104,7 @@ class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     range: Label = ""
     damage: Label = ""
     text: Prose = ""
+    aliases: tuple[Name, ...] = ()
 
 
 class Choice(Value, frozen=True):

@@ -1,39 +1,10 @@
 """Rosters and catalogues. The small ones here are made up; players' real rosters are read if they are at hand."""
 
-import io
-import zipfile
-
 import pytest
 
 import warledger
-from kit import DATA, ROOT, STATS, refused, write
-
-REAL = ROOT.parent / "shared" / "rosters"
-MARINE = {"WS": 4, "BS": 4, "S": 4, "T": 4, "W": 1, "I": 4, "A": 1, "LD": 8, "Save": "3+", "Unit Type": "Infantry"}
-
-
-def profile(name, values=MARINE, kind="Unit"):
-    cells = "".join(f'<characteristic name="{key}">{value}</characteristic>' for key, value in values.items())
-    return f'<profile id="{name}" name="{name}" typeName="{kind}"><characteristics>{cells}</characteristics></profile>'
-
-
-def selection(name, kind, number=1, points=0, profiles="", inside=""):
-    costs = f'<costs><cost name=" PL" value="9"/><cost name=" pts" value="{points}.0"/></costs>'
-    parts = f"<profiles>{profiles}</profiles><selections>{inside}</selections>{costs}"
-    return f'<selection name="{name}" type="{kind}" number="{number}">{parts}</selection>'
-
-
-def roster(*units, total=None):
-    claim = f'<costs><cost name="pts" value="{total}"/></costs>' if total else ""
-    force = f'<force catalogueName="Legion"><selections>{"".join(units)}</selections></force>'
-    return f'<?xml version="1.0"?><roster name="Host" xmlns="urn:roster">{claim}<forces>{force}</forces></roster>'
-
-
-def zipped(content):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("list.ros", content)
-    return out.getvalue()
+from kit import DATA, STATS, refused, write
+from scribing import MARINE, REAL, profile, roster, selection, zipped
 
 
 def enlisted(path):
@@ -50,7 +21,7 @@ SQUAD = selection("Squad", "unit", 1, 25, inside=selection("Marine", "model", 10
 
 @pytest.mark.parametrize("pack", [str, zipped])
 def test_points_are_summed_and_never_multiplied(pack):
-    warnings, (unit, twin) = enlisted(write("list.rosz", pack(roster(selection("Rules", "upgrade"), SQUAD, SQUAD))))
+    warnings, (unit, twin) = enlisted(write("list.rosz", pack(roster(SQUAD, SQUAD))))
     assert (unit.name, twin.name, unit.cost, heads(unit), warnings) == ("Squad", "Squad (2)", 175, 10, ())
     assert (unit.stats["WS"], unit.stats["Save"], unit.stats["Unit Type"]) == (4, "3+", "Infantry")
 
@@ -99,7 +70,7 @@ def test_real_rosters_give_their_figures(name, total, points, sizes):
     assert sum(unit.cost for unit in units) == total
     assert [unit.cost for unit in units] == points if points else len(units) == 9
     assert sizes <= set(map(heads, units))
-    assert ["claims" in warning for warning in warnings] == ([True] if "mismatch" in name else [])
+    assert ["claims" in one for one in warnings if "not kept" not in one] == ([True] if "mismatch" in name else [])
 
 
 @pytest.mark.parametrize(
@@ -204,8 +175,3 @@ def test_a_warzone_rosters_special_equipment_is_kept():
     campaign = warledger.create()
     campaign.enlist(write("list.ros", roster(selection("Captain", "model", 1, 30, profile("Captain", STATS), gear))))
     assert (campaign.unit("Captain").equipment, campaign.unit("Captain").cost) == (("Helmet",), 34)
-
-
-def test_a_json_roster_is_named_for_what_it_is():
-    campaign = warledger.create()
-    refused(campaign, "this is JSON", campaign.enlist, write("list.json", '{\n  "roster": {"name": "Host"}}'))

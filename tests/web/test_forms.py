@@ -4,6 +4,7 @@ import datetime as dt
 
 import pytest
 
+import warledger
 import warledger_demo
 from kit import DATA, STATS, hero
 from phones import Laptop, three_players
@@ -363,3 +364,15 @@ def test_the_second_to_end_a_live_battle_is_told_how_it_ended(laptop):
     blue = laptop.phone("Blue").open(page).tick("Blues").tap("Preview")
     laptop.phone("Red").open(page).tick("Reds").tap("Preview", "Record it")
     assert "ended already: Reds beat Blues" in blue.tap("Record it").text
+
+
+def test_a_newer_list_is_previewed_unit_by_unit_and_only_for_ones_own_army(laptop):
+    def uploaded(army):
+        text = warledger.reports.to_toml(warledger.ArmySheet(army, units=(warledger.UnitSheet(**hero("Recruit", 20)),)))
+        return laptop.phone("Red").open("/enlist").fill("Your list", ("army.toml", text.encode())).tick("a newer list")
+
+    assert "Blues is not your army" in uploaded("Blues").tap("Preview").text
+    red = uploaded("Reds").tap("Preview")
+    assert ("Added · Reds" in red.text, red.text.count("Dropped · Reds")) == (True, 2)
+    red.tap("Record it")
+    assert [unit.name for unit in laptop.campaign.state().roster("Reds") if not unit.gone] == ["Recruit"]

@@ -129,7 +129,7 @@ def test_the_ui_starts_it_invites_shows_what_phones_record_and_stops_it():
         address = player.app.server.addresses[0]
         assert address in player.screen
         await player.do(press("i"), fill("Player", "Red"), SAVE)
-        assert player.screen.count("█") > 100
+        assert sum(map(player.screen.count, "█▀▄")) > 200
         assert sum("▀" in row or "▄" in row for row in player.screen.splitlines()) >= 15
         assert "Hero" in get(f"{address}/army/{campaign.army('Reds').id}").text
         campaign.spend("Hero", "CC", by="Red", key="from-a-phone")

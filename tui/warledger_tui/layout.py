@@ -61,6 +61,8 @@ def roster(state: State, units: Sequence[Unit], *, with_armies: bool = True) -> 
     heads = ("Unit", *(f"{head} " for head in _stat_heads(state)), *([">Exp"] if has_exp else []), "Standing", ">Cost")
     armies = [army for army in state.armies if views.holdings(army) and any(unit.army_id == army.id for unit in units)]
     footnotes = [f"{army.name}: {views.holdings(army)}" for army in armies] if with_armies else []
+    shown = {unit.army_id for unit in units if with_armies}
+    footnotes += [f"{army.name}: {army.note}" for army in state.armies if army.note and army.id in shown]
     return stack(
         table((*heads, *([""] if has_traits else [])), rows, tight=True), *([""] if footnotes else []), *footnotes
     )

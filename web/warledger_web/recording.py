@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from warledger import Entry, InputError, LedgerError, Preview, Problem, Refusal, views
+from warledger import Entry, InputError, LedgerError, Listed, Preview, Problem, Refusal, views
 from warledger.actions import AnyAction
 from warledger_web import rights
 from warledger_web.differences import differences
@@ -102,7 +102,10 @@ def _onward(job: Job, visit: Visit, entry: Entry, *, again: bool = False) -> Res
 
 def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
     receipt, before, after = preview.receipt, visit.state, preview.state
-    recruits = [new for old, new in differences(before.units, after.units) if new and not old]
+    arrivals = (
+        Listed(new, new.name, "added") for old, new in differences(before.units, after.units) if new and not old
+    )
+    recruits = preview.units or tuple(arrivals)
     battles = [
         new
         for old, new in differences(before.battles, after.battles)
@@ -110,14 +113,15 @@ def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
     ]
     is_news = receipt.kind not in ("undo", "redo")
     # The page draws these whole, so it needs no line to say that they are there.
-    drawn = {thing.id for things in (recruits, battles) for thing in things} if is_news else set()
+    added = [listed.unit for listed in recruits if listed.change in ("added", "dropped")]
+    drawn = {thing.id for things in (added, battles) for thing in things} if is_news else set()
     changes = [change for change in receipt.changes if change.id not in drawn or receipt.kind == "amendment"]
     return visit.page(
         "preview",
         "Check this first",
         plan=plan,
         receipt=receipt,
-        warnings=visit.club.news(receipt),
+        warnings=[warning for warning in visit.club.news(receipt) if warning in preview.warnings],
         lines=views.change_lines(changes, most=MOST_LINES),
         recruits=recruits if is_news else [],
         battles=battles if is_news else [],

@@ -94,9 +94,9 @@ def _armies_named(state: State, name: str) -> Iterator[str]:
 
 def _joins_own_army(case: Case) -> Iterator[str]:
     """A file may give its army a name that is taken."""
-    for _, new in differences(case.before.units, case.preview.state.units):
-        if new and not case.is_own(new.army_id):
-            yield f"{new.army} is not your army. If yours is a new one, give it another name"
+    for listed in case.preview.units:
+        if not case.is_own(listed.unit.army_id):
+            yield f"{listed.unit.army} is not your army. If yours is a new one, give it another name"
 
 
 def _of_a_unit(case: Case) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from warledger import actions
+from warledger._campaign import previews
 from warledger._campaign.league import League
 from warledger._campaign.mechanisms import Mechanisms
 from warledger._campaign.options import Options
@@ -16,11 +17,13 @@ from warledger._file.folders import PathLike
 from warledger._file.lines import Record
 from warledger._values.errors import InputError
 from warledger._values.history import Receipt, Ref
+from warledger._values.sheets import Fix
 from warledger._values.sources import ArmySource, CatalogueSource, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Preview, State
 from warledger.actions import AnyAction
 
 if TYPE_CHECKING:
+    from warledger._engine.context import Context
     from warledger_rules.attack import Attack
 
 
@@ -60,17 +63,19 @@ class Campaign(Reading, Mechanisms, League):
 
     def preview(self, *actions: AnyAction, **options: Unpack[Options]) -> Preview:
         """As `do` with `dry_run`, and with the whole campaign as it would then stand."""
-        states: list[State] = []
+        seen: list[tuple[State, Sequence[Context]]] = []
         options["dry_run"] = True
-        receipt = self._record(actions, options, None, lambda: states.append(self._now.state_today()))
-        return Preview(receipt, states[0] if states else self.state())
+        with self._guard:
+            before = self.state()
+            receipt = self._record(actions, options, None, lambda said: seen.append((self._now.state_today(), said)))
+        return previews.preview(receipt, before, *(seen[0] if seen else (before, ())))
 
     def _record(
         self,
         asked: Sequence[AnyAction],
         options: Options,
         progress: Progress | None,
-        on_trial: Callable[[], object] | None,
+        on_trial: "Callable[[Sequence[Context]], object] | None",
     ) -> Receipt:
         from warledger._campaign.recording import record
 
@@ -85,11 +90,15 @@ class Campaign(Reading, Mechanisms, League):
         player: str | None = None,
         faction: str | None = None,
         match: Mapping[str, str] | None = None,
+        update: bool = False,
+        keep: Sequence[str] = (),
+        fixes: Sequence[Fix] = (),
         progress: Progress | None = None,
         **options: Unpack[Options],
     ) -> Receipt:
-        """Raises an army, or adds units to one, from TOML, a spreadsheet or a BattleScribe roster."""
-        return self.do(actions.Enlist(source, army, player, faction, match), progress=progress, **options)
+        """Raises an army, adds units to one or, with `update`, brings one up to date, from a list or a roster."""
+        action = actions.Enlist(source, army, player, faction, match, update, keep, fixes)
+        return self.do(action, progress=progress, **options)
 
     def equip(
         self,

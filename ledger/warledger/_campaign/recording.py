@@ -38,9 +38,9 @@ def record(
     asked: Sequence[AnyAction],
     options: Options,
     progress: Progress | None,
-    on_trial: Callable[[], object] | None = None,
+    on_trial: Callable[[Sequence[Context]], object] | None = None,
 ) -> Receipt:
-    """`on_trial` is called while the entry is folded in, before it is kept or taken back."""
+    """`on_trial` is given what each action noted, while the entry is folded in, before it is kept or taken back."""
     asked = requests.checked(asked, is_amending=options.get("amends") is not None)
     projection, key = ledger.projection, None
     amends = asked[0].ref if isinstance(asked[0], Amend) else options.get("amends")
@@ -62,6 +62,8 @@ def record(
     )
     draft = decider.amendment(original, asked) if original else decider.new_entry(asked)
     if draft is None:
+        if on_trial:
+            on_trial(decider.contexts)
         return _nothing_to_record(ledger, decider.contexts, original, options)
     note = scalars.text(options.get("note") or "", 10_000)
     return _try(ledger, decider.contexts, replace(draft, by=by, note=note, key=key), original, options, on_trial)
@@ -101,7 +103,7 @@ def _try(
     draft: Record,
     original: Record | None,
     options: Options,
-    on_trial: Callable[[], object] | None,
+    on_trial: Callable[[Sequence[Context]], object] | None,
 ) -> Receipt:
     projection = ledger.projection
     before, subject = projection.conflicts(), (original or draft).id
@@ -122,7 +124,7 @@ def _try(
     shown = summary.entry(projection, len(projection.records))
     receipt = Receipt(shown.ref, shown.summary, False, (), (*warnings, *late), kind=shown.kind, targets=shown.targets)
     if on_trial:
-        on_trial()
+        on_trial(contexts)
     return keeping.keep_or_take_back(ledger, [entry], trial, before, receipt, options)
 
 

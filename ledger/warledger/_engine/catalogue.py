@@ -28,15 +28,22 @@ class Catalogue:
     def __init__(self, rules: RuleSet, items: Iterable[Item]) -> None:
         self._rules = rules
         self._by_name: dict[str, list[Item]] = {}
+        self._by_alias: dict[str, list[Item]] = {}
         for item in items:
             self._by_name.setdefault(name_key(item.name), []).append(item)
+            for alias in item.aliases:
+                self._by_alias.setdefault(name_key(alias), []).append(item)
+
+    def _called(self, name: str) -> list[Item]:
+        return [*self._by_name.get(name_key(name), ()), *self._by_alias.get(name_key(name), ())]
 
     def item(self, name: str) -> Item | None:
-        return next((item for item in self._by_name.get(name_key(name), ()) if item.kind != "profile"), None)
+        return next((item for item in self._called(name) if item.kind != "profile"), None)
 
     def profile(self, name: str, faction: str) -> Item | None:
-        profiles = [item for item in self._by_name.get(name_key(name), ()) if item.kind == "profile"]
+        profiles = [item for item in self._called(name) if item.kind == "profile"]
         profiles = [item for item in profiles if name_key(item.faction) == name_key(faction)] or profiles
+        profiles = [item for item in profiles if name_key(item.name) == name_key(name)] or profiles
         if len(profiles) > 1:
             factions = listed((item.faction or "no faction" for item in profiles), "and")
             raise InputError(f"the catalogue has a {name} for {factions}. Give the army one of those factions")

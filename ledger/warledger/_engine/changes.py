@@ -89,7 +89,7 @@ def _model_changes(old: Unit, new: Unit) -> Iterator[Change]:
 
 def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
     if old and new:
-        shown = "name", "faction", "player"
+        shown = "name", "faction", "player", "note"
         if old.retired != new.retired:
             yield Change(new.name, "status", STATUS[old.retired], STATUS[new.retired], None, new.id)
         yield from _moved(new.name, new.id, _fields(old, *shown) | old.figures(), _fields(new, *shown) | new.figures())

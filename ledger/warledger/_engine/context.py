@@ -22,6 +22,7 @@ from warledger._input.collector import Collector
 from warledger._values.errors import InputError
 from warledger._values.history import Ref
 from warledger._values.names import find, matching, name_or_id, unknown
+from warledger._values.sheets import UnitSheet
 from warledger._values.state import Army, Battle, Holder, Model, Unit, find_battle
 from warledger.actions import AnyAction
 from warledger_rules.values import Breach, Item, listed, name_key
@@ -85,6 +86,7 @@ class Context(Collector):
         # What a decision leaves for the recorder.
         self.breaches: list[NewBreach] = []
         self.places: dict[str | None, str] = {}  # Where each unit is in the file.
+        self.listed: dict[str, UnitSheet] = {}  # What an army list says of each unit, by its id.
         self.matches: Mapping[str, str] = {}  # The new name of each thing that an amendment renames.
         self.hint: Callable[[], str] = str  # What to say if the action is refused.
 
@@ -99,6 +101,9 @@ class Context(Collector):
     def breach(self, breach: Breach | None, lead: str, where: str = "", unit: str | None = None) -> None:
         if breach:
             self.breaches.append(NewBreach(breach.led_by(lead), where, unit))
+
+    def list_unit(self, unit: str, sheet: UnitSheet) -> None:
+        self.places[unit], self.listed[unit] = sheet.where, sheet
 
     def as_first_stored(self, item: Item) -> Item:
         """An item that an amendment keeps has the tags that it had, whatever the catalogue has said since."""

@@ -239,8 +239,11 @@ class Projection:
 
     def _model_name(self, model: str) -> str | None:
         created = self._everything_created().get(model)
-        unit = self.world.units.now.get(created.owner) if created else None
-        return next((other.name for other in unit.models if other.id == model), None) if unit else None
+        if created is None:  # A newer list may have brought it.
+            units = [version.value for past in self.world.units.past.values() for version in reversed(past)]
+        else:
+            units = [unit for unit in [self.world.units.now.get(created.owner)] if unit]
+        return next((other.name for unit in units for other in unit.models if other.id == model), None)
 
     def _everything_created(self) -> dict[str, Created]:
         """By any entry, undone or not. The entries are read only when it is asked for, and only once."""

@@ -14,6 +14,8 @@ from msgspec import Struct
 from warledger._file import format1, lines
 from warledger._file.lines import Record
 from warledger._values.errors import InputError
+from warledger_rules.gear import ORDINARY
+from warledger_rules.values import among
 
 _decode_as_1_0_0 = msgspec.json.Decoder(format1.Record).decode
 
@@ -51,6 +53,8 @@ def fits_format_1(body: bytes, stats: Collection[str]) -> bool:
     for event in events:
         if isinstance(event, format1.RulesChanged) and not _patch_fits(event.changes, format1.RuleSet):
             return False
+        if isinstance(event, format1.UnitEquipped) and any(among(ORDINARY, item.tags) for item in event.added):
+            return False  # It would count that as Special Equipment.
         if isinstance(event, format1.RulingMade) and event.figure not in ("exp", "cost", *stats):
             return False
     return True

@@ -1,53 +1,76 @@
 """Army lists from TOML, a spreadsheet or a roster."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from warledger._input import files, scalars
+from warledger._input.battlescribe.elements import root_of
+from warledger._input.battlescribe.roster import read_roster
 from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown, recogniser, stats_of
 from warledger._input.grid import Grid, Row, grids, split
-from warledger._input.rosters import read_roster
 from warledger._input.shape import conform, loose
 from warledger._values.sheets import ArmySheet
 from warledger._values.sources import ArmySource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import name_key
 
-ARMY_KEYS = ("player", "faction")
-UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are")
-MODEL_KEYS = ("count", "cost", "profile", "shield", "weapons", "equipment", "advances", "specialist")
+ARMY_KEYS = ("player", "faction", "stash_weapons", "stash_equipment")
+OF_A_CAREER = ("rank", "open_choices", "surcharge", "adjustment", "status", "survivor")
+UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are", "extra_cost")
+MODEL_KEYS = (
+    "count",
+    "cost",
+    "profile",
+    "shield",
+    "weapons",
+    "equipment",
+    "advances",
+    "specialist",
+    "ordinary_equipment",
+)
 KEYS = ("army", "unit", "model", "name", *ARMY_KEYS, *UNIT_KEYS, *MODEL_KEYS)
-LISTS = ("weapons", "equipment", "abilities", "powers", "choices", "advances", "unit traits", "army traits")
+LISTS: tuple[str, ...] = ("weapons", "equipment", "ordinary_equipment", "abilities", "powers", "choices", "advances")
+LISTS += ("unit traits", "army traits", "unit open_choices", "stash_weapons", "stash_equipment")
 HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname": "model", "models": "count"}
+# A player's own sheet may well have a Rank or a Status that means something else.
+HEADERS |= {loose(f"career {key}"): f"unit {key}" for key in OF_A_CAREER} | {"armynote": "army note"}
+SETTLED = "no advances"
+MOST_UNITS = 2000
 
 
-def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> list[ArmySheet]:
-    name = ""
+class Armies(NamedTuple):
+    sheets: list[ArmySheet]
+    is_a_roster: bool
+
+
+def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> Armies:
+    name, is_a_roster = "", False
+    found: Sequence[object]
     if files.is_file(source):
-        data, name = files.read(source)
-        kind = files.kind_of(data, name)
-        found: Sequence[object]
-        if kind == "xml":
-            found = [read_roster(files.xml(data, name), name, rules, collector)]
-        elif data.lstrip()[:40].replace(b" ", b"").replace(b"\n", b"").startswith(b'{"'):
-            raise files.refuse("this is JSON. Export the roster as .ros or .rosz instead", name)
-        elif kind == "table":
+        data, name = files.read(source, collector.warn)
+        if files.kind_of(data, name) == "table":
             found = _from_table(data, name, rules, collector)
+        elif isinstance(root := root_of(data, name), dict):
+            found = [root]
         else:
-            found = [files.toml(data, name)]
+            found, is_a_roster = [read_roster(root, name, rules, collector)], True
     else:
         found = source if isinstance(source, Sequence) else [source]
-    return [sheet for army in found if (sheet := conform(army, ArmySheet, name, collector))]
+    return Armies([sheet for army in found if (sheet := conform(army, ArmySheet, name, collector))], is_a_roster)
 
 
 def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> list[dict[str, Any]]:
     armies: dict[str, dict[str, Any]] = {}
     of_the_rules = _columns_of(rules)
     recognise = recogniser(KEYS, HEADERS | {loose(header): key for header, key in of_the_rules.items()}, rules)
-    army_keys = (*ARMY_KEYS, *(key for key in dict.fromkeys(of_the_rules.values()) if key.startswith("army ")))
+    army_keys = (
+        *ARMY_KEYS,
+        "army note",
+        *(key for key in dict.fromkeys(of_the_rules.values()) if key.startswith("army ")),
+    )
     for grid in grids(data, name, recognise, "Unit, Model, Count, Cost and the stats", collector):
         check_unknown(grid, KEYS, "is kept as a text stat", collector)
         if not grid.columns & {"unit", "name", "model"}:
@@ -57,20 +80,39 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
             raise files.refuse(text, grid.where)
         army_name = grid.title or Path(name).stem
         unit: dict[str, Any] | None = None
-        for row in grid.rows:
+        for row in _without_headings(grid, collector):
             with collector.at(row.where):
                 if "army" in row.cells:
                     named = scalars.name(row.cells["army"])
                     army_name, unit = named, unit if _key(named) == _key(army_name) else None
-                blank = {"name": army_name, "unit": [], "where": row.where}
+                blank = {"name": army_name, "unit": {}, "where": row.where}
                 army = armies.setdefault(_key(army_name), blank)
                 _agree(army, row, army_keys, collector)
                 if row.cells.keys() - {"army", *army_keys}:
                     unit = _add_row(army["unit"], unit, row, grid, rules, collector)
                     _agree(unit, row, [key for key in row.cells if key.startswith("unit ")], collector)
+            if len(armies.get(_key(army_name), {}).get("unit", ())) > MOST_UNITS:
+                raise files.refuse(f"{army_name} has more than the limit of {MOST_UNITS:,} units", row.where)
     if not armies:
         raise files.refuse("there are no rows under the header", name)
-    return [_with_holdings(army | {"unit": [*map(_with_holdings, army["unit"])]}) for army in armies.values()]
+    return [_with_holdings(army | {"unit": [*map(_with_holdings, army["unit"].values())]}) for army in armies.values()]
+
+
+def _without_headings(grid: Grid, collector: Collector) -> Iterator[Row]:
+    """A row that has only an Army may name one for the rows below, or be a heading such as HEROES."""
+    named = {_key(str(row.cells["army"])) for row in grid.rows if "army" in row.cells and len(row.cells) > 1}
+    for row in grid.rows:
+        if row.cells.keys() == {"army"} and _key(str(row.cells["army"])) not in named:
+            alone = scalars.shown(row.cells["army"])
+            if named:
+                collector.warn(
+                    f"{alone} looks like a heading, and was skipped. If it is an army, give its Player", row.where
+                )
+                continue
+            collector.warn(
+                f"{alone} was taken as the army of the rows below it. If it is a heading, remove it", row.where
+            )
+        yield row
 
 
 def _columns_of(rules: RuleSet) -> dict[str, str]:
@@ -86,27 +128,33 @@ def _with_holdings(data: dict[str, Any]) -> dict[str, Any]:
     found = {key: value for key, value in data.items() if " " not in key}
     for key, value in data.items():
         if name := key.partition(" ")[2]:
-            table = found if name in ("traits", "misses") else found.setdefault("counters", {})
+            table = found if name in ("traits", "misses", "note", *OF_A_CAREER) else found.setdefault("counters", {})
             table[name] = value
     return found
 
 
 def _add_row(
-    units: list[dict[str, Any]], last: dict[str, Any] | None, row: Row, grid: Grid, rules: RuleSet, collector: Collector
+    units: dict[str, dict[str, Any]],
+    last: dict[str, Any] | None,
+    row: Row,
+    grid: Grid,
+    rules: RuleSet,
+    collector: Collector,
 ) -> dict[str, Any]:
     """A row with no unit's name continues the unit above it."""
     unit_column = next(column for column in ("unit", "name", "model") if column in grid.columns)
     unit = last
     if unit_column in row.cells:
         name = scalars.name(row.cells[unit_column])
-        if unit is None or _key(unit["name"]) != _key(name):
-            unit = next((other for other in units if _key(other["name"]) == _key(name)), None)
-        if unit is None:
-            units.append(unit := {"name": name, "model": [], "where": row.where})
+        unit = units.setdefault(_key(name), {"name": name, "model": [], "where": row.where})
     if unit is None:
         raise files.refuse("the row names no unit", row.where)
     _agree(unit, row, UNIT_KEYS, collector)
     model = {key: _cell(row, key) for key in MODEL_KEYS if not scalars.absent(row.cells.get(key))}
+    if "count" in row.cells and "count" not in model:
+        collector.warn(f"its count is {scalars.shown(row.cells['count'])}, which was taken as 1", row.where)
+    if str(row.cells.get("advances")).lower() == SETTLED:
+        model["advances"] = {}
     if "cost" in model and re.search(r"total|\bsum\b|\ball\b", grid.labels["cost"], re.IGNORECASE):
         each, rest = divmod(scalars.whole(model["cost"]), count := scalars.whole(model.get("count", 1), 1))
         if rest:

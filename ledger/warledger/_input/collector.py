@@ -20,6 +20,7 @@ class Collector:
     progress: Progress | None = None
     problems: list[Problem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    doubts: list[Problem] = field(default_factory=list)  # The warnings, each with its place apart.
 
     def fail(self, text: str, where: str = "", rule: str = "") -> None:
         self.add(Problem(text, where, rule))
@@ -30,7 +31,8 @@ class Collector:
             raise _TooMany(*self.problems, hint=f"Stopped after {MOST_PROBLEMS} problems.")
 
     def warn(self, text: str, where: str = "", rule: str = "") -> None:
-        self.warnings.append(str(Problem(text, where, rule)))
+        self.doubts.append(Problem(text, where, rule))
+        self.warnings.append(str(self.doubts[-1]))
 
     def advance(self, done: int, total: int) -> None:
         if self.progress:

@@ -10,6 +10,9 @@ from warledger._values.names import suggestion
 from warledger_rules.ruleset import RuleSet
 
 STAT = "stat "
+# What else an item's column, or a BattleScribe characteristic, may be called.
+DETAILS = {"parry": "shield", "parrybonus": "shield", "rng": "range", "dam": "damage", "dmg": "damage"}
+DETAILS |= dict.fromkeys(("description", "notes", "rules", "special", "effect"), "text")
 
 
 def recogniser(keys: tuple[str, ...], extra: Mapping[str, str], rules: RuleSet | None = None) -> Recognise:

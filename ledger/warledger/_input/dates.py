@@ -1,5 +1,6 @@
 """Dates in the usual spellings. One that could be day or month first is never guessed."""
 
+import contextlib
 import datetime as dt
 import re
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ TIME = re.compile(
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+")
 NUMERIC = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d\d)")
 EXCEL_EPOCH = dt.date(1899, 12, 30)
+DAY_NUMBER = re.compile(r"[3-6][0-9]{4}(\.[0-9]+)?")
 
 
 def _tidy(text: str) -> str:
@@ -26,9 +28,22 @@ def _year(text: str) -> int:
     return int(text) if len(text) == 4 else int(text) + (2000 if int(text) < 70 else 1900)
 
 
+def _with_the_year_first(match: re.Match[str]) -> dt.date | None:
+    """What a date such as 26-03-07 would be with its year first, if that is nearer to today."""
+    this_year = _clock.today().year
+    if len(match[1]) == len(match[3]) == 2 and abs(_year(match[1]) - this_year) < abs(_year(match[3]) - this_year):
+        with contextlib.suppress(ValueError):
+            return dt.date(_year(match[1]), int(match[2]), int(match[3]))
+    return None
+
+
 def order_shown(values: Iterable[object]) -> bool | None:
     """Whether a column's dates put the day first, if any of them gives it away and none disagrees."""
-    pairs = [match.groups()[:2] for value in values if (match := NUMERIC.fullmatch(_tidy(str(value))))]
+    found = [match for value in values if (match := NUMERIC.fullmatch(_tidy(str(value))))]
+    sure = [match for match in found if not _with_the_year_first(match)]
+    if len(sure) < len(found):
+        sure = [match for match in sure if len(match[3]) == 2]  # Only one that is written alike can tell.
+    pairs = [match.groups()[:2] for match in sure]
     orders = {int(first) > 12 for first, second in pairs if (int(first) > 12) != (int(second) > 12)}
     return orders.pop() if len(orders) == 1 else None
 
@@ -45,7 +60,7 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
             return _clock.today()
         if text == "yesterday":
             return _clock.today() - dt.timedelta(days=1)
-        if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):
+        if DAY_NUMBER.fullmatch(text):
             return EXCEL_EPOCH + dt.timedelta(days=int(float(text)))
         if match := re.fullmatch(r"(\d{4})[-/. ]+(\d{1,2})[-/. ]+(\d{1,2})", text) or re.fullmatch(
             r"(\d{4})(\d\d)(\d\d)", text
@@ -53,6 +68,9 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
             return dt.date(*map(int, match.groups()))
         if match := NUMERIC.fullmatch(text):
             first, second, year = int(match[1]), int(match[2]), _year(match[3])
+            if day_first is None and (other := _with_the_year_first(match)):
+                text = f'"{value}" could be in {other.year} or in {year}. Write its year in full, as in {other}'
+                raise InputError(Problem(text, option="day_first" if in_file else ""))
             if day_first is None and first != second and min(first, second) > 0 and max(first, second) <= 12:
                 either = f"{year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
                 text = f'"{value}" could be day first or month first. Write it as {either}'

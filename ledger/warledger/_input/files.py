@@ -1,9 +1,12 @@
-"""Bytes, text, TOML, zip and XML, each within its limits."""
+"""Bytes, text, TOML, JSON, zip and XML, each within its limits."""
 
 import io
 import os
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeGuard
+
+import msgspec
 
 from warledger._file.disk import cause
 from warledger._file.folders import expanded
@@ -21,12 +24,13 @@ LARGEST_UNPACKED = 64 * MB
 MOST_PARTS = 2000
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
 MOST_ELEMENTS = 1_000_000
+MOST_DOTTED = 50_000
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 # A comment, or a string in any of TOML's four kinds of quotes, is matched whole as the first group.
 NO_BREAK_OUTSIDE_QUOTES = re.compile(
     r"(#[^\n]*|\"{3}(?:\\.|[^\\])*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*+\"?|'[^'\n]*+'?)|\xa0", re.DOTALL
 )
-Kind = Literal["toml", "table", "xml"]
+Kind = Literal["toml", "json", "table", "xml"]
 
 
 def refuse(text: str, where: str) -> InputError:
@@ -64,8 +68,8 @@ def with_data(source: FileSource) -> File:
         raise refuse(f"cannot be read: {cause(error)}", file.name) from error
 
 
-def read(source: FileSource) -> Contents:
-    """Text whose encoding was named comes back as UTF-8."""
+def read(source: FileSource, warn: Callable[[str, str], object] | None = None) -> Contents:
+    """Text whose encoding was named comes back as UTF-8. Without that, one code page cannot be told from another."""
     file = with_data(source)
     data = file.data or b""
     if len(data) > LARGEST_FILE:
@@ -74,15 +78,22 @@ def read(source: FileSource) -> Contents:
         raise refuse("the file is empty", file.name)
     if file.encoding and not is_zip(data) and not is_workbook(data):
         data = _decoded(data, file.encoding, file.name).encode("utf-8-sig", errors="replace")
+    elif warn and not is_zip(data) and not is_workbook(data) and _encoding_of(data) == "Windows-1252":
+        for word in re.findall(r"[\w']{0,30}[^\0-\x7f][\w']{0,30}", data[:MB].decode("cp1252", errors="replace"))[:1]:
+            text = f'it is not Unicode, so it was read as Windows-1252, which gives "{word}"'
+            warn(f"{text}. If that is wrong, name its encoding, such as cp1250 or mac_roman", file.name)
     return Contents(data, file.name)
+
+
+def _encoding_of(data: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
 
 
 def text_of(data: bytes, name: str) -> str:
     """With any kind of line end made a newline."""
-    import chardet
-
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
-    if encoding is None:
+    if (encoding := _encoding_of(data)) is None:
         raise InputError(Problem("this is not text in UTF-8, UTF-16, UTF-32 or Windows-1252", name, option="encoding"))
     return _decoded(data, encoding, name).replace("\r\n", "\n").replace("\r", "\n")
 
@@ -111,6 +122,8 @@ def kind_of(data: bytes, name: str) -> Kind:
         return "table"
     if is_zip(data) or re.match(rb"<(\?xml|!|roster\b|catalogue\b|gameSystem\b)", _start(data)):
         return "xml"
+    if re.match(rb'\{\s*["}]', _start(data)):
+        return "json"
     if name.lower().endswith(SHEET_SUFFIXES):
         return "table"
     if name.lower().endswith(".toml") or re.search(r'(?m)^[ \t]*(\[\[\w|[\w"-]+[ \t]*=)', text_of(data, name)):
@@ -132,9 +145,12 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
     text = text_of(data, name)
     lines = text.split("\n")
     too_deep = refuse(f"the file is nested more than {DEEPEST} deep", name)
-    # tomllib takes quadratic time over a long dotted key.
-    if any(re.sub(r'"[^"]*"|#.*', "", line).count(".") > 10 * DEEPEST for line in lines if len(line) > 1000):
+    # tomllib takes quadratic time over a long dotted key, and a kilobyte for each dot.
+    dots = [line.count(".") for line in NO_BREAK_OUTSIDE_QUOTES.sub("", text).replace(",", "\n").split("\n")]
+    if max(dots) > DEEPEST:
         raise too_deep
+    if sum(dots) > MOST_DOTTED:
+        raise refuse(f"its keys have more than the limit of {MOST_DOTTED:,} dots", name)
     try:
         try:
             document = tomllib.loads(text)
@@ -151,6 +167,22 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
         raise refuse(f"this is not valid TOML: {cause[:1].lower()}{cause[1:200]}{_toml_hint(line)}", where) from error
     check_depth(document, name)
     return document
+
+
+def document(data: bytes, name: str) -> dict[str, Any]:
+    """TOML, or JSON that has the same keys."""
+    if kind_of(data, name) != "json":
+        return toml(data, name)
+    if data.count(b"{") + data.count(b"[") > MOST_ELEMENTS:
+        raise refuse(f"the file has more than the limit of {MOST_ELEMENTS:,} objects and lists", name)
+    try:
+        found = msgspec.json.decode(text_of(data, name), type=dict[str, Any])
+    except RecursionError:
+        raise refuse(f"the file is nested more than {DEEPEST} deep", name) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise refuse(f"this is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}", name) from error
+    check_depth(found, name)
+    return found
 
 
 def check_depth(data: object, name: str = "") -> None:
@@ -202,7 +234,7 @@ def xml(data: bytes, name: str) -> "Element":
             raise refuse(f"the zip file should hold one roster or catalogue, and holds {len(inside)}", name)
         data = inside[0]
     if data.count(b"<") - data.count(b"</") > MOST_ELEMENTS:
-        raise refuse(f"the file has more than {MOST_ELEMENTS:,} XML elements", name)
+        raise refuse(f"the file has more than the limit of {MOST_ELEMENTS:,} XML elements", name)
     depth = 0
     try:
         for event, element in iterparse(io.StringIO(text_of(data, name).lstrip()), ("start", "end"), forbid_dtd=False):

@@ -1,26 +1,32 @@
 """CSV files and workbooks, as rows under a header that may be anywhere near the top."""
 
-import csv
-import io
+import datetime as dt
 import re
 import unicodedata
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
-from warledger._input.shape import loose
+from warledger._input.dates import DAY_NUMBER
+from warledger._input.delimited import read_delimited
+from warledger._input.workbooks import MOST_COLUMNS, NEVER_CALCULATED, Sheet, read_sheets
+from warledger_rules.values import first_few, listed
 
-MOST_ROWS = 100_000
-MOST_COLUMNS = 256
-MOST_CELLS = 3_000_000
 # How a spreadsheet is told that a cell is text and no formula: '=like this, or ="like this".
-KEPT_AS_TEXT = re.compile(r"^'(?=[-+=@])|^=\"(.*)\"$")
+KEPT_AS_TEXT = re.compile(r"^'(?='*\s*[-+=@])|^=\"(.*)\"$")
+AS_TEXT = " (text)"  # After a header, it says that the column is the player's own, whatever it is called.
 HEADER_WITHIN = 100
-ERROR_CELL = re.compile(rb'(?<=\s)(?:(?P<xlsx>t="e")|office:string-value="" calcext:value-type="error")')
+MOST_NAMED = 8
+# As English, German, French, Spanish and Nordic spreadsheets show them, and a column too narrow for its number.
+ERROR = re.compile(
+    r"#(N/[AD]|NV|DIV/0!|[¡¿]?(REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|ZAHL|VALEUR|VALOR|VÄRDEFEL|REFERENS)!"
+    rf"|¿?(NAME|NOM|NOMBRE|NAMN)\?|SAKNAS!|#{{4,}})|Err:5\d\d|{NEVER_CALCULATED}"
+)
+TOTAL = re.compile(
+    r"((grand|army|sub) ?)?(totals?|sum)\b\W*(points?|pts|cost)?\W*([\d.,/ ]+(points?|pts)?\W*)?", re.IGNORECASE
+)
 
 Cells = Sequence[object]
 Recognise = Callable[[str], str | None]
@@ -57,18 +63,26 @@ def split(value: object) -> list[str]:
 
 
 def grids(data: bytes, name: str, recognise: Recognise, expected: str, collector: Collector) -> list[Grid]:
-    """Every sheet that has a header of columns that `recognise` knows."""
-    sheets = _workbook(data, name) if files.is_workbook(data) else [("", _delimited(data, name, recognise))]
-    found = []
-    for title, rows in sheets:
-        where = f"{name}, sheet {title}" if len(sheets) > 1 else name
-        header = _header([cells for _, cells in rows[:HEADER_WITHIN]], recognise)
+    """Every sheet that is not hidden, and has a header of columns that `recognise` knows."""
+    if files.is_workbook(data):
+        every = read_sheets(data, name)
+    else:
+        text = files.text_of(data, name)
+        every = [read_delimited(text, name, lambda rows: _header(rows, recognise).known_columns, HEADER_WITHIN)]
+        _check_widths(every[0].rows, name, recognise)
+    sheets, found = [sheet for sheet in every if not sheet.is_hidden], []
+    if hidden := [f'"{sheet.title}"' for sheet in every if sheet.is_hidden]:
+        collector.warn(f"hidden sheets were skipped: {listed(first_few(hidden, MOST_NAMED), 'and')}", name)
+    for sheet in sheets:
+        where = f"{name}, sheet {sheet.title}" if len(sheets) > 1 else name
+        header = _header(sheet.rows[:HEADER_WITHIN], recognise)
         if header.known_columns >= 2:
-            found.append(_grid(where, title if len(sheets) > 1 else "", rows[header.row :], recognise, collector))
-        elif len(sheets) > 1 and any(_filled(cells) for _, cells in rows):
+            found.append(_grid(where, sheet.title if len(sheets) > 1 else "", sheet, header.row, recognise, collector))
+        elif len(sheets) > 1 and any(map(_filled, sheet.rows)):
             collector.warn("it has no header that Warledger knows, and was skipped", where)
     if not found:
-        raise files.refuse(f"no header row was found. It should have columns such as {expected}", name)
+        hint = " Its hidden sheets were skipped." if hidden else ""
+        raise files.refuse(f"no header row was found. It should have columns such as {expected}.{hint}", name)
     return found
 
 
@@ -77,156 +91,109 @@ def _filled(cells: Cells) -> list[object]:
 
 
 def _meaning(cell: object, recognise: Recognise) -> str | None:
-    if not isinstance(cell, str) or len(cell) > 60:
+    if not isinstance(cell, str) or len(cell) > 60 or cell.endswith(AS_TEXT):
         return None
     return recognise(cell) or recognise(re.sub(r"\s*[(\[].*[)\]]\s*$", "", unicodedata.normalize("NFKC", cell)))
 
 
 def _header(rows: Sequence[Cells], recognise: Recognise) -> _Header:
-    scores = [len({_meaning(cell, recognise) for cell in cells[:MOST_COLUMNS]} - {None}) for cells in rows]
+    meanings = [{_meaning(cell, recognise) for cell in cells[:MOST_COLUMNS]} - {None} for cells in rows]
+    scores = list(map(len, meanings))
     # The first row that is mostly headers, so that a fuller table lower down cannot hide the rows above it.
     first = (index for index, score in enumerate(scores) if score >= 3 and 2 * score > len(_filled(rows[index])))
     index = next(first, scores.index(max(scores)) if scores else 0)
+    if index + 1 < len(rows) and meanings[index] < meanings[index + 1]:
+        index += 1  # A header two rows high, as with a merged "Stats" above each stat's name.
     return _Header(index, scores[index] if scores else 0)
 
 
-def _grid(
-    where: str, title: str, rows: Sequence[tuple[int, Cells]], recognise: Recognise, collector: Collector
-) -> Grid:
-    header_number, header = rows[0]
+def _grid(where: str, title: str, sheet: Sheet, top: int, recognise: Recognise, collector: Collector) -> Grid:
+    header = sheet.rows[top]
     labels = [" ".join(str(cell if cell is not None else "").split()) for cell in header]
     meanings = [_meaning(cell, recognise) for cell in header]
     for index, meaning in enumerate(meanings):
         if meaning and (first := meanings.index(meaning)) < index:
             text = f'the columns "{labels[first]}" and "{labels[index]}" mean the same thing'
-            raise files.refuse(text, f"{where}, row {header_number}")
-    headings, body = [_meaning(cell, recognise) for cell in _filled(header)], []
-    for done, (number, cells) in enumerate(rows[1:]):
-        collector.advance(done, len(rows))
-        row, filled = Row(f"{where}, row {number}", {}, {}), _filled(cells)
+            raise files.refuse(text, f"{where}, row {top + 1}")
+    headings, body = [_meaning(cell, recognise) for cell in _filled(header)], dict[int, Row]()
+    for index, cells in enumerate(sheet.rows[top + 1 :], top + 1):
+        collector.advance(index - top - 1, len(sheet.rows) - top)
+        place, filled = f"{where}, row {index + 1}", _filled(cells)
         is_a_comment = len(filled) == 1 and str(filled[0]).startswith(("#", "```"))  # Or a chat's code fence.
-        if not filled or is_a_comment:
+        if not filled or (is_a_comment and not ERROR.fullmatch(str(filled[0]))):
             continue
-        is_a_header = sum(_meaning(cell, recognise) is not None for cell in filled[:4]) >= min(4, len(headings))
-        if is_a_header:  # Printed sheets repeat theirs on each page.
+        if all(_meaning(cell, recognise) for cell in filled[:4]) and len(filled) >= min(4, len(headings)):
+            # Printed sheets repeat their header on each page.
             if [_meaning(cell, recognise) for cell in filled] != headings:
-                raise files.refuse("a second table with other columns starts here. Give it its own sheet", row.where)
-            continue
-        if loose(str(filled[0])) in ("total", "totals", "sum", "grandtotal"):
-            collector.warn("this looks like a total, and was skipped", row.where)
-            continue
-        for index, cell in enumerate(cells):
-            if not _filled([cell]):
-                continue
-            if isinstance(cell, str):
-                cell = KEPT_AS_TEXT.sub(r"\1", cell.strip())
-            if index < len(labels) and (meaning := meanings[index]):
-                row.cells[meaning] = cell
-            elif index < len(labels) and labels[index]:
-                row.others[labels[index]] = cell
-            elif index > 0 or scalars.as_whole(cell) is None:  # A first column of bare numbers only counts the rows.
-                collector.fail(f"{scalars.shown(cell)} is in column {index + 1}, which has no header", row.where)
-        body.append(row)
-    unknown = tuple(label for label, meaning in zip(labels, meanings, strict=True) if label and not meaning)
+                raise files.refuse("a second table with other columns starts here. Give it its own sheet", place)
+        elif TOTAL.fullmatch(str(filled[0]).strip()[:100]):
+            collector.warn("this looks like a total, and was skipped", place)
+        else:
+            body[index] = _row(place, cells, labels, meanings, sheet.epoch, collector)
+    _warn_of_what_is_hidden(where, sheet, body, labels, collector)
+    unknown = tuple(
+        label
+        for label, meaning in zip(labels, meanings, strict=True)
+        if label and not meaning and not label.endswith(AS_TEXT)
+    )
     known = {meaning: label for label, meaning in zip(labels, meanings, strict=True) if meaning}
-    return Grid(where, title, frozenset(known), unknown, body, known)
+    return Grid(where, title, frozenset(known), unknown, list(body.values()), known)
 
 
-def _delimited(data: bytes, name: str, recognise: Recognise) -> list[tuple[int, Cells]]:
-    text = files.text_of(data, name)
+def _row(
+    where: str,
+    cells: Cells,
+    labels: Sequence[str],
+    meanings: Sequence[str | None],
+    epoch: dt.date,
+    collector: Collector,
+) -> Row:
+    row = Row(where, {}, {})
+    for index, cell in enumerate(cells):
+        if isinstance(cell, str):
+            cell = KEPT_AS_TEXT.sub(r"\1", cell.strip())
+        if cell is None or cell == "":
+            continue
+        label, meaning = (labels[index], meanings[index]) if index < len(labels) else ("", None)
+        if isinstance(cell, str) and ERROR.fullmatch(cell):
+            collector.fail(_about_an_error(cell, index), f"{where}, {label.lower() or f'column {index + 1}'}")
+        elif meaning == "date" and isinstance(cell, float | int) and DAY_NUMBER.fullmatch(str(cell)):
+            row.cells[meaning] = epoch + dt.timedelta(days=int(cell))
+        elif meaning:
+            row.cells[meaning] = cell
+        elif label:
+            row.others[label.removesuffix(AS_TEXT)] = cell
+        elif index > 0 or scalars.as_whole(cell) is None:  # A first column of bare numbers only counts the rows.
+            collector.fail(f"{scalars.shown(cell)} is in column {index + 1}, which has no header", where)
+    return row
 
-    def read(source: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, Cells]]:
-        reader = csv.reader(io.StringIO(source), delimiter=delimiter, skipinitialspace=True, strict=strict)
-        number = 0
-        try:
-            for number, cells in enumerate(reader, 1):
-                if number > MOST_ROWS or len(cells) > 20 * MOST_COLUMNS:
-                    raise files.refuse(f"the limit is {MOST_ROWS:,} rows of {MOST_COLUMNS} columns", name)
-                yield number, cells
-        except csv.Error as error:
-            if strict:
-                raise files.refuse(
-                    f"a quote is not closed, or is misplaced ({error})", f"{name}, row {number + 1}"
-                ) from error
 
-    def score(delimiter: str) -> int:
-        top = islice(read(text[:50_000], delimiter, strict=False), HEADER_WITHIN)
-        return _header([cells for _, cells in top], recognise).known_columns
-
-    delimiter = max(",;\t|", key=score)
-    padded_quote = f'" +(?=[{re.escape(delimiter)}\n]|$)'
-    rows = list(read(re.sub(padded_quote, '"', text), delimiter, strict=True))
-    _check_widths(rows, name, recognise)
-    return rows
+def _about_an_error(error: str, column: int) -> str:
+    letters = (chr(64 + column // 26) if column > 25 else "") + chr(65 + column % 26)
+    if error == NEVER_CALCULATED:
+        return f"the formula in column {letters} has never been calculated. Open the file in a spreadsheet, and save it"
+    return f"the cell in column {letters} shows the error {error}"
 
 
-def _check_widths(rows: Sequence[tuple[int, Cells]], name: str, recognise: Recognise) -> None:
+def _warn_of_what_is_hidden(
+    where: str, sheet: Sheet, body: dict[int, Row], labels: Sequence[str], collector: Collector
+) -> None:
+    """A filter hides rows that still belong to the list, so they are read."""
+    hidden = {index for rows in sheet.hidden_rows for index in rows[: max(0, len(sheet.rows) - rows.start)]}
+    rows = [str(index + 1) for index in body if index in hidden]
+    columns = [label for span in sheet.hidden_columns for label in labels[span.start : span.stop] if label]
+    for noun, names in (("row", rows), ("column", columns)):
+        if names:
+            text = f"{noun if len(names) == 1 else noun + 's'} {listed(first_few(names, MOST_NAMED), 'and')}"
+            collector.warn(f"what is hidden in {text} was read too", where)
+
+
+def _check_widths(rows: Sequence[Cells], name: str, recognise: Recognise) -> None:
     """Where every other row is as wide as the header, a wider one has a stray separator and its cells have slipped."""
-    index, score = _header([cells for _, cells in rows[:HEADER_WITHIN]], recognise)
-    widths = [len(cells) for _, cells in rows[index:] if _filled(cells)]
+    top, score = _header(rows[:HEADER_WITHIN], recognise)
+    widths = [len(cells) for cells in rows[top:] if cells]
     if score >= 2 and widths.count(widths[0]) > len(widths) / 2:
-        for number, cells in rows[index:]:
+        for number, cells in enumerate(rows[top:], top + 1):
             if len(cells) > widths[0] and _filled(cells[widths[0] - 1 :]):
                 text = f"it has {len(cells)} cells and the header has {widths[0]}. Put quotes round a cell with a separator"
                 raise files.refuse(text, f"{name}, row {number}")
-
-
-def _workbook(data: bytes, name: str) -> list[tuple[str, list[tuple[int, Cells]]]]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    if files.is_zip(data):
-        parts = files.unzipped(data, name)
-        for path, part in parts.items():
-            if b"<!ENTITY" in part:
-                raise files.refuse("the file declares XML entities, which are not allowed", name)
-            rows, columns = _ods_extent(part) if path == "content.xml" else _xlsx_extent(part)
-            if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-                limits = f"{MOST_ROWS:,} rows, {MOST_COLUMNS} columns and {MOST_CELLS:,} cells"
-                raise files.refuse(
-                    f"a sheet reaches row {rows:,} and column {columns:,}. The limits are {limits}", name
-                )
-        if any(ERROR_CELL.search(part) for part in parts.values()):
-            data = _with_errors_as_text(parts)
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [(title, book.get_sheet_by_name(title).to_python(skip_empty_area=False)) for title in titles]
-    except BaseException as error:
-        if isinstance(error, KeyboardInterrupt | SystemExit):
-            raise
-        # A panic in the reader's Rust code arrives as a BaseException.
-        raise files.refuse(f"the workbook cannot be read: {error}", name) from error
-    return [(title, list(enumerate(cells, 1))) for title, cells in sheets]
-
-
-def _with_errors_as_text(parts: dict[str, bytes]) -> bytes:
-    """The reader gives a cell such as #REF! as empty, which would pass for a default."""
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for path, part in parts.items():
-            archive.writestr(path, ERROR_CELL.sub(lambda cell: b't="str"' if cell["xlsx"] else b"", part))
-    return out.getvalue()
-
-
-def _xlsx_extent(part: bytes) -> tuple[int, int]:
-    """The reader fills in the whole rectangle, so one far-off cell would take gigabytes."""
-    cells = re.findall(rb"""<(?:\w+:)?c\s[^>]{0,200}?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^>]{0,200}(?<!/)>""", part)
-    letters = max({letters.upper() for letters, _ in cells}, key=lambda text: (len(text), text), default=b"")
-    column = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-    return max((int(row) for _, row in cells), default=0), column
-
-
-def _ods_extent(part: bytes) -> tuple[int, int]:
-    row = column = last_row = last_column = 0
-    for tag, attributes in re.findall(rb"<table:(table|table-row|table-cell|covered-table-cell)[\s>/]([^>]*)", part):
-        repeated = re.search(rb"""-repeated=["'](\d{1,12})""", attributes)
-        times = int(repeated[1]) if repeated else 1
-        if tag == b"table":
-            row = 0
-        elif tag == b"table-row":
-            row, column = row + times, 0
-        else:
-            column += times
-            if b"value" in attributes:
-                last_row, last_column = max(last_row, row), max(last_column, column)
-    return last_row, last_column

@@ -39,8 +39,8 @@ def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
     name = ""
     found: Sequence[object]
     if files.is_file(source):
-        data, name = files.read(source)
-        found = _season(data, name, collector) if files.kind_of(data, name) == "table" else [files.toml(data, name)]
+        data, name = files.read(source, collector.warn)
+        found = _season(data, name, collector) if files.kind_of(data, name) == "table" else [files.document(data, name)]
     else:
         found = source if isinstance(source, Sequence) else [source]
     return [

@@ -1,6 +1,7 @@
 """Single values as people type them."""
 
 import datetime as dt
+import math
 import re
 import unicodedata
 from numbers import Integral
@@ -13,6 +14,7 @@ YES, NO = ("true", "yes", "y", "1", "x", "on", "✓"), ("false", "no", "n", "0",
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 WITHOUT_INVISIBLE = str.maketrans("", "", INVISIBLE)
 WHOLE = re.compile(r"([+-]?\d{1,12})(?:[.,]0{0,2}|\.0{4,})?(?:\s*(?:pts?|points?))?", re.IGNORECASE)
+NEARLY_WHOLE = re.compile(r"[+-]?[0-9]{1,12}[.,][09]{9}[0-9]{0,12}")
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u202f\xa0]\d{3}){1,3}(?:\.0+)?")
 LOOKS_LIKE_DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1(\d{4}|\d\d)( .*)?|\d{4}-\d\d-\d\d.*|"
@@ -68,14 +70,26 @@ def as_whole(value: object) -> int | None:
             return int(re.sub(r"\..*|\D", "", value))
         if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+0?\d", value):
             return as_whole(float(value))
+        if near := NEARLY_WHOLE.fullmatch(value):
+            return as_whole(float(near[0].replace(",", ".")))
         return int(match[1]) if (match := WHOLE.fullmatch(value)) else None
     if isinstance(value, float):
-        return int(value) if value.is_integer() else None
+        # A spreadsheet stores 100 × 1.1 as 110.00000000000001, and shows it as 110.
+        return round(value) if math.isfinite(value) and abs(value - round(value)) < 1e-9 else None
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
+
+
+def as_item(item: str) -> str:
+    """A name such as Armour=3 would be read as Armour at 3 points, so it is given points of its own."""
+    before, _equals, points = item.rpartition("=")
+    return f"{item}=0" if before and as_whole(points) is not None else item
 
 
 def whole(value: object, least: float | None = 0, most: float | None = 100_000) -> int:
     if (number := as_whole(value)) is None:
+        if isinstance(value, str) and re.fullmatch(r"[1-9][0-9]{0,2}(\.[0-9]{3})+", value.strip()):
+            text = "could have a decimal point or a thousands separator. Write it with neither"
+            raise InputError(f"{shown(value)} {text}, such as {value.strip().replace('.', '')}")
         raise InputError(f"this should be a whole number, not {shown(value)}")
     if least is not None and number < least:
         raise InputError(f"{shown(number)} is {'negative' if least == 0 else 'too small'}: the least is {least:,}")

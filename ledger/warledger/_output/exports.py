@@ -11,6 +11,7 @@ import msgspec
 
 from warledger._campaign.campaign import Campaign
 from warledger._features.league.tables import outcome
+from warledger._output.army_table import army_rows
 from warledger._queries.standings import standings
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Point
@@ -22,12 +23,20 @@ from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import as_data
 
 Rows = Iterator[Sequence[object]]
+SEPARATORS = {"csv": ",", "tsv": "\t"}
+FORMULA = re.compile(r"'*\s*[-+=@].|[\t\r]", re.DOTALL)
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+NUMBER_OR_DATE = re.compile(
+    rf"[($£€]?[.,]?\d[\d ./,:–-]*(e[+-]?\d+|[%)]|[ap]m)?|true|false|(\d+[-/ ]*{MONTH}|{MONTH}[-/ ]*\d+)[-/, \d]*",
+    re.IGNORECASE,
+)
+MARKDOWN = re.compile(r"(?P<address>(?<![^\s(])https?://[^\s<>|\\`\[\]]*[^\s<>|\\`\[\].,;:!?)])|[\\`*_\[\]<>|&~$]")
 
 
 def export(
     campaign: Campaign,
     what: Literal["roster", "battles", "standings", "log"],
-    format: Literal["csv", "json", "markdown"] = "csv",
+    format: Literal["csv", "tsv", "json", "markdown"] = "csv",
     *,
     at: Point | None = None,
     as_known: Point | None = None,
@@ -50,9 +59,9 @@ def export(
         raise InputError(f'the roster, battles, standings or log can be exported, not "{what}"')
     if format == "json":
         return msgspec.json.format(msgspec.json.encode(data)).decode() + "\n"
-    if format not in ("csv", "markdown"):
-        raise InputError(f'the format is csv, json or markdown, not "{format}"')
-    return to_csv(rows) if format == "csv" else _markdown(rows)
+    if format not in (*SEPARATORS, "markdown"):
+        raise InputError(f'the format is csv, tsv, json or markdown, not "{format}"')
+    return _markdown(rows) if format == "markdown" else to_csv(rows, SEPARATORS[format])
 
 
 def _roster(state: State) -> Rows:
@@ -109,18 +118,33 @@ def _log(log: Sequence[Entry]) -> Rows:
         )
 
 
-def to_csv(rows: Rows) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def to_csv(rows: Rows, separator: str = ",") -> str:
     out = io.StringIO()
-    risky = re.compile(r"\s*[-+=@].|[\t\r]", re.DOTALL)
-    safe = ([f"'{cell}" if isinstance(cell, str) and risky.match(cell) else cell for cell in row] for row in rows)
-    csv.writer(out, lineterminator="\n").writerows(safe)
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
     return out.getvalue()
 
 
+def _as_text(cell: object) -> object:
+    """Text that a spreadsheet would run gets an apostrophe. What it would take for a date or a number is put as ="3/10"."""
+    if isinstance(cell, str) and FORMULA.match(cell):
+        return f"'{cell}"
+    return f'="{cell}"' if isinstance(cell, str) and NUMBER_OR_DATE.fullmatch(cell) else cell
+
+
+def army_table(army: ArmySheet, format: Literal["csv", "tsv"] = "csv") -> str:
+    """The spreadsheet that `enlist` would read this army from."""
+    if format not in SEPARATORS:
+        raise InputError(f'the format is csv or tsv, not "{format}"')
+    return to_csv(army_rows(army), SEPARATORS[format])
+
+
 def _markdown(rows: Rows) -> str:
+    def escaped(found: re.Match[str]) -> str:
+        # A backslash would be part of an address, so that goes in the brackets that end all markup instead.
+        return f"<{found['address']}>" if found["address"] else f"\\{found[0]}"
+
     def cell(value: object) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(("" if value is None else str(value)).split()))
+        return MARKDOWN.sub(escaped, " ".join(("" if value is None else str(value)).split()))
 
     header, *body = ([cell(value) for value in row] for row in rows)
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))

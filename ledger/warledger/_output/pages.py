@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from warledger._features.battles.lists import units_of
 from warledger._features.lists.mustering import muster
+from warledger._input import scalars
 from warledger._output.words import glossary
 from warledger._queries import items
 from warledger._queries.audit import Finding
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
 MOST_BOXES, MOST_FIGURES = 40, 60  # For one model, and of one kind of model.
+CARDS_ON_A_PAGE, MOST_BLANKS = 8, 200
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_RTL}](?:[{_RTL} ]*[{_RTL}])?")
 
@@ -80,7 +82,13 @@ def cards(state: State, *armies: str) -> str:
         state,
         f"{', '.join(state.army(a).name for a in armies) or state.name}: cards",
         units=_serving(state, armies),
+        blanks=0,
     )
+
+
+def blank_cards(state: State, count: int = CARDS_ON_A_PAGE) -> str:
+    """Cards with the campaign's stats and no figures, to fill in by hand."""
+    return render("cards", state, "Unit cards", units=(), blanks=scalars.whole(count, 1, MOST_BLANKS))
 
 
 def army_list(

@@ -36,18 +36,21 @@ def is_own_page(path: PathLike) -> bool:
 
 def save(text: str, path: PathLike) -> Path:
     """Writes text as UTF-8, whole or not at all, and never over a ledger. A CSV file gets the BOM that Excel needs."""
-    target = target_of(path)
-    check_plain_file(target)
-    if advice := NOT_TEXT.get(target.suffix.lower()):
-        raise InputError(Problem(f"Warledger does not write {target.suffix} files. {advice}", str(path)))
+    named = target_of(path)
+    check_plain_file(named)
+    if advice := NOT_TEXT.get(named.suffix.lower()):
+        raise InputError(Problem(f"Warledger does not write {named.suffix} files. {advice}", str(path)))
+    with disk.explained(named, "written"):
+        target = Path(os.path.realpath(named))  # A link stays one, and what it leads to is written.
     if b'{"warledger":' in (head := head_of(target))[:40] or lines.ids_in(head):
         raise StorageError(Problem("this is a ledger, and it will not be written over", str(path)))
     with disk.explained(target, "written"):
         if target.exists() and not target.is_file():
             raise StorageError(Problem("this is not a file", str(path)))
         target.parent.mkdir(parents=True, exist_ok=True)
-    disk.write_whole(target, text.encode("utf-8-sig" if target.suffix.lower() == ".csv" else "utf-8"), synced=False)
-    return target
+    encoding = "utf-8-sig" if named.suffix.lower() in (".csv", ".tsv") else "utf-8"
+    disk.write_whole(target, text.encode(encoding), synced=False)
+    return named
 
 
 def save_all(texts: Mapping[str, str], folder: Path) -> tuple[Path, ...]:

@@ -41,6 +41,7 @@ class ModelSheet(Value, frozen=True, omit_defaults=True):
     specialist: bool | None = None
     advances: Advances | None = None
     where: str = ""
+    ordinary_equipment: tuple[Name, ...] = ()
 
 
 class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model"}):
@@ -78,6 +79,7 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     traits: tuple[Name, ...] = ()
     counters: Mapping[Name, Shift] = FrozenDict()
     misses: Tally = 0
+    ordinary_equipment: tuple[Name, ...] = ()
 
 
 class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}):
@@ -92,6 +94,20 @@ class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}
     traits: tuple[Name, ...] = ()
     stash_weapons: tuple[Name, ...] = ()
     stash_equipment: tuple[Name, ...] = ()
+    note: Prose = ""
+
+
+class Fix(Value, frozen=True, omit_defaults=True):
+    """A correction to a `unit` of an army list, made before it is recorded. `name` is for its `model`, if one is named.
+
+    A `count` of 0 leaves that model out. In a roster, the unit's points stay the same.
+    """
+
+    unit: Name
+    model: Label = ""
+    name: Label = ""
+    count: Tally | None = None
+    kind: UnitKind | None = None
 
 
 class UnitReport(Value, frozen=True, omit_defaults=True):

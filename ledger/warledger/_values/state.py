@@ -40,6 +40,7 @@ class Army(Struct, frozen=True, gc=False):
     rating: int | None = None
     stash: tuple[Item, ...] = ()
     retired: bool = False
+    note: str = ""
 
     def figures(self) -> dict[str, Stat]:
         """Each figure that `why` explains, with its value."""
@@ -49,7 +50,10 @@ class Army(Struct, frozen=True, gc=False):
 
 
 class Model(Struct, frozen=True, gc=False):
-    """One kind of model in a unit. `stats` are current and include DEF; `enlisted` are those that it began with."""
+    """One kind of model in a unit. `stats` are current and include DEF; `enlisted` are those that it began with.
+
+    `ordinary` names any of its `equipment` that is not Special Equipment, under rules that count that.
+    """
 
     id: str
     name: str
@@ -62,6 +66,11 @@ class Model(Struct, frozen=True, gc=False):
     shield: int
     specialist: bool
     profile: str
+    ordinary: tuple[str, ...] = ()
+
+    @property
+    def special_equipment(self) -> tuple[str, ...]:
+        return tuple(item for item in self.equipment if item not in self.ordinary)
 
     def stat(self, name: str) -> int:
         """A stat that is a number, for doing sums with. Any other raises InputError."""
@@ -149,6 +158,11 @@ class Unit(Struct, frozen=True, gc=False):
     def stat(self, name: str) -> int:
         """One of `stats` that is a number, for doing sums with. Any other raises InputError."""
         return self.models[0].stat(name)
+
+    @property
+    def special_equipment(self) -> tuple[str, ...]:
+        """Its `equipment` that takes a slot."""
+        return tuple(dict.fromkeys(item for model in self.models for item in model.special_equipment))
 
     @property
     def hsas(self) -> tuple[str, ...]:
@@ -344,11 +358,28 @@ class State(Struct, frozen=True):
         return unit.id
 
 
+ListedChange = Literal["added", "changed", "unchanged", "dropped"]
+
+
+class Listed(Struct, frozen=True):
+    """A unit of an army list as it would be, the name that the list has for it, and the warnings that are about it."""
+
+    unit: Unit
+    name: str
+    change: ListedChange
+    doubts: tuple[str, ...] = ()
+
+
 class Preview(Struct, frozen=True):
-    """What an action would do, and the `state` that it would leave. What it would create has ids that are not kept."""
+    """What an action would do, and the `state` that it would leave. What it would create has ids that are not kept.
+
+    For an enlistment it has the list's `units`. `warnings` are the receipt's, less those that are among their doubts.
+    """
 
     receipt: Receipt
     state: State
+    units: tuple[Listed, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def serving(armies: Iterable[Army], players: Iterable[Player]) -> list[Army]:

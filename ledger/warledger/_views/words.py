@@ -1,5 +1,6 @@
 """Small pieces of text that read the same in every front end."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from warledger._values.errors import LedgerError, Problem
@@ -31,7 +32,8 @@ def model_name(model: Model) -> str:
 
 def gear(model: Model) -> str:
     """All that a model carries."""
-    carried = [*model.weapons, *model.equipment]
+    counts = Counter((*model.weapons, *model.equipment))
+    carried = [name if count == 1 else f"{count} × {name}" for name, count in counts.items()]
     if model.shield:
         carried.append(f"Shield +{model.shield}")
     return ", ".join(carried)

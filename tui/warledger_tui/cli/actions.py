@@ -1,10 +1,13 @@
 """Commands that record what happens in a campaign."""
 
+import shutil
 from typing import Any, Literal
 
 import click
+from msgspec.structs import replace
 
 from warledger import FileSource, actions
+from warledger_tui import listing
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
     also_option,
@@ -15,11 +18,12 @@ from warledger_tui.cli.flags import (
     date_order,
     dated,
     file_argument,
+    match_option,
     model_option,
     recorded,
     unit_argument,
 )
-from warledger_tui.cli.printing import progress
+from warledger_tui.cli.printing import progress, say, warn
 
 weapon_option = click.option(
     "--weapon", "weapons", multiple=True, metavar="NAME[=POINTS]", help="A weapon to take. Repeatable."
@@ -31,14 +35,26 @@ weapon_option = click.option(
 @click.option("--army", help="The army's name, in place of the file's.")
 @click.option("--player", help="Its player, in place of the file's.")
 @click.option("--faction", help="Its faction, in place of the file's.")
-@recorded
+@click.option("--update", is_flag=True, help="It is a newer list: add, change and retire units to fit it.")
+@click.option(
+    "--keep", multiple=True, metavar="UNIT", help="With --update, a unit that stays though unlisted. Repeatable."
+)
+@match_option
+@dated
 def enlist(run: Run, file: FileSource, **names: Any) -> None:
-    """Raise an army, or add units to one, from a file.
+    """Raise an army, add units to one, or bring one up to date, from a file.
 
     FILE is TOML, a spreadsheet, or a BattleScribe or New Recruit roster. `warledger starter army` prints one.
     """
+    action = actions.Enlist(file, **names)
+    if run.options.get("dry_run") and not run.json:
+        preview = run.campaign.preview(action, **run.options)
+        warn(*preview.warnings)
+        lines = listing.lines(replace(preview, warnings=()), shutil.get_terminal_size().columns - 2)
+        say(f"Preview: {preview.receipt.summary}", *(f"  {line.text}" for line in lines), "Nothing was recorded.")
+        return
     with progress("Reading") as advance:
-        run.record(actions.Enlist(file, **names), advance)
+        run.record(action, advance)
 
 
 @command()

@@ -48,6 +48,7 @@ class _WayRound(NamedTuple):
 WAYS_ROUND = {
     "force": _WayRound("--force", "If they really are two battles, give --force."),
     "match": _WayRound("--match", 'Say --match "Old name=New name", or --match "Old name=" for one that is gone.'),
+    "update": _WayRound("--update", "If this is a newer list of that army, give --update. Try it with --dry-run."),
     "day_first": _WayRound("--day-first", "Or give --day-first or --month-first."),
     "points": _WayRound("--points", "Give them as --points N and --kind KIND."),
     "kind": _WayRound("--kind", "Give it as --kind hsa."),

@@ -11,7 +11,7 @@ import warledger
 from warledger import FileSource, actions, views
 from warledger_tui import paths, words
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import as_ref, correction, date_order, file_argument, previewed, waivable
+from warledger_tui.cli.flags import as_ref, correction, date_order, file_argument, match_option, previewed, waivable
 from warledger_tui.cli.printing import emit, indented, say, warn
 
 
@@ -36,18 +36,17 @@ def redo(run: Run, ref: int | None) -> None:
 @click.argument("ref", type=as_ref)
 @file_argument
 @click.option("--add", is_flag=True, help="FILE is the other player's half of the report.")
-@click.option("--match", "pairs", multiple=True, metavar="OLD=NEW", help="Which unit or model is which. Repeatable.")
+@match_option
 @date_order
 @correction
 @waivable
-def amend(run: Run, ref: int, file: FileSource, pairs: tuple[str, ...], **flags: Any) -> None:
+def amend(run: Run, ref: int, file: FileSource, **flags: Any) -> None:
     """Replace a battle report or an enlistment.
 
     `warledger export entry REF` prints it as a file to edit. Amend any other entry by repeating its command with
     --amend REF.
     """
-    match = {old: new for old, _equals, new in (pair.partition("=") for pair in pairs)}
-    run.record(actions.Amend(ref, file, match=match, **flags))
+    run.record(actions.Amend(ref, file, **flags))
 
 
 @command()

@@ -66,6 +66,13 @@ encoding_option = click.option(
     "--encoding", metavar="NAME", help="The file's code page, such as cp1250, if it is misread."
 )
 file_argument = click.argument("file", type=click.Path(readable=False))  # A command that has one gets --encoding too.
+match_option = click.option(
+    "--match",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=lambda _, __, pairs: {old: new for old, _equals, new in (pair.partition("=") for pair in pairs)},
+    help="Which unit or model is which. Repeatable.",
+)
 date_order = click.option("--day-first/--month-first", default=None, help="How to read a date such as 03/04/2026.")
 
 

@@ -16,7 +16,8 @@ from warledger_tui.cli.printing import progress, warn
 from warledger_tui.cli.saving import output_option, write
 
 armies_argument = click.argument("armies", nargs=-1, shell_complete=complete_army)
-FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown", "toml": "toml"}
+FORMATS = {"csv": "csv", "tsv": "tsv", "json": "json", "markdown": "markdown", "md": "markdown", "toml": "toml"}
+SHEET_FORMATS = {"army": ("toml", "json", "csv", "tsv"), "entry": ("toml", "json")}
 
 
 @command()
@@ -31,17 +32,16 @@ FORMATS = {"csv": "csv", "json": "json", "markdown": "markdown", "md": "markdown
 def export(run: Run, what: Any, name: str | None, form: str | None, output: str | None, season: str | None) -> None:
     """Export a table, an army, or an entry to edit.
 
-    `export army NAME` is TOML that `enlist` reads, with Exp, deaths and advances. `export entry REF` is a battle or
-    an enlistment as the TOML that `amend` reads.
+    `export army NAME` is TOML or a spreadsheet that `enlist` reads, with Exp, deaths and advances.
+    `export entry REF` is a battle or an enlistment as the TOML that `amend` reads.
     """
     is_sheet = what in ("army", "entry")
     if is_sheet != (name is not None):
         raise click.UsageError(f"export {what} takes {'a name or ref' if is_sheet else 'no name'}")
-    if form and form != "json" and is_sheet != (form == "toml"):
-        raise click.UsageError(f"export {what} cannot be {form}")
-    kind: Any = FORMATS.get(form or ("json" if run.json else Path(output or "").suffix[1:].lower()), "csv")
-    if is_sheet and not form and output and kind != "json" and Path(output).suffix.lower() in (".csv", ".md"):
-        raise click.UsageError(f"export {what} is TOML or JSON, so it cannot be saved as {Path(output).suffix}")
+    forms = SHEET_FORMATS.get(what, ("csv", "tsv", "json", "markdown"))
+    kind: Any = FORMATS.get(form or ("json" if run.json else Path(output or "").suffix[1:].lower()), forms[0])
+    if kind not in forms and (form or is_sheet):
+        raise click.UsageError(f"export {what} cannot be {kind}")
     if what == "entry" and any(run.when.values()):
         raise click.UsageError("export entry gives what an entry says now, so it takes no --at or --as-known")
     if season and is_sheet:
@@ -57,7 +57,10 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
     if what == "army" and not any(run.when.values()):
         army = campaign.army(name).id
         warn(*(f"This does not go with it: {task.text}." for task in campaign.todo() if task.army_id == army))
-    text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else reports.to_toml(sheets[0])
+    if isinstance(sheets[0], warledger.ArmySheet) and kind in ("csv", "tsv"):
+        text = reports.army_table(sheets[0], kind)
+    else:
+        text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else reports.to_toml(sheets[0])
     write(run, text, output, sheets[0])
 
 
@@ -82,11 +85,14 @@ def starter(run: Run, what: Any, armies: tuple[str, ...], form: Any, output: str
 
 @command()
 @armies_argument
+@click.option("--blank", is_flag=True, help="A page of empty cards, to fill in by hand.")
 @output_option
 @past
-def cards(run: Run, armies: tuple[str, ...], output: str | None) -> None:
+def cards(run: Run, armies: tuple[str, ...], blank: bool, output: str | None) -> None:
     """Make unit cards to print, as HTML."""
-    write(run, reports.cards(run.state, *armies), output)
+    if blank and armies:
+        raise click.UsageError("blank cards are of no army")
+    write(run, reports.blank_cards(run.state) if blank else reports.cards(run.state, *armies), output)
 
 
 @command("print")

@@ -15,8 +15,8 @@ output_option = click.option(
     "-o",
     "--output",
     type=click.Path(readable=False),
-    callback=lambda _, __, typed: typed and paths.target(typed),
-    help="The file to write. Default: print it.",
+    callback=lambda _, __, typed: None if typed in (None, "-") else typed and paths.target(typed),
+    help="The file to write. Default, or with -: print it.",
 )
 
 

@@ -17,11 +17,12 @@ MOST_UNITS, MOST_KINDS = 40, 12
 
 def _enlist(visit: Visit, source: object) -> Plan:
     """A player's army is theirs, whoever its file names. An organiser may enlist one for anybody."""
-    form, person = visit.form, visit.signed_in
+    form, person, update = visit.form, visit.signed_in, bool(visit.form["update"])
     if visit.query["army"]:
-        return Plan(actions.Enlist(source, visit.army(visit.query["army"]).name), is_previewed=True)
+        return Plan(actions.Enlist(source, visit.army(visit.query["army"]).name, update=update), is_previewed=True)
     player = (form["player"] or None) if person.is_organiser else person.name
-    return Plan(actions.Enlist(source, form["army"] or None, player, form["faction"] or None), is_previewed=True)
+    action = actions.Enlist(source, form["army"] or None, player, form["faction"] or None, update=update)
+    return Plan(action, is_previewed=True)
 
 
 def _page(visit: Visit, template: str, **values: object) -> Response:
@@ -31,7 +32,8 @@ def _page(visit: Visit, template: str, **values: object) -> Response:
 
 
 def show_file(visit: Visit) -> Response:
-    wants_encoding = bool(visit.form["encoding"] or visit.faults_of("encoding"))
+    # A preview may have shown letters that were misread.
+    wants_encoding = bool(visit.form["encoding"] or visit.faults_of("encoding") or visit.form["edit"])
     return _page(visit, "enlist-file", is_a_file=True, largest=LARGEST_UPLOAD // MB, wants_encoding=wants_encoding)
 
 
@@ -103,7 +105,11 @@ def _field(visit: Visit, problem: Problem) -> str:
 
 
 def _to_the_army(_: Visit, entry: Entry) -> str:
-    armies = (event.army for event in entry.events if isinstance(event, events.ArmyRaised | events.UnitEnlisted))
+    armies = (
+        event.army
+        for event in entry.events
+        if isinstance(event, events.ArmyRaised | events.ArmyUpdated | events.UnitEnlisted)
+    )
     return address("army", next(armies))
 
 

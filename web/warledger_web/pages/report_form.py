@@ -31,6 +31,12 @@ def _holders(rosters: Rosters) -> Iterator[Army | Unit]:
         yield from units
 
 
+def _models(state: State, unit: Unit) -> dict[str, str]:
+    """The kinds of model that a unit had on the day, by their ids, with the names that they have now."""
+    today = {model.id: model.name for model in state.unit(unit.id).models}
+    return {model.id: today.get(model.id, model.name) for model in unit.models}
+
+
 def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Form:
     fields = [(fact, draft.facts.get(fact, "")) for fact in FACTS]
     fields.append(("friendly", "yes" if draft.kind == "friendly" else ""))
@@ -41,8 +47,7 @@ def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Form:
         fields += [(gain.field, str(given.get(gain.counter, ""))) for gain in gains(draft, state, holder)]
         if isinstance(holder, Unit) and (line := draft.lines.get(holder.id)):
             fields += [("unit", holder.id), (f"wounds-{holder.id}", str(line.wounds))]
-            names = {model.id: model.name for model in state.unit(holder.id).models}
-            fields += [(f"lost-{key}", str(line.lost.get(name, 0))) for key, name in names.items()]
+            fields += [(f"lost-{key}", str(line.lost.get(name, 0))) for key, name in _models(state, holder).items()]
     return Form(fields)
 
 
@@ -83,7 +88,7 @@ def read(form: Form, draft: ReportDraft, state: State, rosters: Rosters) -> None
         if isinstance(holder, Unit):
             line = draft.tick(holder)
             line.wounds = form.whole(f"wounds-{holder.id}") or 0
-            line.lost = {model.name: form.whole(f"lost-{model.id}") or 0 for model in today[holder.id].models}
+            line.lost = {name: form.whole(f"lost-{key}") or 0 for key, name in _models(state, holder).items()}
         typed = {gain.counter: form.whole(gain.field, signed=True) for gain in gains(draft, state, holder)}
         draft.gains[holder.id] = {counter: amount for counter, amount in typed.items() if amount}
     draft.gains = {holder: given for holder, given in draft.gains.items() if given}

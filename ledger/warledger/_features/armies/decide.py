@@ -7,20 +7,37 @@ from msgspec.structs import replace
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.armies import enlisting, membership, players, refits, sheets
+from warledger._features.armies import enlisting, fixes, membership, players, refits, sheets, updates
 from warledger._input import scalars
 from warledger._input.armies import read_armies
+from warledger._input.shape import conform
 from warledger._values.errors import InputError, Problem
+from warledger._values.sheets import Fix
 
 
 def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
     context.matches = action.match or {}
     given = {"name": action.army, "player": action.player, "faction": action.faction}
     overrides = {field: scalars.text(value) for field, value in given.items() if value}
-    armies = read_armies(action.source, context.rules, context)
+    armies, is_a_roster = read_armies(action.source, context.rules, context)
+    checked = (conform(fix, Fix, f"fix {number}", context) for number, fix in enumerate(action.fixes, 1))
+    armies = fixes.fixed(armies, [fix for fix in checked if fix], keeps_points=is_a_roster)
     if action.army and len(armies) > 1:
         raise InputError(f"the file holds {len(armies)} armies, so they cannot all be called {action.army}")
-    return enlisting.enlist(context, [replace(sheet, **overrides) for sheet in armies])
+    armies = [replace(sheet, **overrides) for sheet in armies]
+    if not action.update:
+        if action.keep:
+            raise InputError("units are kept only when an army is brought up to date")
+        return enlisting.enlist(context, armies)
+    context.raise_problems()  # A unit that could not be read is not one that has been dropped.
+    if len(armies) != 1:
+        raise InputError(f"the file holds {len(armies)} armies, and one at a time is brought up to date")
+    return updates.update(context, armies[0], action.keep)
+
+
+def _back_to_update(context: Context, events: Sequence[ev.Event]) -> actions.Enlist:
+    kept = [context.projection.name(unit) for one in events if isinstance(one, ev.ArmyUpdated) for unit in one.kept]
+    return replace(_back_to_enlist(context, events), update=True, keep=kept)
 
 
 def _back_to_enlist(context: Context, events: Sequence[ev.Event]) -> actions.Enlist:
@@ -62,6 +79,8 @@ DECISIONS = Decisions(
     {
         ev.ArmyRaised: _back_to_enlist,
         ev.UnitEnlisted: _back_to_enlist,
+        ev.ArmyUpdated: _back_to_update,
+        ev.UnitUpdated: _back_to_update,
         ev.UnitEquipped: refits.back_to_equip,
         ev.StashChanged: refits.back_to_equip,
         ev.ArmyHandedOver: _back_to_hand_over,

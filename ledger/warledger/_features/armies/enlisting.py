@@ -1,6 +1,7 @@
 """Raising armies and enlisting units."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -10,13 +11,14 @@ from warledger._engine.context import Context
 from warledger._features.armies import holdings, opening_balance, past_stats, players, profiles
 from warledger._features.ranks.decide import Chooser, picks
 from warledger._history.ids import new_id
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, Problem
 from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
+from warledger._values.state import Army
 from warledger_rules import costs, gear, purchases, troops
 from warledger_rules.factions import near_factions
-from warledger_rules.values import Choice, UnitKind, name_key
+from warledger_rules.values import Choice, UnitKind, among, name_key
 
-MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield")
+MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "ordinary_equipment", "shield")
 LIKELY_SLIP = 0.88  # How alike two names are, from 0 to 1.
 
 
@@ -25,7 +27,7 @@ class _Army(NamedTuple):
     faction: str
 
 
-class _Recruit(NamedTuple):
+class Recruit(NamedTuple):
     """A unit that is being enlisted, and what was typed for it and for each of its kinds of model."""
 
     id: str
@@ -46,10 +48,17 @@ def enlist(context: Context, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
                 context.advance(done, len(sheet.units))
                 with context.at(unit.where):
                     if name_key(unit.name) in names or _has_unit_called(context, army, unit.name):
-                        raise InputError(f'{sheet.name} already has a unit called "{unit.name}"')
+                        text = f'{sheet.name} already has a unit called "{unit.name}"'
+                        raise InputError(Problem(text, option="" if name_key(unit.name) in names else "update"))
                     names.add(name_key(unit.name))
-                    events += _unit(context, unit, army)
+                    events += unit_events(context, unit, army.id, army.faction, unit.name)
     return events
+
+
+def check_names_differ(sheet: ArmySheet) -> None:
+    for name, times in Counter(name_key(unit.name) for unit in sheet.units).items():
+        if times > 1:
+            raise InputError(f'the list has {times} units called "{among(name, (unit.name for unit in sheet.units))}"')
 
 
 def _has_unit_called(context: Context, army: _Army, name: str) -> bool:
@@ -72,7 +81,7 @@ def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> _Army:
     for note in near_factions(context.rules, sheet.faction):
         context.warn(note.text, sheet.where, note.rule)
     owner = players.found_or_joined(context, sheet.player, events) if sheet.player else None
-    raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner, holdings.of_an_army(context, sheet))
+    raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner, holdings.of_an_army(context, sheet), sheet.note)
     events.append(raised)
     return _Army(raised.army, raised.faction)
 
@@ -85,10 +94,18 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
         raise InputError(
             f"{army.name} already exists, so its counters, traits and stash change by gain, pay, grant and equip"
         )
+    warn_of_other_details(context, army, sheet)
+    if sheet.note not in ("", army.note):
+        context.warn(
+            f"{army.name} already exists, and takes a new note only when it is brought up to date", sheet.where
+        )
+    return _Army(army.id, army.faction)
+
+
+def warn_of_other_details(context: Context, army: Army, sheet: ArmySheet) -> None:
     for key, given, held in (("player", sheet.player, army.player), ("faction", sheet.faction, army.faction)):
         if given and name_key(given) != name_key(held):
             context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
-    return _Army(army.id, army.faction)
 
 
 def _nearly(name: str, known: Iterable[str]) -> str | None:
@@ -100,7 +117,7 @@ def _nearly(name: str, known: Iterable[str]) -> str | None:
     return spellings[near[0]] if near else None
 
 
-def _model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
+def model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
     """An individual gives its one model's fields itself."""
     own = {field: getattr(sheet, field) for field in MODEL_FIELDS}
     given = {field: value for field, value in own.items() if value or (field == "cost" and value == 0)}
@@ -109,7 +126,7 @@ def _model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
     return sheet.models or (ModelSheet(sheet.name, where=sheet.where, **given),)
 
 
-def _kind(context: Context, sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
+def kind_of(context: Context, sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
     count = sum(model.count for model in models)
     kind = sheet.kind or ("troop" if count > 1 else "individual")
     if kind == "troop" and count == 1 and not troops.can_shrink(context.rules):
@@ -121,24 +138,24 @@ def _kind(context: Context, sheet: UnitSheet, models: Sequence[ModelSheet]) -> U
     return kind
 
 
-def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
+def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, name: str) -> list[ev.Event]:
     """No events if any of it could not be read, which has been reported."""
     if context.has_problem_inside(sheet.where) or any(problem.where == sheet.where for problem in context.problems):
         return []
-    typed = _model_sheets(sheet)
-    recruit = _Recruit(new_id(), _kind(context, sheet, typed), army.faction, sheet, typed)
-    context.places[recruit.id] = sheet.where
-    advanced = _models(context, recruit)
+    typed = model_sheets(sheet)
+    recruit = Recruit(new_id(), kind_of(context, sheet, typed), faction, sheet, typed)
+    context.list_unit(recruit.id, sheet)
+    advanced = models_of(context, recruit)
     if len(advanced) < len(typed):
         return []
     models = [model.profile for model in advanced]
     abilities = (*sheet.abilities, *(name for model in advanced for name in model.hsas))
     hsas = tuple(item.name if (item := context.catalogue.item(name)) else name for name in abilities)
     opening = opening_balance.opening(context, sheet, recruit.kind, typed, models)
-    _check_what_it_holds(context, recruit, models, hsas)
-    _check_cost(context, recruit, models)
+    check_what_it_holds(context, recruit, models, hsas)
+    check_cost(context, recruit, models)
     offered = _choices_offered(context, recruit)
-    chosen = picks(context, Chooser(recruit.id, sheet.name, army.faction, offered), sheet.choices, any_hsa=False)
+    chosen = picks(context, Chooser(recruit.id, name, faction, offered), sheet.choices, any_hsa=False)
     gains_ranks = recruit.kind == "troop" and not (opening and opening.settled)
     if gains_ranks:
         past_stats.warn_of_open_choices(context, sheet, offered, chosen)
@@ -149,8 +166,8 @@ def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
     printed = tuple(past_stats.printed(context, sheet, *pair, by_rank, by_traits) for pair in pairs)
     enlisted = ev.UnitEnlisted(
         unit=recruit.id,
-        army=army.id,
-        name=sheet.name,
+        army=army,
+        name=name,
         kind=recruit.kind,
         models=printed,
         extra_cost=sheet.extra_cost,
@@ -163,7 +180,7 @@ def _unit(context: Context, sheet: UnitSheet, army: _Army) -> list[ev.Event]:
     return [enlisted, *chosen]
 
 
-def _models(context: Context, recruit: _Recruit) -> list[opening_balance.Advanced]:
+def models_of(context: Context, recruit: Recruit) -> list[opening_balance.Advanced]:
     """Those that could be read."""
     most, found = max(model.count for model in recruit.models), []
     for model in recruit.models:
@@ -178,21 +195,21 @@ def _models(context: Context, recruit: _Recruit) -> list[opening_balance.Advance
     return found
 
 
-def _check_what_it_holds(
-    context: Context, recruit: _Recruit, models: Sequence[ev.Profile], hsas: Sequence[str]
-) -> None:
+def check_what_it_holds(context: Context, recruit: Recruit, models: Sequence[ev.Profile], hsas: Sequence[str]) -> None:
     sheet, rules = recruit.sheet, context.rules
     has_a_past = sheet.exp or sheet.deaths or opening_balance.lists_advances(sheet, recruit.models)
     if not has_a_past and (breach := gear.starting_hsas(rules, recruit.kind, (*hsas, *sheet.powers))):
         context.breach(breach, sheet.name, sheet.where, recruit.id)
         context.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
-    for slot, held in (("hsa", hsas), *(("equipment", model.equipment) for model in models)):
+    counted = models if gear.counts_equipment(rules) else ()
+    special = ([item for item in model.equipment if item not in model.ordinary] for model in counted)
+    for slot, held in (("hsa", hsas), *(("equipment", items) for items in special)):
         context.breach(purchases.past_slots(rules, slot, len(held)), sheet.name, sheet.where, recruit.id)
         for index, name in enumerate(held):
             context.breach(purchases.held_twice(name, held[:index]), sheet.name, sheet.where, recruit.id)
 
 
-def _check_cost(context: Context, recruit: _Recruit, models: Sequence[ev.Profile]) -> None:
+def check_cost(context: Context, recruit: Recruit, models: Sequence[ev.Profile]) -> None:
     sheet = recruit.sheet
     starting = costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost)
     if starting < 0:
@@ -204,7 +221,7 @@ def _check_cost(context: Context, recruit: _Recruit, models: Sequence[ev.Profile
         context.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
 
 
-def _choices_offered(context: Context, recruit: _Recruit) -> list[Choice]:
+def _choices_offered(context: Context, recruit: Recruit) -> list[Choice]:
     if recruit.kind != "troop":
         return []
     reached = troops.reached(troops.ladder(context.rules), recruit.sheet.exp or 0)

@@ -88,6 +88,8 @@ def refit(
             revision.mark_value("equipment", taken.rule, item.name, taken.text, model.id)
     points = max(-model.cost, sum(item.cost for item in added) - sum(item.cost for item in removed))
     revision.model(index, cost=model.cost + points, weapons=tuple(held["weapons"]), equipment=tuple(held["equipment"]))
+    if ordinary := [item.name for item in added if gear.is_ordinary(item)]:
+        revision.model(index, ordinary=tuple(dict.fromkeys((*model.ordinary, *ordinary))))
     revision.mark(MODEL_COST, credit.rule, points, credit.text, model.id)
     revision.cost(credit.rule, credit.text, starting_cost=unit.starting_cost + points * model.count)
     for item in removed:

@@ -9,7 +9,7 @@ from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
 from warledger._engine.world import World
-from warledger._features.armies import beginnings, comings_and_goings, equipment
+from warledger._features.armies import beginnings, comings_and_goings, equipment, relisting
 from warledger._features.ranks.evolve import choices_of, climb, show_rank
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Army, Model, Player, Unit, changed
@@ -33,7 +33,7 @@ def _give(world: World, army: Army, player_id: str | None) -> None:
 
 
 def _army_raised(world: World, event: ev.ArmyRaised) -> None:
-    _give(world, Army(event.army, event.name, event.faction, "", None), event.player)
+    _give(world, Army(event.army, event.name, event.faction, "", None, note=event.note), event.player)
     world.index_name(world.armies.now[event.army])
     if world.has_mechanisms or event.holdings:
         beginnings.of_an_army(world, event)
@@ -44,26 +44,10 @@ def _army_handed_over(world: World, event: ev.ArmyHandedOver) -> None:
         _give(world, army, event.player)
 
 
-def _model(profile: ev.Profile) -> Model:
-    return Model(
-        id=profile.model,
-        name=profile.name,
-        count=profile.count,
-        cost=profile.cost,
-        stats=profile.stats,
-        enlisted=profile.stats,
-        weapons=profile.weapons,
-        equipment=profile.equipment,
-        shield=profile.shield,
-        specialist=profile.specialist,
-        profile=profile.profile,
-    )
-
-
 def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
     if (army := world.army(event.army)) is None or event.unit in world.units.now:
         return
-    models = tuple(map(_model, event.models))
+    models = tuple(map(relisting.model_of, event.models))
     revision = Revision(world, Unit(event.unit, event.name, army.name, army.id, event.kind, models, 0, 0))
     abilities = (*event.hsas, *event.powers)
     revision.set(equipment=equipment_of(models), abilities=abilities, powers=event.powers, note=event.note)
@@ -226,6 +210,7 @@ FEATURE = Feature(
             keeps_players=True,
         ),
         **comings_and_goings.EVENTS,
+        **relisting.EVENTS,
         ev.UnitEquipped: equipment.EQUIPPED,
         ev.UnitRetired: EventType(
             kind="retirement",

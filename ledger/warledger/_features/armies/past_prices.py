@@ -27,7 +27,9 @@ def price_on_enlisting(context: Context, unit: Unit, model: Model, item: str) ->
     position = world.units.first_position(origin)
     slot, rules = projection.slot_at(position), projection.rules(position)
     enlisted = next(event for event in slot.events if isinstance(event, ev.UnitEnlisted) and event.unit == origin)
-    profile = next(profile for profile in enlisted.models if profile.model == model.id)
+    profile = next((profile for profile in enlisted.models if profile.model == model.id), None)
+    if profile is None or not among(item, (*profile.weapons, *profile.equipment)):
+        return None  # It came with a newer list.
     # An amendment that left the model's cost alone did not buy its gear again.
     accounts = [order.records[slot.id], *order.corrections.amendments.get(slot.id, ())]
     priced_in = next((record for record in accounts if _gave_its_cost(record, profile)), accounts[0])

@@ -12,7 +12,7 @@ from warledger._values.names import unknown
 from warledger._values.sheets import ModelSheet
 from warledger_rules import gear, saves
 from warledger_rules import stats as stat_rules
-from warledger_rules.values import Breach, Item, Stat, listed, name_key
+from warledger_rules.values import Breach, Item, Stat, first_few, listed, name_key
 
 TIMES_THE_CAP = 3  # A stat past this many times its cap is probably a slip.
 
@@ -93,6 +93,11 @@ def _catalogued(context: Context, sheet: ModelSheet, faction: str) -> Item | Non
         raise unknown("profile in the catalogue", sheet.profile, context.catalogue.names("profile"))
     if found is None and sheet.cost is None:
         raise InputError(f"{sheet.name} needs a cost, or a profile from the catalogue")
+    if found and (typed := name_key(sheet.profile or sheet.name)) != name_key(found.name):
+        alike = [name for name in context.catalogue.names("profile") if name_key(name).endswith(f" {typed}")]
+        if others := [name for name in alike if name != found.name]:
+            text = f"{sheet.profile or sheet.name} is taken to be {found.name}, and not {listed(first_few(others, 3))}"
+            context.warn(text, sheet.where)
     return found
 
 
@@ -123,6 +128,9 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
     _warn_of_odd_stats(context, sheet.name, stats, sheet.where)
     weapons = _gear(context, sheet, sheet.weapons or (catalogued.weapons if catalogued else ()), "weapon")
     equipment = _gear(context, sheet, sheet.equipment, "equipment")
+    ordinary = _gear(context, sheet, sheet.ordinary_equipment, "equipment")
+    takes_no_slot = [piece for piece in equipment if gear.is_ordinary(piece.plain)] + ordinary
+    equipment += ordinary
     paid_for = [piece.carried for piece in (*weapons, *equipment)]
     if catalogued:
         paid_for.append(catalogued)
@@ -133,6 +141,7 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
     # Format 1 has no place for these, and they matter only where an item can be lost or is paid for.
     priced = [piece.carried for piece in (*weapons, *equipment) if piece.has_its_points or sheet.cost is None]
     prices = {item.name: item.cost for item in priced} if gear.keeps_prices(context.rules) else {}
+    counts_equipment = gear.counts_equipment(context.rules)
     return ev.Profile(
         prices=prices,
         model=new_id(),
@@ -145,5 +154,7 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
         shield=sheet.shield,
         specialist=specialist if sheet.specialist is None else sheet.specialist,
         profile=catalogued.name if catalogued else sheet.profile,
+        # Stored only where it matters, so that a roster with wargear does not need format 2.
+        ordinary=tuple(dict.fromkeys(piece.carried.name for piece in takes_no_slot if counts_equipment)),
         shields={item.name: item.shield for item in paid_for if item.shield},
     )

@@ -42,9 +42,9 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
     added += [catalogue.gear(text, "equipment", priced=priced).carried for text in action.equipment]
     for item in added:
         context.breach(gear.banned(rules, item, faction), lead, unit=unit.id)
-        if item.kind == "equipment":
-            context.breach(purchases.held_twice(item.name, held["equipment"]), lead, unit=unit.id)
-            context.breach(purchases.past_slots(rules, item.kind, len(held["equipment"]) + 1), lead, unit=unit.id)
+        ordinary = (*model.ordinary, *(one.name for one in added if gear.is_ordinary(one)))
+        for breach in purchases.no_room_for(rules, item, [name for name in held["equipment"] if name not in ordinary]):
+            context.breach(breach, lead, unit=unit.id)
         held[item.kind].append(item.name)
     points = model.cost + sum(item.cost for item in added) - sum(item.cost for item in removed)
     if points < 0:

@@ -18,11 +18,8 @@ from warledger_rules.values import Item
 
 
 def _as_typed(item: str, prices: Mapping[str, int]) -> str:
-    """A name such as Armour=3 would be read as Armour at 3 points. The model's cost is given, so these do not add to it."""
-    name, _equals, points = item.rpartition("=")
-    return (
-        f"{item}={prices.get(item, 0)}" if item in prices or (name and scalars.as_whole(points) is not None) else item
-    )
+    """The model's cost is given, so these points do not add to it."""
+    return f"{item}={prices[item]}" if item in prices else scalars.as_item(item)
 
 
 def _model_sheet(
@@ -35,7 +32,8 @@ def _model_sheet(
         stats={stat: model.stats.get(stat) for stat in rules.stats},
         other_stats={name: str(value) for name, value in model.stats.items() if name not in rules.stat_names()},
         weapons=tuple(_as_typed(item, prices) for item in model.weapons),
-        equipment=tuple(_as_typed(item, prices) for item in model.equipment),
+        equipment=tuple(_as_typed(item, prices) for item in model.equipment if item not in model.ordinary),
+        ordinary_equipment=tuple(_as_typed(item, prices) for item in model.equipment if item in model.ordinary),
         shield=model.shield,
         specialist=specialist,
     )
@@ -46,7 +44,17 @@ def _flattened(sheet: UnitSheet) -> UnitSheet:
     model = sheet.models[0]
     if sheet.kind == "troop" or model.name != sheet.name:
         return sheet
-    fields = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield", "advances")
+    fields = (
+        "cost",
+        "profile",
+        "stats",
+        "other_stats",
+        "weapons",
+        "equipment",
+        "ordinary_equipment",
+        "shield",
+        "advances",
+    )
     return replace(sheet, models=(), **{field: getattr(model, field) for field in fields})
 
 
@@ -111,7 +119,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
         )
         units.append(_flattened(sheet))
     holdings = ev.Holdings(army.counters, _still_in_the_rules(rules, army.traits), stash=army.stash)
-    return _holding(ArmySheet(army.name, army.player, army.faction, tuple(units)), holdings)
+    return _holding(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
 
 
 def _still_in_the_rules(rules: RuleSet, held: Sequence[str]) -> tuple[str, ...]:
@@ -132,12 +140,24 @@ def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
 
 
 def enlistment(projection: Projection, rules: RuleSet, events: Sequence[ev.Event]) -> tuple[ArmySheet, ...]:
+    """An update's sheet has the units that it added or changed."""
     armies: dict[str, ArmySheet] = {}
+    updated = ""
     choices = [event for event in events if isinstance(event, ev.RankChosen)]
     for event in events:
         if isinstance(event, ev.ArmyRaised):
             player = player_name(projection, event.player, events) if event.player else ""
-            armies[event.army] = _holding(ArmySheet(event.name, player, event.faction), event.holdings or ev.Holdings())
+            sheet = ArmySheet(event.name, player, event.faction, note=event.note)
+            armies[event.army] = _holding(sheet, event.holdings or ev.Holdings())
+        elif isinstance(event, ev.ArmyUpdated):
+            updated = event.army
+            armies[updated] = ArmySheet(projection.name(updated), note=event.note)
+        elif isinstance(event, ev.UnitUpdated):
+            name, army = projection.name(event.unit), armies[updated]
+            as_if_new = ev.UnitEnlisted(
+                event.unit, updated, name, event.kind, event.models, event.extra_cost, note=event.note
+            )
+            armies[updated] = replace(army, units=(*army.units, _enlisted(rules, as_if_new, ())))
         elif isinstance(event, ev.UnitEnlisted):
             army = armies.get(event.army) or ArmySheet(projection.name(event.army))
             picks = tuple(choice.pick for choice in choices if choice.unit == event.unit)

@@ -73,7 +73,7 @@ def _named(rules: RuleSet, roster: Sequence[Unit], names: Sequence[str]) -> list
 
 
 def _pieces(units: Sequence[Unit]) -> list[tuple[UnitKind, bool, int]]:
-    return [(unit.kind, unit.veteran, len(unit.equipment)) for unit in units]
+    return [(unit.kind, unit.veteran, len(unit.special_equipment)) for unit in units]
 
 
 def _list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:

@@ -95,12 +95,13 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
 
 
 def _as_it_stood(context: Context, unit: Unit, position: int) -> Unit:
-    """With the army and the numbers that it had for a battle in the past, and with the names that it has now."""
+    """With the army and the models that it had for a battle in the past, and with the names that it has now."""
     then = context.world.units.before(unit.id, position)
     if then is None or then is unit:
         return unit
-    models = tuple(replace(model, count=old.count) for model, old in zip(unit.models, then.models, strict=True))
-    return replace(unit, army_id=then.army_id, models=models)
+    names = {model.id: model.name for model in unit.models}
+    models = tuple(replace(model, name=names.get(model.id, model.name)) for model in then.models)
+    return replace(unit, army_id=then.army_id, kind=then.kind, models=models)
 
 
 def _gains(context: Context, begun: ev.BattleBegun, report: Report, units: Mapping[str, Unit]) -> list[ev.Event]:

@@ -41,6 +41,7 @@ def in_place_of_the_original(context: Context, events: Events) -> Events:
     is_one_of_a_season = len(old_battles) > 1 and len(new_battles) == 1
     aliases = _Pairing(context, events, must_all_be_old=is_one_of_a_season).aliases()
     context.places |= {aliases[unit]: where for unit, where in context.places.items() if unit and unit in aliases}
+    context.listed = {aliases.get(unit, unit): sheet for unit, sheet in context.listed.items()}
     context.breaches = [new._replace(unit=swapped(new.unit, aliases)) for new in context.breaches]
     events = swapped(events, aliases)
     if is_one_of_a_season:

@@ -122,7 +122,9 @@ def _amend(context: Context, action: actions.Amend) -> list[ev.Event]:
     context.day_first, context.matches = action.day_first, action.match or {}
     kind = context.projection.features.kind_of(context.original_events)
     if kind == "enlistment" and not action.add:
-        return enlist(context, actions.Enlist(action.source, match=action.match))
+        updates = [event for event in context.original_events if isinstance(event, ev.ArmyUpdated)]
+        keep = [unit for event in updates for unit in event.kept]
+        return enlist(context, actions.Enlist(action.source, match=action.match, update=bool(updates), keep=keep))
     if battles := battles_in(context.original_events):
         return amending.amended(context, battles, read_reports(action.source, context), add=action.add)
     problem = Problem(f"an entry of kind {kind} is not amended from a file", option="amends")

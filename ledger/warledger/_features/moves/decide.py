@@ -44,15 +44,14 @@ def _item(context: Context, action: actions.Move, typed: str) -> ev.Event:
             raise InputError(f"{item.name} cannot be {item.cost} points, since {model.name} costs {model.cost} with it")
         if known := context.catalogue.item(item.name):
             item = context.as_first_stored(replace(item, tags=known.tags, shield=known.shield))
+        if item.name in model.ordinary and not gear.is_ordinary(item):
+            item = replace(item, tags=(*item.tags, gear.ORDINARY))
     if isinstance(taker, Unit):
         model, lead = which_model(taker, action.to_model), f"{taker.name} cannot take {item.name}"
         taker_model = model.id
         context.breach(gear.banned(context.rules, item, context.faction(taker)), lead, unit=taker.id)
-        if item.kind == "equipment":
-            context.breach(purchases.held_twice(item.name, model.equipment), lead, unit=taker.id)
-            context.breach(
-                purchases.past_slots(context.rules, item.kind, len(model.equipment) + 1), lead, unit=taker.id
-            )
+        for breach in purchases.no_room_for(context.rules, item, model.special_equipment):
+            context.breach(breach, lead, unit=taker.id)
     if (giver.id, giver_model) == (taker.id, taker_model):
         raise InputError(f"{giver.name} has it already")
     return ev.ItemMoved(giver.id, taker.id, item, giver_model, taker_model)

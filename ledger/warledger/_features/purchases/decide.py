@@ -12,7 +12,7 @@ from warledger._values.names import suggestion
 from warledger._values.state import Unit
 from warledger_rules import gear, purchases
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Item, listed
+from warledger_rules.values import Item, among, listed
 
 PLUS_ONE = re.compile(r"^\+1\s*|\s*\+1$")  # As in "+1 CC" or "CC +1".
 
@@ -48,9 +48,9 @@ def _item(context: Context, name: str, action: actions.Spend) -> Item:
     if action.shield is not None:
         shield = scalars.whole(action.shield, 0, 999)
     if known:
-        return Item(
-            known.name, action.kind or known.kind, known.cost if cost is None else cost, known.tags, shield=shield
-        )
+        # One that is said to be equipment is taken for Special Equipment, whatever the catalogue says.
+        tags = tuple(tag for tag in known.tags if not (action.kind and among(tag, [gear.ORDINARY])))
+        return Item(known.name, action.kind or known.kind, known.cost if cost is None else cost, tags, shield=shield)
     if cost is None or action.kind is None:
         near = suggestion(name, [*context.rules.buy.stat, *context.catalogue.names("equipment", "hsa")])
         hint = "An item that is not in the catalogue needs its points, and its kind: equipment or hsa."

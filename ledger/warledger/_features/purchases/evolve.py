@@ -46,7 +46,7 @@ def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iter
         elif limit := taken(rules, unit, unit.models[0], bought, 1).limit:
             yield Objection("cap", Breach("stats", limit))
     else:
-        held = unit.hsas if bought.kind == "hsa" else unit.equipment
+        held = unit.hsas if bought.kind == "hsa" else unit.special_equipment
         if breach := purchases.past_slots(rules, bought.kind, len(held) + 1):
             yield Objection("slots", breach)
     rule = "buy.stat" if isinstance(bought, str) else "buy.item"

@@ -15,7 +15,8 @@ def offers(rules: RuleSet, unit: Unit, catalogue: Iterable[Item], faction: str) 
     stats = [_stat_offer(rules, unit, stat) for stat in rules.stats if stat in rules.buy.stat]
     if rules.buy.item is None:
         return tuple(stats)
-    items = [_item_offer(rules, unit, item, faction) for item in catalogue if item.kind in ("equipment", "hsa")]
+    for_sale = (item for item in catalogue if item.kind in ("equipment", "hsa") and not gear.is_ordinary(item))
+    items = [_item_offer(rules, unit, item, faction) for item in for_sale]
     return (*stats, *items)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from pathlib import Path
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -12,10 +12,11 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Input, Static
 
 from warledger import LedgerError, views
+from warledger_tui import paths
 from warledger_tui.app.dialogs.base import Dialog, FieldError, button, explained, key_at_fault
-from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.dialogs.file_tree import FileTree
 from warledger_tui.app.host import DraftKey
-from warledger_tui.app.widgets.fields import Field, FieldRow, files_in
+from warledger_tui.app.widgets.fields import Field, FieldRow
 from warledger_tui.tables import text
 
 
@@ -224,12 +225,8 @@ class Form(Dialog):
                 return
 
     def _browse(self, editor: Input, folder: str) -> None:
-        def take(name: str) -> None:
-            path = os.path.normpath(os.path.join(folder, name))  # noqa: PTH118 - it stays as it would be typed
-            if name.endswith(os.sep):
-                self._browse(editor, path)
-            else:
-                editor.value, editor.cursor_position = path, len(path)
+        def take(path: Path) -> None:
+            editor.value, editor.cursor_position = str(path), len(str(path))
 
-        options = [Option(name, partial(take, name)) for name in (os.pardir + os.sep, *files_in(folder))]
-        self.host.push_screen(Pick(os.path.abspath(folder), options))  # noqa: PTH100
+        start = paths.target(folder or os.curdir)
+        self.host.push_screen(FileTree(Path(start if os.path.isdir(start) else paths.target(os.curdir)), take))  # noqa: PTH112

@@ -13,6 +13,7 @@ from warledger_tui.app.flows import (
     campaigns,
     correcting,
     enlisting,
+    importing,
     inserting,
     league,
     lists,
@@ -68,7 +69,7 @@ START = (
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
-    Command("Import an army", "From a spreadsheet, a roster or TOML", enlisting.import_army),
+    Command("Import an army", "From a spreadsheet, a roster or TOML", importing.import_army),
 )
 UPKEEP = (
     _form(actions.Rename),
@@ -114,6 +115,7 @@ FORTY_K = (
 )
 OUTPUT = (
     Command("Unit cards", "To print, with wound boxes", output.cards),
+    Command("Blank cards", "To fill in by hand", output.blank_cards),
     Command("Army list", "To print, against a budget", output.army_list),
     Command("Tally sheet", "To fill in during a game", output.tally_sheet),
     Command("Audit sheet", "All that an opponent might question, to print", output.audit_sheet),

@@ -1,7 +1,7 @@
-"""Adding an army or a unit, by form or from a file, and correcting one."""
+"""Adding an army or a unit, by form, and correcting one."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -10,31 +10,31 @@ from warledger import ArmySheet, Receipt, State, UnitSheet, actions, events
 from warledger_tui.app.dialogs.form import Values
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.action_forms import Given
-from warledger_tui.app.flows.fields import army_field, file_field
+from warledger_tui.app.flows.fields import army_field
 from warledger_tui.app.flows.recording import Amending, ask_and_record, effects, run
 from warledger_tui.app.flows.unit_form import models_of, unit_data, unit_fields, unit_values
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field, plain
 
 
-def _factions(state: State) -> list[str]:
-    factions = [
+def factions(state: State) -> list[str]:
+    known = [
         *state.rules.club.handicap,
         *(army.faction for army in state.armies),
         *(item.faction for item in state.catalogue),
     ]
-    return list(dict.fromkeys(factions))
+    return list(dict.fromkeys(known))
 
 
 def _army_fields(state: State) -> list[Field]:
     return [
         Field("name", "Army", "its name"),
         Field("player", "Player", "optional", suggestions=[player.name for player in state.players]),
-        Field("faction", "Faction", "optional; a handicap goes by it", suggestions=_factions(state)),
+        Field("faction", "Faction", "optional; a handicap goes by it", suggestions=factions(state)),
     ]
 
 
-def _select(app: Host, receipt: Receipt) -> None:
+def select(app: Host, receipt: Receipt) -> None:
     """Moves the roster's cursor to what was added, so that the next form opens on its army."""
     if receipt.changes:
         app.home.select_in_roster(receipt.changes[-1].id)
@@ -45,7 +45,7 @@ def add_army(app: Host) -> None:
         return actions.Enlist(ArmySheet(v.needed("name", "the army's name"), v["player"], v["faction"]))
 
     def onward(receipt: Receipt) -> None:
-        _select(app, receipt)
+        select(app, receipt)
         add_unit(app, {"army": app.campaign.state().armies[-1].id})
 
     ask_and_record(app, "Add an army", _army_fields(app.campaign.state()), make, then=onward)
@@ -65,31 +65,16 @@ def add_unit(app: Host, given: Given) -> None:
         make,
         given=given,
         output=lambda v: effects(run(app, make(v), dry_run=True)),
-        then=partial(_select, app),
+        then=partial(select, app),
     )
     form.add_class("long")
     form.AUTO_FOCUS = "Input"  # type: ignore[misc]
 
 
-def import_army(app: Host) -> None:
-    armies = [army.name for army in app.campaign.state().armies]
-    fields = [
-        file_field("TOML, a spreadsheet, or a .ros or .rosz roster"),
-        Field("army", "Army", "optional, in place of the file's", suggestions=armies),
-        Field("player", "Player", "optional, in place of the file's"),
-        Field("faction", "Faction", "optional, in place of the file's", suggestions=_factions(app.campaign.state())),
-    ]
-
-    def make(v: Values) -> actions.Enlist:
-        file = v.needed("file", "the file")
-        return actions.Enlist(file, v["army"], v["player"], v["faction"])
-
-    ask_and_record(app, "Import an army", fields, make, preview=True, then=partial(_select, app))
-
-
 def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], name: str = "") -> None:
     """Asks which army or unit of the entry is wrong, unless it holds one called `name`."""
     state, ref = app.campaign.state(), amending.ref
+    action = cast("actions.Enlist", amending.actions[amending.part])
     raised = {
         event.army: event.name
         for at, event in app.campaign.events()
@@ -101,7 +86,7 @@ def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], nam
         def make(v: Values) -> actions.Enlist:
             new = replace(army, name=v.needed("name", "the army's name"), player=v["player"], faction=v["faction"])
             changed = [new if sheet is army else sheet for sheet in sheets]
-            return actions.Enlist(changed, match={army.name: new.name})
+            return replace(action, source=changed, match={army.name: new.name})
 
         given = {"name": army.name, "player": army.player, "faction": army.faction}
         ask_and_record(app, army.name, _army_fields(state), make, given=given, amends=amending)
@@ -125,7 +110,7 @@ def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], nam
                 if units or name in raised.values()
             ]
             pairs = zip([old, *models_of(old)], [new, *new["model"]], strict=False)
-            return actions.Enlist(changed, match={was["name"]: now["name"] for was, now in pairs})
+            return replace(action, source=changed, match={was["name"]: now["name"] for was, now in pairs})
 
         given = {**unit_values(state, old), "army": army.name}
         ask_and_record(app, unit.name, lambda v: [*unit_fields(state, v), armies], make, given=given, amends=amending)

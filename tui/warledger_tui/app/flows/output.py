@@ -64,6 +64,10 @@ def cards(app: Host) -> None:
     _page(app, "Unit cards", "cards", reports.cards)
 
 
+def blank_cards(app: Host) -> None:
+    write(app, "Blank cards", [], lambda _: "blank-cards.html", lambda _: reports.blank_cards(app.campaign.state()))
+
+
 def tally_sheet(app: Host) -> None:
     _page(app, "Tally sheet", "tally-sheet", reports.tally_sheet)
 
@@ -114,7 +118,7 @@ def export_rules(app: Host) -> None:
 def export_table(app: Host) -> None:
     fields = [
         Field("what", "Table", options=plain("roster", "battles", "standings", "log")),
-        Field("format", "Format", options=plain("csv", "json", "markdown")),
+        Field("format", "Format", options=plain("csv", "tsv", "json", "markdown")),
         AT,
     ]
     if (state := app.campaign.state()).seasons:
@@ -128,9 +132,15 @@ def export_table(app: Host) -> None:
 
 def export_army(app: Host) -> None:
     def make(v: Values) -> str:
-        return reports.to_toml(app.campaign.army_sheet(v["army"], at=v["at"] or None))
+        sheet = app.campaign.army_sheet(v["army"], at=v["at"] or None)
+        return reports.army_table(sheet) if v["format"] == "csv" else reports.to_toml(sheet)
 
-    write(app, "Export an army", [army_field(app.campaign.state(), retired=True), AT], lambda _: "army.toml", make)
+    fields = [
+        army_field(app.campaign.state(), retired=True),
+        Field("format", "Format", options=plain("toml", "csv")),
+        AT,
+    ]
+    write(app, "Export an army", fields, lambda v: f"army.{v['format']}", make)
 
 
 def starter(app: Host) -> None:

@@ -11,7 +11,17 @@ from warledger_tui.app.flows.fields import item_names
 from warledger_tui.app.widgets.fields import NO_YES, Field, plain
 
 Data = dict[str, Any]
-MODEL_KEYS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "shield", "advances")
+MODEL_KEYS = (
+    "cost",
+    "profile",
+    "stats",
+    "other_stats",
+    "weapons",
+    "equipment",
+    "ordinary_equipment",
+    "shield",
+    "advances",
+)
 MOST_KINDS = 200
 STATS_ARE = {"": "which?", "current": "are current", "printed": "are as printed"}
 

@@ -15,6 +15,7 @@ from textual.suggester import Suggester, SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
+from warledger_tui.paths import as_pasted
 from warledger_tui.tables import text
 from warledger_tui.words import safe
 
@@ -160,7 +161,8 @@ class FieldRow(Horizontal):
     def value(self) -> str:
         """Text that was not touched comes back as it was given, line breaks and all."""
         untouched = isinstance(self.editor, Input) and self.editor.value == self._shown
-        return self._given if untouched else with_line_breaks(self.editor.value).strip()
+        typed = self._given if untouched else with_line_breaks(self.editor.value).strip()
+        return as_pasted(typed) if self.field.file else typed
 
     def on_descendant_focus(self) -> None:
         self.marker.update("›", layout=False)

@@ -1,0 +1,225 @@
+"""Bringing an army up to date with a newer list: which unit is which, and what has changed in each."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._engine.context import Context
+from warledger._features.armies import enlisting, relisting
+from warledger._features.armies.enlisting import Recruit
+from warledger._values.errors import InputError
+from warledger._values.names import find, unknown
+from warledger._values.sheets import ArmySheet, UnitSheet
+from warledger._values.state import Army, Model, Unit
+from warledger_rules import gear, troops
+from warledger_rules.values import among, name_key
+
+NUMBERED = re.compile(r" \(\d+\)$")
+MOST_COMPARED = 40
+
+
+def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.Event]:
+    """No events if the army is already as the list has it."""
+    army = context.then(context.army(sheet.name))
+    everyone = [unit for unit in context.world.units_of(army.id) if unit.id not in context.hidden]
+    then = (context.world.units.before(unit.id, context.position) for unit in everyone)
+    units = [replace(old, name=unit.name) for old, unit in zip(then, everyone, strict=True) if old]
+    enlisting.check_names_differ(sheet)
+    enlisting.warn_of_other_details(context, army, sheet)
+    pairs, events = _paired(context, units, sheet.units), list[ev.Event]()
+    taken = {name_key(unit.name) for unit in everyone}
+    for done, listed in enumerate(sheet.units):
+        context.advance(done, len(sheet.units))
+        with context.at(listed.where):
+            if unit := pairs.get(listed.name):
+                events += _changes(context, army, unit, listed)
+                if _is_renamed(context, unit, listed.name) and name_key(listed.name) not in taken:
+                    events.append(ev.UnitRenamed(unit.id, _unused(listed.name, taken)))
+            else:
+                events += enlisting.unit_events(context, listed, army.id, army.faction, _unused(listed.name, taken))
+    staying = {unit.id for unit in pairs.values()} | {find(units, name, "unit").id for name in keep}
+    renamed = {event.unit for event in events if isinstance(event, ev.UnitRenamed)}
+    # An amendment's list already has the names that the original gave.
+    events += [
+        one for one in context.original_events if isinstance(one, ev.UnitRenamed) and one.unit in staying - renamed
+    ]
+    # One who rose from a troop was never in a list.
+    dropped = [unit for unit in units if not (unit.gone or unit.id in staying or _has_risen(context, unit))]
+    events += [ev.UnitRetired(unit.id) for unit in dropped]
+    changed = {event.unit for event in events if isinstance(event, ev.UnitUpdated)}
+    note = sheet.note if sheet.note != army.note else ""
+    kept = tuple(unit.id for unit in units if unit.id in staying - changed)
+    return [ev.ArmyUpdated(army.id, kept, note), *events] if events or note else []
+
+
+def _has_risen(context: Context, unit: Unit) -> bool:
+    return context.world.bookkeeping_of(unit.id).origin is not None
+
+
+def _stem(name: str) -> str:
+    """A roster's second unit of one name is numbered, as in "Squad (2)"."""
+    return name_key(NUMBERED.sub("", name))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    free, number = name, 1
+    while name_key(free) in taken:
+        free = f"{NUMBERED.sub('', name)} ({(number := number + 1)})"
+    taken.add(name_key(free))
+    return free
+
+
+def _is_renamed(context: Context, unit: Unit, name: str) -> bool:
+    """In the list, that is. A name that was changed in the ledger stays."""
+    return _stem(name) not in (_stem(unit.name), _stem(context.projection.first_name(unit.id)))
+
+
+def _traits_of(unit: Unit | UnitSheet) -> Counter[object]:
+    """What its models carry, for telling apart units that share a name."""
+    found: Counter[object] = Counter()
+    for model in unit.models if isinstance(unit, Unit) else enlisting.model_sheets(unit):
+        ordinary = () if isinstance(model, Model) else model.ordinary_equipment
+        for part in (model.cost, *map(name_key, (*model.weapons, *model.equipment, *ordinary))):
+            found[part] += model.count
+    return found
+
+
+def _difference(unit: Unit, listed: UnitSheet) -> int:
+    ours, theirs = _traits_of(unit), _traits_of(listed)
+    return (ours - theirs).total() + (theirs - ours).total()
+
+
+def _paired(context: Context, units: Sequence[Unit], sheets: Sequence[UnitSheet]) -> dict[str, Unit]:
+    """The army's unit for each name in the list: by `match`, by a name that it has or had, and then by its models."""
+    pairs: dict[str, Unit] = {}
+    free = {unit.id: unit for unit in units}
+    for old, new in context.matches.items():
+        if context.amending and any(context.made_before(kind, old) for kind in ("unit", "model")):
+            continue
+        unit = free.pop(find(list(free.values()), old, "unit").id)
+        if new:
+            if (name := among(new, (sheet.name for sheet in sheets))) is None:
+                raise unknown("unit in the list", new, (sheet.name for sheet in sheets))
+            pairs[name] = unit
+    for name_of in (lambda unit: unit.name, lambda unit: context.projection.first_name(unit.id)):
+        groups: dict[str, tuple[list[Unit], list[UnitSheet]]] = {}
+        for unit in free.values():
+            groups.setdefault(_stem(name_of(unit)), ([], []))[0].append(unit)
+        for sheet in sheets:
+            if sheet.name not in pairs and _stem(sheet.name) in groups:
+                groups[_stem(sheet.name)][1].append(sheet)
+        for olds, news in groups.values():
+            for unit, sheet in _among_namesakes(context, olds, news):
+                pairs[sheet.name] = free.pop(unit.id)
+    olds = [unit for unit in free.values() if not unit.gone and not _has_risen(context, unit)]
+    news = [sheet for sheet in sheets if sheet.name not in pairs]
+    for unit, sheet in _the_same_but_for_names(olds, news):
+        text = f"it has just the models of {unit.name}, so it is taken to be that unit, with a new name"
+        context.warn(text, sheet.where)
+        pairs[sheet.name] = unit
+    return pairs
+
+
+def _among_namesakes(context: Context, olds: list[Unit], news: list[UnitSheet]) -> Iterable[tuple[Unit, UnitSheet]]:
+    """A roster's numbers shift when a unit is dropped from it, so what they carry counts for more."""
+    if len(olds) * len(news) > MOST_COMPARED**2:
+        by_name = {name_key(unit.name): unit for unit in olds}
+        return [(by_name[name_key(sheet.name)], sheet) for sheet in news if name_key(sheet.name) in by_name]
+
+    def distance(pair: tuple[Unit, UnitSheet]) -> tuple[bool, int, bool]:
+        unit, sheet = pair
+        return unit.gone and unit.status != "retired", _difference(unit, sheet), unit.name != sheet.name
+
+    found: list[tuple[Unit, UnitSheet]] = []
+    for unit, sheet in sorted(((unit, sheet) for unit in olds for sheet in news), key=distance):
+        if not any(unit is one or sheet is other for one, other in found):
+            found.append((unit, sheet))
+            is_a_guess = len(olds) > len(news) or (len(olds) > 1 and name_key(unit.name) != name_key(sheet.name))
+            if is_a_guess and not context.amending:
+                context.warn(f"of the {len(olds)} units of that name, it is taken to be {unit.name}", sheet.where)
+    return found
+
+
+def _the_same_but_for_names(olds: Sequence[Unit], news: Sequence[UnitSheet]) -> Iterable[tuple[Unit, UnitSheet]]:
+    """Where one unit that would be dropped, and no other, is just like one that would be added."""
+    groups: dict[object, tuple[list[Unit], list[UnitSheet]]] = {}
+    for unit in olds:
+        groups.setdefault(_signature(unit), ([], []))[0].append(unit)
+    for sheet in news:
+        groups.setdefault(_signature(sheet), ([], []))[1].append(sheet)
+    return [(units[0], sheets[0]) for units, sheets in groups.values() if len(units) == len(sheets) == 1]
+
+
+def _signature(unit: Unit | UnitSheet) -> object:
+    if isinstance(unit, Unit):
+        printed = [model.enlisted for model in unit.models]
+    else:
+        printed = [{**model.stats, **model.other_stats} for model in enlisting.model_sheets(unit)]
+    stats = {(name_key(stat), value) for row in printed for stat, value in row.items() if value is not None}
+    return frozenset(_traits_of(unit).items()), frozenset(stats)
+
+
+def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list[ev.Event]:
+    """None if it is as the list has it, or may not change."""
+    typed, breaches = enlisting.model_sheets(sheet), len(context.breaches)
+    recruit = Recruit(unit.id, enlisting.kind_of(context, sheet, typed), army.faction, sheet, typed)
+    context.list_unit(unit.id, sheet)
+    profiles = [model.profile for model in enlisting.models_of(context, recruit)]
+    if len(profiles) < len(typed) or context.has_problem_inside(sheet.where):
+        return []
+    kind = "personality" if (unit.kind, recruit.kind) == ("personality", "individual") else recruit.kind
+    if unit.kind == "troop" and not sheet.kind and troops.can_shrink(context.rules):
+        kind = "troop"
+    event = ev.UnitUpdated(unit.id, kind, _as_its_models(context, unit, profiles), sheet.extra_cost, sheet.note)
+    paid = context.world.bookkeeping_before(unit.id, context.position).payments
+    is_refitted = relisting.is_refitted(unit, event, paid)
+    if cause := _why_it_stays(context, unit, event, is_refitted=is_refitted):
+        context.warn(f"{unit.name} stays as it is, since {cause}", sheet.where)
+    elif is_refitted or relisting.is_restated(unit, event) or unit.status == "retired":
+        enlisting.check_what_it_holds(context, recruit, profiles, ())
+        enlisting.check_cost(context, recruit, profiles)
+        if not is_refitted:
+            del context.breaches[breaches:]
+        return [event]
+    del context.breaches[breaches:]  # What it has already was allowed, or waived, when it took it.
+    return []
+
+
+def _why_it_stays(context: Context, unit: Unit, event: ev.UnitUpdated, *, is_refitted: bool) -> str:
+    if unit.status not in ("active", "retired"):
+        return f"it is {unit.status}" if is_refitted or unit.gone else ""
+    if breach := relisting.cannot_become(unit, event.kind):
+        return breach.text
+    locked = gear.locked(context.rules, unit.kind, veteran=unit.veteran) if is_refitted else None
+    return f"{locked.text} ({locked.rule})" if locked and not context.is_waiving else ""
+
+
+def _as_its_models(context: Context, unit: Unit, profiles: Sequence[ev.Profile]) -> tuple[ev.Profile, ...]:
+    """Each with the id of the kind of model that it was: by its name now or at first, or else by elimination."""
+    free = list(unit.models)
+    was: dict[str, Model] = {}
+    for name_of in (lambda model: model.name, lambda model: context.projection.first_name(model.id)):
+        for profile in profiles:
+            same = [model for model in free if name_key(name_of(model)) == name_key(profile.name)]
+            if same and profile.model not in was:
+                free.remove(was.setdefault(profile.model, same[0]))
+    found = [
+        replace(one, model=was[one.model].id, name=was[one.model].name) if one.model in was else one for one in profiles
+    ]
+    new = [index for index, profile in enumerate(profiles) if profile.model not in was]
+    for index in new:
+        is_the_last = len(new) == len(free) == 1
+        found[index] = replace(found[index], model=free[0].id if is_the_last else _id_for(unit, found[index].name))
+    if len({name_key(one.name) for one in found}) < len(found):
+        raise InputError("two of its kinds of model would have the same name. Rename one first")
+    return tuple(replace(profile, advances={}) for profile in found)
+
+
+def _id_for(unit: Unit, model: str) -> str:
+    """The same in every copy of the ledger, so that two that import one list agree once they are merged."""
+    seed = [unit.id, name_key(model), *sorted(other.id for other in unit.models)]
+    return hashlib.sha256(" ".join(seed).encode()).hexdigest()[:12]

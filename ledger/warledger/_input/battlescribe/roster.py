@@ -1,0 +1,209 @@
+"""A roster as an army file would give it, at exactly its points. Each selection is in the army or in a warning."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from warledger._input import files
+from warledger._input.battlescribe.elements import LONGEST_NAME, LONGEST_TEXT, note_of, number, points_text, tidy
+from warledger._input.battlescribe.models import models_in
+from warledger._input.battlescribe.selections import Selection, selection_of
+from warledger._input.battlescribe.wargear import Bearer, armed
+from warledger._input.collector import Collector
+from warledger._input.scalars import as_item
+from warledger._values.errors import InputError
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import listed, name_key
+
+MOST_SELECTIONS = 20_000
+MOST_IN_A_UNIT = 1000
+MOST_MODELS = 10_000
+OPTIONS = re.compile(r"\b(configuration|allegiance|detachment|battle size|game (type|options)|army options)\b")
+
+
+def read_roster(root: Element, file: str, rules: RuleSet, collector: Collector) -> dict[str, Any]:
+    if root.tag != "roster":
+        hint = ". Import it as a catalogue" if root.tag in ("catalogue", "gameSystem") else ""
+        raise files.refuse(f"this is a <{tidy(root.tag, 40)}>, not a roster{hint}", file)
+    if sum(1 for _ in root.iter("selection")) > MOST_SELECTIONS:
+        raise files.refuse(f"the roster has more than the limit of {MOST_SELECTIONS:,} selections", file)
+    tops = [selection_of(element, file) for element in _outermost(root)]
+    options = [top for top in tops if top.count and not _is_a_unit(top)]
+    units: list[dict[str, Any]] = []
+    labels, left_out, models = _Labels(), list[str](), 0
+    for done, top in enumerate(top for top in tops if _is_a_unit(top)):
+        collector.advance(done, len(tops))
+        for squad, doubts in _squads(top, file):
+            label = labels.unused(squad.called)
+            try:
+                units.append(_unit(squad, label, rules, doubts, left_out) | {"where": f"{file}, {label}"})
+            except InputError as error:
+                raise files.refuse(error.problems[0].text, f"{file}, {label}") from None
+            for doubt in dict.fromkeys(doubts):
+                collector.warn(doubt, units[-1]["where"])
+            if (models := models + sum(model["count"] for model in units[-1]["model"])) > MOST_MODELS:
+                raise files.refuse(f"the roster has more than the limit of {MOST_MODELS:,} models", file)
+    if not units:
+        raise files.refuse("the roster has no units", file)
+    for warning in (*_about_the_whole(root, units, rules), *_about_what_is_left_out(options, left_out)):
+        collector.warn(warning, file)
+    notes = [*map(note_of, (root, *root.iter("force"))), *(note for top in options for note in _notes(top, None))]
+    factions = (tidy(element.get("catalogueName")) for element in root.iter())
+    name = tidy(root.get("name")) or Path(file).stem
+    return {"name": name, "faction": next(filter(None, factions), ""), "note": _joined(notes), "unit": units}
+
+
+def _outermost(element: Element) -> Iterator[Element]:
+    """They are in forces, in the categories of forces (BattleScribe 1.15), or in the roster itself (1.14)."""
+    for child in element:
+        if child.tag == "selection":
+            yield child
+        else:
+            yield from _outermost(child)
+
+
+def _is_a_unit(top: Selection) -> bool:
+    """One that costs nothing is a unit if anything in it is a model, or if it is typed as one and is no setting."""
+    has_a_model = any(part.bodies or part.type == "model" for part in top.walk())
+    is_typed_so = top.type == "unit" and not OPTIONS.search(f"{name_key(top.name)} {top.groups}")
+    return bool(top.total_points or (top.count and (has_a_model or is_typed_so)))
+
+
+def _size(selection: Selection) -> int:
+    return sum(found.selection.count for found in models_in(selection, []))
+
+
+def _squads(top: Selection, file: str) -> Iterator[tuple[Selection, list[str]]]:
+    """One selection may be a platoon of several squads, or several alike. Each comes with the doubts about it so far."""
+    top.count = max(top.count, 1)
+    if sum(1 for _ in top.walk()) > MOST_IN_A_UNIT:
+        raise files.refuse(f"it has more than the limit of {MOST_IN_A_UNIT:,} selections", f"{file}, {top.called}")
+    doubts: list[str] = []
+    if (size := sum(found.selection.count for found in models_in(top, doubts))) > MOST_IN_A_UNIT:
+        raise files.refuse(f"it has {size:,} models, and the limit is {MOST_IN_A_UNIT:,}", f"{file}, {top.called}")
+    squads = _side_by_side(top)
+    if len(squads) > 1:
+        doubts = [f"it is one of {len(squads)} units that the roster has in one selection, {top.called}"]
+    for index, squad in enumerate(squads):
+        yield squad, [] if index else doubts
+
+
+def _side_by_side(top: Selection) -> list[Selection]:
+    inner = [child for child in top.children if child.type == "unit" and _size(child) > child.count]
+    squads = [squad for child in inner for squad in _side_by_side(child)]
+    if len(squads) > 1:
+        rest = replace(top, children=[child for child in top.children if child not in inner])
+        if any(part.type == "model" or part.bodies for child in rest.children for part in child.walk()):
+            return [rest, *squads]
+        # What the selection itself has, which may be the profiles that they all use, is not lost.
+        squads = [replace(squad, profiles=squad.profiles + top.profiles) for squad in squads]
+        first, note = squads[0], _joined([top.note, squads[0].note])
+        first = replace(first, points=first.points + top.points, children=first.children + rest.children, note=note)
+        return [first, *squads[1:]]
+    found = models_in(top, [])
+    is_several = top.type == "unit" and all(one.selection is not top for one in found)
+    if is_several and _size(top) > top.count > 1 and all(one.selection.count % top.count == 0 for one in found):
+        return [top.share(index, top.count) for index in range(top.count)]
+    return [top]
+
+
+class _Labels:
+    """Names made different by a number, as in "Squad (2)"."""
+
+    def __init__(self) -> None:
+        self._times: Counter[str] = Counter()
+
+    def unused(self, name: str) -> str:
+        label, key = name, name_key(name)
+        while self._times[name_key(label)]:
+            self._times[key] += 1
+            label = f"{name} ({self._times[key]})"
+        self._times[name_key(label)] += 1
+        return label
+
+
+def _unit(top: Selection, label: str, rules: RuleSet, doubts: list[str], left_out: list[str]) -> dict[str, Any]:
+    bearers, headings = armed(top, models_in(top, doubts), doubts)
+    left_out += headings
+    models, points = _kinds_of_model(bearers, rules), max(0, round(top.total_points))
+    if points != top.total_points:
+        doubts.append(f"its {float(top.total_points):g} points were taken as {points}")
+    if len(bearers) == 1:
+        models[0]["cost"] = points
+    return {
+        "name": label,
+        "kind": "individual" if len(bearers) == 1 else "troop",
+        "model": models,
+        "extra_cost": points - sum(model["count"] * model["cost"] for model in models),
+        "abilities": list(dict.fromkeys(part.called for part in top.walk() if part.item == "hsa")),
+        "note": _joined(_notes(top, top)),
+    }
+
+
+def _notes(top: Selection, subject: Selection | None) -> Iterator[str]:
+    return (part.note if part is subject else f"{part.called}: {part.note}" for part in top.walk() if part.note)
+
+
+def _joined(notes: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, notes)))[: LONGEST_TEXT + 1]  # Any longer is refused, by name.
+
+
+def _kinds_of_model(bearers: Sequence[Bearer], rules: RuleSet) -> list[dict[str, Any]]:
+    """Models that are alike are counted together. The others are told apart by what they carry, or by a number."""
+    alike: dict[object, list[Bearer]] = {}
+    for bearer in bearers:
+        carried = tuple(sorted((piece.kind, piece.name) for piece in bearer.pieces))
+        key = bearer.found.selection.called, bearer.found.profile, carried, bearer.points // 1
+        alike.setdefault(key, []).append(bearer)
+    largest_first = sorted(alike.values(), key=len, reverse=True)
+    largest = {group[0].found.selection: group for group in reversed(largest_first)}
+    labels, models = _Labels(), []
+    order = {selection: index for index, selection in enumerate(dict.fromkeys(one.found.selection for one in bearers))}
+    for group in sorted(alike.values(), key=lambda group: (order[group[0].found.selection], -len(group))):
+        (selection, profile), first = group[0].found, group[0]
+        usual = largest.get(selection, group)[0].special
+        extras = [piece.name for piece in first.special if piece not in usual]
+        name = f"{selection.called} with {listed(extras, 'and')}" if extras else selection.called
+        stats, others = profile.stats(rules) if profile else ({}, {})
+        models.append(
+            {
+                "name": labels.unused(tidy(name, LONGEST_NAME)),
+                "count": len(group),
+                "cost": max(0, first.points // 1),
+                "stats": dict.fromkeys(rules.stats) | stats,
+                "other_stats": others,
+                "weapons": list(map(as_item, first.names("weapon"))),
+                "equipment": list(map(as_item, first.names("equipment"))),
+                "ordinary_equipment": list(map(as_item, first.names("ordinary"))),
+            }
+        )
+    return models
+
+
+def _about_the_whole(root: Element, units: Sequence[dict[str, Any]], rules: RuleSet) -> Iterator[str]:
+    models = [model for unit in units for model in unit["model"]]
+    total = sum(unit["extra_cost"] for unit in units) + sum(model["count"] * model["cost"] for model in models)
+    claimed = number(points_text(root))
+    if claimed is not None and round(claimed) != total:
+        yield f"the roster claims {round(claimed)} points, but its units add up to {total}"
+    others = {tidy(cost.get("name")) for cost in root.iter("cost") if number(cost.get("value"))}
+    if not total and others:
+        yield f"it has no points, only {listed(sorted(others), 'and')}, so every unit costs 0"
+    required = [stat for stat, about in rules.stats.items() if about.required]
+    if lacking := [stat for stat in required if all(model["stats"][stat] is None for model in models)]:
+        yield f"no model has {listed(lacking)}. Is this roster for another game than {rules.name}?"
+
+
+def _about_what_is_left_out(options: Sequence[Selection], headings: Sequence[str]) -> Iterator[str]:
+    def with_its_picks(option: Selection) -> str:
+        picks = [part.called for part in option.walk()][1:]
+        return f"{option.called} ({', '.join(picks)})" if picks else option.called
+
+    if options:
+        yield f"the army's own options are not kept: {'; '.join(dict.fromkeys(map(with_its_picks, options)))}"
+    if headings:
+        yield f"headings and damage tables are not kept: {'; '.join(dict.fromkeys(headings))}"

@@ -1,0 +1,187 @@
+"""Who carries what. A roster says how many of a weapon a squad has, and seldom which of its models hold them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from warledger._input.battlescribe.likeness import likeness
+from warledger._input.battlescribe.models import Found, is_a_heading
+from warledger._input.battlescribe.selections import Selection
+from warledger._values.errors import InputError
+from warledger_rules.values import listed, name_key
+
+WEAPON_WORDS = re.compile(
+    r"(pistol|gun|bolter|rifle|carbine|cannon|flamer|melta|blaster|sword|axe|knife|blade|spear|lance|fist|claw|hammer"
+    r"|maul|mace|choppa|shoota|slugga|missile launcher|close combat weapon)s?$"
+)
+MOST_ON_A_MODEL = 100
+
+
+@dataclass(eq=False)
+class Piece:
+    """`kind` is weapon, equipment or ordinary. It `goes_with` another that it is part of, and is carried with that."""
+
+    name: str
+    kind: str
+    count: int
+    points: Fraction = Fraction()
+    profiles: frozenset[str] = frozenset()
+    goes_with: "Piece | None" = None
+    is_for_each: bool = False
+
+
+@dataclass(eq=False)
+class Bearer:
+    """One model. `special` is what it has been dealt that the others of its kind have not."""
+
+    found: Found
+    points: Fraction
+    pieces: list[Piece] = field(default_factory=list)
+    special: list[Piece] = field(default_factory=list)
+
+    def has(self, piece: Piece) -> bool:
+        return any(
+            held.name == piece.name or (held.profiles and held.profiles == piece.profiles) for held in self.pieces
+        )
+
+    def names(self, kind: str) -> list[str]:
+        return [piece.name for piece in self.pieces if piece.kind == kind]
+
+
+class Armed(NamedTuple):
+    """`left_out` are the names of the headings and damage tables, which are neither models nor wargear."""
+
+    bearers: list[Bearer]
+    left_out: list[str]
+
+
+def armed(top: Selection, found: Sequence[Found], doubts: list[str]) -> Armed:
+    """Each model of a unit with its own wargear, and then with its share of what each selection above it holds."""
+    by_selection = {
+        one.selection: [Bearer(one, one.selection.points / one.selection.count) for _ in range(one.selection.count)]
+        for one in found
+    }
+    left_out: list[str] = []
+
+    def deal_within(holder: Selection) -> list[Bearer]:
+        parts = [child for child in holder.children if any(part in by_selection for part in child.walk())]
+        inner = [bearer for part in parts for bearer in deal_within(part)]
+        own = by_selection.get(holder)
+        if own is None and holder is not top:
+            left_out.append(holder.called)
+        pieces = [one for child in holder.children if child not in parts for one in _pieces(child, None, left_out)]
+        _deal(_on_itself(holder, pieces) + pieces, own or _on_foot(inner), doubts, is_their_own=own is not None)
+        return [*(own or ()), *inner]
+
+    deal_within(top)
+    return Armed([bearer for bearers in by_selection.values() for bearer in bearers], left_out)
+
+
+def _on_foot(bearers: list[Bearer]) -> list[Bearer]:
+    """A squad's wargear is not its transport's."""
+    return [one for one in bearers if not (one.found.profile and one.found.profile.is_vehicle)] or bearers
+
+
+def _on_itself(holder: Selection, selected: Sequence[Piece]) -> list[Piece]:
+    """The weapons that it has as profiles alone, with no selection of their own."""
+    taken = {name for piece in selected for name in (name_key(piece.name), *piece.profiles)}
+    names = dict.fromkeys(profile.name for profile in holder.weapon_profiles if name_key(profile.name) not in taken)
+    return [Piece(name, "weapon", 1, profiles=frozenset([name_key(name)]), is_for_each=True) for name in names]
+
+
+def _pieces(selection: Selection, parent: Piece | None, left_out: list[str]) -> Iterator[Piece]:
+    piece, name = None, selection.called
+    if selection.is_damage_table or _is_only_a_heading(selection):
+        left_out.append(name)
+    elif selection.item != "hsa":
+        profiles = frozenset(name_key(profile.name) for profile in selection.weapon_profiles)
+        together = parent if parent and selection.count % parent.count == 0 else None
+        if together and together.count == 1 < selection.count and not together.profiles:
+            together = None  # Its number is for the whole squad.
+        yield (piece := Piece(name, _kind(selection), selection.count, selection.points, profiles, together))
+    for child in selection.children:
+        yield from _pieces(child, piece or parent, left_out)
+
+
+def _is_only_a_heading(selection: Selection) -> bool:
+    """Such as "Standard Wargear", or "Power Weapon" above "Power Sword"."""
+    if selection.points or selection.profiles or selection.item or selection.called != selection.name:
+        return False
+    is_repeated = any(likeness(selection.name, child.name) for child in selection.children)
+    return is_repeated or (is_a_heading(selection.name) and bool(selection.children or _is_plural(selection.name)))
+
+
+def _kind(selection: Selection) -> str:
+    if selection.item in ("equipment", "ordinary"):
+        return selection.item
+    is_named_as_one = not selection.profiles and WEAPON_WORDS.search(name_key(selection.name))
+    is_one = selection.item == "weapon" or (selection.weapon_profiles and not selection.bodies) or is_named_as_one
+    return "weapon" if is_one else "ordinary"
+
+
+def _is_plural(name: str) -> bool:
+    return bool(re.search(r"([^s]s|wargear|equipment)$", name_key(name)))
+
+
+def _deal(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, is_their_own: bool) -> None:
+    """The most numerous are dealt first, so that a special weapon goes to a model that has been left without."""
+    holders: dict[Piece, list[Bearer]] = {}
+    are_counted = any(piece.kind == "weapon" and piece.count > 1 for piece in pieces)
+    guessed = []
+    for piece in sorted((piece for piece in pieces if not piece.goes_with), key=lambda piece: -piece.count):
+        if piece.count == 1 < len(bearers) and _is_for_each(piece, are_counted=are_counted):
+            holders[piece] = [bearer for bearer in bearers if is_their_own or not bearer.has(piece)] or bearers[:1]
+            continue
+        each, rest = divmod(piece.count, len(bearers))
+        some = _some(bearers, rest, piece)
+        holders[piece] = _times(bearers, each) + some
+        for bearer in some:
+            bearer.special.append(piece)
+        is_certain = len({bearer.found.selection for bearer in bearers}) == 1 and are_counted
+        if some and not is_certain:
+            guessed.append(f"{piece.name} to {rest} × {some[0].found.selection.called}")
+    for piece in pieces:
+        if whole := piece.goes_with:
+            holders[piece] = _times(holders[whole], piece.count // whole.count)
+        for bearer in holders[piece]:
+            bearer.pieces.append(piece)
+            _check_load(len(bearer.pieces))
+            bearer.points += piece.points / len(holders[piece])
+    if guessed:
+        doubts.append(f"the roster does not say who carries what, so this gives {listed(guessed, 'and')}")
+
+
+def _times(bearers: list[Bearer], each: int) -> list[Bearer]:
+    _check_load(each)
+    return bearers * each
+
+
+def _check_load(pieces: int) -> None:
+    if pieces > MOST_ON_A_MODEL:
+        raise InputError(f"a model would carry more than the limit of {MOST_ON_A_MODEL} weapons and pieces of wargear")
+
+
+def _is_for_each(piece: Piece, *, are_counted: bool) -> bool:
+    """Whether a squad's one of something means one each. It does not if it is paid for, or its other weapons have numbers."""
+    is_single = bool(piece.points) or (are_counted and piece.kind == "weapon")
+    return piece.is_for_each or _is_plural(piece.name) or not is_single
+
+
+def _some(bearers: list[Bearer], count: int, piece: Piece) -> list[Bearer]:
+    """Which of them get something that there is not enough of for all."""
+    kinds: dict[Selection, list[Bearer]] = {}
+    for bearer in bearers:
+        kinds.setdefault(bearer.found.selection, []).append(bearer)
+    unarmed = [bearer for bearer in bearers if not bearer.names("weapon") and not bearer.special]
+    # As many as there are of one kind of model, or of another weapon, probably go with that.
+    alike = [kind for kind in kinds.values() if len(kind) == count > 1]
+    free = [bearer for bearer in bearers if not bearer.special]
+    if len(free) < count:
+        alike.append([bearer for bearer in bearers if any(other.count == piece.count for other in bearer.special)])
+    for group in (unarmed if piece.kind == "weapon" else [], *alike):
+        if len(group) == count:
+            return group
+    # The rank and file come first.
+    return sorted(bearers, key=lambda one: (len(one.special), -len(kinds[one.found.selection])))[:count]
