@@ -1,6 +1,7 @@
 """Who is a model and who carries what, in rosters of every version."""
 
 import json
+import random
 from collections import Counter
 
 import pytest
@@ -62,6 +63,12 @@ CASES = {
     "a drone is a model": (
         model("Commander", inside=selection("Gun Drone", "model", 2, 20, profile("Gun Drone"), weapon("Carbine", 2))),
         {"Commander": (30, {"Commander": (1,), "Gun Drone": (2, "Carbine")})},
+    ),
+    "so is one whose profile its master holds": (
+        selection(
+            "Smith", "model", 1, 50, profile("Smith") + profile("Servitor"), selection("Servitor", "upgrade", 2, 20)
+        ),
+        {"Smith": (70, {"Smith": (1,), "Servitor": (2,)})},
     ),
     "a banner is not": (
         selection("Herald", "unit", 1, 50, profile("Herald of Ash"), selection("Banner of Ash", "upgrade", 1, 5)),
@@ -151,8 +158,42 @@ EVERY_ROSTER = {
 
 @pytest.mark.parametrize("name", EVERY_ROSTER)
 def test_every_selection_is_in_the_army_or_in_a_warning(name):
-    preview = previewed(warledger.File(name, EVERY_ROSTER[name]))
-    units, root = preview.state.units, root_of(EVERY_ROSTER[name], name)
+    assert len(accounted_for(EVERY_ROSTER[name]).receipt.warnings) <= 3
+
+
+NAMES = (
+    "Squad",
+    "Trooper",
+    "3 Troopers",
+    "Sergeant",
+    "Horse",
+    "Rifle",
+    "Rifles",
+    "Wargear",
+    "Lord on Horse",
+    "Damage Chart",
+)
+PROFILES = ("", "", profile("Trooper"), profile("Sergeant") + profile("Trooper"), profile("Horse"), TRACK)
+
+
+def made_up(dice, depth):
+    """A selection with no regard for sense. Each weapon has a name of its own, to be looked for."""
+    if dice.random() < 0.3:
+        return weapon(f"Gun {dice.randrange(10**6)}", dice.choice([1, 1, 2, 5]), dice.choice([0, 5]))
+    inside = "".join(made_up(dice, depth - 1) for _ in range(dice.randrange(4) if depth else 0))
+    kind, number = dice.choice(["unit", "model", "upgrade"]), dice.choice([1, 1, 1, 2, 4])
+    return selection(dice.choice(NAMES), kind, number, dice.choice([0, 0, 7, 30]), dice.choice(PROFILES), inside)
+
+
+def test_so_is_every_selection_of_a_made_up_roster():
+    dice = random.Random(1)
+    for _ in range(300):
+        accounted_for(roster(model("Lord"), unit("Host", made_up(dice, 3), made_up(dice, 2), points=1)).encode())
+
+
+def accounted_for(data):
+    preview = previewed(warledger.File("list.ros", data))
+    units, root = preview.state.units, root_of(data, "list.ros")
     models = [kind for one in units for kind in one.models]
     carried = Counter(item for kind in models for item in (*kind.weapons, *kind.equipment) * kind.count)
     named = "\n".join([*(one.name for one in (*units, *models)), *preview.receipt.warnings])
@@ -164,7 +205,7 @@ def test_every_selection_is_in_the_army_or_in_a_warning(name):
         else:
             assert called in carried or called.lstrip("0123456789 ") in named, called
     assert sum(one.cost for one in units) == sum(float(points_text(one) or 0) for one in root.iter("selection"))
-    assert len(preview.receipt.warnings) <= 3
+    return preview
 
 
 def noted(element, note):

@@ -38,7 +38,7 @@ HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname":
 # A player's own sheet may well have a Rank or a Status that means something else.
 HEADERS |= {loose(f"career {key}"): f"unit {key}" for key in OF_A_CAREER} | {"armynote": "army note"}
 SETTLED = "no advances"
-MOST_UNITS = 2000
+MOST_UNITS, MOST_KINDS = 2000, 200
 
 
 class Armies(NamedTuple):
@@ -91,6 +91,8 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
                 if row.cells.keys() - {"army", *army_keys}:
                     unit = _add_row(army["unit"], unit, row, grid, rules, collector)
                     _agree(unit, row, [key for key in row.cells if key.startswith("unit ")], collector)
+            if unit and len(unit["model"]) > MOST_KINDS:
+                raise files.refuse(f"{unit['name']} has more than the limit of {MOST_KINDS} kinds of model", row.where)
             if len(armies.get(_key(army_name), {}).get("unit", ())) > MOST_UNITS:
                 raise files.refuse(f"{army_name} has more than the limit of {MOST_UNITS:,} units", row.where)
     if not armies:

@@ -1,6 +1,7 @@
 """What the headers of a spreadsheet mean."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from warledger._input import scalars
 from warledger._input.collector import Collector
@@ -18,6 +19,7 @@ DETAILS |= dict.fromkeys(("description", "notes", "rules", "special", "effect"),
 def recogniser(keys: tuple[str, ...], extra: Mapping[str, str], rules: RuleSet | None = None) -> Recognise:
     known = {**spellings(keys), **extra}
 
+    @lru_cache(maxsize=1024)  # Each row is asked whether it is a header.
     def recognise(header: str) -> str | None:
         if rules and (stat := rules.stat(header.strip(" .:*"))):
             return STAT + stat

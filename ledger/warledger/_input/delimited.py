@@ -2,18 +2,18 @@
 
 import contextlib
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from warledger._input import files
-from warledger._input.workbooks import MOST_COLUMNS, MOST_ROWS, Sheet, check_size
+from warledger._input.workbooks import MOST_COLUMNS, Sheet, check_size
 from warledger._values.errors import InputError
 
 SEPARATORS = ",;\t|"
 LONGEST_CELL = 131_072  # The csv module's own limit.
 TRIED = 50_000
+MOST_LINES = 2**20  # A spreadsheet may save all of its empty rows.
 
 
 def read_delimited(text: str, name: str, score: Callable[[Sequence[Sequence[object]]], int], top: int) -> Sheet:
@@ -25,11 +25,13 @@ def read_delimited(text: str, name: str, score: Callable[[Sequence[Sequence[obje
             rows += islice(_rows(text[:TRIED], separator, name, strict=False), top)
         return score(rows)
 
+    if (lines := text.count("\n")) > MOST_LINES:
+        check_size(lines, 0, name)
     separator = max(SEPARATORS, key=score_with)
     # Spaces after a closing quote are dropped. Each quoted cell is matched whole, so that nothing inside one is.
     quoted = rf'((?:^|(?<=[{re.escape(separator)}\n])) *+"(?:[^"]++|"")*+") *+'
     rows, last_row, last_column = list[list[object]](), 0, 0
-    for cells in _rows(re.sub(quoted, r"\1", text), separator, name, strict=True):
+    for cells in _rows(re.sub(quoted, r"\1", text) if '" ' in text else text, separator, name, strict=True):
         rows.append(cells)
         if any(cells):
             width = len(cells) if cells[-1] else next(n for n in range(len(cells), 0, -1) if cells[n - 1])
@@ -38,9 +40,6 @@ def read_delimited(text: str, name: str, score: Callable[[Sequence[Sequence[obje
             del cells[MOST_COLUMNS + 1 :]
         else:
             cells.clear()
-            check_size(
-                len(rows) if len(rows) > 11 * MOST_ROWS else 0, 0, name
-            )  # A whole sheet of empty rows is allowed.
     return Sheet("", rows[:last_row])
 
 
@@ -60,7 +59,8 @@ def _rows(text: str, separator: str, name: str, *, strict: bool) -> Iterator[lis
 
 
 def _lines(text: str, separator: str, name: str) -> Iterator[str]:
-    for line in io.StringIO(text):
+    """One at a time, since StringIO would copy the text at four bytes a letter."""
+    for line in (found[0] for found in re.finditer(r".*\n|.+", text)):
         if len(line) > LONGEST_CELL and (columns := line.count(separator)) > LONGEST_CELL:
             check_size(0, columns + 1, name)  # Before they are all made.
         yield line

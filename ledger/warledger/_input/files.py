@@ -78,7 +78,13 @@ def read(source: FileSource, warn: Callable[[str, str], object] | None = None) -
         raise refuse("the file is empty", file.name)
     if file.encoding and not is_zip(data) and not is_workbook(data):
         data = _decoded(data, file.encoding, file.name).encode("utf-8-sig", errors="replace")
-    elif warn and not is_zip(data) and not is_workbook(data) and _encoding_of(data) == "Windows-1252":
+    elif (
+        warn
+        and not data.isascii()
+        and not is_zip(data)
+        and not is_workbook(data)
+        and _encoding_of(data) == "Windows-1252"
+    ):
         for word in re.findall(r"[\w']{0,30}[^\0-\x7f][\w']{0,30}", data[:MB].decode("cp1252", errors="replace"))[:1]:
             text = f'it is not Unicode, so it was read as Windows-1252, which gives "{word}"'
             warn(f"{text}. If that is wrong, name its encoding, such as cp1250 or mac_roman", file.name)
@@ -112,7 +118,7 @@ def is_zip(data: bytes) -> bool:
 
 
 def is_workbook(data: bytes) -> bool:
-    marks = (b"xl/workbook", b"opendocument.spreadsheet")
+    marks = (b"xl/workbook", b"META-INF/manifest.xml")
     return data.startswith(b"\xd0\xcf\x11\xe0") or (is_zip(data) and any(mark in data for mark in marks))
 
 

@@ -181,7 +181,7 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
         if key in cells and loose(str(battle.setdefault(key, cells[key]))) != loose(str(cells[key])):
             raise InputError(f"{key} is {scalars.shown(cells[key])} here and {scalars.shown(battle[key])} above")
     ours, theirs = _names(cells.get("army")), _names(cells.get("opponent"))
-    battle["armies"] += [*ours, *theirs]
+    battle["armies"] = list(dict.fromkeys([*battle["armies"], *ours, *theirs]))
     battle |= {"paired": True} if ours and theirs else {}
     battle["guests"] = [*battle.get("guests", ()), *_names(cells.get("guests"))]
     if ours and theirs and len(ours + theirs) > 2:

@@ -143,6 +143,10 @@ def _around(selection: Selection, inside: list[Found], inherited: Sequence[Profi
     if is_model and not own and inherited:
         return [Found(selection, None), *inside]
     used = {profile.name for _, profile in inside if profile}
+    namesakes = [profile for profile in own if likeness(selection.name, profile.name) == 1]
+    is_apart = not any(likeness(selection.name, name) == 1 for name in (*used, *(child.name for child, _ in inside)))
+    if namesakes and is_apart and any(profile.name in used for profile in own):
+        return [Found(selection, best_for(selection.name, namesakes)), *inside]  # It holds its followers' profile too.
     if own and not any(profile.name in used for profile in own):
         if selection.type == "unit":
             doubts.append(f"the profile {own[0].name} is on no model, so it was counted as {selection.count}")

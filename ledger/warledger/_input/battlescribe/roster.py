@@ -87,7 +87,12 @@ def _squads(top: Selection, file: str) -> Iterator[tuple[Selection, list[str]]]:
         raise files.refuse(f"it has {size:,} models, and the limit is {MOST_IN_A_UNIT:,}", f"{file}, {top.called}")
     squads = _side_by_side(top)
     if len(squads) > 1:
-        doubts = [f"it is one of {len(squads)} units that the roster has in one selection, {top.called}"]
+        kept = {part.called for squad in squads for part in squad.walk()}
+        above = dict.fromkeys(part.called for part in top.walk() if part is top or part.called not in kept)
+        doubts = [f"it is one of {len(squads)} units that the roster has in one selection, {', '.join(above)}"]
+        for squad in squads[1:]:  # Odd points go to the first, so that the total stays.
+            odd = squad.total_points % 1
+            squad.points, squads[0].points = squad.points - odd, squads[0].points + odd
     for index, squad in enumerate(squads):
         yield squad, [] if index else doubts
 
