@@ -70,6 +70,35 @@ CASES = {
         ),
         {"Smith": (70, {"Smith": (1,), "Servitor": (2,)})},
     ),
+    "a choice of size is no batch": (
+        unit(
+            "Squad", selection("1 Leader and 4 Troopers", "upgrade", inside=model("Leader") + model("Trooper", 4))
+        ).replace("<profiles>", "<profiles>" + profile("Trooper"), 1),
+        {"Squad": (50, {"Leader": (1,), "Trooper": (4,)})},
+    ),
+    "a bike's gun": (
+        model("Lord", inside=selection("Bike", "upgrade", 1, 20, profile("Twin bolter", GUN, "Weapon"))),
+        {"Lord": (30, {"Lord": (1, "Twin bolter")})},
+    ),
+    "a free flamer is one flamer": (
+        unit("Squad", model("Trooper", 5), weapon("Flamer"), weapon("Lasgun")),
+        {"Squad": (50, {"Trooper": (4, "Lasgun"), "Trooper with Flamer": (1, "Flamer", "Lasgun")})},
+    ),
+    "a unit's profile of a weapon that only one has": (
+        selection(
+            "Squad",
+            "unit",
+            1,
+            0,
+            profile("Lascannon", GUN, "Weapon"),
+            model("A", 2) + model("B", inside=selection("Lascannon", "upgrade")),
+        ),
+        {"Squad": (30, {"A": (2,), "B": (1, "Lascannon")})},
+    ),
+    "a weapon with another built in": (
+        model("Walker", inside=selection("Close Combat Weapon", "upgrade", inside=weapon("Storm bolter"))),
+        {"Walker": (10, {"Walker": (1, "Close Combat Weapon", "Storm bolter")})},
+    ),
     "a banner is not": (
         selection("Herald", "unit", 1, 50, profile("Herald of Ash"), selection("Banner of Ash", "upgrade", 1, 5)),
         {"Herald": (55, {"Herald": (1,)})},

@@ -43,7 +43,8 @@ def _of_a_unit(preview: Preview, listed: Listed) -> Iterator[Line]:
     yield from (Line(f"  ? {doubt}", "yellow", listed) for doubt in listed.doubts)
     if listed.change == "changed":
         changes = (change for change in preview.receipt.changes if change.id == unit.id)
-        yield from (Line(f"  {one.model + ': ' if one.model else ''}{one.text}", "cyan", listed) for one in changes)
+        for line in views.change_lines(changes):
+            yield Line(f"  {line.removeprefix(unit.name).lstrip(':, ')}", "cyan", listed)
     if listed.change in ("unchanged", "dropped"):
         return
     for model in unit.models:

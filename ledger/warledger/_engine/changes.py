@@ -21,7 +21,7 @@ WithId = TypeVar("WithId", bound=Army | Award | Battle | Season | Unit)
 Compare = Callable[[T | None, T | None], Iterable[Change]]
 Figures = Mapping[str, Any]
 STATUS = {False: "active", True: "retired"}
-NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices", "misses")
+NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices", "misses", "note")
 UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities", "traits", "misses")
 
 
@@ -64,6 +64,8 @@ def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
     for figure in UNIT_FIGURES:
         if (before := getattr(old, figure)) != (after := getattr(new, figure)):
             yield Change(new.name, figure, _shown(before), _shown(after), None, new.id)
+    if old.note != new.note:
+        yield Change(new.name, "note", old.note, new.note, None, new.id)
     if old.counters is not new.counters:
         yield from _moved(new.name, new.id, old.counters, new.counters)
     if old.army_id != new.army_id:

@@ -1,7 +1,7 @@
 """Small pieces of text that read the same in every front end."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from warledger._values.errors import LedgerError, Problem
 from warledger._values.history import Change, Entry, Receipt
@@ -117,14 +117,22 @@ def entry_marks(entry: Entry) -> str:
 
 def change_lines(changes: Iterable[Change], *, most: int | None = None) -> list[str]:
     """One line for each unit, model or battle. Past the `most`, a last line says how many more there are."""
-    grouped: dict[tuple[str | None, str], list[str]] = {}
+    grouped: dict[tuple[str | None, str], list[Change]] = {}
     for change in changes:
         subject = f"{change.subject}, {change.model}" if change.model else change.subject
-        grouped.setdefault((change.id, subject), []).append(change.text)
-    lines = [f"{subject}: {', '.join(texts)}" for (_id, subject), texts in grouped.items()]
+        grouped.setdefault((change.id, subject), []).append(change)
+    lines = [f"{subject}: {_all_told(its_own)}" for (_id, subject), its_own in grouped.items()]
     if most is not None and len(lines) > most:
         return [*lines[:most], f"… and {len(lines) - most} more"]
     return lines
+
+
+def _all_told(changes: Sequence[Change]) -> str:
+    """A kind of model that comes or goes has each of its figures change, which need not be listed."""
+    for change in changes:
+        if change.model and change.figure == "count" and None in (change.before, change.after):
+            return f"{change.after} added" if change.before is None else f"{change.before} dropped"
+    return ", ".join(change.text for change in changes)
 
 
 def headline(receipt: Receipt) -> str:

@@ -140,7 +140,10 @@ def _among_namesakes(context: Context, olds: list[Unit], news: list[UnitSheet]) 
             found.append((unit, sheet))
             is_a_guess = len(olds) > len(news) or (len(olds) > 1 and name_key(unit.name) != name_key(sheet.name))
             if is_a_guess and not context.amending:
-                context.warn(f"of the {len(olds)} units of that name, it is taken to be {unit.name}", sheet.where)
+                context.warn(
+                    f"{len(olds)} have that name. It has the career of the most alike: {unit.name}, {unit.cost} points",
+                    sheet.where,
+                )
     return found
 
 

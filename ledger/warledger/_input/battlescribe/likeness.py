@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from warledger_rules.values import name_key
 
-LOADOUT = re.compile(r" w/| with |\(|\[| on | in ")
+LOADOUT = re.compile(r" w/| with |\(|\[| on | in | for ")
 
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """In the singular, up to what the model carries, wears or rides."""
     head = LOADOUT.split(name_key(name))[0]
-    return tuple(re.sub(r"(ies|[sz]|y)$", "", re.sub("men$", "man", word)) for word in re.findall(r"[^\W\d]+", head))
+    return tuple(re.sub(r"(ies|y?[sz]|y)$", "", re.sub("men$", "man", word)) for word in re.findall(r"[^\W\d]+", head))
 
 
 def noun(name: str) -> tuple[str, ...]:

@@ -13,9 +13,12 @@ from warledger._input.battlescribe.profiles import Profile, best_for
 from warledger._input.battlescribe.selections import Selection
 from warledger_rules.values import listed, name_key
 
-BATCH = re.compile(r"([1-9][0-9]{0,2}) ?[x×]? (\D.*)")
+NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5}
+BATCH = re.compile(rf"([1-9][0-9]{{0,2}}|{'|'.join(NUMBERS)}) ?[x×]? (\D.*)", re.IGNORECASE | re.ASCII)
+FOLLOWER = re.compile(r"\b(drone|servitor|familiar|cherub)s?\b")
+NOT_THE_WHOLE = re.compile(r"^(additional|extra|upgrade (\w+ )*to) ")
 MOUNT = re.compile(
-    r"\b(mounts?|mounted|\w*steed|\w*horse|pony|\w*bike|chariot|palanquin|juggernaut|disc|thunderwolf|warg|boar"
+    r"\b(mounts?|\w*steed|\w*horse|pony|\w*bike|chariot|palanquin|juggernaut|disc|thunderwolf|warg|boar"
     r"|cold one|pegasus|griffon|hippogryph|manticore|unicorn)\b"
 )
 LEADER = re.compile(r"\b(sergeant|champion|leader|exarch|superior|justicar)\b")
@@ -110,7 +113,9 @@ def _unpack_a_batch(child: Selection, parent: Selection, offered: Sequence[Profi
     """Some games sell models by the batch, as in 3 × "5 Riders"."""
     if not (match := BATCH.fullmatch(child.name)) or not (offered or child.bodies) or _is_a_weapon(child):
         return
-    size, name = int(match[1]), match[2]
+    if any(part.type == "model" for part in child.walk() if part is not child):
+        return  # It is a choice of size, such as "1 Sergeant and 9 Troopers", and has the models in it.
+    size, name = NUMBERS.get(match[1].lower()) or int(match[1]), match[2]
     is_named = any(has_the_noun_of(name, other) for other in (parent.name, *(profile.name for profile in offered)))
     if child.type in ("model", "unit") or child.bodies or (is_named and not child.is_damage_table):
         if child.count == size > 1:
@@ -150,15 +155,20 @@ def _around(selection: Selection, inside: list[Found], inherited: Sequence[Profi
     if own and not any(profile.name in used for profile in own):
         if selection.type == "unit":
             doubts.append(f"the profile {own[0].name} is on no model, so it was counted as {selection.count}")
-        elif extras := [child.called for child, _ in inside if child.type != "model"]:
-            doubts.append(
-                f"{listed(extras, 'and')} was counted as a model beside {selection.called}. It may be a mount"
-            )
+        elif extras := [child.called for child, _ in inside if _may_be_ridden(child, selection)]:
+            doubts.append(f"beside {selection.called} it has a model for {listed(extras, 'and')}, which may be a mount")
         return [Found(selection, best_for(selection.name, own)), *inside]
     if not any(LEADER.search(name_key(f"{child.name} {profile and profile.name}")) for child, profile in inside):
         for leader in [profile for profile in own if LEADER.search(name_key(profile.name))][:1]:
             doubts.append(f"it has a profile for a {leader.name}, and no such model was selected")
+    for unused in (profile for profile in own if profile.name not in used and selection.points):
+        if likeness(selection.name, unused.name) > max(likeness(selection.name, name) for name in used or [""]):
+            doubts.append(f"no {unused.name} was selected, though its {selection.points} points may include some")
     return inside
+
+
+def _may_be_ridden(child: Selection, parent: Selection) -> bool:
+    return child.type != "model" and child.count <= parent.count and not FOLLOWER.search(name_key(child.name))
 
 
 def _doubts_about(top: Selection, found: Sequence[Found]) -> Iterator[str]:
@@ -166,5 +176,8 @@ def _doubts_about(top: Selection, found: Sequence[Found]) -> Iterator[str]:
         for child in top.children:
             if child.count > 2 and child.points and not _is_a_weapon(child):
                 yield f'it was read as one model, with {child.count} × "{child.called}" as wargear. They may be models'
+    for selection, _ in found:
+        if NOT_THE_WHOLE.match(name_key(selection.name)):
+            yield f'"{selection.called}" was counted as {selection.count}. Check how many models there are in all'
     if lacking := dict.fromkeys(one.selection.called for one in found if one.profile is None):
         yield f"the roster has no profile for {listed(lacking, 'and')}, which therefore has no stats"

@@ -112,7 +112,9 @@ def _side_by_side(top: Selection) -> list[Selection]:
     found = models_in(top, [])
     is_several = top.type == "unit" and all(one.selection is not top for one in found)
     if is_several and _size(top) > top.count > 1 and all(one.selection.count % top.count == 0 for one in found):
-        return [top.share(index, top.count) for index in range(top.count)]
+        shares = [top.share(index, top.count) for index in range(top.count)]
+        if sum(part.count for share in shares for part in share.walk()) == sum(part.count for part in top.walk()):
+            return shares
     return [top]
 
 

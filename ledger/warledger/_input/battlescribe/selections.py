@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from xml.etree.ElementTree import Element
 
 from warledger._input import files
@@ -57,10 +58,12 @@ class Selection:
         for child in self.children:
             yield from child.walk()
 
-    def share(self, index: int, shares: int) -> "Selection":
-        """One of several equal parts. What cannot be shared equally goes to the first of them."""
-        count = self.count // shares + (index < self.count % shares)
-        children = [share for child in self.children if (share := child.share(index, shares)).count]
+    def share(self, index: int, shares: int, first: int = 0) -> "Selection":
+        """One of several equal parts. What cannot be shared equally is dealt round, from the `first` of them."""
+        count = self.count // shares + ((index - first) % shares < self.count % shares)
+        turns = accumulate((child.count for child in self.children), initial=first)
+        parts = (child.share(index, shares, turn) for child, turn in zip(self.children, turns, strict=False))
+        children = [part for part in parts if part.count]
         return replace(self, count=count, points=self.points * count / (self.count or 1), children=children)
 
 

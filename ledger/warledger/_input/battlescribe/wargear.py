@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from warledger._input.battlescribe.likeness import likeness
-from warledger._input.battlescribe.models import Found, is_a_heading
+from warledger._input.battlescribe.elements import tidy
+from warledger._input.battlescribe.likeness import LOADOUT, likeness, noun
+from warledger._input.battlescribe.models import FOLLOWER, MOUNT, Found, is_a_heading
 from warledger._input.battlescribe.selections import Selection
 from warledger._values.errors import InputError
 from warledger_rules.values import listed, name_key
@@ -16,6 +17,7 @@ WEAPON_WORDS = re.compile(
     r"(pistol|gun|bolter|rifle|carbine|cannon|flamer|melta|blaster|sword|axe|knife|blade|spear|lance|fist|claw|hammer"
     r"|maul|mace|choppa|shoota|slugga|missile launcher|close combat weapon)s?$"
 )
+SPECIAL_WEAPON = re.compile(r"flamer|melta|plasma|launcher|cannon|heavy|big ")
 MOST_ON_A_MODEL = 100
 
 
@@ -64,6 +66,7 @@ def armed(top: Selection, found: Sequence[Found], doubts: list[str]) -> Armed:
         for one in found
     }
     left_out: list[str] = []
+    weapons = {name_key(profile.name) for part in top.walk() for profile in part.weapon_profiles}
 
     def deal_within(holder: Selection) -> list[Bearer]:
         parts = [child for child in holder.children if any(part in by_selection for part in child.walk())]
@@ -71,8 +74,15 @@ def armed(top: Selection, found: Sequence[Found], doubts: list[str]) -> Armed:
         own = by_selection.get(holder)
         if own is None and holder is not top:
             left_out.append(holder.called)
-        pieces = [one for child in holder.children if child not in parts for one in _pieces(child, None, left_out)]
-        _deal(_on_itself(holder, pieces) + pieces, own or _on_foot(inner), doubts, is_their_own=own is not None)
+        others = (child for child in holder.children if child not in parts)
+        pieces = [piece for child in others for piece in _pieces(child, None, weapons, left_out)]
+        bearers = own or _on_foot(inner)
+        _deal(
+            _on_itself(holder, is_any_unarmed=not own and any(not one.names("weapon") for one in bearers)) + pieces,
+            bearers,
+            doubts,
+            is_their_own=own is not None,
+        )
         return [*(own or ()), *inner]
 
     deal_within(top)
@@ -80,45 +90,77 @@ def armed(top: Selection, found: Sequence[Found], doubts: list[str]) -> Armed:
 
 
 def _on_foot(bearers: list[Bearer]) -> list[Bearer]:
-    """A squad's wargear is not its transport's."""
-    return [one for one in bearers if not (one.found.profile and one.found.profile.is_vehicle)] or bearers
+    """A squad's wargear is not its transport's, nor its drones'."""
+
+    def is_apart(found: Found) -> bool:
+        return bool((found.profile and found.profile.is_vehicle) or FOLLOWER.search(name_key(found.selection.name)))
+
+    return [bearer for bearer in bearers if not is_apart(bearer.found)] or bearers
 
 
-def _on_itself(holder: Selection, selected: Sequence[Piece]) -> list[Piece]:
-    """The weapons that it has as profiles alone, with no selection of their own."""
-    taken = {name for piece in selected for name in (name_key(piece.name), *piece.profiles)}
-    names = dict.fromkeys(profile.name for profile in holder.weapon_profiles if name_key(profile.name) not in taken)
-    return [Piece(name, "weapon", 1, profiles=frozenset([name_key(name)]), is_for_each=True) for name in names]
+def _on_itself(holder: Selection, *, is_any_unarmed: bool) -> list[Piece]:
+    """What it has as a profile alone. One that is also selected inside it is standard issue only if some models lack any."""
+    inside = [part for part in holder.walk() if part is not holder]
+    taken = {name_key(name) for part in inside for name in _names_of(part)}
+    kinds = {one.name: "ordinary" for one in holder.profiles if re.search("wargear|equipment", one.type.lower())}
+    kinds |= {profile.name: "weapon" for profile in holder.weapon_profiles}
+    return [
+        Piece(name, kind, 1, profiles=frozenset([name_key(name)]), is_for_each=True)
+        for name, kind in kinds.items()
+        if name and (name_key(name) not in taken or (is_any_unarmed and _is_standard(name, holder)))
+    ]
 
 
-def _pieces(selection: Selection, parent: Piece | None, left_out: list[str]) -> Iterator[Piece]:
-    piece, name = None, selection.called
+def _is_standard(weapon: str, holder: Selection) -> bool:
+    is_the_squads = any(name_key(weapon) in map(name_key, _names_of(child)) for child in holder.children)
+    return not is_the_squads and not SPECIAL_WEAPON.search(name_key(weapon))
+
+
+def _names_of(selection: Selection) -> list[str]:
+    return [selection.name, *(profile.name for profile in selection.profiles)]
+
+
+def _pieces(selection: Selection, parent: Piece | None, weapons: set[str], left_out: list[str]) -> Iterator[Piece]:
+    """`weapons` are the names of all the weapon profiles in its unit."""
+    piece, name = None, selection.name
     if selection.is_damage_table or _is_only_a_heading(selection):
-        left_out.append(name)
+        left_out += [] if any(child.name == name for child in selection.children) else [name]
     elif selection.item != "hsa":
         profiles = frozenset(name_key(profile.name) for profile in selection.weapon_profiles)
         together = parent if parent and selection.count % parent.count == 0 else None
         if together and together.count == 1 < selection.count and not together.profiles:
             together = None  # Its number is for the whole squad.
-        yield (piece := Piece(name, _kind(selection), selection.count, selection.points, profiles, together))
+        called = name if selection.called == name else tidy(f"{selection.called} ({name})")
+        yield (piece := Piece(called, _kind(selection, weapons), selection.count, selection.points, profiles, together))
+        for profile in selection.weapon_profiles if piece.kind != "weapon" else ():  # A mount's own.
+            yield Piece(profile.name, "weapon", piece.count, goes_with=piece)
     for child in selection.children:
-        yield from _pieces(child, piece or parent, left_out)
+        yield from _pieces(child, piece or parent, weapons, left_out)
 
 
 def _is_only_a_heading(selection: Selection) -> bool:
     """Such as "Standard Wargear", or "Power Weapon" above "Power Sword"."""
+    name = name_key(selection.name)
     if selection.points or selection.profiles or selection.item or selection.called != selection.name:
         return False
-    is_repeated = any(likeness(selection.name, child.name) for child in selection.children)
-    return is_repeated or (is_a_heading(selection.name) and bool(selection.children or _is_plural(selection.name)))
+    parts = re.split(" and |&| with ", name)
+    is_repeated = all(any(likeness(part, child.name) for child in selection.children) for part in parts)
+    is_general = is_a_heading(name) and not WEAPON_WORDS.search(name) and bool(selection.children or _is_plural(name))
+    return is_repeated or is_general
 
 
-def _kind(selection: Selection) -> str:
-    if selection.item in ("equipment", "ordinary"):
+def _kind(selection: Selection, weapons: set[str]) -> str:
+    name = name_key(selection.name)
+    if selection.item in ("weapon", "equipment", "ordinary"):
         return selection.item
-    is_named_as_one = not selection.profiles and WEAPON_WORDS.search(name_key(selection.name))
-    is_one = selection.item == "weapon" or (selection.weapon_profiles and not selection.bodies) or is_named_as_one
-    return "weapon" if is_one else "ordinary"
+    if selection.bodies or (
+        MOUNT.search(" ".join(noun(name))) and not any(likeness(name, one.name) for one in selection.profiles)
+    ):
+        return "ordinary"
+    is_named_as_one = not selection.profiles and (
+        name in weapons or WEAPON_WORDS.search(LOADOUT.split(name)[0].strip())
+    )
+    return "weapon" if selection.weapon_profiles or is_named_as_one else "ordinary"
 
 
 def _is_plural(name: str) -> bool:
@@ -165,12 +207,16 @@ def _check_load(pieces: int) -> None:
 
 def _is_for_each(piece: Piece, *, are_counted: bool) -> bool:
     """Whether a squad's one of something means one each. It does not if it is paid for, or its other weapons have numbers."""
-    is_single = bool(piece.points) or (are_counted and piece.kind == "weapon")
-    return piece.is_for_each or _is_plural(piece.name) or not is_single
+    name = name_key(piece.name)
+    is_special = piece.kind == "weapon" and (are_counted or bool(SPECIAL_WEAPON.search(name)))
+    is_single = bool(piece.points) or is_special or name == "warlord"
+    return piece.is_for_each or _is_plural(name) or bool(re.search("armou?r$", name)) or not is_single
 
 
 def _some(bearers: list[Bearer], count: int, piece: Piece) -> list[Bearer]:
     """Which of them get something that there is not enough of for all."""
+    if name_key(piece.name) == "warlord":
+        return bearers[:count]
     kinds: dict[Selection, list[Bearer]] = {}
     for bearer in bearers:
         kinds.setdefault(bearer.found.selection, []).append(bearer)
