@@ -50,9 +50,10 @@ from warledger._values.history import (
     Task,
 )
 from warledger._values.league import Award, HeadToHead, Honour, Pairing, Round, SavedList, Season, Standing, Standings
+from warledger._values.previews import Listed, Preview
 from warledger._values.sheets import ArmySheet, Fix, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
-from warledger._values.state import Army, Battle, Fielded, Listed, Model, Note, Player, Preview, Side, State, Unit
+from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
 from warledger.events import EntryKind
 from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import RuleSet

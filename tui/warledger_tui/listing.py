@@ -38,7 +38,15 @@ def _wrapped(words: str, width: int) -> list[str]:
 
 def _of_a_unit(preview: Preview, listed: Listed) -> Iterator[Line]:
     unit = listed.unit
-    about = [unit.kind, f"{unit.cost} points", f"{unit.exp} Exp" if unit.exp else "", unit.standing, views.held(unit)]
+    shared = unit.starting_cost - sum(model.count * model.cost for model in unit.models)
+    about = [
+        unit.kind,
+        f"{unit.cost} points",
+        f"{shared} on the unit as a whole" if shared else "",
+        f"{unit.exp} Exp" if unit.exp else "",
+        unit.standing,
+        views.held(unit),
+    ]
     yield Line(f"{unit.name}: {listed.change} ({', '.join(filter(None, about))})", STYLES[listed.change], listed)
     yield from (Line(f"  ? {doubt}", "yellow", listed) for doubt in listed.doubts)
     if listed.change == "changed":

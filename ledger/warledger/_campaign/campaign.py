@@ -17,9 +17,10 @@ from warledger._file.folders import PathLike
 from warledger._file.lines import Record
 from warledger._values.errors import InputError
 from warledger._values.history import Receipt, Ref
+from warledger._values.previews import Preview
 from warledger._values.sheets import Fix
 from warledger._values.sources import ArmySource, CatalogueSource, FileSource, Progress, ReportSource, RulesSource
-from warledger._values.state import Preview, State
+from warledger._values.state import State
 from warledger.actions import AnyAction
 
 if TYPE_CHECKING:

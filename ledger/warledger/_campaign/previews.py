@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from warledger._values.history import Receipt
-from warledger._values.state import Listed, ListedChange, Preview, State
+from warledger._values.previews import Listed, ListedChange, Preview
+from warledger._values.state import State
 
 if TYPE_CHECKING:
     from warledger._engine.context import Context

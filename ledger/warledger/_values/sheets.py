@@ -24,6 +24,8 @@ from warledger_rules.values import (
 )
 
 Advances = Mapping[Name, Tally] | tuple[Name, ...]
+# Those of its one model's that an individual may give itself.
+MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "ordinary_equipment", "shield")
 
 
 class ModelSheet(Value, frozen=True, omit_defaults=True):

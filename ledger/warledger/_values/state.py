@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
 from warledger._values.errors import InputError
-from warledger._values.history import Conflict, Receipt
+from warledger._values.history import Conflict
 from warledger._values.league import Award, Round, SavedList, Season
 from warledger._values.names import find, matching, name_or_id, unknown
 from warledger_rules.ruleset import RuleSet
@@ -356,30 +356,6 @@ class State(Struct, frozen=True):
             if [other.id for other in _units_called(self.units, label)] == [unit.id]:
                 return label
         return unit.id
-
-
-ListedChange = Literal["added", "changed", "unchanged", "dropped"]
-
-
-class Listed(Struct, frozen=True):
-    """A unit of an army list as it would be, the name that the list has for it, and the warnings that are about it."""
-
-    unit: Unit
-    name: str
-    change: ListedChange
-    doubts: tuple[str, ...] = ()
-
-
-class Preview(Struct, frozen=True):
-    """What an action would do, and the `state` that it would leave. What it would create has ids that are not kept.
-
-    For an enlistment it has the list's `units`. `warnings` are the receipt's, less those that are among their doubts.
-    """
-
-    receipt: Receipt
-    state: State
-    units: tuple[Listed, ...] = ()
-    warnings: tuple[str, ...] = ()
 
 
 def serving(armies: Iterable[Army], players: Iterable[Player]) -> list[Army]:

@@ -12,13 +12,12 @@ from warledger._features.armies import holdings, opening_balance, past_stats, pl
 from warledger._features.ranks.decide import Chooser, picks
 from warledger._history.ids import new_id
 from warledger._values.errors import InputError, Problem
-from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
+from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army
 from warledger_rules import costs, gear, purchases, troops
 from warledger_rules.factions import near_factions
 from warledger_rules.values import Choice, UnitKind, among, name_key
 
-MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "ordinary_equipment", "shield")
 LIKELY_SLIP = 0.88  # How alike two names are, from 0 to 1.
 
 

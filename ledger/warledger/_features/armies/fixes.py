@@ -1,7 +1,6 @@
 """Putting right a name, a count or a kind in an army that has been read, before any of it is recorded."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,12 +8,11 @@ from warledger._features.armies.enlisting import model_sheets
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
-from warledger._values.sheets import ArmySheet, Fix, ModelSheet, UnitSheet
+from warledger._values.sheets import MODEL_FIELDS, ArmySheet, Fix, ModelSheet, UnitSheet
 from warledger_rules import costs
 from warledger_rules.values import among
 
-OF_THE_MODEL: dict[str, Any] = {"cost": None, "profile": "", "stats": {}, "other_stats": {}, "shield": 0}
-OF_THE_MODEL |= dict.fromkeys(("weapons", "equipment", "ordinary_equipment"), ())
+NO_MODEL_OF_ITS_OWN = {field: getattr(UnitSheet(""), field) for field in MODEL_FIELDS}
 
 
 def fixed(armies: Sequence[ArmySheet], fixes: Sequence[Fix], *, keeps_points: bool) -> list[ArmySheet]:
@@ -49,10 +47,12 @@ def _unit(unit: UnitSheet, fix: Fix, *, keeps_points: bool) -> UnitSheet:
         raise InputError(f"{unit.name} would have no models")
     extra_cost, count = unit.extra_cost, sum(model.count for model in models)
     if keeps_points:
-        extra_cost = _points(before, unit.extra_cost) - _points(models, 0)
+        points = _points(before, unit.extra_cost)
+        models = [replace(models[0], cost=points)] if count == 1 else models
+        extra_cost = points - _points(models, 0)
     kind = fix.kind or (unit.kind if count == sum(model.count for model in before) else None)
     name = unit.name if fix.model else fix.name or unit.name
-    return replace(unit, **OF_THE_MODEL, name=name, models=tuple(models), kind=kind, extra_cost=extra_cost)
+    return replace(unit, **NO_MODEL_OF_ITS_OWN, name=name, models=tuple(models), kind=kind, extra_cost=extra_cost)
 
 
 def _model(model: ModelSheet, fix: Fix, *, keeps_points: bool) -> ModelSheet:

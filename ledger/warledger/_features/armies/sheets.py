@@ -9,7 +9,7 @@ from warledger._engine.projection import Projection
 from warledger._engine.world import Bookkeeping
 from warledger._features.armies.past_stats import trait_gains
 from warledger._input import scalars
-from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
+from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
 from warledger_rules import costs, gear, purchases, traits
 from warledger_rules import stats as stat_rules
@@ -44,18 +44,7 @@ def _flattened(sheet: UnitSheet) -> UnitSheet:
     model = sheet.models[0]
     if sheet.kind == "troop" or model.name != sheet.name:
         return sheet
-    fields = (
-        "cost",
-        "profile",
-        "stats",
-        "other_stats",
-        "weapons",
-        "equipment",
-        "ordinary_equipment",
-        "shield",
-        "advances",
-    )
-    return replace(sheet, models=(), **{field: getattr(model, field) for field in fields})
+    return replace(sheet, models=(), **{field: getattr(model, field) for field in (*MODEL_FIELDS, "advances")})
 
 
 def _career_model(rules: RuleSet, unit: Unit, model: Model, books: Bookkeeping) -> ModelSheet:

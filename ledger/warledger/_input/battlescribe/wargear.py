@@ -171,9 +171,12 @@ def _deal(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, 
     """The most numerous are dealt first, so that a special weapon goes to a model that has been left without."""
     holders: dict[Piece, list[Bearer]] = {}
     are_counted = any(piece.kind == "weapon" and piece.count > 1 for piece in pieces)
+    # As many weapons as there are models, of which some are paid for, are one each.
+    chosen = [piece for piece in pieces if piece.kind == "weapon" and not (piece.goes_with or piece.is_for_each)]
+    are_one_each = is_their_own and len(chosen) == len(bearers) and any(piece.points for piece in chosen)
     guessed = []
     for piece in sorted((piece for piece in pieces if not piece.goes_with), key=lambda piece: -piece.count):
-        if piece.count == 1 < len(bearers) and _is_for_each(piece, are_counted=are_counted):
+        if piece.count == 1 < len(bearers) and _is_for_each(piece, are_counted=are_counted or are_one_each):
             holders[piece] = [bearer for bearer in bearers if is_their_own or not bearer.has(piece)] or bearers[:1]
             continue
         each, rest = divmod(piece.count, len(bearers))

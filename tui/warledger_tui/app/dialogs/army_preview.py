@@ -42,7 +42,9 @@ class ArmyPreview(Dialog):
     def compose(self) -> ComposeResult:
         self.list.styles.height = max(1, len(self.list.items))
         with Vertical(classes="dialog"):
-            yield Static(text(f"Preview: {self.preview.receipt.summary}"), classes="heading")
+            count = len(self.preview.receipt.warnings)
+            to_read = f". Warnings below: {count}" if count else ""
+            yield Static(text(f"Preview: {self.preview.receipt.summary}{to_read}"), classes="heading")
             yield self.list
             with Horizontal(classes="buttons"):
                 if self.preview.receipt.kind:
