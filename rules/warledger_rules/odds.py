@@ -59,7 +59,14 @@ class _Volley:
     def __init__(self, rules: Shooting, attack: Attack) -> None:
         self.rules = rules
         self.runs: list[_Run] = []
-        self.steps = 0
+        self.steps = self.given = 0
+        # Until half of the unit can be gone, each wound costs about a step for every state, and their number grows.
+        frailest = (
+            1 if any(kills_outright(rules, one, weapon) for weapon in attack.weapons) else one.wounds or 1
+            for one in attack.models
+        )
+        strength = sum(one.count * wounds for one, wounds in zip(attack.models, frailest, strict=True))
+        self.growing_until = min(strength // 2, sum(weapon.wounds or 0 for weapon in attack.weapons))
         for target, neighbours in groupby(line_up(attack.models), lambda figure: figure.target):
             figures = list(neighbours)
             self.runs.append(_Run(figures[0], BITS * len(self.runs), []))
@@ -100,7 +107,8 @@ class _Volley:
         waiting[total][0].update(start)
         known: list[dict[tuple[int, int], list[tuple[int, int]]]] = [{} for _ in self.runs]
         for left in range(total, 0, -1):
-            queues = waiting[left]
+            queues, self.given = waiting[left], self.given + 1
+            most_states = 2 * MOST_STEPS // max(1, self.growing_until - self.given)
             # A state that finds the last runs dead comes round to the first without using a wound.
             for sweep in (1, 2):
                 for index, run in enumerate(self.runs):
@@ -122,8 +130,8 @@ class _Volley:
                         for change, ways in moves:
                             after[state + change] += weight * ways
                         steps += len(moves)
-                        if steps > MOST_STEPS:
-                            break
+                        if steps > MOST_STEPS or len(after) > most_states:
+                            self.spend(MOST_STEPS + 1)  # It would only take seconds and gigabytes to get there.
                     self.spend(steps + len(states))
         return done
 

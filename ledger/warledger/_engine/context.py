@@ -87,6 +87,7 @@ class Context(Collector):
         self.breaches: list[NewBreach] = []
         self.places: dict[str | None, str] = {}  # Where each unit is in the file.
         self.listed: dict[str, UnitSheet] = {}  # What an army list says of each unit, by its id.
+        self.joining: dict[str, str] = {}  # The id of each new player, by their name's key.
         self.matches: Mapping[str, str] = {}  # The new name of each thing that an amendment renames.
         self.hint: Callable[[], str] = str  # What to say if the action is refused.
 
@@ -97,6 +98,12 @@ class Context(Collector):
     @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.rules, self.projection.latest_catalogue(self.rules))
+
+    @cached_property
+    def original_models(self) -> dict[str, ev.Profile]:
+        """The first of each name in the enlistment that is being amended."""
+        units = (event for event in reversed(self.original_events) if isinstance(event, ev.UnitEnlisted))
+        return {name_key(model.name): model for unit in units for model in unit.models}
 
     def breach(self, breach: Breach | None, lead: str, where: str = "", unit: str | None = None) -> None:
         if breach:

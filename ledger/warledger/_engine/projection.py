@@ -3,7 +3,9 @@
 import contextlib
 import copy
 import gc
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -33,7 +35,7 @@ from warledger_rules import gear, settings
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item, listed
 
-# Below this many slots, rewinding the fold is always quick enough.
+# Below this many versions of units, rewinding the fold is always quick enough.
 LONG_HISTORY = 200
 Displaced = dict[Versions[Any], dict[str, Any]]
 
@@ -68,10 +70,15 @@ class Projection:
         # What queries know of each battle outlasts the fold's moving, and they check it themselves.
         self.doubts: dict[str, Any] = {}
         self.kept: dict[Hashable, Any] = {}
-        with no_collection():
-            self.order = self._order_of(records)
-            self.world = self._new_world()
+        self.order = self._order_of(records)
+        self._forget_answers()
+
+    @cached_property
+    def world(self) -> World:
+        """It is folded when it is first needed, which reading the events alone never does."""
+        world = self.world = self._new_world()
         self._fold_from(0)
+        return world
 
     def _order_of(self, records: Sequence[Record], refs: dict[str, int] | None = None) -> Order:
         with no_collection():
@@ -112,8 +119,10 @@ class Projection:
             start = first_difference(old_order.slots, self.order.slots)
         # Refolding most of a long history costs more than starting again, and keeping the old fold makes
         # taking it back free.
-        afresh = start < len(self.order.slots) // 2 and len(self.order.slots) > LONG_HISTORY
-        before = self._refold_all() if afresh else self._refold(start)
+        versions = old_world.units.times
+        afresh = len(versions) > LONG_HISTORY and bisect_left(versions, start << SHIFT) < len(versions) // 2
+        goes_on = bool(extension) and start == len(self.order.slots) - 1 and self.order.slots[start].id == records[0].id
+        before = self._refold_all() if afresh else self._refold(start, goes_on=goes_on)
 
         def take_back() -> None:
             del self.records[count:]
@@ -139,22 +148,26 @@ class Projection:
 
     def _part(self, records: list[Record], order: Order) -> "Projection":
         """It shares as much of this fold as it agrees with."""
-        part = copy.copy(self)
+        world, part = self.world, copy.copy(self)
         part.records, part.order = records, order
         part._created, part._created_up_to, part.doubts, part.kept = {}, 0, {}, {}
         start = first_difference(self.order.slots, order.slots)
         with no_collection():
-            part.world = self.world.before(start << SHIFT)
+            part.world = world.before(start << SHIFT)
         part._refold(start)
         return part
 
-    def _refold(self, start: int) -> Displaced:
+    def _refold(self, start: int, *, goes_on: bool = False) -> Displaced:
+        """It `goes_on` if the slot at `start` is new and the last, so that there is nothing to rewind."""
         slots, world = self.order.slots, self.world
-        # A battle's tallies are not kept between entries, so a live battle is folded again from its opening.
-        if start < len(slots) and slots[start].key.is_in_battle:
+        is_in_battle = start < len(slots) and slots[start].key.is_in_battle
+        in_play = world.in_play if goes_on and world.in_play and world.in_play.id == slots[start].battle else None
+        # A battle's tallies cannot be rewound, so otherwise a live battle is folded again from its opening.
+        if is_in_battle and in_play is None:
             start = self.order.first_index(Key(slots[start].key.anchor, BATTLE))
         position = start << SHIFT
         displaced = world.rewind(position)
+        world.in_play = in_play
         lengths = {store: len(store.log) for store in world.stores}
         self._fold_from(start)
         for store, length in lengths.items():

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from warledger import events as ev
-from warledger._values.state import Unit
+from warledger._values.state import Fielded, Unit
 
 
 class Tally(Struct, gc=False):
@@ -25,7 +25,10 @@ class Tally(Struct, gc=False):
 
 
 class BattleInPlay(Struct, gc=False):
-    """`ref` and `entry` are those of its opening. `sides` is by the army's id, and `tallies` by the unit's."""
+    """`ref` and `entry` are those of its opening. `sides` is by the army's id, and `tallies` by the unit's.
+
+    A live one has each unit's line as it was last `shown`, and those that may have `moved` since.
+    """
 
     id: str
     begun: ev.BattleBegun
@@ -33,3 +36,5 @@ class BattleInPlay(Struct, gc=False):
     entry: str
     sides: dict[str, int]
     tallies: dict[str, Tally] = {}
+    shown: dict[str, Fielded] = {}
+    moved: list[str] = []

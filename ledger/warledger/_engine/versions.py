@@ -1,6 +1,7 @@
 """A dict that remembers each value it has held, so that the past is a lookup and a correction is a rewind."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Generic, TypeVar
 
@@ -95,6 +96,11 @@ class Versions(Generic[T]):
         versions = self.past.get(key, [])
         index = bisect_left(versions, position, key=_by_position)
         return versions[index - 1].value if index else None
+
+    def back_from(self, key: str, position: int) -> Iterator[Version[T]]:
+        """The versions before a position, the latest first."""
+        versions = self.past[key]
+        return map(versions.__getitem__, reversed(range(bisect_left(versions, position, key=_by_position))))
 
     def all_before(self, position: int) -> tuple[T, ...]:
         """Starts from the last answer, so that a step of a replay looks only at what lies between."""

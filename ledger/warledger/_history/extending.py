@@ -11,6 +11,7 @@ from warledger._history.declared import Place
 from warledger._history.order import Order, by_key
 from warledger._history.parts import has_waivers
 from warledger._history.placing import slots_for
+from warledger._history.slots import BATTLE, Key
 
 PART_OF_A_BATTLE = (Place.BATTLE, Place.IN_ITS_BATTLE, Place.CLOSING_ITS_BATTLE)
 
@@ -41,7 +42,8 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     if declared.goes_first and declared.goes_first(first):
         return False
     if declared.follows and declared.follows(first):
-        return declared.place is Place.ROLL and declared.follows(first) in order.anchors
+        is_a_word = declared.rests_on is not None and _is_on_a_current_report(order, first)
+        return is_a_word or (declared.place is Place.ROLL and declared.follows(first) in order.anchors)
     if order.besides and declared.place is Place.PROMOTION:
         return False
     if order.waiting_at_the_end and declared.place not in PART_OF_A_BATTLE:
@@ -55,11 +57,22 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     return True
 
 
+def _is_on_a_current_report(order: Order, word: ev.Event) -> bool:
+    """Whether a confirmation or a dispute is of a battle that counts, as it is now told."""
+    declared = order.declarations[type(word)]
+    anchor = order.anchors.get((declared.follows and declared.follows(word)) or "")
+    if anchor is None or declared.rests_on is None or order.forked or anchor in order.waiting:
+        return False
+    report = order.slots[order.first_index(Key(anchor, BATTLE))]
+    return report.begins_battle and declared.rests_on(word) == order.account_of(report.id).id
+
+
 def _append(order: Order, record: Record) -> Extension:
     forget = _remember(order, record)
     (slot,) = order.slots_of[record.id] = slots_for(order, record, order.latest_anchor)
     index = bisect_right(order.slots, slot.key, key=by_key)
     order.slots.insert(index, slot)
+    order.has_agreements |= slot.declared.rests_on is not None
     if slot.begins_battle:
         order.latest_anchor = slot.key.anchor
 
@@ -84,8 +97,26 @@ def _stands_alone(order: Order, entry: str) -> bool:
     return slots[0].declared.stands_alone and not has_a_place_of_its_own and order.events(record) is record.events
 
 
+def _battle_before_the_latest(order: Order, entry: str) -> str | None:
+    """If an entry reports the latest battle, and nothing is placed by that: the anchor of the one before, or ""."""
+    known, slots = order.corrections, order.slots_of.get(entry, ())
+    if len(slots) != 1 or not slots[0].begins_battle or slots[0].key.anchor != order.latest_anchor:
+        return None
+    is_plain = entry not in known.accepted and entry not in known.rewritten and not has_waivers(order.records[entry])
+    if not is_plain or order.forked or order.waiting or order.besides or order.last_dated >= slots[0].key.day:
+        return None
+    index = order.index(slots[0])
+    if sum(slot.key.anchor == order.latest_anchor for slot in order.slots[index - 1 : index + 2]) > 1:
+        return None
+    earlier = next((order.slots[at] for at in reversed(range(index)) if order.slots[at].begins_battle), None)
+    if earlier is None:
+        return ""
+    return earlier.key.anchor if earlier.id < entry else None  # A late report may have moved others up.
+
+
 def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo: bool) -> Extension | None:
-    if not all(_stands_alone(order, target) for target in targets):
+    previous = _battle_before_the_latest(order, targets[0]) if undo and len(targets) == 1 else None
+    if previous is None and not all(_stands_alone(order, target) for target in targets):
         return None
     undone = order.corrections.undone
     were_undone_by = {target: undone.get(target) for target in targets}
@@ -101,6 +132,8 @@ def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo:
 
     for target in targets:
         mark(target, record.id if undo else None)
+    if previous is not None:
+        order.latest_anchor = previous
 
     def take_back() -> None:
         for target, undone_by in were_undone_by.items():
@@ -133,13 +166,13 @@ def _amend_tallies(order: Order, record: Record, amendment: ev.EntryAmended) -> 
 
 
 def _remember(order: Order, record: Record) -> Callable[[], None]:
-    before = order.heads, order.latest, order.latest_anchor
+    before = order.heads, order.latest, order.latest_anchor, order.has_agreements
     order.records[record.id] = record
     order.refs[record.id] = len(order.refs) + 1
     order.heads, order.latest = (record.id,), record.id
 
     def forget() -> None:
         del order.records[record.id], order.refs[record.id]
-        order.heads, order.latest, order.latest_anchor = before
+        order.heads, order.latest, order.latest_anchor, order.has_agreements = before
 
     return forget

@@ -67,9 +67,9 @@ def _bearing_on(projection: Projection, battle: Battle) -> Iterator[Slot]:
 
 
 def _since_last_battle(projection: Projection, unit: str, start: int) -> Iterator[Slot]:
-    for version in reversed(projection.world.units.past[unit]):
+    for version in projection.world.units.back_from(unit, start):
         slot = projection.slot_at(version.position)
-        if version.position >= start or slot.id == projection.slot_at(start).id:
+        if slot.id == projection.slot_at(start).id and not slot.begins_battle:
             continue
         if slot.key.phase != AFTER:
             return

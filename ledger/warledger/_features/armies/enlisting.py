@@ -38,11 +38,12 @@ class Recruit(NamedTuple):
 
 def enlist(context: Context, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
     events: list[ev.Event] = []
+    armies: dict[str, _Army] = {}
+    names_by_army: dict[str, set[str]] = {}
     for sheet in sheets:
         with context.at(sheet.where):
-            army = _army(context, sheet, events)
-            enlisted = (event for event in events if isinstance(event, ev.UnitEnlisted) and event.army == army.id)
-            names = {name_key(event.name) for event in enlisted}
+            army = armies[name_key(sheet.name)] = armies.get(name_key(sheet.name)) or _army(context, sheet, events)
+            names = names_by_army.setdefault(army.id, set())
             for done, unit in enumerate(sheet.units):
                 context.advance(done, len(sheet.units))
                 with context.at(unit.where):
@@ -70,9 +71,6 @@ def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> _Army:
     """A new one is raised, by an event that is added to `events`."""
     if not sheet.name:
         raise InputError("the army needs a name")
-    for event in events:
-        if isinstance(event, ev.ArmyRaised) and name_key(event.name) == name_key(sheet.name):
-            return _Army(event.army, event.faction)
     if context.has_army(sheet.name) and not context.made_before("army", sheet.name):
         return _existing_army(context, sheet)
     if near := _nearly(sheet.name, (army.name for army in context.armies())):

@@ -13,9 +13,7 @@ def found_or_joined(context: Context, name: str, events: list[ev.Event]) -> str:
         for player in matching(context.world.players.now.values(), name):
             if player.id not in context.hidden:
                 return player.id
-    for event in events:
-        if isinstance(event, ev.PlayerJoined) and name_key(event.name) == name_key(name):
-            return event.player
-    joined = ev.PlayerJoined(new_id(), name)
-    events.append(joined)
-    return joined.player
+    if name_key(name) not in context.joining:
+        events.append(joined := ev.PlayerJoined(new_id(), name))
+        context.joining[name_key(name)] = joined.player
+    return context.joining[name_key(name)]

@@ -63,11 +63,8 @@ def wrong_weapons(
 
 def _carried_before(context: Context, model: str) -> list[Item] | None:
     """The weapons that a model of this name had in the enlistment that is being amended."""
-    for event in context.original_events:
-        for old in event.models if isinstance(event, ev.UnitEnlisted) else ():
-            if name_key(old.name) == name_key(model):
-                return [context.catalogue.weapon(name) for name in old.weapons]
-    return None
+    old = context.original_models.get(name_key(model))
+    return None if old is None else [context.catalogue.weapon(name) for name in old.weapons]
 
 
 def _warn_of_odd_stats(context: Context, name: str, stats: Mapping[str, Stat], where: str) -> None:

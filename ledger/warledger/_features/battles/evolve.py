@@ -9,7 +9,7 @@ from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.ending import battle_ended, come_back_dearer
-from warledger._features.battles.field import health_of, living, show_progress, tally_of
+from warledger._features.battles.field import living, show_progress, tally_of
 from warledger._history.battles import battle_name, members
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Unit, changed
@@ -67,7 +67,7 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
                 "unfit", Breach("unit.status", f"{unit.army} did not play"), unit, stands=True, lead=lead
             )
     if battle.begun.live:
-        health_of(world, tally)
+        battle.moved.append(unit.id)
         world.units.put(unit.id, changed(unit, status="in battle", veteran=True), world.position)
         show_progress(world)
 

@@ -1,5 +1,6 @@
 """The battle in play: finding a unit's tally, counting its Wounds, and showing it all as a `Battle`."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from warledger import events as ev
@@ -36,6 +37,7 @@ def battle_in_play(world: World, battle: str) -> BattleInPlay | None:
 def tally_of(world: World, battle: str, unit: str) -> Tally | None:
     in_play = world.in_play
     if in_play is not None and in_play.id == battle and unit in in_play.tallies:
+        in_play.moved.append(unit)
         return in_play.tallies[unit]
     if battle_in_play(world, battle):
         world.missing("unit in the battle", unit)
@@ -71,11 +73,17 @@ def so_far(world: World, tally: Tally) -> Fielded:
 def show_progress(world: World) -> None:
     """A report is shown only once it has ended."""
     if (battle := world.in_play) and battle.begun.live:
-        publish(world, battle, "open", NO_WINNERS, [so_far(world, tally) for tally in battle.tallies.values()])
+        battle.shown.update((unit, so_far(world, battle.tallies[unit])) for unit in battle.moved)
+        battle.moved.clear()
+        publish(world, battle, "open", NO_WINNERS, battle.shown.values())
 
 
 def publish(
-    world: World, battle: BattleInPlay, status: Literal["open", "won", "drawn"], winners: ev.Team, units: list[Fielded]
+    world: World,
+    battle: BattleInPlay,
+    status: Literal["open", "won", "drawn"],
+    winners: ev.Team,
+    units: Iterable[Fielded],
 ) -> None:
     begun, armies, sides = battle.begun, world.armies.now, []
     for team in begun.sides:

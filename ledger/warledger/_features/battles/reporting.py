@@ -27,17 +27,17 @@ EARLIEST_YEAR, LATEST_YEAR = 1970, 2200
 
 def battles(context: Context, reports: Sequence[Report], *, force: bool, live: bool = False) -> list[ev.Event]:
     events: list[ev.Event] = []
-    by_date: dict[dt.date, list[second_reports.Earlier]] = {}
+    by_date: dict[dt.date, second_reports.Day] = {}
     for done, report in enumerate(reports):
         context.advance(done, len(reports))
         with context.at(report.where):
             battle = _battle(context, report, live=live)
             date = battle.begun.date
             if date not in by_date:
-                by_date[date] = second_reports.recorded_on(context, date)
+                by_date[date] = second_reports.Day(second_reports.recorded_on(context, date))
             if not force:
-                second_reports.check(context, battle, by_date[date], report.where)
-            by_date[date].append(second_reports.Earlier(battle, report.where or battle_name(battle.begun)))
+                by_date[date].check(context, battle, report.where)
+            by_date[date].add(second_reports.Earlier(battle, report.where or battle_name(battle.begun)))
             events += battle.events
     return events
 

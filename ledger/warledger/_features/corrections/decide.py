@@ -1,6 +1,7 @@
 """Undo, redo, amend and accept."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from warledger import actions
@@ -73,15 +74,37 @@ def _with_dependants(projection: Projection, entries: Sequence[str]) -> tuple[st
         order = projection.order
         trial = projection.add([new_record(next_id(order), order.heads, [ev.EntryUndone(tuple(targets))])])
         created = conflicts.moved(before, projection.conflicts()).new_or_worse
+        overdrawn = list(_still_overdrawn(projection, created))
         trial.take_back()
         firsts: dict[str | None, str] = {}
         for conflict in created:
             if conflict.kind != "repeat":
                 firsts.setdefault(conflict.unit_id if conflict.kind in OF_PURCHASES else conflict.entry, conflict.entry)
-        more = [entry for entry in dict.fromkeys(firsts.values()) if entry not in targets]
+        more = [entry for entry in dict.fromkeys([*firsts.values(), *overdrawn]) if entry not in targets]
         if not more:
             return tuple(targets)
         targets += more
+
+
+def _still_overdrawn(projection: Projection, found: Sequence[Conflict]) -> Iterator[str]:
+    """The purchases that a unit cannot pay for, even with the Exp back from those before them that must go too.
+
+    It saves a trial for each, where nothing else is wrong.
+    """
+    if any(conflict.kind != "overdrawn" or not conflict.rule.startswith("buy.") for conflict in found):
+        return
+    paid: Counter[tuple[str, str | None]] = Counter()
+    for unit in {conflict.unit_id or "" for conflict in found}:
+        for version in projection.world.units.past[unit]:
+            spent = (mark.change or 0 for mark in version.marks if mark.figure == "exp")
+            paid[projection.slot_at(version.position).id, unit] -= sum(spent)
+    back: Counter[str | None] = Counter()
+    for conflict in found:
+        if projection.order.records[conflict.entry].parts:
+            return  # A batch may be about other units too.
+        if conflict.amount > back[conflict.unit_id]:
+            back[conflict.unit_id] += paid[conflict.entry, conflict.unit_id]
+            yield conflict.entry
 
 
 def _redo(context: Context, action: actions.Redo) -> list[ev.Event]:

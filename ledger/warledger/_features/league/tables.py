@@ -111,27 +111,24 @@ def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Resul
     tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: as_read(names[key]))}
     scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally)}
     for rule in tie_breaks:
-        level: dict[tuple[int, ...], list[str]] = defaultdict(list)
-        for key, score in scores.items():
-            level[tuple(score)].append(key)
+        among_equals: dict[str, int] = defaultdict(int)
+        for (key, other), meeting in found.meetings.items() if rule == "head-to-head" else ():
+            if key in scores and scores[key] == scores.get(other):
+                among_equals[key] += meeting["points"]
         for key, score in scores.items():
             tally = tallies[key]
             figures = {
                 "wins": tally["won"],
-                "head-to-head": sum(
-                    found.meetings[key, other]["points"]
-                    for other in level[tuple(score)]
-                    if (key, other) in found.meetings
-                ),
+                "head-to-head": among_equals[key],
                 "wound-difference": tally["for"] - tally["against"],
                 "wounds-for": tally["for"],
                 "fewest-played": -_played(tally),
             }
             score.append(figures[rule])
-    rows, best_first = [], sorted(scores.values(), reverse=True)
+    rows, places = list[Row](), dict[tuple[int, ...], int]()
     for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in tallies if key not in scores)):
         tally, score = tallies[key], scores.get(key, [])
-        place = 1 + best_first.index(score) if score else None
+        place = places.setdefault(tuple(score), len(rows) + 1) if score else None
         figures_shown = (tally[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
         rows.append(Row(key, Standing(place, names[key], _played(tally), *figures_shown), score))
     return rows

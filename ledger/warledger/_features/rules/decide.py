@@ -1,6 +1,6 @@
 """From changes of the rules and of the catalogue to their events, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -20,10 +20,10 @@ from warledger_rules.settings import Patch, as_data, difference, patched
 from warledger_rules.values import Item, item_key, listed
 
 
-def _affected(context: Context, *, from_start: bool) -> list[dict[str, Any]]:
+def _affected(context: Context, *, from_start: bool) -> Iterator[dict[str, Any]]:
     """Every version of the rules that the change would be laid over."""
     versions = context.world.every_rule_set() if from_start else [context.rules]
-    return [as_data(rules) for rules in versions]
+    return map(as_data, versions)
 
 
 def _set_rules(context: Context, action: actions.SetRules) -> list[ev.Event]:

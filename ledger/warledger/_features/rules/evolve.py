@@ -24,7 +24,7 @@ def _campaign_begun(world: World, event: ev.CampaignBegun) -> None:
 
 def _rules_changed(world: World, event: ev.RulesChanged) -> None:
     try:
-        _adopt(world, settings.changed(world.rules, event.changes))
+        _adopt(world, settings.changed(world.rules, event.changes) if event.changes else world.rules)
     except ValueError as error:
         breach = Breach("rules", f"The rule change does not fit the rules: {error}")
         world.note_conflict("rules", breach, None, stands=False)
