@@ -17,7 +17,7 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test touches the real user's folders. The variables are for child processes."""
-    for kind in ("data", "config", "state"):
+    for kind in ("data", "config", "state", "cache"):
         monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path / kind))
         monkeypatch.setattr(platformdirs, f"user_{kind}_path", lambda name, kind=kind, **_: tmp_path / kind / name)
     monkeypatch.setenv("WARLEDGER_BY", "Tester")

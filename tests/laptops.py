@@ -145,12 +145,13 @@ class ThreeLaptops(RuleBasedStateMachine):
     @precondition(lambda self: len(self.campaign) > 9 and self.had["replaced"] < 2)
     @rule()
     def meet_an_older_copy(self):
-        whole, ids_before = self.campaign.path.read_bytes(), {entry.id for entry in self.campaign.log()}
+        # With `since`, the log has the rule changes that are waiting for their day too.
+        whole, ids_before = self.campaign.path.read_bytes(), {entry.id for entry in self.campaign.log(since=0)}
         write(self.campaign.path, b"".join(whole.splitlines(keepends=True)[:-2]))
         assert "lacks 2 entries" in " ".join(self.campaign.note("Unawares").warnings)
         assert "lacks 2 entries" in " ".join(warledger.open(self.campaign.path).warnings)
         self.campaign.merge(max(self.folder.glob(f"{self.campaign.path.name}.replaced-*"), key=by_number), confirm=True)
-        assert {entry.id for entry in self.campaign.log()} > ids_before
+        assert {entry.id for entry in self.campaign.log(since=0)} > ids_before
         self.laptop.bytes, self.laptop.known, self.laptop.followed_up_to = b"", {}, 0
         self.had["replaced"] += 1
         self.reached["replaced"] += 1
@@ -164,9 +165,19 @@ class ThreeLaptops(RuleBasedStateMachine):
         assert data.startswith(laptop.bytes)
         laptop.bytes, laptop.known[len(fresh)] = data, fresh.state(END_OF_TIME)
         self.follow(laptop)
+        self.check_the_cache(fresh)
         for unit in fresh.state().units:
             assert (plain(unit)["standing"], plain(unit)["gone"]) == (unit.standing, unit.gone)
         self.reached.update({f"conflict: {conflict.kind}" for conflict in fresh.state().conflicts})
+
+    def check_the_cache(self, fresh):
+        """The first glance may find what an earlier step left, and the second finds what the first did."""
+        state = fresh.state()
+        for _ in range(2):
+            glance = warledger.Glance(fresh.path)
+            seen = glance.state(), glance.todo(), glance.standings(), glance.warnings
+            assert seen == (replace(state, battles=()), fresh.todo(), warledger.standings(state), fresh.warnings)
+            self.reached["the cache was used"] += glance._campaign is None
 
     def follow(self, laptop):
         """Another program keeps its own list of the events, and asks only for what has changed."""

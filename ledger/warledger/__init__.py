@@ -12,6 +12,7 @@ from importlib import import_module as _import
 from warledger import actions, events
 from warledger._campaign.campaign import Campaign
 from warledger._campaign.checking import Checkup, repair, verify
+from warledger._campaign.glance import Glance
 from warledger._campaign.opening import create, open
 from warledger._campaign.options import Options
 from warledger._engine.changes import diff
@@ -84,6 +85,7 @@ __all__ = [
     "FileSource",
     "Finding",
     "Fix",
+    "Glance",
     "HeadToHead",
     "Honour",
     "InputError",

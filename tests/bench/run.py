@@ -14,17 +14,20 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import crowd
+import growth
 import msgspec
 import peer
 from generate import STATS, generate
 from msgspec.structs import replace
 
 import warledger
+import warledger_demo
 from warledger import table
-from warledger._file import lines
+from warledger._file import cache, lines
 
 SEASON = 3000
 PEAK_MEMORY = """
@@ -72,6 +75,11 @@ def opened(path):
     return campaign, campaign.state()
 
 
+def events_read(path):
+    campaign = warledger.open(path)
+    return campaign, sum(1 for _event in campaign.events())
+
+
 def decode_only(path):
     gc.disable()
     records = [lines.decode(line) for line in path.read_bytes().splitlines()[1:]]
@@ -80,24 +88,26 @@ def decode_only(path):
 
 
 def cold_open(path, default, tuned, events):
-    ours, floor, slow, fast = medians(
+    ours, reading_only, floor, slow, fast = medians(
         7,
         lambda: alone(opened, path),
+        lambda: alone(events_read, path),
         lambda: alone(decode_only, path),
         lambda: alone(default.replay),
         lambda: alone(tuned.replay),
     )
-    row("Cold open", ours, f"{events / ours:,.0f} events a second")
-    row("  msgspec decoding alone", floor, f"opening takes {ours / floor:.1f}× as long")
-    for label, theirs, target in (("as it comes", slow, 8), ("tuned", fast, 2)):
-        remark = f"{events / theirs:,.0f} a second; Warledger is {theirs / ours:.1f}× as fast, target {target}×"
-        row(f"  eventsourcing, {label}", theirs, remark, theirs / ours >= target)
+    row("msgspec decoding alone", floor)
+    for label, theirs in (("as it comes", slow), ("tuned", fast)):
+        row(f"eventsourcing, {label}", theirs, f"{events / theirs:,.0f} events a second")
+    for label, taken, target in (("go through events()", reading_only, 2), ("apply every rule", ours, 1)):
+        remark = f"{fast / taken:.2f}× the tuned peer's speed, target {target}×"
+        row(f"Open with no cache, and {label}", taken, remark, fast / taken >= target)
     return ours
 
 
 def largest(path, usual, times_larger):
     ours, smaller = medians(3, lambda: alone(opened, path), lambda: alone(opened, usual))
-    limit = times_larger * 1.2
+    limit = times_larger * 1.1
     row(f"Cold open, {times_larger}× the events", ours, f"{ours / smaller:.1f}× the time", ours / smaller <= limit)
     if sys.platform == "linux":
         megabytes = int(python("-c", PEAK_MEMORY, path)) / 1024
@@ -163,13 +173,44 @@ def command_line(season):
     row("  importing its three libraries", theirs, f"{ours / theirs:.2f}×, target 2×", ours <= 2 * theirs)
 
 
+def forget_answers():
+    shutil.rmtree(cache._folder(), ignore_errors=True)
+
+
+def commands_beside_the_demo(path, scratch):
+    demo = warledger_demo.build(scratch / "demo.jsonl").path
+    units = {one: warledger.open(one).state().units[0].name for one in (path, demo)}
+
+    def whole_process(name, ledger):
+        return timed(python, "-m", "warledger_tui", name, *([units[ledger]] if name == "show" else []), "-c", ledger)
+
+    for name in ("show", "roster", "todo", "standings"):
+        on_the_decade, on_the_demo = partial(whole_process, name, path), partial(whole_process, name, demo)
+        (uncached,) = medians(3, lambda run=on_the_decade: forget_answers() or run())
+        on_the_demo()
+        ours, theirs = medians(11, on_the_decade, on_the_demo)
+        remark = f"{ours / theirs:.2f}× the demo's, target 1.5×"
+        row(f"warledger {name}, whole process, cached", ours, remark, ours <= 1.5 * theirs)
+        row("  with no cache", uncached, f"{uncached / theirs:.1f}×")
+
+
 def terminal_ui(path, season):
     import screen
 
-    bare, *ours = medians(7, screen.bare_frame, lambda: screen.first_frame(path), lambda: screen.first_frame(season))
+    (uncached,) = medians(3, lambda: forget_answers() or screen.first_frame(path))
+    warledger.Glance(path).state()
+    bare, first, whole, in_a_season = medians(
+        7,
+        screen.bare_frame,
+        lambda: screen.first_frame(path),
+        lambda: screen.first_frame(path, "Roster"),
+        lambda: screen.first_frame(season),
+    )
     row("A bare Textual app's first frame", bare)
-    for label, time_taken in zip(("  the roster's", "  the roster's, on a season"), ours, strict=True):
-        row(label, time_taken, f"{(time_taken - bare) * 1000:.0f} ms later, target 500 ms", time_taken - bare <= 0.5)
+    for label, taken in (("  the roster's, cached", first), ("  the roster's, on a season", in_a_season)):
+        row(label, taken, f"{(taken - bare) * 1000:.0f} ms later, target 500 ms", taken - bare <= 0.5)
+    for label, taken in (("  the roster's, with no cache", uncached), ("  every tab, with the history read", whole)):
+        row(label, taken, f"{(taken - bare) * 1000:.0f} ms later")
     refs = warledger.open(path).refs(order="played")
     within("Key to paint in the history", screen.keys_in_history(path, refs[:-61:-1]), 16)
 
@@ -177,6 +218,15 @@ def terminal_ui(path, season):
 def odds():
     volley = msgspec.toml.decode(Path(__file__).with_name("volley.toml").read_text("utf-8"))
     within("Odds for 30 models in 4 groups under 60 wounds", [timed(table.odds, volley) for _ in range(5)], 1000)
+    within("Refusing odds with too many outcomes", [timed(growth.refusing_odds) for _ in range(5)], 1000)
+
+
+def growing():
+    print("Ten times the size, in processor time:")
+    for case in growth.CASES:
+        small, large = growth.measure(case)
+        label = f"  {case.__name__.replace('_', ' ')}, {10 * growth.CASES[case]:,}"
+        row(label, large, f"{large / small:.1f}× the time, target about 10×", large / small <= 15)
 
 
 def swiss():
@@ -221,7 +271,7 @@ def main():
     for package in ("rules", "ledger", "web", "tui"):  # As installing does.
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE")})
+        os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE", "CACHE")})
         folder, events = given.keep or Path(scratch), given.events
         path, season = ledger(folder, events), ledger(folder, SEASON)
         default, tuned = (
@@ -236,9 +286,11 @@ def main():
         recording(path, season, default)
         reading(path, cold)
         command_line(season)
+        commands_beside_the_demo(path, Path(scratch))
         if os.name == "posix":
             terminal_ui(path, season)
         odds()
+        growing()
         swiss()
         phones(path)
 

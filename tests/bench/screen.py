@@ -62,15 +62,16 @@ def bare_frame():
         return terminal.until("Ready")
 
 
-def first_frame(path):
+def first_frame(path, text="Army 1"):
+    """The tabs, such as Roster, come only once the whole history has been read."""
     with running("-m", "warledger_tui", "-c", str(path)) as terminal:
-        return terminal.until("Army 1")
+        return terminal.until(text)
 
 
 def keys_in_history(path, refs):
     """The time from each press of Up until the banner names the entry that it reached."""
     with running("-m", "warledger_tui", "-c", str(path)) as terminal:
-        terminal.until("Army 1")
+        terminal.until("Roster")
         terminal.until("The present", b"2")
         times = []
         for ref in refs:

@@ -31,7 +31,7 @@ MOST_BATCHES = LEAST_BATCHES + 8
 PATHS = {
     Projection: ("_refold", "_refold_all", "first", "only"),
     projection: ("extend",),
-    extending: ("_undo_or_redo", "_amend_tallies"),
+    extending: ("_undo_or_redo", "_amend_tallies", "_battle_before_the_latest"),
     placing: ("_move_up", "_keep_players", "_wait_for_days", "_anchors_of_originals"),
     Ledger: ("recover",),
 }
@@ -42,7 +42,7 @@ WANTED = [
     *(f"{name}, left to a full replay" for name in QUICK_PATHS),
     *(f"conflict: {kind}" for kind in ("twin", "repeat", "overdrawn", "missing", "unfit", "survivor")),
     *("interrupted", "merged", "repaired", "replaced", "a purchase before a change's day", "a follower went back"),
-    *("1.0.0 agrees", "1.0.0 asks for an upgrade"),
+    *("1.0.0 agrees", "1.0.0 asks for an upgrade", "the cache was used"),
 ]
 
 

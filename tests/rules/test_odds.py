@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from kit import DATA
 from warledger import InputError, table
+from warledger_rules import odds as odds_rules
 
 
 def test_the_worked_example_s_odds():
@@ -63,3 +64,13 @@ def test_odds_equal_brute_force(groups, weapons):
 def test_a_volley_past_the_stated_size_is_refused():
     with pytest.raises(InputError, match="at most 100 models and 200 wounds"):
         table.odds(table.sketch("101 Man 4+", "10 Gun"))
+
+
+def test_a_volley_with_too_many_outcomes_is_refused_before_the_work_is_done(monkeypatch):
+    spent, spend = [], odds_rules._Volley.spend
+    monkeypatch.setattr(odds_rules._Volley, "spend", lambda volley, steps: spent.append(steps) or spend(volley, steps))
+    models = [{"name": f"Model {number}", "count": 5, "save": 2 + number % 5, "wounds": 3} for number in range(20)]
+    weapons = [{"name": f"Gun {number}", "wounds": 50, "ap": 6} for number in range(4)]
+    with pytest.raises(InputError):
+        table.odds({"kind": "shooting", "model": models, "weapon": weapons})
+    assert 0 < sum(spent[:-1]) < odds_rules.MOST_STEPS / 20

@@ -6,6 +6,7 @@ Rich is imported where it is used, so that a command that prints JSON never pays
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from msgspec.structs import astuple
 
 from warledger import Model, Standings
 from warledger.views import health, stat
+from warledger_tui.long_table import LongTable
 from warledger_tui.words import safe
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from warledger.table import Odds, Resolution
 
 LEAST_CHANCE_SHOWN = 0.0005
+LONG = 120  # Rows. It is more than any table that has bars in it.
 
 
 def text(value: object, style: str = "") -> Text:
@@ -44,6 +47,12 @@ def black_on_white(code: str) -> Text:
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bool = False) -> RenderableType:
     """A header that starts with > is for a column of figures, and is aligned right."""
+    rows = list(rows)
+    wrapped = partial(_wrapped, headers, rows, tight=tight)
+    return LongTable(headers, rows, 1 if tight else 2, wrapped) if len(rows) > LONG else wrapped()
+
+
+def _wrapped(headers: Sequence[str], rows: Iterable[Sequence[object]], *, tight: bool) -> RenderableType:
     from rich.bar import Bar
     from rich.table import Table
 

@@ -68,6 +68,16 @@ class Losses:
         return found
 
 
+def signs(path: Path, campaign: str) -> object:
+    """All that `Losses` reads besides the ledger, so that warnings which were kept can be seen to hold."""
+    bookmark, spares = Bookmark(path, campaign), []
+    with contextlib.suppress(OSError, ValueError):
+        spares = [
+            (spare.name, spare.stat().st_size, spare.stat().st_mtime_ns) for spare in kept_beside(path, "replaced")
+        ]
+    return sorted(bookmark.read()), sorted(bookmark.left_by_1_0_0()), spares
+
+
 def _how_to_give_up(name: str | None) -> str:
     advice = 'To go on without: warledger accept --lost --reason "gone for good"'
     return f"{advice} -c {quoted(name)}" if name else advice

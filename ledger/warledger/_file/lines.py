@@ -163,6 +163,11 @@ def ids_in(data: bytes) -> set[str]:
     return {found.decode() for found in ENTRY_ID.findall(data)}
 
 
+def campaign_in(header: bytes) -> str:
+    """The id that a header gives, without checking it."""
+    return found[1].decode() if (found := re.search(rb'"campaign":"(\w{20})"', header)) else ""
+
+
 def _refuse_newer(line: bytes, highest: int, where: str) -> None:
     """Only for a line whose seal holds. Otherwise a flipped bit could pass for a later release."""
     try:

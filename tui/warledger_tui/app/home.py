@@ -81,6 +81,7 @@ class Home(Screen[None]):
         self.pages: dict[str, Page] = {}
         self.visited = ["roster"]
         self.message = Text()
+        self._first_selected: str | None = None
 
     @property
     def host(self) -> Host:
@@ -98,7 +99,7 @@ class Home(Screen[None]):
         yield from (self.tabs, self.body, self.status, Footer(compact=True))
 
     def on_mount(self) -> None:
-        self.show("roster")
+        self._present(self._first_selected)
 
     def _page(self, name: str) -> Page:
         """A page is made when it is first shown."""
@@ -141,7 +142,9 @@ class Home(Screen[None]):
         self.show("todo", task)
 
     def select_in_roster(self, thing: str | None) -> None:
-        if self.visited[-1] == "roster":
+        if not self.pages:
+            self._first_selected = thing
+        elif self.visited[-1] == "roster":
             self.page.aim(thing)
 
     def reload(self) -> None:

@@ -1,8 +1,11 @@
 """The app: which campaign is open, and what every screen needs to tell it."""
 
+import asyncio
+import contextlib
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import cast
 
 from rich.terminal_theme import TerminalTheme
 from textual.actions import ActionParseResult
@@ -11,13 +14,14 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from warledger import Campaign, LedgerError, Receipt, RuleSet, views
+from warledger import Campaign, Glance, LedgerError, Receipt, RuleSet, State, views
 from warledger_tui import memory, words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import Busy
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.help import help_for
+from warledger_tui.app.first_look import FirstLook
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.home import Home
 from warledger_tui.app.host import DraftKey, Serving
@@ -28,7 +32,8 @@ from warledger_tui.tables import text
 POLL_SECONDS = 0.5
 # Black, red, green, yellow, blue, magenta, cyan and white. Textual's own yellow and green are faint on a light theme.
 INKS = [(0, 0, 0), (170, 20, 20), (15, 95, 25), (130, 70, 0), (25, 70, 170), (115, 45, 145), (0, 90, 125), (90, 90, 90)]
-LONG_HISTORY = 2000
+LONG_HISTORY = 2000  # Entries.
+LONG_LEDGER = 2**20  # Bytes.
 
 
 class Warledger(KeysInOrder):
@@ -77,11 +82,48 @@ class Warledger(KeysInOrder):
         self.set_interval(POLL_SECONDS, self.follow)
         if self._demo:
             campaigns.demo(self, self._demo)
+        elif self._path and (state := self._cached_state(self._path)):
+            self.push_screen(FirstLook(state, partial(self._read_the_history, self._path)))
         elif self._path:
             campaigns.load(self, self._path)
         await self.keys_released()
         if len(self.screen_stack) == 1:
             self.push_screen(Start())
+
+    @staticmethod
+    def _cached_state(path: str) -> State | None:
+        with contextlib.suppress(LedgerError, OSError):
+            glance = Glance(path)
+            return glance.cached_state() if glance.path.stat().st_size > LONG_LEDGER else None
+        return None
+
+    def _read_the_history(self, path: str) -> None:
+        look = cast("FirstLook", self.screen)
+
+        async def see_it_through() -> None:
+            try:
+                campaign = await asyncio.to_thread(campaigns.opened, path)
+            except LedgerError as error:
+                await self.switch_screen(Start())
+                campaigns.unusable(self, path, error)
+                return
+            self.use(campaign)
+            self.home.select_in_roster(look.selected)
+            for key in look.waiting:
+                self.post_message(key)
+
+        self.run_worker(see_it_through())
+
+    def _keep_for_next_time(self) -> None:
+        """So that the next start has its roster at once."""
+        with contextlib.suppress(LedgerError, OSError):
+            if (
+                self.is_open
+                and not self.is_working
+                and self.campaign.path
+                and self.campaign.path.stat().st_size > LONG_LEDGER
+            ):
+                Glance(self.campaign).state()
 
     def _remember_theme(self, theme: str) -> None:
         memory.remember(theme=theme)
@@ -102,6 +144,7 @@ class Warledger(KeysInOrder):
         for warning in memory.remember(campaign=campaign.path):
             self.notify(words.safe(warning), severity="warning", markup=False)
         self._warn()
+        self.call_after_refresh(self._keep_for_next_time)
 
     def _stop_serving(self) -> None:
         if self.server:
@@ -110,6 +153,7 @@ class Warledger(KeysInOrder):
 
     def on_unmount(self) -> None:
         self._stop_serving()
+        self._keep_for_next_time()
 
     def switch_campaign(self) -> None:
         if not isinstance(self.screen, Start):

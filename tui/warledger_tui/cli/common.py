@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, Unpack
 
 import click
 import msgspec
@@ -16,6 +16,7 @@ from warledger import (
     Campaign,
     File,
     FileSource,
+    Glance,
     LedgerError,
     Options,
     Progress,
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 MOST_LINES = 60
+
+T = TypeVar("T")
 
 
 class _WayRound(NamedTuple):
@@ -99,10 +102,24 @@ class Run:
     @functools.cached_property
     def campaign(self) -> Campaign:
         campaign = warledger.open(self.path)
+        self._opened(campaign)
+        return campaign
+
+    def at_a_glance(self, question: Callable[[Glance], T]) -> T:
+        """An answer about the present, which on a long ledger is much quicker if it has been asked before."""
+        glance = Glance(self.path)
+        answer = question(glance)
+        self._opened(glance)
+        return answer
+
+    def _opened(self, campaign: Campaign | Glance) -> None:
         forgotten = memory.remember(campaign=campaign.path)
         self._warned = campaign.warnings
         warn(*(forgotten if self.named and self.records else ()), *campaign.warnings)
-        return campaign
+
+    @property
+    def is_about_the_past(self) -> bool:
+        return any(point is not None for point in self.when.values())
 
     @property
     def state(self) -> warledger.State:

@@ -43,7 +43,10 @@ def warn(*warnings: str) -> None:
 
 def emit(data: object) -> None:
     # A message may name a file whose name is not UTF-8, which msgspec refuses to encode.
-    encoded = json.dumps(msgspec.to_builtins(data), ensure_ascii=False).encode(errors="replace")
+    try:
+        encoded = msgspec.json.encode(data)
+    except UnicodeEncodeError:
+        encoded = json.dumps(msgspec.to_builtins(data), ensure_ascii=False).encode(errors="replace")
     text = msgspec.json.format(encoded).decode()
     click.echo(words.UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
@@ -57,7 +60,8 @@ def draw(renderable: "RenderableType") -> None:
     console = Console(width=400, markup=False, highlight=False, emoji=False, color_system=None)
     with console.capture() as capture:
         console.print(renderable)
-    say(*(line.rstrip() for line in capture.get().splitlines()))
+    if lines := capture.get().splitlines():
+        say("\n".join(map(str.rstrip, lines)))
 
 
 @contextlib.contextmanager

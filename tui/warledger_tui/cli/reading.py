@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import warledger
-from warledger import actions, views
+from warledger import Glance, actions, views
 from warledger_tui import layout, league_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
@@ -29,7 +29,7 @@ from warledger_tui.cli.saving import output_option, write
 @past
 def roster(run: Run, army: str | None, serving: bool) -> None:
     """Show every unit, or one army's."""
-    state = run.state
+    state = run.state if run.is_about_the_past else run.at_a_glance(Glance.state)
     units = [unit for unit in state.roster(army) if not (serving and unit.gone)]
     run.show(units, lambda: layout.roster(state, units))
 
@@ -39,8 +39,9 @@ def roster(run: Run, army: str | None, serving: bool) -> None:
 @past
 def show(run: Run, unit: str) -> None:
     """Show one unit's sheet."""
-    found = run.campaign.unit(unit, **run.when)
-    run.show(found, lambda: layout.sheet(run.state, found))
+    state = run.state if run.is_about_the_past else run.at_a_glance(Glance.state)
+    found = run.campaign.unit(unit, **run.when) if run.is_about_the_past else state.unit(unit)
+    run.show(found, lambda: layout.sheet(state, found))
 
 
 @command()
@@ -116,7 +117,7 @@ def offers(run: Run, unit: str) -> None:
 @past
 def todo(run: Run) -> None:
     """List rolls, choices, survivors, conflicts, doubts and disputes."""
-    tasks = run.campaign.todo(**run.when)
+    tasks = run.campaign.todo(**run.when) if run.is_about_the_past else run.at_a_glance(Glance.todo)
     run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 
 
@@ -190,7 +191,8 @@ def battles(run: Run, battle: str | None) -> None:
 @past
 def standings(run: Run, **period: Any) -> None:
     """Show the tables, honours and head-to-head results."""
-    tables = warledger.standings(run.state, **period)
+    is_all_time = not run.is_about_the_past and all(limit is None for limit in period.values())
+    tables = run.at_a_glance(Glance.standings) if is_all_time else warledger.standings(run.state, **period)
     run.show(tables, lambda: layout.standings(tables))
 
 

@@ -22,9 +22,14 @@ LOCK_SECONDS = 3
 
 
 def load(app: Host, path: str | Path) -> None:
+    work(app, "Opening", partial(opened, path), app.use, partial(unusable, app, path))
+
+
+def opened(path: str | Path) -> Campaign:
     # Without following, a read can neither fail nor see the ledger move halfway through drawing a page.
-    job = partial(warledger.open, path, lock_timeout=LOCK_SECONDS, follow=False)
-    work(app, "Opening", job, app.use, partial(unusable, app, path))
+    campaign = warledger.open(path, lock_timeout=LOCK_SECONDS, follow=False)
+    campaign.todo()  # The roster needs it, and with it the whole replay, which is not for the thread that draws.
+    return campaign
 
 
 def unusable(app: Host, path: str | Path, error: LedgerError) -> None:

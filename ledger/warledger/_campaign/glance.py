@@ -1,0 +1,122 @@
+"""The present, without a replay if this computer has worked it out before."""
+
+import datetime as dt
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import force_setattr, replace
+
+from warledger import _clock
+from warledger._campaign import losses, opening
+from warledger._campaign.campaign import Campaign
+from warledger._engine.projection import no_collection
+from warledger._file import cache, disk, lines
+from warledger._file.folders import PathLike, locate
+from warledger._queries.standings import standings
+from warledger._values.errors import InputError
+from warledger._values.history import Task
+from warledger._values.league import Standings
+from warledger._values.state import Holder, State
+from warledger_rules.values import FrozenDict
+
+T = TypeVar("T")
+NOTHING: FrozenDict[str, int] = FrozenDict()
+
+
+class _Kept(Struct, Generic[T]):
+    """A clock that is set back to before it was `made` may undo a rule change that had come due."""
+
+    made: dt.datetime
+    answer: T
+
+
+class Glance:
+    """A ledger as it stands, for a program that asks a question or two and ends. Each answer is what a full replay gives.
+
+    It comes from the user's cache folder if the file and the code are as they were. Otherwise it is worked out, and kept
+    there. Give it a campaign that is open already to have it worked out from that.
+    """
+
+    def __init__(self, ledger: PathLike | Campaign) -> None:
+        given = ledger.path if isinstance(ledger, Campaign) else ledger
+        if given is None:
+            raise InputError("a glance is at a file, and this campaign is only in memory")
+        self._located = locate(given)
+        self.path = Path(os.path.realpath(self._located))
+        self._contents, self._campaign = self._read(), None
+        if isinstance(ledger, Campaign):
+            ledger.refresh()
+            self._campaign = ledger
+
+    def _opened(self) -> Campaign:
+        if self._campaign is None:
+            self._campaign = opening.open(self._located, follow=False)
+        return self._campaign
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """As `Campaign.warnings`, once anything has been asked. Nothing is kept of a ledger that has any."""
+        return () if self._campaign is None else self._campaign.warnings
+
+    def state(self) -> State:
+        """As `Campaign.state`, but with no `battles`, which are most of a long history."""
+        return self.cached_state() or self._keep("state", lambda campaign: replace(campaign.state(), battles=()))
+
+    def cached_state(self) -> State | None:
+        """The `state`, or None if that would take a replay."""
+        if state := self._kept("state", State):
+            _freeze(state)
+        return cast("State | None", state)
+
+    def todo(self) -> tuple[Task, ...]:
+        tasks: tuple[Task, ...] | None = self._kept("todo", tuple[Task, ...])
+        return self._keep("todo", Campaign.todo) if tasks is None else tasks
+
+    def standings(self) -> Standings:
+        """For all time."""
+        tables: Standings | None = self._kept("standings", Standings)
+        return tables or self._keep("standings", lambda campaign: standings(campaign.state()))
+
+    def _read(self) -> tuple[bytes, bytes]:
+        """The file's first line and a digest of it all, or nothing if it cannot be read, which opening it will explain."""
+        try:
+            if not self.path.is_file() or self.path.stat().st_size > disk.LARGEST_LEDGER:
+                return b"", b""
+            with self.path.open("rb") as file:
+                header = file.readline(1000)
+                file.seek(0)
+                return header, hashlib.file_digest(file, "sha256").digest()
+        except (OSError, ValueError):
+            return b"", b""
+
+    def _key(self) -> bytes:
+        """All that an answer, and there being no warnings, depends on but for the clock."""
+        header, digest = self._contents
+        return digest + ascii(losses.signs(self.path, lines.campaign_in(header))).encode()
+
+    def _kept(self, question: str, kind: Any) -> Any:
+        with no_collection():
+            kept = cache.read(f"{question} {self.path}", self._key(), _Kept[kind])
+        return kept.answer if kept and kept.made <= _clock.now() else None
+
+    def _keep(self, question: str, work_out: Callable[[Campaign], T]) -> T:
+        campaign, now = self._opened(), _clock.now()
+        answer, is_waiting = work_out(campaign), campaign._ask(lambda projection: projection.order.to_come(now))
+        # The file may have been written to between its digest and its opening.
+        if not is_waiting and not campaign.warnings and all(self._contents) and self._read() == self._contents:
+            cache.write(f"{question} {self.path}", self._key(), _Kept(now, answer))
+        return answer
+
+
+def _freeze(state: State) -> None:
+    """These are too often made, in the fold, to freeze their own mappings, and decoding gives plain dicts."""
+    holders: list[Holder] = [*state.armies, *state.units]
+    for holder in holders:
+        force_setattr(holder, "counters", FrozenDict(holder.counters) if holder.counters else NOTHING)
+    for model in (model for unit in state.units for model in unit.models):
+        force_setattr(model, "stats", FrozenDict(model.stats))
+        force_setattr(model, "enlisted", FrozenDict(model.enlisted))

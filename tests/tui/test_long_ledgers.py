@@ -1,0 +1,84 @@
+"""What the front ends do only when a campaign is large."""
+
+import asyncio
+import io
+import threading
+
+import pytest
+from rich.console import Console
+
+import warledger
+from kit import HOSTILE, campaign_of, hero, write
+from player import key_event, play
+from warledger_tui import tables
+from warledger_tui.app import main
+from warledger_tui.app.flows import campaigns
+
+
+@pytest.fixture
+def history_read(monkeypatch):
+    """A long campaign that has been seen before, whose history is not read until this event is set."""
+    warledger.Glance(campaign_of(hero(exp=4), hero("Second", exp=4), path="club.jsonl")).state()
+    event, really_open = threading.Event(), campaigns.opened
+    monkeypatch.setattr(main, "LONG_LEDGER", 0)
+    monkeypatch.setattr(campaigns, "opened", lambda path: event.wait(60) and really_open(path))
+    yield event
+    event.set()
+
+
+async def until(player, text):
+    while text not in player.screen:
+        await asyncio.sleep(0.01)
+    await player.do()
+
+
+def test_the_roster_shows_while_the_history_is_read_and_no_key_is_lost(history_read):
+    async def game(player):
+        await until(player, "Reading the history")
+        assert "Second" in player.screen
+        for key in ("end", "s"):
+            player.app.post_message(key_event(key))
+        await player.do()
+        history_read.set()
+        await until(player, "+1 MW")
+        await player.press("enter")
+
+    play(game, "club.jsonl")
+    assert [unit.exp < 4 for unit in warledger.open("club.jsonl").state().roster("Reds")] == [False, True]
+
+
+def test_quitting_leaves_the_next_start_its_roster(history_read):
+    async def game(player):
+        history_read.set()
+        await until(player, "Roster")
+        player.app.campaign.ruling("Hero", "exp", 3, "Painted")
+
+    play(game, "club.jsonl")
+    assert warledger.Glance("club.jsonl").cached_state().unit("Hero").exp == 7
+
+
+def test_damage_that_comes_after_the_first_look_is_explained(history_read):
+    async def game(player):
+        await until(player, "Reading the history")
+        write("club.jsonl", warledger.open("club.jsonl").path.read_bytes().replace(b'"Hero"', b'"Zero"'))
+        history_read.set()
+        await until(player, "checksum")
+        assert not player.app.is_open
+
+    play(game, "club.jsonl")
+
+
+def printed(table, width, colours):
+    console = Console(file=io.StringIO(), width=width, color_system=colours, force_terminal=bool(colours))
+    console.print(table)
+    return [line.rstrip() for line in tables.text("").from_ansi(console.file.getvalue()).plain.splitlines()]
+
+
+@pytest.mark.parametrize("colours", [None, "standard"])
+@pytest.mark.parametrize("width", [100, 30])
+def test_a_long_table_looks_like_a_short_one(monkeypatch, width, colours):
+    names = ["Voß", "戦士", HOSTILE, "Line Alpha of the Third", "\x1b[2J"]
+    rows = [[tables.text(name, "dim"), 7**number, None if number else "first"] for number, name in enumerate(names)]
+    short = printed(tables.table(["Unit", ">Cost", "Note"], rows), width, colours)
+    monkeypatch.setattr(tables, "LONG", 0)
+    assert printed(tables.table(["Unit", ">Cost", "Note"], rows), width, colours) == short

@@ -1,0 +1,47 @@
+"""The roster of a long campaign, from the cache, to look through while its history is read."""
+
+from collections.abc import Callable
+
+from textual import events
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widgets import Static
+
+from warledger import State, Unit
+from warledger_tui.app.widgets.lines import Lines
+from warledger_tui.app.widgets.units import UnitLines, army_of, rows_of
+from warledger_tui.tables import text
+
+MOVES = {key for binding in Lines.BINDINGS for key in getattr(binding, "key", "").split(",")}
+
+
+class FirstLook(Screen[None]):
+    """The cursor moves at once. Any other key, and all that follows it, is `waiting` for the campaign."""
+
+    AUTO_FOCUS = "UnitLines"
+
+    def __init__(self, state: State, drawn: Callable[[], object]) -> None:
+        super().__init__()
+        self.title_bar, self._drawn, self.list = Static(text(f" {state.name}"), classes="bar"), drawn, UnitLines()
+        self.waiting: list[events.Key] = []
+        serving = {army.id for army in state.serving_armies()}
+        rows = rows_of(state, (unit for unit in state.units if not unit.gone), empty_armies=True)
+        rows = [row for row in rows if army_of(row) in serving]
+        self.list.fit(state)
+        self.list.show(rows, next((index for index, row in enumerate(rows) if isinstance(row, Unit)), 0))
+
+    def compose(self) -> ComposeResult:
+        yield from (self.title_bar, self.list, Static(text("Reading the history…\n", "dim"), id="status"), Static())
+
+    def on_mount(self) -> None:
+        # The reading takes the processor from the drawing, so it begins only once there is something to see.
+        self.call_after_refresh(self._drawn)
+
+    @property
+    def selected(self) -> str | None:
+        return getattr(self.list.current, "id", None)
+
+    def on_key(self, event: events.Key) -> None:
+        if self.waiting or event.key not in MOVES:
+            event.stop()
+            self.waiting.append(events.Key(event.key, event.character))
