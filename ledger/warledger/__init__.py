@@ -51,7 +51,7 @@ from warledger._values.history import (
     Task,
 )
 from warledger._values.league import Award, HeadToHead, Honour, Pairing, Round, SavedList, Season, Standing, Standings
-from warledger._values.previews import Listed, Preview
+from warledger._values.previews import ListedUnit, Preview
 from warledger._values.sheets import ArmySheet, Fix, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
@@ -91,7 +91,7 @@ __all__ = [
     "InputError",
     "Item",
     "LedgerError",
-    "Listed",
+    "ListedUnit",
     "Milestone",
     "Model",
     "ModelSheet",

@@ -52,7 +52,6 @@ __all__ = [
     "CounterGained",
     "CounterPaid",
     "EntryAmended",
-    "EntryKind",
     "EntryRedone",
     "EntryUndone",
     "Event",

@@ -7,11 +7,11 @@ All text here is plain. It holds names as players typed them, so a front end mus
 
 from warledger._queries.items import details as item_details
 from warledger._queries.places import is_its_figure as is_league_figure
-from warledger._queries.shown import can_refit, has_exp, uses
-from warledger._values.names import as_read
+from warledger._queries.shown import can_refit, features_in_use, has_exp
+from warledger._values.names import name_order
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
-from warledger._views.faults import as_typed, field_at_fault
+from warledger._views.faults import field_at_fault, without_places
 from warledger._views.rolls import Answer, Question, next_question, tasks_from
 from warledger._views.rounds import (
     Game,
@@ -19,9 +19,9 @@ from warledger._views.rounds import (
     agreement,
     current_rounds,
     current_season,
-    drawn_by,
     forfeit,
     games,
+    round_drawn,
     saved_lists,
 )
 from warledger._views.sheets import (
@@ -37,25 +37,25 @@ from warledger._views.sheets import (
 )
 from warledger._views.undoing import dependants, previewed_entry, purchases
 from warledger._views.words import (
-    about,
+    army_holdings,
     battles_touched,
     change_lines,
     effects,
     entry_marks,
     error_lines,
+    figure_text,
     gear,
     headline,
     health,
-    held,
-    holdings,
     losses,
     model_name,
     next_advance,
     next_rank,
-    shown,
     stat,
     unfit,
+    unit_holdings,
     unit_name,
+    unit_summary,
 )
 
 __all__ = [
@@ -68,53 +68,53 @@ __all__ = [
     "Question",
     "ReportDraft",
     "TrailRow",
-    "about",
     "account",
     "agreement",
+    "army_holdings",
     "army_meant",
     "army_rows",
     "as_played",
-    "as_read",
-    "as_typed",
     "battles_touched",
     "can_refit",
     "change_lines",
     "current_rounds",
     "current_season",
     "dependants",
-    "drawn_by",
     "effects",
     "entry_marks",
     "error_lines",
     "facts",
+    "features_in_use",
     "field_at_fault",
     "figure_rows",
+    "figure_text",
     "forfeit",
     "games",
     "gear",
     "has_exp",
     "headline",
     "health",
-    "held",
-    "holdings",
     "is_league_figure",
     "item_details",
     "latest_in",
     "losses",
     "model_name",
+    "name_order",
     "next_advance",
     "next_question",
     "next_rank",
     "previewed_entry",
     "purchases",
     "replay",
+    "round_drawn",
     "rule_of",
     "saved_lists",
-    "shown",
     "stat",
     "tasks_from",
     "trail_rows",
     "unfit",
+    "unit_holdings",
     "unit_name",
-    "uses",
+    "unit_summary",
+    "without_places",
 ]

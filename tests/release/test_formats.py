@@ -1,4 +1,4 @@
-"""Ledgers that earlier releases wrote. These files and their states are never changed, only added to."""
+"""Ledgers that each release wrote. These files and their states are never changed, only added to."""
 
 import json
 import shutil
@@ -10,7 +10,7 @@ import pytest
 
 import warledger
 from kit import ROOT
-from warledger._file import format1
+from warledger import events
 
 LEDGERS = sorted((ROOT / "fixtures" / "formats").glob("*/*.jsonl"))
 each = pytest.mark.parametrize("path", LEDGERS, ids=lambda path: f"{path.parent.name}-{path.stem}")
@@ -43,6 +43,6 @@ def test_every_line_satisfies_the_schema(path):
     assert not validator.is_valid({**lines[2], "events": [{"type": "unheard-of"}]})
 
 
-def test_between_them_they_hold_every_kind_of_event_that_has_been_released():
+def test_between_them_they_hold_every_kind_of_event():
     held = {type(event) for path in LEDGERS for entry in warledger.open(path).log() for event in entry.events}
-    assert {kind.__name__ for kind in held} == {kind.__name__ for kind in typing.get_args(format1.Event)}
+    assert {kind.__name__ for kind in held} == {kind.__name__ for kind in typing.get_args(events.Event)}

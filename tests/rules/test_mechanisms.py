@@ -382,11 +382,19 @@ def test_40k_takes_a_save_that_is_a_roll():
 
 def test_a_campaign_shows_only_what_its_rules_have():
     state = rust_town().state()
-    assert views.uses(state.rules) == {"exp", "counters", "traits", "tables", "hiring", "survivors", "rating"}
+    assert views.features_in_use(state.rules) == {
+        "exp",
+        "counters",
+        "traits",
+        "tables",
+        "hiring",
+        "survivors",
+        "rating",
+    }
     assert warledger.reports.glossary(state.rules) == {"Exp": "Experience points"}
     assert "deaths" not in [row.figure for row in views.figure_rows(state, state.unit("Nix"))]
     warzone = warledger.create().state().rules
-    assert views.uses(warzone) == {"exp", "spending", "hsas", "ranks", "survivors", "deaths"}
+    assert views.features_in_use(warzone) == {"exp", "spending", "hsas", "ranks", "survivors", "deaths"}
     assert [key for key in warledger.reports.rule_values(warzone) if key.endswith(("most", ".roll", "rating"))] == [
         "club.battle-size.most"
     ]

@@ -53,14 +53,16 @@ def roster(state: State, units: Sequence[Unit], *, with_armies: bool = True) -> 
             views.unfit(unit) or unit.standing,
             text(views.unit_name(state, unit), "dim" if unit.gone else ""),
         )
-        exp, held = [unit.exp] if has_exp else [], [views.held(unit)] if has_traits else []
+        exp, held = [unit.exp] if has_exp else [], [views.unit_holdings(unit)] if has_traits else []
         rows.append([name, *_stats(state, unit.models[0]), *exp, standing, unit.cost, *held])
         rows += [
             [text(f" {views.unit_name(state, unit, model)}", "dim"), *_stats(state, model)] for model in unit.models[1:]
         ]
     heads = ("Unit", *(f"{head} " for head in _stat_heads(state)), *([">Exp"] if has_exp else []), "Standing", ">Cost")
-    armies = [army for army in state.armies if views.holdings(army) and any(unit.army_id == army.id for unit in units)]
-    footnotes = [f"{army.name}: {views.holdings(army)}" for army in armies] if with_armies else []
+    armies = [
+        army for army in state.armies if views.army_holdings(army) and any(unit.army_id == army.id for unit in units)
+    ]
+    footnotes = [f"{army.name}: {views.army_holdings(army)}" for army in armies] if with_armies else []
     shown = {unit.army_id for unit in units if with_armies}
     footnotes += [f"{army.name}: {army.note}" for army in state.armies if army.note and army.id in shown]
     return stack(
@@ -83,7 +85,7 @@ def sheet(state: State, unit: Unit) -> RenderableType:
     glossary = ", ".join(f"{short} {long}" for short, long in warledger.reports.glossary(state.rules).items())
     key = text(f"* changed since enlisting. {glossary}".rstrip(". ") + ".", "dim")
     return stack(
-        text(unit.name, "bold"), views.about(unit, with_exp=views.has_exp(state)), "", stats, "", facts, "", key
+        text(unit.name, "bold"), views.unit_summary(unit, with_exp=views.has_exp(state)), "", stats, "", facts, "", key
     )
 
 
@@ -102,7 +104,7 @@ def trails(
             if (index and not of_model) or is_of_no_use:
                 continue
             who = f"{unit.name}, {model.name}" if of_model and len(unit.models) > 1 else unit.name
-            value = row.value if row else views.shown([step for step in steps if step.counts][-1].value)
+            value = row.value if row else views.figure_text([step for step in steps if step.counts][-1].value)
             parts += _headed(f"{who} · {figure} {value}", steps, in_full=in_full)
     return stack(*parts[1:])
 
@@ -111,7 +113,7 @@ def army_trails(found: Army, asked_for: Mapping[str, Sequence[Step]], *, in_full
     values, parts = {figure.casefold(): value for figure, value in found.figures().items()}, []
     for figure, steps in asked_for.items():
         parts += _headed(
-            f"{found.name} · {figure} {views.shown(values.get(figure.casefold()))}", steps, in_full=in_full
+            f"{found.name} · {figure} {views.figure_text(values.get(figure.casefold()))}", steps, in_full=in_full
         )
     return stack(*parts[1:]) if parts else f"{found.name} has no figure of its own under these rules."
 
@@ -155,7 +157,7 @@ def audit(findings: Sequence[Finding]) -> RenderableType:
 def offers(found: Sequence[Offer]) -> RenderableType:
     def row(offer: Offer) -> Sequence[object]:
         why_not = f"No: {offer.refusal} ({offer.rule})" if offer.refusal else ""
-        return offer.name, views.shown(offer.price), offer.result, text(why_not, "dim")
+        return offer.name, views.figure_text(offer.price), offer.result, text(why_not, "dim")
 
     return table(("Purchase", ">Exp", "Result", ""), map(row, found)) if found else "These rules sell nothing for Exp."
 
@@ -217,7 +219,7 @@ def entry(campaign: Campaign, found: Entry) -> RenderableType:
 
 def catalogue(items: Sequence[Item]) -> RenderableType:
     def details(item: Item) -> str:
-        stats = " ".join(f"{stat} {views.shown(value)}" for stat, value in item.stats.items())
+        stats = " ".join(f"{stat} {views.figure_text(value)}" for stat, value in item.stats.items())
         return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags, views.item_details(item))))
 
     rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
@@ -244,7 +246,7 @@ def battle(campaign: Campaign, state: State, found: Battle) -> RenderableType:
     ]
     if differences := views.as_played(campaign, found):
         rows = [
-            (one.subject, one.model or "", one.figure, views.shown(one.before), views.shown(one.after))
+            (one.subject, one.model or "", one.figure, views.figure_text(one.before), views.figure_text(one.after))
             for one in differences
         ]
         parts += ["", text("It was played with other figures than are now known:", "bold yellow")]

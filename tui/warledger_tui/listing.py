@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from warledger import Listed, Model, Preview, views
+from warledger import ListedUnit, Model, Preview, views
 from warledger_tui.words import safe
 
 STYLES = {"added": "bold green", "changed": "bold yellow", "unchanged": "bold", "dropped": "bold red"}
@@ -15,7 +15,7 @@ class Line(NamedTuple):
 
     text: str
     style: str = ""
-    listed: Listed | None = None
+    listed: ListedUnit | None = None
     model: Model | None = None
 
 
@@ -36,7 +36,7 @@ def _wrapped(words: str, width: int) -> list[str]:
     return textwrap.wrap(words, max(width, 20), subsequent_indent=indent, break_on_hyphens=False)
 
 
-def _of_a_unit(preview: Preview, listed: Listed) -> Iterator[Line]:
+def _of_a_unit(preview: Preview, listed: ListedUnit) -> Iterator[Line]:
     unit = listed.unit
     shared = unit.starting_cost - sum(model.count * model.cost for model in unit.models)
     about = [
@@ -45,7 +45,7 @@ def _of_a_unit(preview: Preview, listed: Listed) -> Iterator[Line]:
         f"{shared} on the unit as a whole" if shared else "",
         f"{unit.exp} Exp" if unit.exp else "",
         unit.standing,
-        views.held(unit),
+        views.unit_holdings(unit),
     ]
     yield Line(f"{unit.name}: {listed.change} ({', '.join(filter(None, about))})", STYLES[listed.change], listed)
     yield from (Line(f"  ? {doubt}", "yellow", listed) for doubt in listed.doubts)

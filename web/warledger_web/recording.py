@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from warledger import Entry, InputError, LedgerError, Listed, Preview, Problem, Refusal, views
+from warledger import Entry, InputError, LedgerError, ListedUnit, Preview, Problem, Refusal, views
 from warledger.actions import AnyAction
 from warledger_web import rights
 from warledger_web.differences import differences
@@ -103,7 +103,7 @@ def _onward(job: Job, visit: Visit, entry: Entry, *, again: bool = False) -> Res
 def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
     receipt, before, after = preview.receipt, visit.state, preview.state
     arrivals = (
-        Listed(new, new.name, "added") for old, new in differences(before.units, after.units) if new and not old
+        ListedUnit(new, new.name, "added") for old, new in differences(before.units, after.units) if new and not old
     )
     recruits = preview.units or tuple(arrivals)
     battles = [
@@ -131,7 +131,7 @@ def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
 def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[Fault, ...]:
     fields = [error.name if isinstance(error, FieldError) else job.field(visit, one) for one in error.problems]
     # A place such as "unit 2" means something in a file, and nothing in a form.
-    lines = views.error_lines(error if visit.form["upload-name"] else views.as_typed(error))
+    lines = views.error_lines(error if visit.form["upload-name"] else views.without_places(error))
     if any(problem.rule == "history.missing" for problem in error.problems) and visit.form["date"]:
         lines.append("It had not joined the campaign by that day. Untick it, or change the date.")
     return tuple(map(Fault, lines, [*fields, "", ""]))[:MOST_FAULTS]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from warledger._values.history import Receipt
-from warledger._values.previews import Listed, ListedChange, Preview
+from warledger._values.previews import ListedChange, ListedUnit, Preview
 from warledger._values.state import State
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def preview(receipt: Receipt, before: State, after: State, contexts: Sequence["C
         old, sheet = olds.get(unit.id), in_the_list.get(unit.id)
         if sheet:
             change: ListedChange = "added" if old is None else "unchanged" if old == unit else "changed"
-            units.append(Listed(unit, sheet.name, change, tuple(doubts.get(unit.id, ()))))
+            units.append(ListedUnit(unit, sheet.name, change, tuple(doubts.get(unit.id, ()))))
         elif old and not old.gone and unit.status == "retired":
-            units.append(Listed(unit, unit.name, "dropped"))
+            units.append(ListedUnit(unit, unit.name, "dropped"))
     return Preview(receipt, after, tuple(units), tuple(text for text in receipt.warnings if text not in placed))

@@ -43,7 +43,7 @@ def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, 
     sections = {
         "Results": map(_result, night),
         "Promotions": _promotions(state, night),
-        "Deaths" if "deaths" in shown.uses(state.rules) else "Losses": _deaths(state, night),
+        "Deaths" if "deaths" in shown.features_in_use(state.rules) else "Losses": _deaths(state, night),
         **_table(state, night),
         **_to_play(state),
     }
@@ -78,7 +78,7 @@ def _promotions(state: State, night: Sequence[Battle]) -> Iterator[str]:
 
 
 def _deaths(state: State, night: Sequence[Battle]) -> Iterator[str]:
-    units, can_die = {unit.id: unit for unit in state.units}, "deaths" in shown.uses(state.rules)
+    units, can_die = {unit.id: unit for unit in state.units}, "deaths" in shown.features_in_use(state.rules)
     for unit in (units[line.unit.id] for battle in night for line in battle.units if line.killed):
         if not can_die and not unit.gone:
             fate = "went out of action"

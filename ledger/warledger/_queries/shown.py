@@ -26,7 +26,7 @@ def has_hsas(rules: RuleSet) -> bool:
     return rules.buy.item is not None or by_rank or rules.club.no_starting_hsa
 
 
-def uses(rules: RuleSet) -> frozenset[str]:
+def features_in_use(rules: RuleSet) -> frozenset[str]:
     """Which of exp, spending, hsas, ranks, survivors, deaths, counters, traits, tables, hiring and rating they have."""
     shrinks = troops.can_shrink(rules)
     parts = {

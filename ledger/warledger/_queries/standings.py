@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from warledger._features.league.tables import Results, results, table
 from warledger._values.league import Award, HeadToHead, Honour, Standings
-from warledger._values.names import as_read
+from warledger._values.names import name_order
 from warledger._values.state import Battle, State
 from warledger_rules import tables
 from warledger_rules.ruleset import TieBreak
@@ -95,7 +95,7 @@ def _tables(state: State, tie_breaks: Sequence[TieBreak], sums: _Sums) -> Standi
 
 
 def _head_to_head(armies: Mapping[str, str], found: Results) -> tuple[HeadToHead, ...]:
-    turn = {army: place for place, army in enumerate(sorted(armies, key=lambda army: as_read(armies[army])))}
+    turn = {army: place for place, army in enumerate(sorted(armies, key=lambda army: name_order(armies[army])))}
     rows = []
     for army, opponent in sorted(found.meetings, key=lambda pair: (turn[pair[0]], turn[pair[1]])):
         tally = found.meetings[army, opponent]

@@ -63,7 +63,7 @@ def name_or_id(thing: str | Named) -> str:
     return str.__str__(text)  # The text itself, where an enum's own `str` would give its name.
 
 
-def as_read(name: str) -> tuple[str | int, ...]:
+def name_order(name: str) -> tuple[str | int, ...]:
     """A sort key: letter case and accents do not count, and Squad 2 comes before Squad 10."""
     letters = (letter for letter in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(letter))
     parts = re.split(r"([0-9]+)", "".join(letters))

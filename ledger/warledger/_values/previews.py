@@ -10,7 +10,7 @@ from warledger._values.state import State, Unit
 ListedChange = Literal["added", "changed", "unchanged", "dropped"]
 
 
-class Listed(Struct, frozen=True):
+class ListedUnit(Struct, frozen=True):
     """A unit of an army list as it would be, the name that the list has for it, and the warnings that are about it."""
 
     unit: Unit
@@ -27,5 +27,5 @@ class Preview(Struct, frozen=True):
 
     receipt: Receipt
     state: State
-    units: tuple[Listed, ...] = ()
+    units: tuple[ListedUnit, ...] = ()
     warnings: tuple[str, ...] = ()

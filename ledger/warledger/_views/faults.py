@@ -24,7 +24,7 @@ def _is_quoted(value: str, said: str) -> bool:
     return any(f'"{part}"' in said for part in (value, *value.replace(",", " ").split()))
 
 
-def as_typed(error: LedgerError) -> LedgerError:
+def without_places(error: LedgerError) -> LedgerError:
     """Without places such as "unit 1, model 1", which count the parts of a file and mean nothing in a form."""
     problems = (replace(one, where=NUMBERED_PART.sub("", one.where).strip(", ")) for one in error.problems)
     return LedgerError(*problems, hint=error.hint)

@@ -11,7 +11,7 @@ from warledger._features.battles.lists import Muster
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Receipt
 from warledger._values.league import Pairing, Round, Season
-from warledger._values.names import as_read
+from warledger._values.names import name_order
 from warledger._values.state import Battle, State
 
 
@@ -66,7 +66,7 @@ def games(state: State, *rounds: Round) -> list[Game]:
     return [Game(drawn.number, one, battles.get(one.battle_id or "")) for drawn in rounds for one in drawn.pairings]
 
 
-def drawn_by(campaign: Campaign, action: actions.PairRound, receipt: Receipt, **options: Unpack[Options]) -> Round:
+def round_drawn(campaign: Campaign, action: actions.PairRound, receipt: Receipt, **options: Unpack[Options]) -> Round:
     """The round that a receipt is for. If it is only a preview, the round is drawn on a copy, and comes out the same."""
     if receipt.kind and not receipt.id:
         campaign = campaign.copy()
@@ -90,4 +90,4 @@ def saved_lists(campaign: Campaign, army: str | None = None) -> list[Muster]:
     state = campaign.state()
     armies = {one.id for one in ([state.army(army)] if army else state.serving_armies())}
     found = [campaign.muster(saved.army_id, saved=saved.name) for saved in state.lists if saved.army_id in armies]
-    return sorted(found, key=lambda one: (as_read(one.army), as_read(one.name)))
+    return sorted(found, key=lambda one: (name_order(one.army), name_order(one.name)))

@@ -63,7 +63,7 @@ def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[F
             figure=figure,
             title=_title(figure),
             long_name="" if long_name == figure else long_name,
-            value=words.shown(value),
+            value=words.figure_text(value),
             raised=model.raised(figure),
             of_model=figure in model.stats or figure in ("equipment", "models"),
         )
@@ -84,7 +84,9 @@ def army_meant(campaign: Campaign, name: str, figure: str | None = None) -> str 
 def army_rows(army: Army) -> tuple[FigureRow, ...]:
     """An army's counters, rating, traits and stash."""
     figures = army.figures().items()
-    return tuple(FigureRow(figure, _title(figure), "", words.shown(value), False, False) for figure, value in figures)
+    return tuple(
+        FigureRow(figure, _title(figure), "", words.figure_text(value), False, False) for figure, value in figures
+    )
 
 
 def facts(state: State, unit: Unit) -> tuple[Fact, ...]:
@@ -117,7 +119,7 @@ def trail_rows(steps: Sequence[Step]) -> tuple[TrailRow, ...]:
         change = ""
         if step.change is not None:
             change = f"{step.change:+}" if rows else str(step.change)
-        rows.append(TrailRow(step, text, change, words.shown(step.value), _evidence(step), _correction(step)))
+        rows.append(TrailRow(step, text, change, words.figure_text(step.value), _evidence(step), _correction(step)))
     return tuple(rows)
 
 

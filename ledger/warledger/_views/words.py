@@ -14,14 +14,14 @@ MOST_DOTS = 4
 MOST_BATTLES = 8
 
 
-def shown(value: object) -> str:
+def figure_text(value: object) -> str:
     """A figure, with a dash for one that a model does not have."""
     return "-" if value is None else str(value)
 
 
 def stat(model: Model, name: str) -> str:
     """Such as "15*", where the star says that it has changed since the model was enlisted."""
-    value = shown(model.stats.get(name))
+    value = figure_text(model.stats.get(name))
     return f"{value}*" if model.raised(name) else value
 
 
@@ -39,7 +39,7 @@ def gear(model: Model) -> str:
     return ", ".join(carried)
 
 
-def about(unit: Unit, *, with_exp: bool = True) -> str:
+def unit_summary(unit: Unit, *, with_exp: bool = True) -> str:
     """A unit in one line, to go under its name."""
     parts = (
         unit.army,
@@ -67,12 +67,12 @@ def unit_name(state: State, unit: Unit, model: Model | None = None) -> str:
     return f"{name} ×{count}" if unit.kind == "troop" and troops.can_shrink(state.rules) else name
 
 
-def held(unit: Unit) -> str:
+def unit_holdings(unit: Unit) -> str:
     """A unit's counters and traits, such as "kills 2, Limp"."""
     return ", ".join([*(f"{counter} {value}" for counter, value in unit.counters.items()), *unit.traits])
 
 
-def holdings(army: Army) -> str:
+def army_holdings(army: Army) -> str:
     """Such as "160 gold · rating 41 · Mine", or nothing."""
     rating = [] if army.rating is None else [f"rating {army.rating}"]
     return " · ".join([*(f"{value} {counter}" for counter, value in army.counters.items()), *rating, *army.traits])

@@ -63,7 +63,7 @@ def pair_round(run: Run, **given: Any) -> None:
     action = actions.PairRound(**given)
 
     def drawn(receipt: Receipt) -> Round:
-        return views.drawn_by(run.campaign, action, receipt, **run.options)
+        return views.round_drawn(run.campaign, action, receipt, **run.options)
 
     run.record(action, more_json=drawn)
     if run.receipt and not run.json:

@@ -40,7 +40,7 @@ def standings(visit: Visit) -> Response:
 def armies(visit: Visit) -> Response:
     state = visit.state
     serving = {army.id for army in state.serving_armies()}
-    found = sorted(state.armies, key=lambda army: (army.id not in serving, views.as_read(army.name)))
+    found = sorted(state.armies, key=lambda army: (army.id not in serving, views.name_order(army.name)))
     return visit.page("armies", "Armies", armies=found, serving=serving)
 
 
@@ -62,7 +62,7 @@ def army(visit: Visit) -> Response:
 
 
 def _links_of(visit: Visit, unit: Unit) -> Iterator[Link]:
-    used = views.uses(visit.state.rules)
+    used = views.features_in_use(visit.state.rules)
     yield from _rolls_for(visit, unit.army_id, unit.id)
     if unit.choices:
         yield Link("Choose", address("unit", unit.id, "choose"))

@@ -94,7 +94,7 @@ def show_new(visit: Visit) -> Response:
     person = visit.signed_in
     if sheet := _new(visit):
         return _show(visit, sheet, "Open a live battle" if sheet.draft.live else "Report a battle")
-    armies = sorted(visit.state.serving_armies(), key=lambda army: views.as_read(army.name))
+    armies = sorted(visit.state.serving_armies(), key=lambda army: views.name_order(army.name))
     own = sorted(filter(person.acts_for, armies), key=lambda army: not person.owns(army))
     return visit.page("who-played", "Who played?", own=own, armies=armies)
 
@@ -125,7 +125,7 @@ def _joining(visit: Visit, draft: ReportDraft, earlier: Battle) -> Plan:
         if draft.live:
             raise FieldError("earlier", f"{known}. Join it, and change your units there") from error
         raise FieldError(
-            "earlier", f"{known}, and yours differs. {views.error_lines(views.as_typed(error))[0]}"
+            "earlier", f"{known}, and yours differs. {views.error_lines(views.without_places(error))[0]}"
         ) from error
     if adds_anything:
         remark = f"{known}. Your half will be added to it.{_facts_kept(draft, earlier)}"

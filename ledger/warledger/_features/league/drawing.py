@@ -31,8 +31,8 @@ class Drawing:
 
     def system(self, asked: str | None) -> PairingSystem:
         if asked is None:
-            drawn_by = (drawn.system for drawn in reversed(self.earlier) if drawn.system != "by-hand")
-            return next(drawn_by, "round-robin")
+            systems = (drawn.system for drawn in reversed(self.earlier) if drawn.system != "by-hand")
+            return next(systems, "round-robin")
         for system in get_args(PairingSystem):
             if among(asked.replace(" ", "-"), [system]):
                 found: PairingSystem = system

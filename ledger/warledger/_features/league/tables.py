@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from warledger._values.league import Award, Standing
-from warledger._values.names import as_read
+from warledger._values.names import name_order
 from warledger._values.state import Army, Battle, Side
 from warledger_rules import league as league_rules
 from warledger_rules.ruleset import League, TieBreak
@@ -108,7 +108,7 @@ def _played(tally: Tally) -> int:
 
 def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[Row]:
     """Those that have not played come last, with no place."""
-    tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: as_read(names[key]))}
+    tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: name_order(names[key]))}
     scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally)}
     for rule in tie_breaks:
         among_equals: dict[str, int] = defaultdict(int)

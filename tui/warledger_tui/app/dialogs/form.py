@@ -182,7 +182,7 @@ class Form(Dialog):
 
     def _explained(self, error: LedgerError) -> Text:
         reads_a_file = any(row.field.file for row in self.showing)
-        return explained(error if reads_a_file else views.as_typed(error))
+        return explained(error if reads_a_file else views.without_places(error))
 
     def finish(self) -> None:
         self.host.drafts.pop(self._draft, None)

@@ -54,7 +54,7 @@ def named_choice(app: Host, given: Given, amends: Amending | None = None) -> Non
 
 def promote(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
-    is_by_a_roll = "hiring" in views.uses(state.rules)
+    is_by_a_roll = "hiring" in views.features_in_use(state.rules)
     waiting = [task.unit_id for task in app.campaign.todo() if task.kind in ("survivor", "promotion")]
     wanted = [given["unit"]] if amends else waiting
     lack = "no roll lets a model be promoted" if is_by_a_roll else "no troop is down to a lone survivor"

@@ -184,7 +184,7 @@ def available(rules: RuleSet | None) -> tuple[Command, ...]:
 
 
 def _for(rules: RuleSet | None, commands: Iterable[Command]) -> tuple[Command, ...]:
-    used = views.uses(rules) if rules else ()
+    used = views.features_in_use(rules) if rules else ()
     return tuple(command for command in commands if not command.needs or command.needs in used)
 
 

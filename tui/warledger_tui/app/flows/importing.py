@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from warledger import File, Fix, LedgerError, Listed, Options, Preview, Receipt, Refusal, actions
+from warledger import File, Fix, LedgerError, ListedUnit, Options, Preview, Receipt, Refusal, actions
 from warledger_tui.app.dialogs.army_preview import ArmyPreview
 from warledger_tui.app.dialogs.busy import Failed, work
 from warledger_tui.app.dialogs.form import Form, Values
@@ -80,7 +80,7 @@ class _Import:
                 changed = _put_right(action, line, form.values)
                 self._preview(changed, shown, form.fail)
 
-            heading = line.model.name if line.model else cast("Listed", line.listed).unit.name
+            heading = line.model.name if line.model else cast("ListedUnit", line.listed).unit.name
             self.app.push_screen(Form(f"Put right: {heading}", _fields(preview, line), submit, verb="Preview"))
 
         screen = ArmyPreview(preview, go_ahead, edit, cursor)
@@ -88,7 +88,7 @@ class _Import:
 
 
 def _fields(preview: Preview, line: Line) -> list[Field]:
-    listed, model = cast("Listed", line.listed), line.model
+    listed, model = cast("ListedUnit", line.listed), line.model
     if listed.change == "dropped":
         added = {other.name: f"is now {other.name}" for other in preview.units if other.change == "added"}
         return [Field("fate", "This unit", options={"": "retires", KEEP: "stays", **added})]
@@ -104,7 +104,7 @@ def _fields(preview: Preview, line: Line) -> list[Field]:
 
 
 def _put_right(action: actions.Enlist, line: Line, v: Values) -> actions.Enlist:
-    listed = cast("Listed", line.listed)
+    listed = cast("ListedUnit", line.listed)
     if listed.change == "dropped":
         if v["fate"] == KEEP:
             return replace(action, keep=(*action.keep, listed.unit.id))

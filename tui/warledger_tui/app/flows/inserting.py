@@ -20,7 +20,7 @@ def insert(app: Host, given: Given, near: int | None = None) -> None:
 
 
 def _ask_what(app: Host, given: Given) -> None:
-    used = views.uses(app.campaign.state().rules)
+    used = views.features_in_use(app.campaign.state().rules)
     forms = (form for form in map(amending.FORMS.__getitem__, WITH_FORMS) if not form.needs or form.needs in used)
     options = [Option(form.title, partial(form.open, app, given, None), form.about) for form in forms]
     if "spending" in used:

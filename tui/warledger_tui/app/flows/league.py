@@ -45,7 +45,7 @@ def pair_round(app: Host, given: Given, amends: Amending | None = None) -> None:
     state = app.campaign.state()
     serving = state.serving_armies()
     armies = {army.id: army.name for army in state.armies if army in serving or given.get(army.id)}
-    armies = dict(sorted(armies.items(), key=lambda army: views.as_read(army[1])))
+    armies = dict(sorted(armies.items(), key=lambda army: views.name_order(army[1])))
     systems = {"": "as the last round"} if views.current_rounds(state) else {}
     fields = [Field("system", "System", options=systems | plain(*get_args(PairingSystem)))]
     for army, name in armies.items():
@@ -100,7 +100,7 @@ def _member_form(app: Host, given: Given, amends: Amending | None, *, leaving: b
     members = {
         f"{kind} {one.id}": f"{one.name} ({kind})"
         for kind, group in groups.items()
-        for one in sorted(group, key=lambda one: views.as_read(one.name))
+        for one in sorted(group, key=lambda one: views.name_order(one.name))
         if amends or one.retired != leaving
     }
     if not members:

@@ -55,7 +55,7 @@ def unit_fields(state: State, v: Values) -> Iterator[Field]:
             yield Field(f"shield{n}", "Shield", "optional: its parry bonus")
         if troop:
             yield Field(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
-    used = views.uses(state.rules)
+    used = views.features_in_use(state.rules)
     if "traits" in used or v["traits"]:
         known = [name for name, trait in state.rules.trait.items() if trait.of == "unit"]
         yield Field("traits", "Traits", "optional, with commas", suggestions=known)
@@ -148,7 +148,7 @@ def unit_values(state: State, unit: Data) -> Given:
     for n, model in enumerate(models):
         values |= {f"{key}{n}": str(model.get(key, "")) for key in ("cost", "shield", "profile")}
         values |= {f"{key}{n}": joined(model.get(key, ())) for key in ("weapons", "equipment")}
-        stats = " ".join(views.shown(model["stats"].get(stat)).replace(" ", "") for stat in state.rules.stats)
+        stats = " ".join(views.figure_text(model["stats"].get(stat)).replace(" ", "") for stat in state.rules.stats)
         values |= {f"model{n}": model["name"], f"count{n}": str(model.get("count", 1)), f"stats{n}": stats}
         values[f"more{n}"] = "yes" if n + 1 < len(models) else ""
     return values

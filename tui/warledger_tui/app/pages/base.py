@@ -31,7 +31,7 @@ class Page(Vertical):
     @property
     def uses(self) -> frozenset[str]:
         """What the campaign's rules have. A page offers nothing else."""
-        return views.uses(self.campaign.state().rules)
+        return views.features_in_use(self.campaign.state().rules)
 
     @property
     def can_spend(self) -> bool:

@@ -16,7 +16,7 @@ from warledger_tui.app.widgets.units import UnitLines, army_of, rows_of
 
 ORDERS: dict[str, Callable[[Unit], object]] = {
     "Army": lambda _: 0,
-    "Name": lambda unit: views.as_read(unit.name),
+    "Name": lambda unit: views.name_order(unit.name),
     "Exp": lambda unit: -unit.exp,
     "Cost": lambda unit: -unit.cost,
     "Rank, then deaths": lambda unit: (-unit.rank_exp, -unit.deaths),

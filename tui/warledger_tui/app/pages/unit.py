@@ -63,7 +63,7 @@ class UnitPage(SheetPage):
                 which += f" ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
             carries = ", ".join(filter(None, (*unit.traits, views.gear(self.model), *unit.abilities)))
             second = " · ".join(filter(None, (which if unit.kind == "troop" else "", carries)))
-            about = views.about(unit, with_exp=views.has_exp(self.campaign.state()))
+            about = views.unit_summary(unit, with_exp=views.has_exp(self.campaign.state()))
             self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {about}\n{second}")))
             self.figures.show(views.figure_rows(self.campaign.state(), unit, self.model))
         self.explain()

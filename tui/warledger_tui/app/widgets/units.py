@@ -54,14 +54,14 @@ class UnitLines(Lines[Row]):
         """Makes each stat's column as wide as its values, with room for a raised stat's mark and a space after it."""
         models = [model for unit in state.units for model in unit.models]
         self.stats = {}
-        used = views.uses(state.rules)
+        used = views.features_in_use(state.rules)
         self.state, self.has_exp, self.can_buy = state, views.has_exp(state), "spending" in used
         self.standing_head = "Rank, deaths" if "ranks" in used else "Traits" if "traits" in used else ""
         self.redraw()
         follows_a_mark = False
         for stat in state.rules.stat_names():
             values = {stat, *{model.stats.get(stat) for model in models}}
-            self.stats[stat] = min(WIDEST_STAT, max(len(views.shown(value)) for value in values)) + 1
+            self.stats[stat] = min(WIDEST_STAT, max(len(views.figure_text(value)) for value in values)) + 1
             if follows_a_mark:
                 self.stats[stat] += 1
             follows_a_mark = any(model.raised(stat) for model in models)
@@ -108,7 +108,7 @@ class UnitLines(Lines[Row]):
         if isinstance(row, Army):
             about = "".join(f" · {fact}" for fact in (row.player, row.faction, row.retired and "retired") if fact)
             has_changed = any(change[0] == row.id for change in self.changed)
-            holdings = text(f" · {held}" if (held := views.holdings(row)) else "", CHANGED if has_changed else "")
+            holdings = text(f" · {held}" if (held := views.army_holdings(row)) else "", CHANGED if has_changed else "")
             return columns(width, (Text.assemble(text(row.name, "bold cyan"), holdings, text(about, "dim")), 0))
         unit, model = (row, row.models[0]) if isinstance(row, Unit) else row
         kind = model.name if len(unit.models) > 1 else None
@@ -131,7 +131,11 @@ class UnitLines(Lines[Row]):
             cell(unit.exp, "exp"),
             cell(standing, "rank", "deaths", "status", "misses", *(() if self._room_for_more(width) else ("traits",))),
             cell(unit.cost, "cost"),
-            cell(", ".join(filter(None, (views.held(unit), *unit.abilities, *unit.equipment))), *HELD, style="dim"),
+            cell(
+                ", ".join(filter(None, (views.unit_holdings(unit), *unit.abilities, *unit.equipment))),
+                *HELD,
+                style="dim",
+            ),
         )
         return self._line(
             width, text(self.flags(unit), "bold yellow"), cell(name, "unit", "name", "count"), stats, rest

@@ -131,7 +131,7 @@ class ReportScreen(Screen[None]):
         self._edited()
 
     def reload(self) -> None:
-        if "deaths" not in views.uses(self.host.campaign.state().rules):
+        if "deaths" not in views.features_in_use(self.host.campaign.state().rules):
             self.grid.dead_or_alive = ("out of action", "standing")
         armies = self.draft.candidates(self.host.campaign)
         # A report that opens with its armies ticked has them at the top.
