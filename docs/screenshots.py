@@ -1,4 +1,4 @@
-"""Makes the manual's screenshots from the demo: `make screenshots`."""
+"""Makes the manual's screenshots, and the README's recording, from the demo: `make screenshots`."""
 
 import asyncio
 import os
@@ -10,31 +10,59 @@ from warledger_tui.app.main import Warledger
 
 SIZE = (100, 28)
 SHOTS = {
-    "roster": [],
-    "sheet": ["down", "enter", *["down"] * 4],
     "history": ["2", *["left_square_bracket"] * 3],
     "report": ["b", "down", *["down"] * 2, "space", "w", "enter", "3", "right", "1", "enter", "2", "enter", "space"],
     "roll": ["d", "3", "1"],
 }
 DEMOS = {"roll": "mordheim"}
+TOUR_SIZE = (88, 24)
+SECONDS_A_FRAME = 3
+TOUR = {
+    "A made-up season": [],
+    "Enter opens a unit": ["enter"],
+    "Each figure has its trail": ["down"] * 3,
+    "u undoes a purchase, however old": ["u"],
+    "x shows what once counted": ["x"],
+    "2 replays the history": ["escape", "2", *["left_square_bracket"] * 2],
+}
 
 
-async def shoot(keys: list[str], demo: str) -> str:
-    app = Warledger(demo=demo)
-    async with app.run_test(size=SIZE) as pilot:
+async def shoot(steps: dict[str, list[str]], demo: str, size: tuple[int, int]) -> list[str]:
+    """A picture after each step's keys, under its title."""
+    app, pictures = Warledger(demo=demo), []
+    async with app.run_test(size=size) as pilot:
         while not app.is_open:
             await pilot.pause(0.05)
-        await pilot.pause(0.2)
-        await pilot.press(*keys)
-        await pilot.pause(0.3)
-        # Without its web fonts, the picture needs no network.
-        return re.sub(r"@font-face \{.*?\}\s*", "", app.export_screenshot(title="Warledger"), flags=re.DOTALL)
+        for title, keys in steps.items():
+            await pilot.pause(0.2)
+            await pilot.press(*keys)
+            await pilot.pause(0.3)
+            # Without its web fonts, the picture needs no network.
+            pictures.append(re.sub(r"@font-face \{.*?\}\s*", "", app.export_screenshot(title=title), flags=re.DOTALL))
+    return pictures
+
+
+def in_turn(frames: list[str]) -> str:
+    """One picture that shows each frame in turn, and only the first to a reader who has asked for less motion."""
+    style = f"""
+        .frame + .frame {{ visibility: hidden }}
+        .frame {{ animation: turn {SECONDS_A_FRAME * len(frames)}s step-end infinite }}
+        @keyframes turn {{ 0% {{ visibility: visible }} {100 / len(frames):.3f}%, 100% {{ visibility: hidden }} }}
+        @media (prefers-reduced-motion) {{ .frame {{ animation: none }} }}
+    """
+    groups = [
+        f'<g class="frame" style="animation-delay: {SECONDS_A_FRAME * number}s">{frame}</g>'
+        for number, frame in enumerate(frames)
+    ]
+    opening_tag = frames[0][: frames[0].index(">") + 1]
+    return f"{opening_tag}<style>{style}</style>{''.join(groups)}</svg>\n"
 
 
 if __name__ == "__main__":
+    images = Path(__file__).parent / "images"
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("DATA", "CONFIG", "STATE")})
         for name, keys in SHOTS.items():
-            (Path(__file__).parent / "images" / f"{name}.svg").write_text(
-                asyncio.run(shoot(keys, DEMOS.get(name, "warzone"))), "utf-8"
-            )
+            (picture,) = asyncio.run(shoot({"Warledger": keys}, DEMOS.get(name, "warzone"), SIZE))
+            (images / f"{name}.svg").write_text(picture, "utf-8")
+        (images / "tour.svg").write_text(in_turn(asyncio.run(shoot(TOUR, "warzone", TOUR_SIZE))), "utf-8")

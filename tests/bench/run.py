@@ -226,7 +226,7 @@ def growing():
     for case in growth.CASES:
         small, large = growth.measure(case)
         label = f"  {case.__name__.replace('_', ' ')}, {10 * growth.CASES[case]:,}"
-        row(label, large, f"{large / small:.1f}× the time, target about 10×", large / small <= 15)
+        row(label, large, f"{large / small:.1f}× the time, target about 10×", large / small <= 13)
 
 
 def swiss():

@@ -102,7 +102,7 @@ class SheetPage(Page):
     def _describe(self) -> None:
         row, about = self.trail.current, ""
         if row:
-            about = f"{row.evidence}. {row.correction or f'{row.text} ({row.step.rule})'}"
+            about = f"{row.evidence.removesuffix('.')}. {row.correction or f'{row.text} ({row.step.rule})'}"
         self.step.update(text(about), layout=False)
 
     def action_side(self, trail: int) -> None:
