@@ -60,7 +60,7 @@ from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Choice, Item, Stat
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "ENTRY_KINDS",
     "Army",

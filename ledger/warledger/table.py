@@ -138,8 +138,7 @@ def resolve(
     described, rolls = read_attack(attack), plain_data(rolls)
     described = replace(described, choices=(*described.choices, *choices))
     chance = random.Random(seed)
-    # random() is the one method whose sequence Python promises to keep from release to release.
-    more = None if seed is None else lambda: int(chance.random() * 6) + 1
+    more = None if seed is None else lambda: _d6(chance)
     sections = _resolve.Sections(_section(rules, Shooting), _section(rules, Area), _section(rules, Assault))
     with _at_the_table(attack):
         result = _resolve.resolve(sections, described, rolls, more, fast=fast, as_asked=partial)
@@ -173,7 +172,7 @@ def charge(
     if difficult and rolls and len(rolls) != dice_needed:
         raise InputError(f"a charge through difficult terrain takes {dice_needed} dice, not {len(rolls)}")
     if seed is not None and not rolls:
-        rolls = [int(chance.random() * 6) + 1 for _ in range(dice_needed)]
+        rolls = [_d6(chance) for _ in range(dice_needed)]
     with _at_the_table():
         _resolve.check_dice(rolls)
         return assault.charge(section, distance, rolls)
@@ -213,9 +212,14 @@ def to_hit(
     return result
 
 
+def _d6(chance: random.Random) -> int:
+    """random() is the one method whose sequence Python promises to keep from release to release."""
+    return int(chance.random() * 6) + 1
+
+
 def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item]) -> bool:
     model = attacker.models[0] if isinstance(attacker, Unit) else attacker
-    known = {name_key(item.name): item for item in catalogue if item.kind == "weapon"}
+    known = gear.by_name([item for item in catalogue if item.kind == "weapon"])
     names = (gear.without_options(name)[0] for name in model.weapons)
     found = gear.has_sidearm([known.get(name_key(name)) or Item(name, "weapon", 0) for name in names])
     if found is False:

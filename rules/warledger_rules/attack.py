@@ -162,11 +162,11 @@ class Purpose(NamedTuple):
 
 @dataclass
 class Table:
-    """An attack in progress. `roll(count, need, purpose)` and `choose(text, options)` bring in what players decide."""
+    """An attack in progress. `roll(count, need, purpose)` and `choose(question, options, rule)` ask the players."""
 
     rules: Shooting
     roll: Callable[[int, int | None, Purpose], Sequence[int | None]]
-    choose: Callable[[str, Sequence[str], str], str]  # It takes the question, the options and the rule.
+    choose: Callable[[str, Sequence[str], str], str]
     blows: list[Blow] = field(default_factory=list)
     wasted: int = 0
 

@@ -47,6 +47,13 @@ def with_options(name: str, options: Sequence[str]) -> str:
     return " + ".join([name, *(option for option in SHOTGUN_OPTIONS if option in options)])
 
 
+def by_name(catalogue: Sequence[Item]) -> dict[str, Item]:
+    """Its weapons, equipment and HSAs, by the key of each name and alias. A name comes before another's alias."""
+    items = [item for item in catalogue if item.kind != "profile"]
+    aliases = {name_key(alias): item for item in reversed(items) for alias in item.aliases}
+    return aliases | {name_key(item.name): item for item in items}
+
+
 def has_sidearm(weapons: Sequence[Item]) -> bool | None:
     """None if no weapon was recorded, or one has no tags and a name that does not tell."""
     if any(is_a(weapon, SIDEARMS) for weapon in weapons):
@@ -107,6 +114,11 @@ def shotgun_cost(rules: RuleSet, weapon: Item, options: Sequence[str]) -> int | 
     return plus_percent(weapon.cost, rules.gear.shotgun_options * len(set(options)))
 
 
+def _is_sidearm_or_sword(weapon: Item) -> bool:
+    """A refit is refused over this, so unlike `has_sidearm` it takes no word such as "pistol" for a sign."""
+    return is_a(weapon, "sidearm") or is_a(weapon, "sword")
+
+
 def unlisted_weapons(
     rules: RuleSet, described: Sequence[Item], taken: Sequence[Item], *, sergeant: bool
 ) -> list[Breach]:
@@ -115,14 +127,14 @@ def unlisted_weapons(
         return []
     allowed = {name_key(weapon.name) for weapon in described}
     kept = [weapon for weapon in taken if name_key(weapon.name) in allowed]
-    has_blade = any(is_a(weapon, "sidearm") or is_a(weapon, "sword") for weapon in described)
+    has_blade = any(_is_sidearm_or_sword(weapon) for weapon in described)
     may_swap = sergeant and any(is_a(weapon, "assault rifle") for weapon in described)
     may_swap = may_swap and not any(is_a(weapon, "assault rifle") for weapon in kept)
     breaches = []
     for weapon in taken:
         if weapon in kept:
             continue
-        if rules.gear.sidearm_or_sword and (is_a(weapon, "sidearm") or is_a(weapon, "sword")):
+        if rules.gear.sidearm_or_sword and _is_sidearm_or_sword(weapon):
             if has_blade:
                 text = f"{weapon.name} can be added only by a model with neither a sidearm nor a sword"
                 breaches.append(Breach("gear.sidearm-or-sword", text))
@@ -142,7 +154,7 @@ def by_tags_alone(rules: RuleSet, before: Sequence[Item], after: Sequence[Item],
     """For a model with no description: the two options that its old and new weapons are enough to check."""
     found = unlisted_weapons(rules, before, after, sergeant=sergeant)
     gave_up_a_rifle = any(is_a(old, "assault rifle") and old not in after for old in before)
-    kept_a_blade = any((is_a(old, "sidearm") or is_a(old, "sword")) and old in after for old in before)
+    kept_a_blade = any(_is_sidearm_or_sword(old) and old in after for old in before)
     is_certain = {"gear.sergeant-shotgun": gave_up_a_rifle and not sergeant, "gear.sidearm-or-sword": kept_a_blade}
     return [breach for breach in found if is_certain.get(breach.rule)]
 

@@ -144,19 +144,20 @@ def _in_trait(rules: RuleSet, name: str, trait: Trait, for_a_unit: Mapping[str, 
     yield from _unknown(f"{key}.most", "stat", trait.most, rules.stats)
     if trait.of == "army":
         own = next((field for field in ("most", "sidelined") if getattr(trait, field)), None)
-        if misfit := own or _leads_to_a_units(rules, trait, for_a_unit):
+        again = trait.again and _leads_to_a_units(rules, trait.again, for_a_unit)
+        if misfit := own or _leads_to_a_units(rules, trait, for_a_unit) or again:
             yield Fault(key, f"this is an army's trait, and {misfit} is only for a unit")
 
 
 def _in_table(rules: RuleSet, key: str, table: Table, for_a_unit: Mapping[str, str]) -> Iterator[Fault]:
     yield from _in_coverage(key, table)
     yield from _unknown(f"{key}.needs", "trait", [table.needs], rules.trait)
+    is_an_armys = table.when == "battle" and not table.kinds
     for number, row in enumerate(table.rows, 1):
         yield from _in_effect(rules, f"{key}.rows {number}, ", row)
-        if table.when == "battle" and not table.kinds and (misfit := _leads_to_a_units(rules, row, for_a_unit)):
+        if is_an_armys and (misfit := _leads_to_a_units(rules, row, for_a_unit)):
             cause = f"an army rolls on this table, and {misfit} is only for a unit. For each unit to roll, give `for`"
             yield Fault(f"{key}.rows {number}", cause)
-    is_an_armys = table.when == "battle" and not table.kinds
     if table.when and table.needs in rules.trait and (rules.trait[table.needs].of == "army") != is_an_armys:
         who = "an army rolls on it unless it has `for`" if is_an_armys else "a unit rolls on it"
         yield Fault(f"{key}.needs", f"it is never due: {who}, and cannot have {table.needs}")

@@ -110,7 +110,8 @@ def _spending(rules: RuleSet) -> Iterator[Clause]:
         )
     if buy.item is not None:
         yield "buy.item", f"Special Equipment or a Heroic Special Ability (HSA) costs {buy.item} Exp for each point."
-    limits = [f"{n} {what}" for n, what in ((buy.slots.equipment, "Special Equipment"), (buy.slots.hsa, "HSAs")) if n]
+    slots = {"Special Equipment": buy.slots.equipment, "HSAs": buy.slots.hsa}
+    limits = [f"{most} {what}" for what, most in slots.items() if most is not None]
     if limits:
         yield (
             "buy.slots",

@@ -93,11 +93,16 @@ def test_another_campaign_in_its_place_is_noticed(club):
     assert [unit.name for unit in Glance("club.jsonl").state().units] == ["Foe", "Usurper"]
 
 
-def test_an_older_copy_in_its_place_is_warned_of_every_time(club):
-    older = club.path.read_bytes()
+@pytest.mark.parametrize("start", [b"", b"\n"])
+@pytest.mark.parametrize("is_left_open", [False, True])
+def test_an_older_copy_in_its_place_is_warned_of_every_time(club, start, is_left_open):
+    older = write(club.path, start + club.path.read_bytes()).read_bytes()
+    left_open = warledger.open(club.path, follow=False)
     at_a_glance()
     club.spend("Hero", "MW")
     write(club.path, older)
+    if is_left_open:
+        Glance(left_open).state()
     for _ in range(2):
         assert "no longer has the latest entry" in " ".join(at_a_glance()[-1])
 
@@ -131,7 +136,7 @@ def test_a_spoiled_cache_costs_only_a_replay(club, replays, spoil):
 
 def test_other_code_does_not_use_it(club, monkeypatch):
     at_a_glance()
-    monkeypatch.setattr(cache, "code_version", lambda: b"the next release")
+    monkeypatch.setattr(cache, "CODE_VERSION", b"the next release")
     assert Glance("club.jsonl").cached_state() is None
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tomllib
 import typing
 
 import jsonschema
@@ -46,3 +47,7 @@ def test_every_line_satisfies_the_schema(path):
 def test_between_them_they_hold_every_kind_of_event():
     held = {type(event) for path in LEDGERS for entry in warledger.open(path).log() for event in entry.events}
     assert {kind.__name__ for kind in held} == {kind.__name__ for kind in typing.get_args(events.Event)}
+
+
+def test_the_library_gives_the_version_that_is_declared():
+    assert warledger.__version__ == tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]

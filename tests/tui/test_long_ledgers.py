@@ -6,6 +6,8 @@ import threading
 
 import pytest
 from rich.console import Console
+from rich.text import Text
+from textual import events
 
 import warledger
 from kit import HOSTILE, campaign_of, hero, write
@@ -47,6 +49,18 @@ def test_the_roster_shows_while_the_history_is_read_and_no_key_is_lost(history_r
     assert [unit.exp < 4 for unit in warledger.open("club.jsonl").state().roster("Reds")] == [False, True]
 
 
+def test_the_palette_and_a_paste_wait_their_turn_too(history_read):
+    async def game(player):
+        await until(player, "Reading the history")
+        player.app.post_message(key_event("ctrl+p"))
+        player.app.post_message(events.Paste("Report a batt"))
+        await player.do()
+        history_read.set()
+        await until(player, "Report a battle")
+
+    play(game, "club.jsonl")
+
+
 def test_quitting_leaves_the_next_start_its_roster(history_read):
     async def game(player):
         history_read.set()
@@ -71,7 +85,11 @@ def test_damage_that_comes_after_the_first_look_is_explained(history_read):
 def printed(table, width, colours):
     console = Console(file=io.StringIO(), width=width, color_system=colours, force_terminal=bool(colours))
     console.print(table)
-    return [line.rstrip() for line in tables.text("").from_ansi(console.file.getvalue()).plain.splitlines()]
+    lines = Text.from_ansi(console.file.getvalue()).split()
+    return [
+        [(at, letter, line.get_style_at_offset(console, at)) for at, letter in enumerate(line.plain) if letter != " "]
+        for line in lines
+    ]
 
 
 @pytest.mark.parametrize("colours", [None, "standard"])
@@ -79,6 +97,7 @@ def printed(table, width, colours):
 def test_a_long_table_looks_like_a_short_one(monkeypatch, width, colours):
     names = ["Voß", "戦士", HOSTILE, "Line Alpha of the Third", "\x1b[2J"]
     rows = [[tables.text(name, "dim"), 7**number, None if number else "first"] for number, name in enumerate(names)]
+    rows += [[Text("#7 ") + Text("Undone", "strike"), "14 ", ""], ["Raised", "15*", ""]]
     short = printed(tables.table(["Unit", ">Cost", "Note"], rows), width, colours)
     monkeypatch.setattr(tables, "LONG", 0)
     assert printed(tables.table(["Unit", ">Cost", "Note"], rows), width, colours) == short

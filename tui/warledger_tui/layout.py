@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import warledger
@@ -16,7 +17,6 @@ from warledger import (
     Model,
     Muster,
     Offer,
-    Standings,
     State,
     Step,
     Task,
@@ -25,10 +25,12 @@ from warledger import (
 )
 from warledger import events as ev
 from warledger_tui import tables
-from warledger_tui.tables import stack, table, text
+from warledger_tui.tables import heading, stack, table, text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from warledger.reports import Rule
 
 MOST_EVENTS = 500
 
@@ -287,5 +289,14 @@ def _lists(state: State, found: Battle) -> RenderableType:
     return table(heads, rows, tight=True)
 
 
-def standings(found: Standings) -> RenderableType:
-    return tables.standings(found) if found.armies else "No armies yet."
+def rule(one: Rule) -> RenderableType:
+    lines = [text(one.text), *(text(f"Reading: {reading}", "italic dim") for reading in one.readings)]
+    return stack(text(one.id, "bold"), stack(*lines, indent=2))
+
+
+def rulebook(rules: Sequence[Rule]) -> RenderableType:
+    parts: list[RenderableType] = []
+    for section, members in groupby(rules, lambda one: one.section):
+        parts.append(heading(section))
+        parts += [*map(rule, members), ""]
+    return stack(*parts, text("A reading is how Warledger settles a point that the house rules leave open.", "dim"))

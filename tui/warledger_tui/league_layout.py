@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from warledger import Muster, Round, Season, State, Step, views
+from msgspec.structs import astuple
+
+from warledger import Muster, Round, Season, Standings, State, Step, views
 from warledger_tui.tables import stack, table, text
 
 if TYPE_CHECKING:
@@ -59,3 +61,20 @@ def place(heading: str, steps: Sequence[Step]) -> RenderableType:
         return f"#{step.ref}", step.date, f"{step.change:+}", step.value, step.text
 
     return stack(text(heading, "bold"), table((">", ">", ">", ">", ""), map(row, steps)) if steps else "No points yet.")
+
+
+def standings(tables: Standings) -> RenderableType:
+    if not tables.armies:
+        return "No armies yet."
+    parts: list[RenderableType] = []
+    columns = (">Played", ">Won", ">Drawn", ">Lost", ">Wounds", ">Against", ">Points")
+    for name, rows in (("Army", tables.armies), ("Player", tables.players)):
+        if rows:
+            parts += [table((">", name, *columns), map(astuple, rows)), ""]
+    if tables.honours:
+        honours = ((honour.title, honour.value, ", ".join(honour.units)) for honour in tables.honours)
+        parts += [table(("Honours", ">", ""), honours), ""]
+    if tables.head_to_head:
+        pairs = ((row.army, row.opponent, row.won, row.drawn, row.lost) for row in tables.head_to_head)
+        parts.append(table(("Head to head", "Against", ">Won", ">Drawn", ">Lost"), pairs))
+    return stack(*parts)

@@ -43,10 +43,10 @@ class LongTable:
         for row, cells in zip(rows, zip(*padded, strict=True), strict=True):
             start = 0
             for index, cell in enumerate(row):
-                if isinstance(cell, Text) and cell.style:
+                if isinstance(cell, Text) and (cell.style or cell.spans):
                     before, words, after = cells[index].partition(cell.plain) if cell.plain else ("", "", cells[index])
                     yield Segment(self.gap.join([*cells[start:index], before]))
-                    yield Segment(words, console.get_style(cell.style))
+                    yield from cell.render(console) if cell.spans else [Segment(words, console.get_style(cell.style))]
                     cells = (*cells[:index], after, *cells[index + 1 :])
                     start = index
             yield Segment(self.gap.join(cells[start:]) + "\n")

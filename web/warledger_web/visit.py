@@ -35,9 +35,9 @@ class Done(NamedTuple):
     again: bool
 
 
-def address(*parts: str, **query: str | list[str] | None) -> str:
+def address(*parts: str, **query: str | None) -> str:
     """Such as /unit/ID/spend, leaving out whatever is empty."""
-    given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+    given = urlencode({name: value for name, value in query.items() if value})
     return "/" + "/".join(quote(part, safe="") for part in parts if part) + (f"?{given}" if given else "")
 
 

@@ -73,7 +73,7 @@ class Decider:
 
     def amendment(self, original: Record, asked: Sequence[AnyAction]) -> Record | None:
         """None if the entry already says just that. A part that does not change is stored again as it was stated."""
-        latest = self._projection.order.corrections.amended.get(original.id, original)
+        latest = self._projection.order.account_of(original.id)
         unchanged = tuple(map(without_waivers, stated_parts(latest)))
         parts, when = list(unchanged), self._when or when_of(latest)
         with contextlib.ExitStack() as trials:

@@ -81,22 +81,22 @@ class Glance:
         tables: Standings | None = self._kept("standings", Standings)
         return tables or self._keep("standings", lambda campaign: standings(campaign.state()))
 
-    def _read(self) -> tuple[bytes, bytes]:
-        """The file's first line and a digest of it all, or nothing if it cannot be read, which opening it will explain."""
+    def _read(self) -> tuple[str, bytes]:
+        """The campaign's id and the file's digest, or nothing if it cannot be read, which opening it will explain."""
         try:
             if not self.path.is_file() or self.path.stat().st_size > disk.LARGEST_LEDGER:
-                return b"", b""
+                return "", b""
             with self.path.open("rb") as file:
-                header = file.readline(1000)
+                campaign = lines.campaign_in(file.read(1000))
                 file.seek(0)
-                return header, hashlib.file_digest(file, "sha256").digest()
+                return campaign, hashlib.file_digest(file, "sha256").digest()
         except (OSError, ValueError):
-            return b"", b""
+            return "", b""
 
     def _key(self) -> bytes:
         """All that an answer, and there being no warnings, depends on but for the clock."""
-        header, digest = self._contents
-        return digest + ascii(losses.signs(self.path, lines.campaign_in(header))).encode()
+        campaign, digest = self._contents
+        return digest + ascii(losses.signs(self.path, campaign)).encode()
 
     def _kept(self, question: str, kind: Any) -> Any:
         with no_collection():
@@ -106,6 +106,7 @@ class Glance:
     def _keep(self, question: str, work_out: Callable[[Campaign], T]) -> T:
         campaign, now = self._opened(), _clock.now()
         answer, is_waiting = work_out(campaign), campaign._ask(lambda projection: projection.order.to_come(now))
+        campaign._run(campaign._ledger.look_for_losses)
         # The file may have been written to between its digest and its opening.
         if not is_waiting and not campaign.warnings and all(self._contents) and self._read() == self._contents:
             cache.write(f"{question} {self.path}", self._key(), _Kept(now, answer))

@@ -32,6 +32,11 @@ class Ledger:
         self.highest_format = max(map(attrgetter("format"), self.store.records))
         if self.file:
             self._losses = self._losses or Losses(self.file.path, self.file.name, self.store.records[0].id)
+        self.look_for_losses()
+
+    def look_for_losses(self) -> None:
+        """Their signs are outside the file, and can appear while it stays as it is."""
+        if self._losses:
             self._losses.look_around(self.projection.order)
             self._check_bookmark()
 

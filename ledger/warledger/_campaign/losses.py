@@ -27,7 +27,6 @@ class Losses:
         self._spares: dict[Path, set[str]] = {}
 
     def look_around(self, order: Order) -> None:
-        """For a file that has been read from the top."""
         self._expected |= self._bookmark.left_by_1_0_0()
         self._spares = {}
         for spare in kept_beside(self._path, "replaced"):
@@ -69,7 +68,7 @@ class Losses:
 
 
 def signs(path: Path, campaign: str) -> object:
-    """All that `Losses` reads besides the ledger, so that warnings which were kept can be seen to hold."""
+    """All that `Losses` reads besides the ledger, so that a cached answer, which had no warnings, can be seen to hold."""
     bookmark, spares = Bookmark(path, campaign), []
     with contextlib.suppress(OSError, ValueError):
         spares = [

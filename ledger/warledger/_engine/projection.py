@@ -75,9 +75,13 @@ class Projection:
 
     @cached_property
     def world(self) -> World:
-        """It is folded when it is first needed, which reading the events alone never does."""
+        """It is folded when it is first needed, which `events()` on an unchanged file does not."""
         world = self.world = self._new_world()
-        self._fold_from(0)
+        try:
+            self._fold_from(0)
+        except BaseException:
+            del self.world
+            raise
         return world
 
     def _order_of(self, records: Sequence[Record], refs: dict[str, int] | None = None) -> Order:

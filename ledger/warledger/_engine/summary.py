@@ -89,7 +89,7 @@ def summary(projection: Projection, record: Record) -> str:
     elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
         target = records[first.entries[0]]
         text += f": {_own_words(projection, target)}"
-    text += _when_in_words(projection, projection.order.corrections.amended.get(record.id, record))
+    text += _when_in_words(projection, projection.order.account_of(record.id))
     if _has_fallen(projection, record):
         is_agreement = projection.features.type_of(record.events).rests_on
         text += ", which has lapsed" if is_agreement else ", which fell with its battle"

@@ -264,9 +264,12 @@ class World:
             self.missing("unit or army", holder)
         return found
 
-    def heir_or_holder(self, holder: str) -> Holder | None:
+    def heir_id(self, holder: str) -> str:
         """A promotion goes straight after its battle, so what was recorded for the troop since then passes on."""
-        return self.holder(self.bookkeeping_of(holder).heir or holder)
+        return self.bookkeeping_of(holder).heir or holder
+
+    def heir_or_holder(self, holder: str) -> Holder | None:
+        return self.holder(self.heir_id(holder))
 
     def now(self, holder: str) -> Holder:
         """A unit or an army that is known to be there, with whatever has just been done to it."""

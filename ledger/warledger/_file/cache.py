@@ -7,7 +7,6 @@ import contextlib
 import hashlib
 import os
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,8 +29,7 @@ def _file(name: str) -> Path:
     return _folder() / hashlib.sha256(os.fsencode(name)).hexdigest()[:32]
 
 
-@cache
-def code_version() -> bytes:
+def _code_version() -> bytes:
     """Any release, and any edit in a checkout, changes the size or the time of one of the library's files."""
 
     def sources(folder: str | Path) -> Iterator[tuple[str, int, int]]:
@@ -42,11 +40,18 @@ def code_version() -> bytes:
                 yield from sources(entry.path)
 
     packages = Path(__file__).parent.parent, Path(warledger_rules.__file__).parent
-    return hashlib.sha256(repr([sorted(sources(package)) for package in packages]).encode()).digest()
+    try:
+        return hashlib.sha256(repr([sorted(sources(package)) for package in packages]).encode()).digest()
+    except OSError:  # It is run from a zip file, say, and so can trust only its own answers.
+        return os.urandom(DIGEST_SIZE)
+
+
+# It is taken now, or a program that stayed open through an upgrade would pass its answers off as the new code's.
+CODE_VERSION = _code_version()
 
 
 def _digest(key: bytes, contents: bytes | memoryview) -> bytes:
-    digest = hashlib.sha256(code_version() + hashlib.sha256(key).digest())
+    digest = hashlib.sha256(CODE_VERSION + hashlib.sha256(key).digest())
     digest.update(contents)
     return digest.digest()
 

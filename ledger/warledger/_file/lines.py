@@ -165,7 +165,7 @@ def ids_in(data: bytes) -> set[str]:
 
 def campaign_in(header: bytes) -> str:
     """The id that a header gives, without checking it."""
-    return found[1].decode() if (found := re.search(rb'"campaign":"(\w{20})"', header)) else ""
+    return found[1].decode() if (found := re.search(rb'"campaign":"([0-9a-f]{20})"', header)) else ""
 
 
 def _refuse_newer(line: bytes, highest: int, where: str) -> None:

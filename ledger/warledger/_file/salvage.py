@@ -121,8 +121,7 @@ def _mended(line: bytes) -> bytes | None:
 
 def _stand_in(data: bytes, found: Sequence[Record]) -> Record:
     earliest = min(found, key=lambda record: record.id)
-    header = re.search(rb'"campaign":"([0-9a-f]{20})"', data)
-    campaign = header[1].decode() if header else next(iter(earliest.after), "0" * 20)
+    campaign = lines.campaign_in(data) or next(iter(earliest.after), "0" * 20)
     rules = preset("40k" if b'"WS":' in data else "warzone")
     events = (CampaignBegun(lines.STAND_IN_NAME), RulesAdopted(rules))
     now = _clock.now().replace(microsecond=0)

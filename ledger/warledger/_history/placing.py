@@ -91,7 +91,7 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
         elif declared.goes_first and declared.goes_first(lead):
             key = Key("", AFTER, turn)
         else:
-            key, date = Key(seen, AFTER, turn), order.corrections.amended.get(entry, record).date
+            key, date = Key(seen, AFTER, turn), order.account_of(entry).date
         slots.append(Slot(key, ref, entry, number, events, lead, declared, date))
     return slots
 
@@ -219,9 +219,7 @@ def _place_beside_battles(order: Order) -> list[Slot]:
     promotions = [slot for slot in order.slots if slot.declared.place is PROMOTION] if order.besides else []
     for record in order.besides:
         entry = record.events[0].entry if isinstance(record.events[0], ev.EntryAmended) else record.id
-        is_the_last_word = (
-            entry in order.records and order.corrections.amended.get(entry, order.records[entry]) is record
-        )
+        is_the_last_word = entry in order.records and order.account_of(entry) is record
         if is_the_last_word and record.beside and (anchor := _anchor_of(order, record.beside.battle)):
             known = [slot for slot in promotions if slot.id < record.id]
             for slot in order.slots_of.get(entry, ()):
@@ -236,7 +234,7 @@ def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) ->
 
     Two entries of format 1 keep the order that release 1.0.0 gives them, in which a date is the end of its day.
     """
-    dated_by = order.corrections.amended.get(slot.id, order.records[slot.id])
+    dated_by = order.account_of(slot.id)
     if own_day(dated_by) != slot.date or _starts_its_day(slot):
         return None
     about = mentioned(slot.events)
@@ -272,7 +270,7 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
     earliest_turn: dict[str, str] = {}
     for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
         date, record = slot.date or dt.date.min, order.records[slot.id]
-        dated_by = order.corrections.amended.get(slot.id, record)
+        dated_by = order.account_of(slot.id)
         that_day = battles[bisect_left(anchors, slot.day) - 1 : bisect_left(anchors, slot.day + AFTER_THAT_DAY) - 1]
         following = _before_later_battles(order, slot, that_day)
         anchor = anchors[bisect_left(anchors, following.key.anchor if following else _time_of(slot)) - 1]

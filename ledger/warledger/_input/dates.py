@@ -82,8 +82,9 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
         if len(words) == 1 and len(words[0]) > 2 and len(numbers) == 2:
             month = [name.startswith(words[0]) for name in MONTHS].index(True) + 1
             day, year_text = reversed(numbers) if len(numbers[0]) == 4 else numbers
-            return dt.date(_year(year_text), month, int(day))
-    except ValueError:
+            if len(year_text) in (2, 4):
+                return dt.date(_year(year_text), month, int(day))
+    except (ValueError, OverflowError):
         pass
     raise InputError(f'"{str(value)[:80]}" is not a date. Write it as 2026-03-07')
 

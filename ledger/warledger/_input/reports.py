@@ -222,11 +222,16 @@ def _losses(value: object) -> object:
 
 def _work_out_winners(battle: dict[str, Any], results: Mapping[str, str]) -> None:
     written = battle.get("winners")
-    named = [] if RESULTS.get(loose(str(written))) == "drawn" else _names(written)
+    # An army may be called Drew.
+    is_a_side = loose(str(written)) in map(loose, battle["armies"] + battle["guests"])
+    is_a_draw = RESULTS.get(loose(str(written))) == "drawn" and not is_a_side
+    named = [] if is_a_draw else _names(written)
     won = [army for army, result in results.items() if result == "won"]
-    if results and written is not None and won and set(map(loose, won)) != set(map(loose, named)):
+    lost = {loose(army) for army, result in results.items() if result == "lost"}
+    has_other_winners = written is not None and won and set(map(loose, won)) != set(map(loose, named))
+    if has_other_winners or (lost and is_a_draw) or not lost.isdisjoint(map(loose, named)):
         raise InputError("the Winner and Result columns disagree")
-    if "lost" in results.values() and not won and not named:
+    if lost and not won and not named:
         others = [army for army in dict.fromkeys(battle["armies"] + battle["guests"]) if army not in results]
         if len(others) != 1:
             raise InputError("an army lost, but nothing says who won")

@@ -39,7 +39,7 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
         data = dict(source)
     else:
         raise InputError(f"the rules should be a preset's name, a file or a table, not {scalars.shown(source)}")
-    keys = {loose(key): key for key in data}
+    keys = {loose(str(key)): key for key in data}
     if "base" in keys:
         if (known := among(str(data.pop(keys["base"])), PRESETS)) is None:
             raise files.refuse(f"this should be {listed(PRESETS)}", f"{name}, base")
@@ -70,7 +70,7 @@ def respelled(patch: Patch, data: Patch) -> dict[str, Any]:
     """`patch` with its keys spelled as `data` spells them, and the word "none" as a removal."""
     result: dict[str, Any] = {}
     known = {loose(key).removesuffix("s"): key for key in data} | {loose(key): key for key in data}
-    for key, value in patch.items():
+    for key, value in ((str(key), value) for key, value in patch.items()):
         spelled = key if key in data else known.get(loose(key)) or known.get(loose(key).removesuffix("s"), key)
         if isinstance(value, Mapping):
             inner = data.get(spelled)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from warledger import _clock
 from warledger._features.battles.lists import units_of
-from warledger._output.exports import to_csv, to_toml
+from warledger._output.exports import to_csv
+from warledger._output.toml_text import to_toml
 from warledger._queries import shown
 from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
@@ -28,7 +29,8 @@ REPORT_NOTES = """\
 """
 CATALOGUE_NOTES = """\
 # A catalogue for `warledger catalogue import`. A profile's cost leaves out its weapons.
-# Tags that the rules read: sidearm, sword, assault rifle, shotgun, heavy, mortar, sergeant, chronicles.
+# Tags that the rules read: sidearm, sword, assault rifle, shotgun, heavy, mortar, sergeant, chronicles,
+# artifact, brotherhood, ordinary.
 """
 
 

@@ -133,7 +133,7 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
                 if isinstance(event, ev.UnitEnlisted | ev.ArmyRaised) and event.holdings:
                     holder = event.unit if isinstance(event, ev.UnitEnlisted) else event.army
                     yield _Found("opening balance", record.id, _holdings(projection, holder, event.holdings), {holder})
-    placed_by = order.corrections.amended.get(record.id, record)
+    placed_by = order.account_of(record.id)
     is_from_the_start = any(
         type(part[0]) is ev.RulesChanged and part[0].from_start for part in order.parts(record) if part
     )
@@ -210,7 +210,7 @@ def _dated_by(projection: Projection, battle: Battle) -> str:
     as_reported = (battle.id, battle.date) in (
         (one.battle, one.date) for one in report.events if type(one) is ev.BattleBegun
     )
-    return report.id if as_reported else projection.order.corrections.amended.get(report.id, report).id
+    return report.id if as_reported else projection.order.account_of(report.id).id
 
 
 def _armies_in(battle: Battle) -> Iterator[str]:

@@ -14,7 +14,7 @@ def details(item: Item) -> str:
 
 def details_for(state: State, unit: Unit) -> dict[str, str]:
     """By the name of each weapon, piece of equipment and ability of its that has any."""
-    known = {name_key(item.name): item for item in state.catalogue if item.kind != "profile"}
+    known = gear.by_name(state.catalogue)
     names = (*(weapon for model in unit.models for weapon in model.weapons), *unit.equipment, *unit.abilities)
     items = {name: known.get(name_key(name)) or known.get(name_key(gear.without_options(name)[0])) for name in names}
     return {name: details(item) for name, item in items.items() if item and details(item)}

@@ -18,7 +18,7 @@ ENTRY_KINDS: tuple[str, ...] = get_args(ev.EntryKind)
 def of_kind(projection: Projection, refs: Sequence[int], kind: str) -> list[int]:
     """A batch is also of the kind of each of its parts."""
     if kind.lower() not in ENTRY_KINDS:
-        raise unknown("kind of entry", kind, ENTRY_KINDS, list_up_to=30)
+        raise unknown("kind of entry", kind, ENTRY_KINDS, list_up_to=len(ENTRY_KINDS))
 
     def kinds(record: Record) -> list[str]:
         parts = stated_parts(record) if record.parts and not correction_in(record) else ()

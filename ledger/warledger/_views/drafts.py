@@ -204,7 +204,9 @@ class ReportDraft(Struct, kw_only=True):
 
     def half(self, campaign: Campaign, battle: Battle, armies: Collection[str]) -> actions.Amend:
         """Adds to a battle's report what this one says of these armies, by id. It raises if the two disagree."""
-        state, report = campaign.state(), campaign.sheets(battle.ref)[0]
+        state, (report, *others) = campaign.state(), campaign.sheets(battle.ref)
+        if others:
+            raise InputError(f"{battle.name} was recorded along with other battles, so only a correction can add to it")
         winners = {army.id for side in battle.sides if side.won for army in side.armies}
         ours = {member for member in self.teams if member not in self.guests and self.has_won(member)}
         is_a_draw = self.winners == []

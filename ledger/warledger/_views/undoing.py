@@ -31,5 +31,8 @@ def purchases(campaign: Campaign, unit: Unit) -> tuple[Entry, ...]:
         buyers = (action.unit for action in campaign.actions(entry.ref) if isinstance(action, actions.Spend))
         return any(campaign.unit(buyer).id == unit.id for buyer in buyers)
 
-    entries = map(campaign.entry, reversed(campaign.refs(unit=unit.id, kind="purchase")))
-    return tuple(entry for entry in entries if not entry.undone and is_its_own(entry))
+    # Each is in its trail or, if it has no effect, a conflict. That saves searching a long history.
+    refs = {step.ref for step in campaign.why(unit.id, "exp") if step.rule.startswith("buy.")}
+    refs |= {conflict.ref for conflict in campaign.state().conflicts if conflict.unit_id == unit.id}
+    entries = map(campaign.entry, sorted(refs, reverse=True))
+    return tuple(entry for entry in entries if entry.kind in ("purchase", "batch") and is_its_own(entry))

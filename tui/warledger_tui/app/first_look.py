@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Static
 
-from warledger import State, Unit
+from warledger import State
 from warledger_tui.app.widgets.lines import Lines
-from warledger_tui.app.widgets.units import UnitLines, army_of, rows_of
+from warledger_tui.app.widgets.units import UnitLines, first_unit, only_of, rows_of
 from warledger_tui.tables import text
 
 MOVES = {key for binding in Lines.BINDINGS for key in getattr(binding, "key", "").split(",")}
@@ -23,12 +23,11 @@ class FirstLook(Screen[None]):
     def __init__(self, state: State, drawn: Callable[[], object]) -> None:
         super().__init__()
         self.title_bar, self._drawn, self.list = Static(text(f" {state.name}"), classes="bar"), drawn, UnitLines()
-        self.waiting: list[events.Key] = []
-        serving = {army.id for army in state.serving_armies()}
+        self.waiting: list[events.Key | events.Paste] = []
         rows = rows_of(state, (unit for unit in state.units if not unit.gone), empty_armies=True)
-        rows = [row for row in rows if army_of(row) in serving]
+        rows = only_of(state.serving_armies(), rows)
         self.list.fit(state)
-        self.list.show(rows, next((index for index, row in enumerate(rows) if isinstance(row, Unit)), 0))
+        self.list.show(rows, first_unit(rows))
 
     def compose(self) -> ComposeResult:
         yield from (self.title_bar, self.list, Static(text("Reading the history…\n", "dim"), id="status"), Static())
@@ -45,3 +44,6 @@ class FirstLook(Screen[None]):
         if self.waiting or event.key not in MOVES:
             event.stop()
             self.waiting.append(events.Key(event.key, event.character))
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.waiting.append(events.Paste(event.text))

@@ -114,6 +114,10 @@ class Warledger(KeysInOrder):
 
         self.run_worker(see_it_through())
 
+    def check_action(self, action: str, _parameters: tuple[object, ...]) -> bool:
+        """The palette's key would go ahead of those that are waiting for the history."""
+        return action != "command_palette" or not isinstance(self.screen, FirstLook)
+
     def _keep_for_next_time(self) -> None:
         """So that the next start has its roster at once."""
         with contextlib.suppress(LedgerError, OSError):

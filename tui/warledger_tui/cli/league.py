@@ -7,7 +7,7 @@ import click
 from warledger import InputError, PairingSystem, Receipt, Round, actions, reports, views
 from warledger_tui import league_layout
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import army_argument, complete_army, dated, past, recorded, season_option
+from warledger_tui.cli.flags import army_argument, battle_option, complete_army, dated, past, recorded, season_option
 from warledger_tui.cli.printing import draw
 
 battle_argument = click.argument("battle", metavar="REF|BATTLE")
@@ -91,7 +91,7 @@ def show_round(run: Run, number: int | None, season: str | None) -> None:
 @army_argument
 @click.argument("points", type=int)
 @click.option("--reason", required=True, help="Why. It shows in the trail of the army's place.")
-@click.option("--battle", metavar="REF|BATTLE", help="The battle that it stands or falls with.")
+@battle_option
 @season_option
 @dated
 def award(run: Run, **given: Any) -> None:

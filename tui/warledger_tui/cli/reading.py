@@ -193,7 +193,7 @@ def standings(run: Run, **period: Any) -> None:
     """Show the tables, honours and head-to-head results."""
     is_all_time = not run.is_about_the_past and all(limit is None for limit in period.values())
     tables = run.at_a_glance(Glance.standings) if is_all_time else warledger.standings(run.state, **period)
-    run.show(tables, lambda: layout.standings(tables))
+    run.show(tables, lambda: league_layout.standings(tables))
 
 
 @command()

@@ -6,7 +6,7 @@ import click
 
 import warledger
 from warledger import FileSource, actions, reports
-from warledger_tui import layout, tables
+from warledger_tui import layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import amendable, beside, correction, encoding_option, file_argument, past
 from warledger_tui.cli.printing import progress
@@ -42,13 +42,13 @@ def show_rules(run: Run, values: bool, preset: str | None, rule: str | None) -> 
     found = _rules(run, preset)
     if rule:
         one = reports.rule(found, rule)
-        run.show(one, lambda: tables.rule(one))
+        run.show(one, lambda: layout.rule(one))
         return
     page, settings = reports.rulebook(found), reports.rule_values(found)
     data = {"name": found.name, "values": found, "rules": page}
     run.show(
         data,
-        lambda: "\n".join(f"{key} = {value}" for key, value in settings.items()) if values else tables.rulebook(page),
+        lambda: "\n".join(f"{key} = {value}" for key, value in settings.items()) if values else layout.rulebook(page),
     )
 
 

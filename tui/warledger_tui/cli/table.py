@@ -9,7 +9,7 @@ import click
 
 import warledger
 from warledger import FileSource, table
-from warledger_tui import tables
+from warledger_tui import attack_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import Function, complete_unit, file_argument
 from warledger_tui.cli.printing import say
@@ -73,7 +73,7 @@ def resolve(run: Run, file: FileSource, **dice: Any) -> None:
     """40k: give out a volley's, blast's or assault's wounds."""
     rules = run.rules
     result = table.resolve(file, rules=rules, **gather(file, rules, **dice))
-    run.show(result, lambda: tables.resolution(result))
+    run.show(result, lambda: attack_layout.resolution(result))
 
 
 @command()
@@ -81,7 +81,7 @@ def resolve(run: Run, file: FileSource, **dice: Any) -> None:
 def odds(run: Run, file: FileSource) -> None:
     """40k: a volley's exact odds, house rules against official."""
     result = table.odds(file, rules=run.rules)
-    run.show(result, lambda: tables.odds(result))
+    run.show(result, lambda: attack_layout.odds(result))
 
 
 def _working(run: Run, result: Any) -> None:

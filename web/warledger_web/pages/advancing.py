@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from warledger import Entry, InputError, Offer, Problem, actions
+from warledger import Entry, InputError, Offer, Problem, actions, views
 from warledger_web.recording import Job, Plan
 from warledger_web.visit import Visit, address
 
@@ -25,8 +25,7 @@ def _as_shown(offer: Offer) -> str:
 def show_offers(visit: Visit) -> Response:
     unit, campaign = visit.unit(), visit.campaign
     offers = [(offer, _as_shown(offer)) for offer in campaign.offers(unit.id)]
-    paid = (campaign.entry(step.ref) for step in reversed(campaign.why(unit.id, "exp")) if (step.change or 0) < 0)
-    purchases = [entry for entry in paid if entry.kind == "purchase"][:MOST_PURCHASES]
+    purchases = views.purchases(campaign, unit)[:MOST_PURCHASES]
     names = visit.state.rules.stat_names()
     return visit.page("spend", unit.name, unit=unit, offers=offers, names=names, purchases=purchases)
 

@@ -119,6 +119,7 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
         climb(revision)
     elif event.kind != "troop":
         revision.set(rank=None, next_rank=None, next_rank_exp=None)
+        revision.keep_track(ranks=())
     revision.save()
     price = revision.unit.cost - unit.cost
     paid = max(price, 0) if equipment.has_fought(world, unit) else price

@@ -1,17 +1,18 @@
 """The way back: an army, or an enlistment, as the sheet that would enlist it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
-from warledger._engine.world import Bookkeeping
+from warledger._engine.world import ONLY, Bookkeeping
 from warledger._features.armies.past_stats import trait_gains
 from warledger._input import scalars
 from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import costs, gear, purchases, traits
+from warledger_rules import costs, gear, purchases, traits, troops
 from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
@@ -78,6 +79,15 @@ def _rolled_onto_each(rules: RuleSet, unit: Unit, books: Bookkeeping) -> int:
     return max(rolled, -min(model.cost for model in unit.models))
 
 
+def _called_now(projection: Projection, rank: str, before: int) -> str:
+    """An open choice keeps the name that its rank had, since entries give it by that."""
+    if rank not in projection.rules(before).troop.rank:
+        versions = reversed(list(projection.world.rule_sets.back_from(ONLY, before)))
+        for old, new in pairwise(troops.ladder(version.value) for version in versions):
+            rank = troops.renamed(old, new).get(rank, rank)
+    return rank
+
+
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
     rules, units = state.rules, []
     for unit in (unit for unit in state.roster(army.id) if unit.strength):
@@ -95,7 +105,11 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             exp=unit.exp if unit.veteran or unit.exp else None,
             deaths=unit.deaths,
             rank=unit.rank if unit.veteran and unit.rank and unit.rank in rules.troop.rank else "",
-            open_choices=tuple(f"{choice.rank} {choice.kind}" for choice in unit.choices if unit.veteran),
+            open_choices=tuple(
+                f"{_called_now(projection, choice.rank, before)} {choice.kind}"
+                for choice in unit.choices
+                if unit.veteran
+            ),
             surcharge=None if unit.surcharge == usual else unit.surcharge,
             adjustment=unit.adjustment
             - unit.strength * (_by_traits(rules, unit) + _rolled_onto_each(rules, unit, books)),

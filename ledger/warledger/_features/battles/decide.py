@@ -3,7 +3,7 @@
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.battles import amending, lists, reporting, sheets
+from warledger._features.battles import amending, reporting, sheets, warnings
 from warledger._history.battles import battles_in
 from warledger._history.parts import Events
 from warledger._input.reports import read_reports
@@ -34,5 +34,5 @@ def _back_to_battle(context: Context, events: Events) -> actions.Battle | action
 DECISIONS = Decisions(
     {actions.Battle: ActionType(_battle, ("battle",)), actions.OpenBattle: ActionType(_open_battle, ("opening",))},
     {ev.BattleBegun: _back_to_battle},
-    warnings=lists.battle_warnings,
+    warnings=warnings.battle_warnings,
 )

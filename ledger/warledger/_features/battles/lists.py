@@ -4,18 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from warledger import events as ev
-from warledger._engine.projection import Projection
-from warledger._engine.world import END
-from warledger._features.battles import doubts
 from warledger._features.battles.evolve import why_unfit
-from warledger._history.parts import Events
 from warledger._values.errors import InputError, Problem, Refusal
-from warledger._values.state import Army, Battle, State, Unit, find_unit
-from warledger_rules import costs, experience, gear
+from warledger._values.state import Army, State, Unit, find_unit
+from warledger_rules import costs, gear
 from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, UnitKind, counted
+from warledger_rules.values import Breach, UnitKind
 
 
 class Muster(Struct, frozen=True):
@@ -46,7 +41,7 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
     roster = state.roster(army.id)
     units = [unit for unit in roster if unit.fit] if names is None else _named(rules, roster, names)
     notes = [
-        *_list_notes(rules, army, units, points),
+        *list_notes(rules, army, units, points),
         *(note for note in near_factions(rules, army.faction) if note.rule == "club.handicap"),
     ]
     cost, budget, is_over = sum(unit.cost for unit in units), None, False
@@ -58,7 +53,7 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
         left_out = (unit for unit in roster if not unit.gone and not unit.fit)
         notes += [why_unfit(rules, unit).led_by(f"{unit.name} is left out") for unit in left_out]
     return Muster(
-        army.name, tuple(units), cost, budget, _worded(notes), is_over, gear.pool_in_words(rules, _pieces(units))
+        army.name, tuple(units), cost, budget, worded(notes), is_over, gear.pool_in_words(rules, _pieces(units))
     )
 
 
@@ -76,49 +71,12 @@ def _pieces(units: Sequence[Unit]) -> list[tuple[UnitKind, bool, int]]:
     return [(unit.kind, unit.veteran, len(unit.special_equipment)) for unit in units]
 
 
-def _list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
+def list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
     if points is not None:
         yield costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), points)
     yield gear.over_pool(rules, army.name, _pieces(units))
     yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
 
 
-def _worded(notes: Iterable[Breach | None]) -> tuple[str, ...]:
+def worded(notes: Iterable[Breach | None]) -> tuple[str, ...]:
     return tuple(str(Problem(note.text, rule=note.rule)) for note in notes if note)
-
-
-def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
-    """For the battles that an entry reports, once it has been folded in."""
-    battles = projection.world.battles
-    begun = [event.battle for event in events if type(event) is ev.BattleBegun]
-    closed = [event.battle for event in events if isinstance(event, ev.BattleWon | ev.BattleDrawn) and not begun]
-    for battle in (battles.now[key] for key in closed if key in battles.now):
-        if doubt := doubts.doubts_in(projection.rules(END), battle):
-            yield from _worded([Breach(doubts.RULE, doubt.text)])
-    aimed = [event for event in events if type(event) is ev.WoundDealt and event.target and not event.ignored]
-    for battle in (battles.now[key] for key in begun if key in battles.now):
-        rules = projection.rules(battles.first_position(battle.id))
-        notes = [] if battle.points is None else [costs.unusual_size(rules, battle.points)]
-        for army in (army for side in battle.sides for army in side.armies):
-            units = [line.unit for line in battle.units if line.unit.army_id == army.id]
-            notes += _list_notes(rules, army, units, battle.points)
-        if doubt := doubts.doubts_in(projection.rules(END), battle):
-            notes.append(Breach(doubts.RULE, doubt.text))
-        notes += _too_many_taken(rules, battle, [wound for wound in aimed if wound.battle == battle.id])
-        for warning in _worded(notes):
-            yield f"{battle.name}: {warning}" if len(begun) > 1 else warning
-
-
-def _wounds_of(rules: RuleSet, unit: Unit) -> int:
-    return sum(model.count * experience.full_wounds(rules, model.stats) for model in unit.models)
-
-
-def _too_many_taken(rules: RuleSet, battle: Battle, aimed: Sequence[ev.WoundDealt]) -> Iterator[Breach]:
-    """`aimed` are the report's wounds that have a target and were not ignored."""
-    for line in battle.units if aimed else ():
-        unit = line.unit
-        taken = sum(wound.count for wound in aimed if wound.target == unit.id)
-        alive = sum(model.count for model in unit.models) - sum(line.lost.values())
-        if alive and alive > _wounds_of(rules, unit) - taken:
-            text = f"{unit.name} took {counted(taken, 'wound')}, which is more than its losses allow"
-            yield Breach("battle.losses", f"{text}. Give lost or killed")

@@ -87,7 +87,7 @@ def results(
             if key is None or key in [owner(army) for army, _ in opponents]:
                 continue
             drawn, points, result = battle.status == "drawn", side.league_points, outcome(battle, side)
-            if points is None:
+            if points is None:  # In a state that a program made, or kept from 1.0.0.
                 points = league_rules.points(league, drawn=drawn, won=side.won)
             rivals = {owner(army) for army, other in opponents if drawn or side.won or other.won}
             for tally in (tallies[key], *[meetings[key, rival] for rival in rivals if rival]):

@@ -102,6 +102,9 @@ def _make_early_choices(revision: Revision, rank: str) -> None:
         if breach := _choose(revision, early.event):
             found = conflict(early.ref, early.entry, "no choice", breach, revision.unit, stands=False)
             world.conflicts.append(NotedConflict(world.position, found))
+        elif breach := _past_slots(revision, early.event):
+            found = conflict(early.ref, early.entry, "slots", breach, revision.unit, stands=True)
+            world.conflicts.append(NotedConflict(world.position, found))
         revision.ref = None
 
 
@@ -131,9 +134,15 @@ def _choose(revision: Revision, event: ev.RankChosen) -> Breach | None:
     return None
 
 
+def _past_slots(revision: Revision, event: ev.RankChosen) -> Breach | None:
+    """For a choice that has just been made."""
+    unit = revision.unit
+    breach = purchases.past_slots(revision.world.rules, "hsa", len(unit.hsas)) if event.kind == "hsa" else None
+    return breach.led_by(f"{unit.name} cannot choose {event.pick}") if breach else None
+
+
 def heir_or_self(world: World, unit: str) -> Unit | None:
-    """A promotion goes straight after its battle, so what was recorded for the troop since then passes on."""
-    return world.unit(world.bookkeeping_of(unit).heir or unit)
+    return world.unit(world.heir_id(unit))
 
 
 def _rank_chosen(world: World, event: ev.RankChosen) -> None:
@@ -147,8 +156,8 @@ def _rank_chosen(world: World, event: ev.RankChosen) -> None:
     if breach := _choose(revision, event):
         world.note_conflict("no choice", breach, unit, stands=False)
         return
-    if event.kind == "hsa" and (breach := purchases.past_slots(world.rules, "hsa", len(revision.unit.hsas))):
-        world.note_conflict("slots", breach, unit, stands=True, lead=f"{unit.name} cannot choose {event.pick}")
+    if breach := _past_slots(revision, event):
+        world.note_conflict("slots", breach, unit, stands=True)
     revision.save()
 
 

@@ -24,8 +24,8 @@ def _ruling(context: Context, action: actions.Ruling) -> list[ev.Event]:
     figure = among(action.figure, OF_THE_UNIT) or context.stat(action.figure)
     if figure not in (*OF_THE_UNIT, *context.rules.stats):
         raise InputError(f"{figure} follows from other figures, so a ruling cannot change it")
-    if action.model and figure in OF_THE_UNIT:
-        raise InputError(f"{figure} belongs to the whole unit, not to one model")
+    if figure in OF_THE_UNIT:
+        _refuse_a_model(action, figure)
     change, events = _change(action, 100_000 if figure in OF_THE_UNIT else 999), list[ev.Event]()
     for unit in units:
         model = unit.model(action.model) if action.model else None
@@ -38,6 +38,11 @@ def _ruling(context: Context, action: actions.Ruling) -> list[ev.Event]:
     return events
 
 
+def _refuse_a_model(action: actions.Ruling, figure: str) -> None:
+    if action.model:
+        raise InputError(f"{figure} belongs to the whole unit, not to one model")
+
+
 def _change(action: actions.Ruling, limit: int) -> int:
     if not (change := scalars.whole(action.change, -limit, limit)):
         raise InputError("a ruling of 0 changes nothing")
@@ -46,6 +51,7 @@ def _change(action: actions.Ruling, limit: int) -> int:
 
 def _on_a_counter(context: Context, action: actions.Ruling) -> list[ev.Event]:
     """It is a gain or a payment, with a reason."""
+    _refuse_a_model(action, action.figure)
     change, reason = _change(action, 100_000), scalars.reason(action.reason)
     action_type = actions.Gain if change > 0 else actions.Pay
     return moved(context, action_type(action.unit, action.figure, abs(change), reason, action.battle, action.also))

@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element, SubElement
 
 from warledger._input import files, scalars
 from warledger._input.shape import loose
-from warledger_rules.values import INVISIBLE
 
 ROOTS = ("roster", "catalogue", "gameSystem")
 POINTS = ("pts", "pt", "points", "point")
@@ -53,7 +52,7 @@ def _singular(key: str) -> str:
 
 
 def tidy(text: str | None, longest: int = LONGEST_NAME) -> str:
-    plain = scalars.CONTROL.sub(" ", (text or "")[: 2 * LONGEST_TEXT]).translate(dict.fromkeys(map(ord, INVISIBLE)))
+    plain = scalars.CONTROL.sub(" ", (text or "")[: 2 * LONGEST_TEXT]).translate(scalars.WITHOUT_INVISIBLE)
     return " ".join(plain.split())[:longest].strip()
 
 

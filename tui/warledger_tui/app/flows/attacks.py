@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from warledger import InputError, actions, table
-from warledger_tui import tables
+from warledger_tui import attack_layout, tables
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.flows import live
 from warledger_tui.app.flows.action_forms import ActionForm, Given
@@ -71,7 +71,7 @@ def _so_far(result: table.Resolution) -> RenderableType:
         laps.append((f"{weapon}, lap {lap}", text(", ").join(runs)))
     question = result.question
     asked = " ".join([question.text, ", ".join(question.options)]) if question else "Done. ✓ saved, ! wounded, × killed"
-    return stack(text(asked, "bold cyan"), tables.line_up(result), tables.table(("", ""), laps))
+    return stack(text(asked, "bold cyan"), attack_layout.line_up(result), tables.table(("", ""), laps))
 
 
 def resolver(app: Host) -> None:
@@ -87,7 +87,7 @@ def resolver(app: Host) -> None:
 
 def odds(app: Host) -> None:
     def output(v: Values) -> RenderableType:
-        return tables.odds(table.odds(_attack(v), rules=app.rules))
+        return attack_layout.odds(table.odds(_attack(v), rules=app.rules))
 
     app.push_screen(Form("40k: odds", lambda v: _described(v, plain("shooting", "file")), output=output, draft=DRAFT))
 

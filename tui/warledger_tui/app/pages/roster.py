@@ -12,7 +12,7 @@ from warledger_tui import words
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import advancing, commands, enlisting, lists, rolling
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.units import UnitLines, army_of, rows_of
+from warledger_tui.app.widgets.units import UnitLines, first_unit, only_of, rows_of
 
 ORDERS: dict[str, Callable[[Unit], object]] = {
     "Army": lambda _: 0,
@@ -82,8 +82,6 @@ class RosterPage(Page):
         self._due = {task.unit_id: "!" if task.kind == "conflict" else "?" for task in reversed(self.campaign.todo())}
         armies = {army.id: f"{army.name} {army.player} {army.faction}" for army in state.armies}
 
-        shown = {army.id for army in (state.armies if self.fallen or wanted else state.serving_armies())}
-
         def shows(unit: Unit) -> bool:
             if not wanted:
                 return self.fallen or not unit.gone
@@ -98,10 +96,10 @@ class RosterPage(Page):
 
         units = sorted(filter(shows, state.units), key=ORDERS.get(self.order, by_stat))  # type: ignore[arg-type]
         rows = rows_of(state, units, grouped=self.order == "Army", empty_armies=not wanted)
-        rows = [row for row in rows if army_of(row) in shown]
+        rows = only_of(state.armies if self.fallen or wanted else state.serving_armies(), rows)
         selected = getattr(self.list.current, "id", None)
         ids = [getattr(row, "id", "") for row in rows]
-        first = next((index for index, row in enumerate(rows) if isinstance(row, Unit)), 0)
+        first = first_unit(rows)
         self.list.empty = (
             "Nothing matches. Esc clears the search." if wanted else "No armies yet. Press a to add or import one."
         )

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from warledger import RuleSet, reports
-from warledger_tui import tables
+from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Reader
 from warledger_tui.app.flows import reference
 from warledger_tui.app.pages.base import Page
@@ -52,7 +52,7 @@ class RulesPage(Page):
             settings = [Setting(key, value) for key, value in reports.rule_values(rules).items()]
             # Those that a club seldom changes go last.
             self.list.show(sorted(settings, key=lambda setting: setting.key.startswith(("name", "stats."))))
-            self.book.update(tables.rulebook(reports.rulebook(rules)))
+            self.book.update(layout.rulebook(reports.rulebook(rules)))
 
     @staticmethod
     def _row(setting: Setting, width: int) -> Text:

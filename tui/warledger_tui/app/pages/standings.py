@@ -56,7 +56,7 @@ class StandingsPage(Page):
             headings = [f"{season.name}. Champions: {league_layout.champions(season)}" if season.ended else season.name]
         if dates := " ".join(f"{key} {value}" for key, value in period.items() if key != "season"):
             headings.append(f"Battles {dates}")
-        found = tables.standings(warledger.standings(state, **period))
+        found = league_layout.standings(warledger.standings(state, **period))
         self.tables.update(tables.stack(*(tables.text(heading, "bold yellow") for heading in headings), found))
 
     def action_season(self) -> None:

@@ -32,6 +32,15 @@ def army_of(row: Row) -> str:
     return row.army_id if isinstance(row, Unit) else row[0].army_id
 
 
+def only_of(armies: Iterable[Army], rows: Iterable[Row]) -> list[Row]:
+    ids = {army.id for army in armies}
+    return [row for row in rows if army_of(row) in ids]
+
+
+def first_unit(rows: Iterable[Row]) -> int:
+    return next((index for index, row in enumerate(rows) if isinstance(row, Unit)), 0)
+
+
 class UnitLines(Lines[Row]):
     """`flags` gives the marks that go before a unit's name."""
 
@@ -39,10 +48,9 @@ class UnitLines(Lines[Row]):
         self,
         *,
         flags: Callable[[Unit], str] = lambda _: "",
-        moved: Callable[[], object] = lambda: None,
         chosen: Callable[[], object] = lambda: None,
     ) -> None:
-        super().__init__(self._row, header=self._heads, moved=moved, chosen=chosen, skip=lambda row: type(row) is tuple)
+        super().__init__(self._row, header=self._heads, chosen=chosen, skip=lambda row: type(row) is tuple)
         self.flags = flags
         self.stats: dict[str, int] = {}
         self.has_exp = self.can_buy = True
