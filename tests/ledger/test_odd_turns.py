@@ -109,3 +109,12 @@ def test_an_error_in_the_first_fold_leaves_none_of_it_behind():
     with mock.patch.object(Projection, "_fold_from", fail), pytest.raises(InputError, match="halfway"):
         campaign.state()
     assert campaign.state() == whole
+
+
+def test_a_forfeit_that_two_copies_gave_different_days_is_questioned():
+    ours = campaign_of(hero())
+    theirs = ours.copy()
+    ours.do(views.forfeit("Reds", "Blues", date="2026-01-03"))
+    theirs.do(views.forfeit("Reds", "Blues", date="2026-01-04"))
+    ours.merge(theirs, confirm=True)
+    assert [task.conflict.kind for task in ours.todo()] == ["repeat"]

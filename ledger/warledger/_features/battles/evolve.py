@@ -106,6 +106,12 @@ def _unit_died(world: World, event: ev.UnitDied) -> None:
         tally.lost = {model.id: model.count for model in tally.unit.models}
 
 
+def _same_game(event: ev.BattleBegun) -> list[Hashable]:
+    """A forfeit is dated by whoever records it, so two copies may give one different days."""
+    sides = frozenset(map(members, event.sides))
+    return [("battle", event.date, sides), *([("forfeit", sides)] if event.forfeit else [])]
+
+
 def same_wounds(event: ev.WoundDealt | ev.AttackResolved) -> list[Hashable]:
     return [("wounds", event.battle, event.unit, event.target)]
 
@@ -144,10 +150,7 @@ FEATURE = Feature(
             place=Place.BATTLE,
             battle_of=lambda event: event.battle,
             creates=lambda event: [Created("battle", event.battle, battle_name(event))],
-            repeatable=Repeatable(
-                lambda event: [("battle", event.date, frozenset(map(members, event.sides)))],
-                "have the same armies and date",
-            ),
+            repeatable=Repeatable(_same_game, "may be the same game"),
         ),
         ev.UnitFielded: EventType(
             kind="action",
