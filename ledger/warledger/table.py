@@ -26,7 +26,7 @@ from warledger_rules.combat import Backblast, Deviation, Indirect, ShotgunMode, 
 from warledger_rules.odds import Chances, Odds
 from warledger_rules.ruleset import Area, Assault, Combat, RuleSet, Shooting
 from warledger_rules.settings import preset
-from warledger_rules.values import Item, listed, name_key
+from warledger_rules.values import Item, listed
 
 __all__ = [
     "Attack",
@@ -221,7 +221,7 @@ def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item]) -> bo
     model = attacker.models[0] if isinstance(attacker, Unit) else attacker
     known = gear.by_name([item for item in catalogue if item.kind == "weapon"])
     names = (gear.without_options(name)[0] for name in model.weapons)
-    found = gear.has_sidearm([known.get(name_key(name)) or Item(name, "weapon", 0) for name in names])
+    found = gear.has_sidearm([gear.called(known, name) or Item(name, "weapon", 0) for name in names])
     if found is False:
         carries = listed(model.weapons, "and")
         raise Refusal(Problem(f"{attacker.name} has no sidearm: it carries {carries}", rule="combat.sidearm"))

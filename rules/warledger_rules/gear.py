@@ -1,7 +1,7 @@
 """What a model may carry: `gear.*` and the club's bans."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from warledger_rules.costs import plus_percent
 from warledger_rules.ruleset import RuleSet
@@ -47,11 +47,18 @@ def with_options(name: str, options: Sequence[str]) -> str:
     return " + ".join([name, *(option for option in SHOTGUN_OPTIONS if option in options)])
 
 
-def by_name(catalogue: Sequence[Item]) -> dict[str, Item]:
-    """Its weapons, equipment and HSAs, by the key of each name and alias. A name comes before another's alias."""
-    items = [item for item in catalogue if item.kind != "profile"]
-    aliases = {name_key(alias): item for item in reversed(items) for alias in item.aliases}
-    return aliases | {name_key(item.name): item for item in items}
+def by_name(items: Sequence[Item]) -> dict[str, list[Item]]:
+    """The items that answer to each name's key. Those that have it as their name come before those with it as an alias."""
+    found: dict[str, list[Item]] = {}
+    aliases = [(alias, item) for item in items for alias in item.aliases]
+    for name, item in [*((item.name, item) for item in items), *aliases]:
+        found.setdefault(name_key(name), []).append(item)
+    return found
+
+
+def called(known: Mapping[str, Sequence[Item]], name: str) -> Item | None:
+    """The weapon, equipment or HSA of a name, among what `by_name` gave."""
+    return next((item for item in known.get(name_key(name), ()) if item.kind != "profile"), None)
 
 
 def has_sidearm(weapons: Sequence[Item]) -> bool | None:

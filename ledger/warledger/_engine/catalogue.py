@@ -26,22 +26,14 @@ class Gear(NamedTuple):
 
 class Catalogue:
     def __init__(self, rules: RuleSet, items: Iterable[Item]) -> None:
-        self._rules = rules
-        self._by_name: dict[str, list[Item]] = {}
-        self._by_alias: dict[str, list[Item]] = {}
-        for item in items:
-            self._by_name.setdefault(name_key(item.name), []).append(item)
-            for alias in item.aliases:
-                self._by_alias.setdefault(name_key(alias), []).append(item)
-
-    def _called(self, name: str) -> list[Item]:
-        return [*self._by_name.get(name_key(name), ()), *self._by_alias.get(name_key(name), ())]
+        self._rules, self._items = rules, tuple(items)
+        self._known = gear.by_name(self._items)
 
     def item(self, name: str) -> Item | None:
-        return next((item for item in self._called(name) if item.kind != "profile"), None)
+        return gear.called(self._known, name)
 
     def profile(self, name: str, faction: str) -> Item | None:
-        profiles = [item for item in self._called(name) if item.kind == "profile"]
+        profiles = [item for item in self._known.get(name_key(name), ()) if item.kind == "profile"]
         profiles = [item for item in profiles if name_key(item.faction) == name_key(faction)] or profiles
         profiles = [item for item in profiles if name_key(item.name) == name_key(name)] or profiles
         if len(profiles) > 1:
@@ -50,7 +42,7 @@ class Catalogue:
         return profiles[0] if profiles else None
 
     def names(self, *kinds: str) -> list[str]:
-        return [item.name for items in self._by_name.values() for item in items if item.kind in kinds]
+        return [item.name for item in self._items if item.kind in kinds]
 
     def weapon(self, name: str) -> Item:
         """One that a model has or a profile lists, without its options, and with its tags if it is catalogued."""

@@ -2,7 +2,7 @@
 
 from warledger._values.state import State, Unit
 from warledger_rules import gear
-from warledger_rules.values import Item, name_key
+from warledger_rules.values import Item
 
 
 def details(item: Item) -> str:
@@ -16,5 +16,5 @@ def details_for(state: State, unit: Unit) -> dict[str, str]:
     """By the name of each weapon, piece of equipment and ability of its that has any."""
     known = gear.by_name(state.catalogue)
     names = (*(weapon for model in unit.models for weapon in model.weapons), *unit.equipment, *unit.abilities)
-    items = {name: known.get(name_key(name)) or known.get(name_key(gear.without_options(name)[0])) for name in names}
+    items = {name: gear.called(known, name) or gear.called(known, gear.without_options(name)[0]) for name in names}
     return {name: details(item) for name, item in items.items() if item and details(item)}
