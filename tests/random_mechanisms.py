@@ -46,6 +46,10 @@ def start(path=None):
     return campaign
 
 
+def money(turn):
+    return next(name for name, counter in turn.state.rules.counter.items() if counter.pays)
+
+
 def answered(turn, roll, amends=None):
     """With a random answer to each question, some of the dice being Warledger's."""
     while question := views.next_question(turn.campaign, roll, amends=amends):
@@ -67,7 +71,7 @@ def skirmish(turn, date=None, name=None):
         return None
     units = turn.dice.sample(fit, min(len(fit), 4))
     lines = [{"name": unit.id, "wounds": turn.dice.randrange(3), "lost": turn.dice.randrange(2)} for unit in units]
-    lines[0]["gains"] = {"exp": 1, "scrap": 5}
+    lines[0]["gains"] = {"exp": 1, money(turn): 5}
     winners = [units[0].army_id] if len({unit.army_id for unit in units}) > 1 else []
     return action("battle", {"name": name or turn.name("Battle"), "date": date, "winners": winners, "unit": lines})
 
@@ -133,7 +137,7 @@ def see_to_a_note(turn):
 
 
 def gain(turn):
-    army, counter = turn.one_of(turn.state.armies), turn.dice.choice(["scrap", "exp", "kills"])
+    army, counter = turn.one_of(turn.state.armies), turn.dice.choice([money(turn), "exp", "kills"])
     return army and action(
         "gain", army.id, counter, turn.dice.randrange(1, 5), date=turn.dice.choice([None, turn.today])
     )
@@ -145,8 +149,8 @@ def gain_from_a_battle(turn):
 
 
 def pay_it_all(turn):
-    army = turn.one_of(army for army in turn.state.armies if army.counters["scrap"] > 0)
-    return army and action("pay", army.id, "scrap", army.counters["scrap"] if turn.dice.random() < 0.3 else 1)
+    army = turn.one_of(army for army in turn.state.armies if army.counters[money(turn)] > 0)
+    return army and action("pay", army.id, money(turn), army.counters[money(turn)] if turn.dice.random() < 0.3 else 1)
 
 
 def grant(turn):
@@ -162,7 +166,7 @@ def revoke(turn):
 
 
 def _can_pay(turn, unit, price):
-    return not unit.gone and turn.state.army(unit.army_id).counters["scrap"] >= price
+    return not unit.gone and turn.state.army(unit.army_id).counters[money(turn)] >= price
 
 
 def hire(turn):

@@ -10,20 +10,12 @@ import msgspec
 import pytest
 
 import warledger
+from corpus import only_what_is_in
 from kit import ROOT
 from warledger import events
 
 LEDGERS = sorted((ROOT / "fixtures" / "formats").glob("*/*.jsonl"))
 each = pytest.mark.parametrize("path", LEDGERS, ids=lambda path: f"{path.parent.name}-{path.stem}")
-
-
-def only_what_is_in(frozen, now):
-    """A later release may add fields to the state."""
-    if isinstance(frozen, dict) and isinstance(now, dict):
-        return {key: only_what_is_in(frozen[key], now[key]) for key in frozen if key in now}
-    if isinstance(frozen, list) and isinstance(now, list) and len(frozen) == len(now):
-        return list(map(only_what_is_in, frozen, now))
-    return now
 
 
 @each
