@@ -123,9 +123,12 @@ def _zipped(parts: dict[str, bytes], name: str) -> list[Sheet]:
     book = CalamineWorkbook.from_filelike(mended)
     for index, sheet in enumerate(sheets):
         if not sheet.is_hidden:
-            cells = book.get_sheet_by_index(index) if is_ods else book.get_sheet_by_name(sheet.title)
+            if is_ods:  # Calamine cannot give its merged cells, so the scan has noted them.
+                cells = book.get_sheet_by_index(index, load_merged_cells=False)
+            else:
+                cells = book.get_sheet_by_name(sheet.title, load_merged_cells=True)
+                sheet.merged = [Merged(*first, *last) for first, last in cells.merged_cell_ranges]
             sheet.rows = [list(row) for row in cells.to_python(skip_empty_area=False)]
-            sheet.merged += [Merged(*first, *last) for first, last in cells.merged_cell_ranges or ()]
     return sheets
 
 
