@@ -1,3 +1,5 @@
+import gc
+import os
 import sys
 
 import platformdirs
@@ -5,13 +7,21 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import warledger
-from older import OlderRelease
 from warledger_demo.warzone import play_the_first_seven
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+# Textual makes many small objects, and at the usual threshold a UI test spends a quarter of its time collecting them.
+gc.set_threshold(200_000, 20, 100)
+os.environ["TEXTUAL_ANIMATIONS"] = "none"
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -34,10 +44,3 @@ def club(tmp_path):
     campaign = warledger.create(tmp_path / "club.jsonl")
     play_the_first_seven(campaign)
     return campaign
-
-
-@pytest.fixture(scope="session")
-def older(tmp_path_factory):
-    release = OlderRelease(tmp_path_factory.mktemp("release-1.0.0"))
-    yield release
-    release.close()

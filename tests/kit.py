@@ -110,15 +110,6 @@ def plain(value):
     return json.loads(msgspec.json.encode(value))
 
 
-def as_1_0_0_shows(units):
-    """Its JSON of a unit lacks some fields."""
-    newer = ("standing", "gone", "traits", "counters", "misses", "sidelined")
-    shown = [{key: value for key, value in unit.items() if key not in newer} for unit in plain(units)]
-    for model in (model for unit in shown for model in unit["models"]):
-        del model["ordinary"]
-    return shown
-
-
 def formats(campaign):
     """The format that the header and each entry are marked with."""
     return [json.loads(line)["format"] for line in campaign.path.read_bytes().splitlines()]
@@ -154,3 +145,11 @@ def todo_by_id(campaign):
         return re.sub(r"#\d+", "#", text), ids
 
     return [(task.kind, campaign.entry(task.ref).id, task.unit_id, by_id(task.text)) for task in campaign.todo()]
+
+
+def in_format(version, campaign, name="old.jsonl"):
+    """A copy with every line marked as an older release marked it."""
+    marked = rewritten(
+        campaign.path, lambda body: re.sub(rb'"format":\d+', b'"format":%d' % version, body, count=1), name
+    )
+    return warledger.open(marked)

@@ -22,7 +22,7 @@ import random_steps as steps
 import warledger
 from clocks import clock
 from interrupting import everything, interrupted
-from kit import as_1_0_0_shows, formats, joined_by_git, plain, todo_by_id, write
+from kit import joined_by_git, plain, todo_by_id, write
 from warledger._engine.projection import Projection
 from warledger._features.table import FEATURES
 from warledger._history import ids
@@ -50,9 +50,9 @@ class Laptop:
 class ThreeLaptops(RuleBasedStateMachine):
     """A club adds the rules by which it plays, and its `start` and `EVERY` step. `reached` counts what was really done."""
 
-    def __init__(self, reached, older, patch, batch):
+    def __init__(self, reached, patch, batch):
         super().__init__()
-        self.reached, self.older, self.batch, self.laptops = reached, older, batch, []
+        self.reached, self.batch, self.laptops = reached, batch, []
         self.cleanup, self.clock = contextlib.ExitStack(), contextlib.ExitStack()
         self.folder = Path(self.cleanup.enter_context(tempfile.TemporaryDirectory()))
         # With ids from seeded dice and a clock that only a step moves, a campaign that fails can be played again.
@@ -226,10 +226,6 @@ class ThreeLaptops(RuleBasedStateMachine):
                 reader = warledger.open(path)
                 assert (reader.state(), reader.refs(order="played"), reader.state(as_known=self.now.date())) == expected
         self.clock.enter_context(clock(self.now))
-        by_1_0_0 = self.older.call(path, f"state({END_OF_TIME!r}).units")
-        is_newer = 2 in formats(campaign)
-        assert by_1_0_0 == ("NewerFormat" if is_newer else as_1_0_0_shows(campaign.state(END_OF_TIME).units))
-        self.reached["1.0.0 asks for an upgrade" if is_newer else "1.0.0 agrees"] += 1
 
     def check_the_way_back(self):
         """A batch that is given back as it came is left alone, and every other entry has its one action."""

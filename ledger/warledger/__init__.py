@@ -3,7 +3,7 @@
     campaign = warledger.open("club.jsonl")
     print(campaign.state().unit("Grim").cost, campaign.why("Grim", "cost"))
 
-The public API is the names in `__all__` here and in the modules `actions`, `events`, `views`, `table` and `reports`.
+The public API is what the manual shows of this module and of `actions`, `events`, `views`, `table` and `reports`.
 """
 
 import typing as _typing
@@ -34,7 +34,6 @@ from warledger._values.errors import (
     Stale,
     StorageError,
     WouldConflict,
-    WouldUpgrade,
 )
 from warledger._values.history import (
     Change,
@@ -131,7 +130,6 @@ __all__ = [
     "UnitReport",
     "UnitSheet",
     "WouldConflict",
-    "WouldUpgrade",
     "WoundReport",
     "actions",
     "campaigns",

@@ -77,10 +77,6 @@ def locked(rules: RuleSet, kind: UnitKind, *, veteran: bool) -> Breach | None:
     return None
 
 
-def keeps_prices(rules: RuleSet) -> bool:
-    return bool(rules.counter or rules.trait or rules.table)
-
-
 def parry_bonus(shields: Iterable[int]) -> int:
     """A model parries with one shield at a time, so its best counts."""
     return max(shields, default=0)

@@ -1,6 +1,6 @@
 """The shape of a rule set. Every default means "this rule does nothing", so a new setting leaves old ledgers alone.
 
-A key that format 1 lacks, in a table that it has, is None while unset. It is then left out of a stored rule change.
+A key that is None is unset, and is left out of a stored rule change.
 """
 
 from collections.abc import Iterable, Mapping

@@ -13,7 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 import warledger
-from kit import STATS, campaign_of, figures, formats, hero, refused, report, squad, write
+from kit import STATS, campaign_of, figures, hero, refused, report, squad, write
 from warledger import actions, table
 
 CATALOGUE = {"weapon": [{"name": "Rifle", "cost": 4}], "equipment": [{"name": "Scope", "cost": 3}]}
@@ -185,7 +185,7 @@ def test_a_retry_gets_the_first_entry_and_records_nothing(club):
         warledger.open(club.path).spend("Grim", "LD", key="chat-1041"),
     ):
         assert (again.ref, again.id, again.recorded, again.summary) == (15, first.id, False, "Grim bought +1 LD")
-    assert (len(club), club.entry(first.id).key, formats(club)[-1]) == (15, "chat-1041", 2)
+    assert (len(club), club.entry(first.id).key) == (15, "chat-1041")
 
 
 def test_a_key_stays_used_after_an_undo_and_is_refused_for_another_action(club):
@@ -280,7 +280,7 @@ def test_if_one_action_is_refused_none_is_recorded_and_the_problem_says_which():
 
 def test_a_batch_that_has_only_one_thing_to_say_is_a_plain_entry(club):
     receipt = club.do(actions.SetRules({"exp.victory": 1}), actions.Note("Hello"))
-    assert (receipt.kind, set(formats(club))) == ("note", {1})
+    assert (receipt.kind, club.entry(receipt.ref).parts) == ("note", ())
 
 
 def test_one_part_of_a_batch_is_amended_by_its_kind_or_by_giving_them_all():

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import warledger
-from kit import STATS, formats, hero, refused, write
+from kit import STATS, hero, refused, write
 from scribing import GUN, LISTS, MARINE, profile
 
 
@@ -14,7 +14,7 @@ def imported(source, rules="40k"):
     source = (
         write("army.cat", f'<catalogue name="Imperial">{source}</catalogue>') if isinstance(source, str) else source
     )
-    return campaign, [one for one in campaign.import_catalogue(source).warnings if "format 2" not in one]
+    return campaign, list(campaign.import_catalogue(source).warnings)
 
 
 def items(campaign):
@@ -47,7 +47,7 @@ def test_each_sample_gives_its_items(name, expected):
     assert (items(campaign), warnings) == (expected, [])
 
 
-def test_the_name_that_1_0_0_gave_is_the_first_models_and_says_so():
+def test_a_shared_name_is_the_first_models_and_says_so():
     campaign, _ = imported(LISTS / "two-sergeants.cat")
     receipt = campaign.enlist({"name": "Reds", "unit": [{"name": "Sarge", "profile": "Sergeant"}]})
     assert campaign.unit("Sarge").cost == 15
@@ -139,8 +139,8 @@ def test_ordinary_equipment_takes_no_slot_and_is_not_bought_with_exp(greys):
     assert "Spike" not in [offer.name for offer in greys.offers("Hero")]
 
 
-def test_a_refit_with_ordinary_equipment_is_not_for_1_0_0_to_count(greys):
+def test_a_refit_with_ordinary_equipment_takes_no_slot(greys):
     greys.enlist({"name": "Greys", "unit": [hero(equipment=["A", "B", "C"])]})
     greys.equip("Hero", equipment=["Spike", "Spike"])
-    assert (greys.unit("Hero").special_equipment, formats(greys)[-2:]) == (("A", "B", "C"), [1, 2])
+    assert greys.unit("Hero").special_equipment == ("A", "B", "C")
     refused(greys, "buy.slots", greys.equip, "Hero", equipment=["Seeker"])

@@ -7,7 +7,7 @@ import pytest
 
 import warledger
 from clocks import clock
-from kit import campaign_of, fight, formats, hero, joined_by_git, refused, rewritten, write
+from kit import campaign_of, fight, hero, in_format, joined_by_git, refused, rewritten, write
 
 SYDNEY_MORNING = "2026-03-10 08:00+11:00"  # Still the 9th in Greenwich.
 US_EVENING = "2026-03-09 20:00-08:00"  # Already the 10th there.
@@ -39,7 +39,6 @@ def test_on_a_sydney_morning_a_ruling_dated_today_pays_for_a_purchase(small):
         small.ruling("Fresh", "exp", 3, "Painted", date="2026-03-10")
         small.spend("Fresh", "CC")
     assert as_every_reader_has_it(small).unit("Fresh").stats["CC"] == 13
-    assert set(formats(small)) == {1}
 
 
 def test_on_a_sydney_morning_a_price_that_changes_today_is_charged(small):
@@ -160,16 +159,16 @@ def test_a_clock_that_is_behind_reprices_nobody_else_s_purchase(small):
         assert paid(small) == [5, 6]
 
 
-def test_what_1_0_0_dated_today_on_a_sydney_morning_counts_at_once(small, older):
+def test_what_1_0_0_dated_today_on_a_sydney_morning_counts_at_once(small):
     with clock("2026-03-09 21:00+00:00"):
         small.ruling("Fresh", "exp", 3, "Painted", date="today")
     old = warledger.open(
-        rewritten(small.path, lambda body: body.replace(b'"date":"2026-03-09"', b'"date":"2026-03-10"'))
+        rewritten(in_format(1, small).path, lambda body: body.replace(b'"date":"2026-03-09"', b'"date":"2026-03-10"'))
     )
     with clock(SYDNEY_MORNING):
         assert old.unit("Fresh").exp == 3
         assert old.spend("Fresh", "CC").conflicts == ()
-    assert older.call(old.path, "todo()") == []
+    assert old.todo() == ()
 
 
 def test_two_changes_wait_each_for_its_own_day(small):
@@ -195,29 +194,24 @@ def changed_by_1_0_0(small):
     """A price from the 10th, as that release wrote it: in format 1."""
     with clock("2026-03-02 12:00+00:00"):
         small.set_rules({"buy.stat.CC.exp": 5}, date="2026-03-10")
-    return warledger.open(rewritten(small.path, lambda body: body.replace(b'"format":2', b'"format":1')))
+    return in_format(1, small, "changed.jsonl")
 
 
 @pytest.mark.parametrize(
-    ("moment", "price", "version"),
-    [("2026-03-09 12:00-08:00", 3, 1), (US_EVENING, 3, 2), (SYDNEY_MORNING, 5, 1), ("2026-03-10 12:00+11:00", 5, 1)],
+    ("moment", "price"),
+    [("2026-03-09 12:00-08:00", 3), (US_EVENING, 3), (SYDNEY_MORNING, 5), ("2026-03-10 12:00+11:00", 5)],
 )
-def test_beside_an_old_change_an_entry_is_format_2_only_where_1_0_0_would_misplace_it(
-    changed_by_1_0_0, moment, price, version
-):
+def test_beside_an_old_change_a_new_entry_goes_by_its_own_day(changed_by_1_0_0, moment, price):
     with clock(moment):
         changed_by_1_0_0.note("A note has no figures to get wrong")
         changed_by_1_0_0.spend("Hero", "CC")
-    assert (paid(changed_by_1_0_0), formats(changed_by_1_0_0)[-2:]) == ([price], [1, version])
+    assert paid(changed_by_1_0_0) == [price]
 
 
 def test_entries_already_written_keep_their_places(changed_by_1_0_0):
     with clock(US_EVENING):
         changed_by_1_0_0.spend("Hero", "CC")
-    as_1_0_0_wrote_it = rewritten(
-        changed_by_1_0_0.path, lambda body: body.replace(b'"format":2', b'"format":1'), "old.jsonl"
-    )
-    assert paid(warledger.open(as_1_0_0_wrote_it)) == [5]
+    assert paid(in_format(1, changed_by_1_0_0)) == [5]
 
 
 @pytest.fixture

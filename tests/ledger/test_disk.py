@@ -3,6 +3,7 @@
 import errno
 import multiprocessing
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -303,10 +304,10 @@ class TestTwoAccounts:
 
 
 @pytest.mark.parametrize("line", [0, 2])
-@pytest.mark.parametrize("digit", [b"3", b"5", b"9"])
+@pytest.mark.parametrize("digit", [b"2", b"7", b"9"])
 def test_a_flipped_bit_in_a_format_is_damage_and_not_a_later_release(small, line, digit):
     lines = (whole := small.path.read_bytes()).splitlines(keepends=True)
-    lines[line] = lines[line].replace(b'"format":1', b'"format":' + digit)
+    lines[line] = re.sub(rb'"format":\d', b'"format":' + digit, lines[line])
     with pytest.raises(warledger.DamagedLedger, match=f"line {line + 1}"):
         warledger.open(write(small.path, b"".join(lines)))
     warledger.repair(small.path)

@@ -258,8 +258,8 @@ def test_line_ends_a_bom_and_blank_lines_change_nothing(small, change):
 @pytest.mark.parametrize("index", [0, -1])
 def test_a_newer_format_is_refused_and_left_untouched(small, index):
     lines = small.path.read_bytes().splitlines()
-    lines[index] = resealed(lines[index], b'"format":1', b'"format":3,"novelty":true')
-    assert json.loads(lines[index])["format"] == 3
+    lines[index] = resealed(lines[index], b'"format":%d' % (3 if index else 1), b'"format":4,"novelty":true')
+    assert json.loads(lines[index])["format"] == 4
     path = write("newer.jsonl", data := b"\n".join(lines) + b"\n")
     for action in (warledger.open, warledger.repair, small.merge):
         with pytest.raises(warledger.NewerFormat, match="Upgrade"):

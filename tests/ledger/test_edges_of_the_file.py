@@ -3,7 +3,7 @@
 import pytest
 
 import warledger
-from kit import formats, hero, refused, write
+from kit import hero, refused, write
 
 
 @pytest.fixture
@@ -51,5 +51,5 @@ def test_a_lost_first_entry_gets_the_preset_of_its_game_and_still_knows_another_
     write(campaign.path, b"".join([header, *rest]))
     warledger.repair(campaign.path)
     repaired = warledger.open(campaign.path)
-    assert ("WS" in repaired.state().rules.stats, set(formats(repaired))) == (True, {1})
+    assert "WS" in repaired.state().rules.stats
     refused(repaired, "another campaign", repaired.merge, warledger.create())

@@ -6,7 +6,7 @@ import pytest
 
 import warledger
 from clocks import clock
-from kit import HOSTILE, REF, as_1_0_0_shows, campaign_of, earn, fight, figures, formats, hero, refused, report, squad
+from kit import HOSTILE, REF, campaign_of, earn, fight, figures, hero, refused, report, squad
 from warledger import reports, views
 
 
@@ -96,7 +96,6 @@ def test_an_entry_goes_just_before_or_after_one_of_a_days_battles(side, fielded)
     campaign.spend("Hero", "CC", **{side: refs[1]})
     for read in (campaign, warledger.open(campaign.path)):
         assert [battle.units[0].unit.stats["CC"] for battle in read.state().battles] == fielded
-    assert formats(campaign)[-1] == 2
     assert kinds(campaign)[-1] == ("back-dated", len(campaign))
 
 
@@ -136,16 +135,14 @@ def test_a_place_must_be_one_battle_that_counts(club):
     refused(club, "Nowhere", club.ruling, "Grim", "exp", 1, "X", after="Nowhere")
 
 
-@pytest.mark.parametrize(("date", "newest_format"), [(None, 1), ("today", 2)])
-def test_a_purchase_between_two_games_of_one_day_counts_in_the_second(date, newest_format):
+@pytest.mark.parametrize("date", [None, "today"])
+def test_a_purchase_between_two_games_of_one_day_counts_in_the_second(date):
     with clock("2026-03-01 12:00+00:00"):
         campaign = campaign_of(hero(), path="club.jsonl")
         campaign.battle(report(campaign, {"name": "Hero", "wounds": 2}, name="A", date="2026-03-01"))
         campaign.spend("Hero", "CC", date=date)
         campaign.battle(report(campaign, "Hero", name="B", date="2026-03-01"))
     assert [battle.units[0].unit.stats["CC"] for battle in campaign.state().battles] == [12, 13]
-    # Release 1.0.0 would put a dated one after both games, so it is asked to upgrade.
-    assert max(formats(campaign)) == newest_format
 
 
 def test_the_audit_lists_each_kind_with_its_entry():
@@ -208,7 +205,7 @@ def test_an_enemy_with_no_list_cannot_be_checked():
     assert doubts(campaign) == []
 
 
-def test_a_doubt_stays_until_it_is_amended_or_accepted_and_returns_if_it_grows(older):
+def test_a_doubt_stays_until_it_is_amended_or_accepted_and_returns_if_it_grows():
     campaign = campaign_of(hero(), path="club.jsonl")
     facts = {"name": "Ford", "date": "2026-01-01"}
     ref = duel(campaign, 4, facts=facts).ref
@@ -219,7 +216,6 @@ def test_a_doubt_stays_until_it_is_amended_or_accepted_and_returns_if_it_grows(o
     campaign.accept(ref, "It was healed")
     assert (doubts(campaign), figures(campaign.state())) == ([], before)
     assert "It was healed" in next(one.text for one in campaign.audit() if one.kind == "doubt")
-    assert older.call(campaign.path, "state().units") == as_1_0_0_shows(campaign.state().units)
     duel(campaign, 5, facts=facts, amends=ref)
     assert [task.ref for task in doubts(campaign)] == [ref]
 

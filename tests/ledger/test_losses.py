@@ -139,13 +139,6 @@ def test_a_new_copy_where_an_old_one_was_deleted_has_lost_nothing(small):
     assert small.copy("scratch.jsonl").warnings == ()
 
 
-def test_what_1_0_0_saw_on_this_computer_still_counts(small, tmp_path):
-    (bookmark,) = (tmp_path / "state").rglob("*-*")
-    bookmark.unlink()
-    write(bookmark.with_suffix(""), "01a2ac4537605aeb3e14")
-    assert "no longer has the latest entry" in warnings_on_opening(small)
-
-
 def test_a_damaged_bookmark_raises_no_alarm(small, tmp_path):
     (bookmark,) = (tmp_path / "state").rglob("*-*")
     write(bookmark, b"f" + bookmark.read_bytes()[1:])

@@ -7,6 +7,7 @@ import random
 from collections import Counter
 from functools import partial
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -42,7 +43,7 @@ WANTED = [
     *(f"{name}, left to a full replay" for name in QUICK_PATHS),
     *(f"conflict: {kind}" for kind in ("twin", "repeat", "overdrawn", "missing", "unfit", "survivor")),
     *("interrupted", "merged", "repaired", "replaced", "a purchase before a change's day", "a follower went back"),
-    *("1.0.0 agrees", "1.0.0 asks for an upgrade", "the cache was used"),
+    "the cache was used",
 ]
 
 
@@ -122,7 +123,6 @@ class Club(ThreeLaptops):
     def look_after_an_army(self, seed):
         self.do(steps.UPKEEP, seed)
 
-    @precondition(lambda self: self.batch % 2)  # The other campaigns stay in format 1 for longer, for 1.0.0 to read.
     @rule(seed=seeds)
     def be_a_program(self, seed):
         self.do(steps.PROGRAMS, seed)
@@ -166,7 +166,8 @@ def count_calls(patch, reached, owner, name):
     patch.setattr(owner, name, counted)
 
 
-def test_the_rules_hold_on_three_laptops_and_every_step_and_path_is_reached(monkeypatch, older):
+@pytest.mark.slow
+def test_the_rules_hold_on_three_laptops_and_every_step_and_path_is_reached(monkeypatch):
     reached = Counter()
     monkeypatch.setattr(projection, "LONG_HISTORY", 6)
     monkeypatch.setattr(as_known, "NEAR", 3)
@@ -175,7 +176,7 @@ def test_the_rules_hold_on_three_laptops_and_every_step_and_path_is_reached(monk
             count_calls(monkeypatch, reached, owner, name)
     for batch in range(MOST_BATCHES):
         size = settings(max_examples=15, stateful_step_count=30)
-        run_state_machine_as_test(partial(Club, reached, older, monkeypatch, batch), settings=size)
+        run_state_machine_as_test(partial(Club, reached, monkeypatch, batch), settings=size)
         if batch + 1 >= LEAST_BATCHES and all(reached[name] for name in WANTED):
             break
     assert [name for name in WANTED if not reached[name]] == []

@@ -5,6 +5,7 @@ import tomllib
 from collections import Counter
 from functools import partial
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule, run_state_machine_as_test
@@ -20,7 +21,7 @@ EVERY = (*steps.PLAY, *steps.ROLLS, *steps.UPKEEP, *CORRECTIONS)
 WANTED = [
     *(step.__name__ for step in EVERY),
     *(f"conflict: {kind}" for kind in ("uncaused", "unpaid", "unfit", "dice", "rolled twice", "twin")),
-    *("merged", "interrupted", "a roll counts once", "a gain has fallen", "1.0.0 asks for an upgrade", "exported"),
+    *("merged", "interrupted", "a roll counts once", "a gain has fallen", "exported"),
 ]
 
 
@@ -109,11 +110,12 @@ class Club(ThreeLaptops):
             self.reached["exported"] += 1
 
 
-def test_the_rules_hold_on_three_laptops_and_every_step_is_reached(monkeypatch, older):
+@pytest.mark.slow
+def test_the_rules_hold_on_three_laptops_and_every_step_is_reached(monkeypatch):
     reached = Counter()
     for batch in range(LEAST_BATCHES + 8):
         size = settings(max_examples=10, stateful_step_count=25)
-        run_state_machine_as_test(partial(Club, reached, older, monkeypatch, batch), settings=size)
+        run_state_machine_as_test(partial(Club, reached, monkeypatch, batch), settings=size)
         if batch + 1 >= LEAST_BATCHES and all(reached[name] for name in WANTED):
             break
     assert [name for name in WANTED if not reached[name]] == []

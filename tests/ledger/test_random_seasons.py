@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule, run_state_machine_as_test
@@ -48,11 +49,12 @@ class Club(ThreeLaptops):
         self.reached["lapsed"] += any("lapsed" in entry.summary for entry in self.campaign.log())
 
 
-def test_the_rules_hold_on_three_laptops_and_every_step_is_reached(monkeypatch, older):
+@pytest.mark.slow
+def test_the_rules_hold_on_three_laptops_and_every_step_is_reached(monkeypatch):
     reached = Counter()
     for batch in range(8):
         size = settings(max_examples=8, stateful_step_count=14)
-        run_state_machine_as_test(partial(Club, reached, older, monkeypatch, batch), settings=size)
+        run_state_machine_as_test(partial(Club, reached, monkeypatch, batch), settings=size)
         if all(reached[name] for name in WANTED):
             break
     assert [name for name in WANTED if not reached[name]] == []

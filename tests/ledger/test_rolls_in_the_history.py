@@ -6,7 +6,7 @@ import pytest
 
 import warledger
 from games import RUST_TOWN, after_the_sump, conflicts, due, out_of_action, play, rust_town, rust_town_rules, scrap
-from kit import HOSTILE, figures, formats, refused, todo_by_id, write
+from kit import HOSTILE, figures, refused, todo_by_id, write
 from warledger import reports
 
 SUMP = 3
@@ -254,12 +254,6 @@ def test_cards_lists_and_the_site_show_traits_and_counters_as_text(tmp_path):
     assert "155 scrap · rating 21" in reports.army_list(state, "Crows")
     assert "Enlisted Pickers" in site["army-crows.html"]
     assert ",Traits,Misses," in reports.export(campaign, "roster")
-
-
-def test_release_1_0_0_asks_for_an_upgrade_from_the_first_mechanism(older, club):
-    club.set_rules({"stats.CC.most": 16})
-    assert (formats(club)[-2:], older.call(club.path, "state()")) == ([1, 2], "NewerFormat")
-    assert older.call(rust_town("rust.jsonl").path, "state()") == "NewerFormat"
 
 
 def test_two_copies_that_each_earn_an_advance_in_a_battle_of_their_own_keep_both():

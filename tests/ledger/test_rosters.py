@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import warledger
-from kit import STATS, formats, refused, write
+from kit import STATS, refused, write
 from scribing import GUN, LISTS, MARINE, REAL, model, profile, roster, selection, unit, weapon, zipped
 from warledger import Fix, actions
 from warledger._input import files
@@ -251,7 +251,7 @@ def test_notes_are_kept_on_the_unit_and_the_army():
 def test_wargear_needs_no_newer_format_where_it_takes_no_slot():
     campaign = warledger.create("club.jsonl", rules="40k")
     campaign.enlist(write("list.ros", roster(model("Lord", inside=selection("Drone bay", "upgrade", 2, 10)))))
-    assert (campaign.unit("Lord").models[0].equipment, set(formats(campaign))) == (("Drone bay", "Drone bay"), {1})
+    assert campaign.unit("Lord").models[0].equipment == ("Drone bay", "Drone bay")
 
 
 def test_under_warzone_only_special_equipment_takes_a_slot():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import warledger
-from kit import formats, hero, refused, write
+from kit import hero, refused, write
 from leagues import champions, club_of, game, pairs, points
 from warledger import reports, views
 
@@ -312,14 +312,6 @@ def test_two_copies_that_each_begin_a_season_have_one():
         copy.battle(game(winner, "Cedar", 1))
     ours.merge(theirs)
     assert (len(ours.state().seasons), points(ours, "Spring")) == (1, {"Ash": 3, "Birch": 3, "Cedar": 0})
-
-
-def test_a_club_with_no_seasons_stays_in_format_1():
-    campaign = warledger.create("club.jsonl")
-    campaign.enlist([{"name": "Ash"}, {"name": "Birch"}])
-    campaign.battle(game("Ash", "Birch", 1))
-    campaign.set_rules({"league.loss": -1})
-    assert formats(campaign)[-2:] == [1, 2]
 
 
 def test_the_site_has_each_season_with_its_rounds():

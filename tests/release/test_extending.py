@@ -14,7 +14,7 @@ USING_IT = """
 import pytest
 import warledger
 from click.testing import CliRunner
-from kit import formats, refused
+from kit import refused
 from player import GO_AHEAD, SAVE, after, command, fill
 from warledger import actions
 from warledger_tui.cli import main
@@ -24,7 +24,7 @@ def test_it(club):
     refused(club, "Grim has not retired", club.do, actions.Recall("Grim"))
     club.do(actions.Retire("Grim"), actions.Retire("Line Alpha"))
     assert CliRunner().invoke(main, ["recall", "Grim", "-c", str(club.path)]).exit_code == 0
-    assert (club.entry(16).summary, club.unit("Grim").status, formats(club)[-1]) == ("Grim was recalled", "active", 2)
+    assert (club.entry(16).summary, club.unit("Grim").status) == ("Grim was recalled", "active")
     after(command("Amend an entry"), fill("Entry", 16), SAVE, fill("Unit", "Line Alpha"), SAVE, GO_AHEAD, on=club)
     assert (club.actions(16), club.unit("Grim").status) == ((actions.Recall("Line Alpha"),), "retired")
     after(command("Recall a unit"), fill("Unit", "Grim"), SAVE, on=club)

@@ -13,7 +13,10 @@ import warledger
 from kit import ROOT, write
 from warledger_tui.cli import main
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The examples of each released manual, which are never changed, and what its readers must change on upgrading.
+RELEASED = sorted((ROOT / "fixtures" / "manual").glob("*/*.md"))
+UPGRADE_STEPS = [('entry["format"] > 2', 'entry["format"] > 3')]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -30,10 +33,10 @@ def run(line):
     return result.stdout
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda page: page.name)
-def test_its_examples_run_and_print_what_it_shows(page, capsys):
+def run_examples(text, capsys, words=str.split):
+    """`words` gives what must be the same in a command's output and on the page."""
     names = {}
-    for language, role, body in BLOCK.findall(page.read_text("utf-8")):
+    for language, role, body in BLOCK.findall(text):
         if role.startswith("file="):
             write(role.removeprefix("file="), body)
         elif role == "output":
@@ -43,7 +46,26 @@ def test_its_examples_run_and_print_what_it_shows(page, capsys):
         elif language == "console":
             for line, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", body, re.MULTILINE):
                 printed = run(line)
-                assert not shown or printed.split() == shown.split(), f"{line}\n{printed}"
+                assert not shown or words(printed) == words(shown), f"{line}\n{printed}"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda page: page.name)
+def test_its_examples_run_and_print_what_it_shows(page, capsys):
+    run_examples(page.read_text("utf-8"), capsys)
+
+
+@pytest.mark.parametrize("page", RELEASED, ids=lambda page: f"{page.parent.name}-{page.name}")
+def test_a_released_manuals_examples_still_run_and_print_the_same_figures(page, capsys):
+    text = page.read_text("utf-8")
+    for old, new in UPGRADE_STEPS:
+        text = text.replace(old, new)
+    run_examples(text, capsys, words=re.compile(r"[-+]?\d+").findall)
+
+
+def test_each_upgrade_step_is_needed_and_is_in_the_changelog():
+    for old, new in UPGRADE_STEPS:
+        assert any(old in page.read_text("utf-8") for page in RELEASED)
+        assert f"`{new}`" in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,10 +1,12 @@
 """Only points that were paid come back."""
 
+import re
+
 import pytest
 
 import warledger
 import warledger_demo
-from kit import STATS, campaign_of, fight, hero, refused, squad
+from kit import STATS, campaign_of, fight, hero, refused, rewritten, squad
 
 RIFLEMAN = {"name": "Rifleman", "kind": "profile", "cost": 16, "stats": STATS, "weapons": ["Rifle"]}
 CATALOGUE = [
@@ -23,6 +25,12 @@ def stocked():
     campaign = campaign_of(hero(cost=30))
     campaign.import_catalogue(CATALOGUE)
     return campaign
+
+
+def without_prices(campaign):
+    """As format 1 has it, with no price for what a model was enlisted with."""
+    path = campaign.copy("priced.jsonl").path
+    return warledger.open(rewritten(path, lambda body: re.sub(rb',"prices":\{[^}]*\}', b"", body)))
 
 
 def enlist(campaign, **unit):
@@ -81,13 +89,24 @@ def test_a_survivor_gets_back_what_it_or_its_troop_paid(stocked):
     assert stocked.unit("Last").cost == 26
 
 
-def test_what_it_was_enlisted_with_gives_back_the_price_of_that_day(stocked):
+@pytest.mark.parametrize("is_old", [False, True])
+def test_what_it_was_enlisted_with_gives_back_the_price_of_that_day(stocked, is_old):
     reprice(stocked, 5)
     enlist(stocked, profile="Scout", weapons=["Scattergun + slugs"], equipment=["Lantern"])
     reprice(stocked, 18)
+    stocked = without_prices(stocked) if is_old else stocked
     assert stocked.unit("New").cost == 16 + 14 + 5
     assert stocked.equip("New", remove=["Lantern", "scattergun+slug"]).warnings == ()
     assert stocked.unit("New").cost == 16
+
+
+def test_a_price_of_its_own_comes_back_and_is_asked_for_if_an_old_line_lacks_it(stocked):
+    enlist(stocked, profile="Scout", equipment=["Lantern=2"])
+    old = without_prices(stocked)
+    refused(old, 'Give its points as "Lantern=N"', old.equip, "New", remove=["Lantern"])
+    old.equip("New", remove=["Lantern=2"])
+    stocked.equip("New", remove=["Lantern"])
+    assert old.unit("New").cost == stocked.unit("New").cost == 16
 
 
 def test_within_a_cost_that_was_given_whole_that_price_is_only_likely(stocked):
@@ -100,11 +119,10 @@ def test_within_a_cost_that_was_given_whole_that_price_is_only_likely(stocked):
 @pytest.mark.parametrize(
     "unit",
     [
-        {"profile": "Scout", "equipment": ["Lantern=2"]},
         hero("New", cost=18, exp=1, advances=["Lantern"]),
         hero("New", cost=6, equipment=["Lantern"]),
     ],
-    ids=["at a price of its own", "with a past", "for less than the item"],
+    ids=["with a past", "for less than the item"],
 )
 def test_where_the_ledger_cannot_tell_it_asks(stocked, unit):
     enlist(stocked, **unit)
@@ -169,7 +187,9 @@ def test_an_amendment_that_leaves_the_cost_alone_leaves_the_price_alone(stocked)
 def test_points_that_are_stated_are_checked_against_the_enlistment(stocked):
     enlist(stocked, profile="Scout", equipment=["Lantern"])
     enlist(stocked, **hero("Whole", equipment=["Lantern"]))
-    refused(stocked, "Lantern cost 7 when it was enlisted, not 20", stocked.equip, "New", remove=["Lantern=20"])
+    refused(stocked, "gets back 20 for Lantern, which cost it 7", stocked.equip, "New", remove=["Lantern=20"])
+    old = without_prices(stocked)
+    refused(old, "Lantern cost 7 when it was enlisted, not 20", old.equip, "New", remove=["Lantern=20"])
     assert "not 20" in stocked.equip("Whole", remove=["Lantern=20"]).warnings[0]
 
 

@@ -189,10 +189,3 @@ def test_a_loss_is_accepted_from_the_palette(club):
     app = after(command("Accept a loss"), type_in("No other copy"), SAVE, GO_AHEAD, on=club).app
     assert list(app._notifications) == []
     assert warledger.open(club.path).warnings == ()
-
-
-def test_it_asks_before_shutting_older_releases_out(club):
-    other = club.copy("other.jsonl")
-    other.set_rules({"exp.victory": 2}, date="2199-01-01")
-    screen = after(command("Merge a copy"), fill("File", "other.jsonl"), SAVE, on=club).screen
-    assert ("first entry in format 2" in screen, len(club)) == (True, 14)

@@ -55,8 +55,6 @@ def test_a_newer_list_is_picked_from_the_tree_and_a_unit_is_kept(campaign):
         await player.do(press("down", "enter"), SAVE)
         assert ("count 5 → 6" in player.screen, "Priest: dropped" in player.screen) == (True, True)
         await player.do(select("Priest"), EDIT, fill("This unit", "stays"), SAVE, ENTER)
-        if "format 2" in player.screen:
-            await player.do(ENTER)
 
     play(game, campaign.path)
     assert (campaign.unit("Squad").strength, campaign.unit("Priest").status) == (6, "active")

@@ -66,6 +66,7 @@ def test_the_layout_at_80_by_24(club, name, steps):
     play(game, club.path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "rules"), [(1, "warzone"), (2, "40k"), (3, None), (4, "mordheim")])
 def test_random_keys_never_crash_it(seed, rules, monkeypatch):
     monkeypatch.setattr(webbrowser, "open", lambda _: True)

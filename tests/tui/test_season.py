@@ -109,7 +109,7 @@ def test_a_list_is_built_against_its_budget_and_a_report_starts_from_it(club):
     others = [unit.name for unit in club.state().roster("Ash Company") if unit.fit and unit.name != "Grim"]
     after(
         [select("Grim"), press("l"), fill("List", "Friday"), fill("Points", 50), see("over budget")],
-        [*(fill(name, "out") for name in others), see(f"{cost} of 50 points"), SAVE, see("format 2"), ENTER],
+        [*(fill(name, "out") for name in others), see(f"{cost} of 50 points"), SAVE],
         [press("l"), pick("Friday"), press("p"), SAVE, see("Written"), BACK],
         [press("l"), pick("Friday"), press("b"), see("[x] Grim", f"[ ] {others[0]}", f"{cost} of 50 points")],
         on=club,

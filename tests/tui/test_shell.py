@@ -104,13 +104,6 @@ def test_an_amendment_from_a_file_that_changes_while_it_asks(club, at_a_terminal
     assert (len(club), left) == (14, [])
 
 
-@pytest.mark.parametrize("answer", [True, False])
-def test_it_asks_before_shutting_older_releases_out(club, at_a_terminal, answer):
-    at_a_terminal((answer, nothing))
-    result = run("rules set exp.victory=2 --from 2199-01-01 -c club.jsonl", 0 if answer else 1)
-    assert (result.stderr.count("asks for an upgrade"), len(club)) == (1, 14 + answer)
-
-
 def closed_pipe():
     reading, writing = os.pipe()
     os.close(reading)
@@ -162,6 +155,7 @@ def test_nor_does_ctrl_c_make_the_status_lie(club, monkeypatch, during, status):
         return ()
 
     monkeypatch.setattr(during, interrupt)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A run in the background starts with it ignored.
     run("spend Grim LD -c club.jsonl", status)
     assert (len(club), signal.getsignal(signal.SIGINT)) == (15 - status, signal.default_int_handler)
 

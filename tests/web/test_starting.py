@@ -115,7 +115,6 @@ def test_the_command_serves_until_it_is_stopped_and_prints_no_secret(is_demo):
         process.send_signal(signal.SIGTERM)
         out, err = process.communicate()
     assert (process.returncode, out, link[-22:] in err) == (0, "", False)
-    assert ("format 2" in err) == (not is_demo)
 
 
 START = [command("Serve to phones"), fill("Open to", "this computer"), fill("Port", 0), SAVE]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import warledger
-from warledger import Entry, Receipt, Task, actions, reports, views
+from warledger import Entry, Receipt, Task, reports, views
 from warledger_web.invitations import Invitations, player_of
 from warledger_web.rights import Person
 
@@ -30,8 +30,6 @@ class Club:
         self.invitations = Invitations(self.campaign, invitations_folder)
         self.is_private = private
         self.address = ""
-        # What any entry from a phone would be warned of: what is wrong with the file, and its first use of format 2.
-        self.warnings = self.campaign.do(actions.Note("a trial"), key="a trial", dry_run=True).warnings
         self._kept: dict[str, _Kept] = {}
         self._receipts: dict[str, Receipt] = {}
         # The first answers are slow on a long history, and the library keeps what makes later ones quick.
@@ -80,5 +78,4 @@ class Club:
 
     def news(self, receipt: Receipt) -> list[str]:
         """Its warnings, less those about the file, which are the organiser's business."""
-        of_the_file = (*self.warnings, *self.campaign.warnings)
-        return [warning for warning in receipt.warnings if warning not in of_the_file]
+        return [warning for warning in receipt.warnings if warning not in self.campaign.warnings]

@@ -48,7 +48,7 @@ class Server:
         if settings.lan and not in_the_room:
             raise InputError("this computer is on no network", hint="Join the room's Wi-Fi, or a phone's hotspot.")
         self.club = Club(path, private=settings.private, invitations_folder=invitations_folder)
-        self.warnings = self.club.warnings
+        self.warnings = self.club.campaign.warnings
         self._listener = _listen(settings)
         port = self._listener.getsockname()[1]
         self.addresses = [proxy] if proxy else [f"http://{host}:{port}" for host in in_the_room or [network.LOOPBACK]]

@@ -13,13 +13,12 @@ from warledger._campaign import requests
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options
 from warledger._engine.context import Context, Original
-from warledger._engine.drafts import new_record, next_id
+from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection, Trial
 from warledger._features.corrections import amendments
 from warledger._features.deciders import ACTIONS, WAYS_BACK
 from warledger._features.rolls.decide import plan
-from warledger._file import writer
-from warledger._file.lines import Record
+from warledger._file.lines import Record, as_written
 from warledger._history.declared import Place
 from warledger._history.ids import mentioned
 from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
@@ -152,18 +151,15 @@ class Decider:
         order, events = self._projection.order, joined(parts)
         if amending:
             events = (ev.EntryAmended(amending.id, cast("tuple[ev.Action, ...]", events)),)
-        # Format 1 cannot say that a change waits for each recorder's own day, in whichever copy it meets them.
-        waits = when.date is not None and when.date > _clock.today()
         return replace(
-            new_record(next_id(order, self._when.date), order.heads, events),
-            format=2 if waits else 1,
+            new_record(order.heads, events),
             date=when.date,
             beside=when.beside,
             parts=tuple(map(len, parts)) if len(parts) > 1 else (),
         )
 
     def _try(self, draft: Record) -> Trial:
-        return self._projection.add([writer.as_written(replace(draft, format=2))])
+        return self._projection.add([as_written(draft)])
 
 
 def _warn_of_earlier_enlistments(context: Context, events: Events) -> None:

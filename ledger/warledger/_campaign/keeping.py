@@ -15,14 +15,9 @@ from warledger._history import conflicts
 from warledger._history.declared import Declarations, created_by
 from warledger._history.ids import swapped
 from warledger._history.parts import stated_events
-from warledger._values.errors import InputError, LedgerError, Problem, Stale, WouldConflict, WouldUpgrade
+from warledger._values.errors import InputError, LedgerError, Problem, Stale, WouldConflict
 from warledger._values.history import Conflict, Receipt
 from warledger.events import ConflictAccepted, Event
-
-UPGRADE_NOTICE = (
-    "This is the ledger's first entry in format 2. From it on, Warledger 1.0.0 asks for an upgrade instead of opening "
-    "the ledger."
-)
 
 
 def keep_or_take_back(
@@ -68,11 +63,7 @@ def unchanged(ledger: Ledger, receipt: Receipt, options: Options) -> Receipt:
 
 def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, options: Options) -> Receipt:
     """The finished preview. It raises if that is not the one expected, or if writing it needs a yes."""
-    upgrades = ledger.highest_format == 1 and any(entry.format > 1 for entry in entries)
-    warnings = (*receipt.warnings, UPGRADE_NOTICE) if upgrades else receipt.warnings
-    receipt = replace(
-        receipt, warnings=warnings, fingerprint=_fingerprint(entries, receipt, ledger.projection.order.declarations)
-    )
+    receipt = replace(receipt, fingerprint=_fingerprint(entries, receipt, ledger.projection.order.declarations))
     if (expected := options.get("expect")) is not None:
         if not isinstance(expected, Receipt):
             raise InputError(f"expect takes the receipt of a preview, not a {type(expected).__name__}")
@@ -84,8 +75,6 @@ def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, option
     if blocking and not options.get("confirm"):
         problems = (Problem(f"#{found.ref} would be in conflict. {found.text}", rule=found.rule) for found in blocking)
         raise WouldConflict(*problems, receipt=receipt)
-    if upgrades and options.get("upgrade") is False:
-        raise WouldUpgrade(UPGRADE_NOTICE, receipt=receipt)
     return receipt
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Sequence
-from operator import attrgetter
 
 from warledger._campaign import losses
 from warledger._campaign.losses import Losses
@@ -29,7 +28,6 @@ class Ledger:
     def _fold_afresh(self) -> None:
         self.projection = Projection(self.store.records, FEATURES)
         self.as_known = AsKnown(self.projection)
-        self.highest_format = max(map(attrgetter("format"), self.store.records))
         if self.file:
             self._losses = self._losses or Losses(self.file.path, self.file.name, self.store.records[0].id)
         self.look_for_losses()
@@ -48,10 +46,6 @@ class Ledger:
                 if remembered <= self.projection.order.records.keys() or not self.file.changed():
                     self._losses.expect(remembered)
             self._losses.remember(self.projection.order, remembered)
-
-    def _grew(self, records: Sequence[Record]) -> None:
-        self.highest_format = max(self.highest_format, *(record.format for record in records))
-        self._check_bookmark()
 
     def doubt(self) -> None:
         """Something was raised that nobody planned for, at any line, so only the store's records can be trusted."""
@@ -79,13 +73,13 @@ class Ledger:
             self._fold_afresh()
         elif new:
             self.projection.add(new)
-            self._grew(new)
+            self._check_bookmark()
         return new != []
 
     def keep(self, records: Sequence[Record]) -> tuple[str, ...]:
         """Stores entries that are on trial. Returns anything that the user should be told."""
         told = self.store.append(records)
-        self._grew(records)
+        self._check_bookmark()
         return told
 
     def rewrite(self, records: Sequence[Record]) -> tuple[str, ...]:

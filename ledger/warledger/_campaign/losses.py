@@ -27,7 +27,6 @@ class Losses:
         self._spares: dict[Path, set[str]] = {}
 
     def look_around(self, order: Order) -> None:
-        self._expected |= self._bookmark.left_by_1_0_0()
         self._spares = {}
         for spare in kept_beside(self._path, "replaced"):
             with contextlib.suppress(StorageError):
@@ -74,7 +73,7 @@ def signs(path: Path, campaign: str) -> object:
         spares = [
             (spare.name, spare.stat().st_size, spare.stat().st_mtime_ns) for spare in kept_beside(path, "replaced")
         ]
-    return sorted(bookmark.read()), sorted(bookmark.left_by_1_0_0()), spares
+    return sorted(bookmark.read()), spares
 
 
 def _how_to_give_up(name: str | None) -> str:

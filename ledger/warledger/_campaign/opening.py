@@ -7,7 +7,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._engine.drafts import new_record
 from warledger._file import store
 from warledger._file.folders import PathLike, is_bare, locate
-from warledger._history.ids import entry_id
+from warledger._file.lines import as_written
 from warledger._values.sources import RulesSource
 
 
@@ -29,13 +29,12 @@ def create(
     path: PathLike | None = None, *, rules: RulesSource = "warzone", name: str | None = None, by: str | None = None
 ) -> Campaign:
     """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
-    from warledger._file.writer import as_written
     from warledger._input import scalars
     from warledger._input.rulesets import read_rules
 
     title = name or _title(path)
     events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))
-    first = as_written(new_record(entry_id(()), (), events, scalars.text(_recorder(by))))
+    first = as_written(new_record((), events, scalars.text(_recorder(by))))
     return Campaign(store.holding([first], path), _recorder(by))
 
 

@@ -19,7 +19,6 @@ class Options(TypedDict, total=False):
     amends:  the ref or id of an entry of the same kind, which this replaces.
     expect:  the receipt of a preview. If the action would now do anything else, that raises Stale.
     key:     a name of your own for this request. Sent again with that key, it is not recorded twice.
-    upgrade: False raises WouldUpgrade instead of writing the first line that an older release cannot read.
     """
 
     dry_run: bool
@@ -33,4 +32,3 @@ class Options(TypedDict, total=False):
     amends: Ref | None
     expect: Receipt | None
     key: str | None
-    upgrade: bool

@@ -16,8 +16,7 @@ from warledger._engine.projection import Projection, Trial
 from warledger._features.corrections import amendments
 from warledger._features.corrections.decide import acceptances
 from warledger._features.deciders import WARNINGS
-from warledger._file import writer
-from warledger._file.lines import Record
+from warledger._file.lines import Record, as_written
 from warledger._history import conflicts
 from warledger._history.parts import stated_events
 from warledger._input import scalars
@@ -82,19 +81,13 @@ def _nothing_to_record(
 
 
 def _folded_in(projection: Projection, contexts: Sequence[Context], draft: Record) -> _OnTrial:
-    """Folds an entry in, in the lowest format that gives it its right place."""
-    stats = {stat for rules in projection.world.every_rule_set() for stat in rules.stats}
     try:
-        entry = writer.as_written(draft, stats)
+        entry = as_written(draft)
     except InputError:
         for context in contexts:
             context.raise_problems()  # They say more exactly what is wrong.
         raise
-    trial = projection.add([entry])
-    if entry.id in projection.order.misplaced:
-        trial.take_back()
-        return _folded_in(projection, contexts, replace(draft, format=2))
-    return _OnTrial(entry, trial)
+    return _OnTrial(entry, projection.add([entry]))
 
 
 def _try(

@@ -14,16 +14,11 @@ class Bookmark:
 
     def __init__(self, ledger: Path, campaign: str) -> None:
         name = f"{campaign.encode().hex()[-24:]}-{crc32(os.fsencode(ledger)):08x}"
-        self._file_of_1_0_0 = platformdirs.user_state_path("warledger", appauthor=False) / "seen" / name
-        self._file = self._file_of_1_0_0.with_suffix(".ids")
+        self._file = platformdirs.user_state_path("warledger", appauthor=False) / "seen" / f"{name}.ids"
 
     def read(self) -> set[str]:
         ids, _, checksum = _first_line(self._file).rpartition(" ")
         return set(ids.split()) if checksum == f"{crc32(ids.encode()):08x}" else set()
-
-    def left_by_1_0_0(self) -> set[str]:
-        """That release keeps one id, in a file of its own."""
-        return set(_first_line(self._file_of_1_0_0).split())
 
     def write(self, ids: Set[str]) -> None:
         text = " ".join(sorted(ids)).encode()
@@ -39,9 +34,8 @@ class Bookmark:
                 file.write(b"%b %08x\n" % (text, crc32(text)))
 
     def clear(self) -> None:
-        for file in (self._file, self._file_of_1_0_0):
-            with contextlib.suppress(OSError):
-                file.unlink()
+        with contextlib.suppress(OSError):
+            self._file.unlink()
 
 
 def _first_line(path: Path) -> str:

@@ -33,7 +33,7 @@ def locate(name: PathLike) -> Path:
     if not is_bare(name) or os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long
         return path
     wanted = f"{_portable(typed)}{SUFFIX}"
-    # Release 1.0.0 named the file as it was typed.
+    # For opening old ledgers: release 1.0.0 named the file as it was typed.
     spellings = {wanted.casefold(), f"{typed}{SUFFIX}".casefold()}
     return next((known for known in campaigns() if known.name.casefold() in spellings), data_folder() / wanted)
 

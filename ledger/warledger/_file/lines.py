@@ -9,11 +9,11 @@ from zlib import crc32
 import msgspec
 from msgspec import Meta, Struct
 
-from warledger._values.errors import DamagedLedger, NewerFormat, Problem, StorageError
+from warledger._values.errors import DamagedLedger, InputError, NewerFormat, Problem, StorageError
 from warledger.events import CampaignBegun, Event, RulesAdopted
 from warledger_rules.values import Label, Name, Prose
 
-FORMAT = 2  # The highest that this release reads. Each line is marked with the lowest that holds it.
+FORMAT = 3  # Of every new line, and the highest that this release reads.
 HEADER_FORMAT = 1
 LONGEST_LINE = 64 * 2**20
 BOM = b"\xef\xbb\xbf"
@@ -112,6 +112,16 @@ def record_of(body: bytes) -> Record:
     return record if encode(record) == body else VerbatimRecord(**msgspec.structs.asdict(record), body=body)
 
 
+def as_written(draft: Record) -> Record:
+    """A new entry as a reader will see it, which also checks it: msgspec checks constraints only when decoding."""
+    try:
+        if len(body := encode(draft)) > LONGEST_LINE - SEAL_LENGTH:
+            raise InputError(f"one entry can take at most {LONGEST_LINE // 2**20} MB")
+        return record_of(body)
+    except (*UNREADABLE, TypeError, OverflowError) as error:
+        raise InputError(f"this cannot be recorded: {error}") from error
+
+
 def same_entry(one: Record, other: Record) -> bool:
     """Whether two lines say the same, however each is spelled."""
     return all(getattr(one, field) == getattr(other, field) for field in Record.__struct_fields__)
@@ -196,8 +206,8 @@ def read_entry(line: bytes, name: str, number: int) -> Record:
     try:
         record = record_of(line[BODY] + b"}")
     except UNREADABLE as error:
-        # Only format 1 is closed. Calling a later line damaged would have `repair` drop it.
-        _refuse_newer(line, 1, f"{name}, line {number}")
+        # A later build may have added to the newest format. Calling its line damaged would have `repair` drop it.
+        _refuse_newer(line, FORMAT - 1, f"{name}, line {number}")
         raise _damage(name, number, f"this is not an entry ({error})") from error
     if record.format > FORMAT:
         _refuse_newer(line, FORMAT, f"{name}, line {number}")

@@ -8,7 +8,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from warledger import _clock
-from warledger._file import lines, writer
+from warledger._file import lines
 from warledger._file.lines import Record
 from warledger._values.errors import DamagedLedger, Problem, StorageError
 from warledger.events import CampaignBegun, RulesAdopted
@@ -125,4 +125,4 @@ def _stand_in(data: bytes, found: Sequence[Record]) -> Record:
     rules = preset("40k" if b'"WS":' in data else "warzone")
     events = (CampaignBegun(lines.STAND_IN_NAME), RulesAdopted(rules))
     now = _clock.now().replace(microsecond=0)
-    return writer.as_written(Record(format=1, id=campaign, after=(), recorded=now, events=events))
+    return lines.as_written(Record(format=lines.FORMAT, id=campaign, after=(), recorded=now, events=events))

@@ -35,7 +35,7 @@ FIXES: dict[ConflictKind, str] = {
     "drawn twice": "if this is the right draw, undo the other",
     "crowded": "retire another individual before this, or raise the limit from the start",
 }
-# An acceptance names a kind that format 1 has, so that settling a conflict never shuts an older release out.
+# For reading old lines: in formats 1 and 2, an acceptance of each of these kinds names another.
 STORED_KINDS: dict[ConflictKind, ConflictKind] = {"repeat": "twin", "refund": "overdrawn", "range": "cap"}
 
 
@@ -58,12 +58,8 @@ class Moved(NamedTuple):
     cleared: tuple[Conflict, ...]
 
 
-def stored_kind(conflict: Conflict) -> ConflictKind:
-    return STORED_KINDS.get(conflict.kind, conflict.kind)
-
-
 def identity(conflict: Conflict) -> Identity:
-    return Identity(conflict.entry, conflict.rule, stored_kind(conflict), conflict.unit_id)
+    return Identity(conflict.entry, conflict.rule, conflict.kind, conflict.unit_id)
 
 
 def between_copies(
@@ -76,8 +72,12 @@ def between_copies(
 
 def _covers(accepted: ConflictAccepted, conflict: Conflict) -> bool:
     """An acceptance covers one entry, rule and amount, so a conflict that gets worse opens again."""
-    is_same = Identity(accepted.entry, accepted.rule, accepted.kind, accepted.unit) == identity(conflict)
-    return is_same and conflict.amount <= accepted.amount
+    is_same = (accepted.entry, accepted.rule, accepted.unit) == (conflict.entry, conflict.rule, conflict.unit_id)
+    return (
+        is_same
+        and accepted.kind in (conflict.kind, STORED_KINDS.get(conflict.kind))
+        and conflict.amount <= accepted.amount
+    )
 
 
 def still_open(conflicts: Iterable[Conflict], accepted: Mapping[str, Sequence[Acceptance]]) -> tuple[Conflict, ...]:

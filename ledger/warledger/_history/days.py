@@ -1,12 +1,11 @@
 """Where an entry goes that is dated later than the day of its recording, such as next month's rule change.
 
 It waits for its day: it follows what was recorded before that day, and precedes the rest. Each entry's day is its
-recorder's own. Release 1.0.0 went by the time in an entry's id instead, and two lines of format 1 still go by that, so
-that they keep their places and every release agrees on them.
+recorder's own. Old lines keep their meaning: between two of format 1, the time in an entry's id decides instead.
 """
 
 import datetime as dt
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -74,13 +73,8 @@ def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
     return not is_believed and record.recorded.timestamp() > later.timestamp()
 
 
-def around(
-    waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record], misplaced: Callable[[str], None]
-) -> list[Slot]:
-    """The slots between two battles, with each on its own side of one that waits, and otherwise in their order.
-
-    `misplaced` is told of each entry that is on the wrong side only because it is in format 1.
-    """
+def around(waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record]) -> list[Slot]:
+    """The slots between two battles, with each on its own side of one that waits, and otherwise in their order."""
     before: list[Slot] = []
     followers, is_after = Followers(), False
     # What was recorded while it waited can show that an earlier entry's clock was ahead.
@@ -108,9 +102,6 @@ def around(
         else:
             follows = (slot.moves_figures or bool(followers.slots)) and came_after_its_day(slot, record)
         if record.format == waiting.dated_by.format == 1:
-            if follows != is_after and slot.moves_figures:
-                misplaced(slot.id)
-                misplaced(waiting.dated_by.id)
             follows = is_after
         if follows:
             followers.add(slot)

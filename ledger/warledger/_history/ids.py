@@ -20,15 +20,9 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def entry_id(after: Sequence[str], day_begun: dt.date | None = None) -> str:
-    """The time in milliseconds, pushed past every entry seen, and then chance. So ids sort as they were recorded.
-
-    East of Greenwich a day begins before UTC's, and format 1 holds an entry of that date back until then. So an entry
-    that has or follows such a date is pushed to UTC's midnight, which keeps the two in order in every release.
-    """
+def entry_id(after: Sequence[str]) -> str:
+    """The time in milliseconds, pushed past every entry seen, and then chance. So ids sort as they were recorded."""
     moment = max(0, int(_clock.now().timestamp() * 1000))
-    if day_begun:
-        moment = max(moment, int(first_id_on(day_begun), 16))
     for seen in after:
         try:
             moment = max(moment, int(seen[:TIME_DIGITS], 16) + 1)
@@ -38,7 +32,7 @@ def entry_id(after: Sequence[str], day_begun: dt.date | None = None) -> str:
 
 
 def first_id_on(date: dt.date) -> str:
-    """Where format 1 puts the start of a day among the ids: at midnight UTC."""
+    """For reading format 1, which puts the start of a day among the ids at midnight UTC."""
     days = max(0, (date - dt.date(1970, 1, 1)).days)
     return f"{days * MILLISECONDS_A_DAY:0{TIME_DIGITS}x}"
 

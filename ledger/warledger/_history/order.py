@@ -49,9 +49,8 @@ class Order:
         self.last_dated = ""
         self.has_agreements = False  # Whether any entry confirms or disputes a report.
         self.besides = [record for record in records if record.beside]
-        # The slots that wait for their day, by the anchor that they follow, and the entries that format 1 misplaces.
+        # The slots that wait for their day, by the anchor that they follow.
         self.waiting: dict[str, list[Waiting]] = {}
-        self.misplaced: set[str] = set()
 
     def parts(self, record: Record) -> Parts:
         """What an entry says as it is now known, whether or not it is undone. A duplicate's part is empty."""
@@ -156,11 +155,6 @@ class Order:
                 break
             found.insert(0, waiting.slot)
         return found
-
-    def latest_day_begun(self, today: dt.date) -> dt.date | None:
-        """The latest date, up to today, that an entry in format 1 has waited for."""
-        dates = (waiting.date for waiting in self.waiting_at_the_end if waiting.dated_by.format == 1)
-        return max((date for date in dates if date <= today), default=None)
 
     def less_those_at_the_end(self, slots: Sequence[Slot]) -> int:
         """How many slots there are, not counting any of these that nothing else follows."""

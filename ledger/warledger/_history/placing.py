@@ -232,7 +232,7 @@ def _place_beside_battles(order: Order) -> list[Slot]:
 def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) -> Slot | None:
     """The first of its day's battles that it must come before, because it was recorded first, on that very day.
 
-    Two entries of format 1 keep the order that release 1.0.0 gives them, in which a date is the end of its day.
+    Old lines keep their meaning: between two of format 1, a date is the end of its day.
     """
     dated_by = order.account_of(slot.id)
     if own_day(dated_by) != slot.date or _starts_its_day(slot):
@@ -244,7 +244,6 @@ def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) ->
             continue
         if max(report.format, dated_by.format) > 1:
             return battle
-        order.misplaced.add(report.id)
     return None
 
 
@@ -274,7 +273,7 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
         that_day = battles[bisect_left(anchors, slot.day) - 1 : bisect_left(anchors, slot.day + AFTER_THAT_DAY) - 1]
         following = _before_later_battles(order, slot, that_day)
         anchor = anchors[bisect_left(anchors, following.key.anchor if following else _time_of(slot)) - 1]
-        # Format 1 waits for a day by taking a turn no earlier than its first id. Format 2 waits in `_wait_for_days`.
+        # Format 1 waits for a day by taking a turn no earlier than its first id. Later ones wait in `_wait_for_days`.
         turn = max(slot.part_id, first_id_on(date)) if dated_by.format == 1 else slot.part_id
         waits = date > own_day(record) or turn > slot.part_id
         if waits:
@@ -295,7 +294,7 @@ def _wait_for_days(order: Order) -> None:
         gap.sort(key=by_key)
         # The latest date goes first, so that a change which is still to come holds nothing behind an earlier one.
         for waiting in reversed(order.waiting[anchor]):
-            gap = days.around(waiting, gap, order.records, order.misplaced.add)
+            gap = days.around(waiting, gap, order.records)
         for index, slot in enumerate(gap):
             slot.key = Key(anchor, AFTER, f"{index:09}")
 

@@ -11,8 +11,7 @@ from warledger._values.errors import InputError, Problem, StorageError
 
 NOT_TEXT = dict.fromkeys((".xlsx", ".xls", ".ods"), "Use .csv, which any spreadsheet opens")
 NOT_TEXT |= dict.fromkeys((".pdf", ".docx", ".png"), "For a page to print, use .html and print it from a browser")
-# Release 1.0.0's pages are known only by their style.
-MARKS_OF_A_PAGE = (b'<meta name="generator" content="Warledger">', b"@page { margin: 11mm; }\nbody { font-size: 9.5pt;")
+MARK_OF_A_PAGE = b'<meta name="generator" content="Warledger">'
 
 
 def target_of(path: PathLike) -> Path:
@@ -31,7 +30,7 @@ def head_of(path: Path) -> bytes:
 def is_own_page(path: PathLike) -> bool:
     """Whether a file is a page to print that Warledger made, or is empty, so that nothing is lost by making it again."""
     head = head_of(target_of(path))
-    return not head or any(mark in head for mark in MARKS_OF_A_PAGE)
+    return not head or MARK_OF_A_PAGE in head
 
 
 def save(text: str, path: PathLike) -> Path:

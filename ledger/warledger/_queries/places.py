@@ -78,7 +78,7 @@ def _result_in_words(battle: Battle, side: Side, rivals: Sequence[str]) -> str:
 def _placing(state: State, part: Stretch, army: Army) -> Iterator[tuple[str, str | None]]:
     """Each remark, with the place so far."""
     names = {one.id: one.name for one in state.armies}
-    rows = tables.table(part.tie_breaks, names, tables.results(state.rules.league, part.battles, part.awards))
+    rows = tables.table(part.tie_breaks, names, tables.results(part.battles, part.awards))
     (own,) = (row for row in rows if row.id == army.id)
     if own.standing.place is None:
         yield "Not placed, since it has no battle that counts", None

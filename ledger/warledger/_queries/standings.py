@@ -56,7 +56,7 @@ def standings(
     battles, awards, tie_breaks = stretch(state, season)
     battles = [battle for battle in battles if first <= battle.date <= last]
     awards = [award for award in awards if first <= award.date <= last]
-    return _tables(state, tie_breaks, _sums(state, battles, awards))
+    return _tables(state, tie_breaks, _sums(battles, awards))
 
 
 def kept_standings(kept: dict[Hashable, Any], state: State, season: str | None) -> Standings:
@@ -66,16 +66,16 @@ def kept_standings(kept: dict[Hashable, Any], state: State, season: str | None) 
     earlier = state.rules.league, battles[:count]
     then, sums = kept.get(("sums", season), (None, None))
     if then != earlier:
-        sums = _sums(state, battles[:count], ())
+        sums = _sums(battles[:count], ())
     kept["sums", season] = earlier, sums
-    return _tables(state, tie_breaks, _sums(state, battles[count:], awards, sums))
+    return _tables(state, tie_breaks, _sums(battles[count:], awards, sums))
 
 
-def _sums(state: State, battles: Sequence[Battle], awards: Sequence[Award], start: _Sums | None = None) -> _Sums:
+def _sums(battles: Sequence[Battle], awards: Sequence[Award], start: _Sums | None = None) -> _Sums:
     by_army, by_player, boards = start or (None, None, [{}] * HONOURS)
     return _Sums(
-        results(state.rules.league, battles, awards, start=by_army),
-        results(state.rules.league, battles, awards, by_player=True, start=by_player),
+        results(battles, awards, start=by_army),
+        results(battles, awards, by_player=True, start=by_player),
         _boards(battles, boards),
     )
 

@@ -69,12 +69,6 @@ class Stale(_Previewed):
     title = "The campaign has changed"
 
 
-class WouldUpgrade(_Previewed):
-    """Given `upgrade=False`, the action would write the ledger's first line that an older release cannot read."""
-
-    title = "Older releases would be shut out"
-
-
 class StorageError(LedgerError):
     """The ledger could not be found, read, locked or written."""
 

@@ -38,4 +38,4 @@ def agreed(campaign: Campaign, job: Job, preview: Receipt, cascade: Job | None) 
 
 
 def _as_previewed(job: Job, preview: Receipt) -> Callable[[], Receipt]:
-    return partial(job, confirm=True, upgrade=True, expect=preview)
+    return partial(job, confirm=True, expect=preview)

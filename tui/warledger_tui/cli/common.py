@@ -23,7 +23,6 @@ from warledger import (
     Receipt,
     Stale,
     WouldConflict,
-    WouldUpgrade,
     actions,
     views,
 )
@@ -163,7 +162,7 @@ class Run:
 
         try:
             self._first_try(functools.partial(do, action))
-        except (WouldConflict, WouldUpgrade) as error:
+        except WouldConflict as error:
             if isinstance(action, actions.Undo | actions.Redo):
                 action = self._aimed(action, error.receipt)
             can_cascade = isinstance(action, actions.Undo) and not action.cascade
@@ -174,7 +173,7 @@ class Run:
         job = functools.partial(self.campaign.merge, other, **self.options)
         try:
             self._first_try(job)
-        except (WouldConflict, WouldUpgrade) as error:
+        except WouldConflict as error:
             self._ask(job, error.receipt, None)
 
     def _aimed(self, action: actions.Undo | actions.Redo, preview: Receipt) -> AnyAction:
@@ -184,8 +183,7 @@ class Run:
     def _first_try(self, job: Job) -> None:
         if not self.chosen and is_terminal(sys.stderr) and len(memory.recall().recent) > 1:
             say(f"In {self.path}:", err=True)
-        may_upgrade = bool(self.options.get("confirm")) or not is_terminal(sys.stdin)
-        self._attempt(functools.partial(job, upgrade=may_upgrade))
+        self._attempt(job)
 
     def _attempt(self, job: Callable[[], Receipt]) -> None:
         self._print(self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path))

@@ -1,6 +1,7 @@
 """What a model paid for something that it was enlisted with.
 
-An enlistment stores a model's cost whole, so an item's share is read from the catalogue as it was then.
+An enlistment has no price for an item if the model's cost was given whole, nor in most lines of formats 1 and 2. The
+item's share is then read from the catalogue as it was.
 """
 
 from operator import attrgetter

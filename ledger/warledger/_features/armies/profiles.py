@@ -135,12 +135,9 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
     plain = [weapon.plain for weapon in weapons]
     for breach in (*bans, *wrong_weapons(context, catalogued, sheet.name, plain, _carried_before(context, sheet.name))):
         context.breach(breach, sheet.name, sheet.where, unit)
-    # Format 1 has no place for these, and they matter only where an item can be lost or is paid for.
     priced = [piece.carried for piece in (*weapons, *equipment) if piece.has_its_points or sheet.cost is None]
-    prices = {item.name: item.cost for item in priced} if gear.keeps_prices(context.rules) else {}
-    counts_equipment = gear.counts_equipment(context.rules)
     return ev.Profile(
-        prices=prices,
+        prices={item.name: item.cost for item in priced},
         model=new_id(),
         name=sheet.name,
         count=sheet.count,
@@ -151,7 +148,6 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
         shield=sheet.shield,
         specialist=specialist if sheet.specialist is None else sheet.specialist,
         profile=catalogued.name if catalogued else sheet.profile,
-        # Stored only where it matters, so that a roster with wargear does not need format 2.
-        ordinary=tuple(dict.fromkeys(piece.carried.name for piece in takes_no_slot if counts_equipment)),
+        ordinary=tuple(dict.fromkeys(piece.carried.name for piece in takes_no_slot)),
         shields={item.name: item.shield for item in paid_for if item.shield},
     )

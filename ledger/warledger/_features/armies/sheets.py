@@ -12,7 +12,7 @@ from warledger._features.armies.past_stats import trait_gains
 from warledger._input import scalars
 from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import costs, gear, purchases, traits, troops
+from warledger_rules import costs, purchases, traits, troops
 from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
@@ -53,7 +53,7 @@ def _career_model(rules: RuleSet, unit: Unit, model: Model, books: Bookkeeping) 
 
     What its traits give is taken out, since enlisting it with them gives that again.
     """
-    prices = {paid.item: paid.points for paid in books.payments if paid.model == model.id and gear.keeps_prices(rules)}
+    prices = {paid.item: paid.points for paid in books.payments if paid.model == model.id}
     sheet = _model_sheet(rules, model, model.specialist if unit.kind == "troop" else None, prices)
     by_traits, advances = trait_gains(rules, unit.traits), {}
     stats = {stat: stat_rules.with_bonus(rules, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}

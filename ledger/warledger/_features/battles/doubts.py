@@ -100,5 +100,5 @@ def open_doubts(projection: Projection, state: State) -> Iterator[Doubt]:
 
 
 def acceptance(doubt: Doubt, reason: str) -> ev.ConflictAccepted:
-    """It names its battle where another names a unit, and is of a kind that format 1 has."""
+    """It names its battle where another names a unit."""
     return ev.ConflictAccepted(doubt.battle.entry, RULE, "waived", reason, doubt.battle.id, doubt.excess)

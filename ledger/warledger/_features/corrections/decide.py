@@ -7,7 +7,7 @@ from operator import attrgetter
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._engine.drafts import new_record, next_id
+from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection
 from warledger._engine.rolls import key_of
 from warledger._engine.world import END
@@ -72,7 +72,7 @@ def _with_dependants(projection: Projection, entries: Sequence[str]) -> tuple[st
     before, targets = projection.conflicts(), list(entries)
     while True:
         order = projection.order
-        trial = projection.add([new_record(next_id(order), order.heads, [ev.EntryUndone(tuple(targets))])])
+        trial = projection.add([new_record(order.heads, [ev.EntryUndone(tuple(targets))])])
         created = conflicts.moved(before, projection.conflicts()).new_or_worse
         overdrawn = list(_still_overdrawn(projection, created))
         trial.take_back()
@@ -155,10 +155,7 @@ def _amend(context: Context, action: actions.Amend) -> list[ev.Event]:
 
 
 def acceptances(found: Iterable[Conflict], reason: str) -> list[ev.Event]:
-    return [
-        ev.ConflictAccepted(one.entry, one.rule, conflicts.stored_kind(one), reason, one.unit_id, one.amount)
-        for one in found
-    ]
+    return [ev.ConflictAccepted(one.entry, one.rule, one.kind, reason, one.unit_id, one.amount) for one in found]
 
 
 def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:

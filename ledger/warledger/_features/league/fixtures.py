@@ -87,12 +87,12 @@ def reported_since(world: World, season_id: str | None) -> dict[str, str]:
 
 def season_table(world: World, season: Season | None, position: int) -> list[tables.Row]:
     """Every army's row, as it was before a position. With no season, it is for what has been played outside any."""
-    wanted, league = season.id if season else None, world.rules.league
+    wanted = season.id if season else None
     battles = (battle for battle in world.battles.all_before(position) if battle.season_id == wanted)
     awards = (award for award in world.points_awarded.all_before(position) if award.season_id == wanted)
     names = {army.id: army.name for army in world.armies.all_before(position)}
-    tie_breaks = league.tie_breaks if season is None or season.tie_breaks is None else season.tie_breaks
-    return tables.table(tie_breaks, names, tables.results(league, battles, awards))
+    tie_breaks = world.rules.league.tie_breaks if season is None or season.tie_breaks is None else season.tie_breaks
+    return tables.table(tie_breaks, names, tables.results(battles, awards))
 
 
 def crown(world: World, season_id: str | None) -> None:

@@ -9,7 +9,7 @@ from warledger._values.league import Award, Standing
 from warledger._values.names import name_order
 from warledger._values.state import Army, Battle, Side
 from warledger_rules import league as league_rules
-from warledger_rules.ruleset import League, TieBreak
+from warledger_rules.ruleset import TieBreak
 
 Tally = dict[str, int]
 
@@ -64,7 +64,6 @@ def blank() -> Tally:
 
 
 def results(
-    league: League,
     battles: Iterable[Battle],
     awards: Iterable[Award],
     *,
@@ -86,9 +85,7 @@ def results(
             opponents = opponents_of(battle, side)
             if key is None or key in [owner(army) for army, _ in opponents]:
                 continue
-            drawn, points, result = battle.status == "drawn", side.league_points, outcome(battle, side)
-            if points is None:  # In a state that a program made, or kept from 1.0.0.
-                points = league_rules.points(league, drawn=drawn, won=side.won)
+            drawn, points, result = battle.status == "drawn", side.league_points or 0, outcome(battle, side)
             rivals = {owner(army) for army, other in opponents if drawn or side.won or other.won}
             for tally in (tallies[key], *[meetings[key, rival] for rival in rivals if rival]):
                 tally[result] += 1

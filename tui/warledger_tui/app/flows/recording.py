@@ -7,7 +7,7 @@ from typing import NamedTuple, Unpack, cast
 from msgspec.structs import replace
 from rich.console import RenderableType
 
-from warledger import LedgerError, Options, Receipt, Refusal, Stale, WouldUpgrade, actions, views
+from warledger import LedgerError, Options, Receipt, Refusal, Stale, actions, views
 from warledger.actions import AnyAction
 from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
@@ -89,7 +89,7 @@ def record(
     job = partial(run, app, request, amends, **(Options(by=app.by) | (options or {})))
 
     def attempt(expected: Receipt, *, shown: bool) -> None:
-        for_real = partial(job, expect=expected, confirm=True, upgrade=shown)
+        for_real = partial(job, expect=expected, confirm=True)
         work(app, "Recording", for_real, partial(finish, was_warned=warnings_seen or shown), refused)
 
     def previewed(receipt: Receipt) -> None:
@@ -121,8 +121,8 @@ def record(
 
     def refused(error: LedgerError) -> None:
         app.changed()
-        if isinstance(error, Stale | WouldUpgrade):
-            ask(error.receipt, has_moved=isinstance(error, Stale) or app.has_moved())
+        if isinstance(error, Stale):
+            ask(error.receipt, has_moved=True)
         elif failed:
             failed(error)
         elif isinstance(error, Refusal):
