@@ -1,10 +1,13 @@
 """Drives the terminal UI by keys, as a player does. Each step is named for what the player means by it."""
 
 import asyncio
+import contextlib
 import functools
 from typing import NamedTuple
+from unittest import mock
 
 from textual import events
+from textual._compositor import Compositor
 
 from warledger_tui.app.flows import commands
 from warledger_tui.app.main import Warledger
@@ -126,8 +129,11 @@ UNDO_THEM_ALL = press("a")
 KEEP_AS_CONFLICTS = press("c")
 
 
-def play(game, path=None, *, demo=None, size=(80, 24)):
-    """Runs `game(player)` in the app. A crash of the app is raised here."""
+def play(game, path=None, *, demo=None, size=(80, 24), paints_every_frame=False):
+    """Runs `game(player)` in the app. A crash of the app is raised here.
+
+    Frames that nobody sees are a quarter of a test's time, so by default one is painted only when `screen` is read.
+    """
 
     async def run():
         async with Warledger(path and str(path), demo=demo).run_test(size=size) as pilot:
@@ -135,7 +141,12 @@ def play(game, path=None, *, demo=None, size=(80, 24)):
             await player.settle()
             await game(player)
 
-    asyncio.run(asyncio.wait_for(run(), 300))
+    with contextlib.nullcontext() if paints_every_frame else mock.patch.object(Compositor, "render_update", no_frame):
+        asyncio.run(asyncio.wait_for(run(), 300))
+
+
+def no_frame(compositor, **_):
+    compositor._dirty_regions.clear()
 
 
 class Ending(NamedTuple):

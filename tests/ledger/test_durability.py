@@ -52,6 +52,7 @@ def keep_writing(path, pipe, life):
         pipe.send(f"{life}-{number}")
 
 
+@pytest.mark.slow
 def test_a_writer_killed_again_and_again_loses_nothing_that_it_acknowledged(small):
     chance, fresh, torn = random.Random(1), small.path.read_bytes(), 0
     for life in range(200 if hasattr(os, "fork") else 30):

@@ -45,7 +45,7 @@ def patch(path, diff):
 
 def test_the_example_names_every_file_that_an_action_needs():
     for folder in (*PACKAGES, "tests"):
-        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / folder, folder)  # With its bytecode, so that only the patched files are compiled.
     shutil.copy(ROOT / "pyproject.toml", ".")
     page = (ROOT / "docs" / "extending.md").read_text("utf-8")
     diffs = re.findall(r"^```diff (\S+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)

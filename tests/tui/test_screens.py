@@ -82,7 +82,7 @@ def test_random_keys_never_crash_it(seed, rules, monkeypatch):
             await player.do(chance.choices(STEPS, k=8), BACK)
         assert player.app.is_running
 
-    play(game, campaign.path)
+    play(game, campaign.path, paints_every_frame=True)
     assert campaign.path.read_bytes().startswith(start)
     assert not warledger.verify(campaign.path).problems
 
