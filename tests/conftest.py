@@ -1,12 +1,15 @@
 import gc
 import os
+import random
 import sys
+from types import SimpleNamespace
 
 import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
 import warledger
+from warledger._history import ids
 from warledger_demo.warzone import play_the_first_seven
 
 settings.register_profile(
@@ -36,6 +39,12 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if sys.platform == "darwin":  # So that a test which watches or breaks os.fsync does so there too.
         monkeypatch.delattr("fcntl.F_FULLFSYNC")
+
+
+@pytest.fixture
+def seeded_ids(monkeypatch):
+    """Ids decide ties and seed Warledger's own dice. With these, and a clock that is set, a random test is repeatable."""
+    monkeypatch.setattr(ids, "os", SimpleNamespace(urandom=random.Random(0).randbytes))
 
 
 @pytest.fixture

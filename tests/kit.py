@@ -59,9 +59,9 @@ def campaign_of(*units, path=None, faction="", settings=None):
 
 
 def report(campaign, *lines, winner=None, **facts):
-    """A report for the day after the last battle. Each line is a unit's name or its table."""
+    """A report for four days after the last battle, so it is no lookalike. Each line is a unit's name or its table."""
     battles = campaign.state().battles
-    date = battles[-1].date + dt.timedelta(days=1) if battles else dt.date(2026, 1, 1)
+    date = battles[-1].date + dt.timedelta(days=4) if battles else dt.date(2026, 1, 1)
     lines = [{"name": line} if isinstance(line, str) else line for line in lines]
     return {"date": date, "armies": ["Reds", "Blues"], "winners": [winner] if winner else [], "unit": lines, **facts}
 
@@ -83,6 +83,25 @@ def refused(campaign, rule, action, *arguments, **keywords):
     assert rule in str(caught.value)
     assert (len(campaign), campaign.state()) == before
     return caught.value
+
+
+def answered(job, *arguments, saying=lambda question: question.answers[0].name, **options):
+    """Does it as at a terminal. `saying` is the answer to every question, or a function that gives each its answer."""
+    answers = {}
+    while True:
+        try:
+            return job(*arguments, **options, answers=answers)
+        except warledger.Unanswered as refusal:
+            new = {one.id: saying if isinstance(saying, str) else saying(one) for one in refusal.questions}
+            assert not new.keys() & answers.keys()
+            answers |= new
+
+
+def asked(job, *arguments, **options):
+    """The questions for which it is refused if nobody answers."""
+    with pytest.raises(warledger.Unanswered) as caught:
+        job(*arguments, **options)
+    return caught.value.questions
 
 
 def stats(thing, names="CC MW LD A"):

@@ -22,7 +22,7 @@ import random_steps as steps
 import warledger
 from clocks import clock
 from interrupting import everything, interrupted
-from kit import joined_by_git, plain, todo_by_id, write
+from kit import answered, joined_by_git, plain, todo_by_id, write
 from warledger._engine.projection import Projection
 from warledger._features.table import FEATURES
 from warledger._history import ids
@@ -92,6 +92,7 @@ class ThreeLaptops(RuleBasedStateMachine):
         self.had[name] += 1
         campaign, before = self.campaign, self.campaign.state(END_OF_TIME)
         try:
+            action = self.with_its_answers(action)
             preview = action.run(campaign, dry_run=True)
         except (warledger.Refusal, warledger.InputError):
             self.reached[f"{name}, refused"] += 1
@@ -105,6 +106,25 @@ class ThreeLaptops(RuleBasedStateMachine):
             again = action.run(campaign)
             assert (again.recorded, again.id, len(campaign)) == (False, receipt.id, receipt.ref)
         self.reached[name] += receipt.recorded
+
+    def answer(self, question):
+        """Any answer, but always the same one. Most reports that look like another are of another battle."""
+        names = [answer.name for answer in question.answers]
+        self.reached[f"asked: {question.kind}"] += 1
+        return random.Random(question.id + question.first.summary).choice(
+            names + ["both"] * 9 * (question.second.ref is None) * ("both" in names)
+        )
+
+    def with_its_answers(self, action):
+        def answers_that_let_it_through(answers):
+            action.run(self.campaign, dry_run=True, answers=answers)
+            return answers
+
+        given = answered(answers_that_let_it_through, saying=self.answer)
+        return action._replace(keywords=action.keywords | {"answers": given})
+
+    def join(self, job, source, **options):
+        return answered(job, source, saying=self.answer, confirm=True, **options)
 
     def record(self, name, action, preview):
         return action.run(self.campaign, expect=preview, confirm=True)
@@ -131,12 +151,14 @@ class ThreeLaptops(RuleBasedStateMachine):
     def merge(self, seed):
         theirs = random.Random(seed).choice(self.others()).campaign
         ways = [theirs.copy()]
-        ways[0].merge(self.campaign, confirm=True)
+        self.join(ways[0].merge, self.campaign)
         for markers in (False, True):
             data = joined_by_git(self.base, self.campaign.path.read_bytes(), theirs.path.read_bytes(), markers=markers)
-            self.reached["repaired"] += not warledger.repair(path := write(self.folder / "git.jsonl", data)).ok
+            self.reached["repaired"] += not self.join(
+                warledger.repair, path := write(self.folder / "git.jsonl", data)
+            ).ok
             ways.append(warledger.open(path))
-        self.campaign.merge(theirs.path, confirm=True, expect=self.campaign.merge(theirs.path, dry_run=True))
+        self.join(self.campaign.merge, theirs.path, expect=self.join(self.campaign.merge, theirs.path, dry_run=True))
         for joined in ways:
             assert without_refs(joined.state()) == without_refs(self.campaign.state())
             assert todo_by_id(joined) == todo_by_id(self.campaign)
@@ -150,7 +172,7 @@ class ThreeLaptops(RuleBasedStateMachine):
         write(self.campaign.path, b"".join(whole.splitlines(keepends=True)[:-2]))
         assert "lacks 2 entries" in " ".join(self.campaign.note("Unawares").warnings)
         assert "lacks 2 entries" in " ".join(warledger.open(self.campaign.path).warnings)
-        self.campaign.merge(max(self.folder.glob(f"{self.campaign.path.name}.replaced-*"), key=by_number), confirm=True)
+        self.join(self.campaign.merge, max(self.folder.glob(f"{self.campaign.path.name}.replaced-*"), key=by_number))
         assert {entry.id for entry in self.campaign.log(since=0)} > ids_before
         self.laptop.bytes, self.laptop.known, self.laptop.followed_up_to = b"", {}, 0
         self.had["replaced"] += 1
@@ -233,7 +255,7 @@ class ThreeLaptops(RuleBasedStateMachine):
             if entry.kind == "batch" and not entry.undone and entry.ref in dict(self.campaign.events()):
                 actions = self.campaign.actions(entry.ref)
                 assert self.campaign.do(*actions, amends=entry.ref, dry_run=True).summary == "Nothing would change"
-            elif entry.kind not in ("batch", "undo", "redo", "acceptance", "amendment"):
+            elif entry.kind not in ("batch", "undo", "redo", "acceptance", "amendment", "answer"):
                 assert len(self.campaign.actions(entry.ref)) == 1
 
     def check_undo_and_redo(self):

@@ -33,6 +33,7 @@ from warledger._values.errors import (
     Refusal,
     Stale,
     StorageError,
+    Unanswered,
     WouldConflict,
 )
 from warledger._values.history import (
@@ -51,6 +52,7 @@ from warledger._values.history import (
 )
 from warledger._values.league import Award, HeadToHead, Honour, Pairing, Round, SavedList, Season, Standing, Standings
 from warledger._values.previews import ListedUnit, Preview
+from warledger._values.questions import Comparison, PossibleAnswer, Question, Recorded
 from warledger._values.sheets import ArmySheet, Fix, ModelSheet, Report, UnitReport, UnitSheet, WoundReport
 from warledger._values.sources import ArmySource, CatalogueSource, File, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, Side, State, Unit
@@ -73,6 +75,7 @@ __all__ = [
     "Change",
     "Checkup",
     "Choice",
+    "Comparison",
     "Conflict",
     "Correction",
     "DamagedLedger",
@@ -104,10 +107,13 @@ __all__ = [
     "Part",
     "Player",
     "Point",
+    "PossibleAnswer",
     "Preview",
     "Problem",
     "Progress",
+    "Question",
     "Receipt",
+    "Recorded",
     "Ref",
     "Refusal",
     "Report",
@@ -126,6 +132,7 @@ __all__ = [
     "Step",
     "StorageError",
     "Task",
+    "Unanswered",
     "Unit",
     "UnitReport",
     "UnitSheet",

@@ -420,7 +420,7 @@ class Confirm(_Action, frozen=True):
 
 
 class Dispute(_Action, frozen=True):
-    """Puts a report on the to-do list, until it is amended, undone, confirmed or accepted."""
+    """Puts a report on the to-do list, until its disputer confirms it, it is undone, or an organiser accepts it."""
 
     battle: str | int
     reason: str
@@ -454,9 +454,10 @@ class Undo(_Action, frozen=True):
 
 
 class Redo(_Action, frozen=True):
-    """Takes back the latest undo, or brings back the entry `ref`."""
+    """Takes back the latest undo, or brings back the entry `ref`. `force` allows a battle like one reported since."""
 
     ref: Ref | None = None
+    force: bool = False
 
 
 class Amend(_Action, frozen=True):

@@ -56,11 +56,13 @@ __all__ = [
     "EntryUndone",
     "Event",
     "ExpSpent",
+    "Fact",
     "Holdings",
     "ItemMoved",
     "ItemsCatalogued",
     "ListDropped",
     "ListSaved",
+    "LookalikesSettled",
     "ModelLost",
     "ModelPromoted",
     "ModelRemoved",
@@ -78,6 +80,7 @@ __all__ = [
     "RankChosen",
     "ReportConfirmed",
     "ReportDisputed",
+    "RollDue",
     "RollMade",
     "RoundPaired",
     "RulesAdopted",
@@ -149,6 +152,8 @@ class Opening(_Part, frozen=True):
 
     A troop gains the ranks that its Exp reaches, unless `settled`: then its advances already hold their bonuses, and
     only `open_choices` are left to make.
+
+    The Exp that it has `spent` still counts towards advances, and it earns none again up to the total `advanced_to`.
     """
 
     exp: Shift = 0
@@ -160,15 +165,34 @@ class Opening(_Part, frozen=True):
     open_choices: tuple[tuple[Name, ChoiceKind], ...] = ()
     status: _Status = "active"
     model: _Id | None = None
+    veteran: bool = False
+    spent: Points = 0
+    advanced_to: Points = 0
+    battles: Points = 0
+    wounds_inflicted: Points = 0
+    models_lost: Points = 0
+
+
+class RollDue(_Part, frozen=True):
+    """A roll that was still to be made in another campaign: on a `table`, and perhaps for one kind of `model`."""
+
+    table: Name
+    model: _Id | None = None
 
 
 class Holdings(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """What an army or a unit begins with, where that is not what the rules give every one."""
+    """What an army or a unit begins with, where that is not what the rules give every one.
+
+    `rolls`, `promotions` and `reminders` are what its to-do list had in another campaign.
+    """
 
     counters: Mapping[Name, Shift] = FrozenDict()
     traits: tuple[Name, ...] = ()
     misses: Tally = 0
     stash: tuple[Item, ...] = ()
+    rolls: Annotated[tuple[RollDue, ...], Meta(max_length=1000)] = ()
+    promotions: Tally = 0
+    reminders: Annotated[tuple[Prose, ...], Meta(max_length=1000)] = ()
 
 
 class Team(_Part, frozen=True):
@@ -610,11 +634,15 @@ class ListDropped(_Event, frozen=True, tag="list-dropped"):
 
 
 class ReportConfirmed(_Event, frozen=True, tag="report-confirmed"):
-    """`account` is the report or the amendment that was confirmed. With a `ruling`, an organiser let it stand."""
+    """`account` is the report or the amendment that was confirmed. With a `ruling`, an organiser let it stand.
+
+    It `ends` the disputes of those entries. A line of format 2 does not say which, and ends them all.
+    """
 
     battle: _Id
     account: _EntryId
     ruling: Prose = ""
+    ends: tuple[_EntryId, ...] | None = None
 
 
 class ReportDisputed(_Event, frozen=True, tag="report-disputed"):
@@ -688,7 +716,7 @@ EntryKind = Literal[
     "campaign", "rename", "rules", "catalogue", "enlistment", "handover", "refit", "retirement", "battle", "action",
     "closing", "purchase", "choice", "promotion", "ruling", "note", "acceptance", "undo", "redo", "amendment",
     "opening", "batch", "gain", "payment", "grant", "revocation", "roll", "hiring", "move", "season", "round", "award",
-    "reinstatement", "list", "confirmation", "dispute",
+    "reinstatement", "list", "confirmation", "dispute", "answer",
 ]  # fmt: skip
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
@@ -711,6 +739,31 @@ class ConflictAccepted(_Event, frozen=True, tag="conflict-accepted"):
     amount: int = 0
 
 
+class Fact(_Part, frozen=True):
+    """One action of an entry, or one `battle` that it reports, or one `gain` in that report, as "HOLDER COUNTER"."""
+
+    entry: _EntryId
+    part: Annotated[int, Meta(ge=0)] = 0
+    battle: _EntryId = ""
+    gain: Annotated[str, Meta(max_length=300)] = ""
+
+
+class LookalikesSettled(_Event, frozen=True, tag="lookalikes-settled"):
+    """Whether two entries record one fact. It is `assumed` if they were identical, and nobody was asked.
+
+    both:     they are two facts.
+    joined:   they are one, as `kept` says, with whatever only the `other` holds.
+    replaced: they are one, and only `kept` counts.
+    shared:   they opened one live battle, and what is logged in either counts.
+    """
+
+    kept: Fact
+    other: Fact
+    verdict: Literal["both", "joined", "replaced", "shared"]
+    assumed: bool = False
+    reason: Prose = ""
+
+
 class EntryUndone(_Event, frozen=True, tag="entry-undone"):
     entries: tuple[_EntryId, ...]
 
@@ -726,4 +779,4 @@ class EntryAmended(_Event, frozen=True, tag="entry-amended"):
     events: Annotated[tuple[Action, ...], Meta(min_length=1)]
 
 
-Event = Action | ConflictAccepted | EntryUndone | EntryRedone | EntryAmended
+Event = Action | ConflictAccepted | LookalikesSettled | EntryUndone | EntryRedone | EntryAmended

@@ -21,7 +21,7 @@ def stat_price(rules: RuleSet, stat: str, stats: Mapping[str, Stat]) -> int | Br
     """The Exp for one more point of a stat, or why it has no price at all."""
     if stat not in rules.buy.stat:
         return Breach("buy.stat", f"{stat} is not for sale")
-    if stat_rules.number(rules, stat, value := stats.get(stat)) is None:
+    if stat_rules.number(value := stats.get(stat)) is None:
         return Breach("buy.stat", f"it has no {stat}" if value is None else f"its {stat} of {value} is not a number")
     return rules.buy.stat[stat].exp
 

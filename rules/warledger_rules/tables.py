@@ -27,6 +27,11 @@ def due(rules: RuleSet, cause: Cause, kind: UnitKind | None, held: Sequence[str]
     return [name for name, table in rules.table.items() if table.when == cause and is_for_it(table)]
 
 
+def times_due(table: Table, held: Sequence[str]) -> int:
+    """A table that `needs` a trait is rolled after a battle once for each that is held."""
+    return sum(traits.base_name(name) == table.needs for name in held) if table.needs else 1
+
+
 def stands_in_for_death(rules: RuleSet, kind: UnitKind, held: Sequence[str]) -> bool:
     """Whether one that is killed is only out of action, and its roll says if it has died. A surcharge still wants a count."""
     return not rules.cost.death and bool(due(rules, "killed", kind, held))

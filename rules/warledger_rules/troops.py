@@ -32,10 +32,10 @@ def renamed(old: Ladder, new: Ladder) -> dict[str, str]:
 
 def raised(rules: RuleSet, stat: str, value: Stat, bonus: int) -> int:
     """How much of a rank's bonus a stat takes. The rest is lost to its cap."""
-    if not isinstance(value, int):
-        return 0 if stats.number(rules, stat, value) is None else bonus
-    cap = rules.troop.cap.get(stat)
-    return bonus if cap is None else max(0, min(bonus, cap - value))
+    if (now := stats.number(value)) is None:
+        return 0
+    cap = None if isinstance(value, str) and stats.is_a_roll(rules, stat, value) else rules.troop.cap.get(stat)
+    return bonus if cap is None else max(0, min(bonus, cap - now))
 
 
 def before_bonus(rules: RuleSet, stat: str, value: int, bonus: int) -> int:

@@ -25,7 +25,7 @@ def two_armies(units=1, rules="warzone"):
 
 def report(number, day=None):
     units = [{"name": "Reds 0", "wounds": 1}, {"name": "Blues 0"}]
-    return {"name": f"Battle {number}", "date": day or FIRST_DAY + dt.timedelta(days=number), "unit": units}
+    return {"name": f"Battle {number}", "date": day or FIRST_DAY + dt.timedelta(days=4 * number), "unit": units}
 
 
 def with_battles(count):
@@ -77,7 +77,7 @@ def undoing_battles_one_after_another(size):
 
 def importing_battles_of_one_day(size):
     campaign = two_armies()
-    return lambda: campaign.battle([report(number, FIRST_DAY) for number in range(size)])
+    return lambda: campaign.battle([report(number, FIRST_DAY) for number in range(size)], force=True)
 
 
 def amending_an_army(size):
@@ -136,6 +136,34 @@ def reporting_and_confirming(size):
     ]
 
 
+def two_copies_with_lookalikes(count):
+    """Each has the same battles, and the same ruling after each."""
+    ours = two_armies()
+    copies = ours, ours.copy()
+    for copy in copies:
+        for number in range(count // 2):
+            copy.battle(report(number))
+            copy.ruling("Reds 0", "exp", 1, "Painted")
+    return copies
+
+
+def merging_lookalikes(size):
+    ours, theirs = two_copies_with_lookalikes(size)
+    return lambda: ours.merge(theirs, answers={"identical": "same"})
+
+
+def opening_a_merged_ledger(size):
+    ours, theirs = two_copies_with_lookalikes(size)
+    ours.merge(theirs, answers={"identical": "same"})
+    return lambda: ours.copy().todo()
+
+
+def opening_with_lookalikes_unsettled(size):
+    ours, theirs = two_copies_with_lookalikes(size)
+    ours.merge(theirs, confirm=True)
+    return lambda: ours.copy().todo()
+
+
 def auditing_battles(size):
     return with_battles(size).audit
 
@@ -166,6 +194,9 @@ CASES = {
     a_newer_list: 100,
     battles_with_rolls_left_undone: 30,
     reporting_and_confirming: 50,
+    merging_lookalikes: 30,
+    opening_a_merged_ledger: 30,
+    opening_with_lookalikes_unsettled: 30,
     auditing_battles: 100,
     printing_cards: 100,
 }

@@ -33,13 +33,12 @@ def test_a_disputed_report_counts_and_is_on_the_to_do_list():
 @pytest.mark.parametrize(
     "settle",
     [
-        lambda campaign, ref: campaign.amend(ref, game("Ash", "Birch", 1, name="Ford", drawn=True)),
         lambda campaign, ref: campaign.undo(ref),
         lambda campaign, ref: campaign.confirm(ref, by="Birch's player"),
         lambda campaign, ref: campaign.accept(ref, "I saw it"),
         lambda campaign, ref: campaign.accept(ref + 1, "I saw it"),
     ],
-    ids=["amended", "undone", "confirmed", "accepted", "accepted by the dispute's ref"],
+    ids=["undone", "confirmed", "accepted", "accepted by the dispute's ref"],
 )
 def test_it_stays_there_until_it_is_settled_and_comes_back_if_that_is_undone(settle):
     campaign, ref = disputed()
@@ -53,9 +52,9 @@ def test_a_setting_holds_the_points_until_the_report_is_confirmed_and_an_amendme
     campaign = club_of(confirm=True)
     campaign.begin_season("Spring")
     ref = campaign.battle(game("Ash", "Birch", 1, unit=["Ash Hero"])).ref
-    campaign.end_season()
     assert (points(campaign), kinds(campaign), campaign.unit("Ash Hero").exp) == ({}, ["confirmation"], 2)
     confirmation = campaign.confirm(ref, by="Birch's player")
+    campaign.end_season()
     assert (points(campaign)["Ash"], kinds(campaign), champions(campaign)) == (3, [], [("Ash",)])
     assert not campaign.confirm(ref).recorded
     campaign.amend(ref, game("Birch", "Ash", 1, unit=["Ash Hero"]))
@@ -84,8 +83,10 @@ def test_a_confirmation_does_not_cover_an_amendment_from_another_copy():
 
 def test_a_player_cannot_confirm_their_own_account():
     campaign, ref = disputed()
-    refused(campaign, "for Birch's player to confirm", campaign.confirm, ref, by="ash's player")
+    refused(campaign, "Birch's player disputes it", campaign.confirm, ref, by="ash's player")
     amendment = campaign.amend(ref, game("Ash", "Birch", 1, name="Ford", drawn=True), by="Birch's player")
+    campaign.confirm(ref, by="Birch's player")  # That withdraws the dispute, and no more.
+    assert (kinds(campaign), campaign.state().battles[0].agreement) == ([], None)
     refused(campaign, "for Ash's player to confirm", campaign.confirm, ref, by="Birch's player")
     assert campaign.confirm(amendment.ref, by="Ash's player").recorded
     refused(campaign, "no report", campaign.confirm, 3)
@@ -96,7 +97,8 @@ def test_nor_one_that_their_opponent_disputes():
     ref = campaign.battle(game("Ash", "Birch", 1), by="An organiser").ref
     campaign.dispute(ref, "It was a draw", by="Birch's player")
     refused(campaign, "Birch's player disputes it", campaign.confirm, ref, by="Ash's player")
-    assert "played in this battle" in campaign.accept(ref, "I won", by="Ash's player").warnings[0]
+    refused(campaign, "league.organiser", campaign.accept, ref, "I won", by="Ash's player")
+    campaign.accept(ref, "I saw it")
     refused(campaign, "can be undone, but not amended", campaign.confirm, str(ref), amends=len(campaign))
 
 

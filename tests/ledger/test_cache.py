@@ -1,5 +1,6 @@
 """A glance gives what a full replay gives, whatever has happened to the ledger or to the cache."""
 
+import contextlib
 import os
 import shutil
 
@@ -154,3 +155,13 @@ def test_it_is_bounded_in_files_and_in_bytes(monkeypatch):
 def test_a_missing_ledger_is_explained_as_open_explains_it():
     with pytest.raises(warledger.StorageError, match="no such campaign"):
         Glance("absent.jsonl").state()
+
+
+def test_an_answer_is_kept_under_the_bytes_that_gave_it(club):
+    before = club.path.stat()
+    club.path.write_bytes(club.path.read_bytes().replace(b"Hero", b"Hera", 1))
+    os.utime(club.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    with contextlib.suppress(warledger.DamagedLedger):
+        warledger.Glance(club).state()
+    with pytest.raises(warledger.DamagedLedger):
+        warledger.Glance(club.path).state()

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import warledger
-from kit import DATA, REF, campaign_of, figures, hero, joined_by_git, refused, squad, todo_by_id, write
+from kit import DATA, REF, answered, asked, campaign_of, figures, hero, joined_by_git, refused, squad, todo_by_id, write
 
 EIGHTH = {"name": "Eighth", "date": "2026-05-02", "winners": ["Ash Company"], "unit": ["Grim", "Scorpion One"]}
 
@@ -20,8 +20,12 @@ def merged(one, other):
     assert ours.state().units == theirs.state().units
     assert [replace(b, ref=0) for b in ours.state().battles] == [replace(b, ref=0) for b in theirs.state().battles]
     assert {c.entry for c in ours.state().conflicts} == {c.entry for c in theirs.state().conflicts}
-    assert {entry.id for entry in ours.log()} == {entry.id for entry in (*one.log(), *other.log())}
-    assert not ours.merge(theirs).recorded
+    assert {entry.id for entry in ours.log() if entry.kind != "answer"} == {
+        entry.id for entry in (*one.log(), *other.log())
+    }
+    both_ways = ours.copy()
+    both_ways.merge(theirs)  # Each has given the same answers, so there is nothing to ask.
+    assert both_ways.state().units == ours.state().units
     return ours
 
 
@@ -83,24 +87,28 @@ def test_amending_one_of_a_pair_does_not_part_them(club):
 
 
 def test_seasons_that_overlap_name_each_repeat_and_keep_the_rest(club):
-    other, games = club.copy(), [EIGHTH | {"name": f"G{n}", "date": f"2026-05-0{n}"} for n in (1, 2, 3)]
+    other, games = club.copy(), [EIGHTH | {"name": f"G{n}", "date": f"2026-05-{n}0"} for n in (1, 2, 3)]
     club.battle(games[:2])
     other.battle(games)
     joined = merged(club, other)
     (conflict,) = joined.state().conflicts
-    assert conflict.text.startswith("G1 and G2 were recorded in both")
+    assert ("G1" in conflict.text, "G2" in conflict.text, "G3" in conflict.text) == (True, True, False)
     joined.accept(conflict.ref, "The same games")
     assert joined.unit("Grim").exp == 3 + 3 * 2
 
 
-def every_way_of_joining(base, ours, theirs):
+def every_way_of_joining(base, ours, theirs, answer):
     """By a merge each way round, by git's union and from its conflict markers."""
     joined = [ours.copy(), theirs.copy()]
-    joined[0].merge(theirs, confirm=True)
-    joined[1].merge(ours, confirm=True)
+    ids = {question.id for question in asked(joined[0].merge, theirs)}
+    joined[0].merge(theirs, answers=(answers := dict.fromkeys(ids, answer)))
+    joined[1].merge(ours, answers=answers)
     for markers in (False, True):
         data = joined_by_git(base, ours.path.read_bytes(), theirs.path.read_bytes(), markers=markers)
-        warledger.repair(path := write(f"git-{markers}.jsonl", data))
+        path = write(f"git-{markers}.jsonl", data)
+        assert {question.id for question in asked(warledger.repair, path)} == ids
+        assert path.read_bytes() == data
+        warledger.repair(path, answers=answers)
         joined.append(warledger.open(path))
     assert all(copy.state().units == joined[0].state().units for copy in joined)
     assert all(todo_by_id(copy) == todo_by_id(joined[0]) for copy in joined)
@@ -120,15 +128,15 @@ def every_way_of_joining(base, ours, theirs):
     ],
     ids=["a stat", "an item", "a ruling", "a refit", "a note", "a battle under two names", "a live wound"],
 )
-def test_what_both_copies_recorded_stays_on_the_to_do_list_however_they_are_joined(club, action):
+def test_what_both_copies_recorded_is_asked_about_however_they_are_joined(club, action):
     club.ruling("Captain Voß", "exp", 9, "Enough for both")
     club.open_battle({"name": "Live", "date": "2026-05-01", "guests": ["Visitors"], "unit": ["Line Alpha"]})
     base, other = club.path.read_bytes(), club.copy("other.jsonl")
     action(club, "Red")
     action(other, "Blue")
-    for joined in every_way_of_joining(base, club, other):
-        joined.note("Still there after other entries")
-        assert [task.conflict.kind for task in joined.todo()].count("repeat") == 1
+    for joined in every_way_of_joining(base, club, other, "same"):
+        assert (figures(joined.state()), len(joined.state().notes)) == (figures(club.state()), len(club.state().notes))
+        assert (len(joined.state().battles), joined.todo()) == (len(club.state().battles), club.todo())
 
 
 @pytest.fixture
@@ -137,7 +145,8 @@ def bought_twice(club):
     other = club.copy()
     club.spend("Grim", "CC")
     other.spend("Grim", "CC")
-    assert "#16 and #17 say the same" in club.merge(other).warnings[0]
+    club.merge(other, answers={"identical": "same"})
+    assert "#16 and #17 say the same" in club.undo(confirm=True).conflicts[0].text
     return club
 
 
@@ -147,16 +156,17 @@ def bought_twice(club):
         (lambda club, _: club.undo(16), 15),
         (lambda club, _: club.undo(17), 15),
         (lambda club, _: club.spend("Grim", "LD", amends=16), 15),
+        (lambda club, _: club.settle(answers={club.questions()[0].id: "same"}), 15),
         (lambda club, ref: club.accept(ref, "He bought two"), 16),
         (lambda club, ref: club.accept(ref, "He bought two", distinct=True), 16),
     ],
 )
-def test_a_repeat_counts_twice_until_it_is_settled(bought_twice, way_out, cc):
+def test_with_its_answer_undone_a_repeat_counts_twice_until_it_is_settled(bought_twice, way_out, cc):
     (task,) = bought_twice.todo()
     assert bought_twice.unit("Grim").stats["CC"] == 16
     way_out(bought_twice, task.ref)
     assert (bought_twice.unit("Grim").stats["CC"], bought_twice.todo()) == (cc, ())
-    bought_twice.undo(len(bought_twice))
+    bought_twice.undo(len(bought_twice), confirm=True)
     assert bought_twice.todo() == (task,)
 
 
@@ -166,13 +176,13 @@ def test_each_entry_repeats_at_most_one_and_only_one_that_it_had_not_seen(club):
     for copy in (club, second, second):
         copy.ruling("Grim", "exp", 1, "Painted")
     third.ruling("Grim", "exp", 2, "Painted")
-    club.merge(second)
+    assert len(asked(club.merge, second)) == 1
+    club.merge(second, answers={"identical": "same"})
     club.merge(third)
     club.ruling("Grim", "exp", 1, "After they met")
-    assert len(club.todo()) == len(club.copy().todo()) == 1
     third.ruling("Grim", "exp", 1, "Painted")
-    club.merge(third)
-    assert len(club.todo()) == 2
+    answered(club.merge, third, saying="same")
+    assert (club.unit("Grim").exp, club.todo()) == (3 + 1 + 1 + 1 + 2 + 1, ())
 
 
 @pytest.mark.parametrize("undone", [16, 17, 18])
@@ -183,7 +193,9 @@ def test_one_purchase_against_two_is_settled_by_one_undo(club, undone, cascade):
     club.spend("Grim", "CC")
     other.spend("Grim", "CC")
     other.spend("Grim", "CC")
-    club.merge(other)
+    club.merge(other, answers={"identical": "same"})
+    assert club.unit("Grim").stats["CC"] == 16
+    club.undo(confirm=True)
     assert club.undo(undone, cascade=cascade).targets == (undone,)
     assert (club.unit("Grim").stats["CC"], club.todo()) == (16, ())
 
@@ -195,8 +207,7 @@ def test_a_slip_that_was_undone_before_the_copies_met_hides_no_repeat(club):
     other.spend("Grim", "CC")
     other.undo()
     other.spend("Grim", "CC")
-    club.merge(other)
-    assert [task.text[:11] for task in club.todo()] == ["#16 and #19"]
+    assert [{one.first.ref, one.second.ref} for one in asked(club.merge, other)] == [{16, 19}]
 
 
 def test_wounds_that_two_people_logged_each_in_their_own_way_are_a_repeat(club):
@@ -206,7 +217,8 @@ def test_wounds_that_two_people_logged_each_in_their_own_way_are_a_repeat(club):
     club.wound("Captain Voß", "Line Alpha")
     other.wound("Grim", "Line Alpha", number=3)
     other.wound("Grim", "Line Alpha")
-    assert ["may be the same wounds" in warning for warning in club.merge(other).warnings] == [True]
+    (question,) = asked(club.merge, other, confirm=True)
+    assert all(one.summary.startswith("Grim dealt") for one in (question.first, question.second))
 
 
 @pytest.mark.parametrize("waived", ["battle", "enlistment"])

@@ -239,7 +239,8 @@ def test_a_battle_is_known_again_after_a_redo_or_under_a_new_name():
     first = campaign.battle(sheet := report(campaign, "Hero", name="Ford")).ref
     campaign.undo()
     campaign.battle(sheet)
-    assert "Both count" in campaign.redo(first, dry_run=True).warnings[0]
+    refused(campaign, "battle.duplicate", campaign.redo, first)
+    assert campaign.redo(first, force=True, dry_run=True).targets == (first,)
     campaign.rename("Ford", "Bridge", kind="battle")
     refused(campaign, "battle.duplicate", campaign.battle, sheet | {"name": "Bridge"})
 

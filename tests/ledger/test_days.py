@@ -7,7 +7,7 @@ import pytest
 
 import warledger
 from clocks import clock
-from kit import campaign_of, fight, hero, in_format, joined_by_git, refused, rewritten, write
+from kit import answered, campaign_of, fight, hero, in_format, joined_by_git, refused, rewritten, write
 
 SYDNEY_MORNING = "2026-03-10 08:00+11:00"  # Still the 9th in Greenwich.
 US_EVENING = "2026-03-09 20:00-08:00"  # Already the 10th there.
@@ -260,50 +260,85 @@ def test_a_time_of_day_that_there_is_not(small):
     refused(small, "no such time of day", small.state, as_known="2026-03-02 25:00")
 
 
-def last_week(campaign, **more):
-    return campaign.battle({"date": "2026-03-03", "winners": ["Reds"], "unit": ["Hero", "Foe"]} | more)
+def last_week(campaign, answers=None, **more):
+    return campaign.battle({"date": "2026-03-03", "winners": ["Reds"], "unit": ["Hero", "Foe"]} | more, answers=answers)
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda campaign, **how: campaign.hand_over("Reds", "Green", **how),
-        lambda campaign, **how: campaign.set_rules({"exp.victory": 4}, **how),
         lambda campaign, **how: campaign.spend("Hero", "CC", **how),
         lambda campaign, **how: campaign.ruling("Hero", "cost", 5, "Too strong", **how),
     ],
-    ids=["a handover", "a rule change", "a purchase", "a ruling"],
+    ids=["a purchase", "a ruling"],
 )
-def test_a_late_report_warns_of_what_happened_today_and_the_advice_works(small, change):
+def test_a_late_report_warns_of_what_a_unit_got_today_and_the_advice_works(small, change):
     with clock("2026-03-10 12:00+00:00"):
         change(small)
         (warning,) = last_week(small).warnings
         assert "--amend 4 --date 2026-03-10" in warning
         change(small, amends=4, date="2026-03-10")
-        battle = small.state().battles[0]
-        line = battle.units[0]
-        assert (battle.sides[0].armies[0].player, line.exp, line.unit.stats["CC"], line.unit.cost) == ("Red", 2, 12, 33)
-        assert last_week(small, date="2026-03-04").warnings == ()
+        line = small.state().battles[0].units[0]
+        assert (line.unit.stats["CC"], line.unit.cost) == (12, 33)
+        assert last_week(small, date="2026-03-07").warnings == ()
 
 
-def test_so_do_a_second_late_report_and_one_that_is_merged_in(small):
+def won_with(campaign):
+    """Who played the Reds in the latest battle, and what Hero earned in it."""
+    battle = campaign.state().battles[-1]
+    return battle.sides[0].armies[0].player, battle.units[0].exp
+
+
+@pytest.mark.parametrize(
+    ("change", "answer", "expected"),
+    [
+        (lambda campaign: campaign.hand_over("Reds", "Green"), "by-date", ("Red", 1 + 1)),
+        (lambda campaign: campaign.hand_over("Reds", "Green"), "as-recorded", ("Green", 1 + 1)),
+        (lambda campaign: campaign.set_rules({"exp.victory": 5}), "by-date", ("Red", 1 + 1)),
+        (lambda campaign: campaign.set_rules({"exp.victory": 5}), "as-recorded", ("Red", 1 + 5)),
+    ],
+)
+def test_a_late_report_asks_which_came_first_once(small, change, answer, expected):
+    with clock("2026-03-10 12:00+00:00"):
+        last_week(small, date="2026-02-01")
+        change(small)
+        (question,) = refused(small, "which came first", last_week, small).questions
+        assert [one.name for one in question.answers] == ["by-date", "as-recorded"]
+        last_week(small, answers={question.id: answer})
+        assert won_with(small) == expected
+        last_week(small, date="2026-03-07")
+        assert won_with(small) == won_with(warledger.open(small.path)) == expected
+
+
+def test_it_does_not_ask_about_a_rule_that_changes_no_figure_or_was_set_before_any_battle(small):
+    with clock("2026-03-10 12:00+00:00"):
+        small.set_rules({"exp.victory": 5})
+        last_week(small, date="2026-02-01")
+        small.set_rules({"buy.stat.CC.exp": 7})
+        last_week(small)
+        assert won_with(small) == ("Red", 1 + 5)
+
+
+@pytest.mark.parametrize(("answer", "player"), [("by-date", "Red"), ("as-recorded", "Green")])
+def test_a_merge_and_a_repair_ask_about_another_copy_s_late_report(small, answer, player):
     base, other = small.path.read_bytes(), small.copy("other.jsonl")
     with clock("2026-03-10 12:00+00:00"):
         small.hand_over("Reds", "Green")
-        last_week(small)
-        last_week(other, date="2026-03-05")
-        assert "Reds handed over to Green" in last_week(small, date="2026-03-04").warnings[0]
+    with clock("2026-03-10 13:00+00:00"):
+        last_week(other)
         joined = write("git.jsonl", joined_by_git(base, small.path.read_bytes(), other.path.read_bytes(), markers=True))
-        assert "Reds handed over to Green" in small.merge(other).warnings[0]
-        assert "Reds handed over to Green" in warledger.repair(joined).warnings[0]
+        refused(small, "which came first", small.merge, other)
+        small.merge(other, answers={"order": answer})
+        answered(warledger.repair, joined, saying=answer)
+        other.merge(small)
+        assert [won_with(copy)[0] for copy in (small, other, warledger.open(joined))] == [player] * 3
 
 
-def test_a_late_report_of_a_unit_retired_today_says_how_to_get_it_in(small):
+def test_a_late_report_of_a_unit_retired_today_goes_before_the_retirement_if_that_is_the_answer(small):
     with clock("2026-03-10 12:00+00:00"):
         small.retire("Hero")
-        refused(small, "--amend 4 --date 2026-03-10", last_week, small)
-        small.retire("Hero", amends=4, date="2026-03-10")
-        last_week(small)
+        refused(small, "which came first", last_week, small)
+        last_week(small, answers={"order": "by-date"})
         assert (small.unit("Hero").exp, small.unit("Hero").status) == (22, "retired")
 
 

@@ -340,3 +340,15 @@ def test_a_path_that_is_no_plain_file_on_windows_is_refused(name, cause):
     for job in (lambda: warledger.create(name), lambda: warledger.reports.save("text", name)):
         with pytest.raises(warledger.InputError, match=cause):
             job()
+
+
+def test_two_hard_links_to_one_ledger_share_its_lock(small):
+    os.link(small.path, "other name.jsonl")
+    other = warledger.open("other name.jsonl", lock_timeout=0)
+
+    def write_through_the_other():
+        with pytest.raises(warledger.LedgerError, match="lock"):
+            other.note("At the same time")
+
+    small._ledger.store.locked(write_through_the_other)
+    assert other.note("Afterwards").recorded

@@ -1,7 +1,5 @@
 """The order of play at its edges: which battle is which, and what goes just before or just after what."""
 
-import pytest
-
 import warledger
 from kit import campaign_of, hero, report
 from warledger import actions
@@ -11,35 +9,6 @@ MARCH = "2026-03-01"
 
 def played(campaign):
     return [campaign.entry(ref).kind for ref in campaign.refs(order="played")]
-
-
-@pytest.mark.parametrize(
-    ("theirs", "battles"),
-    [
-        ({"name": "Ford"}, 1),
-        ({"name": ""}, 1),
-        ({"name": "Mill"}, 2),
-        ({"name": "Ford", "date": "2026-03-02"}, 2),
-        ({"name": "", "armies": ["Reds"], "guests": ["Visitor"]}, 2),
-    ],
-)
-def test_two_copies_have_one_battle_only_if_its_day_and_its_name_or_else_its_armies_agree(theirs, battles):
-    ours = campaign_of(hero())
-    other, game = ours.copy(), report(ours, "Hero", name="Ford", date=MARCH)
-    ours.battle(game)
-    other.battle(game | theirs)
-    ours.merge(other, confirm=True)
-    assert len(ours.state().battles) == battles
-
-
-@pytest.mark.parametrize(("wounds", "differ"), [(1, False), (2, True)])
-def test_the_conflict_says_when_two_accounts_of_a_battle_differ(wounds, differ):
-    ours = campaign_of(hero())
-    other = ours.copy()
-    ours.battle(report(ours, {"name": "Hero", "wounds": 1}, name="Ford"))
-    other.battle(report(other, {"name": "Hero", "wounds": wounds}, name="Ford"))
-    (conflict,) = ours.merge(other, confirm=True).conflicts
-    assert ("compare them" in conflict.text, conflict.stands, conflict.rule) == (differ, False, "history.merge")
 
 
 def test_a_correction_or_a_change_from_the_start_stands_for_all_that_was_recorded_before_it():

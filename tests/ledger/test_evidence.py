@@ -36,7 +36,7 @@ def test_a_step_has_its_day_recorder_battle_opponent_and_note():
 def test_a_steps_rule_has_the_values_of_its_day():
     campaign = campaign_of(hero())
     fight(campaign, "Hero", winner="Reds")
-    campaign.set_rules({"exp.victory": 7})
+    campaign.set_rules({"exp.victory": 7}, date="2026-01-02")
     fight(campaign, "Hero", winner="Reds")
     first, second = (step for step in campaign.why("Hero", "exp") if step.rule == "exp.victory")
     assert ("7" in views.rule_of(campaign, first).text, "7" in views.rule_of(campaign, second).text) == (False, True)
@@ -92,7 +92,7 @@ def test_a_battle_remembers_the_list_that_it_was_played_with(club):
 @pytest.mark.parametrize(("side", "fielded"), [("before", [12, 13, 13]), ("after", [12, 12, 13])])
 def test_an_entry_goes_just_before_or_after_one_of_a_days_battles(side, fielded):
     campaign = campaign_of(hero(exp=3), path="club.jsonl")
-    refs = [campaign.battle(report(campaign, "Hero", name=name, date="2026-01-01")).ref for name in "ABC"]
+    refs = [campaign.battle(report(campaign, "Hero", name=name, date="2026-01-01"), force=True).ref for name in "ABC"]
     campaign.spend("Hero", "CC", **{side: refs[1]})
     for read in (campaign, warledger.open(campaign.path)):
         assert [battle.units[0].unit.stats["CC"] for battle in read.state().battles] == fielded
@@ -141,7 +141,7 @@ def test_a_purchase_between_two_games_of_one_day_counts_in_the_second(date):
         campaign = campaign_of(hero(), path="club.jsonl")
         campaign.battle(report(campaign, {"name": "Hero", "wounds": 2}, name="A", date="2026-03-01"))
         campaign.spend("Hero", "CC", date=date)
-        campaign.battle(report(campaign, "Hero", name="B", date="2026-03-01"))
+        campaign.battle(report(campaign, "Hero", name="B", date="2026-03-01"), force=True)
     assert [battle.units[0].unit.stats["CC"] for battle in campaign.state().battles] == [12, 13]
 
 

@@ -11,7 +11,7 @@ import filelock
 import pytest
 
 import warledger
-from kit import DATA, ROOT, STATS, campaign_of, fight, hero, plain, refused, report, squad, write
+from kit import DATA, ROOT, STATS, asked, campaign_of, fight, hero, plain, refused, report, squad, write
 from warledger import reports, views
 
 ARMY = "Unit,Cost," + ",".join(STATS) + "\nŁukasz,30," + ",".join(map(str, STATS.values())) + "\n"
@@ -155,14 +155,18 @@ def test_a_change_that_a_waiting_one_will_replace_says_so():
     assert campaign.set_rules({"league.win": 4}).warnings == ()
 
 
-def test_a_rule_change_or_a_handover_made_in_both_copies_stays_on_the_to_do_list():
+def test_a_rule_change_or_a_handover_made_in_both_copies_is_asked_about():
     ours = campaign_of(hero())
     theirs = ours.copy()
     for campaign, victory, player in ((ours, 2, "Ann"), (theirs, 3, "Bo")):
         campaign.set_rules({"exp.victory": victory})
         campaign.hand_over("Reds", player)
-    ours.merge(theirs)
-    assert [task.conflict.kind for task in ours.todo()] == ["repeat", "repeat"]
+    rule, handover = asked(ours.merge, theirs)
+    ann = "only-first" if "Ann" in handover.first.summary else "only-second"
+    ours.merge(
+        theirs, answers={rule.id: "only-first" if "= 3" in rule.first.summary else "only-second", handover.id: ann}
+    )
+    assert (ours.state().rules.exp.victory, ours.army("Reds").player, ours.todo()) == (3, "Ann", ())
 
 
 def test_entries_are_found_by_their_key_or_its_start(club):

@@ -3,7 +3,7 @@
 import pytest
 
 import warledger
-from kit import campaign_of, earn, fight, figures, hero, refused, squad, stats, write
+from kit import answered, campaign_of, earn, fight, figures, hero, refused, squad, stats, write
 from scribing import model, roster, unit, weapon
 from warledger import actions
 
@@ -156,7 +156,7 @@ def test_two_copies_that_import_one_list_agree_when_merged(forty):
     theirs.battle(
         {"date": "2026-02-01", "guests": ["Orks"], "unit": [{"name": "Bikes", "lost": {"Scout": 1}}, "Priest"]}
     )
-    ours.merge("theirs.jsonl", confirm=True)
+    answered(ours.merge, "theirs.jsonl", confirm=True)
     assert figures(ours.state()) == figures(theirs.state())
 
 

@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 import warledger
-from kit import STATS, campaign_of, earn, hero, refused, report, squad, write
+from kit import STATS, answered, campaign_of, earn, hero, refused, report, squad, write
 from warledger import InputError, reports, views
 from warledger._engine.projection import Projection
 
@@ -116,5 +116,14 @@ def test_a_forfeit_that_two_copies_gave_different_days_is_questioned():
     theirs = ours.copy()
     ours.do(views.forfeit("Reds", "Blues", date="2026-01-03"))
     theirs.do(views.forfeit("Reds", "Blues", date="2026-01-04"))
-    ours.merge(theirs, confirm=True)
-    assert [task.conflict.kind for task in ours.todo()] == ["repeat"]
+    answered(ours.merge, theirs, saying="same")
+    assert (len(ours.state().battles), ours.todo()) == (1, ())
+
+
+def test_an_id_wins_over_a_name_that_is_spelled_as_it():
+    campaign = campaign_of(hero(), path="club.jsonl")
+    wanted = campaign.unit("Hero").id
+    campaign.rename("Foe", wanted)
+    assert campaign.unit(wanted).name == "Hero"
+    assert campaign.why(wanted, "cost")[-1].value == 33
+    warledger.reports.site(campaign, "site")

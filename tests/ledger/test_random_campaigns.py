@@ -194,6 +194,9 @@ def by_name(value, names):
     return names.get(value, value) if isinstance(value, str) else value
 
 
+IN_ORDER = {"order": "as-recorded"}  # These are past seasons, typed in.
+
+
 def test_undoing_an_entry_gives_a_campaign_that_never_had_it():
     compared = Counter()
 
@@ -202,9 +205,9 @@ def test_undoing_an_entry_gives_a_campaign_that_never_had_it():
     def check(script):
         campaign, done = start(), {}
         for day, (step, seed) in enumerate(script, 1):
-            turn = steps.Turn(campaign, dt.date(2026, 1, day), random.Random(seed + day))
+            turn = steps.Turn(campaign, dt.date(2026, 1, 1) + dt.timedelta(days=4 * day), random.Random(seed + day))
             things = [*turn.state.armies, *turn.state.units, *(m for unit in turn.state.units for m in unit.models)]
-            if (action := step(turn)) and (receipt := action.run(campaign)).recorded:
+            if (action := step(turn)) and (receipt := action.run(campaign, answers=IN_ORDER)).recorded:
                 arguments = by_name(action.arguments, {thing.id: thing.name for thing in things})
                 done[receipt.ref] = step.__name__, action._replace(arguments=arguments)
         for ref, (name, _) in done.items():
@@ -213,7 +216,7 @@ def test_undoing_an_entry_gives_a_campaign_that_never_had_it():
                 with contextlib.suppress(warledger.Refusal):  # A choice that only waits in one is refused in the other.
                     for other, (_name, action) in done.items():
                         if other != ref:
-                            action.run(never)
+                            action.run(never, answers=IN_ORDER)
                     assert figures(undone.state()) == figures(never.state())
                     compared[name] += 1
 

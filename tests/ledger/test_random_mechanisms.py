@@ -20,8 +20,8 @@ CORRECTIONS = (*steps.CORRECTIONS, common.undo_any, common.redo, common.amend_ta
 EVERY = (*steps.PLAY, *steps.ROLLS, *steps.UPKEEP, *CORRECTIONS)
 WANTED = [
     *(step.__name__ for step in EVERY),
-    *(f"conflict: {kind}" for kind in ("uncaused", "unpaid", "unfit", "dice", "rolled twice", "twin")),
-    *("merged", "interrupted", "a roll counts once", "a gain has fallen", "exported"),
+    *(f"conflict: {kind}" for kind in ("uncaused", "unpaid", "unfit", "dice", "twin")),
+    *("merged", "asked: lookalikes", "interrupted", "a roll counts once", "a gain has fallen", "exported"),
 ]
 
 
@@ -80,7 +80,7 @@ class Club(ThreeLaptops):
         self.equals_a_fresh_open()
         source = self.campaign.path
         self.sit_at(other, 0)
-        self.campaign.merge(source, confirm=True)
+        self.join(self.campaign.merge, source)
         for index in (other, one):
             self.sit_at(index, 0)
             self.do([steps.shared_roll], seed)
@@ -100,7 +100,9 @@ class Club(ThreeLaptops):
         """Every entry is left alone when it is given back as it came, and an exported army keeps its figures."""
         campaign, state = self.campaign, self.campaign.state()
         for entry in campaign.log()[1:]:
-            if entry.kind not in ("undo", "redo", "acceptance", "amendment") and entry.ref in dict(campaign.events()):
+            if entry.kind not in ("undo", "redo", "acceptance", "amendment", "answer") and entry.ref in dict(
+                campaign.events()
+            ):
                 receipt = campaign.do(*campaign.actions(entry.ref), amends=entry.ref, dry_run=True)
                 assert receipt.summary == "Nothing would change"
         for army in state.armies if not state.conflicts else ():

@@ -5,8 +5,9 @@ import tomllib
 import pytest
 
 import warledger
+from clocks import clock
 from games import RUST_TOWN, after_the_sump, conflicts, due, out_of_action, play, rust_town, rust_town_rules, scrap
-from kit import HOSTILE, figures, refused, todo_by_id, write
+from kit import HOSTILE, answered, asked, figures, refused, todo_by_id, write
 from warledger import reports
 
 SUMP = 3
@@ -171,17 +172,16 @@ def test_the_same_roll_in_two_copies_counts_once(has_the_battle):
     assert (ours.unit("Vex").traits, ("Vex", "injury") in due(ours)) == (("Dead Eye",), True)
 
 
-def test_two_copies_that_disagree_on_a_roll_count_the_first_until_that_is_settled():
+@pytest.mark.parametrize(("kept", "traits"), [("23", ("Limp",)), ("44", ())])
+def test_two_copies_that_disagree_on_a_roll_are_asked_which_is_right(kept, traits):
     ours = after_the_sump()
     theirs = ours.copy()
-    refs = {ours.roll("Vex", "injury", 23).ref: ("Limp",), 5: ()}
+    ours.roll("Vex", "injury", 23)
     theirs.roll("Vex", "injury", 44)
-    ours.merge(theirs, confirm=True)
-    ((later, kind),) = conflicts(ours)
-    (first,) = refs.keys() - {later}
-    assert (kind, ours.unit("Vex").traits) == ("rolled twice", refs[first])
-    ours.undo(first)
-    assert (conflicts(ours), ours.unit("Vex").traits) == ([], refs[later])
+    (question,) = asked(ours.merge, theirs, confirm=True)
+    assert [answer.name for answer in question.answers] == ["only-first", "only-second"]
+    ours.merge(theirs, answers={question.id: "only-first" if kept in question.first.summary else "only-second"})
+    assert (conflicts(ours), ours.unit("Vex").traits) == ([], traits)
 
 
 def test_a_live_battle_leaves_the_same_rolls_as_a_report():
@@ -259,10 +259,10 @@ def test_cards_lists_and_the_site_show_traits_and_counters_as_text(tmp_path):
 def test_two_copies_that_each_earn_an_advance_in_a_battle_of_their_own_keep_both():
     ours = rust_town()
     theirs = ours.copy()
-    for copy, day in ((ours, "2026-03-07"), (theirs, "2026-03-08")):
+    for copy, day in ((ours, "2026-03-07"), (theirs, "2026-03-14")):
         play(copy, {"name": "Nix", "wounds": 2}, date=day)
         copy.roll("Nix", "advance", 4)
-    ours.merge(theirs)
+    answered(ours.merge, theirs, saying="both")
     assert (ours.unit("Nix").exp, ours.unit("Nix").stats["Grit"], due(ours), conflicts(ours)) == (6, 5, [], [])
 
 
@@ -358,3 +358,14 @@ def test_an_exported_troop_keeps_what_a_model_costs_its_rolled_gains_and_its_ite
         campaign.move("Chicks", "Owls", item="Gun")
         assert (campaign.unit("Chicks").cost, scrap(campaign, "Owls")) == (3 * 26, 300 - 60 - 35)
         assert "+1 lost" in campaign.roll("Chicks", "drill", 2).summary
+
+
+@pytest.mark.parametrize(("answer", "income"), [("by-date", 0), ("as-recorded", 5)])
+def test_a_late_report_asks_about_a_grant_that_would_pay_in_it(answer, income):
+    with clock("2026-03-01 12:00+00:00"):
+        campaign = rust_town(trait={"Lucky": {"each-battle": {"exp": 5}}})
+    with clock("2026-03-10 12:00+00:00"):
+        campaign.grant("Nix", "Lucky")
+        (question,) = asked(play, campaign, "Nix")
+        play(campaign, "Nix", options={"answers": {question.id: answer}})
+    assert campaign.unit("Nix").exp == 1 + income

@@ -11,7 +11,7 @@ def test_a_change_applies_from_now_on(club):
     before = club.state().units
     club.set_rules({"exp.victory": 2})
     assert club.state().units == before
-    club.battle({"date": "2026-05-01", "armies": ["Iron Choir"], "winners": ["Ash Company"], "unit": ["Grim"]})
+    club.battle({"date": "today", "armies": ["Iron Choir"], "winners": ["Ash Company"], "unit": ["Grim"]})
     assert club.unit("Grim").exp == 3 + 1 + 2
 
 
@@ -43,7 +43,7 @@ def test_a_change_from_now_takes_nothing_away_and_reprices_nothing(club):
     before = club.state().units
     club.set_rules({"cost.death": 50, "buy.stat.MW.exp": 9, "buy.stat.MW.cap": 10, "troop.rank.Experienced.exp": 20})
     assert (club.state().units, club.state().conflicts) == (before, ())
-    club.battle({"date": "2026-05-01", "unit": [{"name": "Grim", "killed": True}, "Line Alpha"]})
+    club.battle({"date": "today", "unit": [{"name": "Grim", "killed": True}, "Line Alpha"]})
     assert club.unit("Grim").cost == 63  # 33 at +20% +20% +50%
     assert club.unit("Line Alpha").stats["CC"] >= 12
 
@@ -51,7 +51,7 @@ def test_a_change_from_now_takes_nothing_away_and_reprices_nothing(club):
 def test_new_thresholds_apply_from_a_unit_s_next_battle():
     campaign = campaign_of(squad())
     earn(campaign, "Squad", 3)
-    campaign.set_rules({"troop.rank.Experienced.exp": 2})
+    campaign.set_rules({"troop.rank.Experienced.exp": 2}, date="2026-01-02")
     assert campaign.unit("Squad").rank == "Standard"
     earn(campaign, "Squad", 1)
     assert campaign.unit("Squad").rank == "Experienced"
@@ -84,7 +84,7 @@ def test_a_rule_set_for_another_game():
     stats = {"Aim": 4, "Nerve": 2, "Hits": 1}
     line = {"name": "Line", "model": [{"name": "Private", "count": 6, "cost": 5, "stats": stats}]}
     campaign.enlist({"name": "Redcoats", "unit": [line, {"name": "Drummer", "cost": 9, "stats": stats}]})
-    for day in (1, 2):
+    for day in (1, 8):
         units = [{"name": "Line", "wounds": 4, "lost": 5}, {"name": "Drummer", "killed": day == 1}]
         campaign.battle({"date": f"2026-01-0{day}", "guests": ["Bears"], "winners": ["Redcoats"], "unit": units})
     campaign.choose("Line", "Hits")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import warledger
+from clocks import clock
 from kit import hero, refused, write
 from leagues import champions, club_of, game, pairs, points
 from warledger import reports, views
@@ -147,7 +148,7 @@ def test_two_copies_that_each_end_a_season_do_not_end_the_next():
         copy.end_season()
         copy.begin_season("Autumn")
         copy.pair_round()
-    assert sorted(found.kind for found in ours.merge(theirs, confirm=True).conflicts) == ["drawn twice", "repeat"]
+    assert sorted(found.kind for found in ours.merge(theirs, confirm=True).conflicts) == ["twin", "twin"]
     assert ([bool(season.ended) for season in ours.state().seasons], len(ours.state().rounds)) == (
         [True, True, False],
         1,
@@ -199,7 +200,7 @@ def test_a_report_settles_the_earliest_open_pairing_and_an_undo_opens_it_again()
 
     campaign.battle(game("Birch", "Ash", 1, friendly=True))
     assert reported() == [False, False]
-    campaign.battle(game("Birch", "Ash", 2))
+    campaign.battle(game("Birch", "Ash", 8))
     assert reported() == [True, False]
     campaign.undo()
     assert reported() == [False, False]
@@ -240,7 +241,7 @@ def test_losses_forfeits_friendlies_and_awards():
     campaign.battle(game("Ash", "Birch", 1))
     campaign.do(views.forfeit("Cedar", "Dock", date="2026-01-02"))
     campaign.do(views.forfeit("Ash", "Dock", both=True, date="2026-01-03"))
-    friendly = campaign.battle(game("Birch", "Ash", 4, friendly=True, unit=["Birch Hero"]))
+    friendly = campaign.battle(game("Birch", "Ash", 5, friendly=True, unit=["Birch Hero"]))
     campaign.award("Birch", 4, "Painted", battle=friendly.ref)
     assert points(campaign) == {"Birch": 3, "Ash": 0, "Dock": 0, "Cedar": -3}
     assert [row.points for row in warledger.standings(campaign.state()).players] == [3, 0, 0, -3]
@@ -298,7 +299,7 @@ def test_one_that_retires_leaves_the_pairings_and_keeps_its_past(name, kind):
     assert (pairs(drawn), drawn.byes, points(campaign)["Ash"]) == ({frozenset(("Birch", "Cedar"))}, (), 3)
     offered = views.ReportDraft.fresh(campaign.state()).candidates(campaign)
     assert [army.name for army in offered] == ["Birch", "Cedar"]
-    assert "had retired" in campaign.battle(game("Ash", "Birch", 2), dry_run=True).warnings[0]
+    assert "had retired" in campaign.battle(game("Ash", "Birch", 8), dry_run=True).warnings[0]
     refused(campaign, "already retired", campaign.retire, name, kind=kind)
     campaign.reinstate(name, kind=kind)
     assert len(campaign.state().serving_armies()) == 3
@@ -326,3 +327,42 @@ def test_the_site_has_each_season_with_its_rounds():
         words for words in ("Champions of &lt;b&gt;Spring", "Ash won, disputed", "a bye") if words not in index
     ] == []
     assert sorted(page.name for page in Path("site").glob("season*")) == ["season-of-b-spring.html", "seasons.html"]
+
+
+def test_a_season_that_is_begun_afterwards_takes_in_the_awards_of_its_days():
+    with clock("2026-01-10 12:00+00:00"):
+        campaign = club_of(2)
+        campaign.battle(game("Ash", "Birch", 10))
+        campaign.award("Ash", -5, "Late list")
+        campaign.begin_season("Spring", date="2026-01-01")
+        campaign.end_season()
+    assert (points(campaign, "Spring"), champions(campaign)) == ({"Ash": 3 - 5, "Birch": 0}, [("Birch",)])
+
+
+def test_an_army_whose_only_result_is_a_bye_is_placed():
+    campaign = club_of(3, bye=3)
+    campaign.pair_round()
+    rows = [(row.points, row.place) for row in warledger.standings(campaign.state()).armies]
+    assert rows == [(3, 1), (0, None), (0, None)]
+
+
+def test_a_pairing_whose_armies_have_come_to_one_player_is_on_the_to_do_list():
+    campaign = club_of(2)
+    campaign.pair_round()
+    campaign.hand_over("Birch", "Ash's player")
+    assert [task.kind for task in campaign.todo()] == ["pairing"]
+    campaign.undo()
+    assert campaign.todo() == ()
+
+
+@pytest.mark.parametrize(("answer", "champion"), [("by-date", "Birch"), ("as-recorded", "Ash")])
+def test_a_late_report_from_before_an_undated_end_is_asked_about(answer, champion):
+    with clock("2026-01-20 12:00+00:00"):
+        campaign = club_of(2, win=3)
+        campaign.begin_season("Spring", date="2026-01-01")
+        campaign.battle(game("Ash", "Birch", 1))
+        campaign.award("Birch", 1, "Painted")
+        campaign.end_season()
+        refused(campaign, "which came first", campaign.battle, game("Birch", "Ash", 10))
+        campaign.battle(game("Birch", "Ash", 10), answers={"order": answer})
+    assert champions(campaign) == [(champion,)]

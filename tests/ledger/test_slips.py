@@ -68,13 +68,6 @@ def test_a_likely_slip_in_an_army_is_warned_of(army, warning):
     assert [warning in text for text in campaign.enlist(army).warnings] == ([True] if warning else [])
 
 
-def test_the_same_figures_under_another_name_are_warned_of():
-    campaign = campaign_of(hero())
-    first = report(campaign, {"name": "Hero", "wounds": 1}, name="Ford")
-    campaign.battle(first)
-    assert "same date and figures" in campaign.battle(first | {"name": "The Ford"}).warnings[0]
-
-
 def test_a_player_is_not_a_winner():
     campaign = campaign_of(hero())
     refused(campaign, "a winner is an army. Say Reds", fight, campaign, "Hero", winner="Red")
@@ -167,3 +160,13 @@ def test_a_unit_cannot_cost_less_than_nothing():
 def test_a_campaign_needs_a_name_that_a_file_can_have(name):
     with pytest.raises(warledger.InputError, match="cannot be the name"):
         warledger.create(name)
+
+
+def test_an_army_with_the_name_of_another_player_s_is_not_added_to_theirs():
+    campaign = campaign_of(hero())
+    army = {"name": "Reds", "player": "Green", "unit": [hero("New")]}
+    refused(campaign, "Reds is Red's army", campaign.enlist, army)
+    refused(campaign, "Reds is Red's army", campaign.enlist, army, update=True)
+    campaign.hand_over("Reds", "Green")
+    campaign.enlist(army | {"player": "Red"})  # A file from before the handover.
+    assert campaign.unit("New").army == "Reds"

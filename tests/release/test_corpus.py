@@ -1,5 +1,6 @@
 """Random campaigns that releases wrote still give the figures that those releases gave. Nothing in the corpus changes."""
 
+import copy
 import functools
 import json
 import re
@@ -37,8 +38,10 @@ def differences(frozen, now, place=""):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_it_gives_what_2_0_0_gave(name):
-    frozen = corpus.frozen_figures(name, "2.0.0")
-    assert differences(frozen, only_what_is_in(frozen, figures_now(name))) == []
+    frozen, now = corpus.frozen_figures(name, "2.0.0"), copy.deepcopy(figures_now(name))
+    for point in now["points"].values():  # The changelog lists these two kinds, which 2.0.0 did not have.
+        point["todo"] = [task for task in point["todo"] if task["kind"] not in ("lookalike", "pairing")]
+    assert differences(frozen, only_what_is_in(frozen, now)) == []
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name.endswith("-1.0.0")])
@@ -63,8 +66,8 @@ def lines_of(name):
 def test_it_reaches_every_kind_of_event_place_and_conflict():
     lines = [line for name in NAMES for line in lines_of(name)]
     held = {event["type"] for line in lines for event in line["events"]}
-    kinds = [kind for kind in typing.get_args(events.Event) if kind.__struct_config__.tag in held]
-    assert len(kinds) == len(typing.get_args(events.Event))
+    kinds = {kind for kind in typing.get_args(events.Event) if kind.__struct_config__.tag in held}
+    assert kinds == corpus.RELEASED_EVENTS
     assert {FEATURES.events[kind].place for kind in kinds} == set(Place)
 
     points = [point for name in NAMES for point in corpus.frozen_figures(name, "2.0.0")["points"].values()]

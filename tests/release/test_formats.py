@@ -3,16 +3,14 @@
 import json
 import shutil
 import tomllib
-import typing
 
 import jsonschema
 import msgspec
 import pytest
 
 import warledger
-from corpus import only_what_is_in
+from corpus import RELEASED_EVENTS, only_what_is_in
 from kit import ROOT, bodies, campaign_of, formats, hero, in_format, rewritten, write
-from warledger import events
 
 LEDGERS = sorted((ROOT / "fixtures" / "formats").glob("*/*.jsonl"))
 each = pytest.mark.parametrize("path", LEDGERS, ids=lambda path: f"{path.parent.name}-{path.stem}")
@@ -38,7 +36,7 @@ def test_every_line_satisfies_the_schema(path):
 
 def test_between_them_they_hold_every_kind_of_event():
     held = {type(event) for path in LEDGERS for entry in warledger.open(path).log() for event in entry.events}
-    assert {kind.__name__ for kind in held} == {kind.__name__ for kind in typing.get_args(events.Event)}
+    assert held == RELEASED_EVENTS
 
 
 def test_the_library_gives_the_version_that_is_declared():

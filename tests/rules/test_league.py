@@ -12,7 +12,7 @@ def table(campaign, which="armies", *fields):
 
 
 def result(campaign, date, *winners):
-    campaign.battle({"date": date, "armies": ["Reds", "Blues"], "winners": winners})
+    campaign.battle({"date": date, "armies": ["Reds", "Blues"], "winners": winners}, force=True)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_the_totals_for_and_against_are_equal_in_any_battle(four, facts):
 
 
 def test_a_battle_between_one_player_s_armies_does_not_count_for_the_player(four):
-    four.hand_over("Blues", "Red")
+    four.hand_over("Blues", "Red", date="2025-12-01")
     fought(four, {"Red": 3, "Blue": 1}, winners=["Reds"])
     assert table(four, "players", "played", "points", "wounds_for")["Red"] == (0, 0, 0)
     assert table(four, "armies", "played", "points")["Reds"] == (1, 3)
@@ -76,7 +76,7 @@ def test_a_battle_between_one_player_s_armies_does_not_count_for_the_player(four
 
 @pytest.mark.parametrize("facts", [{"sides": [["Reds", "Blues"], ["Greens"]]}, {}])
 def test_one_player_s_allied_armies_win_once(four, facts):
-    four.hand_over("Blues", "Red")
+    four.hand_over("Blues", "Red", date="2025-12-01")
     fought(four, {"Red": 3, "Blue": 1, "Green": 2}, winners=["Reds", "Blues"], **facts)
     players = table(four, "players", "played", "points", "wounds_for", "wounds_against")
     assert (players["Red"], players["Green"]) == ((1, 3, 4, 2), (1, 0, 2, 4))

@@ -226,8 +226,7 @@ def test_a_second_report_of_a_battle_can_be_forced(club):
         command("Import battles"),
         fill("File", "battle-7.toml"),
         SAVE,
-        fill("Another battle", "yes"),
-        SAVE,
+        press("b"),
         GO_AHEAD,
         on=club,
     )
@@ -359,9 +358,9 @@ def test_a_battle_from_both_copies_is_settled_either_way(club):
     club.battle(game)
     other.battle(game)
     club.merge(other, confirm=True)
-    after(page("To do"), ENTER, pick("The same"), type_in("Yes"), ENTER, on=club)
+    after(page("To do"), ENTER, press("s"), on=club)
     assert (club.unit("Grim").exp, club.todo()) == (4, ())
-    after(UNDO, KEEP_AS_CONFLICTS, page("To do"), ENTER, pick("Not the same"), type_in("No"), ENTER, on=club)
+    after(UNDO, KEEP_AS_CONFLICTS, page("To do"), ENTER, press("b"), on=club)
     assert (club.unit("Grim").exp, club.todo()) == (5, ())
 
 

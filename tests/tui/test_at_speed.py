@@ -21,7 +21,6 @@ from player import (
     fill,
     key_event,
     page,
-    pick,
     play,
     press,
     select,
@@ -179,8 +178,9 @@ def test_a_repeat_is_settled_from_the_to_do_list(club):
     other = club.copy()
     club.spend("Grim", "CC")
     other.spend("Grim", "CC")
-    club.merge(other)
-    after(page("To do"), ENTER, pick("It happened once"), on=club)
+    club.merge(other, answers={"identical": "both"})
+    club.undo(confirm=True)
+    after(page("To do"), ENTER, press("s"), on=club)
     assert (club.unit("Grim").stats["CC"], club.todo()) == (15, ())
 
 

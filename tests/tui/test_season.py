@@ -71,7 +71,8 @@ def test_five_rounds_of_seven_armies():
         # Fern's player disputes a win, and it is amended to a draw.
         [select("Cedar v Fern"), press("d"), fill("Says who", "Fern's player"), fill("Because", "A draw"), SAVE],
         [see("Cedar won, disputed"), page("To do"), see("Fern's player disputes"), ENTER, pick("Amend it")],
-        [ENTER, ENTER, ENTER, won("Cedar"), SAVE, pick("Nobody"), ENTER, see("Nothing to do"), page("Round")],
+        [ENTER, ENTER, ENTER, won("Cedar"), SAVE, pick("Nobody"), ENTER, see("Fern's player disputes")],
+        [ENTER, pick("Confirm it"), fill("Says who", "Fern's player"), SAVE, see("Nothing to do"), page("Round")],
         [pair, play("Ash v Cedar", "Ash", 8), play("Dock v Gorse", "Dock", 8)],
         [pair, play("Birch v Dock", "Birch", 15), play("Ash v Elm", "Ash", 15)],
         # Round 2's last game is reported late, and Gorse drops out.

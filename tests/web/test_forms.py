@@ -177,7 +177,9 @@ def test_a_second_report_with_another_result_is_stopped_unless_it_is_another_gam
 
 def test_a_half_goes_to_the_battle_that_it_names_with_its_note_and_says_what_stays(laptop):
     for name in ("Two", "Three"):
-        laptop.campaign.battle({"name": name, "points": 500, "armies": ["Blues"], "unit": [{"name": "Hero"}]}, by="Red")
+        laptop.campaign.battle(
+            {"name": name, "points": 500, "armies": ["Blues"], "unit": [{"name": "Hero"}]}, by="Red", force=True
+        )
     blue = reported(laptop.phone("Blue"), "Reds", "A draw", ("Name", "two"), ("Points", 750), ("A note", "Close"))
     assert "points 500" in blue.text
     assert "is of a league game" in blue.tap("Go back").tick("A friendly").tap("Preview").text
@@ -215,7 +217,11 @@ def test_a_dispute_and_the_organisers_ruling(laptop):
     blue.fill("What is wrong", "We drew\r\nsurely").tap("Dispute the report")
     chair = laptop.phone("Chair", organiser=True).tap("Blue disputes", "Correct the report")
     chair.tick("A draw").tap("Preview", "Record it")
-    assert (laptop.campaign.state().battles[0].status, laptop.campaign.todo()) == ("drawn", ())
+    assert [laptop.campaign.state().battles[0].status, *(task.kind for task in laptop.campaign.todo())] == [
+        "drawn",
+        "dispute",
+    ]
+    laptop.campaign.confirm(laptop.campaign.state().battles[0].id, by="Blue")
     laptop.campaign.dispute(laptop.campaign.state().battles[0].id, "I won", by="Red")
     chair.open("/").tap("Red disputes").fill("Let it stand", "I saw it").tap("Rule that it stands")
     assert laptop.campaign.state().battles[0].agreement == "confirmed"
@@ -335,7 +341,8 @@ def test_a_dispute_does_not_lapse_with_a_new_name(laptop):
     red = reported(laptop.phone("Red"), "Blues", "Reds").tap("Record it")
     page = f"/battle/{laptop.campaign.state().battles[0].id}"
     laptop.phone("Blue").open(page).fill("What is wrong", "Blues won").tap("Dispute the report")
-    assert "has been disputed" in red.open(f"{page}/report").fill("Name", "Mine").tap("Preview").text
+    red.open(f"{page}/report").fill("Name", "Mine").tap("Preview", "Record it")
+    assert [(battle.name, battle.agreement) for battle in laptop.campaign.state().battles] == [("Mine", "disputed")]
 
 
 def test_a_second_report_that_differs_on_an_opposing_unit_is_stopped(laptop):

@@ -132,7 +132,7 @@ def test_a_players_action_is_for_that_player_and_an_organiser(kind):
     campaign = club()
     action = REDS_OWN[kind](campaign)
     assert (type(action), may(campaign, "Red", action), may(campaign, "Green", action)) == (kind, True, False)
-    assert rights.allowed(campaign, Person("Chair", None, is_organiser=True), action).receipt.kind
+    assert rights.allowed(campaign, Person("Chair", None, is_organiser=True), action).preview.receipt.kind
     for nobody in (None, Person("Newcomer", None)):
         with pytest.raises(Forbidden):
             rights.allowed(campaign, nobody, action)
@@ -167,7 +167,9 @@ def test_a_player_enlists_only_for_themselves():
     assert not may(campaign, "Red", actions.Enlist(army, player="Blue"))
     assert not may(campaign, "Red", actions.Enlist(army))
     assert not may(campaign, "Red", actions.Enlist(army, army="Blues", player="Red"))
-    assert rights.allowed(campaign, Person("Newcomer", None), actions.Enlist(army, player="Newcomer")).receipt.kind
+    assert rights.allowed(
+        campaign, Person("Newcomer", None), actions.Enlist(army, player="Newcomer")
+    ).preview.receipt.kind
 
 
 def test_a_player_cannot_retire_an_army_or_a_player():

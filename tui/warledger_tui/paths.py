@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 
 def target(typed: str) -> str:
@@ -21,3 +22,8 @@ def as_pasted(typed: str) -> str:
 
         return url2pathname("/" + path.removeprefix("file://").partition("/")[2])
     return path if os.name == "nt" else re.sub(r"\\([ ()&'\[\]])", r"\1", path)
+
+
+def from_here(path: Path | None) -> str:
+    """A file in the current folder by its name, and any other in full."""
+    return path.name if path and path.parent == Path.cwd().resolve() else str(path)

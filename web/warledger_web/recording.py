@@ -7,7 +7,19 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from warledger import Entry, InputError, LedgerError, ListedUnit, Preview, Problem, Refusal, views
+from warledger import (
+    Entry,
+    InputError,
+    LedgerError,
+    ListedUnit,
+    Options,
+    Preview,
+    Problem,
+    Question,
+    Refusal,
+    Unanswered,
+    views,
+)
 from warledger.actions import AnyAction
 from warledger_web import rights
 from warledger_web.differences import differences
@@ -68,6 +80,8 @@ def submit(job: Job, visit: Visit) -> Response:
     try:
         plan = None if visit.form["edit"] else job.plan(visit)
         answer = plan and _carry_out(job, visit, plan, key)
+    except Unanswered as error:
+        return _question(visit, error.questions[0])
     except (InputError, Refusal, Forbidden) as error:
         visit = replace(visit, faults=_faults(job, visit, error), status=403 if isinstance(error, Forbidden) else 422)
         answer = None
@@ -83,16 +97,21 @@ def _repeated(job: Job, visit: Visit, first: Entry, key: str) -> Response:
 
 
 def _carry_out(job: Job, visit: Visit, plan: Plan, key: str) -> Response:
-    preview = rights.allowed(visit.campaign, visit.person, plan.action, plan.amends)
+    answers = {name.removeprefix("answer-"): value for name, value in visit.form.fields if name.startswith("answer-")}
+    preview, options = rights.allowed(visit.campaign, visit.person, plan.action, plan.amends, answers)
     receipt, expected = preview.receipt, visit.form["expect"]
     if not receipt.kind:
         raise InputError("that would change nothing, so nothing was recorded")
     if (plan.is_previewed or receipt.conflicts or expected) and expected != receipt.fingerprint:
         return _preview(visit, plan, preview)
-    by = visit.signed_in.name
-    receipt = visit.campaign.do(plan.action, by=by, amends=plan.amends, expect=receipt, key=key, confirm=True)
+    receipt = visit.campaign.do(plan.action, **(options | Options(expect=receipt, key=key, confirm=True)))
     visit.club.remember(receipt)
     return _onward(job, visit, visit.campaign.entry(receipt.ref))
+
+
+def _question(visit: Visit, question: Question) -> Response:
+    answers = [answer for answer in question.answers if answer.name in rights.answers_open_to(visit.signed_in)]
+    return visit.page("question", question.text, question=question, answers=answers)
 
 
 def _onward(job: Job, visit: Visit, entry: Entry, *, again: bool = False) -> Response:

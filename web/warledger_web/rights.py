@@ -8,10 +8,24 @@ import datetime as dt
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from warledger import Army, Battle, Campaign, Entry, File, InputError, LedgerError, Preview, State, actions
+from warledger import (
+    Army,
+    Battle,
+    Campaign,
+    Entry,
+    File,
+    InputError,
+    LedgerError,
+    Options,
+    Preview,
+    Refusal,
+    State,
+    actions,
+)
 from warledger.actions import AnyAction
 from warledger_web.differences import Difference, differences
 
+ORGANISER_RULE = "league.organiser"
 ASK_THE_ORGANISER = "The organiser can do it for you."
 
 
@@ -161,7 +175,7 @@ def _leaves_others_figures(case: Case) -> Iterator[str]:
 
 
 def _only_unsettles(old: Battle, new: Battle) -> bool:
-    """Any amendment makes a confirmation or a dispute lapse, even one that moves nothing."""
+    """Any amendment makes a confirmation lapse, even one that moves nothing."""
     return (
         bool(old.agreement)
         and not new.agreement
@@ -250,8 +264,8 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Wound: (_deals_or_takes_it,),
     actions.Lose: (_own("unit"),),
     actions.PickUp: (_own("unit"),),
-    actions.Confirm: (_has_a_word_on_it,),
-    actions.Dispute: (_has_a_word_on_it,),
+    actions.Confirm: (_has_a_word_on_it, _leaves_seasons),
+    actions.Dispute: (_has_a_word_on_it, _leaves_seasons),
     actions.Undo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Redo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Amend: (_adds_a_half, _is_not_ahead, *ONLY_THEIR_OWN),
@@ -264,8 +278,26 @@ def _names_a_path(action: AnyAction) -> bool:
     return isinstance(source, str) or (isinstance(source, File) and source.data is None)
 
 
-def allowed(campaign: Campaign, person: Person | None, action: AnyAction, amends: str | None = None) -> Preview:
-    """The action's preview, if this person may record it. Otherwise it raises Forbidden, or the library's own refusal."""
+class Allowed(NamedTuple):
+    """An action's preview, and the options that gave it."""
+
+    preview: Preview
+    options: Options
+
+
+def answers_open_to(person: Person) -> tuple[str, ...]:
+    """Adding to another's report has a page of its own. Only an organiser may put a battle after a change made since."""
+    return ("both", "by-date", "as-recorded") if person.is_organiser else ("both", "by-date")
+
+
+def allowed(
+    campaign: Campaign,
+    person: Person | None,
+    action: AnyAction,
+    amends: str | None = None,
+    answers: Mapping[str, str] | None = None,
+) -> Allowed:
+    """It raises Forbidden if this person may not record the action, or else the library's own refusal."""
     if person is None:
         raise Forbidden("you are not signed in", hint="Ask the organiser for your link.")
     if _names_a_path(action):
@@ -273,12 +305,22 @@ def allowed(campaign: Campaign, person: Person | None, action: AnyAction, amends
     checks = () if person.is_organiser else RIGHTS.get(type(action))
     if checks is None:
         raise Forbidden("only an organiser can record that")
-    before, preview = campaign.state(), campaign.preview(action, by=person.name, amends=amends)
+    if not set((answers or {}).values()) <= set(answers_open_to(person)):
+        raise Forbidden("that answer is not yours to give", hint=ASK_THE_ORGANISER)
+    before, options = campaign.state(), Options(by=person.name, amends=amends, answers=answers)
+    try:
+        preview = campaign.preview(action, **options)
+    except Refusal as error:
+        # The library knows an organiser only as someone who did not play in the battle.
+        if not person.is_organiser or any(problem.rule != ORGANISER_RULE for problem in error.problems):
+            raise
+        options["waive"] = "As an organiser"
+        preview = campaign.preview(action, **options)
     if not person.is_organiser:
         case = Case(campaign, _once_they_have_joined(person, preview.state), action, amends, before, preview)
         for objection in _objections(case, checks):
             raise Forbidden(objection, hint=ASK_THE_ORGANISER)
-    return preview
+    return Allowed(preview, options)
 
 
 def _once_they_have_joined(person: Person, after: State) -> Person:

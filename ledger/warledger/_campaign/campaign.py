@@ -18,6 +18,7 @@ from warledger._file.lines import Record
 from warledger._values.errors import InputError
 from warledger._values.history import Receipt, Ref
 from warledger._values.previews import Preview
+from warledger._values.questions import Question
 from warledger._values.sheets import Fix
 from warledger._values.sources import ArmySource, CatalogueSource, FileSource, Progress, ReportSource, RulesSource
 from warledger._values.state import State
@@ -281,9 +282,9 @@ class Campaign(Reading, Mechanisms, League):
         """Undoes an entry, or the latest that counts."""
         return self.do(actions.Undo(ref, cascade), **options)
 
-    def redo(self, ref: Ref | None = None, **options: Unpack[Options]) -> Receipt:
+    def redo(self, ref: Ref | None = None, *, force: bool = False, **options: Unpack[Options]) -> Receipt:
         """Takes back the latest undo, or brings back the entry `ref`."""
-        return self.do(actions.Redo(ref), **options)
+        return self.do(actions.Redo(ref, force), **options)
 
     def amend(
         self,
@@ -318,14 +319,30 @@ class Campaign(Reading, Mechanisms, League):
     def merge(self, other: "PathLike | Campaign", **options: Unpack[Options]) -> Receipt:
         """Appends the entries that another copy of this campaign has and this one lacks. The other is left alone.
 
-        A merge can always be repeated safely, so a `key` changes nothing.
+        Where both copies may have recorded one fact, it raises Unanswered unless `answers` says which it is. A merge can
+        always be repeated safely, so a `key` changes nothing.
         """
         from warledger._campaign import copies
 
         if idle := [key for key in ("note", "waive", "date", "before", "after", "amends") if options.get(key)]:
             raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
+        options["by"] = options.get("by") or self._by
         theirs = copies.Copy(other._records()) if isinstance(other, Campaign) else copies.read_copy(other)
         return self._write(lambda: copies.merge(self._ledger, theirs, options), options)
+
+    @current
+    def questions(self, ref: Ref | None = None) -> tuple[Question, ...]:
+        """The lookalikes on the to-do list, or those of one entry's conflict, as questions. It gives 50 at most."""
+        from warledger._campaign import copies
+
+        return copies.open_questions(self._now, None if ref is None else self._now.record(ref).id)
+
+    def settle(self, **options: Unpack[Options]) -> Receipt:
+        """Records the `answers` to any of `questions`, as an entry each."""
+        from warledger._campaign import copies
+
+        options["by"] = options.get("by") or self._by
+        return self._write(lambda: copies.settle(self._ledger, options), options)
 
     def copy(self, path: PathLike | None = None) -> Self:
         """The same campaign in a new file, or in memory. The two can be merged later."""

@@ -1,5 +1,6 @@
 """Checking a ledger, and repairing one."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -7,13 +8,15 @@ from msgspec.structs import replace
 
 from warledger._campaign import losses
 from warledger._campaign.ledger import Ledger
+from warledger._campaign.opening import recorder
+from warledger._campaign.options import Options
 from warledger._engine.projection import Projection
 from warledger._features.table import FEATURES
 from warledger._file import disk
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
 from warledger._file.store import FileStore
-from warledger._queries.late import overtaken
+from warledger._queries import late
 from warledger._values.errors import DamagedLedger, Problem
 from warledger._values.history import Conflict
 
@@ -42,7 +45,9 @@ class _Examined(NamedTuple):
     damage: _Damage | None = None
 
 
-def _examine(store: FileStore, *, repairing: bool = False) -> _Examined:
+def _examine(store: FileStore, options: Options | None = None) -> _Examined:
+    """It is given `options` for a repair, or for the preview of one."""
+    from warledger._campaign import copies
     from warledger._file.salvage import salvage
 
     try:
@@ -53,21 +58,23 @@ def _examine(store: FileStore, *, repairing: bool = False) -> _Examined:
     else:
         return _Examined(Checkup(True, len(store.records), 0, (), ledger.warnings(), ledger.projection.conflicts()))
     projection, first = Projection(saved.records, FEATURES), saved.records[0]
+    heads = copies.heads_of(projection, ())
+    if answers := [] if options is None else copies.answers_on_repairing(projection, options):
+        projection.add(answers)
     order, seen = projection.order, losses.Losses(store.path, store.name, first.id)
     seen.look_around(order)
     seen.expect(remembered := seen.remembered())
-    if repairing:
+    if options is not None and not options.get("dry_run"):
         # No later entry names a last line that is dropped, so only the bookmark can tell of it afterwards.
         seen.expect(saved.lost_ids - order.absent)
         seen.remember(order, remembered)
-    unshared = [record for record in saved.records if record.id > order.shared_up_to]
     warnings = (
         *seen.warnings(order),
         *losses.warnings_within(first, order, store.name),
-        *overtaken(projection, unshared),
+        *late.warnings(projection, copies.newly_overtaken(projection, heads)),
     )
-    checkup = Checkup(False, len(saved.records), saved.lost, problems, warnings, projection.conflicts())
-    return _Examined(checkup, _Damage(data, saved.records))
+    checkup = Checkup(False, len(projection.records), saved.lost, problems, warnings, projection.conflicts())
+    return _Examined(checkup, _Damage(data, projection.records))
 
 
 def verify(path: PathLike) -> Checkup:
@@ -75,14 +82,25 @@ def verify(path: PathLike) -> Checkup:
     return _examine(FileStore(locate(path), lock_timeout=0)).checkup
 
 
-def repair(path: PathLike, *, dry_run: bool = False) -> Checkup:
-    """Rewrites a damaged or git-forked ledger with every entry that can be saved, and keeps the original beside it."""
+def repair(
+    path: PathLike,
+    *,
+    dry_run: bool = False,
+    confirm: bool = False,
+    answers: Mapping[str, str] | None = None,
+    by: str | None = None,
+) -> Checkup:
+    """Rewrites a damaged or git-forked ledger with every entry that can be saved, and keeps the original beside it.
+
+    Joining what git forked is a merge, so it may raise Unanswered, and takes `answers`, `confirm` and `by` as that does.
+    """
+    options = Options(dry_run=dry_run, confirm=confirm, answers=answers, by=recorder(by))
     if dry_run:
-        return verify(path)
+        return _examine(FileStore(locate(path), lock_timeout=0), options).checkup
     store = FileStore(locate(path))
 
     def rewrite() -> Checkup:
-        checkup, damage = _examine(store, repairing=True)
+        checkup, damage = _examine(store, options)
         if damage is None:
             return checkup
         return replace(checkup, original=str(store.replace_file(damage.data, damage.records)))

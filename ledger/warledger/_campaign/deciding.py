@@ -1,6 +1,7 @@
 """From the actions of one call to the parts of one entry."""
 
 import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import cast
@@ -39,10 +40,20 @@ class Decider:
     An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile.
     """
 
-    def __init__(self, ledger: Ledger, when: When, progress: Progress | None, *, is_waiving: bool, by: str) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        when: When,
+        progress: Progress | None,
+        *,
+        is_waiving: bool,
+        by: str,
+        left_out: frozenset[int],
+    ) -> None:
         self._ledger, self._projection = ledger, ledger.projection
         self._when, self._progress, self._is_waiving = when, progress, is_waiving
         self._by, self._latest_ref = by, len(self._projection.records)
+        self._left_out, self._reports_read = left_out, itertools.count()
         self.contexts: list[Context] = []
 
     def new_entry(self, asked: Sequence[AnyAction]) -> Record | None:
@@ -86,6 +97,8 @@ class Decider:
             return None
         for part in parts if self._when else ():
             self._check_date(part)
+        if not self.contexts:  # Only its date changes, and that too may break a rule.
+            self._new_context(None)
         return self._draft(tuple(parts), when, original)
 
     def _replacement(self, action: AnyAction, old: Original) -> Events:
@@ -127,11 +140,16 @@ class Decider:
                 )
         return dict(enumerate(asked))
 
-    def _decide(self, action: AnyAction, amending: Original | None) -> Events:
+    def _new_context(self, amending: Original | None) -> Context:
         context = Context(self._projection, amending, self._when)
         context.progress, context.is_waiving, context.by = self._progress, self._is_waiving, self._by
         context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost
+        context.reports_left_out, context.reports_read = self._left_out, self._reports_read
         self.contexts.append(context)
+        return context
+
+    def _decide(self, action: AnyAction, amending: Original | None) -> Events:
+        context = self._new_context(amending)
         events = tuple(ACTIONS[type(action)].decide(context, action))
         if events and self._when:
             self._check_date(events)

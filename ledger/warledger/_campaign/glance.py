@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
@@ -17,7 +18,7 @@ from warledger._engine.projection import no_collection
 from warledger._file import cache, disk, lines
 from warledger._file.folders import PathLike, locate
 from warledger._queries.standings import standings
-from warledger._values.errors import InputError
+from warledger._values.errors import InputError, StorageError
 from warledger._values.history import Task
 from warledger._values.league import Standings
 from warledger._values.state import Holder, State
@@ -107,10 +108,18 @@ class Glance:
         campaign, now = self._opened(), _clock.now()
         answer, is_waiting = work_out(campaign), campaign._ask(lambda projection: projection.order.to_come(now))
         campaign._run(campaign._ledger.look_for_losses)
-        # The file may have been written to between its digest and its opening.
-        if not is_waiting and not campaign.warnings and all(self._contents) and self._read() == self._contents:
+        if not is_waiting and not campaign.warnings and self._is_what_was_read(campaign):
             cache.write(f"{question} {self.path}", self._key(), _Kept(now, answer))
         return answer
+
+    def _is_what_was_read(self, campaign: Campaign) -> bool:
+        """The file may have changed between its digest and the campaign's reading of it, even with no sign of that."""
+        try:
+            data = disk.read_ledger(self.path)
+        except StorageError:
+            return False
+        store = campaign._ledger.file
+        return store is not None and (store.checksum, self._contents[1]) == (crc32(data), hashlib.sha256(data).digest())
 
 
 def _freeze(state: State) -> None:

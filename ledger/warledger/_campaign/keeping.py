@@ -27,13 +27,15 @@ def keep_or_take_back(
     before: Sequence[Conflict],
     receipt: Receipt,
     options: Options,
+    answers: Sequence[Record] = (),
 ) -> Receipt:
-    """Stores entries that are on trial, unless this is a preview or they need a yes that is lacking."""
+    """Stores entries that are on trial, unless this is a preview or they need a yes that is lacking.
+
+    `answers` are those among them that record what someone was asked.
+    """
     projection = ledger.projection
     new, cleared = conflicts.moved(before, projection.conflicts())
-    # A repeat does not hold a merge up, so it is a warning too, for programs that read only those.
-    repeats = [f"{found.text}; if it happened only once, undo either." for found in new if found.kind == "repeat"]
-    warnings = (*receipt.warnings, *repeats, *ledger.loss_warnings())
+    warnings = (*receipt.warnings, *ledger.loss_warnings())
     changes = trial_changes(projection, trial)
     receipt = replace(
         receipt,
@@ -44,10 +46,10 @@ def keep_or_take_back(
         battles=battles_touched(projection, trial),
     )
     try:
-        receipt = approved(ledger, entries, receipt, options)
+        receipt = approved(ledger, entries, receipt, options, answers)
         if not options.get("dry_run"):
             told = ledger.keep(entries)
-            entry = None if receipt.kind == "merge" else entries[0].id
+            entry = None if receipt.kind == "merge" else entries[-1].id
             return replace(receipt, recorded=True, warnings=(*receipt.warnings, *told), id=entry)
     except LedgerError:
         trial.take_back()
@@ -61,9 +63,13 @@ def unchanged(ledger: Ledger, receipt: Receipt, options: Options) -> Receipt:
     return approved(ledger, (), replace(receipt, warnings=(*receipt.warnings, *ledger.loss_warnings())), options)
 
 
-def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, options: Options) -> Receipt:
+def approved(
+    ledger: Ledger, entries: Sequence[Record], receipt: Receipt, options: Options, answers: Sequence[Record] = ()
+) -> Receipt:
     """The finished preview. It raises if that is not the one expected, or if writing it needs a yes."""
-    receipt = replace(receipt, fingerprint=_fingerprint(entries, receipt, ledger.projection.order.declarations))
+    receipt = replace(
+        receipt, fingerprint=_fingerprint(entries, answers, receipt, ledger.projection.order.declarations)
+    )
     if (expected := options.get("expect")) is not None:
         if not isinstance(expected, Receipt):
             raise InputError(f"expect takes the receipt of a preview, not a {type(expected).__name__}")
@@ -71,16 +77,22 @@ def approved(ledger: Ledger, entries: Sequence[Record], receipt: Receipt, option
             raise Stale("this would no longer do what its preview showed", receipt=receipt)
     if options.get("dry_run"):
         return receipt
-    blocking = [conflict for conflict in receipt.conflicts if conflict.kind != "repeat"]
-    if blocking and not options.get("confirm"):
-        problems = (Problem(f"#{found.ref} would be in conflict. {found.text}", rule=found.rule) for found in blocking)
+    if receipt.conflicts and not options.get("confirm"):
+        problems = (
+            Problem(f"#{found.ref} would be in conflict. {found.text}", rule=found.rule) for found in receipt.conflicts
+        )
         raise WouldConflict(*problems, receipt=receipt)
     return receipt
 
 
-def _fingerprint(entries: Sequence[Record], receipt: Receipt, declarations: Declarations) -> str:
+def _fingerprint(
+    entries: Sequence[Record], answers: Sequence[Record], receipt: Receipt, declarations: Declarations
+) -> str:
     """A digest of what would be written and what it would move. Entries and units are in it by id, never by ref."""
     stand_ins: dict[str, str] = {}
+    # Answers are given fresh ids each time, so they are in it by what they say.
+    answered, fresh = [(one.events, one.date, one.beside) for one in answers], {one.id for one in answers}
+    entries = [entry for entry in entries if entry.id not in fresh]
     said: object = sorted(entry.id for entry in entries)
     if entries and receipt.kind != "merge":
         # Deciding makes fresh ids, so two previews of one action are compared with those numbered in turn.
@@ -99,7 +111,7 @@ def _fingerprint(entries: Sequence[Record], receipt: Receipt, declarations: Decl
 
     changes = sorted(repr(replace(change, id=lasting(change.id))) for change in receipt.changes)
     effects = [changes, in_any_order(receipt.conflicts), in_any_order(receipt.cleared)]
-    return hashlib.sha256(msgspec.json.encode([said, effects])).hexdigest()[:32]
+    return hashlib.sha256(msgspec.json.encode([said, answered, effects])).hexdigest()[:32]
 
 
 def _of_the_new_entry(event: Event, entry: str) -> Event:

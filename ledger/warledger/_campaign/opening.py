@@ -11,7 +11,7 @@ from warledger._file.lines import as_written
 from warledger._values.sources import RulesSource
 
 
-def _recorder(by: str | None) -> str:
+def recorder(by: str | None) -> str:
     names = (os.environ.get(variable) for variable in ("WARLEDGER_BY", "LOGNAME", "USER", "USERNAME"))
     return next(filter(None, names), "") if by is None else by
 
@@ -22,7 +22,7 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
     `by` is who its entries are recorded by, and defaults to $WARLEDGER_BY or the login name. Without `follow`,
     reading never touches the disk, and others' entries are taken in only by `refresh` and before each action.
     """
-    return Campaign(store.FileStore(locate(path), lock_timeout), _recorder(by), follow=follow)
+    return Campaign(store.FileStore(locate(path), lock_timeout), recorder(by), follow=follow)
 
 
 def create(
@@ -34,8 +34,8 @@ def create(
 
     title = name or _title(path)
     events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))
-    first = as_written(new_record((), events, scalars.text(_recorder(by))))
-    return Campaign(store.holding([first], path), _recorder(by))
+    first = as_written(new_record((), events, scalars.text(recorder(by))))
+    return Campaign(store.holding([first], path), recorder(by))
 
 
 def _title(path: PathLike | None) -> str:

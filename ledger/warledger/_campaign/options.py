@@ -1,6 +1,7 @@
 """The keyword arguments that every action takes."""
 
 import datetime as dt
+from collections.abc import Mapping
 from typing import TypedDict
 
 from warledger._values.history import Receipt, Ref
@@ -11,6 +12,8 @@ class Options(TypedDict, total=False):
 
     dry_run: preview it and write nothing.
     confirm: go ahead even if other entries end up in conflict. Without it, that raises WouldConflict.
+             In a merge it also counts identical lookalikes once, and puts them on the to-do list.
+    answers: by a question's id, the name of its answer. Where one is lacking, that raises Unanswered.
     by:      who is recording it.
     note:    a remark to keep with the entry.
     waive:   a ruling's reason for allowing it although it breaks a rule.
@@ -23,6 +26,7 @@ class Options(TypedDict, total=False):
 
     dry_run: bool
     confirm: bool
+    answers: Mapping[str, str] | None
     by: str | None
     note: str | None
     waive: str | None

@@ -299,7 +299,9 @@ class Reading:
         projection, state = self._now, self._now.state()
         refs: Sequence[int] = range(1, len(projection.records) + 1)
         if order == "played":
-            refs = sorted(refs, key=projection.order.places().__getitem__)
+            # Corrections share a place. There, old lines keep the order of the file, and new ones go by id.
+            places, ids = projection.order.places(), [one.id if one.format > 2 else "" for one in projection.records]
+            refs = sorted(refs, key=lambda ref: (places[ref], ids[ref - 1]))
         if key:
             refs = search.with_key(projection, refs, key)
         if kind:

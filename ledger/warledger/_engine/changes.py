@@ -11,7 +11,7 @@ from warledger._engine.projection import Projection, Trial
 from warledger._engine.versions import Versions
 from warledger._values.history import Change
 from warledger._values.league import Award, Season
-from warledger._values.state import Army, Battle, Fielded, Model, State, Unit
+from warledger._values.state import Army, Battle, Fielded, Model, State, Unit, agreement_in_words
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import as_data, for_comparing
 from warledger_rules.values import Item, item_key, listed
@@ -118,7 +118,7 @@ def _tally(line: Fielded) -> Figures:
 
 
 def _standing_of(battle: Battle) -> str:
-    return ", ".join([battle.agreement or "unconfirmed", *(["on hold"] if battle.on_hold else [])])
+    return ", ".join([agreement_in_words(battle) or "unconfirmed", *(["on hold"] if battle.on_hold else [])])
 
 
 def _season_changes(old: Season | None, new: Season | None) -> Iterator[Change]:
@@ -152,7 +152,7 @@ def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
         yield from _scoring_changes(old, new)
     if old.season != new.season:
         yield Change(new.name, "counts in", old.season or "no season", new.season or "no season", None, new.id)
-    if (old.agreement, old.on_hold) != (new.agreement, new.on_hold):
+    if (old.agreement, old.on_hold, old.ruling) != (new.agreement, new.on_hold, new.ruling):
         yield Change(new.name, "report", _standing_of(old), _standing_of(new), None, new.id)
     before = {line.unit.id: line for line in old.units}
     for line in new.units:

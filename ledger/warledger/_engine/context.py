@@ -1,6 +1,7 @@
 """What a decision can see, and where it leaves its problems and warnings."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from warledger._engine.projection import Projection
 from warledger._engine.world import END, SHIFT
 from warledger._file.lines import Record
 from warledger._history.declared import created_by
+from warledger._history.facts import Account
 from warledger._history.order import by_key
 from warledger._history.parts import Events
 from warledger._history.slots import Key
@@ -44,6 +46,15 @@ class NewBreach(NamedTuple):
     breach: Breach
     where: str
     unit: str | None
+
+
+class SecondReport(NamedTuple):
+    """A new battle's `events`, and an `earlier` one that it may be. `number` counts the entry's reports."""
+
+    earlier: Account
+    events: Events
+    number: int
+    where: str
 
 
 class Context(Collector):
@@ -83,7 +94,10 @@ class Context(Collector):
         self.is_waiving = False
         self.by = ""
         self.lost_entries: Callable[[], set[str]] = set
+        self.reports_read: Iterator[int] = itertools.count()  # It numbers them through all the actions of an entry.
+        self.reports_left_out: frozenset[int] = frozenset()  # Someone has said that these are recorded already.
         # What a decision leaves for the recorder.
+        self.second_reports: list[SecondReport] = []
         self.breaches: list[NewBreach] = []
         self.places: dict[str | None, str] = {}  # Where each unit is in the file.
         self.listed: dict[str, UnitSheet] = {}  # What an army list says of each unit, by its id.

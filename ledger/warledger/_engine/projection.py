@@ -6,6 +6,7 @@ import gc
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -66,7 +67,7 @@ class Projection:
     def __init__(self, records: Sequence[Record], features: Features) -> None:
         self.records, self.features = list(records), features
         self._created: dict[str, Created] = {}
-        self._created_up_to = 0
+        self._created_up_to, self._created_by_id = 0, ""
         # What queries know of each battle outlasts the fold's moving, and they check it themselves.
         self.doubts: dict[str, Any] = {}
         self.kept: dict[Hashable, Any] = {}
@@ -110,7 +111,6 @@ class Projection:
         self.answers: dict[Hashable, Any] = {}  # For a query to keep what it has worked out, until the fold moves.
         self._state_position = END
         self._conflicts: tuple[Conflict, ...] | None = None
-        self._created_up_to = min(self._created_up_to, len(self.records))
 
     def add(self, records: Sequence[Record]) -> Trial:
         count, old_order, old_world, old_conflicts = len(self.records), self.order, self.world, self._conflicts
@@ -130,6 +130,8 @@ class Projection:
 
         def take_back() -> None:
             del self.records[count:]
+            if self._created_up_to > count:  # It has names from the entries on trial.
+                self._created, self._created_up_to = {}, 0
             self.order, self.world = old_order, old_world
             if extension:
                 extension.take_back()
@@ -263,8 +265,15 @@ class Projection:
         return next((other.name for unit in units for other in unit.models if other.id == model), None)
 
     def _everything_created(self) -> dict[str, Created]:
-        """By any entry, undone or not. The entries are read only when it is asked for, and only once."""
-        for record in self.records[self._created_up_to :]:
+        """By any entry, undone or not, as the latest to be recorded has it. They are read only when it is asked for."""
+        unread = self.records[self._created_up_to :]
+        if unread and self._created and min(record.id for record in unread) < self._created_by_id:
+            self._created, unread = (
+                {},
+                self.records,
+            )  # A merge has brought older entries, so the file's order will not do.
+        for record in sorted(unread, key=attrgetter("id")):
+            self._created_by_id = record.id
             for part in stated_parts(record) if record.id in self.order.records else ():
                 openings = [battle.begun for battle in battles_in(part)]
                 self._created.update((thing.id, thing) for thing in created_by(openings or part, self.features.events))
@@ -277,14 +286,17 @@ class Projection:
         order = self.order
         found = [noted.conflict for noted in self.world.conflicts if noted.position < position]
         at_the_end = [conflict for hook in self.features.at_the_end for conflict in hook(self.world, order.slots)]
+        of_entries = (*at_the_end, *order.between_copies, *order.corrections.conflicts)
         is_now = position >= self.today()
-        for conflict in (*at_the_end, *order.duplicates.conflicts, *order.repeats, *order.corrections.conflicts):
-            if is_now or order.through_entry(order.records[conflict.entry]) << SHIFT <= position:
-                found.append(conflict)
+        found += [conflict for conflict in of_entries if is_now or self.has_come(conflict.entry, position)]
         conflicts = tuple(map(self._named, still_open(found, order.corrections.accepted)))
         if position == END:
             self._conflicts = conflicts
         return conflicts
+
+    def has_come(self, entry: str, position: int) -> bool:
+        """Whether the order of play has reached an entry by that position."""
+        return position >= self.today() or self.order.through_entry(self.order.records[entry]) << SHIFT <= position
 
     def _named(self, conflict: Conflict) -> Conflict:
         if conflict.unit is not None or conflict.unit_id is None:

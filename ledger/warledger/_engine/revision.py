@@ -82,16 +82,18 @@ class Revision(Struct, gc=False):
             self.set(equipment=equipment_of(models))
 
     def stats(self, index: int, changes: Iterable[StatChange], rule: str, text: str) -> None:
-        """Moves one model's stats. One that is not a number cannot move."""
+        """Moves one model's stats. One that is a number with a mark, such as 3+, keeps its mark."""
         model, rules = self.unit.models[index], self.world.rules.combat
         stats: dict[str, Any] = {**model.stats}
         for moved in changes:
             stat, change = moved.stat, moved.change
-            if stat in self.world.roll_stats:
-                stats[stat] = stat_rules.with_bonus(self.world.rules, stat, stats.get(stat), change)
-                self.marks += (Mark(stat, rule, -change, text, model.id, stats[stat], moved.aside, self.ref),)
+            aside, value = moved.aside, stats.get(stat)
+            if stat in self.world.roll_stats or (change and type(value) is str):
+                stats[stat] = stat_rules.with_bonus(self.world.rules, stat, value, change)
+                shown = stat_rules.change_for(self.world.rules, stat, value, change)
+                self.marks += (Mark(stat, rule, shown, text, model.id, stats[stat], aside, self.ref, bool(aside)),)
                 continue
-            self.marks += (Mark(stat, rule, change, text, model.id, None, moved.aside, self.ref),)
+            self.marks += (Mark(stat, rule, change, text, model.id, None, aside, self.ref, bool(aside)),)
             if change and type(stats.get(stat)) is int:
                 stats[stat] += change
                 if rules and stat == rules.close_stat:
@@ -129,8 +131,11 @@ def taken(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> st
     return stat_rules.taken(rules, stat, model.stats.get(stat), bonus, unit.traits, enlisted)
 
 
-def within_limits(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> StatChange:
-    return with_its_remark(stat, bonus, taken(rules, unit, model, stat, bonus))
+def within_limits(world: World, unit: Unit, model: Model, stat: str, bonus: int) -> StatChange:
+    # Old lines keep their meaning: in formats 1 and 2, text moves only where the rules mark the stat as a roll.
+    if world.slot.record.format < 3 and type(model.stats.get(stat)) is str and stat not in world.roll_stats:
+        return with_its_remark(stat, bonus, stat_rules.Taken(0, f"{stat} was read as text"))
+    return with_its_remark(stat, bonus, taken(world.rules, unit, model, stat, bonus))
 
 
 def with_its_remark(stat: str, bonus: int, found: stat_rules.Taken) -> StatChange:

@@ -21,6 +21,7 @@ class Due(Struct, frozen=True, gc=False):
     position: int
     rules: RuleSet
     exp: int = 0
+    is_brought: bool = False  # It came with an enlistment, from another campaign.
 
     def is_for(self, roll: ev.RollMade) -> bool:
         """Two copies may each roll a unit's next advance after battles of their own. The later then takes a later one."""
@@ -54,6 +55,7 @@ class RollBook(Struct, frozen=True, gc=False):
     promotions:  the ref of each roll that lets one of its models become an individual.
     advances:    how many it has earned.
     first_exp:   its Exp total when it first came under the advances, which earns none.
+    advances_brought: how many it was enlisted with still to roll. Its own are numbered after those.
     """
 
     holder: str
@@ -63,6 +65,7 @@ class RollBook(Struct, frozen=True, gc=False):
     promotions: tuple[int, ...] = ()
     advances: int = 0
     first_exp: int | None = None
+    advances_brought: int = 0
 
 
 class Result(Struct, frozen=True, gc=False):

@@ -57,6 +57,8 @@ def targets_of(record: Record) -> tuple[str, ...]:
     correction = correction_in(record)
     if isinstance(correction, ev.EntryUndone | ev.EntryRedone):
         return correction.entries
+    if isinstance(correction, ev.LookalikesSettled):
+        return correction.kept.entry, correction.other.entry
     return (correction.entry,) if correction else ()
 
 
@@ -89,13 +91,25 @@ def summary(projection: Projection, record: Record) -> str:
     elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
         target = records[first.entries[0]]
         text += f": {_own_words(projection, target)}"
-    text += _when_in_words(projection, projection.order.account_of(record.id))
-    if _has_fallen(projection, record):
+    text += when_in_words(projection, projection.order.account_of(record.id))
+    if kept := _counts_with(projection, record):
+        text += f", which counts once with {projection.refs_in_words(kept)}"
+    elif _has_fallen(projection, record):
         is_agreement = projection.features.type_of(record.events).rests_on
         text += ", which has lapsed" if is_agreement else ", which fell with its battle"
     if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):
         text += f" ({changed})"
     return text
+
+
+def _counts_with(projection: Projection, record: Record) -> str | None:
+    """The id of the entry that this one was found to repeat, if it has only the one fact."""
+    keeper = projection.order.keeper
+    battles = battles_in(record.events) if keeper else ()
+    if not keeper or record.parts or len(battles) > 1:
+        return None
+    kept = keeper.get(ev.Fact(record.id, 0, battles[0].begun.battle if battles else ""))
+    return kept.entry if kept else None
 
 
 def _has_fallen(projection: Projection, record: Record) -> bool:
@@ -120,7 +134,7 @@ def _what_differs(was: str, now: str) -> str:
     return " ".join(old[shared:]) if 0 < len(old) - shared <= MOST_WORDS_ALONE else was
 
 
-def _when_in_words(projection: Projection, record: Record) -> str:
+def when_in_words(projection: Projection, record: Record) -> str:
     if record.beside:
         return f", {record.beside.side} {projection.name(record.beside.battle)}"
     return f", dated {record.date}" if record.date else ""
@@ -151,7 +165,7 @@ def _what_changed(projection: Projection, amendment: Record, original: str) -> s
     )
     gone, come = list(old - new), list(new - old)
     if not gone and not come and when_of(replaced) != when_of(amendment):
-        return f"was{_when_in_words(projection, replaced).removeprefix(',') or ' undated'}"
+        return f"was{when_in_words(projection, replaced).removeprefix(',') or ' undated'}"
     if len(old) == len(new) == len(gone) == 1 and describe(projection, gone[0]) != describe(projection, come[0]):
         return f"was: {describe(projection, gone[0])}"
     return "; ".join(first_few(list(_differences(projection, gone, come)), MOST_DIFFERENCES_NAMED))
@@ -170,7 +184,7 @@ def _differences(projection: Projection, gone: Sequence[ev.Event], come: Sequenc
             yield f"added: {describe(projection, new)}"
             continue
         unpaired.remove(old)
-        was, now = _figures(old), _figures(new)
+        was, now = figures_of(old), figures_of(new)
         moved = [key for key in now | was if was.get(key) != now.get(key)]
         moves = [f"{key} {was.get(key, 'none')} → {now.get(key, 'none')}" for key in moved]
         if describe(projection, old) != describe(projection, new) or not moves:
@@ -180,14 +194,14 @@ def _differences(projection: Projection, gone: Sequence[ev.Event], come: Sequenc
     yield from (f"removed: {describe(projection, event)}" for event in unpaired)
 
 
-def _figures(value: Struct, owner: str = "") -> dict[str, Any]:
+def figures_of(value: Struct, owner: str = "") -> dict[str, Any]:
     """What an event holds besides ids, by name. One of several things inside it is told by its own name."""
     figures: dict[str, Any] = {}
     for field in value.__struct_fields__:
         inner = getattr(value, field)
         structs = [one for one in (inner if isinstance(inner, tuple) else (inner,)) if isinstance(one, Struct)]
         for struct in structs:
-            figures |= _figures(struct, f"{getattr(struct, 'name', field)} " if len(structs) > 1 else owner)
+            figures |= figures_of(struct, f"{getattr(struct, 'name', field)} " if len(structs) > 1 else owner)
         if field == "changes":
             figures |= {key: msgspec.json.encode(one).decode() for key, one in for_comparing(inner).items()}
         elif isinstance(inner, dict):

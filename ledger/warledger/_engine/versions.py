@@ -18,6 +18,7 @@ class Mark(Struct, frozen=True, gc=False):
 
     `model` is None for a unit's own figures.
     In a battle, the battle's name goes between `text` and `aside`. `ref` is given if it is not the entry being folded.
+    It `falls_short` if a limit stopped some of the change, and `aside` then says how much.
     """
 
     figure: str
@@ -28,6 +29,7 @@ class Mark(Struct, frozen=True, gc=False):
     to: Stat = None
     aside: str = ""
     ref: int | None = None
+    falls_short: bool = False
 
 
 class Version(Struct, Generic[T], frozen=True, gc=False):

@@ -105,6 +105,25 @@ class Ending(NamedTuple):
     event: ev.SeasonEnded
 
 
+class Dispute(NamedTuple):
+    """`entry` is the id of the entry that made it."""
+
+    entry: str
+    by: str
+    reason: str
+
+
+class Agreement(NamedTuple):
+    """What has been said of a battle's report, and still stands."""
+
+    disputes: tuple[Dispute, ...] = ()
+    is_confirmed: bool = False
+    ruling: str = ""
+
+
+NO_AGREEMENT = Agreement()
+
+
 class NotedConflict(NamedTuple):
     position: int
     conflict: Conflict
@@ -123,6 +142,7 @@ class World:
         self.units: Versions[Unit] = Versions()
         self.bookkeeping: Versions[Bookkeeping] = Versions()
         self.battles: Versions[Battle] = Versions()
+        self.agreements: Versions[Agreement] = Versions()  # By the battle's id.
         self.notes: Versions[Note] = Versions()
         self.rolls: Versions[RollBook] = Versions()
         self.results: Versions[Result] = Versions()
@@ -136,7 +156,7 @@ class World:
         # Finding these with `vars(self)` would make every attribute of the world slower to reach, and opening by 5%.
         self.stores: list[Versions[Any]] = [
             self.titles, self.rule_sets, self.items, self.players, self.armies,
-            self.units, self.bookkeeping, self.battles, self.notes, self.rolls, self.results,
+            self.units, self.bookkeeping, self.battles, self.agreements, self.notes, self.rolls, self.results,
             self.seasons, self.season_ids, self.endings, self.rounds, self.unplayed, self.points_awarded, self.lists,
         ]  # fmt: skip
         self.conflicts: list[NotedConflict] = []

@@ -27,12 +27,14 @@ class Lock:
         self.path = Path(f"{ledger}.lock")
         self._lock: BaseFileLock | None = None
         self._read_only_handle: int | None = None
+        self._on_the_file: int | None = None
 
     def run(self, job: Callable[[], T]) -> T:
         """Takes a job, since an interrupt can leave a context manager entered and never exited."""
         try:
             with disk.explained(self.ledger, "written"):
                 self._acquire()
+                self._lock_the_file_itself()
             self._follow_ledger()
             return job()
         finally:
@@ -40,6 +42,9 @@ class Lock:
 
     def release(self) -> None:
         """Harmless if the lock is not held."""
+        held, self._on_the_file = self._on_the_file, None
+        if held is not None:
+            os.close(held)
         if self._lock is not None:
             self._lock.release(force=True)
         if (handle := self._read_only_handle) is not None:
@@ -57,8 +62,28 @@ class Lock:
                 if not self._acquire_read_only():
                     raise
         except TimeoutError as error:
-            text = f"another program has held its lock for {self.seconds:g} seconds"
-            raise BusyLedger(Problem(text, str(self.ledger)), hint="Close that program, or try again.") from error
+            raise self._busy() from error
+
+    def _busy(self) -> BusyLedger:
+        text = f"another program has held its lock for {self.seconds:g} seconds"
+        return BusyLedger(Problem(text, str(self.ledger)), hint="Close that program, or try again.")
+
+    def _lock_the_file_itself(self) -> None:
+        """Each hard link has a lock file of its own beside it, so those alone would let two programs write at once."""
+        if not self.ledger.is_file() or self.ledger.stat().st_nlink < 2:
+            return
+        if sys.platform == "win32":  # A lock on the file would shut its readers out.
+            text = "this file has another name too, as a hard link, so it cannot be locked"
+            raise StorageError(Problem(text, str(self.ledger)), hint="Copy it, and use the copy.")
+        self._on_the_file = os.open(self.ledger, os.O_RDWR)
+        self._wait_for(self._on_the_file)
+
+    def _wait_for(self, handle: int) -> None:
+        deadline = time.monotonic() + self.seconds
+        while not _try_to_lock(handle):
+            if self.seconds >= 0 and time.monotonic() > deadline:  # As filelock has it, a negative time is for ever.
+                raise self._busy()
+            time.sleep(POLL_SECONDS)
 
     def _acquire_read_only(self) -> bool:
         """Another account may have made the lock before the ledger was shared. The same lock needs only reading."""
@@ -69,11 +94,7 @@ class Lock:
         except PermissionError as error:
             hint = "It is safe to delete when nobody is recording."
             raise StorageError(Problem("this lock belongs to another account", str(self.path)), hint=hint) from error
-        deadline = time.monotonic() + self.seconds
-        while not _try_to_lock(self._read_only_handle):
-            if self.seconds >= 0 and time.monotonic() > deadline:  # As filelock has it, a negative time is for ever.
-                raise TimeoutError
-            time.sleep(POLL_SECONDS)
+        self._wait_for(self._read_only_handle)
         return True
 
     def _follow_ledger(self) -> None:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+from zlib import crc32
 
 from warledger._file import disk, lines
 from warledger._file.bookmark import Bookmark
@@ -28,13 +29,17 @@ class Stamp(NamedTuple):
 
 
 class Cursor(NamedTuple):
-    """How far a file has been read: to `end`, where `tail` closes its last whole entry, and then any `torn` bytes."""
+    """How far a file has been read: to `end`, where `tail` closes its last whole entry, and then any `torn` bytes.
+
+    `checksum` is the CRC-32 of all the bytes up to `end`, as they were when they were read or written.
+    """
 
     end: int
     tail: bytes
     link: bytes
     torn: bytes
     stamp: Stamp
+    checksum: int
 
     @property
     def start(self) -> int:
@@ -84,6 +89,11 @@ class FileStore(Store):
     def torn(self) -> bool:
         return self._cursor is not None and bool(self._cursor.torn)
 
+    @property
+    def checksum(self) -> int | None:
+        """Of the bytes that gave `records`."""
+        return self._cursor.checksum if self._cursor else None
+
     def locked(self, job: Callable[[], T]) -> T:
         return self._lock.run(job)
 
@@ -126,7 +136,14 @@ class FileStore(Store):
         if len(ids) < len(scan.records) or (ids and any(record.id in ids for record in self.records)):
             return None
         self.records += scan.records
-        self._cursor = Cursor(cursor.start + scan.end, data[: scan.end][-TAIL_LENGTH:], scan.link, scan.torn, stamp)
+        self._cursor = Cursor(
+            cursor.start + scan.end,
+            data[: scan.end][-TAIL_LENGTH:],
+            scan.link,
+            scan.torn,
+            stamp,
+            crc32(data[len(cursor.tail) : scan.end], cursor.checksum),
+        )
         return scan.records
 
     def _read_all(self) -> list[Record] | None:
@@ -142,7 +159,7 @@ class FileStore(Store):
             self._keep_known()
         tail = data[max(0, scan.end - TAIL_LENGTH) : scan.end]
         self.records = known + scan.records[len(known) :] if grew else scan.records
-        self._cursor = Cursor(scan.end, tail, scan.link, scan.torn, stamp)
+        self._cursor = Cursor(scan.end, tail, scan.link, scan.torn, stamp, crc32(memoryview(data)[: scan.end]))
         return scan.records[len(known) :] if grew else None
 
     def _keep_known(self) -> Path | None:
@@ -193,7 +210,9 @@ class FileStore(Store):
         self.records += records
         self._cursor = None
         with contextlib.suppress(StorageError):
-            self._cursor = Cursor(cursor.end + len(data), data[-TAIL_LENGTH:], link, b"", self._stamp())
+            self._cursor = Cursor(
+                cursor.end + len(data), data[-TAIL_LENGTH:], link, b"", self._stamp(), crc32(data, cursor.checksum)
+            )
         return tuple(told)
 
     def replace_file(self, original: bytes, records: Sequence[Record]) -> Path:

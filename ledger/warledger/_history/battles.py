@@ -36,7 +36,7 @@ def members(team: ev.Team) -> frozenset[str]:
 
 
 def same_battle(one: ev.BattleBegun, other: ev.BattleBegun) -> bool:
-    """On one day: the same name and an army in common or, if either has no name, the same armies."""
+    """As old lines are matched. On one day: the same name and an army in common or, if either has no name, the same armies."""
     if one.date != other.date:
         return False
     ours = {member for team in one.sides for member in members(team)}

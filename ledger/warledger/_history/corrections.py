@@ -7,10 +7,19 @@ from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
+from warledger._history.ancestry import Ancestry
 from warledger._history.conflicts import Acceptance, between_copies
 from warledger._history.parts import Events, Parts, correction_in, stated_parts
 from warledger._values.history import Conflict
 from warledger_rules.settings import Patch, without
+
+
+class Answer(NamedTuple):
+    """The latest word on a pair of lookalikes. It `has_a_rival` if another copy said otherwise meanwhile."""
+
+    record: Record
+    event: ev.LookalikesSettled
+    has_a_rival: bool = False
 
 
 class Corrections(Struct):
@@ -20,6 +29,8 @@ class Corrections(Struct):
     amended:    the amendment that applies.
     amendments: all its amendments that are not undone, oldest first.
     rewritten:  its parts, where an amendment or a later rule change from the start has altered them.
+
+    `answers` are by the two facts that each is about.
     """
 
     undone: dict[str, str] = {}
@@ -27,6 +38,7 @@ class Corrections(Struct):
     amendments: dict[str, list[Record]] = {}
     rewritten: dict[str, Parts] = {}
     accepted: dict[str, list[Acceptance]] = {}
+    answers: dict[frozenset[ev.Fact], Answer] = {}
     conflicts: list[Conflict] = []
 
     def parts(self, record: Record) -> Parts:
@@ -36,7 +48,7 @@ class Corrections(Struct):
         return stated_parts(record) if record.parts and not correction_in(record) else (record.events,)
 
     def is_distinct(self, entry: str) -> bool:
-        """Whether someone has said that it repeats no other copy's entry."""
+        """For reading old lines, in which an acceptance could say that an entry repeats no other copy's."""
         return any(acceptance.event.kind == "distinct" for acceptance in self.accepted.get(entry, ()))
 
 
@@ -45,24 +57,13 @@ class _Amendment(NamedTuple):
     original: str
 
 
-def has_seen(later: Record, earlier: Record, records: Mapping[str, Record]) -> bool:
-    """Whether the copy that recorded one entry already held the other. A lost entry is taken to have seen all before it."""
-    queue, visited = list(later.after), set()
-    while queue:
-        current = queue.pop()
-        if current == earlier.id or (current > earlier.id and current not in records):
-            return True
-        if current > earlier.id and current not in visited:
-            visited.add(current)
-            queue += records[current].after
-    return False
-
-
-def resolve(ordered: Sequence[Record], records: Mapping[str, Record], refs: Mapping[str, int]) -> Corrections:
+def resolve(
+    ordered: Sequence[Record], records: Mapping[str, Record], refs: Mapping[str, int], ancestry: Ancestry
+) -> Corrections:
     """`ordered` is by id, so that the latest word on each entry wins."""
     result = Corrections()
     amendments: list[_Amendment] = []
-    with_acceptances, may_change_rules = [], []
+    with_acceptances, with_answers, may_change_rules = [], [], []
     for record in ordered:
         first = record.events[0]
         if type(first) is ev.EntryUndone:
@@ -73,6 +74,8 @@ def resolve(ordered: Sequence[Record], records: Mapping[str, Record], refs: Mapp
                 result.undone.pop(target, None)
         elif type(first) is ev.EntryAmended:
             amendments.append(_Amendment(record, first.entry))
+        elif type(first) is ev.LookalikesSettled:
+            with_answers.append(record)
         elif type(first) is ev.RulesChanged or record.parts:
             may_change_rules.append(record)
         if type(record.events[-1]) is ev.ConflictAccepted:  # It is an acceptance, or has waivers.
@@ -81,13 +84,37 @@ def resolve(ordered: Sequence[Record], records: Mapping[str, Record], refs: Mapp
         for event in record.events:
             if isinstance(event, ev.ConflictAccepted) and record.id not in result.undone:
                 result.accepted.setdefault(event.entry, []).append(Acceptance(refs[record.id], event))
-    _amend(result, amendments, records, refs)
+    _answer(result, [record for record in with_answers if record.id not in result.undone], ancestry)
+    _amend(result, amendments, records, refs, ancestry)
     _override(result, [record for record in may_change_rules if record.id not in result.undone])
     return result
 
 
+def _answer(result: Corrections, records: Sequence[Record], ancestry: Ancestry) -> None:
+    said: dict[frozenset[ev.Fact], list[Answer]] = {}
+    for record in records:
+        for event in record.events:
+            if isinstance(event, ev.LookalikesSettled):
+                said.setdefault(frozenset((event.kept, event.other)), []).append(Answer(record, event))
+    for pair, answers in said.items():
+        # What someone was asked outranks what another copy assumed meanwhile.
+        latest = [one for one in answers if not any(ancestry.has_seen(later.record, one.record) for later in answers)]
+        *others, last = [one for one in latest if not one.event.assumed] or latest
+        has_a_rival = not last.event.assumed and any(_verdict(other) != _verdict(last) for other in others)
+        result.answers[pair] = last._replace(has_a_rival=has_a_rival)
+
+
+def _verdict(answer: Answer) -> object:
+    event = answer.event
+    return event.verdict if event.verdict == "both" else (event.verdict, event.kept)
+
+
 def _amend(
-    result: Corrections, amendments: Sequence[_Amendment], records: Mapping[str, Record], refs: Mapping[str, int]
+    result: Corrections,
+    amendments: Sequence[_Amendment],
+    records: Mapping[str, Record],
+    refs: Mapping[str, int],
+    ancestry: Ancestry,
 ) -> None:
     """The latest amendment applies. An earlier one that it had not seen, and that differs, is its rival."""
     for record, original in reversed(amendments):
@@ -101,7 +128,7 @@ def _amend(
             result.rewritten[original] = stated_parts(record)
             continue
         differs = stated_parts(record) != result.rewritten[original]
-        if differs and original not in result.undone and not has_seen(winner, record, records):
+        if differs and original not in result.undone and not ancestry.has_seen(winner, record):
             text = f"Two copies amended #{refs[original]}. This one applies, and #{refs[record.id]} does not"
             result.conflicts.append(between_copies("rival", refs[winner.id], winner.id, text))
 

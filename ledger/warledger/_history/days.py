@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history.corrections import has_seen
+from warledger._history.ancestry import Ancestry
 from warledger._history.ids import mentioned
 from warledger._history.slots import Slot
 
@@ -73,7 +73,7 @@ def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
     return not is_believed and record.recorded.timestamp() > later.timestamp()
 
 
-def around(waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record]) -> list[Slot]:
+def around(waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record], ancestry: Ancestry) -> list[Slot]:
     """The slots between two battles, with each on its own side of one that waits, and otherwise in their order."""
     before: list[Slot] = []
     followers, is_after = Followers(), False
@@ -82,10 +82,10 @@ def around(waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record])
     witnesses = [records[slot.id] for slot in gap if first_day <= own_day(records[slot.id]) < waiting.date]
 
     def came_after_its_day(slot: Slot, record: Record) -> bool:
-        if own_day(record) < waiting.date or has_seen(waiting.record, record, records):
+        if own_day(record) < waiting.date or ancestry.has_seen(waiting.record, record):
             return False
         later = (witness for witness in witnesses if witness.id > record.id)
-        return not any(clock_was_ahead(slot, record, w.recorded) and has_seen(w, record, records) for w in later)
+        return not any(clock_was_ahead(slot, record, w.recorded) and ancestry.has_seen(w, record) for w in later)
 
     for slot in gap:
         if slot is waiting.slot:

@@ -42,10 +42,22 @@ class Repeatable(NamedTuple):
     """For what two copies may each record once, but could as well have happened twice.
 
     Two events may be one happening if they share any of their `likenesses`. `words` follow "#4 and #5".
+
+    effect:              what is equal if they do the same, however they are worded. By default, the event but for its reason.
+    only_once:           it cannot have happened twice, so the only question is which account is right.
+    conflicts_by_itself: a second one is in conflict, and has no effect.
+    cause:               what it answers, if anything. Of two with one cause only the first counts, so if they have the
+                         same effect there is nothing to ask.
+    since_format:        for reading old lines: a pair that are both older than this is on the to-do list, and no conflict.
     """
 
     likenesses: Callable[[Any], Iterable[Hashable]]
     words: str = "say the same"
+    effect: Callable[[Any], Hashable] | None = None
+    only_once: bool = False
+    conflicts_by_itself: bool = False
+    cause: Callable[[Any], Hashable] = lambda _: None
+    since_format: int = 1
 
 
 class Declared(Struct, frozen=True, kw_only=True):
@@ -54,13 +66,13 @@ class Declared(Struct, frozen=True, kw_only=True):
     unit_of:       the id of the unit that it is about. A refit, a ruling and a promotion need it to find their places.
     battle_of:     the id of the battle that it is part of, or that promoted it.
     follows:       the id of a battle that it names as its cause. It goes after that one, and stands or falls with it.
-    rests_on:      for one that follows a battle: the id of the entry whose account of it this is about. It lapses with that.
+    rests_on:      for one that follows a battle: the id of the entry whose account of it this is about.
     comes_after:   the `part_id` of an entry that it never goes before, whatever battles are reported between them.
     starts_its_day: given a date, it goes before that day's battles, as a rule change does.
     goes_first:    whether it goes before every battle, whichever its recorder had seen.
     creates:       what it brings into being, the owner first.
     identity:      for one that creates: what is equal if two copies have created the same thing, which counts once.
-    repeatable:    for one that two copies may both have recorded, and that then counts twice until it is settled.
+    repeatable:    for one that two copies may both have recorded, so that a merge must ask. Battles always are.
     stands_alone:  no other entry's place or meaning depends on whether it counts, so undoing it is quick.
     moves_figures: False for one that a rule change cannot bear on.
     keeps_its_day: it was charged by its recorder's day, so that day is believed whatever other clocks say.

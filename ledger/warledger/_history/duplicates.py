@@ -1,4 +1,8 @@
-"""After a merge, what both copies created counts once, and references to either find it."""
+"""After a merge, a player, army or unit that both copies created counts once, and references to either find it.
+
+One name is one thing, so this needs no answer, though a merge asks whose account is right. Battles are matched here only
+between lines of formats 1 and 2, which keep their meaning. Otherwise `lookalikes.py` finds them, and someone is asked.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -8,12 +12,14 @@ from msgspec import Struct
 
 from warledger import events as ev
 from warledger._file.lines import Record
+from warledger._history.ancestry import Ancestry
 from warledger._history.battles import battles_in, same_battle
 from warledger._history.conflicts import between_copies
-from warledger._history.corrections import Corrections, has_seen
+from warledger._history.corrections import Corrections
 from warledger._history.declared import Created, Declarations, created_by
+from warledger._history.facts import Account, LiveActions, Pair, battle_in, pair_of
 from warledger._history.ids import mentioned, swapped
-from warledger._history.parts import Events, Parts, correction_in, stated_events, without_waivers
+from warledger._history.parts import Events, Parts, correction_in, stated_parts, without_waivers
 from warledger._values.history import Conflict
 from warledger_rules.values import first_few, listed, name_key
 
@@ -21,11 +27,21 @@ MOST_NAMED = 6
 
 
 class Duplicates(Struct):
-    """`aliases` maps the id of each duplicate to the id of the one that counts."""
+    """`aliases` maps the id of each duplicate to the id of the one that counts. `pairs` are those that had no answer.
+
+    `answers.py` adds aliases too, and the parts of the entries that it has `rewritten`, and the `joined_battles`.
+    """
 
     declarations: Declarations
     aliases: dict[str, str] = {}
     conflicts: list[Conflict] = []
+    pairs: list[Pair] = []
+    rewritten: dict[str, Parts] = {}
+    joined_battles: set[str] = set()
+
+    def parts_of(self, record: Record, told: Parts) -> Parts:
+        """An entry's parts as they count, given what it says."""
+        return self.rewritten.get(record.id) or self.applied(told)
 
     def applied(self, parts: Parts) -> Parts:
         """The parts without what an original already holds, and with its ids. They are the same object if none changes."""
@@ -60,6 +76,7 @@ class _Thing(Struct):
     """Something that an entry created. `created` is the thing and what it holds, by its latest account."""
 
     record: Record
+    part: int
     is_distinct: bool
     accounts: list[_Account] = []
     created: list[Created] = []
@@ -73,6 +90,10 @@ class _Thing(Struct):
     def id(self) -> str:
         return self.created[0].id
 
+    @property
+    def fact(self) -> ev.Fact:
+        return ev.Fact(self.record.id, self.part, self.id if self.created[0].kind == "battle" else "")
+
 
 class _Pair(NamedTuple):
     duplicate: _Thing
@@ -80,24 +101,44 @@ class _Pair(NamedTuple):
 
 
 def find(
-    ordered: Sequence[Record], corrections: Corrections, refs: Mapping[str, int], declarations: Declarations
+    recorded_apart: Sequence[Record],
+    corrections: Corrections,
+    ancestry: Ancestry,
+    refs: Mapping[str, int],
+    declarations: Declarations,
+    live: LiveActions,
 ) -> Duplicates:
     """What no longer counts is matched too, so that either of a pair can be undone and leave the other in its place."""
-    duplicates, records = Duplicates(declarations), {record.id: record for record in ordered}
-    things = sorted(_things(ordered, corrections, declarations), key=lambda thing: not thing.counts)
+    duplicates = Duplicates(declarations)
+    answers = (answer.event for answer in corrections.answers.values() if answer.event.verdict != "both")
+    given_way = {answer.other: answer for answer in answers}
+    things = list(_things(recorded_apart, corrections, declarations))
+    things.sort(key=lambda thing: (not thing.counts, thing.fact in given_way))
     pairs_by_entry: dict[str, list[_Pair]] = {}
     # A thing is told by the ids of its owners, so the types go in the order of their declarations: owners first.
     for event_type in (event_type for event_type, declared in declarations.items() if declared.creates):
-        matcher = _Matcher(records, duplicates)
+        matcher = _Matcher(ancestry, corrections, duplicates)
         for thing in things:
             if type(thing.latest) is event_type and (original := matcher.original_of(thing)):
                 duplicates.aliases |= _aliases(thing, original)
-                if thing.counts and thing.created[0].kind != "player":
+                is_settled = thing.fact in given_way and not given_way[thing.fact].assumed
+                if thing.counts and thing.created[0].kind != "player" and not is_settled:
                     pairs_by_entry.setdefault(thing.record.id, []).append(_Pair(thing, original))
+
+    def account(thing: _Thing) -> Account:
+        part = next(iter(corrections.parts(thing.record)[thing.part :]), ())
+        events = live.whole(battle_in(part, thing.id)) if thing.fact.battle else part
+        return Account(thing.fact, thing.record, swapped(without_waivers(events), duplicates.aliases))
+
     for entry, pairs in sorted(pairs_by_entry.items()):
         differ = any(_differ(pair, corrections, duplicates.aliases) for pair in pairs)
         text = _in_words(pairs, refs, differ=differ)
         duplicates.conflicts.append(between_copies("twin", refs[entry], entry, text, len(pairs)))
+        for duplicate, original in {(one.duplicate.fact, one.original.fact): one for one in pairs}.values():
+            set_aside = account(duplicate)
+            duplicates.pairs.append(
+                pair_of(account(original), set_aside, set_aside, is_assumed=duplicate.fact in given_way)
+            )
     return duplicates
 
 
@@ -108,13 +149,14 @@ def _things(ordered: Sequence[Record], corrections: Corrections, declarations: D
         amendments = corrections.amendments.get(record.id, [])
         things: dict[str, _Thing] = {}
         for teller, replaced_by in zip((record, *amendments), (*amendments, None), strict=True):
-            for event in stated_events(teller):
-                if (creates := declarations[type(event)].creates) is None:
+            for part, event in ((part, event) for part, events in enumerate(stated_parts(teller)) for event in events):
+                creates = declarations[type(event)].creates
+                if creates is None or (type(event) is ev.BattleBegun and record.format > 2):
                     continue
                 created = list(creates(event))
                 # One name is one player, whatever else is distinct.
                 is_distinct = corrections.is_distinct(record.id) and created[0].kind != "player"
-                thing = things.setdefault(created[0].id, _Thing(record, is_distinct))
+                thing = things.setdefault(created[0].id, _Thing(record, part, is_distinct))
                 thing.accounts.append(_Account(event, replaced_by))
                 thing.created = created
                 thing.counts = replaced_by is None and record.id not in corrections.undone
@@ -124,8 +166,12 @@ def _things(ordered: Sequence[Record], corrections: Corrections, declarations: D
 class _Matcher:
     """Finds the duplicates among things of one type, which it is given one at a time."""
 
-    def __init__(self, records: Mapping[str, Record], duplicates: Duplicates) -> None:
-        self.records, self.aliases, self.declarations = records, duplicates.aliases, duplicates.declarations
+    def __init__(self, ancestry: Ancestry, corrections: Corrections, duplicates: Duplicates) -> None:
+        self.ancestry, self.aliases, self.declarations = ancestry, duplicates.aliases, duplicates.declarations
+        self.answers = corrections.answers
+        self.answered = {
+            fact for pair, answer in self.answers.items() if answer.event.verdict != "both" for fact in pair
+        }
         self.originals: dict[Hashable, list[_Thing]] = {}
         self.battles_matched_by: dict[str, Record] = {}
 
@@ -149,13 +195,18 @@ class _Matcher:
 
     def _same(self, thing: _Thing, original: _Thing) -> bool:
         earlier, later = sorted((thing.record, original.record), key=lambda record: record.id)
-        if earlier is later or has_seen(later, earlier, self.records):
+        if earlier is later or self.ancestry.has_seen(later, earlier):
             return False
+        answer = self.answers.get(frozenset((thing.fact, original.fact)))
+        if answer and answer.event.verdict == "both" and thing.created[0].kind != "player":
+            return False
+        if thing.fact.battle and thing.fact in self.answered:
+            return False  # `answers.py` sees to it.
         if original.is_distinct and not thing.counts:
             return False
         # Two games that one copy holds are two games, even if the other copy has only one of them.
         matched_by = self.battles_matched_by.get(original.id)
-        if matched_by and has_seen(thing.record, matched_by, self.records):
+        if matched_by and self.ancestry.has_seen(thing.record, matched_by):
             return False
         return any(
             self._alike(ours, theirs)
@@ -171,7 +222,7 @@ class _Matcher:
     def _accounts_since_meeting(self, thing: _Thing, other: Record) -> Iterator[ev.Event]:
         """Those that have held since the copies met, so that amending one of a pair does not part them."""
         for event, replaced_by in thing.accounts:
-            if replaced_by is None or has_seen(replaced_by, other, self.records):
+            if replaced_by is None or self.ancestry.has_seen(replaced_by, other):
                 yield event
 
 

@@ -11,6 +11,7 @@ from warledger._history.declared import Place
 from warledger._history.order import Order, by_key
 from warledger._history.parts import has_waivers
 from warledger._history.placing import slots_for
+from warledger._history.seasons import OF_A_SEASON
 from warledger._history.slots import BATTLE, Key
 
 PART_OF_A_BATTLE = (Place.BATTLE, Place.IN_ITS_BATTLE, Place.CLOSING_ITS_BATTLE)
@@ -40,6 +41,8 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     if declared.place is Place.NOWHERE or (type(first) is ev.RulesChanged and first.from_start):
         return False
     if declared.goes_first and declared.goes_first(first):
+        return False
+    if type(first) in OF_A_SEASON or declared.battle_of(first) in order.duplicates.joined_battles:
         return False
     if declared.follows and declared.follows(first):
         is_a_word = declared.rests_on is not None and _is_on_a_current_report(order, first)
@@ -92,6 +95,8 @@ def _stands_alone(order: Order, entry: str) -> bool:
         return False
     if entry <= order.last_concurrent or slots[0].key.anchor in order.waiting:
         return False  # It may be one of a repeat, or hold another entry behind a waiting one.
+    if slots[0].battle in order.duplicates.joined_battles:
+        return False  # Its battle's account is made of several entries.
     record = order.records[entry]
     has_a_place_of_its_own = slots[0].date or slots[0].is_beside or slots[0].falls_with_its_battle
     return slots[0].declared.stands_alone and not has_a_place_of_its_own and order.events(record) is record.events
@@ -155,11 +160,11 @@ def _amend_tallies(order: Order, record: Record, amendment: ev.EntryAmended) -> 
         return None
     forget = _remember(order, record)
     known.amended[target], known.amendments[target], known.rewritten[target] = record, [record], (amendment.events,)
-    slot.events, slot.lead = amendment.events, amendment.events[0]
+    slot.record, slot.events, slot.lead = record, amendment.events, amendment.events[0]
 
     def take_back() -> None:
         del known.amended[target], known.amendments[target], known.rewritten[target]
-        slot.events, slot.lead = old, old[0]
+        slot.record, slot.events, slot.lead = order.records[target], old, old[0]
         forget()
 
     return Extension(order.index(slot), take_back)

@@ -5,10 +5,14 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
+from warledger import events as ev
 from warledger._file.lines import Beside, Record
-from warledger._history import corrections, days, duplicates, repeats
+from warledger._history import corrections, days, duplicates, lookalikes
+from warledger._history.ancestry import Ancestry, recorded_apart, seen_up_to
+from warledger._history.answers import Answered
 from warledger._history.days import Waiting
 from warledger._history.declared import Declarations, Place
+from warledger._history.facts import LiveActions, Pair
 from warledger._history.parts import Events, Parts, joined
 from warledger._history.slots import AFTER_THAT_DAY, BATTLE, ROLLS, Key, Slot
 from warledger._history.when import key_beside
@@ -23,7 +27,8 @@ class Order:
         self.declarations = declarations
         self.records = {record.id: record for record in records}
         self.refs = dict(refs)
-        self.corrections = corrections.resolve(records, self.records, self.refs)
+        self.ancestry = Ancestry(records)
+        self.corrections = corrections.resolve(records, self.records, self.refs, self.ancestry)
 
         parents = {parent for record in records for parent in record.after}
         self.absent = parents - self.records.keys()
@@ -33,14 +38,13 @@ class Order:
         self.forked = not is_one_chain or any(len(record.after) > 1 for record in records)
 
         self.duplicates = duplicates.Duplicates(declarations)
-        self.repeats: list[Conflict] = []
-        limits: dict[str, str] = {}
-        if self.forked:
-            self.duplicates = duplicates.find(records, self.corrections, self.refs, declarations)
-            if limits := repeats.seen_up_to(records):
-                self.repeats = repeats.find(records, limits, self.corrections, self.refs, self.duplicates)
+        self.lookalikes: list[Pair] = []  # Those that have had no answer, whether or not their conflict is accepted.
+        self.keeper: dict[ev.Fact, ev.Fact] = {}  # The fact that each one which was set aside repeats.
+        self.between_copies: list[Conflict] = []
+        limits = seen_up_to(records) if self.forked else {}
+        if limits:
+            self._compare_copies(records, recorded_apart(records, limits))
         self.last_concurrent = max(limits, default="")
-        self.shared_up_to = min(limits.get(head, head) for head in self.heads)
 
         self.slots: list[Slot] = []
         self.slots_of: dict[str, list[Slot]] = {}  # By the entry's id.
@@ -52,9 +56,24 @@ class Order:
         # The slots that wait for their day, by the anchor that they follow.
         self.waiting: dict[str, list[Waiting]] = {}
 
+    def _compare_copies(self, records: Sequence[Record], apart: Sequence[Record]) -> None:
+        known, ancestry = self.corrections, self.ancestry
+        live = LiveActions(records, known, self.declarations)
+        self.duplicates = duplicates.find(apart, known, ancestry, self.refs, self.declarations, live)
+        answered = Answered(self.records, known, ancestry, self.duplicates, live)
+        finder = lookalikes.Finder(self.records, known, ancestry, self.duplicates, answered, live)
+        pairs = [*answered.unsettled, *finder.pairs(apart)]
+        # Two changes of several rules are alike in each.
+        self.lookalikes = [*self.duplicates.pairs, *{pair.facts: pair for pair in reversed(pairs)}.values()]
+        self.keeper = answered.keeper
+        self.between_copies = [
+            *self.duplicates.conflicts,
+            *lookalikes.conflicts_of(pairs, self.refs, self.declarations),
+        ]
+
     def parts(self, record: Record) -> Parts:
         """What an entry says as it is now known, whether or not it is undone. A duplicate's part is empty."""
-        return self.duplicates.applied(self.corrections.parts(record))
+        return self.duplicates.parts_of(record, self.corrections.parts(record))
 
     def events(self, record: Record) -> Events:
         return joined(self.parts(record))
@@ -167,6 +186,10 @@ class Order:
 def first_difference(old: Sequence[Slot], new: Sequence[Slot]) -> int:
     """The index of the first slot that is another entry's, or has other events."""
     for index, (was, now) in enumerate(zip(old, new, strict=False)):
-        if was.id != now.id or was.part != now.part or (was.events is not now.events and was.events != now.events):
+        if (
+            was.record is not now.record
+            or was.part != now.part
+            or (was.events is not now.events and was.events != now.events)
+        ):
             return index
     return min(len(old), len(new))

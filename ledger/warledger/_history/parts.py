@@ -10,7 +10,7 @@ from warledger._file.lines import Record
 
 Events = tuple[ev.Event, ...]
 Parts = tuple[Events, ...]
-Correction = ev.EntryUndone | ev.EntryRedone | ev.EntryAmended | ev.ConflictAccepted
+Correction = ev.EntryUndone | ev.EntryRedone | ev.EntryAmended | ev.ConflictAccepted | ev.LookalikesSettled
 
 
 def correction_in(record: Record) -> Correction | None:

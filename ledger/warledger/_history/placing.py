@@ -7,14 +7,14 @@ from operator import attrgetter
 
 from warledger import events as ev
 from warledger._file.lines import Record
-from warledger._history import days
+from warledger._history import days, seasons
+from warledger._history.agreement import lapse_with_amendments
 from warledger._history.battles import battles_in, same_lists
-from warledger._history.corrections import has_seen
 from warledger._history.days import Waiting, own_day
 from warledger._history.declared import Declarations, Place, created_by
 from warledger._history.ids import first_id_on, mentioned
 from warledger._history.order import Order, by_key
-from warledger._history.parts import Events, joined, stated_parts, without_waivers
+from warledger._history.parts import Events, joined
 from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, ROLLS, Key, Slot, part_id
 from warledger._history.when import key_beside
 
@@ -36,11 +36,12 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
     dated = [slot for slot in order.slots if slot.date]
     undone_players = _empty_the_undone(order)
     _fall_with_their_battles(order)
-    _lapse_with_amendments(order)
+    moved_into_seasons = seasons.take_in_by_date(order)
+    lapse_with_amendments(order)
     out_of_turn += _place_beside_battles(order)
     if dated:
         _place_dated(order, dated)
-    if dated or order.besides:
+    if dated or order.besides or moved_into_seasons:
         _keep_behind(order)
     if undone_players:
         _keep_players(order, undone_players)
@@ -59,7 +60,8 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
     entry, ref = record.id, order.refs[record.id]
     is_plain = not record.parts and entry not in order.corrections.rewritten
     told = (record.events,) if is_plain else order.corrections.parts(record)
-    for number, events in enumerate(order.duplicates.applied(told) if order.forked else told):
+    account = record if is_plain else order.account_of(entry)
+    for number, events in enumerate(order.duplicates.parts_of(record, told) if order.forked else told):
         if number and order.forked:
             seen = max([seen, *_anchors_of_originals(order, told[number - 1])])
         lead = (events or told[number])[0]
@@ -71,7 +73,7 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
             for reported in battles_in(events):
                 begun = reported.begun
                 anchor = order.anchors[begun.battle] = f"{begun.date.isoformat()} {entry} {len(slots):06}"
-                slots.append(Slot(Key(anchor, BATTLE), ref, entry, number, reported.events, begun, declared))
+                slots.append(Slot(Key(anchor, BATTLE), ref, entry, account, number, reported.events, begun, declared))
                 if anchor > seen:
                     seen = anchor  # What comes later in a batch has seen it.
             continue
@@ -91,8 +93,8 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
         elif declared.goes_first and declared.goes_first(lead):
             key = Key("", AFTER, turn)
         else:
-            key, date = Key(seen, AFTER, turn), order.account_of(entry).date
-        slots.append(Slot(key, ref, entry, number, events, lead, declared, date))
+            key, date = Key(seen, AFTER, turn), account.date
+        slots.append(Slot(key, ref, entry, account, number, events, lead, declared, date))
     return slots
 
 
@@ -126,7 +128,7 @@ def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
                     seen = slot.key.anchor
             elif entry in amended and slot.key.phase == AFTER:
                 out_of_turn.append(slot)  # It may now name a unit, army or player that came after it.
-        if aliases and _repeats_another_copy(order, record):
+        if (aliases or order.duplicates.rewritten) and _repeats_another_copy(order, record):
             seen = max([seen, *_anchors_of_originals(order, joined(order.corrections.parts(record)))])
             out_of_turn += slots
         seen_by[entry] = seen
@@ -138,7 +140,7 @@ def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
 def _repeats_another_copy(order: Order, record: Record) -> bool:
     """Whether it has, or names, anything that counts as another copy's."""
     told = order.corrections.parts(record)
-    return order.duplicates.applied(told) is not told
+    return order.duplicates.parts_of(record, told) is not told
 
 
 def _anchors_of_originals(order: Order, events: Events) -> list[str]:
@@ -163,20 +165,6 @@ def _fall_with_their_battles(order: Order) -> None:
         counting = {slot.key.anchor for slot in order.slots if slot.begins_battle}
         for slot in followers:
             if _anchor_of(order, slot.battle or "") not in counting:
-                slot.events = ()
-
-
-def _lapse_with_amendments(order: Order) -> None:
-    """Where one entry reports several battles, an amendment of one leaves what was said of the others."""
-    agreements = [(slot, slot.declared.rests_on) for slot in order.slots if slot.declared.rests_on]
-    order.has_agreements = bool(agreements)
-    reports = {slot.key.anchor: slot for slot in order.slots if slot.begins_battle} if agreements else {}
-    for slot, rests_on in agreements:
-        report, agreed = reports.get(slot.key.anchor), order.records.get(rests_on(slot.lead))
-        if report and agreed is not order.account_of(report.id):
-            then = [battle for part in stated_parts(agreed) for battle in battles_in(part)] if agreed else []
-            told = {without_waivers(battle.events) for battle in then}
-            if len(then) < 2 or without_waivers(report.events) not in told:
                 slot.events = ()
 
 
@@ -240,7 +228,7 @@ def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) ->
     about = mentioned(slot.events)
     for battle in that_day:
         report = order.records[battle.id]
-        if about.isdisjoint(mentioned(battle.events)) or not has_seen(report, dated_by, order.records):
+        if about.isdisjoint(mentioned(battle.events)) or not order.ancestry.has_seen(report, dated_by):
             continue
         if max(report.format, dated_by.format) > 1:
             return battle
@@ -294,7 +282,7 @@ def _wait_for_days(order: Order) -> None:
         gap.sort(key=by_key)
         # The latest date goes first, so that a change which is still to come holds nothing behind an earlier one.
         for waiting in reversed(order.waiting[anchor]):
-            gap = days.around(waiting, gap, order.records)
+            gap = days.around(waiting, gap, order.records, order.ancestry)
         for index, slot in enumerate(gap):
             slot.key = Key(anchor, AFTER, f"{index:09}")
 

@@ -5,6 +5,7 @@ import datetime as dt
 from msgspec import Struct
 
 from warledger import events as ev
+from warledger._file.lines import Record
 from warledger._history.declared import Declared, Place
 from warledger._history.parts import Events
 
@@ -43,6 +44,7 @@ class Key(Struct, frozen=True, order=True, gc=False):
 class Slot(Struct, gc=False):
     """One part of the entry `id`, or one battle of a season. It has the events that count, so an undone one has none.
 
+    `record` is the entry, or the amendment that counts in its place. Its `format` says how to read the events.
     `lead` is the event that placed it, undone or not, and `declared` what is known of that event's type.
     A dated one has a `moment`, which sorts it among the battles' anchors and the other dated ones.
     One that `is_beside` a battle was put just before or after it.
@@ -51,6 +53,7 @@ class Slot(Struct, gc=False):
     key: Key
     ref: int
     id: str
+    record: Record
     part: int
     events: Events
     lead: ev.Event

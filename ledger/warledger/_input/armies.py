@@ -12,13 +12,14 @@ from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown, recogniser, stats_of
 from warledger._input.grid import Grid, Row, grids, split
 from warledger._input.shape import conform, loose
-from warledger._values.sheets import ArmySheet
+from warledger._values.sheets import CAREER_FIELDS, ArmySheet
 from warledger._values.sources import ArmySource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import name_key
 
 ARMY_KEYS = ("player", "faction", "stash_weapons", "stash_equipment")
-OF_A_CAREER = ("rank", "open_choices", "surcharge", "adjustment", "status", "survivor")
+OF_A_CAREER: tuple[str, ...] = ("rank", "open_choices", "surcharge", "adjustment", "status", "survivor", *CAREER_FIELDS)
+OF_A_CAREER += ("rolls", "promotions", "reminders")
 UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are", "extra_cost")
 MODEL_KEYS = (
     "count",
@@ -34,9 +35,14 @@ MODEL_KEYS = (
 KEYS = ("army", "unit", "model", "name", *ARMY_KEYS, *UNIT_KEYS, *MODEL_KEYS)
 LISTS: tuple[str, ...] = ("weapons", "equipment", "ordinary_equipment", "abilities", "powers", "choices", "advances")
 LISTS += ("unit traits", "army traits", "unit open_choices", "stash_weapons", "stash_equipment")
+LISTS += ("unit rolls", "unit reminders", "army rolls", "army reminders")
 HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname": "model", "models": "count"}
 # A player's own sheet may well have a Rank or a Status that means something else.
-HEADERS |= {loose(f"career {key}"): f"unit {key}" for key in OF_A_CAREER} | {"armynote": "army note"}
+HEADERS |= {loose(f"career {key}"): f"unit {key}" for key in OF_A_CAREER} | {
+    "armynote": "army note",
+    "armyrolls": "army rolls",
+    "armyreminders": "army reminders",
+}
 SETTLED = "no advances"
 MOST_UNITS, MOST_KINDS = 2000, 200
 
@@ -68,7 +74,7 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
     recognise = recogniser(KEYS, HEADERS | {loose(header): key for header, key in of_the_rules.items()}, rules)
     army_keys = (
         *ARMY_KEYS,
-        "army note",
+        *("army note", "army rolls", "army reminders"),
         *(key for key in dict.fromkeys(of_the_rules.values()) if key.startswith("army ")),
     )
     for grid in grids(data, name, recognise, "Unit, Model, Count, Cost and the stats", collector):

@@ -50,8 +50,10 @@ def _of_a_model(unit: UnitSheet, model: ModelSheet) -> Row:
 
 
 def _of_a_unit(unit: UnitSheet) -> Row:
-    career = {key: getattr(unit, key) for key in OF_A_CAREER} | {"open_choices": _cell(unit.open_choices)}
-    career |= {"adjustment": unit.adjustment or "", "status": "" if unit.status == "active" else unit.status}
+    career = {key: getattr(unit, key) or "" for key in OF_A_CAREER}
+    career |= {key: _cell(getattr(unit, key)) for key in ("open_choices", "rolls", "reminders")}
+    career |= {"surcharge": unit.surcharge, "status": "" if unit.status == "active" else unit.status}
+    career["veteran"] = "yes" if unit.veteran else ""
     return {
         "Kind": unit.kind or "",
         "Extra cost": unit.extra_cost or "",
@@ -78,4 +80,6 @@ def _of_an_army(army: ArmySheet) -> Row:
         "Stash weapons": _cell(army.stash_weapons),
         "Stash equipment": _cell(army.stash_equipment),
         "Army note": army.note,
+        "Army rolls": _cell(army.rolls),
+        "Army reminders": _cell(army.reminders),
     }

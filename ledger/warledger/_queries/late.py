@@ -2,9 +2,11 @@
 
 An entry with no date follows the battles that its recorder had seen. So one recorded today comes before last week's
 battle, if that is reported afterwards. That is right for a season typed in from notes, and seldom right otherwise.
+So where a figure depends on it, someone is asked which came first.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from warledger._engine.projection import Projection
 from warledger._engine.summary import summary
@@ -16,30 +18,45 @@ from warledger._history.parts import stated_parts
 from warledger._history.slots import AFTER, Slot
 from warledger._values.state import Battle
 
-TAKEN_FOR_GRANTED = ("purchase", "choice", "ruling", "refit", "hiring", "grant", "revocation")
+# What an undated entry of one of these kinds gave a unit shows in its list for a battle, even if no figure depends on it.
+SHOWN_IN_A_LIST = ("purchase", "choice", "ruling", "refit", "hiring", "grant", "revocation")
 
 
-def overtaken(projection: Projection, reports: Iterable[Record]) -> list[str]:
-    """A warning for each undated entry that bears on one of these battles, and was recorded after its day."""
-    warnings: dict[str, str] = {}
-    for battle in _battles(projection, reports):
-        for slot in _bearing_on(projection, battle):
-            record = projection.order.records[slot.id]
-            day = own_day(record)
-            if (
-                not slot.date
-                and not slot.is_beside
-                and slot.key.phase == AFTER
-                and day > battle.date
-                and slot.id != battle.entry
-            ):
-                warnings.setdefault(
-                    slot.id,
-                    f"#{slot.ref} ({summary(projection, record)}) was recorded on {day} with no date, so it comes "
-                    f"before {battle.name}, of {battle.date}. If it came later, amend it to give it its date: on the "
-                    f"command line, repeat it with --amend {slot.ref} --date {day}",
-                )
-    return list(warnings.values())
+class Overtaken(NamedTuple):
+    """An undated entry's `slot` comes before a `battle`, though it was recorded after that battle's day."""
+
+    slot: Slot
+    battle: Battle
+
+
+def overtaken(projection: Projection, reports: Iterable[Record]) -> list[Overtaken]:
+    """For the battles of these entries, each entry that bears on one of them."""
+    return [
+        Overtaken(slot, battle)
+        for battle in _battles(projection, reports)
+        for slot in _bearing_on(projection, battle)
+        if is_undated_and_later(projection, slot, battle)
+    ]
+
+
+def is_undated_and_later(projection: Projection, slot: Slot, battle: Battle) -> bool:
+    is_undated = not slot.date and not slot.is_beside and slot.key.phase == AFTER and not slot.battle
+    return is_undated and slot.id != battle.entry and own_day(projection.order.records[slot.id]) > battle.date
+
+
+def warnings(projection: Projection, found: Sequence[Overtaken]) -> list[str]:
+    """For a purchase or the like, which makes a unit's list in that battle show what it may have had only later."""
+    told: dict[str, str] = {}
+    for slot, battle in (one for one in found if projection.features.kind_of(one.slot.events) in SHOWN_IN_A_LIST):
+        record = projection.order.records[slot.id]
+        day = own_day(record)
+        told.setdefault(
+            slot.id,
+            f"#{slot.ref} ({summary(projection, record)}) was recorded on {day} with no date, so it comes "
+            f"before {battle.name}, of {battle.date}. If it came later, amend it to give it its date: on the "
+            f"command line, repeat it with --amend {slot.ref} --date {day}",
+        )
+    return list(told.values())
 
 
 def _battles(projection: Projection, reports: Iterable[Record]) -> Iterator[Battle]:
@@ -57,11 +74,13 @@ def _bearing_on(projection: Projection, battle: Battle) -> Iterator[Slot]:
         slot = slot_at(version.position)
         if version.position < start and projection.features.kind_of(slot.events) == "handover":
             yield slot
-    # Rules that were set before the armies were raised are meant for all their battles.
-    raised = min((slot_at(world.armies.first_position(army)).part_id for army in armies), default="")
+    # Rules that were set before any battle had been recorded are meant for them all.
     for change in world.rule_sets.past[ONLY][1:]:
-        if change.position < start and slot_at(change.position).part_id > raised:
+        if change.position < start and slot_at(change.position).key.anchor:
             yield slot_at(change.position)
+    for season in world.seasons.now.values():
+        if season.ended and season.id != battle.season_id and season.begun <= battle.date < season.ended:
+            yield from projection.order.slots_of[world.endings.now[season.id].entry]
     for line in battle.units:
         yield from _since_last_battle(projection, line.unit.id, start)
 
@@ -75,7 +94,7 @@ def _since_last_battle(projection: Projection, unit: str, start: int) -> Iterato
             return
         kind = projection.features.kind_of(slot.events)
         if kind in ("retirement", "move") or (
-            kind in TAKEN_FOR_GRANTED and not _typed_in_with_its_battle(projection, slot)
+            kind in SHOWN_IN_A_LIST and not _typed_in_with_its_battle(projection, slot)
         ):
             yield slot
 

@@ -70,6 +70,8 @@ def _roll(projection: Projection, state: State, due: Due, holder: Holder, army: 
         "advance": f"for reaching {due.exp} Exp",
         "battle": f"after {battle}",
     }[due.cause]
+    if due.is_brought:
+        cause = f"{f'for {model}, ' if model else ''}still due from its last campaign"
     text = f"{holder.name} rolls {due.rules.table[due.table].dice} on {due.table}, {cause}"
     which = f" --model {as_argument(model)}" if isinstance(holder, Unit) and model and len(holder.models) > 1 else ""
     table = due.table if due.table.isalnum() else as_argument(due.table)

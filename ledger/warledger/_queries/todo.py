@@ -6,23 +6,52 @@ from typing import cast
 from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
-from warledger._history.conflicts import identity
+from warledger._history import lookalikes
+from warledger._history.conflicts import FIXES, identity
 from warledger._queries import agreement, rolls
 from warledger._values.history import Conflict, Task
 from warledger._values.names import command_line
 from warledger._values.state import State, Unit
 
 BETWEEN_COPIES = ("twin", "rival", "repeat")
+SETTLING = (FIXES["repeat"], "undo either")
 
 
 def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
     tasks = [_conflict_task(conflict, _one_of_a_season(projection, conflict)) for conflict in state.conflicts]
+    tasks += _old_lookalikes(projection, before)
     tasks += [_doubt_task(projection, doubt) for doubt in doubts.open_doubts(projection, state)]
     tasks += agreement.tasks(projection, state, before)
+    tasks += _pairings_of_one_player(state)
     for unit in state.units:
         if not unit.gone and (unit.choices or unit.status == "lone survivor"):
             tasks += _tasks_of(projection, state, unit, before)
     return (*tasks, *rolls.tasks(projection, state, before))
+
+
+def _old_lookalikes(projection: Projection, before: int) -> Iterator[Task]:
+    """Those that an older release merged, and did not count as a conflict."""
+    order = projection.order
+    for pair in sorted(order.lookalikes, key=lambda pair: (pair.entry, pair.first.record.id)):
+        if not pair.is_a_conflict and projection.has_come(pair.entry, before):
+            ref, text = order.refs[pair.entry], lookalikes.in_words(pair, order.refs, order.declarations)
+            text += ", and were recorded in different copies. Both count."
+            yield Task("lookalike", None, ref, text, ways_out=SETTLING, commands=(f"warledger settle {ref}",))
+
+
+def _pairings_of_one_player(state: State) -> Iterator[Task]:
+    """A draw never makes one, but a handover since may have."""
+    armies = {army.id: army for army in state.armies} if state.rounds else {}
+    ended = {season.id for season in state.seasons if season.ended}
+    for drawn in (drawn for drawn in state.rounds if drawn.season_id not in ended):
+        for first, second in (map(armies.get, one.army_ids) for one in drawn.pairings if not one.reported):
+            if first and second and first.player_id and first.player_id == second.player_id:
+                text = (
+                    f"{first.player} has both {first.name} and {second.name}, which are to meet in round {drawn.number}"
+                )
+                ways = (f"amend {drawn.ref} to draw the round again", "record a forfeit", "hand one of them over")
+                commands = (f"warledger round pair --amend {drawn.ref}",)
+                yield Task("pairing", None, drawn.ref, text, ways_out=ways, commands=commands)
 
 
 def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> Iterator[Task]:
@@ -82,13 +111,13 @@ def _one_of_a_season(projection: Projection, conflict: Conflict) -> str | None:
 def _conflict_task(conflict: Conflict, battle: str | None) -> Task:
     """An undo would take back a whole season, so where the conflict is in one `battle` of it, that is not offered."""
     # A shell would cut "undo #41" down to a bare undo, so a ref in advice has no #.
-    ways = (f"undo {conflict.ref}", conflict.fix, f"accept {conflict.ref} with a reason")
+    ways: tuple[str, ...] = (f"undo {conflict.ref}", conflict.fix, f"accept {conflict.ref} with a reason")
     commands = [f"warledger undo {conflict.ref}", f'warledger accept {conflict.ref} --reason "REASON"']
     if battle:
         ways = (f"amend that one battle of {conflict.ref}", *ways[1:])
         commands[0] = f"warledger amend {conflict.ref} FILE"
-    if conflict.kind == "twin":
-        commands.append(f'warledger accept {conflict.ref} --distinct --reason "REASON"')
+    if conflict.kind in ("twin", "repeat"):
+        ways, commands = SETTLING if conflict.stands else (conflict.fix,), [f"warledger settle {conflict.ref}"]
     text = f"{conflict.text} ({conflict.rule})."
     if conflict.kind not in BETWEEN_COPIES:
         text += " It still counts as played." if conflict.stands else " It has no effect for now."

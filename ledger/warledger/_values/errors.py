@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from warledger._values.history import Receipt
+from warledger._values.questions import Question
 
 
 class Problem(Struct, frozen=True):
@@ -46,6 +47,16 @@ class Refusal(LedgerError):
     """The action breaks a house rule. Each problem names its rule."""
 
     title = "Against the rules"
+
+
+class Unanswered(Refusal):
+    """Warledger cannot know something, and will not guess. Do it again with `answers` for its `questions`."""
+
+    title = "Something must be settled first"
+
+    def __init__(self, *problems: Problem | str, hint: str = "", questions: tuple[Question, ...] = ()) -> None:
+        super().__init__(*problems, hint=hint)
+        self.questions = questions
 
 
 class _Previewed(LedgerError):

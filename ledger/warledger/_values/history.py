@@ -12,7 +12,19 @@ from warledger_rules.values import Choice, counted
 Ref = int | str
 # An entry, or a day, or a moment of one.
 Point = int | dt.date | str
-TaskKind = Literal["choice", "survivor", "conflict", "doubt", "roll", "promotion", "note", "dispute", "confirmation"]
+TaskKind = Literal[
+    "choice",
+    "survivor",
+    "conflict",
+    "doubt",
+    "roll",
+    "promotion",
+    "note",
+    "dispute",
+    "confirmation",
+    "pairing",
+    "lookalike",
+]
 
 
 class Part(Struct, frozen=True):

@@ -72,7 +72,9 @@ def name_order(name: str) -> tuple[str | int, ...]:
 
 def matching(things: Iterable[N], name: str) -> list[N]:
     key = name_key(name)
-    return [thing for thing in things if thing.id == name or name_key(thing.name) == key]
+    found = [thing for thing in things if thing.id == name or name_key(thing.name) == key]
+    # An id always wins, so that every thing can be found whatever the others are called.
+    return [thing for thing in found if thing.id == name] or found
 
 
 def find(things: Sequence[N], wanted: str | Named, what: str) -> N:

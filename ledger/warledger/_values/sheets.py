@@ -24,6 +24,8 @@ from warledger_rules.values import (
 )
 
 Advances = Mapping[Name, Tally] | tuple[Name, ...]
+# Those of a unit's that an opening balance stores just as they are given.
+CAREER_FIELDS = ("veteran", "spent", "advanced_to", "battles", "wounds_inflicted", "models_lost")
 # Those of its one model's that an individual may give itself.
 MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "ordinary_equipment", "shield")
 
@@ -50,6 +52,7 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     """A troop lists its `models`. An individual gives its one model's fields directly.
 
     For a unit with a past, `stats_are` says whether its stats already hold what its ranks and advances gave it.
+    Each of the `rolls` that it has due is a table's name, or "TABLE for MODEL".
     """
 
     name: Name
@@ -82,6 +85,15 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     counters: Mapping[Name, Shift] = FrozenDict()
     misses: Tally = 0
     ordinary_equipment: tuple[Name, ...] = ()
+    veteran: bool = False
+    spent: Points = 0
+    advanced_to: Points = 0
+    battles: Points = 0
+    wounds_inflicted: Points = 0
+    models_lost: Points = 0
+    rolls: tuple[Label, ...] = ()
+    promotions: Tally = 0
+    reminders: tuple[Prose, ...] = ()
 
 
 class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}):
@@ -97,6 +109,8 @@ class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}
     stash_weapons: tuple[Name, ...] = ()
     stash_equipment: tuple[Name, ...] = ()
     note: Prose = ""
+    rolls: tuple[Label, ...] = ()
+    reminders: tuple[Prose, ...] = ()
 
 
 class Fix(Value, frozen=True, omit_defaults=True):

@@ -181,7 +181,7 @@ class Unit(Struct, frozen=True, gc=False):
         return {**figures, **model.stats, **{name: ", ".join(items) for name, items in held.items() if items}}
 
     def tallies(self) -> dict[str, int]:
-        """Its career's counts, by the names that `why` explains them under. They do not go with an exported army."""
+        """Its career's counts, by the names that `why` explains them under."""
         return {"battles": self.battles, "wounds inflicted": self.wounds, "models lost": self.casualties}
 
     def model(self, name: str | Model) -> Model:
@@ -239,6 +239,7 @@ class Battle(Struct, frozen=True, gc=False):
     It is `live` if it was logged wound by wound.
     `result` is such as "Ash Company beat Iron Choir".
     One that is `on_hold` is left out of the tables until its report is confirmed.
+    A `ruling` is an organiser's reason for letting a disputed report stand.
     """
 
     id: str
@@ -260,6 +261,7 @@ class Battle(Struct, frozen=True, gc=False):
     season_id: str | None = None
     agreement: Literal["confirmed", "disputed"] | None = None
     on_hold: bool = False
+    ruling: str = ""
 
     def __post_init__(self) -> None:
         # It follows from the rest, and is a field only so that JSON has it.
@@ -277,6 +279,11 @@ class Battle(Struct, frozen=True, gc=False):
     def winners(self) -> tuple[str, ...]:
         """The names of the armies and guests that won."""
         return tuple(name for side in self.sides if side.won for name in side.names)
+
+
+def agreement_in_words(battle: Battle) -> str:
+    """It is empty if nothing has been said of its report."""
+    return "ruled on" if battle.ruling and battle.agreement == "confirmed" else battle.agreement or ""
 
 
 def result_text(winners: Sequence[str], others: Sequence[str]) -> str:

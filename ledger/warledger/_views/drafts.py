@@ -13,6 +13,7 @@ from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
 from warledger._features.lists.mustering import list_called, muster
+from warledger._history.reports import MOST_DAYS_APART
 from warledger._values.errors import InputError, LedgerError
 from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
@@ -177,14 +178,14 @@ class ReportDraft(Struct, kw_only=True):
         return None
 
     def recorded_already(self, state: State) -> Battle | None:
-        """The battle that this may be a second account of: the same armies met in it, within a day.
+        """The battle that this may be a second account of: the same armies met in it, within three days.
 
         For a live battle that is opening, it is one that is still open.
         """
         date = self._date() or _clock.today()
 
         def is_then(battle: Battle) -> bool:
-            return battle.status == "open" or (not self.live and abs((battle.date - date).days) <= 1)
+            return battle.status == "open" or (not self.live and abs((battle.date - date).days) <= MOST_DAYS_APART)
 
         def likelihood(battle: Battle) -> tuple[bool, bool]:
             """One that has this name comes first, and then one that has none of these units yet."""

@@ -12,7 +12,7 @@ from warledger._values.errors import InputError
 from warledger._values.history import Entry, Receipt
 from warledger._values.league import Pairing, Round, Season
 from warledger._values.names import name_order
-from warledger._values.state import Battle, State
+from warledger._values.state import Battle, State, agreement_in_words
 
 
 class Game(NamedTuple):
@@ -38,8 +38,8 @@ class Game(NamedTuple):
 
 
 def agreement(battle: Battle) -> str:
-    """Whether its report is confirmed, disputed or waiting to be. It is empty if nobody has been asked."""
-    return battle.agreement or ("to be confirmed" if battle.on_hold else "")
+    """Whether its report is confirmed, disputed, ruled on or waiting to be confirmed. It is empty if nobody has been asked."""
+    return agreement_in_words(battle) or ("to be confirmed" if battle.on_hold else "")
 
 
 def account(campaign: Campaign, battle: Battle) -> Entry:

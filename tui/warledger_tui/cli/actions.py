@@ -11,6 +11,7 @@ from warledger_tui import listing
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
     also_option,
+    answerable,
     army_argument,
     as_ref,
     battle_option,
@@ -62,6 +63,7 @@ def enlist(run: Run, file: FileSource, **names: Any) -> None:
 @click.option("--force", is_flag=True, help="Record it although it looks like a battle that is already there.")
 @date_order
 @recorded
+@answerable
 def battle(run: Run, file: FileSource, **flags: Any) -> None:
     """Record a battle report, or a spreadsheet of them.
 

@@ -22,13 +22,14 @@ from warledger import (
     Progress,
     Receipt,
     Stale,
+    Unanswered,
     WouldConflict,
     actions,
     views,
 )
 from warledger.actions import AnyAction
-from warledger_tui import memory, words
-from warledger_tui.cli import asking
+from warledger_tui import memory, paths, words
+from warledger_tui.cli import asking, questions
 from warledger_tui.cli.asking import Job
 from warledger_tui.cli.flags import Function, encoding_option
 from warledger_tui.cli.printing import draw, emit, for_a_shell, indented, say, warn
@@ -49,6 +50,7 @@ class _WayRound(NamedTuple):
 
 WAYS_ROUND = {
     "force": _WayRound("--force", "If they really are two battles, give --force."),
+    "answers": _WayRound("--answer", "Run this at a terminal to be asked, or give --answer ID=ANSWER for each."),
     "match": _WayRound("--match", 'Say --match "Old name=New name", or --match "Old name=" for one that is gone.'),
     "update": _WayRound("--update", "If this is a newer list of that army, give --update. Try it with --dry-run."),
     "day_first": _WayRound("--day-first", "Or give --day-first or --month-first."),
@@ -170,7 +172,14 @@ class Run:
             self._ask(functools.partial(do, action), error.receipt, cascade)
 
     def merge(self, other: str) -> None:
-        job = functools.partial(self.campaign.merge, other, **self.options)
+        self.join(functools.partial(self.campaign.merge, other))
+
+    def join(self, method: Job) -> None:
+        """Merges or settles, as `record` does an action."""
+
+        def job(**more: Unpack[Options]) -> Receipt:
+            return method(**(self.options | more))
+
         try:
             self._first_try(job)
         except WouldConflict as error:
@@ -181,9 +190,17 @@ class Run:
         return replace(action, ref=views.previewed_entry(self.campaign, action, preview))
 
     def _first_try(self, job: Job) -> None:
-        if not self.chosen and is_terminal(sys.stderr) and len(memory.recall().recent) > 1:
-            say(f"In {self.path}:", err=True)
-        self._attempt(job)
+        self.with_answers(functools.partial(self._attempt, job))
+
+    def with_answers(self, job: Callable[[], T]) -> T:
+        """Tries a job until it has no question left. It must read its answers from `options` each time."""
+        while True:
+            try:
+                return job()
+            except Unanswered as error:
+                if not is_terminal(sys.stdin):
+                    raise
+                self.options["answers"] = {**(self.options.get("answers") or {}), **questions.asked(error.questions)}
 
     def _attempt(self, job: Callable[[], Receipt]) -> None:
         self._print(self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path))
@@ -205,7 +222,7 @@ class Run:
         warn(*(warning for warning in receipt.warnings if warning not in self._warned))
         if self.json:
             more = msgspec.to_builtins(self._more_json(receipt)) if self._more_json else {}
-            emit(more | msgspec.to_builtins(receipt))
+            emit(more | msgspec.to_builtins(receipt) | {"campaign": words.safe(self.campaign.path)})
             return
         if self.options.get("dry_run") and not receipt.id:
             say(f"Preview: {receipt.summary}", *indented(views.effects(receipt)), "Nothing was recorded.")
@@ -214,6 +231,8 @@ class Run:
         if receipt.recorded:
             tasks = views.tasks_from(self.campaign, receipt)
             say(*(f"To do: {task.text}." for task in tasks if task.kind != "conflict"))
+            if not self.chosen:  # It went to the campaign that was used last, which may not be the one that was meant.
+                say(f"Recorded in {paths.from_here(self.campaign.path)}.")
         elif receipt.id:
             say("It was recorded before with that key, so nothing more was.")
 
@@ -224,6 +243,13 @@ def _ways_round(error: LedgerError) -> list[str]:
     options = dict.fromkeys(problem.option for problem in error.problems)
     ways = [way for way in map(WAYS_ROUND.get, options) if way and way.needs in flags]
     advice = [way.advice for way in ways]
+    is_a_merge = (
+        "answers" in options and isinstance(error, Unanswered) and any(one.identical for one in error.questions)
+    )
+    if is_a_merge:
+        advice.append(
+            "--answer identical=same counts every identical pair once. So does --yes, which lists them to check."
+        )
     if "match" in options and not ways:
         advice.append('Use `warledger amend REF FILE --match "Old name=New name"`.')
     if isinstance(error, warledger.DamagedLedger) and error.path:
@@ -233,6 +259,10 @@ def _ways_round(error: LedgerError) -> list[str]:
 
 def _stop(run: Run, error: LedgerError | OSError | KeyboardInterrupt) -> NoReturn:
     """Ends a command that could not finish, with status 1 only if it wrote nothing."""
+    if isinstance(error, Unanswered) and run.json:
+        emit({"recorded": False, "questions": error.questions})
+    elif isinstance(error, Unanswered):
+        questions.show(error.questions, err=True)
     if isinstance(error, LedgerError):
         say(*views.error_lines(error), *_ways_round(error), err=True)
     elif isinstance(error, KeyboardInterrupt):

@@ -10,15 +10,27 @@ import click
 import warledger
 from warledger import FileSource, actions, views
 from warledger_tui import paths, words
+from warledger_tui.cli import questions
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import as_ref, correction, date_order, file_argument, match_option, previewed, waivable
+from warledger_tui.cli.flags import (
+    answerable,
+    as_ref,
+    correction,
+    date_order,
+    file_argument,
+    joining,
+    match_option,
+    waivable,
+)
 from warledger_tui.cli.printing import emit, indented, say, warn
+from warledger_tui.cli.status import is_terminal
 
 
 @command()
 @click.argument("ref", type=as_ref, required=False)
 @click.option("--cascade", is_flag=True, help="Also undo the entries that depend on it.")
 @correction
+@waivable
 def undo(run: Run, ref: int | None, cascade: bool) -> None:
     """Undo the latest entry, or any other by its ref."""
     run.record(actions.Undo(ref, cascade))
@@ -26,10 +38,12 @@ def undo(run: Run, ref: int | None, cascade: bool) -> None:
 
 @command()
 @click.argument("ref", type=as_ref, required=False)
+@click.option("--force", is_flag=True, help="Bring a battle back although one like it has been reported since.")
 @correction
-def redo(run: Run, ref: int | None) -> None:
+@waivable
+def redo(run: Run, ref: int | None, force: bool) -> None:
     """Take back the latest undo, or bring back an entry."""
-    run.record(actions.Redo(ref))
+    run.record(actions.Redo(ref, force))
 
 
 @command()
@@ -40,6 +54,7 @@ def redo(run: Run, ref: int | None) -> None:
 @date_order
 @correction
 @waivable
+@answerable
 def amend(run: Run, ref: int, file: FileSource, **flags: Any) -> None:
     """Replace a battle report or an enlistment.
 
@@ -56,6 +71,7 @@ def amend(run: Run, ref: int, file: FileSource, **flags: Any) -> None:
 @click.option("--lost", is_flag=True, help="In place of a REF: go on without the entries that have gone from the file.")
 @click.option("--battle", help="Only the doubt about this one of the entry's battles.")
 @correction
+@waivable
 def accept(run: Run, ref: int | None, reason: str, distinct: bool, lost: bool, battle: str | None) -> None:
     """Let a conflict or a doubtful report stand, or accept a loss."""
     if lost == (ref is not None) or (lost and distinct):
@@ -68,11 +84,12 @@ def accept(run: Run, ref: int | None, reason: str, distinct: bool, lost: bool, b
 
 @command()
 @click.argument("other", type=click.Path(readable=False), required=False)
-@previewed
+@joining
 def merge(run: Run, other: str | None) -> None:
     """Take in the entries of another copy of this campaign.
 
-    With no OTHER, it mends a ledger that git has joined or left with conflict markers, and keeps the original.
+    Where both copies may have recorded one thing, it shows the two and asks. With no OTHER, it mends a ledger
+    that git has joined or left with conflict markers, and keeps the original.
     """
     preview = bool(run.options.get("dry_run"))
     if other is not None and not _is_itself(run, other):
@@ -97,9 +114,31 @@ def merge(run: Run, other: str | None) -> None:
     run.show(receipt, lambda: "\n".join(lines))
 
 
+@command()
+@click.argument("ref", type=as_ref, required=False)
+@joining
+def settle(run: Run, ref: int | None) -> None:
+    """Say whether the lookalikes on the to-do list are the same."""
+    if not run.options.get("answers"):
+        found = run.campaign.questions(ref)
+        if run.json or not found:
+            run.show({"recorded": False, "questions": found}, lambda: "No lookalikes are waiting for an answer.")
+            return
+        if not is_terminal(sys.stdin):
+            questions.show(found, err=False)
+            return
+        run.options["answers"] = questions.asked(found)
+    run.join(run.campaign.settle)
+
+
 def _repaired(run: Run) -> warledger.Checkup:
-    job = partial(warledger.repair, run.path, dry_run=bool(run.options.get("dry_run")))
-    return run.outcome.of(job, lambda checkup: checkup.original is not None, Path(paths.target(run.path)))
+    def job() -> warledger.Checkup:
+        options = run.options
+        flags = {"dry_run": bool(options.get("dry_run")), "confirm": bool(options.get("confirm"))}
+        return warledger.repair(run.path, **flags, answers=options.get("answers"), by=options.get("by"))
+
+    watched = Path(paths.target(run.path))
+    return run.with_answers(partial(run.outcome.of, job, lambda checkup: checkup.original is not None, watched))
 
 
 def _is_itself(run: Run, other: str) -> bool:
@@ -125,7 +164,7 @@ def verify(run: Run) -> None:
 
 
 @command()
-@previewed
+@joining
 def repair(run: Run) -> None:
     """Save all that can be saved of a damaged ledger."""
     _report(run, _repaired(run))

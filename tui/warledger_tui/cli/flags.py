@@ -30,9 +30,12 @@ previewed = _stack(
     click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing."),
     click.option("-y", "--yes", "confirm", is_flag=True, help="Go ahead even if that creates conflicts."),
 )
+by_option = click.option(
+    "--by", metavar="NAME", help="Who is recording this. Default: $WARLEDGER_BY, or the login name."
+)
 correction = _stack(
     previewed,
-    click.option("--by", metavar="NAME", help="Who is recording this. Default: $WARLEDGER_BY, or the login name."),
+    by_option,
     click.option("--note", metavar="TEXT", help="A remark to keep with the entry."),
     click.option(
         "--key", metavar="TEXT", help="Your own name for this request. A retry with it is not recorded twice."
@@ -48,12 +51,27 @@ def as_ref(text: str) -> int:
         raise click.BadParameter(f"{text!r} is not an entry's number") from None
 
 
+def _as_answers(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [text for text in given if "=" not in text]:
+        raise click.BadParameter(f"{wrong[0]!r} should be a question's id, =, and its answer, as in 3fa2c1=same")
+    return dict(text.split("=", 1) for text in given)
+
+
+answerable = click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    metavar="ID=ANSWER",
+    callback=_as_answers,
+    help="The answer to a question, where nobody is at the terminal to be asked.",
+)
 waivable = click.option("--waive", metavar="REASON", help="Allow it although it breaks a rule, as a ruling.")
 amendable = click.option("--amend", "amends", type=as_ref, help="Replace that entry instead of adding one.")
 beside = _stack(
     click.option("--before", metavar="REF|BATTLE", help="It happened just before that battle."),
     click.option("--after", metavar="REF|BATTLE", help="It happened just after that battle."),
 )
+joining = _stack(previewed, by_option, answerable)
 recorded = _stack(correction, waivable, amendable)
 dated = _stack(
     recorded, click.option("--date", metavar="DATE", help="When it happened. Default: after the latest battle."), beside

@@ -7,7 +7,16 @@ import click
 from warledger import InputError, PairingSystem, Receipt, Round, actions, reports, views
 from warledger_tui import league_layout
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import army_argument, battle_option, complete_army, dated, past, recorded, season_option
+from warledger_tui.cli.flags import (
+    answerable,
+    army_argument,
+    battle_option,
+    complete_army,
+    dated,
+    past,
+    recorded,
+    season_option,
+)
 from warledger_tui.cli.printing import draw
 
 battle_argument = click.argument("battle", metavar="REF|BATTLE")
@@ -105,6 +114,7 @@ def award(run: Run, **given: Any) -> None:
 @click.option("--both", is_flag=True, help="Neither turned up, so both lose.")
 @click.option("--on", "day", default="today", metavar="DATE", help="The day of the game. Default: today.")
 @recorded
+@answerable
 def forfeit(run: Run, army: str, opponent: str, both: bool, day: str) -> None:
     """Record that an army gave up its game against an opponent."""
     run.record(views.forfeit(army, opponent, both=both, date=None if day == "today" else day))

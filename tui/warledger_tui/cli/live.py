@@ -8,7 +8,15 @@ import warledger
 from warledger import FileSource, actions, views
 from warledger_tui import layout, tables
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import complete_army, complete_unit, file_argument, past, recorded, unit_argument
+from warledger_tui.cli.flags import (
+    answerable,
+    complete_army,
+    complete_unit,
+    file_argument,
+    past,
+    recorded,
+    unit_argument,
+)
 from warledger_tui.cli.table import dice_options, gather
 
 model_option = click.option("--model", help="Which kind of model, if the unit has several alive.")
@@ -34,6 +42,7 @@ def live() -> None:
 @click.option("--board", help="The board that it is played on.")
 @click.option("--force", is_flag=True, help="Open it although it looks like a battle that is already there.")
 @recorded
+@answerable
 def open_battle(
     run: Run,
     units: tuple[str, ...],

@@ -54,9 +54,6 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
     sheets = [campaign.army_sheet(name, **run.when)] if what == "army" else campaign.sheets(as_ref(name))
     if len(sheets) != 1:
         raise warledger.InputError(f"#{name} came from a spreadsheet of several. Correct that, and amend with it")
-    if what == "army" and not any(run.when.values()):
-        army = campaign.army(name).id
-        warn(*(f"This does not go with it: {task.text}." for task in campaign.todo() if task.army_id == army))
     if isinstance(sheets[0], warledger.ArmySheet) and kind in ("csv", "tsv"):
         text = reports.army_table(sheets[0], kind)
     else:

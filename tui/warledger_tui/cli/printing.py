@@ -51,17 +51,17 @@ def emit(data: object) -> None:
     click.echo(words.UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
-def draw(renderable: "RenderableType") -> None:
+def draw(renderable: "RenderableType", *, err: bool = False) -> None:
     from rich.console import Console
 
-    if is_terminal(sys.stdout):
-        Console(markup=False, highlight=False, emoji=False).print(renderable)
+    if is_terminal(sys.stderr if err else sys.stdout):
+        Console(stderr=err, markup=False, highlight=False, emoji=False).print(renderable)
         return
     console = Console(width=400, markup=False, highlight=False, emoji=False, color_system=None)
     with console.capture() as capture:
         console.print(renderable)
     if lines := capture.get().splitlines():
-        say("\n".join(map(str.rstrip, lines)))
+        say("\n".join(map(str.rstrip, lines)), err=err)
 
 
 @contextlib.contextmanager

@@ -15,6 +15,10 @@ from warledger_web.recording import Button, Job, Plan
 from warledger_web.visit import Visit, address
 
 ANOTHER = Button("No, this is another battle", "another")
+REMARKS = {
+    "confirmed": "This report has been confirmed. That lapses with any change to it.",
+    "disputed": "This report is disputed, and stays so until whoever disputed it confirms it.",
+}
 
 
 class _Sheet(NamedTuple):
@@ -156,7 +160,7 @@ def plan_recorded(visit: Visit) -> Plan:
         report_form.up_to_date(visit.form, report_form.as_form(draft, state, rosters)), draft, state, rosters
     )
     own = [army.id for army in rosters]
-    remark = f"This report has been {battle.agreement}. That lapses with any change to it." if battle.agreement else ""
+    remark = "" if battle.ruling else REMARKS.get(battle.agreement or "", "")
     if has_facts or any(line.unit.army_id in own for line in battle.units):
         return Plan(draft.action(state), is_previewed=True, amends=battle.entry, remark=remark)
     return Plan(draft.half(visit.campaign, battle, own), is_previewed=True, remark=remark)

@@ -3,13 +3,15 @@
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.agreement.evolve import account_of_the_result, last_dispute
+from warledger._features.agreement import rights
+from warledger._features.agreement.evolve import account_of_the_result, disputes_of
+from warledger._features.agreement.rights import players_in
 from warledger._file.lines import Record
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import matching
 from warledger._values.state import Battle
-from warledger_rules.values import Breach, among, listed
+from warledger_rules.values import Breach, among, listed, name_key
 
 RULE = "league"
 
@@ -46,24 +48,37 @@ def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
         return []
     if any(isinstance(event, ev.ReportConfirmed) and event.ruling for event in context.original_events):
         raise InputError("a ruling on a dispute can be undone, but not amended")
-    account, players = _account(context, battle), _players(battle)
-    others = [player for player in players if not among(player, [context.by])]
-    disputer = last_dispute(context.projection, battle)[0] if battle.agreement == "disputed" else ""
+    players, disputes = players_in(battle), disputes_of(context.projection, battle)
+    own = [dispute for dispute in disputes if name_key(dispute.by) == name_key(context.by)]
     lead = f"{battle.name} cannot be confirmed"
-    if among(context.by, players) and among(context.by, [account_of_the_result(context.projection, battle).by]):
+    if disputes and not own:
+        who = listed(dict.fromkeys(dispute.by or "someone" for dispute in disputes), "and")
+        context.breach(
+            Breach(RULE, f"{who} disputes it, so it is for them to confirm, or for an organiser to accept"), lead
+        )
+    elif among(context.by, players) and among(context.by, [account_of_the_result(context.projection, battle).by]):
+        if own:  # They have put it right themselves. That ends their dispute, and the other side has still to agree.
+            return [ev.ReportConfirmed(battle.id, "", ends=tuple(dispute.entry for dispute in own))]
+        others = [player for player in players if not among(player, [context.by])]
         text = f"{context.by} gave this account of it, so it is for {listed(others) or 'an organiser'} to confirm"
         context.breach(Breach(RULE, text), lead)
-    elif among(context.by, players) and among(disputer, others):
-        context.breach(Breach(RULE, f"{disputer} disputes it, so it is for them or an organiser to confirm"), lead)
-    return [ev.ReportConfirmed(battle.id, account.id)]
-
-
-def _players(battle: Battle) -> list[str]:
-    return [army.player for side in battle.sides for army in side.armies if army.player]
+    ends = tuple(dispute.entry for dispute in own or disputes)
+    # An amendment of it goes on ending what it had ended.
+    ends += tuple(
+        entry for old in context.original_events if isinstance(old, ev.ReportConfirmed) for entry in old.ends or ()
+    )
+    return [ev.ReportConfirmed(battle.id, _account(context, battle).id, ends=ends)]
 
 
 def _dispute(context: Context, action: actions.Dispute) -> list[ev.Event]:
     battle = _finished(context, action.battle)
+    if battle.ruling and not context.amending:
+        text = f"an organiser has ruled on it ({battle.ruling}), and only an organiser can undo that"
+        context.breach(Breach(RULE, text), f"{battle.name} cannot be disputed")
+    maker = context.amending.record.by if context.amending else context.by
+    if among(context.by, players_in(battle)) and not among(context.by, [maker]):
+        text = f"only {maker or 'its maker'} or an organiser can reword the dispute"
+        context.breach(Breach(rights.RULE, text), f"{context.by} played in {battle.name}")
     return [ev.ReportDisputed(battle.id, _account(context, battle).id, scalars.reason(action.reason))]
 
 
@@ -75,9 +90,15 @@ def ruling_on_a_dispute(context: Context, action: actions.Accept) -> list[ev.Eve
         raise InputError(
             f"which battle's dispute? Say {listed(context.battle_label(battle.id) for battle in disputed)}"
         )
-    if disputed and among(context.by, _players(disputed[0])):
-        context.warn(f"{context.by} played in this battle, and the audit will show who ruled on it")
-    return [ev.ReportConfirmed(one.id, _account(context, one).id, scalars.reason(action.reason)) for one in disputed]
+    return [
+        ev.ReportConfirmed(
+            battle.id,
+            _account(context, battle).id,
+            scalars.reason(action.reason),
+            tuple(dispute.entry for dispute in disputes_of(context.projection, battle)),
+        )
+        for battle in disputed
+    ]
 
 
 DECISIONS = Decisions(

@@ -1,4 +1,4 @@
-"""The last word on a report decides whether it is confirmed or disputed. An amendment makes every earlier word lapse."""
+"""Whether a report is confirmed, disputed or ruled on. `_history/agreement.py` has said what an amendment leaves standing."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.projection import Projection
-from warledger._engine.world import END, ONLY, World
+from warledger._engine.world import END, NO_AGREEMENT, ONLY, Agreement, Dispute, World
 from warledger._features.league.fixtures import crown, needs_confirming
 from warledger._file.lines import Record
 from warledger._values.state import Battle
@@ -18,21 +18,34 @@ def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
     battle = world.battles.now.get(event.battle)
     if battle is None or battle.status == "open":
         return  # Its close has been undone, so there is no result to agree with.
-    if isinstance(event, ev.ReportConfirmed):
-        battle = replace(battle, agreement="confirmed", on_hold=False)
-    else:
-        rules = world.rule_sets.before(ONLY, world.battles.first_position(battle.id)) or world.rules
-        battle = replace(battle, agreement="disputed", on_hold=needs_confirming(rules.league, battle))
+    said = _with_this_word(world, world.agreements.now.get(battle.id, NO_AGREEMENT), event)
+    stands = said.is_confirmed or bool(said.ruling)
+    rules = world.rule_sets.before(ONLY, world.battles.first_position(battle.id)) or world.rules
+    battle = replace(
+        battle,
+        agreement="disputed" if said.disputes else "confirmed" if stands else None,
+        ruling=said.ruling,
+        # Once it has been confirmed it is in the table, and only a correction takes it out.
+        on_hold=not stands and needs_confirming(rules.league, battle),
+    )
+    world.agreements.put(battle.id, said, world.position)
     world.battles.put(battle.id, battle, world.position)
     crown(world, battle.season_id)
 
 
-def last_dispute(projection: Projection, battle: Battle, before: int = END) -> tuple[str, str]:
-    """Who made it and why, for a battle that is disputed."""
-    versions = (version for version in projection.world.battles.past[battle.id] if version.position < before)
-    slots = (projection.slot_at(version.position) for version in versions)
-    *_, (entry, reason) = ((slot.id, slot.lead.reason) for slot in slots if isinstance(slot.lead, ev.ReportDisputed))
-    return projection.order.records[entry].by, reason
+def _with_this_word(world: World, said: Agreement, event: ev.ReportConfirmed | ev.ReportDisputed) -> Agreement:
+    slot = world.slot
+    if slot.record.format < 3:
+        said = NO_AGREEMENT  # Old lines keep their meaning, in which the last word is the only one.
+    if isinstance(event, ev.ReportDisputed):
+        return said._replace(disputes=(*said.disputes, Dispute(slot.id, slot.record.by, event.reason)))
+    left = tuple(dispute for dispute in said.disputes if event.ends is not None and dispute.entry not in event.ends)
+    # One that has lapsed names no account. It is here only for the disputes that it ended.
+    return Agreement(left, said.is_confirmed or (bool(event.account) and not event.ruling), event.ruling or said.ruling)
+
+
+def disputes_of(projection: Projection, battle: Battle, before: int = END) -> tuple[Dispute, ...]:
+    return (projection.world.agreements.before(battle.id, before) or NO_AGREEMENT).disputes
 
 
 def account_of_the_result(projection: Projection, battle: Battle) -> Record:
@@ -43,6 +56,8 @@ def account_of_the_result(projection: Projection, battle: Battle) -> Record:
 
 
 def _confirmed_in_words(names: Names, event: ev.ReportConfirmed) -> str:
+    if not event.account:
+        return f"The dispute of {names.name(event.battle)} is withdrawn"
     how = f"stands, by a ruling: {event.ruling}" if event.ruling else "is confirmed"
     return f"The report of {names.name(event.battle)} {how}"
 

@@ -5,6 +5,7 @@ from warledger._engine.world import World
 from warledger._features.counters import balances
 from warledger._features.counters.balances import Credit
 from warledger._features.moves.evolve import stock
+from warledger._features.rolls import causes
 from warledger._features.traits import holding
 from warledger._values.state import Unit
 from warledger_rules import troops
@@ -16,6 +17,7 @@ def of_an_army(world: World, event: ev.ArmyRaised) -> None:
     holdings = event.holdings or NOTHING
     balances.begin(world, world.now(event.army), "Raised", holdings.counters)
     holding.begin_with(world, event.army, holdings.traits, "Raised")
+    causes.bring_along(world, event.army, holdings)
     if holdings.stash:
         stock(world, event.army, holdings.stash, (), Credit("enlisted", "Raised"))
         price = sum(item.cost for item in holdings.stash)
@@ -26,6 +28,7 @@ def of_a_unit(world: World, event: ev.UnitEnlisted) -> None:
     holdings = event.holdings or NOTHING
     balances.begin(world, world.now(event.unit), "Enlisted", holdings.counters)
     holding.begin_with(world, event.unit, holdings.traits, "Enlisted")
+    causes.bring_along(world, event.unit, holdings, event.opening.advanced_to if event.opening else 0)
     balances.gain(world, world.now(event.unit), "misses", holdings.misses, Credit("opening-balance", "Opening balance"))
     if not (unit := world.units.now[event.unit]).gone:
         _charge(world, event.army, unit.cost, f"Enlisted {unit.name}", f"{unit.name} cannot be enlisted")

@@ -16,7 +16,7 @@ from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSh
 from warledger._values.state import Army
 from warledger_rules import costs, gear, purchases, troops
 from warledger_rules.factions import near_factions
-from warledger_rules.values import Choice, UnitKind, among, name_key
+from warledger_rules.values import Breach, Choice, UnitKind, among, name_key
 
 LIKELY_SLIP = 0.88  # How alike two names are, from 0 to 1.
 
@@ -87,11 +87,11 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
     army = context.army(sheet.name)
     if not sheet.units and not context.problems:
         raise InputError(f"{army.name} is already in the campaign, and there are no units to add to it")
-    if sheet.counters or sheet.traits or sheet.stash_weapons or sheet.stash_equipment:
+    if sheet.counters or sheet.traits or sheet.stash_weapons or sheet.stash_equipment or sheet.rolls or sheet.reminders:
         raise InputError(
             f"{army.name} already exists, so its counters, traits and stash change by gain, pay, grant and equip"
         )
-    warn_of_other_details(context, army, sheet)
+    check_player_and_faction(context, army, sheet)
     if sheet.note not in ("", army.note):
         context.warn(
             f"{army.name} already exists, and takes a new note only when it is brought up to date", sheet.where
@@ -99,7 +99,12 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
     return _Army(army.id, army.faction)
 
 
-def warn_of_other_details(context: Context, army: Army, sheet: ArmySheet) -> None:
+def check_player_and_faction(context: Context, army: Army, sheet: ArmySheet) -> None:
+    holders = [version.value.player for version in context.world.armies.past[army.id]]
+    if sheet.player and army.player and not among(sheet.player, holders):
+        # Two players may well give their armies one name.
+        text = f"{army.name} is {army.player}'s army. Give {sheet.player}'s another name, or leave the player out"
+        context.breach(Breach("history.names", text), f"{sheet.player} cannot change its units")
     for key, given, held in (("player", sheet.player, army.player), ("faction", sheet.faction, army.faction)):
         if given and name_key(given) != name_key(held):
             context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
@@ -157,7 +162,7 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     if gains_ranks:
         past_stats.warn_of_open_choices(context, sheet, offered, chosen)
     by_rank = past_stats.rank_gains(context.rules, sheet.exp or 0, chosen) if gains_ranks else {}
-    held = holdings.of_a_unit(context, sheet)
+    held = holdings.of_a_unit(context, sheet, models)
     by_traits = past_stats.trait_gains(context.rules, held.traits if held else ())
     pairs = zip(models, typed, strict=True)
     printed = tuple(past_stats.printed(context, sheet, *pair, by_rank, by_traits) for pair in pairs)
@@ -194,7 +199,7 @@ def models_of(context: Context, recruit: Recruit) -> list[opening_balance.Advanc
 
 def check_what_it_holds(context: Context, recruit: Recruit, models: Sequence[ev.Profile], hsas: Sequence[str]) -> None:
     sheet, rules = recruit.sheet, context.rules
-    has_a_past = sheet.exp or sheet.deaths or opening_balance.lists_advances(sheet, recruit.models)
+    has_a_past = sheet.exp or sheet.deaths or sheet.veteran or opening_balance.lists_advances(sheet, recruit.models)
     if not has_a_past and (breach := gear.starting_hsas(rules, recruit.kind, (*hsas, *sheet.powers))):
         context.breach(breach, sheet.name, sheet.where, recruit.id)
         context.hint = lambda: "If it was bought in an earlier campaign, list it under advances."

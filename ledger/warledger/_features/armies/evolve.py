@@ -95,16 +95,17 @@ def _starting_cost(models: tuple[Model, ...], extra: int) -> int:
 def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Opening) -> None:
     text = "Opening balance"
     advanced = any(profile.advances for profile in event.models)
-    revision.set(status=opening.status, deaths=opening.deaths, veteran=bool(opening.deaths or advanced))
-    revision.keep_track(survivor=opening.model)
+    revision.set(
+        status=opening.status,
+        deaths=opening.deaths,
+        veteran=bool(opening.veteran or opening.battles or opening.deaths or advanced),
+    )
+    revision.set(battles=opening.battles, wounds=opening.wounds_inflicted, casualties=opening.models_lost)
+    revision.keep_track(survivor=opening.model, spent=opening.spent)
     if opening.exp:
         revision.exp(opening.exp, OPENING, text)
     for index, profile in enumerate(event.models):
-        numbers = [
-            stat
-            for stat in profile.advances
-            if stats.number(revision.world.rules, stat, profile.stats.get(stat)) is not None
-        ]
+        numbers = [stat for stat in profile.advances if stats.number(profile.stats.get(stat)) is not None]
         revision.stats(index, [StatChange(stat, profile.advances[stat]) for stat in numbers], OPENING, text)
     if opening.deaths:
         revision.mark("deaths", OPENING, opening.deaths, text)
@@ -216,6 +217,7 @@ FEATURE = Feature(
             kind="retirement",
             apply=_unit_retired,
             describe=lambda names, event: f"{names.name(event.unit)} retired",
+            repeatable=Repeatable(lambda event: [event], only_once=True, conflicts_by_itself=True),
             takes_date=True,
             unit_of=lambda event: event.unit,
             stands_alone=True,

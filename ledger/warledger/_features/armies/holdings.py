@@ -1,6 +1,6 @@
 """The counters, traits and stash that a sheet gives an army or a unit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from warledger import events as ev
 from warledger._engine.context import Context
@@ -25,6 +25,17 @@ def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[
     return found
 
 
+def _rolls(context: Context, typed: Sequence[str], models: Sequence[ev.Profile]) -> tuple[ev.RollDue, ...]:
+    """Each is a table that can come due, or "TABLE for MODEL"."""
+    tables = [name for name, table in context.rules.table.items() if table.when]
+    known = {name: ev.RollDue(name) for name in tables}
+    known |= {f"{name} for {model.name}": ev.RollDue(name, model.model) for name in tables for model in models}
+    for text in typed:
+        if not among(text, known):
+            raise unknown("roll that can be due", text, known, list_up_to=12)
+    return tuple(known[among(text, known) or ""] for text in typed)
+
+
 def _or_none(holdings: ev.Holdings) -> ev.Holdings | None:
     return None if holdings == ev.Holdings() else holdings
 
@@ -35,9 +46,11 @@ def of_an_army(context: Context, sheet: ArmySheet) -> ev.Holdings | None:
         text = f"its {given[purse]} {purse} is taken to be what is left, so these units are not paid for again"
         context.warn(text, sheet.where or sheet.name)
     stash = bought_for_a_stash(context, sheet.stash_weapons, sheet.stash_equipment)
-    return _or_none(ev.Holdings(given, starting_traits(context.rules, sheet.traits, "army"), stash=stash))
+    traits, rolls = starting_traits(context.rules, sheet.traits, "army"), _rolls(context, sheet.rolls, ())
+    return _or_none(ev.Holdings(given, traits, stash=stash, rolls=rolls, reminders=sheet.reminders))
 
 
-def of_a_unit(context: Context, sheet: UnitSheet) -> ev.Holdings | None:
+def of_a_unit(context: Context, sheet: UnitSheet, models: Sequence[ev.Profile]) -> ev.Holdings | None:
     traits = starting_traits(context.rules, sheet.traits, "unit")
-    return _or_none(ev.Holdings(_counters(context, sheet.counters, "unit"), traits, sheet.misses))
+    held, rolls = _counters(context, sheet.counters, "unit"), _rolls(context, sheet.rolls, models)
+    return _or_none(ev.Holdings(held, traits, sheet.misses, (), rolls, sheet.promotions, sheet.reminders))

@@ -11,7 +11,7 @@ from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
-from warledger._values.sheets import Advances, ModelSheet, UnitSheet
+from warledger._values.sheets import CAREER_FIELDS, Advances, ModelSheet, UnitSheet
 from warledger_rules import purchases, stats, troops
 from warledger_rules.values import ChoiceKind, UnitKind, among, name_key
 
@@ -40,7 +40,7 @@ def advanced(context: Context, profile: ev.Profile, given: Advances, unit: str, 
         else:
             match = NUMBER_FIRST.fullmatch(text) or NUMBER_LAST.fullmatch(text)
             stat = context.stat(match["stat"] if match else text)
-            if stats.number(context.rules, stat, profile.stats.get(stat)) is None:
+            if stats.number(profile.stats.get(stat)) is None:
                 raise InputError(f"{profile.name} has no {stat} to advance")
             raised[stat] += int(match["times"]) if match else times
     advances = {stat: times for stat, times in raised.items() if times}
@@ -75,6 +75,7 @@ def opening(
         open_choices=tuple(_open_choice(context, text) for text in sheet.open_choices),
         status=sheet.status,
         model=_survivor(sheet, models) if sheet.status == "lone survivor" else None,
+        **{field: getattr(sheet, field) for field in CAREER_FIELDS},
     )
     has_a_past = has_advances or sheet.exp is not None or balance != ev.Opening()
     return balance if has_a_past else None

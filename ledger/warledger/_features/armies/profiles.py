@@ -27,7 +27,7 @@ def known_stats(context: Context, given: Mapping[str, Stat], where: str) -> dict
                 raise InputError(f"{stat} is given twice")
             if stat in context.rules.stats:
                 stats[stat] = stat_rules.as_shown(context.rules, stat, value)
-                is_text = isinstance(value, str) and stat_rules.number(context.rules, stat, value) is None
+                is_text = isinstance(value, str) and stat_rules.number(value) is None
                 if is_text and context.rules.stats[stat].required:
                     raise InputError(f'{stat} should be a number or "-", not "{value}"')
     return stats

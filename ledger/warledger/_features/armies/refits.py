@@ -101,13 +101,14 @@ def from_the_stash(army: Army, texts: Sequence[str]) -> list[Item]:
 
 
 def given_up(context: Context, unit: Unit, model: Model, texts: Sequence[str]) -> list[Item]:
+    """For a move. An item takes its points along if they are known, and otherwise it moves and no points do."""
     held = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
     priced = context.is_waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
-    return _remove(context, unit, model, texts, held, priced=priced)
+    return _remove(context, unit, model, texts, held, priced=priced, is_kept=True)
 
 
 def _remove(
-    context: Context, unit: Unit, model: Model, texts: Sequence[str], held: Held, *, priced: bool
+    context: Context, unit: Unit, model: Model, texts: Sequence[str], held: Held, *, priced: bool, is_kept: bool = False
 ) -> list[Item]:
     """Takes each out of `held`, and gives it the points that come back."""
     paid, removed = context.world.bookkeeping_before(unit.id, context.position).payments, []
@@ -120,7 +121,10 @@ def _remove(
             raise unknown(f"weapon or equipment of {model.name}", typed, everything, list_up_to=9)
         held[kind].remove(name)
         payment, paid = payments.taken_out(paid, model.id, name)
-        if payment is None and priced:
+        if payment is None and points is None and is_kept:
+            price = price_on_enlisting(context, unit, model, name)
+            points = price.points if price and price.is_certain else 0
+        elif payment is None and priced:
             points = _refund_of_enlisted(context, unit, model, _Removal(name, points))
         elif points is None:
             points = payment.points if payment else 0

@@ -88,9 +88,11 @@ def _cost_of(event: ev.UnitUpdated) -> int:
 def _with_the_gains_of(rules: RuleSet, model: Model, printed: Mapping[str, Stat]) -> dict[str, Stat]:
     found = dict(printed)
     for stat, value in printed.items():
-        now, first = (stat_rules.number(rules, stat, one.get(stat)) for one in (model.stats, model.enlisted))
+        now, first = (stat_rules.number(one.get(stat)) for one in (model.stats, model.enlisted))
         if now is not None and first is not None and now != first:
-            found[stat] = stat_rules.with_bonus(rules, stat, value, stat_rules.change_for(rules, stat, now - first))
+            found[stat] = stat_rules.with_bonus(
+                rules, stat, value, stat_rules.change_for(rules, stat, value, now - first)
+            )
     return found
 
 

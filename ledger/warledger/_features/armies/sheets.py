@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._engine.rolls import RollBook
 from warledger._engine.world import ONLY, Bookkeeping
 from warledger._features.armies.past_stats import trait_gains
+from warledger._features.traits import notes
 from warledger._input import scalars
-from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
+from warledger._values.sheets import CAREER_FIELDS, MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import costs, purchases, traits, troops
+from warledger_rules import costs, purchases, tables, traits, troops
 from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item
@@ -58,10 +60,12 @@ def _career_model(rules: RuleSet, unit: Unit, model: Model, books: Bookkeeping) 
     by_traits, advances = trait_gains(rules, unit.traits), {}
     stats = {stat: stat_rules.with_bonus(rules, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}
     for stat, value in list(stats.items()):
-        now, first = (stat_rules.number(rules, stat, one) for one in (value, model.enlisted.get(stat)))
+        now, first = (stat_rules.number(one) for one in (value, model.enlisted.get(stat)))
         if now is None or first is None:
             continue
-        if (gain := stat_rules.change_for(rules, stat, now - first)) > 0 and not purchases.past_cap(rules, stat, now):
+        if (gain := stat_rules.change_for(rules, stat, value, now - first)) > 0 and not purchases.past_cap(
+            rules, stat, now
+        ):
             stats[stat], advances[stat] = model.enlisted[stat], gain
     # Even an empty table says that its ranks and abilities have been earned already.
     has_earned = bool(advances or (unit.rank and unit.veteran) or unit.abilities)
@@ -89,9 +93,11 @@ def _called_now(projection: Projection, rank: str, before: int) -> str:
 
 
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
-    rules, units = state.rules, []
+    rules, units, rolls = state.rules, [], projection.world.rolls
+    reminders = list(notes.still_open(projection, before))
     for unit in (unit for unit in state.roster(army.id) if unit.strength):
         books = projection.world.bookkeeping_before(unit.id, before)
+        book = rolls.before(unit.id, before) or RollBook(unit.id)
         survivors = [model.name for model in unit.models if model.id == books.survivor]
         usual = unit.deaths * costs.death_surcharge(rules, unit.kind)
         sheet = UnitSheet(
@@ -119,10 +125,45 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             traits=_still_in_the_rules(rules, unit.traits),
             counters=unit.counters,
             misses=unit.misses,
+            veteran=unit.veteran,
+            spent=books.spent,
+            advanced_to=_advanced_to(rules, unit, books, book),
+            battles=unit.battles,
+            wounds_inflicted=unit.wounds,
+            models_lost=unit.casualties,
+            rolls=_typed(_rolls_due(rules, book), {model.id: model.name for model in unit.models if model.count}),
+            promotions=0 if unit.gone else len(book.promotions),
+            reminders=tuple(note.text for note in reminders if note.holder == unit.id),
         )
         units.append(_flattened(sheet))
-    holdings = ev.Holdings(army.counters, _still_in_the_rules(rules, army.traits), stash=army.stash)
+    holdings = ev.Holdings(
+        army.counters,
+        _still_in_the_rules(rules, army.traits),
+        stash=army.stash,
+        rolls=_rolls_due(rules, rolls.before(army.id, before) or RollBook(army.id)),
+        reminders=tuple(note.text for note in reminders if note.holder == army.id),
+    )
     return _holding(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
+
+
+def _rolls_due(rules: RuleSet, book: RollBook) -> tuple[ev.RollDue, ...]:
+    return tuple(
+        ev.RollDue(due.table, due.model) for due in book.due if due.table in rules.table and rules.table[due.table].when
+    )
+
+
+def _typed(rolls: Iterable[ev.RollDue], models: Mapping[str, str]) -> tuple[str, ...]:
+    """A roll for a kind of model that has none left could change nothing."""
+    named = (roll for roll in rolls if roll.model is None or roll.model in models)
+    return tuple(f"{roll.table} for {models[roll.model]}" if roll.model else roll.table for roll in named)
+
+
+def _advanced_to(rules: RuleSet, unit: Unit, books: Bookkeeping, book: RollBook) -> int:
+    """0 unless it has lost Exp since its last advance, which it must not earn again."""
+    first = book.first_exp or 0
+    earned = [exp for exp in tables.thresholds(rules, unit.kind) if exp > first][: book.advances]
+    highest = max([first, *earned])
+    return highest if highest > unit.exp + books.spent else 0
 
 
 def _still_in_the_rules(rules: RuleSet, held: Sequence[str]) -> tuple[str, ...]:
@@ -139,6 +180,8 @@ def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
         traits=holdings.traits,
         stash_weapons=typed(item for item in holdings.stash if item.kind == "weapon"),
         stash_equipment=typed(item for item in holdings.stash if item.kind != "weapon"),
+        rolls=_typed(holdings.rolls, {}),
+        reminders=holdings.reminders,
     )
 
 
@@ -203,5 +246,9 @@ def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) ->
         traits=holdings.traits,
         counters=holdings.counters,
         misses=holdings.misses,
+        rolls=_typed(holdings.rolls, {profile.model: profile.name for profile in event.models}),
+        promotions=holdings.promotions,
+        reminders=holdings.reminders,
+        **{field: getattr(opening, field) for field in CAREER_FIELDS},
     )
     return _flattened(sheet)

@@ -10,7 +10,7 @@ from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.ending import battle_ended, come_back_dearer
 from warledger._features.battles.field import living, show_progress, tally_of
-from warledger._history.battles import battle_name, members
+from warledger._history.battles import battle_name
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Unit, changed
 from warledger_rules import experience, traits
@@ -106,12 +106,6 @@ def _unit_died(world: World, event: ev.UnitDied) -> None:
         tally.lost = {model.id: model.count for model in tally.unit.models}
 
 
-def _same_game(event: ev.BattleBegun) -> list[Hashable]:
-    """A forfeit is dated by whoever records it, so two copies may give one different days."""
-    sides = frozenset(map(members, event.sides))
-    return [("battle", event.date, sides), *([("forfeit", sides)] if event.forfeit else [])]
-
-
 def same_wounds(event: ev.WoundDealt | ev.AttackResolved) -> list[Hashable]:
     return [("wounds", event.battle, event.unit, event.target)]
 
@@ -136,6 +130,9 @@ def _closing(apply: Callable[[World, Any], None], describe: Callable[[Names, Any
         summarise=wording.closing,
         place=Place.CLOSING_ITS_BATTLE,
         battle_of=lambda event: event.battle,
+        repeatable=Repeatable(
+            lambda event: [("close", event.battle)], "close the same battle", only_once=True, conflicts_by_itself=True
+        ),
         stands_alone=True,
     )
 
@@ -150,7 +147,6 @@ FEATURE = Feature(
             place=Place.BATTLE,
             battle_of=lambda event: event.battle,
             creates=lambda event: [Created("battle", event.battle, battle_name(event))],
-            repeatable=Repeatable(_same_game, "may be the same game"),
         ),
         ev.UnitFielded: EventType(
             kind="action",

@@ -13,7 +13,7 @@ from warledger._engine.world import SHIFT
 from warledger._features.battles import second_reports, sides
 from warledger._features.counters.decide import counter_called, holders_of
 from warledger._features.lists import in_reports as saved_lists
-from warledger._history.battles import BattleEvents, battle_name
+from warledger._history.battles import BattleEvents
 from warledger._history.ids import new_id
 from warledger._history.parts import Events
 from warledger._values.errors import InputError
@@ -27,17 +27,15 @@ EARLIEST_YEAR, LATEST_YEAR = 1970, 2200
 
 def battles(context: Context, reports: Sequence[Report], *, force: bool, live: bool = False) -> list[ev.Event]:
     events: list[ev.Event] = []
-    by_date: dict[dt.date, second_reports.Day] = {}
+    checker = second_reports.Checker(context)
     for done, report in enumerate(reports):
         context.advance(done, len(reports))
+        if (number := next(context.reports_read)) in context.reports_left_out:
+            continue
         with context.at(report.where):
             battle = _battle(context, report, live=live)
-            date = battle.begun.date
-            if date not in by_date:
-                by_date[date] = second_reports.Day(second_reports.recorded_on(context, date))
             if not force:
-                by_date[date].check(context, battle, report.where)
-            by_date[date].add(second_reports.Earlier(battle, report.where or battle_name(battle.begun)))
+                checker.check(battle, number, report.where)
             events += battle.events
     return events
 

@@ -1,94 +1,110 @@
-"""Telling when a battle has been reported already."""
+"""Telling when a new report may be of a battle that is recorded already."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine.context import Context
-from warledger._history.battles import BattleEvents, battle_name, battles_in, members, same_battle
-from warledger._history.ids import swapped
+from warledger._engine.context import Context, SecondReport
+from warledger._engine.projection import Projection
+from warledger._features.league.fixtures import meeting_key, open_season
+from warledger._history import reports
+from warledger._history.battles import BattleEvents, battle_name, battles_in, same_battle
+from warledger._history.facts import Account
+from warledger._history.parts import Events, without_waivers
+from warledger._history.slots import AFTER_THAT_DAY, BATTLE, ROLLS, Key, Slot
 from warledger._values.errors import Problem, Refusal
-from warledger_rules.values import name_key
 
 RULE = "battle.duplicate"
+NEAR = dt.timedelta(days=reports.MOST_DAYS_APART)
 
 
-class Earlier(NamedTuple):
-    battle: BattleEvents
-    label: str
+def _account(projection: Projection, slot: Slot) -> Account:
+    """A battle as it counts, with the name that it has now and, if it is live, all that has been logged."""
+    order, begun = projection.order, reports.opening_of(slot.events)
+    logged = order.slots[order.index(slot) + 1 : order.first_index(Key(slot.key.anchor, ROLLS))] if begun.live else ()
+    name = projection.name(begun.battle)
+    events = (begun if name == battle_name(begun) else replace(begun, name=name), *slot.events[1:])
+    events += tuple(event for one in logged for event in one.events)
+    return Account(ev.Fact(slot.id, slot.part, begun.battle), order.records[slot.id], without_waivers(events))
 
 
-def recorded_on(context: Context, date: dt.date) -> list[Earlier]:
-    """A battle that has been renamed is there under both its names."""
-    order, found = context.projection.order, []
-    for index in reversed(range(order.through_day(date))):
-        slot = order.slots[index]
-        if slot.key.day < date.isoformat():
-            break
-        for battle in battles_in(slot.events):
-            if battle.begun.battle in context.hidden:
-                continue
-            name = context.projection.name(battle.begun.battle)
-            # An earlier action of the same batch has no ref yet.
-            label = f"#{slot.ref}, {name} on {date}" if slot.ref <= context.latest_ref else f"{name} on {date}"
-            found.append(Earlier(battle, label))
-            if name != battle_name(battle.begun):
-                found.append(Earlier(replace(battle, begun=replace(battle.begun, name=name)), label))
-    return found
+def _reported_near(projection: Projection, date: dt.date) -> list[Account]:
+    order = projection.order
+    start, stop = (order.first_index(Key(day)) for day in (str(date - NEAR), f"{date + NEAR}{AFTER_THAT_DAY}"))
+    return [_account(projection, slot) for slot in order.slots[start:stop] if slot.begins_battle]
 
 
-class Day:
-    """The battles of one day, by what another could have in common with them."""
-
-    def __init__(self, battles: Iterable[Earlier]) -> None:
-        self._by_name: dict[str, list[Earlier]] = {}
-        self._by_report: dict[object, list[Earlier]] = {}
-        self._by_figures: dict[object, Earlier] = {}
-        for battle in battles:
-            self.add(battle)
-
-    def add(self, earlier: Earlier) -> None:
-        begun, figures = earlier.battle.begun, _figures(earlier.battle)
-        if begun.name:
-            self._by_name.setdefault(name_key(begun.name), []).append(earlier)
-        self._by_report.setdefault((_players(begun), figures, bool(begun.name)), []).append(earlier)
-        self._by_figures.setdefault(figures, earlier)
-
-    def repeated_by(self, new: BattleEvents) -> list[Earlier]:
-        """Battles with no name are the same only if their reports are, since two games in an evening are common."""
-        players, figures = _players(new.begun), _figures(new)
-        unnamed = self._by_report.get((players, figures, False), [])
-        if not new.begun.name:
-            return unnamed + self._by_report.get((players, figures, True), [])
-        namesakes = self._by_name.get(name_key(new.begun.name), ())
-        return [other for other in namesakes if same_battle(new.begun, other.battle.begun)] + unnamed
-
-    def check(self, context: Context, battle: BattleEvents, where: str) -> None:
-        name = battle_name(battle.begun)
-        for _other, label in self.repeated_by(battle):
-            problem = Problem(f"{name} looks like a second report of {label}", where, RULE, option="force")
-            raise Refusal(*context.problems, problem, hint="To correct or add to it, use amend.")
-        has_figures = len(battle.events) > 2  # More than its opening and its result.
-        if has_figures and (other := self._by_figures.get(_figures(battle))):
-            context.warn(f"{name} has the same date and figures as {other.label}. Both count", where, RULE)
+def _settled_their_pairing(context: Context, begun: ev.BattleBegun) -> Iterator[Account]:
+    """A forfeit and a game may be for one pairing, however far apart their dates are."""
+    world, order, armies = context.world, context.projection.order, reports.armies_in(begun)
+    season = open_season(world.seasons.now.values())
+    season_id = season.id if season else None
+    if begun.friendly or world.unplayed.now.get(meeting_key(season_id, armies)):
+        return
+    rounds = (drawn for drawn in reversed(world.rounds.now.values()) if drawn.season_id == season_id)
+    latest = next((one for drawn in rounds for one in drawn.pairings if set(one.army_ids) == armies), None)
+    battle = world.battles.now.get(latest.battle_id or "") if latest else None
+    if battle and (battle.forfeit or begun.forfeit):
+        yield _account(context.projection, order.slots[order.first_index(Key(order.anchors[battle.id], BATTLE))])
 
 
-def warn_before_redoing(context: Context, entries: Sequence[str]) -> None:
+class Checker:
+    """Checks the battles of one action in turn, against those that are recorded and against each other."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._near: dict[dt.date, list[Account]] = {}
+        self._in_this_action: dict[tuple[dt.date, frozenset[str]], list[tuple[BattleEvents, str]]] = {}
+
+    def lookalike_of(self, new: Events) -> Account | None:
+        """The likeliest: one that says the same, or else the nearest in date."""
+        context, begun = self._context, reports.opening_of(new)
+        if begun.date not in self._near:
+            near = _reported_near(context.projection, begun.date)
+            self._near[begun.date] = [one for one in near if one.fact.battle not in context.hidden]
+        found = [one for one in self._near[begun.date] if reports.may_be_one(begun, reports.opening_of(one.events))]
+        if context.amending:
+            # An amendment adds no battle, so only one that would then have just the same report is worth asking about.
+            return next((one for one in found if reports.say_the_same(new, one.events)), None)
+
+        def likelihood(one: Account) -> tuple[object, ...]:
+            other = reports.opening_of(one.events)
+            has_its_name = bool(begun.name) and same_battle(begun, other) and bool(other.name)
+            return reports.say_the_same(new, one.events), has_its_name, -abs(other.date - begun.date), one.record.id
+
+        return max([*found, *_settled_their_pairing(context, begun)], key=likelihood, default=None)
+
+    def check(self, battle: BattleEvents, number: int, where: str) -> None:
+        """Notes a question for the recorder to ask. Within one file, two rows are two battles unless one repeats the other."""
+        begun = battle.begun
+        earlier = self._in_this_action.setdefault((begun.date, reports.opponents_in(begun)), [])
+        for other, label in earlier:
+            is_named_alike = begun.name and other.begun.name and same_battle(begun, other.begun)
+            if is_named_alike or reports.say_the_same(battle.events, other.events):
+                problem = Problem(f"{battle_name(begun)} looks like a second report of {label}", where, RULE, "force")
+                raise Refusal(*self._context.problems, problem)
+        earlier.append((battle, where or battle_name(begun)))
+        found = self.lookalike_of(battle.events)
+        if found and self._context.amending:
+            label = f"#{self._context.projection.order.refs[found.record.id]}"
+            text = f"{battle_name(begun)} would then look like a second report of {label}"
+            raise Refusal(Problem(text, where, RULE), hint="If they are one battle, undo this one instead.")
+        if found:
+            self._context.second_reports.append(SecondReport(found, battle.events, number, where))
+
+
+def check_before_redoing(context: Context, entries: Sequence[str]) -> None:
     """A battle that is being brought back may have been reported again since it was undone."""
-    order = context.projection.order
-    parts = (part for entry in entries if entry in order.records for part in order.parts(order.records[entry]))
-    for battle in (battle for part in parts for battle in battles_in(part)):
-        that_day = Day(recorded_on(context, battle.begun.date))
-        for label in dict.fromkeys(other.label for other in that_day.repeated_by(battle)):
-            context.warn(f"{battle_name(battle.begun)} looks like {label}. Both count", rule=RULE)
-
-
-def _players(begun: ev.BattleBegun) -> frozenset[str]:
-    return frozenset(member for team in begun.sides for member in members(team))
-
-
-def _figures(battle: BattleEvents) -> object:
-    return len(battle.events), frozenset(swapped(battle.events[1:], {battle.begun.battle: ""}))
+    projection, order = context.projection, context.projection.order
+    for entry in (entry for entry in entries if entry in order.records):
+        undo = order.records[order.corrections.undone[entry]]
+        for battle in (battle for part in order.parts(order.records[entry]) for battle in battles_in(part)):
+            for other in _reported_near(projection, battle.begun.date):
+                is_since = not order.ancestry.has_seen(undo, other.record)
+                if is_since and reports.may_be_one(battle.begun, reports.opening_of(other.events)):
+                    text = f"{battle_name(battle.begun)} looks like #{order.refs[other.record.id]}, which was reported since"
+                    raise Refusal(
+                        Problem(text, rule=RULE, option="force"), hint="If both were played, redo it by force."
+                    )

@@ -28,14 +28,19 @@ def report(names: Names, events: Sequence[ev.Event]) -> str:
         return begun(names, first)
     if len(battles) > 1:
         return f"{len(battles)} battles reported"
+    return f"{names.name(first.battle, battle_name(first))}: {result(names, first, events)}"
+
+
+def result(names: Names, first: ev.BattleBegun, events: Sequence[ev.Event]) -> str:
+    """Such as "Reds beat Blues"."""
     winners = [event.winners for event in events if isinstance(event, ev.BattleWon)]
     winning = {member for team in winners for member in (*team.armies, *team.guests)}
     others = [team for team in first.sides if winning.isdisjoint((*team.armies, *team.guests))]
     beaten = [_team(names, team) for team in others]
-    result = result_text([_team(names, team) for team in winners], beaten)
+    text = result_text([_team(names, team) for team in winners], beaten)
     if first.forfeit or first.friendly:
-        result = marked_result(result, beaten, is_forfeit=first.forfeit, has_winner=bool(winners))
-    return f"{names.name(first.battle, battle_name(first))}: {result}"
+        return marked_result(text, beaten, is_forfeit=first.forfeit, has_winner=bool(winners))
+    return text
 
 
 def ended(names: Names, event: ev.BattleWon | ev.BattleDrawn) -> str:

@@ -40,7 +40,7 @@ def _undo(context: Context, action: actions.Undo) -> list[ev.Event]:
     if ref == 1:
         raise InputError("the campaign's first entry cannot be undone")
     if isinstance(first, ev.EntryUndone):
-        return [_redo_of(projection, record)]
+        return _redo(context, actions.Redo(record.id))
     targets = first.entries if isinstance(first, ev.EntryRedone) else (record.id,)
     counting = [target for target in targets if target not in projection.order.corrections.undone]
     if not counting:
@@ -110,7 +110,8 @@ def _still_overdrawn(projection: Projection, found: Sequence[Conflict]) -> Itera
 def _redo(context: Context, action: actions.Redo) -> list[ev.Event]:
     projection = context.projection
     event = _latest_undo(projection) if action.ref is None else _redo_of(projection, projection.record(action.ref))
-    second_reports.warn_before_redoing(context, event.entries)
+    if not action.force:
+        second_reports.check_before_redoing(context, event.entries)
     return [event]
 
 
@@ -163,22 +164,15 @@ def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
     entry, ref = projection.record(action.ref).id, projection.ref(action.ref)
     found = [conflict for conflict in projection.conflicts() if conflict.entry == entry]
     if action.distinct:
-        if any(conflict.entry == entry for conflict in projection.order.duplicates.conflicts):
-            return [ev.ConflictAccepted(entry, "history.merge", "distinct", scalars.reason(action.reason))]
-        found = [conflict for conflict in found if conflict.kind == "repeat"]
-        if not found:
+        pairs = [pair for pair in projection.order.lookalikes if pair.entry == entry]
+        if not pairs:
             raise InputError(f"#{ref} is not taken for a repeat of another copy's entry")
+        return [ev.LookalikesSettled(*pair.facts, "both", reason=scalars.reason(action.reason)) for pair in pairs]
     doubted = [doubt for doubt in doubts.open_doubts(projection, projection.state()) if doubt.battle.entry == entry]
     if action.battle:
         found, doubted = [], [doubt for doubt in doubted if doubt.battle.id == context.battle(action.battle).id]
-    elif action.distinct:
-        doubted = []
-    reminders = (
-        []
-        if action.battle or action.distinct
-        else [one for one in notes.still_open(projection, END) if one.entry == entry]
-    )
-    ruled = [] if action.distinct else agreement.ruling_on_a_dispute(context, action)
+    reminders = [] if action.battle else [one for one in notes.still_open(projection, END) if one.entry == entry]
+    ruled = agreement.ruling_on_a_dispute(context, action)
     if not found and not doubted and not reminders and not ruled:
         raise InputError(f"#{ref} is not in conflict")
     reason = scalars.reason(action.reason)
@@ -202,7 +196,7 @@ DECISIONS = Decisions(
         actions.Undo: ActionType(_undo, ("undo", "redo"), is_correction=True),
         actions.Redo: ActionType(_redo, ("redo",), is_correction=True),
         actions.Amend: ActionType(_amend, ("battle", "opening", "enlistment"), is_correction=True),
-        actions.Accept: ActionType(_accept, ("acceptance",), is_correction=True),
+        actions.Accept: ActionType(_accept, ("acceptance", "answer"), is_correction=True),
         actions.AcceptLoss: ActionType(_accept_loss, ("acceptance",), is_correction=True),
     }
 )

@@ -30,8 +30,18 @@ def _describe_acceptance(names: Names, event: ev.ConflictAccepted) -> str:
     return f"Accepted {entry} despite {event.rule}: {event.reason}"
 
 
+def _describe_answer(names: Names, event: ev.LookalikesSettled) -> str:
+    kept, other = names.refs_in_words(event.kept.entry), names.refs_in_words(event.other.entry)
+    if event.verdict == "both":
+        return f"{kept} and {other} both happened{f': {event.reason}' if event.reason else ''}"
+    if event.verdict == "replaced":
+        return f"{kept} counts in place of {other}"
+    return f"{other} is {'taken to be ' if event.assumed else ''}the same as {kept}, and counts once"
+
+
 FEATURE = Feature(
     {
+        ev.LookalikesSettled: _correction("answer", _describe_answer),
         ev.EntryUndone: _correction("undo", lambda names, event: f"Undid {names.refs_in_words(*event.entries)}"),
         ev.EntryRedone: _correction("redo", lambda names, event: f"Redid {names.refs_in_words(*event.entries)}"),
         ev.EntryAmended: _correction("amendment", lambda names, event: f"Amended {names.refs_in_words(event.entry)}"),

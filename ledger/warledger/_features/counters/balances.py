@@ -46,7 +46,7 @@ def begin(world: World, holder: Holder, text: str, given: Mapping[str, int], giv
 
 
 def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, aside: str = "") -> None:
-    mark = Mark(name, credit.rule, change, credit.text, None, None, aside, credit.ref)
+    mark = Mark(name, credit.rule, change, credit.text, None, None, aside, credit.ref, bool(aside))
     if isinstance(holder, Unit) and name == "exp":
         revision = Revision(world, holder, (mark,), credit.ref)
         revision.set(exp=holder.exp + change, veteran=holder.veteran or change > 0)
@@ -72,6 +72,19 @@ def gain(world: World, holder: Holder, name: str, amount: int, credit: Credit) -
     if change or aside:
         _move(world, holder, name, change, credit, aside)
     return aside
+
+
+def gain_by_choice(world: World, holder: Holder, name: str, amount: int, credit: Credit, lead: str) -> str:
+    """As `gain`, for what someone has chosen to record. What that takes must be there, where a rule takes what it can."""
+    # Old lines keep their meaning: in formats 1 and 2, this too stops at the counter's least.
+    if amount >= 0 or name == "misses" or world.slot.record.format < 3:
+        return gain(world, holder, name, amount, credit)
+    counter = world.rules.counter.get(name, NO_LIMITS)
+    if (value := value_of(holder, name)) is not None:
+        if breach := counters.overdrawn(name, counter, holder.name, value, -amount):
+            world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
+        _move(world, holder, name, amount, credit)
+    return ""
 
 
 def gainers(world: World, holder: Holder, name: str, fielded: Iterable[str] | None = None) -> list[Holder]:

@@ -35,9 +35,8 @@ def _credit(verb: str, event: Moved) -> Credit:
 
 def _gained(world: World, event: ev.CounterGained) -> None:
     if holder := _holder_of(world, event):
-        balances.gain(
-            world, holder, event.counter, event.amount, _credit("Gained" if event.amount > 0 else "Lost", event)
-        )
+        credit, lead = _credit("Gained" if event.amount > 0 else "Lost", event), f"{holder.name} cannot lose that much"
+        balances.gain_by_choice(world, holder, event.counter, event.amount, credit, lead)
 
 
 def _paid(world: World, event: ev.CounterPaid) -> None:
@@ -95,8 +94,16 @@ def _summarise(names: Names, events: Sequence[ev.Event]) -> str:
 
 
 def _likenesses(event: Moved) -> list[Hashable]:
-    """Two people seldom word a reason alike."""
-    return [(type(event), event.holder, event.counter, event.amount, event.battle)]
+    return [_effect(event)]
+
+
+def _effect(event: Moved) -> Hashable:
+    return change_of(event.holder, event.counter, -event.amount if isinstance(event, ev.CounterPaid) else event.amount)
+
+
+def change_of(holder: str, figure: str, amount: int, model: str | None = None) -> Hashable:
+    """A gain, a payment and a ruling that do this may be one fact."""
+    return "change", holder, figure, amount, model
 
 
 def _event_type(kind: ev.EntryKind, apply: Callable[[World, Any], None]) -> EventType:
@@ -107,7 +114,7 @@ def _event_type(kind: ev.EntryKind, apply: Callable[[World, Any], None]) -> Even
         summarise=_summarise,
         takes_date=True,
         follows=lambda event: event.battle,
-        repeatable=Repeatable(_likenesses),
+        repeatable=Repeatable(_likenesses, effect=_effect),
         stands_alone=True,
     )
 

@@ -10,6 +10,7 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import SHIFT, Ending, World, conflict
 from warledger._features.league.fixtures import crown, meeting_key, reported_since
+from warledger._features.league.tables import BYE
 from warledger._history.declared import Repeatable
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
@@ -76,7 +77,7 @@ def _round_paired(world: World, event: ev.RoundPaired) -> None:
     world.rounds.put(key, drawn, world.position)
     for army in byes if (points := world.rules.league.bye or 0) else ():
         reason = f"A bye in round {event.number}"
-        _award(world, armies[army], "league.bye", points, reason, event.date, season_id)
+        _award(world, armies[army], BYE, points, reason, event.date, season_id)
     crown(world, season_id)
 
 
@@ -125,13 +126,21 @@ FEATURE = Feature(
             apply=_season_ended,
             describe=lambda names, event: f"{names.name(event.season, 'The season')} ended",
             comes_after=lambda event: event.season,
-            repeatable=Repeatable(lambda event: [("end", event.season)], "end the same season"),
+            repeatable=Repeatable(lambda event: [("end", event.season)], "end the same season", only_once=True),
             takes_date=True,
         ),
         ev.RoundPaired: EventType(
             kind="round",
             apply=_round_paired,
             describe=_round_in_words,
+            repeatable=Repeatable(
+                # Two copies that each began the season know it by different ids.
+                lambda event: [("round", event.season, event.number), ("round", event.date, event.number)],
+                "draw the same round",
+                effect=lambda event: (event.number, event.pairs, event.byes),
+                only_once=True,
+                conflicts_by_itself=True,
+            ),
             takes_date=True,
             starts_its_day=True,
             comes_after=lambda event: event.season,
@@ -143,7 +152,9 @@ FEATURE = Feature(
             takes_date=True,
             follows=lambda event: event.battle,
             comes_after=lambda event: event.season,
-            repeatable=Repeatable(lambda event: [("award", event.army, event.points, event.battle)]),
+            repeatable=Repeatable(
+                lambda event: [("award", event.army, event.points)], effect=lambda event: (event.army, event.points)
+            ),
             moves_figures=False,
         ),
     },

@@ -12,6 +12,7 @@ from warledger_rules import league as league_rules
 from warledger_rules.ruleset import TieBreak
 
 Tally = dict[str, int]
+BYE = "league.bye"
 
 
 class Results(NamedTuple):
@@ -60,7 +61,7 @@ def _wounds(battle: Battle) -> tuple[dict[str, int], dict[str, int]]:
 
 
 def blank() -> Tally:
-    return {"won": 0, "drawn": 0, "lost": 0, "for": 0, "against": 0, "points": 0}
+    return {"won": 0, "drawn": 0, "lost": 0, "for": 0, "against": 0, "points": 0, "byes": 0}
 
 
 def results(
@@ -96,6 +97,7 @@ def results(
     for award in awards:
         if key := award.player_id if by_player else award.army_id:
             tallies[key]["points"] += award.points
+            tallies[key]["byes"] += award.rule == BYE
     return Results(tallies, meetings)
 
 
@@ -104,9 +106,9 @@ def _played(tally: Tally) -> int:
 
 
 def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[Row]:
-    """Those that have not played come last, with no place."""
+    """Those that have had neither a game nor a bye that scores come last, with no place."""
     tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: name_order(names[key]))}
-    scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally)}
+    scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally) or tally["byes"]}
     for rule in tie_breaks:
         among_equals: dict[str, int] = defaultdict(int)
         for (key, other), meeting in found.meetings.items() if rule == "head-to-head" else ():

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import World
+from warledger._history.declared import Repeatable
 from warledger._values.league import SavedList
 from warledger_rules.values import counted, name_key
 
@@ -33,7 +34,18 @@ def _saved_in_words(names: Names, event: ev.ListSaved) -> str:
 FEATURE = Feature(
     {
         ev.ListSaved: EventType(
-            kind="list", apply=_list_saved, describe=_saved_in_words, stands_alone=True, moves_figures=False
+            kind="list",
+            apply=_list_saved,
+            describe=_saved_in_words,
+            repeatable=Repeatable(
+                lambda event: [("list", _key(event))],
+                "save a list of the same name",
+                effect=lambda event: (_key(event), frozenset(event.units), event.points),
+                only_once=True,
+                since_format=3,
+            ),
+            stands_alone=True,
+            moves_figures=False,
         ),
         ev.ListDropped: EventType(
             kind="list",

@@ -123,6 +123,7 @@ FEATURE = Feature(
             kind="move",
             apply=_unit_moved,
             describe=lambda names, event: f"{names.name(event.unit)} moved to {names.name(event.army)}",
+            repeatable=Repeatable(lambda event: [("move", event.unit)], "move the same unit", since_format=3),
             takes_date=True,
             unit_of=lambda event: event.unit,
             stands_alone=True,

@@ -10,7 +10,7 @@ from warledger._engine.revision import Revision, StatChange, taken
 from warledger._engine.world import World
 from warledger._history.declared import Repeatable
 from warledger._values.state import Unit
-from warledger_rules import purchases
+from warledger_rules import purchases, stats
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Item, name_key
 
@@ -41,7 +41,8 @@ def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iter
         yield Objection("unfit", Breach("unit.status", f"it {cause}"))
     if isinstance(bought, str):
         value = unit.models[0].stats[bought]
-        if isinstance(value, int) and (breach := purchases.past_cap(rules, bought, value + 1)):
+        counts_up = isinstance(value, int) or not stats.is_a_roll(rules, bought, value)
+        if counts_up and (breach := purchases.past_cap(rules, bought, (stats.number(value) or 0) + 1)):
             yield Objection("cap", breach)
         elif limit := taken(rules, unit, unit.models[0], bought, 1).limit:
             yield Objection("cap", Breach("stats", limit))

@@ -10,11 +10,11 @@ from warledger._engine.revision import Revision, StatChange, within_limits
 from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import EarlyChoice, NotedConflict, World, conflict
 from warledger._features.ranks import new_heroes, survivors
+from warledger._history.declared import Repeatable
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.state import Model, Unit
-from warledger_rules import purchases, troops
-from warledger_rules.ruleset import RuleSet
+from warledger_rules import purchases, stats, troops
 from warledger_rules.values import Breach, Choice, listed
 
 
@@ -76,18 +76,17 @@ def _after_battle(revision: Revision, battle: BattleInPlay, tally: Tally) -> Non
 
 
 def _give_bonus(revision: Revision, bonus: Mapping[str, int], text: str) -> None:
-    rules = revision.world.rules
     for index, model in enumerate(revision.unit.models):
-        changes = [_gain(rules, revision.unit, model, stat, amount) for stat, amount in bonus.items()]
+        changes = [_gain(revision.world, revision.unit, model, stat, amount) for stat, amount in bonus.items()]
         revision.stats(index, changes, "troop.rank", text)
 
 
-def _gain(rules: RuleSet, unit: Unit, model: Model, stat: str, amount: int) -> StatChange:
-    value = model.stats.get(stat)
+def _gain(world: World, unit: Unit, model: Model, stat: str, amount: int) -> StatChange:
+    rules, value = world.rules, model.stats.get(stat)
     gain = troops.raised(rules, stat, value, amount)
-    if gain and (limited := within_limits(rules, unit, model, stat, amount)).change <= gain:
+    if gain and (limited := within_limits(world, unit, model, stat, amount)).change <= gain:
         return limited
-    cause = f"to the cap of {rules.troop.cap.get(stat)}" if isinstance(value, int) else f"for want of {stat}"
+    cause = f"to the cap of {rules.troop.cap.get(stat)}" if stats.number(value) is not None else f"for want of {stat}"
     return StatChange(stat, gain, f" (+{amount - gain} lost {cause})")
 
 
@@ -182,6 +181,11 @@ FEATURE = Feature(
             apply=_rank_chosen,
             describe=lambda names, event: f"{names.name(event.unit)} chose {event.pick} as {event.rank}",
             summarise=_summarise,
+            repeatable=Repeatable(
+                lambda event: [("choice", event.unit, event.rank, event.kind)],
+                "make the same choice",
+                conflicts_by_itself=True,
+            ),
             takes_date=True,
             unit_of=lambda event: event.unit,
             stands_alone=True,

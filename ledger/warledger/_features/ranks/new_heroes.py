@@ -8,7 +8,7 @@ from warledger._engine.revision import Revision
 from warledger._engine.world import World
 from warledger._features.hiring import strength
 from warledger._features.ranks import survivors
-from warledger._history.declared import Created
+from warledger._history.declared import Created, Repeatable
 from warledger_rules.values import Breach, name_key
 
 
@@ -47,5 +47,8 @@ PROMOTED = EventType(
     takes_date=True,
     unit_of=lambda event: event.troop,
     creates=lambda event: [Created("unit", event.unit, event.name, event.troop)],
+    repeatable=Repeatable(
+        lambda event: [("hero", event.troop)], "promote one from the same troop", conflicts_by_itself=True
+    ),
     identity=lambda event: ("hero", event.troop, name_key(event.name)),
 )

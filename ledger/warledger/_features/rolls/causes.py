@@ -5,20 +5,27 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine.rolls import Due
+from warledger._engine.rolls import Due, Reminder, RollBook
 from warledger._engine.tallies import BattleInPlay
 from warledger._engine.world import World
 from warledger._history.slots import AFTER
 from warledger._values.state import Holder, Unit
 from warledger_rules import tables
 from warledger_rules.mechanisms import Cause
+from warledger_rules.values import Breach
 
 
 def _dues(
     world: World, holder: Holder, cause: Cause, battle: str | None, model: str | None = None, number: int = 1
 ) -> list[Due]:
     names = tables.due(world.rules, cause, holder.kind if isinstance(holder, Unit) else None, holder.traits)
-    return [Due(table, cause, battle, model, number, world.position, world.rules) for table in names]
+    # Old lines keep their meaning: in formats 1 and 2, a table is rolled once however often its trait is held.
+    is_for_each = cause == "battle" and world.slot.record.format > 2
+    return [
+        Due(table, cause, battle, model, number + again, world.position, world.rules)
+        for table in names
+        for again in range(tables.times_due(world.rules.table[table], holder.traits) if is_for_each else 1)
+    ]
 
 
 def _add(world: World, holder: str, dues: Sequence[Due], **more: int) -> None:
@@ -41,6 +48,33 @@ def of_a_battle(world: World, battle: BattleInPlay, _: ev.Team) -> None:
         _add(world, army.id, _dues(world, army, "battle", battle.id))
 
 
+def bring_along(world: World, holder: str, holdings: ev.Holdings, advanced_to: int = 0) -> None:
+    """What a unit or an army had left to do in another campaign."""
+    slot, dues = world.slot, list[Due]()
+    for roll in holdings.rolls:
+        table = world.rules.table.get(roll.table)
+        if table is None or table.when is None:
+            breach = Breach(f"table.{roll.table}", f"No roll on {roll.table} can be due at that point")
+            world.note_conflict("rules", breach, world.now(holder), stands=False)
+            continue
+        number = 1 + sum((due.table, due.model) == (roll.table, roll.model) for due in dues)
+        dues.append(Due(roll.table, table.when, None, roll.model, number, world.position, world.rules, is_brought=True))
+    held = world.bookkeeping_of(holder).held
+    reminders = tuple(
+        # A note that a trait left goes when that trait is revoked.
+        Reminder(
+            holder, slot.ref, slot.id, text, next((one.serials for one in held if text.startswith(f"{one.name}: ")), ())
+        )
+        for text in holdings.reminders
+    )
+    if dues or reminders or holdings.promotions or advanced_to:
+        advances = max((due.number for due in dues if due.cause == "advance"), default=0)
+        book = RollBook(
+            holder, tuple(dues), (), reminders, (slot.ref,) * holdings.promotions, 0, advanced_to or None, advances
+        )
+        world.rolls.put(holder, book, world.position)
+
+
 def of_exp(world: World, unit: Unit, since: int) -> None:
     """The advances that it has earned since a position. They are counted, so that none is earned twice or passed over."""
     old, book = world.units.before(unit.id, since), world.roll_book(unit.id)
@@ -57,7 +91,7 @@ def of_exp(world: World, unit: Unit, since: int) -> None:
     battle = world.slot.battle if world.slot.key.phase != AFTER else None
     dues = [
         replace(due, exp=exp)
-        for number, exp in enumerate(earned, book.advances + 1)
+        for number, exp in enumerate(earned, book.advances_brought + book.advances + 1)
         for due in _dues(world, unit, "advance", battle, None, number)
     ]
     if earned or book.first_exp is None:

@@ -122,7 +122,7 @@ def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose 
         )
     cause = projection.slot_at(due.position)
     roll = ev.RollMade(holder.id, due.table, (), (), due.cause, due.battle, due.model, due.number)
-    if due.battle is None and cause.key.anchor != order.latest_anchor:
+    if due.battle is None and not due.is_brought and cause.key.anchor != order.latest_anchor:
         # Its cause is no battle, and one has been played since. It goes back to the one before, and waits for the Exp.
         battle = next((battle for battle, anchor in order.anchors.items() if anchor == cause.key.anchor), None)
         roll = replace(roll, battle=battle, before_any_battle=battle is None)

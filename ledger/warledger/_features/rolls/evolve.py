@@ -130,8 +130,10 @@ def _describe(names: Names, roll: ev.RollMade) -> str:
 
 
 def _likenesses(roll: ev.RollMade) -> list[Hashable]:
-    """One that has a cause counts once anyway."""
-    return [] if roll.cause else [key_of(roll)]
+    """Two copies that have a unit's battles in another order may give one advance different causes and numbers."""
+    if roll.cause == "advance":
+        return [(roll.holder, roll.table, roll.number), (roll.holder, roll.table, roll.dice, roll.picks)]
+    return [key_of(roll)]
 
 
 FEATURE = Feature(
@@ -144,7 +146,12 @@ FEATURE = Feature(
             place=Place.ROLL,
             follows=lambda event: event.battle,
             goes_first=lambda event: event.before_any_battle,
-            repeatable=Repeatable(_likenesses),
+            repeatable=Repeatable(
+                _likenesses,
+                "may be the same roll",
+                effect=lambda roll: (roll.holder, roll.table, roll.dice, roll.picks),
+                cause=lambda roll: key_of(roll) if roll.cause else None,
+            ),
             stands_alone=True,
         )
     },

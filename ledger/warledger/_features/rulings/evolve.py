@@ -1,17 +1,15 @@
 """What a ruling changes."""
 
-from collections.abc import Iterator, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Hashable, Iterator, Sequence
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Revision, StatChange
+from warledger._engine.revision import Revision, StatChange, with_its_remark
 from warledger._engine.world import World
-from warledger._features.counters.evolve import whom, why_and_where
+from warledger._features.counters.evolve import change_of, whom, why_and_where
 from warledger._features.ranks.evolve import climb, heir_or_self
 from warledger._history.declared import Place, Repeatable
-from warledger._values.state import Unit
+from warledger._values.state import Model, Unit
 from warledger_rules import counters, purchases, stats
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, Stat
@@ -29,11 +27,8 @@ def _ruling_made(world: World, event: ev.RulingMade) -> None:
         revision.cost("ruling", text, adjustment=unit.adjustment + event.change)
     else:
         for index, model in enumerate(unit.models):
-            if (
-                event.model in (None, model.id)
-                and stats.number(world.rules, event.figure, model.stats.get(event.figure)) is not None
-            ):
-                revision.stats(index, [StatChange(event.figure, event.change)], "ruling", text)
+            if event.model in (None, model.id) and stats.number(model.stats.get(event.figure)) is not None:
+                revision.stats(index, [_as_far_as_it_goes(world.rules, model, event)], "ruling", text)
     if not revision.marks:
         breach = Breach("ruling", f"{unit.name} has no {event.figure} that a ruling could change")
         world.note_conflict("not for sale", breach, unit, stands=False)
@@ -41,6 +36,14 @@ def _ruling_made(world: World, event: ev.RulingMade) -> None:
     for breach in _out_of_range(world.rules, revision.unit, event):
         world.note_conflict("range" if event.figure in world.rules.stats else "overdrawn", breach, unit, stands=True)
     revision.save()
+
+
+def _as_far_as_it_goes(rules: RuleSet, model: Model, ruling: ev.RulingMade) -> StatChange:
+    """A ruling passes any limit, but a number with a mark has no minus."""
+    stat, value = ruling.figure, model.stats.get(ruling.figure)
+    before, after = (stats.number(one) or 0 for one in (value, stats.with_bonus(rules, stat, value, ruling.change)))
+    moved = stats.change_for(rules, stat, value, after - before)
+    return with_its_remark(stat, ruling.change, stats.Taken(moved, f"{stat} stops at 0"))
 
 
 def _out_of_range(rules: RuleSet, unit: Unit, ruling: ev.RulingMade) -> Iterator[Breach]:
@@ -56,6 +59,10 @@ def _out_of_range(rules: RuleSet, unit: Unit, ruling: ev.RulingMade) -> Iterator
     for owner, value in figures:
         if isinstance(value, int) and (excess := purchases.out_of_range(rules, ruling.figure, value, ruling.change)):
             yield Breach("ruling", f"The ruling leaves the {ruling.figure} of {owner} at {value}", excess)
+
+
+def _effect(event: ev.RulingMade) -> Hashable:
+    return change_of(event.unit, event.figure, event.change, event.model)
 
 
 def _summarise(names: Names, events: Sequence[ev.Event]) -> str:
@@ -75,8 +82,7 @@ FEATURE = Feature(
             takes_date=True,
             place=Place.RULING,
             unit_of=lambda event: event.unit,
-            # Two people seldom word a reason alike.
-            repeatable=Repeatable(lambda event: [replace(event, reason="")]),
+            repeatable=Repeatable(lambda event: [_effect(event)], effect=_effect),
             stands_alone=True,
         )
     }

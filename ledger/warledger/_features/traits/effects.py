@@ -32,6 +32,7 @@ class Origin(Struct, frozen=True):
     lead: str
     battle: str | None = None
     model: str | None = None
+    is_chosen: bool = False  # A grant is, and a roll is not.
 
     def note_conflict(self, world: World, kind: ev.ConflictKind, cause: str, holder: Holder, *, stands: bool) -> None:
         found = conflict(self.ref, self.entry, kind, Breach(self.rule, cause).led_by(self.lead), holder, stands=stands)
@@ -85,7 +86,10 @@ def _apply_step(world: World, holder: str, step: Step, serials: tuple[int, ...],
     remarks = holding.take_on(world, holder, name, effect, serials, credit)
     for counter, amount in {**step.gains, "misses": step.misses}.items():
         for gainer in balances.gainers(world, world.now(holder), counter, _fielded(world, origin)) if amount else ():
-            remarks.append(balances.gain(world, gainer, counter, amount, credit))
+            if origin.is_chosen:
+                remarks.append(balances.gain_by_choice(world, gainer, counter, amount, credit, origin.lead))
+            else:
+                remarks.append(balances.gain(world, gainer, counter, amount, credit))
     if unit := world.units.now.get(holder):
         _change_its_fate(world, unit, effect, credit, origin)
     if effect.note:

@@ -19,7 +19,9 @@ def _granted(world: World, event: ev.TraitGranted) -> None:
     held = effects.traits_around(holder, effects.army_of(world, holder))
     outcome = tables.outcome(world.rules, Effect(trait=event.trait), event.dice, event.picks, held)
     text, lead = f"Granted ({event.reason})" if event.reason else "Granted", f"{holder.name} cannot have {event.trait}"
-    origin = effects.Origin(world.slot.ref, world.slot.id, traits.rule_id(event.trait), text, lead, event.battle)
+    origin = effects.Origin(
+        world.slot.ref, world.slot.id, traits.rule_id(event.trait), text, lead, event.battle, is_chosen=True
+    )
     if outcome.steps and outcome.steps[0].is_spare:
         origin.note_conflict(world, "no choice", "it has that already", holder, stands=False)
     else:

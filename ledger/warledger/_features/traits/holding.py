@@ -47,7 +47,7 @@ def take_on(
     if (unit := world.units.now.get(holder)) and (effect.stats or effect.cost):
         revision = Revision(world, unit, ref=credit.ref)
         for index, model in enumerate(unit.models):
-            changes = [within_limits(world.rules, unit, model, stat, bonus) for stat, bonus in effect.stats.items()]
+            changes = [within_limits(world, unit, model, stat, bonus) for stat, bonus in effect.stats.items()]
             revision.stats(index, changes, credit.rule, credit.text)
             took += [
                 Took(model.id, moved.stat, moved.change, model.stats.get(moved.stat))

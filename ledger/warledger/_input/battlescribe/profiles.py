@@ -86,7 +86,7 @@ def _usable(rules: RuleSet, stat: str, written: str) -> Stat:
         value = scalars.stat(written)
     except InputError:
         return None
-    is_text = isinstance(value, str) and stat_rules.number(rules, stat, value) is None
+    is_text = isinstance(value, str) and stat_rules.number(value) is None
     return None if is_text and rules.stats[stat].required else value
 
 

@@ -1,16 +1,18 @@
 """Starting, opening, copying, merging and checking campaigns."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 import warledger
 import warledger_demo
-from warledger import Campaign, Checkup, LedgerError, actions
+from warledger import Campaign, Checkup, LedgerError, Unanswered, actions
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
+from warledger_tui.app.dialogs.questions import Questions
 from warledger_tui.app.flows.fields import DATE_ORDER, DAY_FIRST, file_field
 from warledger_tui.app.flows.live import to_what_is_due
 from warledger_tui.app.flows.recording import Merge, ask_and_record
@@ -38,10 +40,18 @@ def unusable(app: Host, path: str | Path, error: LedgerError) -> None:
             Ask("Repaired", "\n".join(checkup_lines(checkup)), Answer("enter", "Open it", partial(load, app, path)))
         )
 
+    def repair(given: Mapping[str, str]) -> None:
+        def refused(error: LedgerError) -> None:
+            if isinstance(error, Unanswered):
+                app.push_screen(Questions(error.questions, lambda more: repair({**given, **more})))
+            else:
+                app.complain(error)
+
+        work(app, "Repairing", partial(warledger.repair, path, answers=given, by=app.by), repaired, refused)
+
     answers = []
     if isinstance(error, warledger.DamagedLedger):
-        repair = partial(work, app, "Repairing", partial(warledger.repair, path), repaired)
-        answers.append(Answer("r", "Repair it, keeping the original", repair))
+        answers.append(Answer("r", "Repair it, keeping the original", partial(repair, {})))
     app.push_screen(Ask(error.title, explained(error), *answers))
 
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from warledger import Entry, Receipt, Task, Unit, actions, views
+from warledger import Entry, LedgerError, Options, Question, Receipt, Refusal, Task, Unit, actions, views
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import work
 from warledger_tui.app.dialogs.form import Form, Values
 from warledger_tui.app.dialogs.pick import Option, Pick
+from warledger_tui.app.dialogs.questions import Questions
 from warledger_tui.app.flows import advancing, agreeing, amending, rolling
-from warledger_tui.app.flows.recording import ask_and_record, effects, record
+from warledger_tui.app.flows.recording import Settle, ask_and_record, effects, record
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.fields import Field
 from warledger_tui.tables import stack, text
@@ -53,7 +54,13 @@ def undo(app: Host, ref: int | None = None) -> None:
         else:
             go()
 
-    work(app, "Working it out", preview, decide)
+    def refused(error: LedgerError) -> None:
+        if isinstance(error, Refusal):
+            record(app, asked)  # It is refused again, and offers the way round.
+        else:
+            app.complain(error)
+
+    work(app, "Working it out", preview, decide, refused)
 
 
 def _both_ways(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
@@ -80,7 +87,9 @@ def redo(app: Host, ref: int | None = None) -> None:
     def aim() -> actions.Redo:
         if ref:
             return actions.Redo(campaign.entry(ref).id)
-        return actions.Redo(views.previewed_entry(campaign, actions.Redo(), campaign.redo(dry_run=True)))
+        return actions.Redo(
+            views.previewed_entry(campaign, actions.Redo(), campaign.redo(force=True, dry_run=True, waive="A preview"))
+        )
 
     work(app, "Working it out", aim, partial(record, app))
 
@@ -108,16 +117,20 @@ def ask_for_entry(app: Host, heading: str, then: Callable[[int], object]) -> Non
     app.push_screen(Form(heading, [Field("ref", "Entry", f"its number, up to {len(app.campaign)}")], submit, verb="Go"))
 
 
-def accept(app: Host, ref: int, *, distinct: bool = False, battle: str | None = None) -> None:
-    fields = [Field("reason", "They differ because" if distinct else "It stands because")]
+def accept(app: Host, ref: int, *, battle: str | None = None) -> None:
+    fields = [Field("reason", "It stands because")]
     entry = app.campaign.entry(ref).id
-    ask_and_record(app, f"Accept #{ref}", fields, lambda v: actions.Accept(entry, v["reason"], distinct, battle))
+    ask_and_record(app, f"Accept #{ref}", fields, lambda v: actions.Accept(entry, v["reason"], battle=battle))
 
 
 def accept_loss(app: Host) -> None:
     fields = [Field("reason", "They are gone because")]
     heading = "Go on without the lost entries"
     ask_and_record(app, heading, fields, lambda v: actions.AcceptLoss(v["reason"]), preview=True)
+
+
+def _settle_lookalikes(app: Host, questions: Sequence[Question]) -> None:
+    app.push_screen(Questions(questions, lambda answers: record(app, Settle(), options=Options(answers=answers))))
 
 
 def _agree(app: Host, task: Task, battle: str) -> None:
@@ -153,21 +166,14 @@ def settle(app: Host, task: Task) -> None:
     elif task.kind == "note":
         entry, field = campaign.entry(task.ref).id, Field("reason", "What was done")
         ask_and_record(app, task.text, [field], lambda v: actions.Accept(entry, v["reason"] or "Done"), verb="Done")
-    elif task.conflict and task.conflict.kind == "twin":
+    elif task.kind == "lookalike" or (task.conflict and task.conflict.kind in ("twin", "repeat")):
+        work(app, "Working it out", partial(campaign.questions, task.ref), partial(_settle_lookalikes, app))
+    elif task.kind == "pairing":
         options = [
-            Option("The same", partial(accept, app, task.ref), "It counts once, as it does now"),
-            Option("Not the same", partial(accept, app, task.ref, distinct=True), "Both count"),
-            Option("Undo it", partial(undo, app, task.ref), campaign.entry(task.ref).summary),
+            Option("Draw it again", partial(amending.amend, app, task.ref), f"Amend #{task.ref}"),
+            Option("See the round", partial(app.home.show_entry, task.ref), "A forfeit or a handover settles it too"),
         ]
-        app.push_screen(Pick(task.conflict.text, options))
-    elif task.conflict and task.conflict.kind == "repeat":
-        options = [
-            Option(
-                "It happened once", partial(undo, app, task.ref), f"Undo #{task.ref} {campaign.entry(task.ref).summary}"
-            ),
-            Option("It happened twice", partial(accept, app, task.ref, distinct=True), "Both count, as they do now"),
-        ]
-        app.push_screen(Pick(task.conflict.text, options))
+        app.push_screen(Pick(task.text, options))
     elif task.kind == "survivor":
         options = [
             Option("Promote it", partial(advancing.promote, app, given), "It goes on as an individual"),

@@ -7,12 +7,13 @@ from typing import NamedTuple, Unpack, cast
 from msgspec.structs import replace
 from rich.console import RenderableType
 
-from warledger import LedgerError, Options, Receipt, Refusal, Stale, actions, views
+from warledger import LedgerError, Options, Receipt, Refusal, Stale, Unanswered, actions, views
 from warledger.actions import AnyAction
 from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.busy import Failed, work
 from warledger_tui.app.dialogs.form import Fields, Form, Values
+from warledger_tui.app.dialogs.questions import Questions
 from warledger_tui.app.flows.fields import DATED, FROM_A_BATTLE
 from warledger_tui.app.flows.placing import in_words, placed
 from warledger_tui.app.host import Host
@@ -34,7 +35,11 @@ class Merge(NamedTuple):
     path: str
 
 
-Request = AnyAction | Merge
+class Settle(NamedTuple):
+    """Nor is answering lookalikes that are on the to-do list. The answers are among its options."""
+
+
+Request = AnyAction | Merge | Settle
 
 
 class Amending(NamedTuple):
@@ -48,6 +53,8 @@ class Amending(NamedTuple):
 def run(app: Host, request: Request, amending: Amending | None = None, /, **options: Unpack[Options]) -> Receipt:
     if isinstance(request, Merge):
         return app.campaign.merge(request.path, **options)
+    if isinstance(request, Settle):
+        return app.campaign.settle(**options)
     asked = [request]
     if amending:
         asked = list(amending.actions)
@@ -84,7 +91,8 @@ def record(
     The preview is shown first if it has conflicts, if another program has written meanwhile, or with `preview`. Give
     one that the player has `agreed` to already. Warnings pop up afterwards, unless they have been seen.
 
-    It goes `previewed`, perhaps `ask`, `attempt`, and then `finish`. A refusal at any step goes to `refused`.
+    It goes `previewed`, perhaps `ask`, `attempt`, and then `finish`. A refusal at any step goes to `refused`,
+    which starts `again` if it was only for want of an answer.
     """
     job = partial(run, app, request, amends, **(Options(by=app.by) | (options or {})))
 
@@ -119,10 +127,18 @@ def record(
         body = stack(text(MOVED, "bold yellow"), effects(receipt)) if has_moved else effects(receipt)
         app.push_screen(Ask(f"Preview: {receipt.summary}", body, answer))
 
+    def again(answers: Mapping[str, str]) -> None:
+        more = (options or Options()) | Options(answers={**((options or Options()).get("answers") or {}), **answers})
+        record(
+            app, request, amends=amends, options=more, preview=preview, warnings_seen=False, then=then, failed=failed
+        )
+
     def refused(error: LedgerError) -> None:
         app.changed()
         if isinstance(error, Stale):
             ask(error.receipt, has_moved=True)
+        elif isinstance(error, Unanswered):
+            app.push_screen(Questions(error.questions, again))
         elif failed:
             failed(error)
         elif isinstance(error, Refusal):
@@ -174,7 +190,7 @@ def ask_and_record(
     def submit(form: Form) -> None:
         values = form.values
         request = make(values)
-        if values["force"] and isinstance(request, actions.Battle | actions.OpenBattle):
+        if values["force"] and isinstance(request, actions.Battle | actions.OpenBattle | actions.Redo):
             request = replace(request, force=True)
         typed = Options(
             waive=values["waive"] or None, date=values["dated"] or None, note=values[AMENDED_BECAUSE.key] or None

@@ -184,6 +184,11 @@ class ReportScreen(Screen[None]):
                 self.draft.facts[key] = with_line_breaks(field.value)
         return self.draft.action(self.host.campaign.state())
 
+    def _previewed(self) -> Receipt:
+        """Any question is asked on saving. Meanwhile it is shown as a battle of its own, in the order of the dates."""
+        action = replace(self._action(), force=True)
+        return run(self.host, action, self.amending, dry_run=True, answers={"order": "by-date"})
+
     def show_preview(self) -> None:
         if self.host.screen is not self or self.host.is_working:
             return
@@ -191,7 +196,7 @@ class ReportScreen(Screen[None]):
             self.preview.update(text("Go down to the armies, and press Space on each one that played.", "italic"))
             return
         try:
-            receipt = run(self.host, self._action(), self.amending, dry_run=True)
+            receipt = self._previewed()
         except LedgerError as error:
             placeless = (replace(problem, where="") for problem in error.problems)
             self.preview.update(explained(LedgerError(*placeless, hint=error.hint)))
@@ -229,7 +234,7 @@ class ReportScreen(Screen[None]):
     def _go_to_any_fault(self) -> None:
         """So that the field or unit is under the cursor when the message about it is closed."""
         try:
-            run(self.host, self._action(), self.amending, dry_run=True)
+            self._previewed()
         except LedgerError as error:
             typed = {key: field.value for key, field in self.inputs.items()}
             said = str(error.problems[0])

@@ -1,0 +1,96 @@
+"""Asking which came first: a late report's battle, or a change that was recorded since its day with no date."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from msgspec.structs import replace
+
+from warledger import events as ev
+from warledger._campaign.answering import answers_given, checked_answer
+from warledger._campaign.options import Options
+from warledger._engine.drafts import new_record
+from warledger._engine.projection import Projection
+from warledger._file.lines import Beside, Record, as_written
+from warledger._history.days import own_day
+from warledger._history.parts import stated_events, without_waivers
+from warledger._history.slots import BATTLE, Key, Slot
+from warledger._history.when import When
+from warledger._queries import late
+from warledger._queries.late import Overtaken
+from warledger._queries.lookalikes import recorded
+from warledger._values.errors import Problem, Unanswered
+from warledger._values.questions import ORDER, AnswerName, Comparison, PossibleAnswer, Question
+
+ANSWERS = (
+    PossibleAnswer("by-date", "The battle came first, as the dates say"),
+    PossibleAnswer("as-recorded", "The change came first, as when a past season is typed in"),
+)
+
+
+def places_by_date(projection: Projection, found: Sequence[Overtaken]) -> dict[str, When]:
+    """By an entry's id, the date or the place that puts it after the battles which it overtook.
+
+    What was recorded after it goes along, so that a purchase is still made under the rules that its buyer saw.
+    """
+    order, places = projection.order, dict[str, When]()
+    for first, battle in found:
+        stop = order.first_index(Key(order.anchors[battle.id], BATTLE))
+        for slot in order.slots[order.index(first) : stop]:
+            can_move = slot.events and projection.features.type_of(slot.events).takes_date
+            if can_move and slot.id not in places and late.is_undated_and_later(projection, slot, battle):
+                places[slot.id] = _place_of(projection, slot)
+    return places
+
+
+def _place_of(projection: Projection, slot: Slot) -> When:
+    """The day of its recording. A date can mean the end of that day, so if a battle followed that day it goes before that."""
+    order, day = projection.order, own_day(projection.order.records[slot.id])
+    start = max(order.index(slot), order.first_index(Key(day.isoformat())))
+    following = next((one.lead for one in order.slots[start:] if one.begins_battle), None)
+    if isinstance(following, ev.BattleBegun) and following.date == day:
+        return When(beside=Beside("before", following.battle))
+    return When(day)
+
+
+def amendments(projection: Projection, places: dict[str, When], by: str) -> list[Record]:
+    """They say what each entry said, and give it its place."""
+    entries: list[Record] = []
+    for entry, when in sorted(places.items()):
+        latest = projection.order.account_of(entry)
+        event = ev.EntryAmended(entry, cast("tuple[ev.Action, ...]", without_waivers(stated_events(latest))))
+        draft = new_record([entries[-1].id] if entries else projection.order.heads, [event], by)
+        entries.append(as_written(replace(draft, date=when.date, beside=when.beside, parts=latest.parts)))
+    return entries
+
+
+def question_about(projection: Projection, found: Overtaken) -> Question:
+    """It has no outcomes yet. The report must be on trial, so that its battle can be put into words."""
+    slot, battle = found
+    order = projection.order
+    report = next(one for one in order.slots_of[battle.entry] if one.battle == battle.id)
+    change = recorded(projection, order.records[slot.id], slot.events)
+    details = (
+        Comparison("What", (change.summary, f"{battle.name}: {battle.result}")),
+        Comparison("When", (f"no date, recorded on {change.recorded.date()}", str(battle.date))),
+    )
+    return Question(
+        ORDER,
+        "order",
+        "Which came first?",
+        change,
+        recorded(projection, report.record, report.events),
+        details,
+        ANSWERS,
+        (),
+    )
+
+
+def answer_to(question: Question, options: Options) -> AnswerName:
+    if answer := answers_given(options).get(ORDER):
+        return checked_answer(ORDER, answer, [one.name for one in ANSWERS])
+    change, (_, battle_day) = question.first, question.details[-1].values
+    text = (
+        f"#{change.ref} ({change.summary}) was recorded on {change.recorded.date()} with no date, and this battle is of "
+        f"{battle_day}. The figures depend on which came first (question {ORDER})"
+    )
+    raise Unanswered(Problem(text, option="answers"), questions=(question,))

@@ -1,0 +1,65 @@
+"""What those who played in a battle cannot do to it alone. It is judged by an entry's effects, so it covers every action.
+
+Names are taken on trust. Anyone who did not play in the battle is taken to be an organiser, and one who did can waive this.
+"""
+
+from collections.abc import Iterator
+
+from warledger._engine.context import Context
+from warledger._engine.projection import Trial
+from warledger._engine.world import NO_AGREEMENT, Agreement
+from warledger._values.state import Battle
+from warledger_rules.values import Breach, among, listed
+
+RULE = "league.organiser"
+
+
+def players_in(battle: Battle) -> list[str]:
+    return [army.player for side in battle.sides for army in side.armies if army.player]
+
+
+def check_recorder(context: Context, trial: Trial) -> None:
+    """Notes a breach for each battle that the entry on trial changes, and that its recorder may not."""
+    world = context.projection.world
+    if not (world.agreements.now or trial.before[world.agreements] or world.endings.now):
+        return  # Nothing has been said of any report, and no season has ended.
+    for key, old in trial.before[world.battles].items():
+        if old and among(context.by, players_in(old)):
+            was = trial.before[world.agreements].get(key, world.agreements.now.get(key)) or NO_AGREEMENT
+            for cause in _objections(context, old, world.battles.now.get(key), was, trial):
+                context.breach(Breach(RULE, cause), f"{context.by} played in {old.name}")
+
+
+def _objections(context: Context, old: Battle, new: Battle | None, was: Agreement, trial: Trial) -> Iterator[str]:
+    world = context.projection.world
+    now = world.agreements.now.get(old.id, NO_AGREEMENT)
+    # A dispute that is amended has another reason, and is no longer what its maker said.
+    ended = [dispute.by or "someone" for dispute in was.disputes if dispute not in now.disputes]
+    if new and new.status != "open" and (others := [who for who in ended if not among(context.by, [who])]):
+        yield f"only {listed(others, 'and')} or an organiser can end the dispute"
+    elif was.ruling != now.ruling and (was.ruling or new):
+        yield "only an organiser can rule on it, or change a ruling"
+    elif was.ruling and _facts_of(old) != _facts_of(new):
+        yield "an organiser has ruled on it, and only an organiser can change it"
+    elif _in_the_table(old) != _in_the_table(new):
+        season = trial.before[world.seasons].get(old.season_id or "") or world.seasons.now.get(old.season_id or "")
+        if season and season.ended:
+            yield f"{season.name} has ended, and only an organiser can change its table"
+
+
+def _facts_of(battle: Battle | None) -> object:
+    if battle is None:
+        return None
+    return _result_of(battle), battle.date, [(line.unit.id, line.wounds, line.lost) for line in battle.units]
+
+
+def _result_of(battle: Battle) -> object:
+    sides = [([army.id for army in side.armies], side.won, side.league_points) for side in battle.sides]
+    return battle.status, battle.friendly, battle.forfeit, sides
+
+
+def _in_the_table(battle: Battle | None) -> object:
+    """Wounds are in it too, as a tie-break."""
+    if battle is None or battle.on_hold or battle.friendly:
+        return None
+    return _result_of(battle), battle.season_id, {line.unit.id: line.wounds for line in battle.units if line.wounds}

@@ -1,0 +1,89 @@
+"""A refusal or a preview leaves nothing behind: in the state, in the next receipt or in the cache."""
+
+import contextlib
+import datetime as dt
+import random
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+import random_mechanisms as mechanisms
+import random_rarities as rarities
+import random_seasons as seasons
+import random_steps as steps
+import warledger
+from clocks import clock
+from interrupting import everything
+from kit import answered, campaign_of, hero, refused, report, squad
+
+pytestmark = pytest.mark.usefixtures("seeded_ids")
+START = dt.datetime(2026, 3, 2, 20, tzinfo=dt.UTC)
+
+
+def warzone(path):
+    return campaign_of(hero(exp=9), hero("Second", exp=4), squad(exp=11), squad("Others", exp=4), path=path)
+
+
+def rename_by_amending(turn):
+    battle = turn.one_of(
+        one for one in turn.state.battles if not one.live and turn.campaign.entry(one.ref).kind == "battle"
+    )
+    sheets = turn.campaign.sheets(battle.ref) if battle else ()
+    return len(sheets) == 1 and steps.action("amend", battle.ref, replace(sheets[0], name=turn.name("Renamed")))
+
+
+GAMES = {
+    "warzone": (warzone, (*steps.EVERY, *seasons.EVERY, rarities.rename_anything, *[rename_by_amending] * 6)),
+    "own game": (mechanisms.start, (*mechanisms.PLAY, *mechanisms.ROLLS, *mechanisms.UPKEEP, *mechanisms.CORRECTIONS)),
+}
+
+
+def next_receipts(campaign):
+    """Previews that put entries into words, with the names of things that are then gone."""
+    said = []
+    for ref in campaign.refs(kind="battle")[-2:] + campaign.refs(kind="enlistment")[-1:]:
+        undo = campaign.redo if campaign.entry(ref).undone else campaign.undo
+        try:
+            receipt = undo(ref, dry_run=True)
+        except warledger.LedgerError as error:
+            said.append(str(error))
+        else:
+            said.append((receipt.summary, receipt.changes, receipt.warnings, [one.text for one in receipt.conflicts]))
+    return said
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_after_any_action_that_is_not_recorded_it_is_as_a_fresh_open(game):
+    (start, every), reached, dice = GAMES[game], Counter(), random.Random(game)
+    with clock(START):
+        campaign = start("club.jsonl")
+        stale = campaign.note("Some other action", dry_run=True)
+    for day in range(60):
+        with clock(now := START + dt.timedelta(days=day)):
+            if not (action := dice.choice(every)(steps.Turn(campaign, now.date(), dice))):
+                continue
+            before = campaign.path.read_bytes()
+            try:
+                action.run(campaign, **dice.choice([{"dry_run": True}, {"expect": stale}]))
+                reached["preview"] += 1
+            except warledger.LedgerError as error:
+                reached[type(error).__name__] += 1
+            fresh = warledger.open(campaign.path)
+            assert campaign.path.read_bytes() == before
+            assert (everything(campaign), next_receipts(campaign)) == (everything(fresh), next_receipts(fresh))
+            warledger.Glance(campaign)
+            assert warledger.Glance(campaign.path).state().units == fresh.state().units
+            with contextlib.suppress(warledger.LedgerError):
+                answered(action.run, campaign, saying=lambda question: question.answers[-1].name, confirm=True)
+    assert [kind for kind in ("preview", "Stale", "Unanswered") if not reached[kind]] == [], reached
+
+
+def test_a_name_that_was_refused_is_in_no_later_receipt():
+    campaign = campaign_of(hero())
+    sheet = report(campaign, {"name": "Hero", "wounds": 2}, name="Ford")
+    ref = campaign.battle(sheet).ref
+    campaign.spend("Hero", "CC")
+    refused(campaign, "would be in conflict", campaign.amend, ref, sheet | {"name": "Refused", "unit": ["Hero"]})
+    assert "Refused" not in str(campaign.undo(ref, cascade=True))
+    assert "Refused" not in str([entry.summary for entry in campaign.log()])

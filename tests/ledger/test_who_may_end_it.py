@@ -1,0 +1,111 @@
+"""A dispute or a ruling ends only by the hand of someone who may end it, whatever is done in whichever copy."""
+
+import contextlib
+import random
+from collections import Counter
+
+import pytest
+
+import warledger
+from kit import answered, refused
+from leagues import champions, club_of, game, points
+
+pytestmark = pytest.mark.usefixtures("seeded_ids")
+PLAYERS, ORGANISER = ("Ash's player", "Birch's player"), "Chair"
+
+
+def an_action(dice, campaign, report, word):
+    """Its name, and what does it. A report that is undone takes its disputes with it, so that is left out."""
+    battle = campaign.state().battles[0]
+    words = [entry for entry in campaign.log() if entry.ref > campaign.entry(report).ref and entry.kind != "undo"]
+    entry, winner = dice.choice(words) if words else None, dice.sample(["Ash", "Birch"], 2)
+    actions = {
+        "dispute": lambda **by: campaign.dispute(battle.id, word, **by),
+        "confirm": lambda **by: campaign.confirm(battle.id, **by),
+        "accept": lambda **by: campaign.accept(report, word, **by),
+        "amend the note": lambda **by: campaign.amend(report, game("Ash", "Birch", 1, note=word), **by),
+        "amend the result": lambda **by: campaign.amend(report, game(*winner, 1), **by),
+        "rename": lambda **by: campaign.rename(battle.id, f"Name {len(campaign)}", kind="battle", **by),
+    }
+    if entry:
+        actions["undo or redo"] = lambda **by: (campaign.redo if entry.undone else campaign.undo)(entry.id, **by)
+    if entry and entry.kind == "dispute":
+        reason = f"{entry.events[0].reason} and more"
+        actions["reword"] = lambda **by: campaign.dispute(battle.id, reason, amends=entry.id, **by)
+    name = dice.choice([*actions, "dispute", *["undo or redo"] * bool(entry)])
+    return name, actions[name]
+
+
+def standing(campaign, makers):
+    """The disputes that stand, by their reasons, and the ruling."""
+    told = " ".join(task.text for task in campaign.todo() if task.kind == "dispute")
+    return {reason for reason in makers if reason in told}, campaign.state().battles[0].ruling
+
+
+def said_by_others(campaign, who):
+    return [
+        entry.summary.partition("disputed")[2]
+        for entry in campaign.log()
+        if entry.kind == "dispute" and entry.by != who
+    ]
+
+
+def test_in_random_quarrels():
+    reached = Counter()
+    for seed in range(25):
+        dice, first = random.Random(seed), club_of(2)
+        report = first.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).id
+        copies, makers, ended = [first, first.copy()], {}, set()
+        for turn in range(30):
+            campaign, other = dice.sample(copies, 2)
+            who, word = dice.choice([*PLAYERS, *PLAYERS, ORGANISER]), f"<{turn}>"
+            (disputes, ruling), (theirs, their_ruling) = standing(campaign, makers), standing(other, makers)
+            if dice.random() < 0.15:
+                answered(campaign.merge, other, confirm=True)
+                now, ruling_now = standing(campaign, makers)
+                assert (disputes | theirs) - now <= ended, seed
+                assert ruling_now or {ruling, their_ruling} - {""} <= ended, seed
+                reached["a dispute came through a merge"] += bool(theirs - disputes - ended)
+                continue
+            name, action = an_action(dice, campaign, report, word)
+            makers[word], words_before = who, said_by_others(campaign, who)
+            with contextlib.suppress(warledger.LedgerError):
+                action(by=who, confirm=True)
+            now, ruling_now = standing(campaign, makers)
+            assert who == ORGANISER or all(makers[reason] == who for reason in disputes - now), (seed, name)
+            assert who == ORGANISER or said_by_others(campaign, who) == words_before, (seed, name)
+            assert who == ORGANISER or ruling_now == ruling, (seed, name)
+            assert not name.startswith(("amend", "rename")) or (now, ruling_now) == (disputes, ruling), (seed, name)
+            ended |= disputes - now | ({ruling} - {ruling_now})
+            reached[f"ended by {'an organiser' if who == ORGANISER else 'its maker'}"] += bool(disputes - now)
+            reached[f"{name}, against a dispute"] += any(makers[reason] != who for reason in now)
+            reached[f"{name}, against a ruling"] += bool(ruling) and who != ORGANISER
+    assert len(reached) == 3 + 2 * 8
+    assert [kind for kind, times in reached.items() if not times] == []
+
+
+def a_season_that_ash_won(**settings):
+    campaign = club_of(2, **settings)
+    campaign.begin_season("Spring", date="2026-01-01")
+    ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
+    campaign.confirm(ref, by=PLAYERS[1])
+    campaign.end_season()
+    return campaign, ref
+
+
+def test_an_ended_season_s_champion_changes_only_if_an_organiser_corrects_the_result():
+    campaign, ref = a_season_that_ash_won(confirm=True)
+    campaign.dispute(ref, "I won", by=PLAYERS[1])
+    assert (champions(campaign), points(campaign)["Ash"]) == ([("Ash",)], 3)
+    refused(campaign, "league.organiser", campaign.amend, ref, game("Birch", "Ash", 1), by=PLAYERS[1])
+    refused(campaign, "league.organiser", campaign.undo, ref, by=PLAYERS[1], confirm=True)
+    campaign.amend(ref, game("Birch", "Ash", 1), by=ORGANISER)
+    campaign.accept(ref, "I saw it", by=ORGANISER)
+    assert champions(campaign) == [("Birch",)]
+
+
+def test_an_organiser_who_played_says_so_with_a_waiver():
+    campaign, ref = a_season_that_ash_won()
+    campaign.amend(ref, game("Birch", "Ash", 1), by=PLAYERS[0], waive="As the organiser")
+    assert champions(campaign) == [("Birch",)]
+    assert "waiver" in [finding.kind for finding in campaign.audit()]

@@ -1,0 +1,51 @@
+"""The library's questions, one to a screen and a key each."""
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from warledger import Question
+from warledger_tui.app.dialogs.ask import Reader
+from warledger_tui.app.dialogs.base import Dialog
+from warledger_tui.interview import Interview
+from warledger_tui.tables import text
+
+
+class Questions(Dialog):
+    HELP = "Warledger will not guess. Compare the two, and press the key of the right answer. Nothing is recorded until the last."
+
+    def __init__(self, questions: Sequence[Question], answered: Callable[[dict[str, str]], object]) -> None:
+        super().__init__()
+        self.steps, self._answered = Interview(questions), answered
+        self._title, self._body, self._keys = Static(classes="heading"), Static(), Static(classes="answers")
+
+    @property
+    def heading(self) -> str:
+        return "" if self.steps.is_done else self.steps.heading
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self._title, Reader(self._body), self._keys, classes="dialog")
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        lines = [Text.assemble(text(key, "bold underline"), " ", text(label)) for key, label in self.steps.keys]
+        others = text(f"{'Backspace goes back · ' if self.steps.can_go_back else ''}Esc cancels", "dim")
+        self._title.update(text(self.heading))
+        self._body.update(self.steps.body)
+        self._keys.update(Text("\n").join([*lines, others]))
+        self.query_one(Reader).scroll_home(animate=False)
+
+    def on_key(self, event: events.Key) -> None:
+        if self.steps.is_done or not self.steps.press(event.key):
+            return
+        event.stop()
+        if not self.steps.is_done:
+            self._show()
+        elif self.close():
+            self.host.safely(lambda: self._answered(self.steps.answers))
