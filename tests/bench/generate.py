@@ -80,7 +80,7 @@ class Club:
         date = FIRST_DAY + dt.timedelta(days=self.events // self.events_in_a_day)
         winners = (sides[0],) if self.dice.random() < 0.85 else ()
         report = Report(self.name("Battle"), date, 1000, winners, units=tuple(map(self.tally, units)))
-        self.battles.append((self.did(self.campaign.battle(report)).ref, report))
+        self.battles.append((self.did(self.campaign.battle(report, force=True)).ref, report))
         for unit in units:
             self.advance(self.campaign.unit(unit.name))
         for army in sides:

@@ -235,7 +235,9 @@ def swiss():
     for day in range(1, 8):
         times.append(timed(campaign.pair_round, "swiss"))
         pairs = [pairing.armies for pairing in campaign.state().rounds[-1].pairings]
-        campaign.battle([{"date": f"2026-01-0{day}", "armies": pair, "winners": pair[:1]} for pair in pairs])
+        campaign.battle(
+            [{"date": f"2026-01-0{day}", "armies": pair, "winners": pair[:1]} for pair in pairs], force=True
+        )
     within("Pairing a Swiss round of 64 armies", times, 1000)
 
 

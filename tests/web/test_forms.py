@@ -383,3 +383,13 @@ def test_a_newer_list_is_previewed_unit_by_unit_and_only_for_ones_own_army(lapto
     assert ("Added · Reds" in red.text, red.text.count("Dropped · Reds")) == (True, 2)
     red.tap("Record it")
     assert [unit.name for unit in laptop.campaign.state().roster("Reds") if not unit.gone] == ["Recruit"]
+
+
+def test_a_late_report_asks_which_came_first(laptop):
+    campaign, today = laptop.campaign, dt.date.today()
+    campaign.battle({"date": today - dt.timedelta(days=30), "armies": ["Greens", "Blues"]})
+    campaign.set_rules({"league.win": 5})
+    red = reported(laptop.phone("Red"), "Blues", "Reds", ("Date", today - dt.timedelta(days=10)))
+    assert "Which came first?" in red.text
+    red.tap("The battle came first", "Record it")
+    assert campaign.state().battles[-1].sides[0].league_points == 3
