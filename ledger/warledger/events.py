@@ -721,7 +721,7 @@ EntryKind = Literal[
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
     "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range", "unpaid", "uncaused", "dice", "pick",
-    "rolled twice", "crowded", "season", "drawn twice",
+    "rolled twice", "crowded", "overruled", "season", "drawn twice",
 ]  # fmt: skip
 
 

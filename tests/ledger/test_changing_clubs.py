@@ -11,6 +11,7 @@ import pytest
 import random_mechanisms as mechanisms
 import random_steps as steps
 import warledger
+import warledger_demo
 from clocks import clock
 from games import after_the_sump, due, rust_town_rules
 from kit import answered, campaign_of, earn, figures, hero, refused, write
@@ -67,6 +68,7 @@ def all_of_it(campaign):
     units = {name: unit for name, unit in figures(state).items() if name in serving}
     for unit in units.values():
         del unit["starting_cost"]
+        unit["abilities"] = sorted(unit["abilities"])
         unit["models"] = [model | {"enlisted": None} for model in unit["models"] if model["count"]]
     tasks = Counter((task.kind, task.army, task.unit, task.table) for task in campaign.todo() if task.kind != "doubt")
     offers = {
@@ -120,3 +122,11 @@ def test_a_veteran_with_no_exp_left_is_still_one(exported):
     elsewhere = enlisted_elsewhere(campaign, exported)
     assert (elsewhere.unit("Hero").exp, elsewhere.unit("Hero").veteran) == (0, True)
     refused(elsewhere, "gear.", elsewhere.equip, "Hero", weapons=["Knife=2"])
+
+
+@pytest.mark.parametrize("exported", [as_toml, as_csv])
+def test_the_demo_s_armies_keep_their_profiles_and_bring_no_warning(exported):
+    campaign, elsewhere = warledger_demo.build("demo.jsonl"), warledger.create()
+    assert [elsewhere.enlist(exported(campaign, army.id)).warnings for army in campaign.state().armies] == [()] * 5
+    assert all_of_it(elsewhere)[0] == all_of_it(campaign)[0]
+    assert any(model.profile for unit in elsewhere.state().units for model in unit.models)

@@ -175,7 +175,7 @@ def test_each_entry_repeats_at_most_one_and_only_one_that_it_had_not_seen(club):
     second, third = club.copy(), club.copy()
     for copy in (club, second, second):
         copy.ruling("Grim", "exp", 1, "Painted")
-    third.ruling("Grim", "exp", 2, "Painted")
+    third.ruling("Grim", "exp", 2, "Best general")
     assert len(asked(club.merge, second)) == 1
     club.merge(second, answers={"identical": "same"})
     club.merge(third)

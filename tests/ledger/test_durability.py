@@ -48,7 +48,9 @@ def keep_writing(path, pipe, life):
     os.write = lambda handle, data: time.sleep(0.001) or write_some(handle, data[:1000])
     campaign = warledger.open(path)
     for number in range(10_000):
-        campaign.battle({"name": f"{life}-{number}", "date": "2026-01-01", "unit": ["Hero", "Foe"], "note": "x" * 9000})
+        campaign.battle(
+            {"name": f"{life}-{number}", "date": "2026-01-01", "unit": ["Hero", "Foe"], "note": "x" * 9000}, force=True
+        )
         pipe.send(f"{life}-{number}")
 
 

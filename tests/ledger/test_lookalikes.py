@@ -4,6 +4,7 @@ import json
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 import warledger
 from kit import answered, asked, campaign_of, hero, in_format, refused, squad
@@ -240,3 +241,51 @@ def test_what_an_older_release_merged_keeps_its_figures_and_is_on_the_to_do_list
     assert (red_points(old), old.state().conflicts, [task.kind for task in old.todo()]) == (6, (), ["lookalike"])
     old.settle(answers={old.questions()[0].id: "same"})
     assert (red_points(old), old.todo()) == (3, ())
+
+
+@pytest.mark.parametrize(
+    ("action", "figure", "before"),
+    [
+        (lambda copy, amount: copy.ruling("Grim", "exp", amount, "Painted"), lambda copy: copy.unit("Grim").exp, 9),
+        (lambda copy, amount: copy.gain("Grim", "exp", amount, "painted"), lambda copy: copy.unit("Grim").exp, 9),
+        (lambda copy, amount: copy.award("Reds", amount, "Painted"), red_points, 0),
+    ],
+    ids=["a ruling", "a gain", "an award"],
+)
+def test_one_reason_with_two_amounts(ours, theirs, action, figure, before):
+    action(ours, 2)
+    action(theirs, 3)
+    refused(ours, "may be one and the same", ours.merge, theirs, confirm=True)
+    ours.merge(theirs, answers=keeping(the_question(ours, theirs), "3"))
+    assert figure(ours) == before + 3
+    assert any("is replaced by" in entry.summary for entry in ours.log())
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_undoing_either_entry_of_one_purchase_takes_the_purchase_away(ours, theirs, which):
+    for copy in (ours, theirs):
+        copy.spend("Grim", "CC")
+    ours.merge(theirs, answers={"identical": "same"})
+    ours.undo(ours.refs(kind="purchase")[which])
+    assert (ours.unit("Grim").exp, ours.unit("Grim").stats["CC"]) == (9, 12)
+    ours.redo()
+    assert (ours.unit("Grim").exp, ours.unit("Grim").stats["CC"]) == (6, 13)
+
+
+def test_correcting_one_half_of_a_joined_battle_does_not_drop_the_other(ours, theirs):
+    halves = {ours.battle(game("Grim")).id: game("Grim"), theirs.battle(game("Foe")).id: game("Foe")}
+    answered(ours.merge, theirs, saying="same")
+    (battle,) = ours.state().battles
+    refused(ours, "drop the other half", ours.amend, battle.ref, halves.pop(battle.entry) | {"note": "Close"})
+    (other,) = halves
+    refused(ours, f"Amend #{battle.ref}", ours.amend, other, halves[other])
+    ours.amend(battle.ref, replace(ours.sheets(battle.ref)[0], note="Close"))
+    ours.dispute(ours.entry(other).ref, "We drew")
+    assert [(len(one.units), one.note, one.agreement) for one in ours.state().battles] == [(2, "Close", "disputed")]
+
+
+def test_a_merge_s_receipt_has_no_change_for_an_award_that_both_copies_had(ours, theirs):
+    for copy in (theirs, ours):
+        copy.award("Reds", 2, "Painted")
+    for one, other in ((ours, theirs), (theirs, ours)):
+        assert one.merge(other, answers={"identical": "same"}, dry_run=True).changes == ()

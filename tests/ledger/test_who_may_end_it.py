@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import warledger
-from kit import answered, refused
+from kit import answered, asked, refused
 from leagues import champions, club_of, game, points
 
 pytestmark = pytest.mark.usefixtures("seeded_ids")
@@ -109,3 +109,64 @@ def test_an_organiser_who_played_says_so_with_a_waiver():
     campaign.amend(ref, game("Birch", "Ash", 1), by=PLAYERS[0], waive="As the organiser")
     assert champions(campaign) == [("Birch",)]
     assert "waiver" in [finding.kind for finding in campaign.audit()]
+
+
+def ruled_for_ash():
+    """The organiser's copy, with the ruling, and a copy from just before it."""
+    campaign = club_of(2)
+    ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
+    campaign.dispute(ref, "I won", by=PLAYERS[1])
+    unaware = campaign.copy()
+    campaign.accept(ref, "Ash won", by=ORGANISER)
+    return campaign, unaware, ref
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda copy, ref: copy.amend(ref, game("Birch", "Ash", 1), by=PLAYERS[1]),
+        lambda copy, ref: copy.undo(ref, by=PLAYERS[1]),
+    ],
+    ids=["an amendment", "an undo"],
+)
+def test_a_ruling_stands_against_a_copy_that_did_not_know_of_it(change):
+    campaign, unaware, ref = ruled_for_ash()
+    change(unaware, ref)
+    refused(campaign, "without knowing of the ruling", campaign.merge, unaware)
+    for ours, theirs in ((campaign.copy(), unaware), (unaware.copy(), campaign)):
+        ours.merge(theirs, confirm=True)
+        (battle,), (task,) = ours.state().battles, ours.todo()
+        assert (battle.result, battle.ruling, task.conflict.kind) == ("Ash beat Birch", "Ash won", "overruled")
+        ours.accept(task.ref, "The ruling is right", by=ORGANISER)
+        assert (points(ours)["Ash"], ours.todo()) == (3, ())
+
+
+def test_but_a_new_note_from_that_copy_applies():
+    campaign, unaware, ref = ruled_for_ash()
+    unaware.amend(ref, game("Ash", "Birch", 1, note="Close"), by=PLAYERS[0])
+    campaign.merge(unaware)
+    assert [(battle.note, battle.ruling) for battle in campaign.state().battles] == [("Close", "Ash won")]
+
+
+def test_a_player_cannot_overturn_a_ruling_by_an_answer():
+    campaign = club_of(2)
+    theirs = campaign.copy()
+    ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
+    campaign.dispute(ref, "I won", by=PLAYERS[1])
+    campaign.accept(ref, "Ash won", by=ORGANISER)
+    theirs.battle(game("Birch", "Ash", 1), by=PLAYERS[1])
+    (question,) = asked(campaign.merge, theirs)
+    (agreement,) = (row.values for row in question.details if row.label == "Agreement")
+    upholding, overturning = ("same", "same-as-second")[:: 1 if "Ash won" in agreement[0] else -1]
+    refused(campaign, "league.organiser", campaign.merge, theirs, answers={question.id: overturning}, by=PLAYERS[1])
+    campaign.merge(theirs, answers={question.id: upholding}, by=PLAYERS[1])
+    assert points(campaign)["Ash"] == 3
+
+
+def test_a_player_cannot_shed_a_dispute_by_undoing_the_report_and_making_it_again():
+    campaign = club_of(2)
+    ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
+    campaign.dispute(ref, "We drew", by=PLAYERS[1])
+    campaign.undo(ref, by=PLAYERS[0])
+    refused(campaign, "disputed the same report", campaign.battle, game("Ash", "Birch", 1), by=PLAYERS[0])
+    assert campaign.battle(game("Ash", "Birch", 1, drawn=True), by=PLAYERS[0]).recorded

@@ -378,7 +378,7 @@ def test_a_newer_list_is_previewed_unit_by_unit_and_only_for_ones_own_army(lapto
         text = warledger.reports.to_toml(warledger.ArmySheet(army, units=(warledger.UnitSheet(**hero("Recruit", 20)),)))
         return laptop.phone("Red").open("/enlist").fill("Your list", ("army.toml", text.encode())).tick("a newer list")
 
-    assert "Blues is not your army" in uploaded("Blues").tap("Preview").text
+    assert "Blues is Blue's army" in uploaded("Blues").tap("Preview").text
     red = uploaded("Reds").tap("Preview")
     assert ("Added · Reds" in red.text, red.text.count("Dropped · Reds")) == (True, 2)
     red.tap("Record it")

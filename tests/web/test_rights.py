@@ -166,7 +166,7 @@ def test_a_player_enlists_only_for_themselves():
     assert may(campaign, "Red", actions.Enlist(army, player="Red"))
     assert not may(campaign, "Red", actions.Enlist(army, player="Blue"))
     assert not may(campaign, "Red", actions.Enlist(army))
-    assert not may(campaign, "Red", actions.Enlist(army, army="Blues", player="Red"))
+    assert not may(campaign, "Red", actions.Enlist(army, army="Blues"))
     assert rights.allowed(
         campaign, Person("Newcomer", None), actions.Enlist(army, player="Newcomer")
     ).preview.receipt.kind

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.text import Text
+
 from warledger import Question, Recorded
 from warledger_tui.tables import stack, table, text
 
@@ -30,7 +32,9 @@ SHORT = {
     "as-recorded": "change first",
 }
 ALL_THE_SAME, EACH_IN_TURN, BACK = "s", "e", "backspace"
-MOST_OUTCOMES = 10
+MOST_OUTCOMES = 7  # So that a usual question fits on a terminal of 24 lines.
+GAP = "   "
+ROWS_ALWAYS_SHOWN = ("Name", "Date", "Result", "What", "When")
 
 
 class Key(NamedTuple):
@@ -81,10 +85,9 @@ class Interview:
         place = f" ({self._index + 1} of {len(questions)})" if len(questions) > 1 else ""
         return f"{questions[self._index].text}{place}"
 
-    @property
-    def body(self) -> RenderableType:
+    def body(self, *, in_full: bool) -> RenderableType:
         if self._index >= 0:
-            return laid_out(self._one_by_one[self._index])
+            return laid_out(self._one_by_one[self._index], in_full=in_full)
         rows = [(one.first.summary, one.first.by, one.second.by) for one in self._identical]
         return table(("What", "By", "And by"), rows)
 
@@ -93,6 +96,17 @@ class Interview:
         if self._index < 0:
             return [Key(ALL_THE_SAME, "Count each once"), Key(EACH_IN_TURN, "Look at each in turn")]
         return [Key(KEYS[answer.name], answer.text) for answer in self._one_by_one[self._index].answers]
+
+    def key_lines(self, width: int) -> Text:
+        """As many to a line as fit whole."""
+        lines = [Text()]
+        for key, label in self.keys:
+            one = Text.assemble(text(f"[{key}]", "bold"), " ", text(label))
+            if lines[-1] and len(lines[-1]) + len(GAP) + len(one) > width:
+                lines.append(Text())
+            lines[-1] += GAP if lines[-1] else ""
+            lines[-1] += one
+        return Text("\n").join(lines)
 
     @property
     def can_go_back(self) -> bool:
@@ -119,7 +133,7 @@ def _header(place: str, entry: Recorded) -> str:
     return f"{place}{who}\n{f'#{entry.ref}, ' if entry.ref else ''}{when}"
 
 
-def laid_out(question: Question, *, by_name: bool = False) -> RenderableType:
+def laid_out(question: Question, *, by_name: bool = False, in_full: bool = False) -> RenderableType:
     """Both entries side by side, and then the figures under each answer: by its key or, for a script, `by_name`."""
     places = ("The change", "The battle") if question.kind == "order" else ("First", "Second")
     details = [
@@ -130,14 +144,17 @@ def laid_out(question: Question, *, by_name: bool = False) -> RenderableType:
         )
         for row in question.details
         for marked in [row.differs and question.kind != "order"]
+        if row.differs or row.label in ROWS_ALWAYS_SHOWN
     ]
-    parts = [table(("", "", *map(_header, places, (question.first, question.second))), details, tight=True)]
+    parts = [table(("", "", *map(_header, places, (question.first, question.second))), details)]
+    if len(details) < len(question.details):
+        parts.append(text("They agree on all the rest.", "dim"))
     if question.outcomes:
         columns = [
             f">{answer.name if by_name else f'{KEYS[answer.name]}: {SHORT[answer.name]}'}"
             for answer in question.answers
         ]
-        rows = [(row.label, *row.values) for row in question.outcomes[:MOST_OUTCOMES]]
+        rows = [(row.label, *row.values) for row in question.outcomes[: None if in_full else MOST_OUTCOMES]]
         more = len(question.outcomes) - len(rows)
         parts += [
             text(""),

@@ -170,7 +170,7 @@ def todo(tasks: Sequence[Task], flags: str = "") -> str:
     for task in tasks:
         lines.append(f"#{task.ref} {task.kind.capitalize()}: {task.text}")
         lines += [f"    {command} {flags}".rstrip() for command in task.commands]
-        if task.conflict:
+        if task.conflict and task.conflict.kind not in ("twin", "repeat"):
             lines.append(f"    Or {task.conflict.fix}.")
         elif task.kind == "doubt":
             lines.append(f"    Or, {task.ways_out[-1]}.")

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._campaign.options import Options
+from warledger._engine.context import Context
 from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection
+from warledger._features.agreement.rights import check_recorder
 from warledger._file.lines import Record, as_written
 from warledger._history.facts import Pair
 from warledger._queries import lookalikes
 from warledger._queries.lookalikes import Answers, question_id
 from warledger._queries.outcomes import outcomes
-from warledger._values.errors import InputError, Problem, Unanswered
+from warledger._values.errors import InputError, Problem, Refusal, Unanswered
 from warledger._values.questions import ALL_IDENTICAL, AnswerName, Question
 from warledger._values.state import State
 from warledger_rules.values import listed
@@ -98,7 +100,21 @@ def answer_entries(projection: Projection, wanted: Wanted, options: Options, *, 
             new = chained(projection, list(given.values()), options.get("by") or "")
             trials.enter_context(on_trial(projection, new))
             entries += new
+    _check_who_answers(projection, entries, options.get("by") or "")
     return entries
+
+
+def _check_who_answers(projection: Projection, entries: Sequence[Record], by: str) -> None:
+    """An answer may not do what its recorder could not do by amending."""
+    if not entries:
+        return
+    trial, context = projection.add(entries), Context(projection)
+    context.by = by
+    check_recorder(context, trial)
+    trial.take_back()
+    if context.breaches:
+        problems = (Problem(new.breach.text, rule=new.breach.rule) for new in context.breaches)
+        raise Refusal(*problems, hint="Answer otherwise, or let an organiser answer.")
 
 
 def questions(projection: Projection, pairs: Sequence[Pair]) -> tuple[Question, ...]:

@@ -6,6 +6,7 @@ from operator import is_not
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from warledger._engine.projection import Projection, Trial
 from warledger._engine.versions import Versions
@@ -140,6 +141,17 @@ def _award_changes(old: Award | None, new: Award | None) -> Iterator[Change]:
         yield Change(award.army, "league points awarded", before, after, None, award.army_id)
 
 
+def _less_those_that_cancel(changes: Iterable[Change]) -> list[Change]:
+    """One award may go and its like come, as when another copy's entry counts in place of this copy's."""
+    left: list[Change] = []
+    for change in changes:
+        if (opposite := replace(change, before=change.after, after=change.before)) in left:
+            left.remove(opposite)
+        else:
+            left.append(change)
+    return left
+
+
 def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
     if not (old and new):
         for battle in filter(None, (old, new)):
@@ -193,7 +205,7 @@ def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
     world = projection.world
     return (
         *moved_in(world.seasons, _season_changes),
-        *moved_in(world.points_awarded, _award_changes),
+        *_less_those_that_cancel(moved_in(world.points_awarded, _award_changes)),
         *moved_in(world.rule_sets, _rule_changes),
         *moved_in(world.items, _item_changes),
         *moved_in(world.armies, _army_changes),
@@ -240,7 +252,7 @@ def diff(before: State, after: State) -> tuple[Change, ...]:
         new = {item_key(item): item for item in after.catalogue}
         found += _each(_item_changes, old, new, old | new)
     found += _between(_season_changes, before.seasons, after.seasons)
-    found += _between(_award_changes, before.awards, after.awards)
+    found += _less_those_that_cancel(_between(_award_changes, before.awards, after.awards))
     found += _between(_army_changes, before.armies, after.armies)
     found += _between(_battle_changes, before.battles, after.battles)
     found += _between(_unit_changes, before.units, after.units)

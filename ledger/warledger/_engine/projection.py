@@ -299,6 +299,11 @@ class Projection:
         return position >= self.today() or self.order.through_entry(self.order.records[entry]) << SHIFT <= position
 
     def _named(self, conflict: Conflict) -> Conflict:
+        if conflict.kind in ("twin", "repeat") and conflict.text.startswith("#"):  # So far it has only their refs.
+            event = self.features.main_event(stated_parts(self.order.account_of(conflict.entry))[0])
+            words = self.features.events[type(event)].describe(self, event)
+            is_a_batch = self.order.records[conflict.entry].parts
+            conflict = conflict if is_a_batch else replace(conflict, text=f"{words}: {conflict.text}")
         if conflict.unit is not None or conflict.unit_id is None:
             return conflict
         name = self.name(conflict.unit_id)

@@ -12,6 +12,7 @@ from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._file.lines import Record
 from warledger._history.battles import battles_in
+from warledger._history.facts import fact_of
 from warledger._history.ids import fields_with_ids
 from warledger._history.parts import Events, correction_in, stated_events, stated_parts, without_waivers
 from warledger._history.when import when_of
@@ -92,8 +93,8 @@ def summary(projection: Projection, record: Record) -> str:
         target = records[first.entries[0]]
         text += f": {_own_words(projection, target)}"
     text += when_in_words(projection, projection.order.account_of(record.id))
-    if kept := _counts_with(projection, record):
-        text += f", which counts once with {projection.refs_in_words(kept)}"
+    if settled := _how_it_was_settled(projection, record):
+        text += settled
     elif _has_fallen(projection, record):
         is_agreement = projection.features.type_of(record.events).rests_on
         text += ", which has lapsed" if is_agreement else ", which fell with its battle"
@@ -102,14 +103,14 @@ def summary(projection: Projection, record: Record) -> str:
     return text
 
 
-def _counts_with(projection: Projection, record: Record) -> str | None:
-    """The id of the entry that this one was found to repeat, if it has only the one fact."""
-    keeper = projection.order.keeper
-    battles = battles_in(record.events) if keeper else ()
-    if not keeper or record.parts or len(battles) > 1:
-        return None
-    kept = keeper.get(ev.Fact(record.id, 0, battles[0].begun.battle if battles else ""))
-    return kept.entry if kept else None
+def _how_it_was_settled(projection: Projection, record: Record) -> str:
+    order = projection.order
+    fact = fact_of(record) if order.keeper else None
+    if fact is None or (kept := order.keeper.get(fact)) is None:
+        return ""
+    answer = order.corrections.answers.get(frozenset((fact, kept)))
+    how = "is replaced by" if answer and answer.event.verdict == "replaced" else "counts once with"
+    return f", which {how} {projection.refs_in_words(kept.entry)}"
 
 
 def _has_fallen(projection: Projection, record: Record) -> bool:

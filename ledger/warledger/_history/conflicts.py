@@ -23,6 +23,7 @@ FIXES: dict[ConflictKind, str] = {
     "rules": "redo the rule change that this one builds on",
     "twin": "say whether they are the same",
     "rival": "amend the original once more, as it should be",
+    "overruled": "if the ruling was wrong, an organiser undoes it",
     "repeat": "say whether they are the same",
     "refund": "amend this refit, so that it gives back what was paid",
     "range": "amend this ruling, or redo what had raised the figure",
@@ -65,9 +66,11 @@ def identity(conflict: Conflict) -> Identity:
 def between_copies(
     kind: ConflictKind, ref: int, entry: str, text: str, amount: int = 0, unit: str | None = None
 ) -> Conflict:
-    """A conflict that joining two copies has brought. Only a duplicate has no effect meanwhile."""
+    """A conflict that joining two copies has brought. Only a duplicate, or what a ruling overrules, has no effect meanwhile."""
     rule = "history.repeat" if kind == "repeat" else "history.merge"
-    return Conflict(ref, entry, rule, kind, text, None, unit, amount, stands=kind != "twin", fix=FIXES[kind])
+    return Conflict(
+        ref, entry, rule, kind, text, None, unit, amount, stands=kind not in ("twin", "overruled"), fix=FIXES[kind]
+    )
 
 
 def _covers(accepted: ConflictAccepted, conflict: Conflict) -> bool:

@@ -10,8 +10,11 @@ from warledger._file.lines import Record
 from warledger._history.ancestry import Ancestry
 from warledger._history.conflicts import Acceptance, between_copies
 from warledger._history.parts import Events, Parts, correction_in, stated_parts
+from warledger._history.rulings import overruled, rulings_in
 from warledger._values.history import Conflict
 from warledger_rules.settings import Patch, without
+
+CORRECTIONS = (ev.EntryUndone, ev.EntryRedone, ev.EntryAmended)
 
 
 class Answer(NamedTuple):
@@ -62,24 +65,29 @@ def resolve(
 ) -> Corrections:
     """`ordered` is by id, so that the latest word on each entry wins."""
     result = Corrections()
-    amendments: list[_Amendment] = []
-    with_acceptances, with_answers, may_change_rules = [], [], []
+    corrections, with_rulings, with_acceptances, with_answers, may_change_rules = [], [], [], [], []
     for record in ordered:
         first = record.events[0]
-        if type(first) is ev.EntryUndone:
-            # The campaign's first entry cannot be undone.
-            result.undone.update((target, record.id) for target in first.entries if refs.get(target, 1) > 1)
-        elif type(first) is ev.EntryRedone:
-            for target in first.entries:
-                result.undone.pop(target, None)
-        elif type(first) is ev.EntryAmended:
-            amendments.append(_Amendment(record, first.entry))
+        if type(first) in CORRECTIONS:
+            corrections.append(record)
+        elif type(first) is ev.ReportConfirmed:
+            with_rulings.append(record)
         elif type(first) is ev.LookalikesSettled:
             with_answers.append(record)
         elif type(first) is ev.RulesChanged or record.parts:
             may_change_rules.append(record)
         if type(record.events[-1]) is ev.ConflictAccepted:  # It is an acceptance, or has waivers.
             with_acceptances.append(record)
+    result.undone = _undone(corrections, refs)
+    standing = [one for record in with_rulings if record.id not in result.undone for one in rulings_in(record, records)]
+    if set_aside := overruled(corrections, standing, records, ancestry):
+        corrections = [record for record in corrections if record.id not in set_aside]
+        result.undone = _undone(corrections, refs)
+        for entry, ruling in set_aside.items():
+            if entry not in result.undone:
+                text = f"It was recorded without knowing of the ruling in #{refs[ruling.record.id]}, which stands"
+                result.conflicts.append(between_copies("overruled", refs[entry], entry, text))
+    amendments = [_Amendment(one, one.events[0].entry) for one in corrections if type(one.events[0]) is ev.EntryAmended]
     for record in with_acceptances:
         for event in record.events:
             if isinstance(event, ev.ConflictAccepted) and record.id not in result.undone:
@@ -88,6 +96,19 @@ def resolve(
     _amend(result, amendments, records, refs, ancestry)
     _override(result, [record for record in may_change_rules if record.id not in result.undone])
     return result
+
+
+def _undone(corrections: Sequence[Record], refs: Mapping[str, int]) -> dict[str, str]:
+    undone: dict[str, str] = {}
+    for record in corrections:
+        first = record.events[0]
+        if type(first) is ev.EntryUndone:
+            # The campaign's first entry cannot be undone.
+            undone.update((target, record.id) for target in first.entries if refs.get(target, 1) > 1)
+        elif type(first) is ev.EntryRedone:
+            for target in first.entries:
+                undone.pop(target, None)
+    return undone
 
 
 def _answer(result: Corrections, records: Sequence[Record], ancestry: Ancestry) -> None:

@@ -43,6 +43,7 @@ class Repeatable(NamedTuple):
 
     Two events may be one happening if they share any of their `likenesses`. `words` follow "#4 and #5".
 
+    near:                looser likenesses, as of two accounts that disagree on an amount.
     effect:              what is equal if they do the same, however they are worded. By default, the event but for its reason.
     only_once:           it cannot have happened twice, so the only question is which account is right.
     conflicts_by_itself: a second one is in conflict, and has no effect.
@@ -53,6 +54,7 @@ class Repeatable(NamedTuple):
 
     likenesses: Callable[[Any], Iterable[Hashable]]
     words: str = "say the same"
+    near: Callable[[Any], Iterable[Hashable]] = lambda _: ()
     effect: Callable[[Any], Hashable] | None = None
     only_once: bool = False
     conflicts_by_itself: bool = False

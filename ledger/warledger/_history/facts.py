@@ -92,6 +92,14 @@ class LiveActions:
         return (*opening, *(event for action in self.of(begun.battle) for event in without_waivers(action.events)))
 
 
+def fact_of(record: Record) -> ev.Fact | None:
+    """An entry's fact, if it has only the one."""
+    battles = battles_in(record.events)
+    return (
+        None if record.parts or len(battles) > 1 else ev.Fact(record.id, 0, battles[0].begun.battle if battles else "")
+    )
+
+
 def battle_in(part: Events, battle: str) -> Events:
     return next((found.events for found in battles_in(part) if found.begun.battle == battle), ())
 
@@ -123,18 +131,21 @@ def repeatable_of(part: Events, declarations: Declarations) -> Repeatable | None
     return next((declarations[type(event)].repeatable for event in compared_events(part, declarations)), None)
 
 
-def likenesses_of(events: Events, declarations: Declarations) -> list[Hashable]:
+def likenesses_of(events: Events, declarations: Declarations) -> dict[Hashable, list[Hashable]]:
+    """Each likeness, and the near ones of the same event."""
     declared = ((event, declarations[type(event)].repeatable) for event in events)
-    return list(dict.fromkeys(key for event, about in declared if about for key in about.likenesses(event)))
+    return {key: list(about.near(event)) for event, about in declared if about for key in about.likenesses(event)}
+
+
+def _every_likeness(events: Events, declarations: Declarations) -> set[Hashable]:
+    return {key for exact, near in likenesses_of(events, declarations).items() for key in (exact, *near)}
 
 
 def left_after(kept: Events, other: Events, declarations: Declarations) -> Events:
     """What is left of an action once all that the `kept` one says too is taken out of it."""
-    known, compared = (
-        set(likenesses_of(compared_events(kept, declarations), declarations)),
-        compared_events(other, declarations),
-    )
-    repeated = [event for event in compared if not known.isdisjoint(likenesses_of((event,), declarations))]
+    known = _every_likeness(compared_events(kept, declarations), declarations)
+    compared = compared_events(other, declarations)
+    repeated = [event for event in compared if not known.isdisjoint(_every_likeness((event,), declarations))]
     if compared and len(repeated) == len(compared):
         return nothing_of(other)
     return tuple(event for event in other if event not in repeated)

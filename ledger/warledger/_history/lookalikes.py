@@ -115,7 +115,8 @@ class Finder:
             found = [list(_likenesses_of_a_battle(begun, account))]
         else:
             compared = facts.compared_events(account.events, self._declarations)
-            found = [[_Likeness(1, key)] for key in facts.likenesses_of(compared, self._declarations)]
+            keys = facts.likenesses_of(compared, self._declarations)
+            found = [[_Likeness(1, key), *(_Likeness(2, one) for one in near)] for key, near in keys.items()]
         return [*found, *([_Likeness(OLD_CONFLICT, key)] for key in _old_likenesses(account, self._declarations))]
 
     def _pair(self, group: Sequence[_Candidate], *, withdrawn: bool) -> list[Pair]:

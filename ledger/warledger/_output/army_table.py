@@ -54,6 +54,8 @@ def _of_a_unit(unit: UnitSheet) -> Row:
     career |= {key: _cell(getattr(unit, key)) for key in ("open_choices", "rolls", "reminders")}
     career |= {"surcharge": unit.surcharge, "status": "" if unit.status == "active" else unit.status}
     career["veteran"] = "yes" if unit.veteran else ""
+    # A cell of advances reads as a list, which leaves it in doubt whether the stats hold them.
+    has_advances = unit.advances or any(model.advances for model in unit.models)
     return {
         "Kind": unit.kind or "",
         "Extra cost": unit.extra_cost or "",
@@ -65,7 +67,7 @@ def _of_a_unit(unit: UnitSheet) -> Row:
         "Traits": _cell(unit.traits),
         "Misses": unit.misses or "",
         **unit.counters,
-        "Stats are": unit.stats_are or "",
+        "Stats are": unit.stats_are or ("printed" if has_advances else ""),
         **{f"Career {key.replace('_', ' ')}": "" if value is None else value for key, value in career.items()},
         "Note": unit.note,
     }

@@ -149,7 +149,9 @@ def question(projection: Projection, pair: Pair, answers: Answers, outcomes: tup
     if isinstance(first.events[0], ev.BattleBegun):
         text, details = "Are these one battle?", battle_details(projection, first.events, second.events)
     else:
-        text, details = "Are these one and the same?", tuple(_action_details(projection, first, second))
+        may_be_both = any(answer.name == "both" for answer in answers.offered)
+        text = "Are these one and the same?" if may_be_both else "Only one of these can count. Which is right?"
+        details = tuple(_action_details(projection, first, second))
     sides = (recorded(projection, account.record, account.events) for account in (first, second))
     return Question(
         question_id(*pair.facts),
@@ -193,6 +195,8 @@ def _of_a_battle(projection: Projection, account: Events) -> Iterator[tuple[str,
     yield "Points", "" if begun.points is None else str(begun.points)
     yield "Board", begun.board
     yield "Note", begun.note
+    if battle := projection.world.battles.now.get(begun.battle):
+        yield "Agreement", f"ruled on: {battle.ruling}" if battle.ruling else battle.agreement or ""
     told: dict[str, list[str]] = {}
     for topic, value in said.items():
         words = told.setdefault(topic.holder, []) if topic.holder else []
@@ -222,7 +226,7 @@ def _of_an_action(projection: Projection, account: Account) -> Iterator[tuple[st
         figures = {
             key: str(value)
             for key, value in summary.figures_of(event).items()
-            if key not in ("reason", "season", "bought")
+            if key not in ("reason", "season", "bought", "costs")
         }
         for field in fields_with_ids(type(event)):
             if (ids := getattr(event, field)) and isinstance(ids, tuple) and isinstance(ids[0], str):

@@ -28,6 +28,8 @@ def outcomes(states: Sequence[State], *, with_lists: bool = True) -> tuple[Compa
     # A player's row only repeats their army's, unless the army has changed hands.
     has_moved_armies = any(len(set(values)) > 1 for (kind, _), values in in_tables.items() if kind == "army")
     league = {label: values for (kind, label), values in in_tables.items() if kind == "army" or not has_moved_armies}
+    for label in [label for label, values in league.items() if label.endswith("points") and len(set(values)) > 1]:
+        league.pop(label.replace("league points", "games played"), None)  # It would only repeat that.
     league |= _seasons_of_battles(states)
     conflicts = {
         "Other conflicts": [sum(one.kind not in ("twin", "repeat") for one in state.conflicts) for state in states]

@@ -118,6 +118,8 @@ def _conflict_task(conflict: Conflict, battle: str | None) -> Task:
         commands[0] = f"warledger amend {conflict.ref} FILE"
     if conflict.kind in ("twin", "repeat"):
         ways, commands = SETTLING if conflict.stands else (conflict.fix,), [f"warledger settle {conflict.ref}"]
+    if conflict.kind == "overruled":
+        ways, commands = ways[1:], commands[1:]
     text = f"{conflict.text} ({conflict.rule})."
     if conflict.kind not in BETWEEN_COPIES:
         text += " It still counts as played." if conflict.stands else " It has no effect for now."

@@ -19,7 +19,7 @@ def agreed(campaign: Campaign, job: Job, preview: Receipt, cascade: Job | None) 
     say(f"Preview: {preview.summary}", *indented(views.effects(preview)), *warnings, err=True)
     if not is_terminal(sys.stdin):
         ways = "Give --yes to go ahead and settle that later"
-        if cascade:
+        if cascade and cascade(dry_run=True).targets != preview.targets:
             ways += ", or --cascade to undo those entries too"
         raise WouldConflict("That would leave entries in conflict", hint=f"{ways}.")
     if cascade and preview.conflicts:

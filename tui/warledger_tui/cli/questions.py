@@ -1,5 +1,6 @@
 """Asking the library's questions at the terminal, or showing them to whoever reads a script's output."""
 
+import shutil
 from collections.abc import Sequence
 
 import click
@@ -19,9 +20,10 @@ def asked(questions: Sequence[Question]) -> dict[str, str]:
     while not steps.is_done:
         say("", err=True)
         draw(text(steps.heading, "bold"), err=True)
-        draw(steps.body, err=True)
+        draw(steps.body(in_full=False), err=True)
         others = "Backspace goes back, and q stops." if steps.can_go_back else "q stops."
-        say("", *(f"  [{key}] {label}" for key, label in steps.keys), err=True)
+        say("", err=True)
+        draw(steps.key_lines(shutil.get_terminal_size().columns), err=True)
         click.echo(f"Press a key. {others} ", nl=False, err=True)
         while not steps.press(key := _next_key()):
             if key in ("q", ESCAPE, ""):
@@ -42,5 +44,5 @@ def _next_key() -> str:
 def show(questions: Sequence[Question], *, err: bool) -> None:
     for question in questions:
         say(f"Question {question.id}: {question.text}", err=err)
-        draw(interview.laid_out(question, by_name=True), err=err)
+        draw(interview.laid_out(question, by_name=True, in_full=True), err=err)
         say(*(f"  --answer {question.id}={one.name:<15} {one.text}" for one in question.answers), "", err=err)

@@ -21,7 +21,9 @@ def _battles_of(context: Context, ref: int | str) -> list[Battle]:
     record = context.projection.stating_entry(ref)
     last = record.events[-1]
     named = last.battle if isinstance(last, ev.ReportDisputed | ev.BattleWon | ev.BattleDrawn) else None
-    return [battle for battle in context.world.battles.now.values() if battle.entry == record.id or battle.id == named]
+    # Another copy's report of the same battle may count in its place.
+    ids = {named, *(kept.battle for fact, kept in context.projection.order.keeper.items() if fact.entry == record.id)}
+    return [battle for battle in context.world.battles.now.values() if battle.entry == record.id or battle.id in ids]
 
 
 def _finished(context: Context, wanted: str | int) -> Battle:

@@ -5,9 +5,13 @@ Names are taken on trust. Anyone who did not play in the battle is taken to be a
 
 from collections.abc import Iterator
 
+from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._engine.projection import Trial
 from warledger._engine.world import NO_AGREEMENT, Agreement
+from warledger._history import reports
+from warledger._history.facts import battle_in
+from warledger._history.parts import stated_events
 from warledger._values.state import Battle
 from warledger_rules.values import Breach, among, listed
 
@@ -21,18 +25,49 @@ def players_in(battle: Battle) -> list[str]:
 def check_recorder(context: Context, trial: Trial) -> None:
     """Notes a breach for each battle that the entry on trial changes, and that its recorder may not."""
     world = context.projection.world
+    for key in (key for key, old in trial.before[world.battles].items() if old is None and key in world.battles.now):
+        _check_a_new_report(context, world.battles.now[key])
     if not (world.agreements.now or trial.before[world.agreements] or world.endings.now):
         return  # Nothing has been said of any report, and no season has ended.
+    # An answer may have joined a battle to another copy's report of it, which brings any ruling along.
+    aliases = context.projection.order.duplicates.aliases
+    before = {
+        key: trial.before[world.agreements].get(key, world.agreements.now.get(key)) or NO_AGREEMENT
+        for key in trial.before[world.battles]
+    }
+    had_a_ruling = {aliases.get(key, key) for key, was in before.items() if was.ruling}
     for key, old in trial.before[world.battles].items():
-        if old and among(context.by, players_in(old)):
-            was = trial.before[world.agreements].get(key, world.agreements.now.get(key)) or NO_AGREEMENT
-            for cause in _objections(context, old, world.battles.now.get(key), was, trial):
+        if (
+            old
+            and among(context.by, players_in(old))
+            and (before[key].ruling or aliases.get(key, key) not in had_a_ruling)
+        ):
+            for cause in _objections(context, old, world.battles.now.get(aliases.get(key, key)), before[key], trial):
                 context.breach(Breach(RULE, cause), f"{context.by} played in {old.name}")
+
+
+def _check_a_new_report(context: Context, battle: Battle) -> None:
+    """Undoing a disputed report ends its dispute, so making the same report again would be a way round that."""
+    order = context.projection.order
+    if not (order.has_agreements and order.corrections.undone and among(context.by, players_in(battle))):
+        return
+    words = [slot.lead for slot in order.slots if slot.declared.rests_on and slot.id not in order.corrections.undone]
+    ended = {entry for word in words if isinstance(word, ev.ReportConfirmed) for entry in word.ends or ()}
+    new = battle_in(order.events(order.records[battle.entry]), battle.id)
+    for slot in order.slots:
+        dispute, maker = slot.lead, order.records[slot.id].by
+        if not isinstance(dispute, ev.ReportDisputed) or dispute not in words or slot.id in ended or slot.events:
+            continue
+        account = order.records.get(dispute.account)
+        old = battle_in(stated_events(account), dispute.battle) if account else ()
+        if old and new and not among(context.by, [maker]) and reports.say_the_same(old, new):
+            text = f"{maker or 'someone'} disputed the same report in #{slot.ref}. Redo that report, or put it right"
+            context.breach(Breach(RULE, text), f"{context.by} played in {battle.name}")
 
 
 def _objections(context: Context, old: Battle, new: Battle | None, was: Agreement, trial: Trial) -> Iterator[str]:
     world = context.projection.world
-    now = world.agreements.now.get(old.id, NO_AGREEMENT)
+    now = world.agreements.now.get((new or old).id, NO_AGREEMENT)
     # A dispute that is amended has another reason, and is no longer what its maker said.
     ended = [dispute.by or "someone" for dispute in was.disputes if dispute not in now.disputes]
     if new and new.status != "open" and (others := [who for who in ended if not among(context.by, [who])]):

@@ -25,6 +25,9 @@ def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
     if action.army and len(armies) > 1:
         raise InputError(f"the file holds {len(armies)} armies, so they cannot all be called {action.army}")
     armies = [replace(sheet, **overrides) for sheet in armies]
+    for sheet in armies if action.player or not action.army else ():  # Naming only the army says where they are to go.
+        if context.has_army(sheet.name):
+            enlisting.check_its_player(context, context.army(sheet.name), sheet)
     if not action.update:
         if action.keep:
             raise InputError("units are kept only when an army is brought up to date")

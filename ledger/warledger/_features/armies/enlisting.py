@@ -91,7 +91,7 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
         raise InputError(
             f"{army.name} already exists, so its counters, traits and stash change by gain, pay, grant and equip"
         )
-    check_player_and_faction(context, army, sheet)
+    warn_of_other_details(context, army, sheet)
     if sheet.note not in ("", army.note):
         context.warn(
             f"{army.name} already exists, and takes a new note only when it is brought up to date", sheet.where
@@ -99,12 +99,15 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
     return _Army(army.id, army.faction)
 
 
-def check_player_and_faction(context: Context, army: Army, sheet: ArmySheet) -> None:
+def check_its_player(context: Context, army: Army, sheet: ArmySheet) -> None:
     holders = [version.value.player for version in context.world.armies.past[army.id]]
     if sheet.player and army.player and not among(sheet.player, holders):
         # Two players may well give their armies one name.
         text = f"{army.name} is {army.player}'s army. Give {sheet.player}'s another name, or leave the player out"
         context.breach(Breach("history.names", text), f"{sheet.player} cannot change its units")
+
+
+def warn_of_other_details(context: Context, army: Army, sheet: ArmySheet) -> None:
     for key, given, held in (("player", sheet.player, army.player), ("faction", sheet.faction, army.faction)):
         if given and name_key(given) != name_key(held):
             context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)

@@ -70,7 +70,8 @@ def _career_model(rules: RuleSet, unit: Unit, model: Model, books: Bookkeeping) 
     # Even an empty table says that its ranks and abilities have been earned already.
     has_earned = bool(advances or (unit.rank and unit.veteran) or unit.abilities)
     cost = model.cost + _rolled_onto_each(rules, unit, books)
-    return replace(sheet, cost=cost, stats=stats, advances=advances if has_earned else None)
+    profile = model.profile if model.weapons else ""  # With no weapons, it would be given its profile's.
+    return replace(sheet, cost=cost, stats=stats, profile=profile, advances=advances if has_earned else None)
 
 
 def _by_traits(rules: RuleSet, unit: Unit) -> int:

@@ -29,7 +29,7 @@ def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.E
     then = (context.world.units.before(unit.id, context.position) for unit in everyone)
     units = [replace(old, name=unit.name) for old, unit in zip(then, everyone, strict=True) if old]
     enlisting.check_names_differ(sheet)
-    enlisting.check_player_and_faction(context, army, sheet)
+    enlisting.warn_of_other_details(context, army, sheet)
     pairs, events = _paired(context, units, sheet.units), list[ev.Event]()
     taken = {name_key(unit.name) for unit in everyone}
     for done, listed in enumerate(sheet.units):

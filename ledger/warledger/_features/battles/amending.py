@@ -10,7 +10,9 @@ from warledger._features.battles import reporting, sheets
 from warledger._history.battles import BattleEvents, battle_name
 from warledger._values.errors import InputError, Problem
 from warledger._values.sheets import Report, UnitReport
-from warledger_rules.values import among, listed
+from warledger_rules.values import Breach, among, first_few, listed
+
+MOST_NAMED = 4
 
 
 def amended(context: Context, old: Sequence[BattleEvents], reports: Sequence[Report], *, add: bool) -> list[ev.Event]:
@@ -21,6 +23,25 @@ def amended(context: Context, old: Sequence[BattleEvents], reports: Sequence[Rep
     if add:
         reports = [_joined(context, sheets.report(context.projection, begun, old[0].events), reports[0])]
     return reporting.battles(context, dated(reports, old), force=is_in_place(reports, old), live=begun.live)
+
+
+def check_the_other_half(context: Context, events: Sequence[ev.Event]) -> None:
+    """A player who corrects their own file may not know that a merge has joined their opponent's half to it."""
+    projection = context.projection
+    if not (context.amending and projection.order.duplicates.joined_battles):
+        return
+    own = projection.order.duplicates.applied(projection.order.corrections.parts(context.amending.record))
+    joined = _fielded(context.original_events) - _fielded(own[context.amending.part])
+    if joined and joined.isdisjoint(_fielded(events)):
+        units = listed(first_few(sorted(map(projection.name, joined)), MOST_NAMED), "and")
+        text = (
+            f"another copy's report added {units}. Start from this entry as it is exported now, which has both halves"
+        )
+        context.breach(Breach("history.merge", text), "This would drop the other half of the battle")
+
+
+def _fielded(events: Sequence[ev.Event]) -> set[str]:
+    return {event.unit for event in events if isinstance(event, ev.UnitFielded)}
 
 
 def dated(reports: Sequence[Report], old: Sequence[BattleEvents]) -> Sequence[Report]:

@@ -30,7 +30,10 @@ def original(projection: Projection, ref: Ref) -> Record:
     if record.id in order.corrections.undone:
         raise InputError(f"#{number} is undone. Redo it before amending it")
     if not order.events(record):
-        raise InputError(f"#{number} repeats an entry from another copy. Amend that one, or say that both happened")
+        kept = next((f"#{order.refs[one.entry]}" for fact, one in order.keeper.items() if fact.entry == record.id), "")
+        raise InputError(
+            f"#{number} repeats an entry from another copy. Amend {kept or 'that one'}, or say that both happened"
+        )
     return record
 
 

@@ -18,6 +18,7 @@ from warledger._features.traits import notes
 from warledger._file.lines import Record
 from warledger._history import conflicts
 from warledger._history.battles import battles_in
+from warledger._history.facts import fact_of
 from warledger._input import scalars
 from warledger._input.reports import read_reports
 from warledger._values.errors import InputError, Problem
@@ -45,7 +46,7 @@ def _undo(context: Context, action: actions.Undo) -> list[ev.Event]:
     counting = [target for target in targets if target not in projection.order.corrections.undone]
     if not counting:
         raise InputError(f"#{ref} is already undone")
-    counting += _same_rolls(projection, record)
+    counting += [*_same_rolls(projection, record), *_the_one_that_counts(context, record)]
     return [ev.EntryUndone(_with_dependants(projection, counting) if action.cascade else tuple(counting))]
 
 
@@ -56,6 +57,21 @@ def _same_rolls(projection: Projection, record: Record) -> list[str]:
     entries = [result.entry, *result.copies] if result and not record.parts else []
     others = [entry for entry in entries if entry != record.id and not projection.order.records[entry].parts]
     return others if record.id in entries else []
+
+
+def _the_one_that_counts(context: Context, record: Record) -> list[str]:
+    """Whoever undoes either of two entries that were said to be the same purchase, say, means the purchase to go."""
+    order = context.projection.order
+    fact = fact_of(record)
+    kept = order.keeper.get(fact) if fact else None
+    if not (fact and kept) or kept.entry in order.corrections.undone:
+        return []
+    answer = order.corrections.answers.get(frozenset((fact, kept)))
+    is_the_same = answer is not None and answer.event.verdict == "joined" and not answer.event.assumed
+    if is_the_same and not kept.battle and fact_of(order.records[kept.entry]) == kept:
+        return [kept.entry]
+    context.warn(f"#{order.refs[kept.entry]} records this too, and still counts")
+    return []
 
 
 def _latest_that_counts(projection: Projection) -> Record:
@@ -150,7 +166,9 @@ def _amend(context: Context, action: actions.Amend) -> list[ev.Event]:
         keep = [unit for event in updates for unit in event.kept]
         return enlist(context, actions.Enlist(action.source, match=action.match, update=bool(updates), keep=keep))
     if battles := battles_in(context.original_events):
-        return amending.amended(context, battles, read_reports(action.source, context), add=action.add)
+        events = amending.amended(context, battles, read_reports(action.source, context), add=action.add)
+        amending.check_the_other_half(context, events)
+        return events
     problem = Problem(f"an entry of kind {kind} is not amended from a file", option="amends")
     raise InputError(problem, hint="Do its action again, as an amendment of it.")
 

@@ -14,7 +14,7 @@ from warledger._features.counters.balances import Credit
 from warledger._history.declared import Repeatable
 from warledger._values.state import Holder
 from warledger_rules import counters
-from warledger_rules.values import Breach, first_few, listed
+from warledger_rules.values import Breach, first_few, listed, name_key
 
 Moved = ev.CounterGained | ev.CounterPaid
 MOST_NAMED = 4
@@ -101,6 +101,12 @@ def _effect(event: Moved) -> Hashable:
     return change_of(event.holder, event.counter, -event.amount if isinstance(event, ev.CounterPaid) else event.amount)
 
 
+def same_occasion(holder: str, figure: str, event: Moved | ev.RulingMade | ev.PointsAwarded) -> list[Hashable]:
+    """Changes of one figure for one reason, or for one battle, may be one fact whatever their amounts."""
+    occasions = filter(None, (name_key(event.reason), event.battle))
+    return [("occasion", holder, figure, type(event) is ev.CounterPaid, occasion) for occasion in occasions]
+
+
 def change_of(holder: str, figure: str, amount: int, model: str | None = None) -> Hashable:
     """A gain, a payment and a ruling that do this may be one fact."""
     return "change", holder, figure, amount, model
@@ -114,7 +120,9 @@ def _event_type(kind: ev.EntryKind, apply: Callable[[World, Any], None]) -> Even
         summarise=_summarise,
         takes_date=True,
         follows=lambda event: event.battle,
-        repeatable=Repeatable(_likenesses, effect=_effect),
+        repeatable=Repeatable(
+            _likenesses, near=lambda event: same_occasion(event.holder, event.counter, event), effect=_effect
+        ),
         stands_alone=True,
     )
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import SHIFT, Ending, World, conflict
+from warledger._features.counters.evolve import same_occasion
 from warledger._features.league.fixtures import crown, meeting_key, reported_since
 from warledger._features.league.tables import BYE
 from warledger._history.declared import Repeatable
@@ -153,7 +154,9 @@ FEATURE = Feature(
             follows=lambda event: event.battle,
             comes_after=lambda event: event.season,
             repeatable=Repeatable(
-                lambda event: [("award", event.army, event.points)], effect=lambda event: (event.army, event.points)
+                lambda event: [("award", event.army, event.points)],
+                near=lambda event: same_occasion(event.army, "league points", event),
+                effect=lambda event: (event.army, event.points),
             ),
             moves_figures=False,
         ),

@@ -6,7 +6,7 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Revision, StatChange, with_its_remark
 from warledger._engine.world import World
-from warledger._features.counters.evolve import change_of, whom, why_and_where
+from warledger._features.counters.evolve import change_of, same_occasion, whom, why_and_where
 from warledger._features.ranks.evolve import climb, heir_or_self
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
@@ -82,7 +82,11 @@ FEATURE = Feature(
             takes_date=True,
             place=Place.RULING,
             unit_of=lambda event: event.unit,
-            repeatable=Repeatable(lambda event: [_effect(event)], effect=_effect),
+            repeatable=Repeatable(
+                lambda event: [_effect(event)],
+                near=lambda event: same_occasion(event.unit, event.figure, event),
+                effect=_effect,
+            ),
             stands_alone=True,
         )
     }

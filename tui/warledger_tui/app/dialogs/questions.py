@@ -14,6 +14,8 @@ from warledger_tui.app.dialogs.base import Dialog
 from warledger_tui.interview import Interview
 from warledger_tui.tables import text
 
+NARROWEST = 76  # A dialog's width inside its frame, at 80 columns.
+
 
 class Questions(Dialog):
     HELP = "Warledger will not guess. Compare the two, and press the key of the right answer. Nothing is recorded until the last."
@@ -34,11 +36,10 @@ class Questions(Dialog):
         self._show()
 
     def _show(self) -> None:
-        lines = [Text.assemble(text(key, "bold underline"), " ", text(label)) for key, label in self.steps.keys]
-        others = text(f"{'Backspace goes back · ' if self.steps.can_go_back else ''}Esc cancels", "dim")
+        others = text(f"{'Backspace goes back · ' if self.steps.can_go_back else ''}↑↓ scroll · Esc cancels", "dim")
         self._title.update(text(self.heading))
-        self._body.update(self.steps.body)
-        self._keys.update(Text("\n").join([*lines, others]))
+        self._body.update(self.steps.body(in_full=True))
+        self._keys.update(Text("\n").join([self.steps.key_lines(NARROWEST), others]))
         self.query_one(Reader).scroll_home(animate=False)
 
     def on_key(self, event: events.Key) -> None:
