@@ -47,9 +47,14 @@ def seeded_ids(monkeypatch):
     monkeypatch.setattr(ids, "os", SimpleNamespace(urandom=random.Random(0).randbytes))
 
 
-@pytest.fixture
-def club(tmp_path):
-    """The seven-battle campaign, in a file. Its refs are in kit.REF."""
-    campaign = warledger.create(tmp_path / "club.jsonl")
+@pytest.fixture(scope="session")
+def seven_battles():
+    campaign = warledger.create(name="club", by="Tester")
     play_the_first_seven(campaign)
     return campaign
+
+
+@pytest.fixture
+def club(tmp_path, seven_battles):
+    """The seven-battle campaign, in a file. Its refs are in kit.REF."""
+    return seven_battles.copy(tmp_path / "club.jsonl")

@@ -8,6 +8,7 @@ import zlib
 from pathlib import Path
 
 import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -58,6 +59,7 @@ def slots(value):
 
 @settings(max_examples=250)
 @given(st.integers(0, len(FROZEN) - 1), st.integers(0, 2**30))
+@pytest.mark.slow
 def test_so_do_lines_that_are_well_sealed_but_say_nonsense(which, seed):
     chance = random.Random(seed)
     lines = [

@@ -197,6 +197,7 @@ def by_name(value, names):
 IN_ORDER = {"order": "as-recorded"}  # These are past seasons, typed in.
 
 
+@pytest.mark.slow
 def test_undoing_an_entry_gives_a_campaign_that_never_had_it():
     compared = Counter()
 

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from kit import ROOT
 
 PACKAGES = ("rules", "ledger", "tui", "fixtures")
@@ -43,6 +45,7 @@ def patch(path, diff):
     path.write_text(text, "utf-8")
 
 
+@pytest.mark.slow
 def test_the_example_names_every_file_that_an_action_needs():
     for folder in (*PACKAGES, "tests"):
         shutil.copytree(ROOT / folder, folder)  # With its bytecode, so that only the patched files are compiled.

@@ -24,6 +24,7 @@ def found(army, gold):
     return [select(army), press("n"), fill("Gold", gold), SAVE]
 
 
+@pytest.mark.slow
 def test_five_mordheim_battles():
     campaign = warledger.create("club.jsonl", rules="mordheim")
     reds = [

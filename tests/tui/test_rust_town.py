@@ -141,6 +141,7 @@ def test_each_command_on_the_to_do_list_can_be_pasted():
     assert run("todo --json") == []
 
 
+@pytest.mark.slow
 def test_through_the_ui_alone():
     both = [tick("Rats"), tick("Crows")]
     after(

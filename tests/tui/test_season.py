@@ -3,6 +3,7 @@
 import json
 import shlex
 
+import pytest
 from click.testing import CliRunner
 
 from club_steps import won
@@ -61,6 +62,7 @@ def latest_pairs(campaign):
     return {"-".join(sorted(army[0] for army in pair)) for pair in pairs(campaign.state().rounds[-1])}
 
 
+@pytest.mark.slow
 def test_five_rounds_of_seven_armies():
     campaign, pair = club_of(7, "club.jsonl"), [press("p"), SAVE]
     by_hand = [press("p"), fill("Ash", "v Birch"), fill("Cedar", "v Elm"), SAVE]

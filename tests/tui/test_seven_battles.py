@@ -119,6 +119,7 @@ def files(tmp_path):
     shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
 
 
+@pytest.mark.slow
 def test_the_seven_battles_from_an_empty_start(club):
     after(SEVEN_BATTLES)
     assert figures(warledger.open("played.jsonl").state()) == figures(club.state())
