@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import warledger
+from clocks import clock
 from kit import answered, asked, refused
 from leagues import champions, club_of, game, points
 
@@ -43,11 +44,7 @@ def standing(campaign, makers):
 
 
 def said_by_others(campaign, who):
-    return [
-        entry.summary.partition("disputed")[2]
-        for entry in campaign.log()
-        if entry.kind == "dispute" and entry.by != who
-    ]
+    return [(entry.id, entry.amended_by) for entry in campaign.log() if entry.kind == "dispute" and entry.by != who]
 
 
 def test_in_random_quarrels():
@@ -148,13 +145,17 @@ def test_but_a_new_note_from_that_copy_applies():
     assert [(battle.note, battle.ruling) for battle in campaign.state().battles] == [("Close", "Ash won")]
 
 
-def test_a_player_cannot_overturn_a_ruling_by_an_answer():
-    campaign = club_of(2)
-    theirs = campaign.copy()
-    ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
-    campaign.dispute(ref, "I won", by=PLAYERS[1])
-    campaign.accept(ref, "Ash won", by=ORGANISER)
-    theirs.battle(game("Birch", "Ash", 1), by=PLAYERS[1])
+@pytest.mark.parametrize("hour", [11, 13])
+def test_a_player_cannot_overturn_a_ruling_by_an_answer(hour):
+    with clock("2026-01-01 10:00+00:00"):
+        campaign = club_of(2)
+        theirs = campaign.copy()
+    with clock("2026-01-01 12:00+00:00"):
+        ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
+        campaign.dispute(ref, "I won", by=PLAYERS[1])
+        campaign.accept(ref, "Ash won", by=ORGANISER)
+    with clock(f"2026-01-01 {hour}:00+00:00"):
+        theirs.battle(game("Birch", "Ash", 1), by=PLAYERS[1])
     (question,) = asked(campaign.merge, theirs)
     (agreement,) = (row.values for row in question.details if row.label == "Agreement")
     upholding, overturning = ("same", "same-as-second")[:: 1 if "Ash won" in agreement[0] else -1]

@@ -29,20 +29,18 @@ def check_recorder(context: Context, trial: Trial) -> None:
         _check_a_new_report(context, world.battles.now[key])
     if not (world.agreements.now or trial.before[world.agreements] or world.endings.now):
         return  # Nothing has been said of any report, and no season has ended.
-    # An answer may have joined a battle to another copy's report of it, which brings any ruling along.
-    aliases = context.projection.order.duplicates.aliases
-    before = {
-        key: trial.before[world.agreements].get(key, world.agreements.now.get(key)) or NO_AGREEMENT
-        for key in trial.before[world.battles]
-    }
-    had_a_ruling = {aliases.get(key, key) for key, was in before.items() if was.ruling}
-    for key, old in trial.before[world.battles].items():
-        if (
-            old
-            and among(context.by, players_in(old))
-            and (before[key].ruling or aliases.get(key, key) not in had_a_ruling)
-        ):
-            for cause in _objections(context, old, world.battles.now.get(aliases.get(key, key)), before[key], trial):
+
+    def agreement_before(key: str) -> Agreement:
+        return trial.before[world.agreements].get(key, world.agreements.now.get(key)) or NO_AGREEMENT
+
+    # An answer may have joined a battle to another copy's report of it. If either had a ruling, that one is judged.
+    aliases, touched = context.projection.order.duplicates.aliases, trial.before[world.battles]
+    ruled = {aliases.get(key, key) for key in touched if agreement_before(key).ruling}
+    for key, old in touched.items():
+        was, counting = agreement_before(key), aliases.get(key, key)
+        other_had_a_ruling = not was.ruling and (counting in ruled or agreement_before(counting).ruling)
+        if old and among(context.by, players_in(old)) and not other_had_a_ruling:
+            for cause in _objections(context, old, world.battles.now.get(counting), was, trial):
                 context.breach(Breach(RULE, cause), f"{context.by} played in {old.name}")
 
 
