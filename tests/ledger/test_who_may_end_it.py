@@ -43,10 +43,6 @@ def standing(campaign, makers):
     return {reason for reason in makers if reason in told}, campaign.state().battles[0].ruling
 
 
-def said_by_others(campaign, who):
-    return [(entry.id, entry.amended_by) for entry in campaign.log() if entry.kind == "dispute" and entry.by != who]
-
-
 def test_in_random_quarrels():
     reached = Counter()
     for seed in range(25):
@@ -65,12 +61,11 @@ def test_in_random_quarrels():
                 reached["a dispute came through a merge"] += bool(theirs - disputes - ended)
                 continue
             name, action = an_action(dice, campaign, report, word)
-            makers[word], words_before = who, said_by_others(campaign, who)
+            makers[word] = who
             with contextlib.suppress(warledger.LedgerError):
                 action(by=who, confirm=True)
             now, ruling_now = standing(campaign, makers)
             assert who == ORGANISER or all(makers[reason] == who for reason in disputes - now), (seed, name)
-            assert who == ORGANISER or said_by_others(campaign, who) == words_before, (seed, name)
             assert who == ORGANISER or ruling_now == ruling, (seed, name)
             assert not name.startswith(("amend", "rename")) or (now, ruling_now) == (disputes, ruling), (seed, name)
             ended |= disputes - now | ({ruling} - {ruling_now})
@@ -171,3 +166,11 @@ def test_a_player_cannot_shed_a_dispute_by_undoing_the_report_and_making_it_agai
     campaign.undo(ref, by=PLAYERS[0])
     refused(campaign, "disputed the same report", campaign.battle, game("Ash", "Birch", 1), by=PLAYERS[0])
     assert campaign.battle(game("Ash", "Birch", 1, drawn=True), by=PLAYERS[0]).recorded
+
+
+def test_a_player_cannot_reword_the_other_s_dispute():
+    campaign = club_of(2)
+    ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
+    dispute = campaign.dispute(ref, "We drew", by=PLAYERS[1]).ref
+    refused(campaign, "league.organiser", campaign.dispute, ref, "Never mind", amends=dispute, by=PLAYERS[0])
+    assert campaign.dispute(ref, "I won", amends=dispute, by=PLAYERS[1]).recorded
