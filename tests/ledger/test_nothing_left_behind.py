@@ -26,15 +26,23 @@ def warzone(path):
 
 
 def rename_by_amending(turn):
+    """With a wound to a model, whose name is looked up while the amendment is on trial."""
     battle = turn.one_of(
         one for one in turn.state.battles if not one.live and turn.campaign.entry(one.ref).kind == "battle"
     )
     sheets = turn.campaign.sheets(battle.ref) if battle else ()
-    return len(sheets) == 1 and steps.action("amend", battle.ref, replace(sheets[0], name=turn.name("Renamed")))
+    if len(sheets) != 1 or len(battle.units) < 2:
+        return None
+    by, *_, target = sorted((line.unit for line in battle.units), key=lambda unit: unit.kind == "troop")
+    wound = warledger.WoundReport(by.id, target.id, model=target.models[0].id)
+    return steps.action("amend", battle.ref, replace(sheets[0], name=turn.name("Renamed"), wounds=(wound,)))
 
 
 GAMES = {
-    "warzone": (warzone, (*steps.EVERY, *seasons.EVERY, rarities.rename_anything, *[rename_by_amending] * 6)),
+    "warzone": (
+        warzone,
+        (*steps.EVERY, *seasons.EVERY, rarities.rename_anything, *[rename_by_amending, steps.battle] * 12),
+    ),
     "own game": (mechanisms.start, (*mechanisms.PLAY, *mechanisms.ROLLS, *mechanisms.UPKEEP, *mechanisms.CORRECTIONS)),
 }
 
@@ -75,15 +83,22 @@ def test_after_any_action_that_is_not_recorded_it_is_as_a_fresh_open(game):
             warledger.Glance(campaign)
             assert warledger.Glance(campaign.path).state().units == fresh.state().units
             with contextlib.suppress(warledger.LedgerError):
+                if action.method == "amend" and dice.random() < 0.5:  # What is undone goes by its first name.
+                    campaign.note("A remark", battle=action.arguments[0])
+                    campaign.undo(action.arguments[0], confirm=True)
+                    continue
                 answered(action.run, campaign, saying=lambda question: question.answers[-1].name, confirm=True)
     assert [kind for kind in ("preview", "Stale", "Unanswered") if not reached[kind]] == [], reached
 
 
-def test_a_name_that_was_refused_is_in_no_later_receipt():
-    campaign = campaign_of(hero())
+def test_a_name_that_was_refused_is_not_used_later():
+    campaign = campaign_of(hero(), squad())
     sheet = report(campaign, {"name": "Hero", "wounds": 2}, name="Ford")
     ref = campaign.battle(sheet).ref
     campaign.spend("Hero", "CC")
-    refused(campaign, "would be in conflict", campaign.amend, ref, sheet | {"name": "Refused", "unit": ["Hero"]})
-    assert "Refused" not in str(campaign.undo(ref, cascade=True))
-    assert "Refused" not in str([entry.summary for entry in campaign.log()])
+    campaign.note("Close", battle="Ford")
+    wound = {"by": "Foe", "target": "Squad", "model": "Trooper"}
+    renamed = sheet | {"name": "Refused", "unit": ["Hero", "Foe", "Squad"], "wound": [wound]}
+    refused(campaign, "would be in conflict", campaign.amend, ref, renamed)
+    campaign.undo(ref, cascade=True)
+    assert "Note on Ford: Close" in [entry.summary for entry in campaign.log()]

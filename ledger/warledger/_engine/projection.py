@@ -4,10 +4,10 @@ import contextlib
 import copy
 import gc
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -63,11 +63,21 @@ class Trial(Struct):
     take_back: Callable[[], None]
 
 
+class _Created(NamedTuple):
+    """What the first so many `entries` of the file create. `latest` is the highest of their ids."""
+
+    by_id: Mapping[str, Created]
+    entries: int
+    latest: str
+
+
+NOTHING_READ = _Created({}, 0, "")
+
+
 class Projection:
     def __init__(self, records: Sequence[Record], features: Features) -> None:
         self.records, self.features = list(records), features
-        self._created: dict[str, Created] = {}
-        self._created_up_to, self._created_by_id = 0, ""
+        self._created = NOTHING_READ
         # What queries know of each battle outlasts the fold's moving, and they check it themselves.
         self.doubts: dict[str, Any] = {}
         self.kept: dict[Hashable, Any] = {}
@@ -115,6 +125,7 @@ class Projection:
     def add(self, records: Sequence[Record]) -> Trial:
         count, old_order, old_world, old_conflicts = len(self.records), self.order, self.world, self._conflicts
         self.records += records
+        old_created, old_latest = self._created, self.order.latest
         extension = extend(self.order, records[0]) if len(records) == 1 else None
         if extension:
             start = extension.first_changed
@@ -130,8 +141,9 @@ class Projection:
 
         def take_back() -> None:
             del self.records[count:]
-            if self._created_up_to > count:  # It has names from the entries on trial.
-                self._created, self._created_up_to = {}, 0
+            if self._created.entries > count:
+                has_their_names = any(self._created_in(record) for record in records)
+                self._created = old_created if has_their_names else _Created(self._created.by_id, count, old_latest)
             self.order, self.world = old_order, old_world
             if extension:
                 extension.take_back()
@@ -144,7 +156,7 @@ class Projection:
         return Trial(before, take_back)
 
     def first(self, count: int) -> "Projection":
-        """The projection of the first `count` entries."""
+        """The projection of the first so many `entries`."""
         return self._part(self.records[:count], self._order_of(self.records[:count]))
 
     def only(self, known: Sequence[Record]) -> "Projection":
@@ -156,7 +168,7 @@ class Projection:
         """It shares as much of this fold as it agrees with."""
         world, part = self.world, copy.copy(self)
         part.records, part.order = records, order
-        part._created, part._created_up_to, part.doubts, part.kept = {}, 0, {}, {}
+        part._created, part.doubts, part.kept = NOTHING_READ, {}, {}
         start = first_difference(self.order.slots, order.slots)
         with no_collection():
             part.world = world.before(start << SHIFT)
@@ -264,21 +276,22 @@ class Projection:
             units = [unit for unit in [self.world.units.now.get(created.owner)] if unit]
         return next((other.name for unit in units for other in unit.models if other.id == model), None)
 
-    def _everything_created(self) -> dict[str, Created]:
+    def _everything_created(self) -> Mapping[str, Created]:
         """By any entry, undone or not, as the latest to be recorded has it. They are read only when it is asked for."""
-        unread = self.records[self._created_up_to :]
-        if unread and self._created and min(record.id for record in unread) < self._created_by_id:
-            self._created, unread = (
-                {},
-                self.records,
-            )  # A merge has brought older entries, so the file's order will not do.
-        for record in sorted(unread, key=attrgetter("id")):
-            self._created_by_id = record.id
-            for part in stated_parts(record) if record.id in self.order.records else ():
-                openings = [battle.begun for battle in battles_in(part)]
-                self._created.update((thing.id, thing) for thing in created_by(openings or part, self.features.events))
-        self._created_up_to = len(self.records)
-        return self._created
+        known = self._created
+        if unread := self.records[known.entries :]:
+            if min(record.id for record in unread) < known.latest:  # A merge has brought older entries.
+                known, unread = NOTHING_READ, self.records
+            unread = sorted(unread, key=attrgetter("id"))
+            new = {thing.id: thing for record in unread for thing in self._created_in(record)}
+            # The old mapping is left as it is, for a trial to go back to.
+            self._created = _Created({**known.by_id, **new} if new else known.by_id, len(self.records), unread[-1].id)
+        return self._created.by_id
+
+    def _created_in(self, record: Record) -> list[Created]:
+        parts = stated_parts(record) if record.id in self.order.records else ()
+        openings = ([battle.begun for battle in battles_in(part)] or part for part in parts)
+        return [thing for events in openings for thing in created_by(events, self.features.events)]
 
     def conflicts(self, position: int = END) -> tuple[Conflict, ...]:
         if position == END and self._conflicts is not None:
