@@ -102,6 +102,7 @@ __all__ = [
     "UnitRenamed",
     "UnitRetired",
     "UnitUpdated",
+    "Upheld",
     "WeaponPickedUp",
     "WoundDealt",
     "WoundSaved",
@@ -633,6 +634,14 @@ class ListDropped(_Event, frozen=True, tag="list-dropped"):
     name: Name
 
 
+class Upheld(_Part, frozen=True):
+    """What a ruling found a battle to be: the `armies` that won, and all its `wounds` and models `lost`."""
+
+    armies: tuple[_Id, ...] = ()
+    wounds: int = 0
+    lost: int = 0
+
+
 class ReportConfirmed(_Event, frozen=True, tag="report-confirmed"):
     """`account` is the report or the amendment that was confirmed. With a `ruling`, an organiser let it stand.
 
@@ -643,6 +652,7 @@ class ReportConfirmed(_Event, frozen=True, tag="report-confirmed"):
     account: _EntryId
     ruling: Prose = ""
     ends: tuple[_EntryId, ...] | None = None
+    upheld: Upheld | None = None
 
 
 class ReportDisputed(_Event, frozen=True, tag="report-disputed"):
@@ -721,7 +731,7 @@ EntryKind = Literal[
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
     "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range", "unpaid", "uncaused", "dice", "pick",
-    "rolled twice", "crowded", "overruled", "season", "drawn twice",
+    "rolled twice", "crowded", "overruled", "ruling", "season", "drawn twice",
 ]  # fmt: skip
 
 

@@ -1,14 +1,19 @@
 """One fact that was recorded twice, in two copies or in one file, is asked about. Nothing is guessed."""
 
+import datetime as dt
 import json
+from functools import partial
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
 import warledger
-from kit import answered, asked, campaign_of, hero, in_format, refused, squad
-from warledger import views
+from clocks import clock
+from kit import answered, asked, campaign_of, hero, in_format, refused, squad, write
+from leagues import club_of
+from leagues import game as league_game
+from warledger import actions, views
 
 DAY, NEXT_DAY = "2026-03-01", "2026-03-02"
 
@@ -289,3 +294,91 @@ def test_a_merge_s_receipt_has_no_change_for_an_award_that_both_copies_had(ours,
         copy.award("Reds", 2, "Painted")
     for one, other in ((ours, theirs), (theirs, ours)):
         assert one.merge(other, answers={"identical": "same"}, dry_run=True).changes == ()
+
+
+def results(campaign):
+    return sorted(battle.result for battle in campaign.state().battles)
+
+
+def a_night(name, second_winner="Cedar"):
+    """A spreadsheet of two games, neither with a name."""
+    rows = ["Date,Army,Opponent,Winner", "2026-01-05,Ash,Birch,Ash", f"2026-01-05,Cedar,Dock,{second_winner}"]
+    return write(name, "\n".join(rows))
+
+
+def test_a_half_joins_its_own_row_of_a_spreadsheet():
+    campaign = club_of()
+    campaign.battle(a_night("night.csv"))
+    answered(campaign.battle, league_game("Cedar", "Dock", 5, unit=["Dock Hero"]), saying="same")
+    assert (results(campaign), campaign.unit("Dock Hero").exp) == (["Ash beat Birch", "Cedar beat Dock"], 1)
+
+
+def test_correcting_a_spreadsheet_does_not_bring_back_a_row_that_counts_once():
+    with clock("2026-01-06 12:00+00:00"):
+        ours = club_of()
+        theirs = ours.copy()
+        theirs.battle(league_game("Ash", "Birch", 5, unit=["Birch Hero"]))
+    ref = ours.battle(a_night("night.csv")).ref
+    answered(ours.merge, theirs, saying="same")
+    ours.amend(ref, a_night("right.csv", "Dock"))
+    assert (results(ours), ours.unit("Birch Hero").exp) == (["Ash beat Birch", "Dock beat Cedar"], 1)
+    changed = write("wrong.csv", a_night("right.csv", "Dock").read_text().replace("Birch,Ash", "Birch,Birch"))
+    refused(ours, "Amend that one", ours.amend, ref, changed)
+
+
+def at_hours(*steps):
+    """Does each an hour after the last, so that it is known which entry is the first."""
+    for hour, step in enumerate(steps, 1):
+        with clock(dt.datetime.now(dt.UTC) + dt.timedelta(hours=hour)):
+            step()
+
+
+def foe_wounds(campaign):
+    return campaign.unit("Foe").wounds
+
+
+def test_an_amendment_can_take_away_what_the_other_report_added(ours, theirs):
+    own = game("Grim", "Foe")
+    at_hours(lambda: ours.battle(own), lambda: theirs.battle(game("Grim", {"name": "Foe", "wounds": 5})))
+    answered(ours.merge, theirs, saying="same")
+    assert foe_wounds(ours) == 5
+    ours.amend(ours.state().battles[0].ref, own)
+    assert foe_wounds(ours) == 0
+
+
+@pytest.mark.parametrize(("answer", "wounds"), [("same", 5), ("same-as-second", 3)])
+def test_halves_that_two_laptops_joined_to_one_battle_are_compared(ours, theirs, answer, wounds):
+    third = ours.copy()
+    at_hours(
+        lambda: ours.battle(game("Grim")),
+        lambda: theirs.battle(game({"name": "Foe", "wounds": 5})),
+        lambda: third.battle(game({"name": "Foe", "wounds": 3})),
+    )
+    other = ours.copy()
+    answered(ours.merge, theirs, saying="same")
+    answered(other.merge, third, saying="same")
+    ours.merge(other, answers={the_question(ours, other).id: answer})
+    assert (foe_wounds(ours), red_points(ours), ours.todo()) == (wounds, 3, ())
+
+
+def test_undoing_any_of_three_entries_of_one_ruling_takes_it_away(ours, theirs):
+    third = ours.copy()
+    at_hours(*(partial(copy.ruling, "Grim", "exp", 2, "Painted") for copy in (ours, theirs, third)))
+    answered(theirs.merge, third, saying="same")
+    answered(ours.merge, theirs, saying="same")
+    for ref in ours.refs(kind="ruling"):
+        copy = ours.copy()
+        copy.undo(ref)
+        assert copy.unit("Grim").exp == 9
+
+
+def test_a_gain_still_counts_if_the_report_that_had_it_too_is_replaced(ours, theirs):
+    at_hours(lambda: ours.battle(game({"name": "Grim", "gains": {"exp": 5}})), lambda: theirs.battle(game("Grim")))
+    theirs.gain("Grim", "exp", 5, battle=len(theirs))
+    answered(ours.merge, theirs, saying=lambda question: "only-second" if "battle" in question.text else "same")
+    assert ours.unit("Grim").exp == 9 + 2 + 5
+
+
+def test_a_question_within_a_batch_can_be_answered(ours):
+    answered(ours.do, actions.Battle(game("Grim")), actions.Battle(game("Rifles", date=NEXT_DAY)), saying="both")
+    assert red_points(ours) == 6

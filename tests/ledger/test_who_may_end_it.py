@@ -164,7 +164,7 @@ def test_a_player_cannot_shed_a_dispute_by_undoing_the_report_and_making_it_agai
     ref = campaign.battle(game("Ash", "Birch", 1), by=PLAYERS[0]).ref
     campaign.dispute(ref, "We drew", by=PLAYERS[1])
     campaign.undo(ref, by=PLAYERS[0])
-    refused(campaign, "disputed the same report", campaign.battle, game("Ash", "Birch", 1), by=PLAYERS[0])
+    refused(campaign, "disputed the same result", campaign.battle, game("Ash", "Birch", 2), by=PLAYERS[0])
     assert campaign.battle(game("Ash", "Birch", 1, drawn=True), by=PLAYERS[0]).recorded
 
 
@@ -174,3 +174,27 @@ def test_a_player_cannot_reword_the_other_s_dispute():
     dispute = campaign.dispute(ref, "We drew", by=PLAYERS[1]).ref
     refused(campaign, "league.organiser", campaign.dispute, ref, "Never mind", amends=dispute, by=PLAYERS[0])
     assert campaign.dispute(ref, "I won", amends=dispute, by=PLAYERS[1]).recorded
+
+
+def test_a_merge_stops_if_a_live_battle_is_no_longer_as_it_was_ruled():
+    campaign = club_of(2)
+    ref = campaign.open_battle({"date": "2026-01-01", "unit": ["Ash Hero", "Birch Hero"]}).ref
+    close = campaign.close_battle(winners=["Ash"], by=PLAYERS[0]).ref
+    unaware = campaign.copy()
+    campaign.dispute(ref, "I won", by=PLAYERS[1])
+    campaign.accept(ref, "Ash won", by=ORGANISER)
+    unaware.undo(close, by=PLAYERS[1])
+    unaware.close_battle(winners=["Birch"], by=PLAYERS[1])
+    refused(campaign, "no longer as this ruling found it", campaign.merge, unaware)
+
+
+def test_a_player_can_join_two_halves_in_an_ended_season_but_not_add_a_battle_to_it():
+    ours = club_of(2)
+    ours.begin_season("Spring", date="2026-01-01")
+    theirs = ours.copy()
+    for copy, army in ((ours, "Ash"), (theirs, "Birch")):
+        copy.battle(game("Ash", "Birch", 5, unit=[{"name": f"{army} Hero", "wounds": 1}]))
+    ours.end_season(date="2026-01-20")
+    answered(ours.merge, theirs, saying="same", by=PLAYERS[0])
+    refused(ours, "Spring has ended", ours.battle, game("Birch", "Ash", 15), by=PLAYERS[1])
+    assert points(ours, "Spring") == {"Ash": 3, "Birch": 0}

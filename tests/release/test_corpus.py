@@ -72,7 +72,7 @@ def test_it_reaches_every_kind_of_event_place_and_conflict():
 
     points = [point for name in NAMES for point in corpus.frozen_figures(name, "2.0.0")["points"].values()]
     conflicts = {conflict["kind"] for point in points for conflict in point["conflicts"]}
-    assert conflicts == set(typing.get_args(events.ConflictKind)) - {"overruled"}  # Only format 3 has that.
+    assert conflicts == set(typing.get_args(events.ConflictKind)) - {"overruled", "ruling"}  # Only format 3 has them.
 
 
 def test_it_reaches_every_way_of_placing_an_entry_in_each_format():

@@ -328,7 +328,10 @@ def test_a_late_report_cannot_crown_another_champion(laptop):
     campaign.begin_season("One", date=days[0])
     campaign.battle({"date": days[1], "armies": ["Greens", "Blues"], "winners": ["Greens"]})
     campaign.end_season(date=days[3])
-    assert "how a season came out" in reported(laptop.phone("Red"), "Blues", "Reds", ("Date", days[2])).text
+    assert (
+        "only an organiser can change its table"
+        in reported(laptop.phone("Red"), "Blues", "Reds", ("Date", days[2])).text
+    )
 
 
 def test_a_report_takes_nothing_from_the_opponent():

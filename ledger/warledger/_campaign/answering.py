@@ -110,7 +110,7 @@ def _check_who_answers(projection: Projection, entries: Sequence[Record], by: st
         return
     trial, context = projection.add(entries), Context(projection)
     context.by = by
-    check_recorder(context, trial)
+    check_recorder(context, trial, is_an_answer=True)
     trial.take_back()
     if context.breaches:
         problems = (Problem(new.breach.text, rule=new.breach.rule) for new in context.breaches)

@@ -20,8 +20,10 @@ from warledger._features.corrections import amendments
 from warledger._features.deciders import ACTIONS, WAYS_BACK
 from warledger._features.rolls.decide import plan
 from warledger._file.lines import Record, as_written
+from warledger._history.battles import battles_in
 from warledger._history.declared import Place
-from warledger._history.ids import mentioned
+from warledger._history.facts import battle_in
+from warledger._history.ids import mentioned, swapped
 from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
 from warledger._history.when import When, when_of
 from warledger._values.errors import InputError, Problem, Refusal
@@ -86,14 +88,19 @@ class Decider:
         latest = self._projection.order.account_of(original.id)
         unchanged = tuple(map(without_waivers, stated_parts(latest)))
         parts, when = list(unchanged), self._when or when_of(latest)
+        unjoins = False
         with contextlib.ExitStack() as trials:
             for old, action in self._changes(original, asked):
                 with _numbered(old.part) if len(asked) > 1 else contextlib.nullcontext():
-                    parts[old.part] = self._replacement(action, old) or parts[old.part]
+                    replacement = self._replacement(action, old)
+                    parts[old.part] = replacement or parts[old.part]
+                    # Going back to what this entry itself said takes away what another copy's report had added.
+                    joined = self._projection.order.duplicates.joined_battles
+                    unjoins = len(parts) == 1 and any(one.begun.battle in joined for one in battles_in(replacement))
                     if len(asked) > 1:
                         self.contexts[-1].raise_problems()
                         trials.callback(self._try(self._draft(tuple(parts), when, original)).take_back)
-        if tuple(parts) == unchanged and when == when_of(latest):
+        if tuple(parts) == unchanged and when == when_of(latest) and not unjoins:
             return None
         for part in parts if self._when else ():
             self._check_date(part)
@@ -212,9 +219,22 @@ def _known_parts(projection: Projection, record: Record) -> Parts:
     known = map(without_waivers, order.parts(record))
     stated = map(without_waivers, order.corrections.parts(record))
     return tuple(
-        part if part and not features.type_of(part).is_preamble else as_stated
+        _with_battles_set_aside(projection, part, as_stated)
+        if part and not features.type_of(part).is_preamble
+        else as_stated
         for part, as_stated in zip(known, stated, strict=True)
     )
+
+
+def _with_battles_set_aside(projection: Projection, known: Events, stated: Events) -> Events:
+    """A battle that repeats another copy's must keep its id through an amendment, or the answer would lose it."""
+    set_aside = {fact.battle for fact in projection.order.keeper if fact.battle}
+    battles = battles_in(stated) if set_aside else ()
+    if set_aside.isdisjoint(battle.begun.battle for battle in battles):
+        return known
+    aliases = {old: new for old, new in projection.order.duplicates.aliases.items() if old not in set_aside}
+    accounts = (battle_in(known, battle.begun.battle) or swapped(battle.events, aliases) for battle in battles)
+    return tuple(event for account in accounts for event in account)
 
 
 def actions_of(projection: Projection, ref: Ref) -> tuple[AnyAction, ...]:

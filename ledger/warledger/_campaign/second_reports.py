@@ -35,13 +35,15 @@ class Resolution(NamedTuple):
 
 
 def _id_of(second: SecondReport) -> str:
-    return lookalikes.question_id(second.earlier.fact, second.number)
+    """It has no id in it, since an earlier battle of the same batch has a new one at each attempt."""
+    earlier = reports.opening_of(second.earlier.events)
+    return lookalikes.question_id(earlier.date, earlier.name, second.number)
 
 
 def _amended(second: SecondReport, *, is_alone: bool) -> Mapping[AnswerName, Events]:
     """What the earlier battle would become, by each answer that changes it. Only one plain report can amend another."""
     earlier, new = second.earlier.events, second.events
-    if not is_alone or reports.opening_of(earlier).live or reports.opening_of(new).live:
+    if not is_alone or second.earlier.record.parts or reports.opening_of(earlier).live or reports.opening_of(new).live:
         return {}
     if not reports.can_be_joined(earlier, new):
         return {"only-second": new}

@@ -89,6 +89,22 @@ class Answered:
         unaware = (one for one in reversed(amendments) if not (before and self._ancestry.has_seen(one, before.record)))
         return self._in(next(unaware, entry), fact)
 
+    def _amended_since(self, fact: ev.Fact, answer: Answer) -> bool:
+        """If so, the amendment began from the joined account, and has all that is to be kept of it."""
+        as_answered = self._stated(fact, answer)
+        since = (one for one in self._accounts(fact)[1:] if self._ancestry.has_seen(one, answer.record))
+        # An amendment of another part of a batch stores this one again as it was stated.
+        return any(not one.parts or self._in(one, fact) != as_answered for one in since)
+
+    def _ask_again_if_they_differ(self, kept: Account, other: Account) -> None:
+        """Two laptops may each have joined a different report to one battle, and nobody has compared those."""
+        one, another = kept.events, other.events
+        if not (reports.result_of(one) and reports.result_of(another)):
+            return
+        is_asked_already = any(other.fact in pair.facts for pair in self.unsettled)
+        if not is_asked_already and not reports.say_the_same(reports.join(one, another), reports.join(another, one)):
+            self.unsettled.append(facts.pair_of(kept, other, other))
+
     def _whole(self, fact: ev.Fact, before: Answer | None = None) -> Events:
         return swapped(self._live.whole(self._stated(fact, before)), self._duplicates.aliases)
 
@@ -130,6 +146,11 @@ class Answered:
                 self._set_aside(other, kept)
                 # What had been joined to a battle goes with it, if that is replaced.
                 along = [] if answer.event.verdict == "replaced" else groups.get(other, [])
+                along = [
+                    one
+                    for one in along
+                    if one.answer.event.verdict == "shared" or not self._amended_since(other, one.answer)
+                ]
                 groups.setdefault(kept, []).extend([_Member(other, answer), *along])
                 groups.pop(other, None)
         aliases = self._duplicates.aliases
@@ -141,17 +162,22 @@ class Answered:
     def _join_group(self, kept: ev.Fact, members: Sequence[_Member]) -> None:
         aliases, stated = self._duplicates.aliases, self._stated(kept)
         opening, whole = swapped(stated, aliases), self._whole(kept)
+        joined_so_far: list[Answer] = []
         for fact, answer in members:
             if fact.entry in self._corrections.undone or answer.event.verdict == "replaced":
                 continue
-            # An amendment that was made since the answer began from the joined account, so it is whole.
-            is_whole, other = stated != self._stated(kept, answer), self._whole(fact, answer)
+            other = self._whole(fact, answer)
             if answer.event.verdict == "shared" and kept.entry not in self._corrections.undone:
                 for action in self._live.of(fact.battle):
                     self._rewrite(action.record.id, action.part, swapped(action.events, aliases))
                     whole += swapped(without_waivers(action.events), aliases)
-            if is_whole:
+            if self._amended_since(kept, answer):
                 continue
+            if any(self._ancestry.are_concurrent(answer.record, one.record) for one in joined_so_far):
+                self._ask_again_if_they_differ(
+                    Account(kept, self._records[kept.entry], whole), Account(fact, self._records[fact.entry], other)
+                )
+            joined_so_far.append(answer)
             if answer.event.verdict == "joined" and reports.result_of(whole) and _needs_a_report(whole, other):
                 opening = whole = reports.join(whole, other)
             elif reports.opening_of(opening).live:
@@ -178,7 +204,8 @@ class Answered:
         ours = [swapped(self._in(record, kept), aliases) for record in self._accounts(kept)]
         if kept.gain:
             whole = self.battles.get(self.counting_for(ev.Fact(kept.entry, kept.part, kept.battle)), ())
-            report = Account(kept, self._records[kept.entry], (*(event for told in ours for event in told), *whole))
+            # If its report has been joined or replaced, only a gain in the account that counts can stand for the other.
+            report = Account(kept, self._records[kept.entry], whole or tuple(event for told in ours for event in told))
             ours = [gain.events for gain in facts.gains_in(report) if gain.fact == kept]
         if not ours:
             return

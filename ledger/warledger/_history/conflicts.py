@@ -24,6 +24,7 @@ FIXES: dict[ConflictKind, str] = {
     "twin": "say whether they are the same",
     "rival": "amend the original once more, as it should be",
     "overruled": "if the ruling was wrong, an organiser undoes it",
+    "ruling": "as an organiser, undo what changed the battle, or else undo this ruling",
     "repeat": "say whether they are the same",
     "refund": "amend this refit, so that it gives back what was paid",
     "range": "amend this ruling, or redo what had raised the figure",

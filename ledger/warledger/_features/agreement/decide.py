@@ -4,7 +4,7 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._features.agreement import rights
-from warledger._features.agreement.evolve import account_of_the_result, disputes_of
+from warledger._features.agreement.evolve import account_of_the_result, as_it_stands, disputes_of
 from warledger._features.agreement.rights import players_in
 from warledger._file.lines import Record
 from warledger._input import scalars
@@ -98,6 +98,7 @@ def ruling_on_a_dispute(context: Context, action: actions.Accept) -> list[ev.Eve
             _account(context, battle).id,
             scalars.reason(action.reason),
             tuple(dispute.entry for dispute in disputes_of(context.projection, battle)),
+            as_it_stands(battle),
         )
         for battle in disputed
     ]

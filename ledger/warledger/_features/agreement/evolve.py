@@ -12,6 +12,7 @@ from warledger._engine.world import END, NO_AGREEMENT, ONLY, Agreement, Dispute,
 from warledger._features.league.fixtures import crown, needs_confirming
 from warledger._file.lines import Record
 from warledger._values.state import Battle
+from warledger_rules.values import Breach
 
 
 def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
@@ -19,6 +20,9 @@ def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
     if battle is None or battle.status == "open":
         return  # Its close has been undone, so there is no result to agree with.
     said = _with_this_word(world, world.agreements.now.get(battle.id, NO_AGREEMENT), event)
+    if isinstance(event, ev.ReportConfirmed) and event.upheld and not _is_as_upheld(battle, event.upheld):
+        breach = Breach("league.organiser", f"{battle.name} is no longer as this ruling found it: {battle.result}")
+        world.note_conflict("ruling", breach, None, stands=True)
     stands = said.is_confirmed or bool(said.ruling)
     rules = world.rule_sets.before(ONLY, world.battles.first_position(battle.id)) or world.rules
     battle = replace(
@@ -31,6 +35,17 @@ def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
     world.agreements.put(battle.id, said, world.position)
     world.battles.put(battle.id, battle, world.position)
     crown(world, battle.season_id)
+
+
+def as_it_stands(battle: Battle) -> ev.Upheld:
+    winners = sorted(army.id for side in battle.sides if side.won for army in side.armies)
+    lost = sum(sum(line.lost.values()) for line in battle.units)
+    return ev.Upheld(tuple(winners), sum(line.wounds for line in battle.units), lost)
+
+
+def _is_as_upheld(battle: Battle, upheld: ev.Upheld) -> bool:
+    """Whatever has changed it since, in whichever copy, an organiser must look at it again."""
+    return as_it_stands(battle) == replace(upheld, armies=tuple(sorted(upheld.armies)))
 
 
 def _with_this_word(world: World, said: Agreement, event: ev.ReportConfirmed | ev.ReportDisputed) -> Agreement:

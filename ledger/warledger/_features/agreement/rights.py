@@ -11,7 +11,7 @@ from warledger._engine.projection import Trial
 from warledger._engine.world import NO_AGREEMENT, Agreement
 from warledger._history import reports
 from warledger._history.facts import battle_in
-from warledger._history.parts import stated_events
+from warledger._history.parts import Events, stated_events
 from warledger._values.state import Battle
 from warledger_rules.values import Breach, among, listed
 
@@ -22,7 +22,7 @@ def players_in(battle: Battle) -> list[str]:
     return [army.player for side in battle.sides for army in side.armies if army.player]
 
 
-def check_recorder(context: Context, trial: Trial) -> None:
+def check_recorder(context: Context, trial: Trial, *, is_an_answer: bool = False) -> None:
     """Notes a breach for each battle that the entry on trial changes, and that its recorder may not."""
     world = context.projection.world
     for key in (key for key, old in trial.before[world.battles].items() if old is None and key in world.battles.now):
@@ -40,14 +40,23 @@ def check_recorder(context: Context, trial: Trial) -> None:
         was, counting = agreement_before(key), aliases.get(key, key)
         other_had_a_ruling = not was.ruling and (counting in ruled or agreement_before(counting).ruling)
         if old and among(context.by, players_in(old)) and not other_had_a_ruling:
-            for cause in _objections(context, old, world.battles.now.get(counting), was, trial):
+            new = world.battles.now.get(counting)
+            if is_an_answer and new and not was.ruling and _result_of(old) == _result_of(new):
+                continue  # Counting one result once is no correction of it.
+            for cause in _objections(context, old, new, was, trial):
                 context.breach(Breach(RULE, cause), f"{context.by} played in {old.name}")
 
 
 def _check_a_new_report(context: Context, battle: Battle) -> None:
-    """Undoing a disputed report ends its dispute, so making the same report again would be a way round that."""
+    """A player cannot add to an ended season, or shed a dispute by undoing the report and making it again."""
     order = context.projection.order
-    if not (order.has_agreements and order.corrections.undone and among(context.by, players_in(battle))):
+    if not among(context.by, players_in(battle)):
+        return
+    season = context.projection.world.seasons.now.get(battle.season_id or "")
+    if season and season.ended and _in_the_table(battle):
+        text = f"{season.name} has ended, and only an organiser can change its table"
+        context.breach(Breach(RULE, text), f"{context.by} played in {battle.name}")
+    if not (order.has_agreements and order.corrections.undone):
         return
     words = [slot.lead for slot in order.slots if slot.declared.rests_on and slot.id not in order.corrections.undone]
     ended = {entry for word in words if isinstance(word, ev.ReportConfirmed) for entry in word.ends or ()}
@@ -58,9 +67,14 @@ def _check_a_new_report(context: Context, battle: Battle) -> None:
             continue
         account = order.records.get(dispute.account)
         old = battle_in(stated_events(account), dispute.battle) if account else ()
-        if old and new and not among(context.by, [maker]) and reports.say_the_same(old, new):
-            text = f"{maker or 'someone'} disputed the same report in #{slot.ref}. Redo that report, or put it right"
+        if old and new and not among(context.by, [maker]) and _has_the_same_result(old, new):
+            text = f"{maker or 'someone'} disputed the same result in #{slot.ref}. Redo that report, and amend it"
             context.breach(Breach(RULE, text), f"{context.by} played in {battle.name}")
+
+
+def _has_the_same_result(one: Events, other: Events) -> bool:
+    ours, theirs = (reports.statements(account)[reports.Topic("result")] for account in (one, other))
+    return ours == theirs and reports.may_be_one(reports.opening_of(one), reports.opening_of(other))
 
 
 def _objections(context: Context, old: Battle, new: Battle | None, was: Agreement, trial: Trial) -> Iterator[str]:
@@ -83,11 +97,11 @@ def _objections(context: Context, old: Battle, new: Battle | None, was: Agreemen
 def _facts_of(battle: Battle | None) -> object:
     if battle is None:
         return None
-    return _result_of(battle), battle.date, [(line.unit.id, line.wounds, line.lost) for line in battle.units]
+    return _result_of(battle), battle.date, {line.unit.id: (line.wounds, line.lost) for line in battle.units}
 
 
 def _result_of(battle: Battle) -> object:
-    sides = [([army.id for army in side.armies], side.won, side.league_points) for side in battle.sides]
+    sides = {(frozenset(army.id for army in side.armies), side.won, side.league_points) for side in battle.sides}
     return battle.status, battle.friendly, battle.forfeit, sides
 
 

@@ -8,8 +8,10 @@ from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._engine.projection import Projection
 from warledger._file.lines import Record
-from warledger._history.battles import battles_in
+from warledger._history import reports
+from warledger._history.battles import battle_name, battles_in
 from warledger._history.declared import Created, ThingKind, created_by
+from warledger._history.facts import battle_in
 from warledger._history.ids import swapped
 from warledger._history.parts import Events, correction_in
 from warledger._values.errors import InputError, Problem
@@ -47,6 +49,7 @@ def in_place_of_the_original(context: Context, events: Events) -> Events:
     context.listed = {aliases.get(unit, unit): sheet for unit, sheet in context.listed.items()}
     context.breaches = [new._replace(unit=swapped(new.unit, aliases)) for new in context.breaches]
     events = swapped(events, aliases)
+    _check_duplicates_are_unchanged(context, events)
     if is_one_of_a_season:
         amended = swapped(new_battles[0].begun.battle, aliases)
         season = (events if battle.begun.battle == amended else battle.events for battle in old_battles)
@@ -56,6 +59,16 @@ def in_place_of_the_original(context: Context, events: Events) -> Events:
     return (*(event for event in old if isinstance(event, ev.PlayerJoined) and event.player not in joining), *events)
 
 
+def _check_duplicates_are_unchanged(context: Context, events: Events) -> None:
+    """Another copy's report may count in place of one battle of this entry, so changing that here would do nothing."""
+    order, old = context.projection.order, context.original_events
+    for fact, kept in order.keeper.items() if context.amending else ():
+        was, now = battle_in(old, fact.battle), battle_in(events, fact.battle)
+        if was and now and Counter(was) != Counter(now):
+            name = battle_name(reports.opening_of(was))
+            raise InputError(f"{name} counts once with #{order.refs[kept.entry]}, from another copy. Amend that one")
+
+
 class _Pairing:
     """Pairs what the amendment creates with what the original did: by name or `matches`, then by elimination."""
 
@@ -63,7 +76,9 @@ class _Pairing:
         old, declarations = context.original_events, context.projection.order.declarations
         self._old, self._new = list(created_by(old, declarations)), list(created_by(new, declarations))
         self._renamed = {name_key(before): name_key(after) for before, after in context.matches.items()}
-        self._dates = {event.battle: event.date for event in (*old, *new) if isinstance(event, ev.BattleBegun)}
+        openings = [event for event in (*old, *new) if isinstance(event, ev.BattleBegun)]
+        self._dates: dict[str, object] = {begun.battle: begun.date for begun in openings}
+        self._dates_and_sides = {begun.battle: (begun.date, reports.opponents_in(begun)) for begun in openings}
         self._must_all_be_old = must_all_be_old
         self._aliases: dict[str, str] = {}
 
@@ -103,12 +118,16 @@ class _Pairing:
         return units
 
     def _pair(self, kind: ThingKind, olds: Sequence[Created], news: Sequence[Created]) -> None:
-        for dates in (self._dates, {}):  # Battles of one name are told apart by their dates, where those agree.
+        # Battles of one name are told apart by their dates and sides, where those agree.
+        for dates in (self._dates_and_sides, self._dates, {}):
             waiting = defaultdict(list)
             for old in olds:
                 waiting[self._new_name(old), dates.get(old.id)].append(old.id)
             for new in news:
                 if same := waiting[name_key(new.name), dates.get(new.id)]:
+                    if self._must_all_be_old and len(same) > 1:
+                        text = f"that entry has {len(same)} battles called {new.name}, and this could be any of them"
+                        raise InputError(text, hint="Amend the entry from a file that has all of its battles.")
                     self._aliases[new.id] = same.pop(0)
             unpaired = {old for ids in waiting.values() for old in ids}
             olds = [old for old in olds if old.id in unpaired]

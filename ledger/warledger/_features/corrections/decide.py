@@ -63,11 +63,15 @@ def _the_one_that_counts(context: Context, record: Record) -> list[str]:
     """Whoever undoes either of two entries that were said to be the same purchase, say, means the purchase to go."""
     order = context.projection.order
     fact = fact_of(record)
-    kept = order.keeper.get(fact) if fact else None
-    if not (fact and kept) or kept.entry in order.corrections.undone:
+    if fact not in order.keeper:
         return []
-    answer = order.corrections.answers.get(frozenset((fact, kept)))
-    is_the_same = answer is not None and answer.event.verdict == "joined" and not answer.event.assumed
+    kept, is_the_same = fact, True
+    while kept in order.keeper:  # With three copies, what it repeats may itself repeat another.
+        answer = order.corrections.answers.get(frozenset((kept, order.keeper[kept])))
+        is_the_same &= answer is None or (answer.event.verdict == "joined" and not answer.event.assumed)
+        kept = order.keeper[kept]
+    if kept.entry in order.corrections.undone:
+        return []
     if is_the_same and not kept.battle and fact_of(order.records[kept.entry]) == kept:
         return [kept.entry]
     context.warn(f"#{order.refs[kept.entry]} records this too, and still counts")
