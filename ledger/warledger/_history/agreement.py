@@ -8,7 +8,7 @@ from warledger._history import reports
 from warledger._history.battles import battles_in
 from warledger._history.ids import swapped
 from warledger._history.order import Order
-from warledger._history.parts import Events, stated_parts, without_waivers
+from warledger._history.parts import Events, original_id, stated_parts, without_waivers
 from warledger._history.slots import Slot
 
 RESULT = reports.Topic("result")
@@ -37,8 +37,7 @@ def _is_current(order: Order, report: Slot, agreed: Record | None) -> bool:
     """Whether an entry's account of a battle is part of the one that counts."""
     if agreed is None:
         return False
-    first = agreed.events[0]
-    original = first.entry if isinstance(first, ev.EntryAmended) else agreed.id
+    original = original_id(agreed)
     if original not in order.records or original in order.corrections.undone:
         return False
     latest = order.account_of(original)

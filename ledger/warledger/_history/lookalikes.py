@@ -4,6 +4,7 @@ Warledger does not guess. A merge asks about each pair, and one that has no answ
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -25,13 +26,23 @@ from warledger._values.history import Conflict
 from warledger_rules.values import name_key
 
 MOST_NAMED = 3
-OLD_CONFLICT = -1  # The rank of the likenesses that make a conflict between lines of formats 1 and 2.
+
+
+class _Rank(IntEnum):
+    """How alike two facts are. The most alike are paired first."""
+
+    OLD_CONFLICT = auto()  # By a likeness that makes a conflict between lines of formats 1 and 2.
+    IDENTICAL = auto()
+    ALIKE = auto()
+    NEAR = auto()
+    DAYS_APART = auto()
+    SAME_SIDES = auto()
 
 
 class _Likeness(NamedTuple):
-    """Facts that share a `key` may be one. Those of the lowest `rank` are the most alike, and are paired first."""
+    """Facts that share a `key` may be one."""
 
-    rank: int
+    rank: _Rank
     key: Hashable
 
 
@@ -82,7 +93,7 @@ class Finder:
                     self._pair(group, withdrawn=True)
             for pair in (pair for group in groups for pair in self._pair(group, withdrawn=False)):
                 is_new = max(pair.first.record.format, pair.second.record.format) > 2
-                pairs.append(pair._replace(is_a_conflict=is_new or rank == OLD_CONFLICT))
+                pairs.append(pair._replace(is_a_conflict=is_new or rank is _Rank.OLD_CONFLICT))
         return pairs
 
     def _candidates(self, record: Record) -> Iterator[_Candidate]:
@@ -116,8 +127,11 @@ class Finder:
         else:
             compared = facts.compared_events(account.events, self._declarations)
             keys = facts.likenesses_of(compared, self._declarations)
-            found = [[_Likeness(1, key), *(_Likeness(2, one) for one in near)] for key, near in keys.items()]
-        return [*found, *([_Likeness(OLD_CONFLICT, key)] for key in _old_likenesses(account, self._declarations))]
+            found = [
+                [_Likeness(_Rank.ALIKE, key), *(_Likeness(_Rank.NEAR, one) for one in near)]
+                for key, near in keys.items()
+            ]
+        return [*found, *([_Likeness(_Rank.OLD_CONFLICT, key)] for key in _old_likenesses(account, self._declarations))]
 
     def _pair(self, group: Sequence[_Candidate], *, withdrawn: bool) -> list[Pair]:
         """The pairs of which one was `withdrawn` by someone who had seen the other, or else those that both count.
@@ -130,15 +144,15 @@ class Finder:
         for second in group if withdrawn else [one for one in group if not one.withdrawn_by]:
             own, found = branch_of(second.account.record), []
             taken = set(map(branch_of, second.copies))
-            for branch, candidates in earlier.items() if not second.repeats_another else ():
+            for branch, candidates in earlier.items():
+                if second.repeats_another or branch in taken:
+                    continue
                 start = passed.get((own, branch), 0)
                 while start < len(candidates) and self._is_known_on(candidates[start], second.account.record):
                     start += 1
                 passed[own, branch] = start
-                rest = (candidates[index] for index in range(start, len(candidates)) if branch not in taken)
-                if branch not in taken and (
-                    first := next((one for one in rest if self._fit(one, second, withdrawn)), None)
-                ):
+                rest = (candidates[index] for index in range(start, len(candidates)))
+                if first := next((one for one in rest if self._fit(one, second, withdrawn)), None):
                     found.append(first)
             if found:
                 first = min(found, key=lambda one: one.account.record.id)
@@ -182,15 +196,17 @@ class Finder:
 
 def _likenesses_of_a_battle(begun: ev.BattleBegun, account: Account) -> Iterator[_Likeness]:
     sides, day = frozenset(map(members, begun.sides)), begun.date.toordinal()
-    yield _Likeness(0, frozenset(reports.statements(account.events).items()))
-    yield _Likeness(1, (day, sides))
+    yield _Likeness(_Rank.IDENTICAL, frozenset(reports.statements(account.events).items()))
+    yield _Likeness(_Rank.ALIKE, (day, sides))
     if begun.forfeit:
-        yield _Likeness(1, sides)
+        yield _Likeness(_Rank.ALIKE, sides)
     # Two battles that are up to N days apart have a day in common among the N + 1 from each.
-    for rank, days_apart in ((2, 1), (3, reports.MOST_DAYS_APART)):
+    for rank, days_apart in ((_Rank.NEAR, 1), (_Rank.DAYS_APART, reports.MOST_DAYS_APART)):
         for who in (*sorted(frozenset().union(*sides)), *filter(None, [name_key(begun.name)])):
             yield from (_Likeness(rank, (who, day + ahead)) for ahead in range(days_apart + 1))
-    yield _Likeness(4, sides)  # A forfeit is dated by whoever records it, and may be far from the day of the game.
+    yield _Likeness(
+        _Rank.SAME_SIDES, sides
+    )  # A forfeit is dated by whoever records it, and may be far from the day of the game.
 
 
 def _old_likenesses(account: Account, declarations: Declarations) -> list[Hashable]:

@@ -43,3 +43,9 @@ def without_waivers(events: Events) -> Events:
 
 def has_waivers(record: Record) -> bool:
     return type(record.events[-1]) is ev.ConflictAccepted
+
+
+def original_id(record: Record) -> str:
+    """The id of the entry that an amendment amends, and any other entry's own."""
+    first = record.events[0]
+    return first.entry if isinstance(first, ev.EntryAmended) else record.id

@@ -8,7 +8,7 @@ from warledger._file.lines import Record
 from warledger._history import reports
 from warledger._history.ancestry import Ancestry
 from warledger._history.battles import battles_in
-from warledger._history.parts import stated_parts
+from warledger._history.parts import original_id, stated_parts
 
 
 class Ruling(NamedTuple):
@@ -32,10 +32,11 @@ def overruled(
     """By its id, each undo, redo or amendment that has no effect, and the ruling that it would have overturned."""
     by_report: dict[str, list[Ruling]] = {}
     for ruling in rulings:
-        by_report.setdefault(_original(ruling.account.id, records), []).append(ruling)
+        by_report.setdefault(original_id(ruling.account), []).append(ruling)
     found = {}
     for correction in corrections if by_report else ():
-        about = [one for target in _targets(correction) for one in by_report.get(_original(target, records), ())]
+        targets = (records[target] for target in _targets(correction) if target in records)
+        about = [ruling for target in targets for ruling in by_report.get(original_id(target), ())]
         if about and not any(ancestry.has_seen(ruling.record, correction) for ruling in about):
             for ruling in about:
                 if not ancestry.has_seen(correction, ruling.record) and _changes_the_battle(correction, ruling):
@@ -46,11 +47,6 @@ def overruled(
 def _targets(correction: Record) -> Sequence[str]:
     first = correction.events[0]
     return (first.entry,) if isinstance(first, ev.EntryAmended) else getattr(first, "entries", ())
-
-
-def _original(entry: str, records: Mapping[str, Record]) -> str:
-    first = records[entry].events[0] if entry in records else None
-    return first.entry if isinstance(first, ev.EntryAmended) else entry
 
 
 def _changes_the_battle(correction: Record, ruling: Ruling) -> bool:

@@ -98,7 +98,7 @@ def _about_battles(pair: Pair, events: dict[AnswerName, ev.LookalikesSettled]) -
         events["same-as-second"] = ev.LookalikesSettled(*pair.facts[::-1], "shared")
     elif not all(has_ended):
         events["same"] = events["same-as-second"] = events["same" if has_ended[0] else "same-as-second"]
-    elif is_second_live and offered[0].text != AS_THE_FIRST:
+    elif is_second_live and all(answer.name != "same-as-second" for answer in offered):
         events["same"] = events["same-as-second"]  # Where they agree, the live one has more to tell.
     return Answers(events, offered, reports.say_the_same(first, second))
 
