@@ -382,3 +382,14 @@ def test_a_gain_still_counts_if_the_report_that_had_it_too_is_replaced(ours, the
 def test_a_question_within_a_batch_can_be_answered(ours):
     answered(ours.do, actions.Battle(game("Grim")), actions.Battle(game("Rifles", date=NEXT_DAY)), saying="both")
     assert red_points(ours) == 6
+
+
+def test_every_answer_that_is_offered_about_a_joined_battle_can_be_given(ours, theirs):
+    at_hours(lambda: ours.battle(game({"name": "Grim", "wounds": 1})), lambda: theirs.battle(game("Foe")))
+    answered(ours.merge, theirs, saying="same")
+    again = game({"name": "Grim", "wounds": 2})
+    (question,) = asked(ours.battle, again)
+    assert [answer.name for answer in question.answers] == ["same", "same-as-second", "both"]
+    assert {len(row.values) for row in question.outcomes} == {3}
+    for answer in question.answers:
+        ours.copy().battle(again, answers={question.id: answer.name})

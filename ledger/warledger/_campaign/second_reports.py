@@ -112,7 +112,10 @@ def _question(
     state_if: Callable[[Mapping[str, str]], State | None] | None,
 ) -> Question:
     earlier, offered = second.earlier, _offered(second, is_alone=state_if is not None)
-    states = [state_if({_id_of(second): one.name}) for one in offered] if state_if else []
+    tried = {one.name: state_if({_id_of(second): one.name}) for one in offered} if state_if else {}
+    # An amendment that would be refused is no use as an answer.
+    offered = tuple(one for one in offered if tried.get(one.name) or one in (ANOTHER, LEAVE_IT_OUT))
+    states = [tried[one.name] for one in offered] if tried else []
     return Question(
         id=_id_of(second),
         kind="lookalikes",
