@@ -50,8 +50,8 @@ def test_there_is_no_circle_of_imports():
 
 def test_few_modules_are_imported_inside_functions():
     functions = (node for tree in MODULES.values() for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-    put_off = {name for function in functions for name in imported_in(function)}
-    assert 0 < len(put_off) <= 17, sorted(put_off)
+    put_off = [name for function in functions for name in imported_in(function)]
+    assert 0 < len(put_off) <= 20, sorted(put_off)
 
 
 def test_reading_a_ledger_loads_no_deciding_code(club):

@@ -322,12 +322,18 @@ class Campaign(Reading, Mechanisms, League):
         Where both copies may have recorded one fact, it raises Unanswered unless `answers` says which it is. A merge can
         always be repeated safely, so a `key` changes nothing.
         """
-        from warledger._campaign import copies
-
         if idle := [key for key in ("note", "waive", "date", "before", "after", "amends") if options.get(key)]:
             raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
+        return self._record_answers(options, merging=other)
+
+    def _record_answers(self, options: Options, merging: "PathLike | Campaign | None" = None) -> Receipt:
+        """With the entries of any copy that is being merged."""
+        from warledger._campaign import copies
+
         options["by"] = options.get("by") or self._by
-        theirs = copies.Copy(other._records()) if isinstance(other, Campaign) else copies.read_copy(other)
+        if merging is None:
+            return self._write(lambda: copies.settle(self._ledger, options), options)
+        theirs = copies.Copy(merging._records()) if isinstance(merging, Campaign) else copies.read_copy(merging)
         return self._write(lambda: copies.merge(self._ledger, theirs, options), options)
 
     @current
@@ -339,10 +345,7 @@ class Campaign(Reading, Mechanisms, League):
 
     def settle(self, **options: Unpack[Options]) -> Receipt:
         """Records the `answers` to any of `questions`, as an entry each."""
-        from warledger._campaign import copies
-
-        options["by"] = options.get("by") or self._by
-        return self._write(lambda: copies.settle(self._ledger, options), options)
+        return self._record_answers(options)
 
     def copy(self, path: PathLike | None = None) -> Self:
         """The same campaign in a new file, or in memory. The two can be merged later."""

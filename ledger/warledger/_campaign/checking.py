@@ -15,6 +15,7 @@ from warledger._features.table import FEATURES
 from warledger._file import disk
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
+from warledger._file.salvage import salvage
 from warledger._file.store import FileStore
 from warledger._queries import late
 from warledger._values.errors import DamagedLedger, Problem
@@ -48,7 +49,6 @@ class _Examined(NamedTuple):
 def _examine(store: FileStore, options: Options | None = None) -> _Examined:
     """It is given `options` for a repair, or for the preview of one."""
     from warledger._campaign import copies
-    from warledger._file.salvage import salvage
 
     try:
         ledger = Ledger(store)
