@@ -324,16 +324,17 @@ class Campaign(Reading, Mechanisms, League):
         """
         if idle := [key for key in ("note", "waive", "date", "before", "after", "amends") if options.get(key)]:
             raise InputError(f"a merge is not an entry, so it takes no {idle[0]}")
-        return self._record_answers(options, merging=other)
+        return self._record_answers(options, other)
 
-    def _record_answers(self, options: Options, merging: "PathLike | Campaign | None" = None) -> Receipt:
-        """With the entries of any copy that is being merged."""
+    def _record_answers(self, options: Options, *to_merge: "PathLike | Campaign") -> Receipt:
+        """With the entries of the one copy that is being merged, if there is one."""
         from warledger._campaign import copies
 
         options["by"] = options.get("by") or self._by
-        if merging is None:
+        if not to_merge:
             return self._write(lambda: copies.settle(self._ledger, options), options)
-        theirs = copies.Copy(merging._records()) if isinstance(merging, Campaign) else copies.read_copy(merging)
+        (other,) = to_merge
+        theirs = copies.Copy(other._records()) if isinstance(other, Campaign) else copies.read_copy(other)
         return self._write(lambda: copies.merge(self._ledger, theirs, options), options)
 
     @current
