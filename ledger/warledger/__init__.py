@@ -10,11 +10,11 @@ import typing as _typing
 from importlib import import_module as _import
 
 from warledger import actions, events
+from warledger._campaign.cached_queries import Glance
 from warledger._campaign.campaign import Campaign
-from warledger._campaign.checking import Checkup, repair, verify
-from warledger._campaign.glance import Glance
 from warledger._campaign.opening import create, open
 from warledger._campaign.options import Options
+from warledger._campaign.repairing import Checkup, repair, verify
 from warledger._engine.changes import diff
 from warledger._features.battles.lists import Muster
 from warledger._file.folders import campaigns

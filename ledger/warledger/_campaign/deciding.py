@@ -3,60 +3,89 @@
 import contextlib
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import cast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
 from warledger import _clock
 from warledger import events as ev
-from warledger._campaign import requests
+from warledger._campaign import amending
 from warledger._campaign.ledger import Ledger
-from warledger._campaign.options import Options
-from warledger._engine.context import Context, Original
+from warledger._campaign.requests import Request, Timing
+from warledger._campaign.timing import resolve_timing
+from warledger._engine.context import Context, NewBreach, Original, SecondReport
 from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection, Trial
 from warledger._features.corrections import amendments
-from warledger._features.deciders import ACTIONS, WAYS_BACK
+from warledger._features.deciders import ACTIONS
 from warledger._features.rolls.decide import plan
 from warledger._file.lines import Record, as_written
 from warledger._history.battles import battles_in
 from warledger._history.declared import Place
-from warledger._history.facts import battle_in
-from warledger._history.ids import mentioned, swapped
-from warledger._history.parts import Events, Parts, correction_in, joined, stated_parts, without_waivers
+from warledger._history.ids import mentioned
+from warledger._history.parts import Events, Parts, joined, stated_parts, without_waivers
 from warledger._history.when import When, when_of
+from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Ref
-from warledger._values.sources import Progress
 from warledger._values.state import Unit
 from warledger.actions import AnyAction, Roll
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.tables import Outcome
-from warledger_rules.values import counted
 
 
-class Decider:
-    """Decides one entry. Each action has a context, which keeps what it found wrong.
+class Decision(NamedTuple):
+    """The entry that a request comes to, as a `draft`, which is None if nothing would change.
 
-    An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile.
+    Each action has a context, which keeps what it found wrong. `original` is the entry that it amends, and `answers`
+    are entries that go first, to give others their dates.
     """
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        when: When,
-        progress: Progress | None,
-        *,
-        is_waiving: bool,
-        by: str,
-        left_out: frozenset[int],
-    ) -> None:
-        self._ledger, self._projection = ledger, ledger.projection
-        self._when, self._progress, self._is_waiving = when, progress, is_waiving
-        self._by, self._latest_ref = by, len(self._projection.records)
-        self._left_out, self._reports_read = left_out, itertools.count()
+    contexts: Sequence[Context]
+    draft: Record | None
+    original: Record | None
+    answers: Sequence[Record] = ()
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [problem for context in self.contexts for problem in context.problems]
+
+    @property
+    def breaches(self) -> list[NewBreach]:
+        return [breach for context in self.contexts for breach in context.breaches]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for context in self.contexts for warning in context.warnings]
+
+    @property
+    def second_reports(self) -> list[SecondReport]:
+        return [second for context in self.contexts for second in context.second_reports]
+
+    def raise_problems(self) -> None:
+        for context in self.contexts:
+            context.raise_problems()
+
+
+def decide(ledger: Ledger, request: Request) -> Decision:
+    original = None if request.amended_entry is None else amendments.original(ledger.projection, request.amended_entry)
+    decider = _Decider(ledger, request)
+    draft = decider.amendment(original, request.actions) if original else decider.new_entry(request.actions)
+    if draft:
+        draft = replace(draft, by=decider.by, note=scalars.text(request.note or "", 10_000), key=request.retry_key)
+    return Decision(decider.contexts, draft, original)
+
+
+class _Decider:
+    """An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile."""
+
+    def __init__(self, ledger: Ledger, request: Request) -> None:
+        self.by = scalars.text(request.options.by)
         self.contexts: list[Context] = []
+        self._ledger, self._projection, self._request = ledger, ledger.projection, request
+        self._when = resolve_timing(self._projection, request.timing)
+        self._latest_ref, self._reports_read = len(self._projection.records), itertools.count()
 
     def new_entry(self, asked: Sequence[AnyAction]) -> Record | None:
         """None if none of the actions changes anything."""
@@ -66,7 +95,7 @@ class Decider:
         parts = []
         with contextlib.ExitStack() as trials:
             for index, action in enumerate(asked):
-                with _numbered(index):
+                with _in_action(index):
                     events = self._decide(action, None)
                     self.contexts[-1].raise_problems()
                     if events:
@@ -80,7 +109,7 @@ class Decider:
         """An action of a batch is refused as it would be by itself, with the figures of that moment."""
         context = self.contexts[-1]
         own = [found for found in self._projection.conflicts() if found.entry == alone.id and found.kind != "repeat"]
-        if (own or context.breaches) and not self._is_waiving:
+        if (own or context.breaches) and self._request.waive is None:
             raise Refusal(*broken_rules([context], own), hint=context.hint())
 
     def amendment(self, original: Record, asked: Sequence[AnyAction]) -> Record | None:
@@ -90,13 +119,15 @@ class Decider:
         parts, when = list(unchanged), self._when or when_of(latest)
         unjoins = False
         with contextlib.ExitStack() as trials:
-            for old, action in self._changes(original, asked):
-                with _numbered(old.part) if len(asked) > 1 else contextlib.nullcontext():
+            for old, action in amending.parts_to_replace(self._projection, original, asked, self._when):
+                with _in_action(old.part) if len(asked) > 1 else contextlib.nullcontext():
                     replacement = self._replacement(action, old)
                     parts[old.part] = replacement or parts[old.part]
                     # Going back to what this entry itself said takes away what another copy's report had added.
-                    joined = self._projection.order.duplicates.joined_battles
-                    unjoins = len(parts) == 1 and any(one.begun.battle in joined for one in battles_in(replacement))
+                    joined_battles = self._projection.order.duplicates.joined_battles
+                    unjoins = len(parts) == 1 and any(
+                        one.begun.battle in joined_battles for one in battles_in(replacement)
+                    )
                     if len(asked) > 1:
                         self.contexts[-1].raise_problems()
                         trials.callback(self._try(self._draft(tuple(parts), when, original)).take_back)
@@ -115,48 +146,20 @@ class Decider:
             events = amendments.in_place_of_the_original(self.contexts[-1], events)
         return () if Counter(events) == Counter(old.events) else events
 
-    def _changes(self, original: Record, asked: Sequence[AnyAction]) -> Iterator[tuple[Original, AnyAction]]:
-        """An action that is given back as it came is left out, so that it is not held to today's catalogue and names."""
-        known = _known_parts(self._projection, original)
-        paired = self._paired(original, known, asked)
-        from_a_file = ACTIONS[type(asked[0])].is_correction
-        as_they_are = () if from_a_file else actions_of(self._projection, original.id)
-        for index, action in paired.items():
-            about = ACTIONS[type(action)]
-            is_stale = about.sums_up_others or (about.stores_its_day and self._when)
-            if from_a_file or action != as_they_are[index] or is_stale:
-                yield Original(original, index, known[index]), action
-
-    def _paired(self, original: Record, known: Parts, asked: Sequence[AnyAction]) -> dict[int, AnyAction]:
-        """Which part each action replaces: all of them in turn, or the only one of its kind."""
-        ref = self._projection.order.refs[original.id]
-        kinds = [self._projection.features.kind_of(part) for part in known]
-        if len(asked) == 1 and len(known) > 1:
-            fitting = [index for index, kind in enumerate(kinds) if kind in ACTIONS[type(asked[0])].kinds]
-            if len(fitting) == 1:
-                return {fitting[0]: asked[0]}
-        if len(asked) != len(known):
-            text = f"#{ref} has {counted(len(known), 'action')}, and it is not clear which is being amended"
-            raise InputError(text, hint="Give one action for each, in turn, or undo it.")
-        for kind, action in zip(kinds, asked, strict=True):
-            about = ACTIONS[type(action)]
-            if kind not in about.kinds and not about.is_correction:
-                wanted = about.kinds[0]
-                raise InputError(
-                    f"#{ref} is of kind {kind}, and cannot be amended into one of kind {wanted}. Undo it instead"
-                )
-        return dict(enumerate(asked))
-
-    def _new_context(self, amending: Original | None) -> Context:
-        context = Context(self._projection, amending, self._when)
-        context.progress, context.is_waiving, context.by = self._progress, self._is_waiving, self._by
-        context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost
-        context.reports_left_out, context.reports_read = self._left_out, self._reports_read
+    def _new_context(self, original: Original | None) -> Context:
+        context = Context(self._projection, original, self._when)
+        context.progress, context.is_waiving, context.by = (
+            self._request.progress,
+            self._request.waive is not None,
+            self.by,
+        )
+        context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost_ids
+        context.reports_left_out, context.reports_read = self._request.reports_left_out, self._reports_read
         self.contexts.append(context)
         return context
 
-    def _decide(self, action: AnyAction, amending: Original | None) -> Events:
-        context = self._new_context(amending)
+    def _decide(self, action: AnyAction, original: Original | None) -> Events:
+        context = self._new_context(original)
         events = tuple(ACTIONS[type(action)].decide(context, action))
         if events and self._when:
             self._check_date(events)
@@ -172,10 +175,10 @@ class Decider:
         if self._when.date and self._when.date > _clock.today() and about.place is not Place.RULE_CHANGE:
             raise InputError(f"{self._when.date} is in the future")
 
-    def _draft(self, parts: Parts, when: When, amending: Record | None = None) -> Record:
+    def _draft(self, parts: Parts, when: When, original: Record | None = None) -> Record:
         order, events = self._projection.order, joined(parts)
-        if amending:
-            events = (ev.EntryAmended(amending.id, cast("tuple[ev.Action, ...]", events)),)
+        if original:
+            events = (ev.EntryAmended(original.id, cast("tuple[ev.Action, ...]", events)),)
         return replace(
             new_record(order.heads, events),
             date=when.date,
@@ -196,7 +199,7 @@ def _warn_of_earlier_enlistments(context: Context, events: Events) -> None:
 
 
 @contextlib.contextmanager
-def _numbered(index: int) -> Iterator[None]:
+def _in_action(index: int) -> Iterator[None]:
     """Says which action of a batch a problem is in."""
     try:
         yield
@@ -213,69 +216,26 @@ def broken_rules(contexts: Sequence[Context], own: Sequence[Conflict]) -> list[P
     return broken + [Problem(conflict.text, places.get(conflict.unit_id, ""), conflict.rule) for conflict in own]
 
 
-def _known_parts(projection: Projection, record: Record) -> Parts:
-    """What each part says now. One that only repeats another copy's entry is given as it was stated."""
-    order, features = projection.order, projection.features
-    known = map(without_waivers, order.parts(record))
-    stated = map(without_waivers, order.corrections.parts(record))
-    return tuple(
-        _with_battles_set_aside(projection, part, as_stated)
-        if part and not features.type_of(part).is_preamble
-        else as_stated
-        for part, as_stated in zip(known, stated, strict=True)
-    )
-
-
-def _with_battles_set_aside(projection: Projection, known: Events, stated: Events) -> Events:
-    """A battle that repeats another copy's must keep its id through an amendment, or the answer would lose it."""
-    set_aside = {fact.battle for fact in projection.order.keeper if fact.battle}
-    battles = battles_in(stated) if set_aside else ()
-    if set_aside.isdisjoint(battle.begun.battle for battle in battles):
-        return known
-    aliases = {old: new for old, new in projection.order.duplicates.aliases.items() if old not in set_aside}
-    accounts = (battle_in(known, battle.begun.battle) or swapped(battle.events, aliases) for battle in battles)
-    return tuple(event for account in accounts for event in account)
-
-
-def actions_of(projection: Projection, ref: Ref) -> tuple[AnyAction, ...]:
-    """The way back from an entry to the actions that say what it says now."""
-    record = projection.stating_entry(ref)
-    number = projection.order.refs[record.id]
-    if number == 1:
-        raise InputError("the first entry starts the campaign, and no action records it")
-    if correction_in(record):
-        raise InputError(f"#{number} is a correction, so it can be undone but not amended")
-    context = Context(projection)
-    parts = _known_parts(projection, record)
-    return tuple(WAYS_BACK[type(projection.features.main_event(part))](context, part) for part in parts)
-
-
-def _part_to_amend(projection: Projection, ref: Ref, fits: Callable[[ev.Event], bool]) -> Original:
-    """Of a batch, the first whose first event fits."""
-    record = amendments.original(projection, ref)
-    parts = _known_parts(projection, record)
-    index = next((index for index, part in enumerate(parts) if fits(part[0])), 0)
-    return Original(record, index, parts[index])
-
-
-def context_at(projection: Projection, options: Options, unit: Unit) -> Context:
+def purchase_context(
+    projection: Projection, unit: Unit, *, before: Ref | None, after: Ref | None, amends: Ref | None
+) -> Context:
     """What a unit's purchase would see, if it were made with these options."""
-    amending = None
-    if (ref := options.get("amends")) is not None:
-        amending = _part_to_amend(
-            projection, ref, lambda first: isinstance(first, ev.ExpSpent) and first.unit == unit.id
+    original = None
+    if amends is not None:
+        original = amending.part_to_amend(
+            projection, amends, lambda first: isinstance(first, ev.ExpSpent) and first.unit == unit.id
         )
-    return Context(projection, amending, requests.when_given(projection, options))
+    return Context(projection, original, resolve_timing(projection, Timing(before=before, after=after)))
 
 
 def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple[RuleSet, Outcome]:
     """What a roll that may not be whole has come to, and the rules that it is read by."""
-    amending = None
+    original = None
     if amends is not None:
-        amending = _part_to_amend(
+        original = amending.part_to_amend(
             projection, amends, lambda first: isinstance(first, ev.RollMade) and first.table == roll.table
         )
-    found = plan(Context(projection, amending), roll)
+    found = plan(Context(projection, original), roll)
     if found.outcome.fault:
         raise InputError(found.outcome.fault)
     return found.rules, found.outcome

@@ -1,16 +1,19 @@
 """Asking which came first: a late report's battle, or a change that was recorded since its day with no date."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._campaign.answering import answers_given, checked_answer
-from warledger._campaign.options import Options
+from warledger._campaign.answers import checked_answer, on_trial
+from warledger._campaign.deciding import Decision, decide
+from warledger._campaign.ledger import Ledger
+from warledger._campaign.requests import Request
 from warledger._engine.drafts import new_record
-from warledger._engine.projection import Projection
+from warledger._engine.projection import Projection, Trial
 from warledger._file.lines import Beside, Record, as_written
+from warledger._history import reports
 from warledger._history.days import own_day
 from warledger._history.parts import stated_events, without_waivers
 from warledger._history.slots import BATTLE, Key, Slot
@@ -18,13 +21,53 @@ from warledger._history.when import When
 from warledger._queries import late
 from warledger._queries.late import Overtaken
 from warledger._queries.lookalikes import recorded
-from warledger._values.errors import Problem, Unanswered
-from warledger._values.questions import ORDER, AnswerName, Comparison, PossibleAnswer, Question
+from warledger._queries.outcomes import outcomes
+from warledger._values.errors import LedgerError, Problem, Unanswered
+from warledger._values.questions import ORDER, Comparison, PossibleAnswer, Question
 
 ANSWERS = (
     PossibleAnswer("by-date", "The battle came first, as the dates say"),
     PossibleAnswer("as-recorded", "The change came first, as when a past season is typed in"),
 )
+
+
+def apply_answer(
+    ledger: Ledger, request: Request, decision: Decision, trial: Trial, found: Sequence[Overtaken]
+) -> Decision:
+    """Takes back a late report's trial. If the order changes a figure, the report is decided again as the answer says."""
+    projection = ledger.projection
+    as_recorded = projection.state()
+    places, question = places_by_date(projection, found), question_about(projection, found[0])
+    trial.take_back()
+    without_report, has_earlier_report = projection.state(), _has_earlier_late_report(projection, found)
+    answers = amendments(projection, places, request.options.by)
+    with on_trial(projection, answers):
+        if has_earlier_report and outcomes([without_report, projection.state()], with_lists=False):
+            return decision  # This was asked of that report, and the change came first.
+        try:
+            by_date = decide(ledger, request)._replace(answers=answers)
+            by_date.raise_problems()
+            with on_trial(projection, [as_written(by_date.draft)] if by_date.draft else ()):
+                rows = outcomes([projection.state(), as_recorded], with_lists=False)
+        except LedgerError:
+            return decision  # The report makes sense only in the order of recording.
+    if not rows and not decision.problems:
+        return decision
+    question = replace(question, second=replace(question.second, ref=None, id=None), outcomes=rows)
+    if goes_by_date(question, request.options.answers):
+        return by_date._replace(draft=by_date.draft or decision.draft)
+    return decision
+
+
+def _has_earlier_late_report(projection: Projection, found: Sequence[Overtaken]) -> bool:
+    """Whether one of these changes is already followed by a battle of a day before it was recorded."""
+    order = projection.order
+    days = {one.slot.id: own_day(order.records[one.slot.id]) for one in found}
+    return any(
+        later.begins_battle and reports.opening_of(later.events).date < day
+        for entry, day in days.items()
+        for later in order.slots[order.index(order.slots_of[entry][0]) :]
+    )
 
 
 def places_by_date(projection: Projection, found: Sequence[Overtaken]) -> dict[str, When]:
@@ -85,9 +128,10 @@ def question_about(projection: Projection, found: Overtaken) -> Question:
     )
 
 
-def answer_to(question: Question, options: Options) -> AnswerName:
-    if answer := answers_given(options).get(ORDER):
-        return checked_answer(ORDER, answer, [one.name for one in ANSWERS])
+def goes_by_date(question: Question, answers: Mapping[str, str]) -> bool:
+    """Whether the answer is that the battle came first. It raises if there is none."""
+    if answer := answers.get(ORDER):
+        return checked_answer(ORDER, answer, [one.name for one in ANSWERS]) == "by-date"
     change, (_, battle_day) = question.first, question.details[-1].values
     text = (
         f"#{change.ref} ({change.summary}) was recorded on {change.recorded.date()} with no date, and this battle is of "

@@ -17,21 +17,21 @@ from warledger._values.names import quoted
 from warledger_rules.values import counted
 
 
-class Losses:
+class LossTracker:
     """What this computer has seen in one file, and what was saved beside it when an older copy replaced it."""
 
     def __init__(self, path: Path, name: str, campaign: str) -> None:
         self._path, self._name, self._campaign = path, name, campaign
         self._bookmark = Bookmark(path, campaign)
         self._expected: set[str] = set()
-        self._spares: dict[Path, set[str]] = {}
+        self._replaced_copies: dict[Path, set[str]] = {}
 
-    def look_around(self, order: Order) -> None:
-        self._spares = {}
+    def scan_replaced_copies(self, order: Order) -> None:
+        self._replaced_copies = {}
         for spare in kept_beside(self._path, "replaced"):
             with contextlib.suppress(StorageError):
                 if self._campaign in (ids := lines.ids_in(disk.read_ledger(spare))):
-                    self._spares[spare] = ids - order.records.keys()
+                    self._replaced_copies[spare] = ids - order.records.keys()
 
     def remembered(self) -> set[str]:
         return self._bookmark.read()
@@ -46,13 +46,13 @@ class Losses:
         if wanted != remembered:
             self._bookmark.write(wanted)
 
-    def unsettled(self, order: Order) -> set[str]:
-        return _unsettled(self._expected.union(*self._spares.values()), order)
+    def lost_ids(self, order: Order) -> set[str]:
+        return _still_lost(self._expected.union(*self._replaced_copies.values()), order)
 
     def warnings(self, order: Order) -> list[str]:
-        found, elsewhere, give_up = [], _unsettled(self._expected, order), _how_to_give_up(self._name)
-        for spare, ids in self._spares.items():
-            if missing := _unsettled(ids, order):
+        found, elsewhere, give_up = [], _still_lost(self._expected, order), _how_to_give_up(self._name)
+        for spare, ids in self._replaced_copies.items():
+            if missing := _still_lost(ids, order):
                 elsewhere -= missing
                 found.append(
                     f"{self._name} was replaced by a copy that lacks {counted(len(missing), 'entry', 'entries')}. "
@@ -66,8 +66,8 @@ class Losses:
         return found
 
 
-def signs(path: Path, campaign: str) -> object:
-    """All that `Losses` reads besides the ledger, so that a cached answer, which had no warnings, can be seen to hold."""
+def cache_key(path: Path, campaign: str) -> object:
+    """All that `LossTracker` reads besides the ledger, so that a cached answer, which had no warnings, can be seen to hold."""
     bookmark, spares = Bookmark(path, campaign), []
     with contextlib.suppress(OSError, ValueError):
         spares = [
@@ -85,7 +85,7 @@ def _is_accepted(entry: str, order: Order) -> bool:
     return any(acceptance.event.rule == LOST for acceptance in order.corrections.accepted.get(entry, ()))
 
 
-def _unsettled(ids: set[str], order: Order) -> set[str]:
+def _still_lost(ids: set[str], order: Order) -> set[str]:
     return {entry for entry in ids if entry not in order.records and not _is_accepted(entry, order)}
 
 
@@ -93,15 +93,15 @@ def _rules_are_lost(first: Record, order: Order) -> bool:
     return lines.is_stand_in(first) and not _is_accepted(first.id, order)
 
 
-def unsettled_within(first: Record, order: Order) -> set[str]:
+def lost_ids_in_entries(first: Record, order: Order) -> set[str]:
     """The losses that the entries themselves show, on any computer."""
-    lost = _unsettled(order.absent, order)
+    lost = _still_lost(order.absent, order)
     return lost | {first.id} if _rules_are_lost(first, order) else lost
 
 
-def warnings_within(first: Record, order: Order, name: str | None) -> list[str]:
+def warnings_in_entries(first: Record, order: Order, name: str | None) -> list[str]:
     found, give_up = [], _how_to_give_up(name)
-    if gaps := _unsettled(order.absent, order):
+    if gaps := _still_lost(order.absent, order):
         found.append(
             f"Later entries had seen {counted(len(gaps), 'entry', 'entries')} that this file lacks. "
             f"If you have a whole copy, merge it.\n{give_up}"

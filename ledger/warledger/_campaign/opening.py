@@ -2,12 +2,9 @@
 
 import os
 
-from warledger import events as ev
 from warledger._campaign.campaign import Campaign
-from warledger._engine.drafts import new_record
 from warledger._file import store
-from warledger._file.folders import PathLike, is_bare, locate
-from warledger._file.lines import as_written
+from warledger._file.folders import PathLike, locate
 from warledger._values.sources import RulesSource
 
 
@@ -29,19 +26,6 @@ def create(
     path: PathLike | None = None, *, rules: RulesSource = "warzone", name: str | None = None, by: str | None = None
 ) -> Campaign:
     """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
-    from warledger._input import scalars
-    from warledger._input.rulesets import read_rules
+    from warledger._campaign.first_entry import first_entry
 
-    title = name or _title(path)
-    events = ev.CampaignBegun(scalars.name(title)), ev.RulesAdopted(read_rules(rules))
-    first = as_written(new_record((), events, scalars.text(recorder(by))))
-    return Campaign(store.holding([first], path), recorder(by))
-
-
-def _title(path: PathLike | None) -> str:
-    """From the name that was given, less any bytes of a file's name that are not text."""
-    if path is None:
-        return "Campaign"
-    file = locate(path)
-    typed = os.fspath(path) if is_bare(path) else file.stem
-    return typed.encode(errors="replace").decode()[:200]
+    return Campaign(store.holding([first_entry(path, rules, name, recorder(by))], path), recorder(by))

@@ -4,6 +4,9 @@ import datetime as dt
 from collections.abc import Mapping
 from typing import TypedDict
 
+from msgspec import Struct
+
+from warledger._values.errors import InputError
 from warledger._values.history import Receipt, Ref
 
 
@@ -36,3 +39,25 @@ class Options(TypedDict, total=False):
     amends: Ref | None
     expect: Receipt | None
     key: str | None
+
+
+class WriteOptions(Struct, frozen=True):
+    """The options that hold for any write, be it an entry, a merge or a repair, once they have been checked."""
+
+    by: str
+    dry_run: bool
+    confirm: bool
+    answers: Mapping[str, str]
+    expect: Receipt | None
+
+
+def write_options(options: Options, default_by: str) -> WriteOptions:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    answers, expect = options.get("answers") or {}, options.get("expect")
+    if not isinstance(answers, Mapping) or not all(isinstance(text, str) for pair in answers.items() for text in pair):
+        raise InputError('answers is a table of questions\' ids and their answers, such as {"3fa2c1": "same"}')
+    if expect is not None and not isinstance(expect, Receipt):
+        raise InputError(f"expect takes the receipt of a preview, not a {type(expect).__name__}")
+    by = options.get("by") or default_by
+    return WriteOptions(by, bool(options.get("dry_run")), bool(options.get("confirm")), answers, expect)

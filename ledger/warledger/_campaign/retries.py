@@ -1,12 +1,13 @@
 """A `key` makes an action safe to send again: it is recorded once, however often it comes."""
 
 import hashlib
-from collections.abc import Sequence
 from operator import attrgetter
 
 import msgspec
 from msgspec.structs import replace
 
+from warledger._campaign.ledger import Ledger
+from warledger._campaign.requests import Request
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._file.lines import RetryKey
@@ -18,25 +19,31 @@ from warledger._values.sources import File, plain_data
 from warledger.actions import AdoptRules, AnyAction
 
 
-def with_file_read(action: AnyAction) -> AnyAction:
+def with_retry_key(projection: Projection, request: Request) -> Request:
+    if request.key is None:
+        return request
+    actions = [_with_file_read(action) for action in request.actions]
+    amends = None if request.amended_entry is None else projection.record(request.amended_entry).id
+    comparable = [_with_nameless_file(_with_id_for_ref(projection, action)) for action in actions]
+    try:
+        asked = msgspec.json.encode([comparable, plain_data(list(request.timing)), amends], order="sorted")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"this cannot be recorded: {error}") from error
+    key = RetryKey(_checked_name(request.key), hashlib.sha256(asked).hexdigest()[:32])
+    return replace(request, actions=actions, retry_key=key)
+
+
+def _with_file_read(action: AnyAction) -> AnyAction:
     """A file is read once, so that what is recorded is what the key stands for."""
     source = getattr(action, "source", None)
     is_preset = isinstance(action, AdoptRules) and preset_named(source)
     return replace(action, source=files.with_data(source)) if files.is_file(source) and not is_preset else action
 
 
-def by_id(projection: Projection, action: AnyAction) -> AnyAction:
+def _with_id_for_ref(projection: Projection, action: AnyAction) -> AnyAction:
     """A ref means another entry in another copy."""
     ref = getattr(action, "ref", None)
     return action if ref is None else replace(action, ref=projection.record(ref).id)
-
-
-def retry_key(name: object, asked: Sequence[AnyAction], when: object, amends: str | None) -> RetryKey:
-    try:
-        said = msgspec.json.encode([list(map(_with_nameless_file, asked)), plain_data(when), amends], order="sorted")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"this cannot be recorded: {error}") from error
-    return RetryKey(_name(name), hashlib.sha256(said).hexdigest()[:32])
 
 
 def _with_nameless_file(action: AnyAction) -> AnyAction:
@@ -45,7 +52,7 @@ def _with_nameless_file(action: AnyAction) -> AnyAction:
     return replace(action, source=replace(source, name="")) if isinstance(source, File) else action
 
 
-def _name(given: object) -> str:
+def _checked_name(given: object) -> str:
     """Keys are compared exactly, so one that would be tidied as a name is, and so meet another, is refused."""
     name = scalars.text(given)
     if not name or (isinstance(given, str) and name != given):
@@ -53,8 +60,9 @@ def _name(given: object) -> str:
     return name
 
 
-def first_receipt(projection: Projection, key: RetryKey) -> Receipt | None:
+def first_receipt(ledger: Ledger, key: RetryKey) -> Receipt | None:
     """The receipt for a retry, or None if the key is new. A key stays used after an undo."""
+    projection = ledger.projection
     used = [record for record in projection.records if record.key and record.key.name == key.name]
     if not used:
         return None
@@ -67,6 +75,7 @@ def first_receipt(projection: Projection, key: RetryKey) -> Receipt | None:
     warnings = []
     if first.undone or first.amended_by:
         warnings.append(f"#{first.ref} has since been {'undone' if first.undone else 'amended'}.")
+    warnings += ledger.loss_warnings()
     return Receipt(
         first.ref, first.summary, False, (), tuple(warnings), kind=first.kind, targets=first.targets, id=first.id
     )

@@ -1,40 +1,33 @@
 """Asking whether a new report is of a battle that is recorded already, and doing as the answer says."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from warledger import actions
-from warledger._campaign.answering import MOST_AT_ONCE, answers_given, checked_answer
-from warledger._campaign.options import Options
+from warledger._campaign.answers import MOST_AT_ONCE, checked_answer
+from warledger._campaign.requests import Request
 from warledger._engine.context import SecondReport
 from warledger._engine.projection import Projection
 from warledger._features.battles import sheets
 from warledger._features.battles.second_reports import RULE
 from warledger._file.lines import Record
 from warledger._history import reports
-from warledger._history.battles import battle_name
+from warledger._history.battles import battle_name, battles_in
 from warledger._history.parts import Events
 from warledger._queries import lookalikes
 from warledger._queries.outcomes import outcomes
 from warledger._values.errors import Problem, Unanswered
-from warledger._values.questions import ALL_IDENTICAL, AnswerName, PossibleAnswer, Question
+from warledger._values.questions import ALL_IDENTICAL, ORDER, AnswerName, PossibleAnswer, Question
 from warledger._values.state import State
 
 ANOTHER = PossibleAnswer("both", "This is another battle")
 LEAVE_IT_OUT = PossibleAnswer("only-first", "It is recorded already: leave this out")
 REPLACE = PossibleAnswer("only-second", "It is recorded already: put this in its place")
+StateAfter = Callable[[Request], State | None]
 
 
-class Resolution(NamedTuple):
-    """The numbers of the reports to leave out, or else the `amendment` to record in place of the only one."""
-
-    left_out: frozenset[int] = frozenset()
-    amendment: actions.Amend | None = None
-
-
-def _id_of(second: SecondReport) -> str:
+def _question_id(second: SecondReport) -> str:
     """It has no id in it, since an earlier battle of the same batch has a new one at each attempt."""
     earlier = reports.opening_of(second.earlier.events)
     return lookalikes.question_id(earlier.date, earlier.name, second.number)
@@ -59,65 +52,70 @@ def _offered(second: SecondReport, *, is_alone: bool) -> tuple[PossibleAnswer, .
     return tuple(own_words.get(one.name, one) for one in offered)
 
 
-def resolve(
-    projection: Projection,
-    draft: Record,
-    found: Sequence[SecondReport],
-    options: Options,
-    state_if: Callable[[Mapping[str, str]], State | None] | None,
-) -> Resolution:
-    """It raises unless each has its answer. If the entry is one report alone, `state_if` previews it with other answers."""
-    given, is_alone = answers_given(options), state_if is not None
+def apply_answers(
+    projection: Projection, request: Request, draft: Record, found: Sequence[SecondReport], state_after: StateAfter
+) -> Request | None:
+    """What to record instead: an amendment, or the request less some reports. None if it stands as it is.
+
+    It raises unless each report has its answer. `state_after` previews a request, for the figures of each answer.
+    """
+    given, is_alone = request.options.answers, _is_one_report(request, draft)
     left_out, unanswered = set[int](), []
     for second in found:
-        amended, adds_nothing = (
-            _amended(second, is_alone=is_alone),
-            reports.say_the_same(second.earlier.events, second.events),
-        )
-        answer = given.get(_id_of(second)) or (adds_nothing and given.get(ALL_IDENTICAL))
+        amended = _amended(second, is_alone=is_alone)
+        adds_nothing = reports.say_the_same(second.earlier.events, second.events)
+        answer = given.get(_question_id(second)) or (adds_nothing and given.get(ALL_IDENTICAL))
         if not answer:
             unanswered.append(second)
             continue
         valid: list[AnswerName] = ["both", "only-first", *amended]
-        name = checked_answer(_id_of(second), answer, [*valid, "same"] if adds_nothing else valid)
+        name = checked_answer(_question_id(second), answer, [*valid, "same"] if adds_nothing else valid)
         if name in amended:
             # An entry of several battles finds the one to amend by its name and date, so those stay.
             begun, old = reports.opening_of(amended[name]), reports.opening_of(second.earlier.events)
             if sum(slot.begins_battle for slot in projection.order.slots_of[second.earlier.record.id]) > 1:
                 begun = replace(begun, name=old.name, date=old.date)
             report = sheets.report(projection, begun, amended[name])
-            return Resolution(amendment=actions.Amend(second.earlier.record.id, report))
+            return replace(request, actions=[actions.Amend(second.earlier.record.id, report)])
         if name != "both":
             left_out.add(second.number)
     if unanswered:
         asked = unanswered[:MOST_AT_ONCE]
-        questions = tuple(_question(projection, draft, second, state_if) for second in asked)
+        questions = tuple(_question(projection, request, draft, second, state_after) for second in asked)
         problems = (_problem(projection, second) for second in asked)
         raise Unanswered(*problems, hint="To correct or add to it, use amend.", questions=questions)
-    return Resolution(frozenset(left_out))
+    return replace(request, reports_left_out=frozenset(left_out)) if left_out else None
+
+
+def _is_one_report(request: Request, draft: Record) -> bool:
+    return len(request.actions) == len(battles_in(draft.events)) == 1
+
+
+def _as_preview(request: Request, second: SecondReport, answer: AnswerName) -> Request:
+    answers = {ORDER: "by-date", **request.options.answers, _question_id(second): answer}
+    options = replace(request.options, dry_run=True, expect=None, answers=answers)
+    return replace(request, options=options, retry_key=None, key=None, progress=None)
 
 
 def _problem(projection: Projection, second: SecondReport) -> Problem:
     earlier, new = reports.opening_of(second.earlier.events), reports.opening_of(second.events)
     ref = projection.order.refs.get(second.earlier.record.id)  # An earlier action of the same batch has none.
     label = f"{f'#{ref}, ' if ref else ''}{battle_name(earlier)} on {earlier.date}"
-    text = f"{battle_name(new)} looks like a second report of {label} (question {_id_of(second)})"
+    text = f"{battle_name(new)} looks like a second report of {label} (question {_question_id(second)})"
     return Problem(text, second.where, RULE, option="force")
 
 
 def _question(
-    projection: Projection,
-    draft: Record,
-    second: SecondReport,
-    state_if: Callable[[Mapping[str, str]], State | None] | None,
+    projection: Projection, request: Request, draft: Record, second: SecondReport, state_after: StateAfter
 ) -> Question:
-    earlier, offered = second.earlier, _offered(second, is_alone=state_if is not None)
-    tried = {one.name: state_if({_id_of(second): one.name}) for one in offered} if state_if else {}
+    earlier, is_alone = second.earlier, _is_one_report(request, draft)
+    offered = _offered(second, is_alone=is_alone)
+    tried = {one.name: state_after(_as_preview(request, second, one.name)) for one in offered} if is_alone else {}
     # An amendment that would be refused is no use as an answer.
     offered = tuple(one for one in offered if tried.get(one.name) or one in (ANOTHER, LEAVE_IT_OUT))
     states = [tried[one.name] for one in offered] if tried else []
     return Question(
-        id=_id_of(second),
+        id=_question_id(second),
         kind="lookalikes",
         text="Is this battle recorded already?",
         first=lookalikes.recorded(projection, earlier.record, earlier.events),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from warledger._campaign import losses
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.opening import recorder
-from warledger._campaign.options import Options
+from warledger._campaign.options import Options, WriteOptions, write_options
 from warledger._engine.projection import Projection
 from warledger._features.table import FEATURES
 from warledger._file import disk
@@ -46,10 +46,8 @@ class _Examined(NamedTuple):
     damage: _Damage | None = None
 
 
-def _examine(store: FileStore, options: Options | None = None) -> _Examined:
+def _examine(store: FileStore, options: WriteOptions | None = None) -> _Examined:
     """It is given `options` for a repair, or for the preview of one."""
-    from warledger._campaign import copies
-
     try:
         ledger = Ledger(store)
     except DamagedLedger as error:
@@ -57,21 +55,23 @@ def _examine(store: FileStore, options: Options | None = None) -> _Examined:
         problems = (*error.problems, *(found for found in saved.findings if found not in error.problems))
     else:
         return _Examined(Checkup(True, len(store.records), 0, (), ledger.warnings(), ledger.projection.conflicts()))
+    from warledger._campaign import merging
+
     projection, first = Projection(saved.records, FEATURES), saved.records[0]
-    heads = copies.heads_of(projection, ())
-    if answers := [] if options is None else copies.answers_on_repairing(projection, options):
+    heads = merging.heads_of(projection, ())
+    if answers := [] if options is None else merging.answers_on_repairing(projection, options):
         projection.add(answers)
-    order, seen = projection.order, losses.Losses(store.path, store.name, first.id)
-    seen.look_around(order)
-    seen.expect(remembered := seen.remembered())
-    if options is not None and not options.get("dry_run"):
+    order, tracker = projection.order, losses.LossTracker(store.path, store.name, first.id)
+    tracker.scan_replaced_copies(order)
+    tracker.expect(remembered := tracker.remembered())
+    if options is not None and not options.dry_run:
         # No later entry names a last line that is dropped, so only the bookmark can tell of it afterwards.
-        seen.expect(saved.lost_ids - order.absent)
-        seen.remember(order, remembered)
+        tracker.expect(saved.lost_ids - order.absent)
+        tracker.remember(order, remembered)
     warnings = (
-        *seen.warnings(order),
-        *losses.warnings_within(first, order, store.name),
-        *late.warnings(projection, copies.newly_overtaken(projection, heads)),
+        *tracker.warnings(order),
+        *losses.warnings_in_entries(first, order, store.name),
+        *late.warnings(projection, merging.newly_overtaken(projection, heads)),
     )
     checkup = Checkup(False, len(projection.records), saved.lost, problems, warnings, projection.conflicts())
     return _Examined(checkup, _Damage(data, projection.records))
@@ -94,7 +94,7 @@ def repair(
 
     Joining what git forked is a merge, so it may raise Unanswered, and takes `answers`, `confirm` and `by` as that does.
     """
-    options = Options(dry_run=dry_run, confirm=confirm, answers=answers, by=recorder(by))
+    options = write_options(Options(dry_run=dry_run, confirm=confirm, answers=answers), recorder(by))
     if dry_run:
         return _examine(FileStore(locate(path), lock_timeout=0), options).checkup
     store = FileStore(locate(path))

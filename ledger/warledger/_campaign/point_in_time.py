@@ -11,35 +11,48 @@ from warledger._file.lines import Record
 from warledger._history.days import own_day
 from warledger._values.history import Point
 from warledger._values.sources import plain_data
+from warledger._values.state import State
 
 REF_AS_TEXT = re.compile(r"\s*#?(\d{1,7})\s*")  # Eight digits would be a date.
 ENTRY_ID = re.compile(r"[0-9a-f]{20}")
 
 
-class View(NamedTuple):
+class PointInTime(NamedTuple):
     """The campaign as it was known, and the position in its order of play before which to look."""
 
     projection: Projection
     position: int
+    cuts_play: bool
+    cuts_file: bool
+
+    @property
+    def is_present(self) -> bool:
+        return not self.cuts_play and not self.cuts_file
+
+    def state(self) -> State:
+        return self.projection.state(self.position) if self.cuts_play else self.projection.state_today()
 
 
-def view(ledger: Ledger, at: Point | None, as_known: Point | None, event: int | None = None) -> View:
+def point_in_time(ledger: Ledger, at: Point | None, as_known: Point | None, event: int | None = None) -> PointInTime:
     projection = ledger.projection if as_known is None else _as_known(ledger, _ref_or_date(ledger, as_known))
-    if at is None:
-        return View(projection, projection.today())
-    order, point = projection.order, _ref_or_date(ledger, at)
+    position = projection.today() if at is None else _position(projection, _ref_or_date(ledger, at), event)
+    return PointInTime(projection, position, cuts_play=at is not None, cuts_file=as_known is not None)
+
+
+def _position(projection: Projection, point: int | dt.date, event: int | None) -> int:
+    order = projection.order
     if isinstance(point, dt.date):
         day = point.date() if isinstance(point, dt.datetime) else point
-        return View(projection, order.through_day(day) << SHIFT)
+        return order.through_day(day) << SHIFT
     record = projection.record(point)
     if event is not None and point > 1:
         # An entry's events are in several slots if it is a batch or a season.
         slots = order.slots_of.get(record.id, ())
         positions = [(order.index(slot) << SHIFT) + index for slot in slots for index in range(len(slot.events))]
         if 0 <= event < len(positions) - 1:
-            return View(projection, positions[event] + 1)
+            return positions[event] + 1
     stop = order.through_entry(record)
-    return View(projection, END if stop == len(order.slots) else stop << SHIFT)
+    return END if stop == len(order.slots) else stop << SHIFT
 
 
 def _as_known(ledger: Ledger, point: int | dt.date) -> Projection:

@@ -5,7 +5,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 from zlib import crc32
 
 from msgspec import Struct
@@ -28,11 +28,16 @@ T = TypeVar("T")
 NOTHING: FrozenDict[str, int] = FrozenDict()
 
 
-class _Kept(Struct, Generic[T]):
+class _Cached(Struct, Generic[T]):
     """A clock that is set back to before it was `made` may undo a rule change that had come due."""
 
     made: dt.datetime
     answer: T
+
+
+class _Contents(NamedTuple):
+    campaign_id: str = ""
+    digest: bytes = b""
 
 
 class Glance:
@@ -65,51 +70,50 @@ class Glance:
 
     def state(self) -> State:
         """As `Campaign.state`, but with no `battles`, which are most of a long history."""
-        return self.cached_state() or self._keep("state", lambda campaign: replace(campaign.state(), battles=()))
+        return self.cached_state() or self._compute("state", lambda campaign: replace(campaign.state(), battles=()))
 
     def cached_state(self) -> State | None:
         """The `state`, or None if that would take a replay."""
-        if state := self._kept("state", State):
+        if state := self._from_cache("state", State):
             _freeze(state)
         return cast("State | None", state)
 
     def todo(self) -> tuple[Task, ...]:
-        tasks: tuple[Task, ...] | None = self._kept("todo", tuple[Task, ...])
-        return self._keep("todo", Campaign.todo) if tasks is None else tasks
+        tasks: tuple[Task, ...] | None = self._from_cache("todo", tuple[Task, ...])
+        return self._compute("todo", Campaign.todo) if tasks is None else tasks
 
     def standings(self) -> Standings:
         """For all time."""
-        tables: Standings | None = self._kept("standings", Standings)
-        return tables or self._keep("standings", lambda campaign: standings(campaign.state()))
+        tables: Standings | None = self._from_cache("standings", Standings)
+        return tables or self._compute("standings", lambda campaign: standings(campaign.state()))
 
-    def _read(self) -> tuple[str, bytes]:
-        """The campaign's id and the file's digest, or nothing if it cannot be read, which opening it will explain."""
+    def _read(self) -> _Contents:
+        """It is empty if the file cannot be read, which opening it will explain."""
         try:
             if not self.path.is_file() or self.path.stat().st_size > disk.LARGEST_LEDGER:
-                return "", b""
+                return _Contents()
             with self.path.open("rb") as file:
                 campaign = lines.campaign_in(file.read(1000))
                 file.seek(0)
-                return campaign, hashlib.file_digest(file, "sha256").digest()
+                return _Contents(campaign, hashlib.file_digest(file, "sha256").digest())
         except (OSError, ValueError):
-            return "", b""
+            return _Contents()
 
     def _key(self) -> bytes:
         """All that an answer, and there being no warnings, depends on but for the clock."""
-        campaign, digest = self._contents
-        return digest + ascii(losses.signs(self.path, campaign)).encode()
+        return self._contents.digest + ascii(losses.cache_key(self.path, self._contents.campaign_id)).encode()
 
-    def _kept(self, question: str, kind: Any) -> Any:
+    def _from_cache(self, query: str, kind: Any) -> Any:
         with no_collection():
-            kept = cache.read(f"{question} {self.path}", self._key(), _Kept[kind])
-        return kept.answer if kept and kept.made <= _clock.now() else None
+            cached = cache.read(f"{query} {self.path}", self._key(), _Cached[kind])
+        return cached.answer if cached and cached.made <= _clock.now() else None
 
-    def _keep(self, question: str, work_out: Callable[[Campaign], T]) -> T:
+    def _compute(self, query: str, compute: Callable[[Campaign], T]) -> T:
         campaign, now = self._opened(), _clock.now()
-        answer, is_waiting = work_out(campaign), campaign._ask(lambda projection: projection.order.to_come(now))
-        campaign._run(campaign._ledger.look_for_losses)
+        answer, is_waiting = compute(campaign), campaign._ask(lambda projection: projection.order.to_come(now))
+        campaign._ledger.run(campaign._ledger.look_for_losses)
         if not is_waiting and not campaign.warnings and self._is_what_was_read(campaign):
-            cache.write(f"{question} {self.path}", self._key(), _Kept(now, answer))
+            cache.write(f"{query} {self.path}", self._key(), _Cached(now, answer))
         return answer
 
     def _is_what_was_read(self, campaign: Campaign) -> bool:
@@ -119,7 +123,8 @@ class Glance:
         except StorageError:
             return False
         store = campaign._ledger.file
-        return store is not None and (store.checksum, self._contents[1]) == (crc32(data), hashlib.sha256(data).digest())
+        has_same_digest = self._contents.digest == hashlib.sha256(data).digest()
+        return has_same_digest and store is not None and store.checksum == crc32(data)
 
 
 def _freeze(state: State) -> None:

@@ -1,15 +1,16 @@
 """Joining two copies of a campaign."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._campaign import answering, keeping, late_reports
-from warledger._campaign.answering import on_trial
+from warledger._campaign import late_reports, lookalike_questions
+from warledger._campaign.answers import on_trial, one_entry_each
+from warledger._campaign.commit import approve, commit, commit_nothing, put_on_trial
 from warledger._campaign.ledger import Ledger
-from warledger._campaign.options import Options
+from warledger._campaign.options import WriteOptions
 from warledger._engine.changes import diff
 from warledger._engine.projection import Projection
 from warledger._features.table import FEATURES
@@ -23,7 +24,6 @@ from warledger._queries.lookalikes import open_pairs
 from warledger._queries.outcomes import outcomes
 from warledger._values.errors import DamagedLedger, InputError, Problem
 from warledger._values.history import Receipt
-from warledger._values.questions import Question
 from warledger_rules.values import counted
 
 
@@ -49,7 +49,7 @@ def read_copy(path: PathLike) -> Copy:
     return Copy(scan.records, name)
 
 
-def merge(ledger: Ledger, other: Copy, options: Options) -> Receipt:
+def merge(ledger: Ledger, other: Copy, options: WriteOptions) -> Receipt:
     projection, first = ledger.projection, ledger.store.records[0]
     if not lines.same_campaign(projection.records, other.records):
         raise InputError(Problem("this is another campaign, not a copy of this one", other.name))
@@ -62,25 +62,25 @@ def merge(ledger: Ledger, other: Copy, options: Options) -> Receipt:
         return _restore_first_entry(ledger, other, new, options)
     if not (new := [record for record in new if record.id != first.id]):
         receipt = Receipt(len(projection.records), "The other copy has nothing new", False, (), tuple(other.warnings))
-        return keeping.unchanged(ledger, receipt, options)
-    before, known = projection.conflicts(), _open_already(projection)
+        return commit_nothing(ledger, receipt, options)
+    already_open = _open_lookalikes(projection)
     with on_trial(projection, new):
-        answers = answers_on_joining(projection, options, known)
-    trial = projection.add([*new, *answers])
+        answers = answers_on_joining(projection, options, already_open)
+    pending = put_on_trial(projection, [*new, *answers], answers)
     warnings = (*other.warnings, *late.warnings(projection, newly_overtaken(projection, heads_of(projection, answers))))
-    summary = f"Merged {counted(len(new), 'entry', 'entries')}{_with_answers(answers)}"
+    summary = f"Merged {counted(len(new), 'entry', 'entries')}{_settled_in_words(answers)}"
     receipt = Receipt(len(projection.records), summary, False, (), warnings, kind="merge")
-    return keeping.keep_or_take_back(ledger, [*new, *answers], trial, before, receipt, options, answers)
+    return commit(ledger, pending, receipt, options)
 
 
-def _with_answers(answers: Sequence[Record]) -> str:
+def _settled_in_words(answers: Sequence[Record]) -> str:
     count = sum(isinstance(answer.events[0], ev.LookalikesSettled) for answer in answers)
     return f", and settled {counted(count, 'pair')} of lookalikes" if count else ""
 
 
-def _open_already(projection: Projection) -> Callable[[tuple[ev.Fact, ev.Fact]], bool]:
+def _open_lookalikes(projection: Projection) -> set[tuple[ev.Fact, ev.Fact]]:
     """What is on the to-do list before a merge stays there, and does not hold it up."""
-    return {pair.facts for pair in open_pairs(projection) if not pair.is_assumed}.__contains__
+    return {pair.facts for pair in open_pairs(projection) if not pair.is_assumed}
 
 
 def heads_of(projection: Projection, answers: Sequence[Record]) -> list[Record]:
@@ -89,7 +89,7 @@ def heads_of(projection: Projection, answers: Sequence[Record]) -> list[Record]:
     return [order.records[head] for head in (answers[0].after if answers else order.heads)]
 
 
-def had_met(projection: Projection, heads: Sequence[Record], *entries: str) -> bool:
+def _one_copy_held(projection: Projection, heads: Sequence[Record], *entries: str) -> bool:
     """Whether any one of the copies held all of these entries before they were joined."""
     order = projection.order
     return any(
@@ -101,19 +101,21 @@ def had_met(projection: Projection, heads: Sequence[Record], *entries: str) -> b
 def newly_overtaken(projection: Projection, heads: Sequence[Record]) -> list[late.Overtaken]:
     """One copy's late report may come after what another recorded since its day."""
     unshared = [
-        record for record in projection.records if not all(had_met(projection, [head], record.id) for head in heads)
+        record
+        for record in projection.records
+        if not all(_one_copy_held(projection, [head], record.id) for head in heads)
     ]
     found = late.overtaken(projection, unshared)
-    return [one for one in found if not had_met(projection, heads, one.slot.id, one.battle.entry)]
+    return [one for one in found if not _one_copy_held(projection, heads, one.slot.id, one.battle.entry)]
 
 
 def answers_on_joining(
-    projection: Projection, options: Options, was_open: Callable[[tuple[ev.Fact, ev.Fact]], bool]
+    projection: Projection, options: WriteOptions, already_open: set[tuple[ev.Fact, ev.Fact]]
 ) -> list[Record]:
     """For a projection that has the entries of both copies: the entries that answer every question. Otherwise it raises."""
-    heads, by = heads_of(projection, ()), options.get("by") or ""
-    answers = answering.answer_entries(
-        projection, lambda pair: not pair.is_assumed and not was_open(pair.facts), options, must_answer_all=True
+    heads, by = heads_of(projection, ()), options.by
+    answers = lookalike_questions.answer_entries(
+        projection, lambda pair: not pair.is_assumed and pair.facts not in already_open, options, must_answer_all=True
     )
     with on_trial(projection, answers):
         found = newly_overtaken(projection, heads)
@@ -125,56 +127,38 @@ def answers_on_joining(
             rows = outcomes([projection.state(), as_recorded], with_lists=False)
         if not rows:
             return answers
-        if late_reports.answer_to(replace(question, outcomes=rows), options) == "by-date":
+        if late_reports.goes_by_date(replace(question, outcomes=rows), options.answers):
             return [*answers, *dated]
         # Nothing has to move. This says so, and since it has seen both entries, no other copy asks again.
         note = ev.NoteAdded(f"This came before {found[0].battle.name}.", entry=found[0].slot.id)
-        return [*answers, *answering.chained(projection, [note], by)]
+        return [*answers, *one_entry_each(projection, [note], by)]
 
 
-def open_questions(projection: Projection, entry: str | None) -> tuple[Question, ...]:
-    """Those on the to-do list, or those of one entry's conflict."""
-    return answering.questions(projection, answering.next_pairs(projection, lambda pair: entry in (None, pair.entry)))
-
-
-def answers_on_repairing(projection: Projection, options: Options) -> list[Record]:
+def answers_on_repairing(projection: Projection, options: WriteOptions) -> list[Record]:
     """A file that git has joined is two copies in one."""
     heads = heads_of(projection, ())
-    had_been_open = {
-        pair.facts for pair in open_pairs(projection) if had_met(projection, heads, *(one.entry for one in pair.facts))
+    already_open = {
+        pair.facts
+        for pair in open_pairs(projection)
+        if _one_copy_held(projection, heads, *(one.entry for one in pair.facts))
     }
-    return answers_on_joining(projection, options, had_been_open.__contains__)
+    return answers_on_joining(projection, options, already_open)
 
 
-def settle(ledger: Ledger, options: Options) -> Receipt:
-    """Records answers to lookalikes that are on the to-do list."""
-    projection = ledger.projection
-    before = projection.conflicts()
-    answers = answering.answer_entries(
-        projection, lambda _: True, options | Options(confirm=False), must_answer_all=False
-    )
-    if not answers:
-        raise InputError("none of those answers is to a question that is open")
-    trial = projection.add(answers)
-    summary = f"Settled {counted(len(answers), 'pair')} of lookalikes"
-    receipt = Receipt(len(projection.records), summary, False, kind="merge")
-    return keeping.keep_or_take_back(ledger, answers, trial, before, receipt, options, answers)
-
-
-def _restore_first_entry(ledger: Ledger, other: Copy, new: Sequence[Record], options: Options) -> Receipt:
+def _restore_first_entry(ledger: Ledger, other: Copy, new: Sequence[Record], options: WriteOptions) -> Receipt:
     """A file opens with its first entry, so putting back the one that a repair lost takes writing the file anew."""
     now = ledger.projection
     restored = Projection([other.records[0], *ledger.store.records[1:], *new], FEATURES)
-    if answers := answers_on_joining(restored, options, _open_already(now)):
+    if answers := answers_on_joining(restored, options, _open_lookalikes(now)):
         restored.add(answers)
     created, cleared = conflicts.moved(now.conflicts(), restored.conflicts())
     summary = "Brought back the first entry, with the campaign's own rules"
     if new:
-        summary += f", and merged {counted(len(new), 'entry', 'entries')}{_with_answers(answers)}"
+        summary += f", and merged {counted(len(new), 'entry', 'entries')}{_settled_in_words(answers)}"
     changes, records = diff(now.state(), restored.state()), restored.records
     receipt = Receipt(len(records), summary, False, changes, tuple(other.warnings), created, cleared, "merge")
-    receipt = keeping.approved(ledger, [records[0], *new, *answers], receipt, options, answers)
-    if options.get("dry_run"):
+    receipt = approve(now, [records[0], *new, *answers], answers, receipt, options)
+    if options.dry_run:
         return receipt
-    told = ledger.rewrite(records)
-    return replace(receipt, recorded=True, warnings=(*receipt.warnings, *ledger.loss_warnings(), *told))
+    warnings = ledger.rewrite(records)
+    return replace(receipt, recorded=True, warnings=(*receipt.warnings, *ledger.loss_warnings(), *warnings))

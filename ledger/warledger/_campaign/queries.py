@@ -1,0 +1,163 @@
+"""The queries of a `Campaign` that take more than a line or two."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from warledger import _clock
+from warledger._campaign.ledger import Ledger
+from warledger._campaign.point_in_time import PointInTime
+from warledger._engine import summary
+from warledger._engine.projection import Projection
+from warledger._engine.world import END, SHIFT
+from warledger._features.battles import sheets as report_sheets
+from warledger._features.battles.lists import Muster
+from warledger._features.lists import mustering
+from warledger._features.purchases.offers import offers as offers_under
+from warledger._history.battles import battles_in
+from warledger._queries import corrected, places, search, trail
+from warledger._values.errors import InputError
+from warledger._values.history import Entry, Offer, Ref, Step
+from warledger._values.names import find, matching, name_or_id
+from warledger._values.sheets import ArmySheet, Report
+from warledger._values.sources import plain_data
+from warledger._values.state import Army, Holder, State, Unit
+
+
+def find_unit(now: Projection, then: PointInTime, name: str) -> Unit:
+    """A unit in the past can be asked for by the name that it had then, or has now."""
+    try:
+        return then.projection.unit(name, then.position)
+    except InputError:
+        if then.is_present:
+            raise
+        today = now.unit(name)
+        if unit := then.projection.world.units.before(today.id, then.position):
+            return unit
+        raise InputError(f"{today.name} was not yet in the campaign at that point") from None
+
+
+def find_army(now: Projection, then: PointInTime, name: str) -> Army:
+    armies = then.state().armies
+    if matching(armies, name_or_id(name)):
+        return find(armies, name, "army")
+    today = now.state().army(name)
+    if found := matching(armies, today.id):
+        return found[0]
+    raise InputError(f"{today.name} was not yet in the campaign at that point")
+
+
+def why(
+    ledger: Ledger,
+    then: PointInTime,
+    name: str,
+    figure: str,
+    *,
+    model: str | None,
+    season: str | None,
+    with_corrected: bool,
+) -> tuple[Step, ...]:
+    now, projection, position = ledger.projection, then.projection, then.position
+    if places.is_its_figure(figure):
+        placed = find_army(now, then, name)
+        return places.trail(projection, projection.state(position), placed, figure, season)
+    if season is not None:
+        raise InputError("only league points and a place are for one season. Careers run on")
+    holder: Holder
+    if army := trail.army_meant(now, name, figure):
+        holder = find_army(now, then, army)
+        owner, figure = holder.id, trail.army_figure_called(holder, figure)
+        steps = trail.army_trail(projection, holder, figure, position)
+    else:
+        holder = find_unit(now, then, name)
+        profile = holder.model(model) if model else holder.models[0]
+        owner, figure = profile.id, trail.figure_called(projection.rules(position), holder, profile, figure)
+        steps = trail.trail(projection, holder, profile, figure, position)
+    if not with_corrected:
+        return steps
+    corrections = [corrected.correction_of(projection, one) for one in corrected.corrections_of(projection, holder)]
+    every = corrected.with_what_once_counted(ledger.as_known, corrections, holder.id, (owner, figure), steps)
+    if not then.cuts_play:
+        return tuple(every)
+    played = projection.order.places()
+    return tuple(step for step in every if step.counts or played[step.ref] << SHIFT <= position)
+
+
+def offers(
+    projection: Projection, unit: Unit, *, before: Ref | None, after: Ref | None, amends: Ref | None
+) -> tuple[Offer, ...]:
+    if before is None and after is None and amends is None:
+        rules = projection.rules_without(projection.order.to_come_for(_clock.now(), unit.id))
+    else:
+        from warledger._campaign.deciding import purchase_context
+
+        context = purchase_context(projection, unit, before=before, after=after, amends=amends)
+        rules, unit = context.rules, context.unit_then(unit.id)
+    faction = projection.world.armies.now[unit.army_id].faction
+    return offers_under(rules, unit, projection.latest_catalogue(rules), faction)
+
+
+def muster(state: State, army: str, units: Sequence[str] | None, points: int | None, saved: str | None) -> Muster:
+    points = plain_data(points)
+    if points is not None and not 0 <= points <= 100_000:
+        raise InputError(f"a battle is from 0 to 100,000 points, not {points}")
+    names = (units,) if isinstance(units, str) else plain_data(units)
+    return mustering.muster(state, army, names, points, saved)
+
+
+def last_ref_seen(projection: Projection, since: Ref | None) -> int:
+    """A follower that has seen nothing yet can give 0 or None."""
+    return 0 if since is None or since == 0 else projection.ref(since)
+
+
+def log(now: Projection, then: PointInTime, since: Ref | None) -> tuple[Entry, ...]:
+    projection, seen = then.projection, last_ref_seen(now, since)
+    found = [ref for ref in projection.order.refs.values() if ref > seen]
+    if then.position != END and (then.cuts_play or since is None):
+        played = projection.order.places()
+        found = [ref for ref in found if played[ref] << SHIFT <= then.position]
+    return tuple(summary.entry(projection, ref) for ref in found)
+
+
+def refs(
+    projection: Projection,
+    order: Literal["recorded", "played"],
+    *,
+    unit: str | None,
+    army: str | None,
+    battle: str | int | None,
+    kind: str | None,
+    text: str | None,
+    key: str | None,
+) -> tuple[int, ...]:
+    state = projection.state()
+    found: Sequence[int] = range(1, len(projection.records) + 1)
+    if order == "played":
+        # Corrections share a place. There, old lines keep the order of the file, and new ones go by id.
+        played, ids = projection.order.places(), [one.id if one.format > 2 else "" for one in projection.records]
+        found = sorted(found, key=lambda ref: (played[ref], ids[ref - 1]))
+    if key:
+        found = search.with_key(projection, found, key)
+    if kind:
+        found = search.of_kind(projection, found, kind)
+    if unit:
+        found = search.about(projection, found, {state.unit(unit).id})
+    if army:
+        found = search.about(projection, found, {state.army(army).id, *(member.id for member in state.roster(army))})
+    if battle:
+        found = search.about(projection, found, {state.battle(battle).id})
+    if text:
+        found = search.saying(projection, found, text)
+    return tuple(found)
+
+
+def sheets(projection: Projection, ref: Ref) -> tuple[ArmySheet, ...] | tuple[Report, ...]:
+    from warledger._features.armies.sheets import enlistment
+
+    order, record = projection.order, projection.stating_entry(ref)
+    parts = [part for part in order.parts(record) if part] or order.corrections.parts(record)
+    if battles := [battle for part in parts for battle in battles_in(part)]:
+        return tuple(report_sheets.report(projection, battle.begun, battle.events) for battle in battles)
+    if events := [event for part in parts if projection.features.kind_of(part) == "enlistment" for event in part]:
+        return enlistment(projection, projection.rules(END), events)
+    kind = summary.kind_of(projection, record)
+    raise InputError(f"#{projection.ref(ref)} is of kind {kind}, and only battles and enlistments have sheets")
