@@ -222,7 +222,7 @@ def test_so_is_every_selection_of_a_made_up_roster():
 
 def accounted_for(data):
     preview = previewed(warledger.File("list.ros", data))
-    units, root = preview.state.units, root_of(data, "list.ros")
+    units, root = preview.state.units, root_of(*files.read(warledger.File("list.ros", data)))
     models = [kind for one in units for kind in one.models]
     carried = Counter(item for kind in models for item in (*kind.weapons, *kind.equipment) * kind.count)
     named = "\n".join([*(one.name for one in (*units, *models)), *preview.receipt.warnings])

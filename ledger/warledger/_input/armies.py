@@ -56,10 +56,10 @@ def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> Arm
     name, is_a_roster = "", False
     found: Sequence[object]
     if files.is_file(source):
-        data, name = files.read(source, collector.warn)
-        if files.kind_of(data, name) == "table":
-            found = _from_table(data, name, rules, collector)
-        elif isinstance(root := root_of(data, name), dict):
+        content, name = files.read(source, collector.warn)
+        if files.kind_of(content, name) == "table":
+            found = _from_table(content, name, rules, collector)
+        elif isinstance(root := root_of(content, name), dict):
             found = [root]
         else:
             found, is_a_roster = [read_roster(root, name, rules, collector)], True
@@ -68,7 +68,7 @@ def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> Arm
     return Armies([sheet for army in found if (sheet := conform(army, ArmySheet, name, collector))], is_a_roster)
 
 
-def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> list[dict[str, Any]]:
+def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> list[dict[str, Any]]:
     armies: dict[str, dict[str, Any]] = {}
     of_the_rules = _columns_of(rules)
     recognise = recogniser(KEYS, HEADERS | {loose(header): key for header, key in of_the_rules.items()}, rules)
@@ -77,7 +77,7 @@ def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) ->
         *("army note", "army rolls", "army reminders"),
         *(key for key in dict.fromkeys(of_the_rules.values()) if key.startswith("army ")),
     )
-    for grid in grids(data, name, recognise, "Unit, Model, Count, Cost and the stats", collector):
+    for grid in grids(content, name, recognise, "Unit, Model, Count, Cost and the stats", collector):
         check_unknown(grid, KEYS, "is kept as a text stat", collector)
         if not grid.columns & {"unit", "name", "model"}:
             raise files.refuse("there is no Unit column", grid.where)

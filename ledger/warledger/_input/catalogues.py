@@ -26,10 +26,10 @@ def read_catalogue(source: CatalogueSource, rules: RuleSet, collector: Collector
     raw: Raw
     name = ""
     if files.is_file(source):
-        data, name = files.read(source, collector.warn)
-        if files.kind_of(data, name) == "table":
-            raw = _from_table(data, name, rules, collector)
-        elif isinstance(root := root_of(data, name), dict):
+        content, name = files.read(source, collector.warn)
+        if files.kind_of(content, name) == "table":
+            raw = _from_table(content, name, rules, collector)
+        elif isinstance(root := root_of(content, name), dict):
             raw = _from_tables(root, name, collector)
         else:
             raw = iter(read_items(root, name, rules, collector))
@@ -65,8 +65,8 @@ def _with_kind(row: object, table: str) -> object:
     return row if implied == "item" else {**row, "kind": implied}
 
 
-def _from_table(data: bytes, name: str, rules: RuleSet, collector: Collector) -> Raw:
-    for grid in grids(data, name, recogniser(KEYS, HEADERS | DETAILS, rules), "Name, Kind and Cost", collector):
+def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> Raw:
+    for grid in grids(content, name, recogniser(KEYS, HEADERS | DETAILS, rules), "Name, Kind and Cost", collector):
         check_unknown(grid, KEYS, "was left out", collector)
         if missing := [key.capitalize() for key in ("name", "cost") if key not in grid.columns]:
             raise files.refuse(f"there is no {missing[0]} column", grid.where)

@@ -26,11 +26,18 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 MOST_ELEMENTS = 1_000_000
 MOST_DOTTED = 50_000
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+WORKBOOK_PARTS = (b"xl/workbook", b"META-INF/manifest.xml")
+NON_ASCII_WORD = re.compile(r"[\w']{0,30}[^\0-\x7f][\w']{0,30}")
+# Old programs pad the end of a file, and an encoding that is named, such as utf-8, leaves its BOM in the text.
+PADDING = "\x1a\0\ufeff"
 # A comment, or a string in any of TOML's four kinds of quotes, is matched whole as the first group.
 NO_BREAK_OUTSIDE_QUOTES = re.compile(
     r"(#[^\n]*|\"{3}(?:\\.|[^\\])*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*+\"?|'[^'\n]*+'?)|\xa0", re.DOTALL
 )
+ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 Kind = Literal["toml", "json", "table", "xml"]
+Content = str | bytes
+Warn = Callable[[str, str], object]
 
 
 def refuse(text: str, where: str) -> InputError:
@@ -38,7 +45,9 @@ def refuse(text: str, where: str) -> InputError:
 
 
 class Contents(NamedTuple):
-    data: bytes
+    """A file's text, decoded once. Only a zip file or a workbook is left as bytes."""
+
+    content: Content
     name: str
 
 
@@ -68,87 +77,60 @@ def with_data(source: FileSource) -> File:
         raise refuse(f"cannot be read: {cause(error)}", file.name) from error
 
 
-def read(source: FileSource, warn: Callable[[str, str], object] | None = None) -> Contents:
-    """Text whose encoding was named comes back as UTF-8. Without that, one code page cannot be told from another."""
+def read(source: FileSource, warn: Warn | None = None) -> Contents:
     file = with_data(source)
     data = file.data or b""
     if len(data) > LARGEST_FILE:
         raise refuse(f"the file is larger than the limit of {LARGEST_FILE // MB} MB", file.name)
     if not data.strip():
         raise refuse("the file is empty", file.name)
-    if file.encoding and not is_zip(data) and not is_workbook(data):
-        data = _decoded(data, file.encoding, file.name).encode("utf-8-sig", errors="replace")
-    elif (
-        warn
-        and not data.isascii()
-        and not is_zip(data)
-        and not is_workbook(data)
-        and _encoding_of(data) == "Windows-1252"
-    ):
-        for word in re.findall(r"[\w']{0,30}[^\0-\x7f][\w']{0,30}", data[:MB].decode("cp1252", errors="replace"))[:1]:
-            text = f'it is not Unicode, so it was read as Windows-1252, which gives "{word}"'
-            warn(f"{text}. If that is wrong, name its encoding, such as cp1250 or mac_roman", file.name)
-    return Contents(data, file.name)
+    if data.startswith((ZIP, OLD_WORKBOOK)):
+        return Contents(data, file.name)
+    return Contents(_decode(data, file.name, file.encoding, warn), file.name)
 
 
-def _encoding_of(data: bytes) -> str | None:
+def _decode(data: bytes, name: str, named_encoding: str | None = None, warn: Warn | None = None) -> str:
     import chardet
 
-    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
-
-
-def text_of(data: bytes, name: str) -> str:
-    """With any kind of line end made a newline."""
-    if (encoding := _encoding_of(data)) is None:
+    encoding = named_encoding or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
+    if encoding is None:
         raise InputError(Problem("this is not text in UTF-8, UTF-16, UTF-32 or Windows-1252", name, option="encoding"))
-    return _decoded(data, encoding, name).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(data: bytes, encoding: str, name: str) -> str:
     try:
-        return data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")  # Old programs pad the end of a file with these.
+        text = data.decode(encoding)
     except LookupError:
-        raise InputError(Problem(f'no encoding is called "{encoding[:40]}". Try one such as cp1250', name)) from None
+        raise refuse(f'no encoding is called "{encoding[:40]}". Try one such as cp1250', name) from None
     except UnicodeError as error:
         raise InputError(Problem(f"this is not text in {encoding}", name, option="encoding")) from error
+    # One code page cannot be told from another, so someone must check the guess.
+    if warn and not named_encoding and encoding == "Windows-1252" and (word := NON_ASCII_WORD.search(text[:MB])):
+        guess = f'it is not Unicode, so it was read as Windows-1252, which gives "{word[0]}"'
+        warn(f"{guess}. If that is wrong, name its encoding, such as cp1250 or mac_roman", name)
+    return text.strip(PADDING).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def is_zip(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
-
-
-def is_workbook(data: bytes) -> bool:
-    marks = (b"xl/workbook", b"META-INF/manifest.xml")
-    return data.startswith(b"\xd0\xcf\x11\xe0") or (is_zip(data) and any(mark in data for mark in marks))
-
-
-def kind_of(data: bytes, name: str) -> Kind:
+def kind_of(content: Content, name: str) -> Kind:
     """By content where that tells, and otherwise by the file's name."""
-    if is_workbook(data):
-        return "table"
-    if is_zip(data) or re.match(rb"<(\?xml|!|roster\b|catalogue\b|gameSystem\b)", _start(data)):
+    if isinstance(content, bytes):
+        is_workbook = content.startswith(OLD_WORKBOOK) or any(part in content for part in WORKBOOK_PARTS)
+        return "table" if is_workbook else "xml"
+    if re.match(r"\s*<(\?xml|!|roster\b|catalogue\b|gameSystem\b)", content):
         return "xml"
-    if re.match(rb'\{\s*["}]', _start(data)):
+    if re.match(r'\s*\{\s*["}]', content):
         return "json"
     if name.lower().endswith(SHEET_SUFFIXES):
         return "table"
-    if name.lower().endswith(".toml") or re.search(r'(?m)^[ \t]*(\[\[\w|[\w"-]+[ \t]*=)', text_of(data, name)):
+    if name.lower().endswith(".toml") or re.search(r'(?m)^[ \t]*(\[\[\w|[\w"-]+[ \t]*=)', content):
         return "toml"
     return "table"
 
 
-def _start(data: bytes) -> bytes:
-    return data[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-
-
-def toml(data: bytes, name: str) -> dict[str, Any]:
+def toml(text: Content, name: str) -> dict[str, Any]:
     import tomllib
 
-    if len(data) > LARGEST_TOML:
-        raise refuse(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
-    if is_zip(data) or _start(data).startswith(b"<"):
+    if isinstance(text, bytes) or text.lstrip().startswith("<"):
         raise refuse("this should be a TOML file, and it is not", name)
-    text = text_of(data, name)
+    if len(text.encode(errors="replace")) > LARGEST_TOML:
+        raise refuse(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
     lines = text.split("\n")
     too_deep = refuse(f"the file is nested more than {DEEPEST} deep", name)
     # tomllib takes quadratic time over a long dotted key, and a kilobyte for each dot.
@@ -158,11 +140,8 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
     if sum(dots) > MOST_DOTTED:
         raise refuse(f"its keys have more than the limit of {MOST_DOTTED:,} dots", name)
     try:
-        try:
-            document = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            # Text pasted from a chat has no-break spaces, which TOML allows only inside quotes.
-            document = tomllib.loads(NO_BREAK_OUTSIDE_QUOTES.sub(lambda found: found[1] or " ", text))
+        # Text pasted from a chat has no-break spaces, which TOML allows only inside quotes.
+        document = tomllib.loads(NO_BREAK_OUTSIDE_QUOTES.sub(lambda found: found[1] or " ", text))
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -175,14 +154,14 @@ def toml(data: bytes, name: str) -> dict[str, Any]:
     return document
 
 
-def document(data: bytes, name: str) -> dict[str, Any]:
+def document(text: Content, name: str) -> dict[str, Any]:
     """TOML, or JSON that has the same keys."""
-    if kind_of(data, name) != "json":
-        return toml(data, name)
-    if data.count(b"{") + data.count(b"[") > MOST_ELEMENTS:
+    if isinstance(text, bytes) or kind_of(text, name) != "json":
+        return toml(text, name)
+    if text.count("{") + text.count("[") > MOST_ELEMENTS:
         raise refuse(f"the file has more than the limit of {MOST_ELEMENTS:,} objects and lists", name)
     try:
-        found = msgspec.json.decode(text_of(data, name), type=dict[str, Any])
+        found = msgspec.json.decode(text, type=dict[str, Any])
     except RecursionError:
         raise refuse(f"the file is nested more than {DEEPEST} deep", name) from None
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -227,23 +206,25 @@ def unzipped(data: bytes, name: str) -> dict[str, bytes]:
         raise refuse(f"the zip file cannot be unpacked: {error}", name) from error
 
 
-def xml(data: bytes, name: str) -> "Element":
+def _zipped_xml(data: bytes, name: str) -> str:
+    parts = (part for path, part in unzipped(data, name).items() if "__MACOSX" not in path)
+    inside = [part for part in parts if re.match(rb"\W{0,400}<", part)]
+    if len(inside) != 1:
+        raise refuse(f"the zip file should hold one roster or catalogue, and holds {len(inside)}", name)
+    return _decode(inside[0], name)
+
+
+def xml(content: Content, name: str) -> "Element":
     """The root element, with namespaces dropped from its tags. A zip must hold exactly one XML file."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import ParseError, iterparse
 
-    if is_zip(data):
-        inside = [
-            part for path, part in unzipped(data, name).items() if _start(part)[:1] == b"<" and "__MACOSX" not in path
-        ]
-        if len(inside) != 1:
-            raise refuse(f"the zip file should hold one roster or catalogue, and holds {len(inside)}", name)
-        data = inside[0]
-    if data.count(b"<") - data.count(b"</") > MOST_ELEMENTS:
+    text = _zipped_xml(content, name) if isinstance(content, bytes) else content
+    if text.count("<") - text.count("</") > MOST_ELEMENTS:
         raise refuse(f"the file has more than the limit of {MOST_ELEMENTS:,} XML elements", name)
     depth = 0
     try:
-        for event, element in iterparse(io.StringIO(text_of(data, name).lstrip()), ("start", "end"), forbid_dtd=False):
+        for event, element in iterparse(io.StringIO(text.lstrip()), ("start", "end"), forbid_dtd=False):
             depth += 1 if event == "start" else -1
             if depth > DEEPEST:
                 raise refuse(f"the file is nested more than {DEEPEST} deep", name)

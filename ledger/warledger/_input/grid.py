@@ -21,7 +21,8 @@ HEADER_WITHIN = 100
 MOST_NAMED = 8
 # As English, German, French, Spanish and Nordic spreadsheets show them, and a column too narrow for its number.
 ERROR = re.compile(
-    r"#(N/[AD]|NV|DIV/0!|[¡¿]?(REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|ZAHL|VALEUR|VALOR|VÄRDEFEL|REFERENS)!"
+    r"#(N/[AD]|NV|DIV/0!|GETTING_DATA|(BLOCKED|BUSY|CONNECT|FIELD|PYTHON|UNKNOWN)!"
+    r"|[¡¿]?(REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|ZAHL|VALEUR|VALOR|VÄRDEFEL|REFERENS)!"
     rf"|¿?(NAME|NOM|NOMBRE|NAMN)\?|SAKNAS!|#{{4,}})|Err:5\d\d|{NEVER_CALCULATED}"
 )
 TOTAL = re.compile(
@@ -62,13 +63,12 @@ def split(value: object) -> list[str]:
     return [part.strip() for part in re.split(r"[;\n|]" if re.search(r"[;\n|]", text) else ",", text) if part.strip()]
 
 
-def grids(data: bytes, name: str, recognise: Recognise, expected: str, collector: Collector) -> list[Grid]:
+def grids(content: files.Content, name: str, recognise: Recognise, expected: str, collector: Collector) -> list[Grid]:
     """Every sheet that is not hidden, and has a header of columns that `recognise` knows."""
-    if files.is_workbook(data):
-        every = read_sheets(data, name)
+    if isinstance(content, bytes):
+        every = read_sheets(content, name)
     else:
-        text = files.text_of(data, name)
-        every = [read_delimited(text, name, lambda rows: _header(rows, recognise).known_columns, HEADER_WITHIN)]
+        every = [read_delimited(content, name, lambda rows: _header(rows, recognise).known_columns, HEADER_WITHIN)]
         _check_widths(every[0].rows, name, recognise)
     sheets, found = [sheet for sheet in every if not sheet.is_hidden], []
     if hidden := [f'"{sheet.title}"' for sheet in every if sheet.is_hidden]:

@@ -39,8 +39,12 @@ def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
     name = ""
     found: Sequence[object]
     if files.is_file(source):
-        data, name = files.read(source, collector.warn)
-        found = _season(data, name, collector) if files.kind_of(data, name) == "table" else [files.document(data, name)]
+        content, name = files.read(source, collector.warn)
+        found = (
+            _season(content, name, collector)
+            if files.kind_of(content, name) == "table"
+            else [files.document(content, name)]
+        )
     else:
         found = source if isinstance(source, Sequence) else [source]
     return [
@@ -86,12 +90,12 @@ def _counting_ones(report: object) -> object:
     return {key: [*map(line, value)] if isinstance(value, list | tuple) else value for key, value in report.items()}
 
 
-def _season(data: bytes, name: str, collector: Collector) -> list[dict[str, Any]]:
+def _season(content: files.Content, name: str, collector: Collector) -> list[dict[str, Any]]:
     """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
     battles: list[dict[str, Any]] = []
     by_day_and_name: dict[object, list[dict[str, Any]]] = {}
     keys = (*KEYS, *UNIT_KEYS)
-    for grid in grids(data, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector):
+    for grid in grids(content, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector):
         check_unknown(grid, keys, "was left out", collector)
         if "date" not in grid.columns:
             raise files.refuse("there is no Date column", grid.where)

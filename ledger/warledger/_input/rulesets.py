@@ -86,7 +86,7 @@ def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in settings.items():
         *tables, last = next(csv.reader([scalars.name(key)], delimiter="."))
         if isinstance(value, str) and value.strip()[:1] in ("[", "{", '"'):
-            value = files.toml(f"value = {scalars.text(value, 10_000)}".encode(), key)["value"]
+            value = files.toml(f"value = {scalars.text(value, 10_000)}", key)["value"]
         table = patch
         for name in tables:
             table = table.setdefault(name, {})

@@ -1,7 +1,8 @@
 """The sheets of a workbook: their cells, and what a spreadsheet program shows that the cells alone do not say.
 
-Calamine reads xlsx and ods. It fills in each sheet's whole rectangle, and reads an error as an empty cell, so their XML
-is scanned first. For xls, xlrd tells all of that itself.
+Calamine reads xlsx and ods. Their XML is scanned first for what it cannot tell: which rows and columns are hidden,
+which formulas were never calculated, and how far a sheet reaches, since it sets aside a sheet's whole rectangle before
+any limit can be checked. An xls file cannot be scanned like that, so xlrd reads it, one sheet at a time.
 """
 
 import contextlib
@@ -26,7 +27,6 @@ MAC_EPOCH = dt.date(1904, 1, 1)
 NEVER_CALCULATED = "#NOT CALCULATED"
 TRUE = (b"1", b"true")
 ATTRIBUTE = re.compile(rb"""\s(?:\w+:)?([\w-]+)=(?:"([^"]*)"|'([^']*)')""")
-ERROR_CELL = re.compile(rb'(?<=\s)(?:(?P<xlsx>t="e")|office:string-value="" calcext:value-type="error")')
 # A formula with no result, as programs other than spreadsheets write one. An empty result would be typed "str".
 BARE_FORMULA = re.compile(rb'<c( r="\w+")(?: s="\d+")?(?: t="n")?><f[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]{0,200}?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^>]{0,200}(?<!/)>""")
@@ -65,8 +65,8 @@ def check_size(rows: int, columns: int, where: str, cells: int = 0) -> None:
 
 def read_sheets(data: bytes, name: str) -> list[Sheet]:
     """A merged cell's value is in each row that it covers."""
-    with _explained(name):
-        sheets = _zipped(files.unzipped(data, name), name) if files.is_zip(data) else _xls(data, name)
+    with _as_input_error(name):
+        sheets = _read_zipped(files.unzipped(data, name), name) if data.startswith(files.ZIP) else _read_xls(data, name)
     check_size(0, 0, name, sum(len(row) for sheet in sheets for row in sheet.rows))
     for sheet in sheets:
         _fill_merged(sheet, name)
@@ -74,7 +74,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 
 @contextlib.contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _as_input_error(name: str) -> Iterator[None]:
     try:
         yield
     except (InputError, KeyboardInterrupt, SystemExit):
@@ -106,21 +106,20 @@ def _tags(name: bytes, xml: bytes, having: bytes = b"") -> Iterator[dict[str, by
     return map(_attributes, re.findall(rb"<(?:\w+:)?" + name + rb"(?=\s)(?=[^<>]*?" + having + rb")[^<>]*+", xml))
 
 
-def _zipped(parts: dict[str, bytes], name: str) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook
+def _read_zipped(parts: dict[str, bytes], name: str) -> list[Sheet]:
+    from python_calamine import CalamineWorkbook, CellError
 
     if any(b"<!ENTITY" in part for part in parts.values()):
         raise files.refuse("the file declares XML entities, which are not allowed", name)
     is_ods = "content.xml" in parts
     sheets = _scan_ods(parts, name) if is_ods else _scan_xlsx(parts, name)
-    mended = io.BytesIO()
-    with zipfile.ZipFile(mended, "w") as archive:
+    repacked = io.BytesIO()
+    with zipfile.ZipFile(repacked, "w") as archive:
         while parts:
             path, part = parts.popitem()
-            part = ERROR_CELL.sub(lambda cell: b't="str"' if cell["xlsx"] else b"", part)
             archive.writestr(path, BARE_FORMULA.sub(rb'<c\1 t="str"><v>%b</v></c>' % NEVER_CALCULATED.encode(), part))
-    mended.seek(0)
-    book = CalamineWorkbook.from_filelike(mended)
+    repacked.seek(0)
+    book = CalamineWorkbook.from_filelike(repacked)
     for index, sheet in enumerate(sheets):
         if not sheet.is_hidden:
             if is_ods:  # Calamine cannot give its merged cells, so the scan has noted them.
@@ -128,7 +127,8 @@ def _zipped(parts: dict[str, bytes], name: str) -> list[Sheet]:
             else:
                 cells = book.get_sheet_by_name(sheet.title, load_merged_cells=True)
                 sheet.merged = [Merged(*first, *last) for first, last in cells.merged_cell_ranges]
-            sheet.rows = [list(row) for row in cells.to_python(skip_empty_area=False)]
+            rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
+            sheet.rows = [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows]
     return sheets
 
 
@@ -224,7 +224,7 @@ def _scan_table(xml: bytes, sheet: Sheet, name: str) -> int:
     return last_row * last_column
 
 
-def _xls(data: bytes, name: str) -> list[Sheet]:
+def _read_xls(data: bytes, name: str) -> list[Sheet]:
     import xlrd
 
     options = {"formatting_info": True, "ragged_rows": True, "on_demand": True, "logfile": io.StringIO()}

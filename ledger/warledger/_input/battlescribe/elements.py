@@ -17,11 +17,11 @@ LONGEST_NAME = 150  # It leaves room for what tells two of a name apart.
 LONGEST_TEXT = 10_000
 
 
-def root_of(data: bytes, name: str) -> Element | dict[str, Any]:
+def root_of(content: files.Content, name: str) -> Element | dict[str, Any]:
     """The root of a roster or a catalogue, or else the keys of any other document."""
-    if (kind := files.kind_of(data, name)) == "xml":
-        return files.xml(data, name)
-    document = files.document(data, name)
+    if (kind := files.kind_of(content, name)) == "xml":
+        return files.xml(content, name)
+    document = files.document(content, name)
     for tag in ROOTS if kind == "json" else ():
         if isinstance(fields := document.get(tag), Mapping):
             return _filled(Element(tag), fields)
