@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import msgspec
@@ -115,7 +115,7 @@ def _log(log: Sequence[Entry]) -> Rows:
         )
 
 
-def to_csv(rows: Rows, separator: str = ",") -> str:
+def to_csv(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
     out = io.StringIO()
     csv.writer(out, delimiter=separator, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
     return out.getvalue()

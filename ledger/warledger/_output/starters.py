@@ -7,30 +7,66 @@ from typing import Literal
 from warledger import _clock
 from warledger._features.battles.lists import units_of
 from warledger._output.exports import to_csv
-from warledger._output.toml_text import to_toml
+from warledger._output.toml_text import inline
 from warledger._queries import shown
 from warledger._values.errors import InputError
-from warledger._values.sheets import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
 from warledger._values.state import State, Unit
 from warledger_rules import counters
 from warledger_rules.ruleset import RuleSet
 
-ARMY_NOTES = """\
+# These are for people to edit, so they are laid out as the manual's are, with each stat line on one line.
+ARMY = """\
 # An army for `warledger enlist`. Put in your own names and figures, and write "-" for a stat that a model lacks.
 # A model's cost is for one, with its weapons. With a catalogue, profile = "Name" stands in for cost and stats.
-# A unit that is already under way can add, for example: {past}
+# A unit that is already under way can add, for example: exp = 7, {past}
 
+name = {name}
+player = "My Name"
+faction = "My Faction"
+
+[[unit]]
+name = "First Squad"
+kind = "troop"
+
+[[unit.model]]
+name = "Trooper"
+count = 4
+cost = 20
+stats = {stats}
+weapons = ["Rifle"]
+
+[[unit.model]]
+name = "Sergeant"
+cost = 30
+stats = {stats}
+weapons = ["Rifle"]
+
+[[unit]]
+name = "Captain"
+kind = "individual"
+cost = 40
+stats = {stats}
+weapons = ["Rifle"]
 """
-REPORT_NOTES = """\
+REPORT = """\
 # A report for `warledger battle`. Delete the units that stayed at home.
 # `wounds` are those that a unit inflicted. Add the winner, or leave it out for a draw:
 # winners = [{winner}]
 {gains}
+name = "New battle"
+date = {date}
+points = {points}
 """
-CATALOGUE_NOTES = """\
+CATALOGUE = """\
 # A catalogue for `warledger catalogue import`. A profile's cost leaves out its weapons.
 # Tags that the rules read: sidearm, sword, assault rifle, shotgun, heavy, mortar, sergeant, chronicles,
 # artifact, brotherhood, ordinary.
+
+[[profile]]
+name = "Trooper"
+cost = 12
+weapons = ["Rifle"]
+stats = {stats}
 """
 
 
@@ -61,16 +97,10 @@ def _army(rules: RuleSet, stats: dict[str, int], name: str, format: str) -> str:
         of_its_past = ("Exp", "Traits", "Misses") if rules.trait else ("Exp", "Deaths", "Advances")
         header = ("Army", "Unit", "Model", "Count", "Cost", *stats, "Weapons", "Equipment", *of_its_past)
         rows = (("First Squad", "Trooper", 4, 20), ("First Squad", "Sergeant", 1, 30), ("Captain", "", 1, 40))
-        return to_csv(iter([header, *((name, *row, *stats.values(), "Rifle", "", "", "", "") for row in rows)]))
-    models = tuple(
-        ModelSheet(*row, stats=stats, weapons=("Rifle",)) for row in (("Trooper", 4, 20), ("Sergeant", 1, 30))
-    )
-    captain = UnitSheet("Captain", "individual", 40, stats=stats, weapons=("Rifle",))
-    sheet = ArmySheet(name, "My Name", "My Faction", (UnitSheet("First Squad", "troop", models=models), captain))
-    past = f'exp = 7, deaths = 1, advances = ["{next(iter(stats))}"]'
-    if trait := next((trait for trait, about in rules.trait.items() if about.of == "unit" and not about.named), None):
-        past = f"exp = 7, {to_toml(ArmySheet(traits=(trait,))).strip()}"
-    return ARMY_NOTES.format(past=past) + to_toml(sheet)
+        return to_csv([header, *((name, *row, *stats.values(), "Rifle", "", "", "", "") for row in rows)])
+    trait = next((trait for trait, about in rules.trait.items() if about.of == "unit" and not about.named), None)
+    past = f"traits = {inline([trait])}" if trait else f"deaths = 1, advances = {inline(list(stats)[:1])}"
+    return ARMY.format(past=past, name=inline(name), stats=inline(stats))
 
 
 def _catalogue(stats: dict[str, int], format: str, *, has_hsas: bool) -> str:
@@ -84,9 +114,8 @@ def _catalogue(stats: dict[str, int], format: str, *, has_hsas: bool) -> str:
             ("Trooper", "profile", 12, "", "Rifle", *stats.values()),
             *((*item, "", *[""] * len(stats)) for item in items),
         ]
-        return to_csv(iter([("Name", "Kind", "Cost", "Tags", "Weapons", *stats), *rows]))
-    line = to_toml(ArmySheet(units=(UnitSheet("Trooper", stats=stats),))).splitlines()[-1]
-    text = f'{CATALOGUE_NOTES}\n[[profile]]\nname = "Trooper"\ncost = 12\nweapons = ["Rifle"]\n{line}\n'
+        return to_csv([("Name", "Kind", "Cost", "Tags", "Weapons", *stats), *rows])
+    text = CATALOGUE.format(stats=inline(stats))
     for name, kind, cost, tag in items:
         text += f'\n[[{kind}]]\nname = "{name}"\ncost = {cost}\n'
         if tag:
@@ -100,18 +129,14 @@ def _report(state: State, units: Sequence[Unit], format: str) -> str:
     today = _clock.today()
     if format == "csv":
         header = ("Date", "Battle", "Points", "Winner", "Army", "Unit", "Wounds", "Lost", "Killed")
-        return to_csv(
-            iter([header, *((today, "New battle", "", "", unit.army, unit.name, 0, "", "") for unit in units)])
-        )
+        return to_csv([header, *((today, "New battle", "", "", unit.army, unit.name, 0, "", "") for unit in units)])
     size = state.rules.club.battle_size
-    winner = to_toml(Report(units[0].army)).removeprefix("name = ").strip()
     counter = next(iter(counters.of(state.rules, "army")), None)
-    gains = f"# {to_toml(Report(gains={units[0].army: {counter: 10}}))}" if counter else ""
-    text = REPORT_NOTES.format(winner=winner, gains=gains) + to_toml(
-        Report("New battle", today, size.least if size else 1000)
-    )
+    gains = f"# gains = {inline({units[0].army: {counter: 10}})}\n" if counter else ""
+    text = REPORT.format(winner=inline(units[0].army), gains=gains, date=today, points=size.least if size else 1000)
     for unit in units:
-        lost = {model.name: 0 for model in unit.models} if unit.kind == "troop" else 0
-        head, name, *rest = to_toml(Report(units=(UnitReport(state.label(unit), lost=lost),))).splitlines()
-        text += "\n".join(["", head, name, "wounds = 0", *(rest or ["killed = false"]), ""])
+        losses = (
+            f"lost = {inline({model.name: 0 for model in unit.models})}" if unit.kind == "troop" else "killed = false"
+        )
+        text += f"\n[[unit]]\nname = {inline(state.label(unit))}\nwounds = 0\n{losses}\n"
     return text

@@ -1,8 +1,7 @@
-"""Sheets and rules as TOML."""
+"""Sheets and rules as TOML, and one value as it is typed on a single line."""
 
 import datetime as dt
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -14,50 +13,49 @@ from warledger_rules.settings import as_data
 
 def to_toml(thing: ArmySheet | Report | RuleSet) -> str:
     """The file that `enlist`, `battle` or `adopt_rules` would read this from."""
-    data = as_data(thing) if isinstance(thing, RuleSet) else msgspec.to_builtins(thing, builtin_types=[dt.date])
-    data = {key: value for key, value in data.items() if value or key not in ("counter", "trait", "table")}
-    return "".join(_tables(data, "", sections=isinstance(thing, RuleSet))).lstrip("\n")
-
-
-def _tables(data: dict[str, Any], path: str, *, sections: bool) -> Iterator[str]:
-    """Laid out as people write these files, with a stat line on one line. tomli-w would give each stat its own."""
-
-    def is_block(value: Any) -> bool:
-        if isinstance(value, dict):
-            has_tables = path != "trait." and any(isinstance(inner, dict) for inner in value.values())
-            return sections and (path in ("", "table.") or has_tables)
-        return not sections and isinstance(value, list | tuple) and bool(value) and isinstance(value[0], dict)
-
-    data = {
-        key: value for key, value in data.items() if sections or (key != "where" and (value != {} or key == "advances"))
-    }
-    for key, value in data.items():
-        if key == "rows" and path.startswith("table."):
-            yield "".join(["rows = [\n", *(f"    {_inline(_roll_first(row))},\n" for row in value), "]\n"])
-        elif not is_block(value):
-            yield f"{_key(key)} = {_inline(value)}\n"
-    for key, value in data.items():
-        name = f"{path}{_key(key)}"
-        for table in ([value] if isinstance(value, dict) else value) if is_block(value) else ():
-            yield f"\n[{name}]\n" if isinstance(value, dict) else f"\n[[{name}]]\n"
-            yield from _tables(table, f"{name}.", sections=sections)
-
-
-def _roll_first(row: dict[str, Any]) -> dict[str, Any]:
-    return {key: row[key] for key in ("roll", "name") if key in row} | row
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _inline(key)
-
-
-def _inline(value: object) -> str:
     import tomli_w
 
+    if isinstance(thing, RuleSet):
+        return tomli_w.dumps(_rules_data(thing))
+    return tomli_w.dumps(_sheet_data(msgspec.to_builtins(thing, builtin_types=[dt.date])))
+
+
+def _rules_data(rules: RuleSet) -> dict[str, Any]:
+    """Without the sections that it has no use for. Each row of a table opens with its roll and its name."""
+    data = {key: value for key, value in as_data(rules).items() if value or key not in ("counter", "trait", "table")}
+    for table in data.get("table", {}).values():
+        table["rows"] = [{key: row[key] for key in ("roll", "name") if key in row} | row for row in table["rows"]]
+    return data
+
+
+def _sheet_data(sheet: dict[str, Any]) -> dict[str, Any]:
+    """Without where it was read from, or empty tables. An empty `advances` says that the stats hold them all."""
+    data = {}
+    for key, value in sheet.items():
+        if isinstance(value, list | tuple):
+            data[key] = [_sheet_data(item) if isinstance(item, dict) else item for item in value]
+        elif key != "where" and (value != {} or key == "advances"):
+            data[key] = _with_dashes(value)
+    return data
+
+
+def _with_dashes(value: Any) -> Any:
+    """TOML has no null, so a stat that a model lacks is a dash."""
     if isinstance(value, dict):
-        return (
-            f"{{ {', '.join(f'{_key(key)} = {_inline(inner)}' for key, inner in value.items())} }}" if value else "{}"
-        )
+        return {key: _with_dashes(inner) for key, inner in value.items()}
+    return "-" if value is None else value
+
+
+def inline(value: object) -> str:
+    """tomli-w writes only whole documents, and breaks every list and table over several lines."""
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_inline, value))}]"
-    return tomli_w.dumps({"v": "-" if value is None else value}).removeprefix("v = ").rstrip("\n")
+        return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_key(key)} = {inline(inner)}' for key, inner in value.items())}}}"
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "none" if value is None else msgspec.json.encode(value).decode()
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else inline(name)

@@ -4,6 +4,7 @@ import re
 
 import msgspec
 
+from warledger._output.toml_text import inline
 from warledger._queries import shown
 from warledger._values.names import unknown
 from warledger_rules.rulebook import Rule, rules_by_id
@@ -40,29 +41,10 @@ def rule(rules: RuleSet, wanted: str) -> Rule:
 def rule_values(rules: RuleSet) -> dict[str, str]:
     """Every setting by its dotted key, each written as `Campaign.set_rules` would take it."""
     values = leaves(msgspec.to_builtins(rules))
-    return {
-        key: _typed(value, bare=True) for key, value in values if value is not None or not LISTED_IF_SET.fullmatch(key)
-    }
+    return {key: _as_typed(value) for key, value in values if value is not None or not LISTED_IF_SET.fullmatch(key)}
 
 
-def _typed(value: object, *, bare: bool = False) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_typed, value))}]"
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{_as_key(key)} = {_typed(inner)}' for key, inner in value.items())}}}"
-    if value is None:
-        return "none"
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    if bare and isinstance(value, str) and not _would_be_misread(value):
-        return value
-    return msgspec.json.encode(value).decode()
-
-
-def _would_be_misread(text: str) -> bool:
-    """Bare, it would be taken for a list, a table or a quotation, or for no value."""
-    return not text or text.startswith(("[", "{", '"'))
-
-
-def _as_key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else msgspec.json.encode(name).decode()
+def _as_typed(value: object) -> str:
+    """Text needs no quotes, unless it would be taken for a list, a table or a quotation, or for no value."""
+    is_plain_text = isinstance(value, str) and value and not value.startswith(("[", "{", '"'))
+    return str(value) if is_plain_text else inline(value)
