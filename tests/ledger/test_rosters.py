@@ -11,7 +11,7 @@ from kit import STATS, refused, write
 from scribing import GUN, LISTS, MARINE, REAL, model, profile, roster, selection, unit, weapon, zipped
 from warledger import Fix, actions
 from warledger._input import files
-from warledger._input.battlescribe.elements import points_text, root_of, tidy, unprefixed
+from warledger._input.battlescribe.elements import parse_document, points_text, tidy, unprefixed
 
 
 def previewed(source, **more):
@@ -222,7 +222,7 @@ def test_so_is_every_selection_of_a_made_up_roster():
 
 def accounted_for(data):
     preview = previewed(warledger.File("list.ros", data))
-    units, root = preview.state.units, root_of(*files.read(warledger.File("list.ros", data)))
+    units, root = preview.state.units, parse_document(*files.read(warledger.File("list.ros", data)))
     models = [kind for one in units for kind in one.models]
     carried = Counter(item for kind in models for item in (*kind.weapons, *kind.equipment) * kind.count)
     named = "\n".join([*(one.name for one in (*units, *models)), *preview.receipt.warnings])

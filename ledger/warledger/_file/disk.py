@@ -31,7 +31,7 @@ def cause(error: OSError | ValueError) -> str:
 
 
 @contextlib.contextmanager
-def explained(path: Path, verb: str) -> Iterator[None]:
+def as_storage_error(path: Path, verb: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -39,7 +39,7 @@ def explained(path: Path, verb: str) -> Iterator[None]:
 
 
 def read_ledger(path: Path) -> bytes:
-    with explained(path, "read"):
+    with as_storage_error(path, "read"):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise StorageError(Problem("this is not a file", str(path)))
@@ -86,7 +86,7 @@ def copy_access(handle: int, model: os.stat_result, at_least: int = 0) -> None:
 def write_whole(path: Path, data: bytes, *, like: Path | None = None, synced: bool = True) -> None:
     """Puts a file in place, or leaves things as they were. It gets the access of `like`, or of the file it replaces."""
     draft = path.with_name(f".warledger-{os.urandom(6).hex()}.tmp")
-    with explained(path, "written"):
+    with as_storage_error(path, "written"):
         try:
             with draft.open("xb") as file:
                 with contextlib.suppress(FileNotFoundError):

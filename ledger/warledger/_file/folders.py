@@ -68,7 +68,7 @@ def campaigns() -> tuple[Path, ...]:
     return tuple(sorted(data_folder().glob(f"*{SUFFIX}")))
 
 
-def beside(path: Path, label: str) -> Path:
+def unused_name_beside(path: Path, label: str) -> Path:
     """An unused name next to a ledger, for bytes that must be kept."""
     number = 1
     while os.path.lexists(spare := path.with_name(f"{path.name}.{label}-{number}")):
@@ -77,5 +77,5 @@ def beside(path: Path, label: str) -> Path:
 
 
 def kept_beside(path: Path, label: str) -> list[Path]:
-    """The files that `beside` has named."""
+    """The files that `unused_name_beside` has named."""
     return sorted(path.parent.glob(f"{glob.escape(path.name)}.{label}-*"))

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -90,6 +90,13 @@ class Scan(Struct):
     torn: bytes
 
 
+class Sealed(NamedTuple):
+    """Whole lines, and the checksum of the last, to which the next line will link."""
+
+    data: bytes
+    link: bytes
+
+
 encode = msgspec.json.Encoder().encode
 decode = msgspec.json.Decoder(Record).decode
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
@@ -132,19 +139,19 @@ def _seal(body: bytes, link: bytes) -> bytes:
     return b'%b,"crc":"%08x"}' % (start, crc32(start))
 
 
-def sealed(records: Iterable[Record], link: bytes) -> tuple[bytes, bytes]:
-    """Lines to follow the one whose checksum is `link`, and the checksum of the last of them."""
+def sealed(records: Iterable[Record], link: bytes) -> Sealed:
+    """Lines to follow the one whose checksum is `link`."""
     lines = []
     for record in records:
         line = _seal(body_of(record), link)
         link = line[SUM]
         lines.append(line + b"\n")
-    return b"".join(lines), link
+    return Sealed(b"".join(lines), link)
 
 
 def whole_file(records: Sequence[Record]) -> bytes:
     header = _seal(encode({"warledger": "ledger", "format": HEADER_FORMAT, "campaign": records[0].id}), NO_LINK)
-    return header + b"\n" + sealed(records, header[SUM])[0]
+    return header + b"\n" + sealed(records, header[SUM]).data
 
 
 def intact(line: bytes) -> bool:
@@ -202,19 +209,19 @@ def read_header(line: bytes, where: str) -> Header | None:
 def read_entry(line: bytes, name: str, number: int) -> Record:
     """The entry on a line whose seal holds."""
     if len(line) > LONGEST_LINE:
-        raise _damage(name, number, f"the line is longer than {LONGEST_LINE // 2**20} MB")
+        raise _damage_error(name, number, f"the line is longer than {LONGEST_LINE // 2**20} MB")
     try:
         record = record_of(line[BODY] + b"}")
     except UNREADABLE as error:
         # A later build may have added to the newest format. Calling its line damaged would have `repair` drop it.
         _refuse_newer(line, FORMAT - 1, f"{name}, line {number}")
-        raise _damage(name, number, f"this is not an entry ({error})") from error
+        raise _damage_error(name, number, f"this is not an entry ({error})") from error
     if record.format > FORMAT:
         _refuse_newer(line, FORMAT, f"{name}, line {number}")
     return record
 
 
-def _damage(name: str, number: int, cause: str) -> DamagedLedger:
+def _damage_error(name: str, number: int, cause: str) -> DamagedLedger:
     hint = "A repair saves all that can be saved, and keeps the original."
     return DamagedLedger(Problem(cause, f"{name}, line {number}"), hint=hint, path=name)
 
@@ -231,16 +238,16 @@ def read_file(data: bytes, name: str) -> Scan:
             cause = "a ledger is UTF-8, and this file was saved as UTF-16. Save it as UTF-8 again"
         raise StorageError(Problem(cause, name))
     if (header := read_header(line, f"{name}, line {number}")) is None:
-        raise _damage(name, number, "the header is damaged or missing")
+        raise _damage_error(name, number, "the header is damaged or missing")
     scan = read_lines(data, stop, line[SUM], name, number)
     if not scan.records or scan.records[0].id != header.campaign or not begins_campaign(scan.records[0]):
-        raise _damage(name, number + 1, "the campaign's first entry is missing")
+        raise _damage_error(name, number + 1, "the campaign's first entry is missing")
     if len({record.id for record in scan.records}) < len(scan.records):
-        raise _damage(name, _repeated_line(data), "this entry is in the file twice")
+        raise _damage_error(name, _first_repeated_line(data), "this entry is in the file twice")
     return scan
 
 
-def _repeated_line(data: bytes) -> int:
+def _first_repeated_line(data: bytes) -> int:
     first: dict[str, int] = {}
     lines = [(number, line) for number, line in enumerate(data.split(b"\n"), 1) if intact(line.strip(BOM + b" \t\r"))]
     return next(number for number, line in lines[1:] if first.setdefault(decode(line).id, number) != number)
@@ -259,10 +266,10 @@ def read_lines(data: bytes, offset: int, link: bytes, name: str, first_number: i
                 if stop < 0 and _is_torn(line):
                     return Scan(records, link, offset, data[offset:])
                 if GIT_MARKER.match(line):
-                    raise _damage(name, number, "git has left a conflict marker here")
-                raise _damage(name, number, "the line does not match its checksum, so it was changed or cut")
+                    raise _damage_error(name, number, "git has left a conflict marker here")
+                raise _damage_error(name, number, "the line does not match its checksum, so it was changed or cut")
             if line[LINK] != link:
-                raise _damage(name, number, "the line before this one is missing, or two copies were joined here")
+                raise _damage_error(name, number, "the line before this one is missing, or two copies were joined here")
             records.append(read_entry(line, name, number))
             link = line[SUM]
         offset = stop + 1 if stop >= 0 else size

@@ -27,22 +27,22 @@ class Lock:
         self.path = Path(f"{ledger}.lock")
         self._lock: BaseFileLock | None = None
         self._read_only_handle: int | None = None
-        self._on_the_file: int | None = None
+        self._ledger_handle: int | None = None
 
     def run(self, job: Callable[[], T]) -> T:
         """Takes a job, since an interrupt can leave a context manager entered and never exited."""
         try:
-            with disk.explained(self.ledger, "written"):
+            with disk.as_storage_error(self.ledger, "written"):
                 self._acquire()
-                self._lock_the_file_itself()
-            self._follow_ledger()
+                self._lock_hard_linked_ledger()
+            self._copy_ledger_access()
             return job()
         finally:
             self.release()
 
     def release(self) -> None:
         """Harmless if the lock is not held."""
-        held, self._on_the_file = self._on_the_file, None
+        held, self._ledger_handle = self._ledger_handle, None
         if held is not None:
             os.close(held)
         if self._lock is not None:
@@ -68,15 +68,15 @@ class Lock:
         text = f"another program has held its lock for {self.seconds:g} seconds"
         return BusyLedger(Problem(text, str(self.ledger)), hint="Close that program, or try again.")
 
-    def _lock_the_file_itself(self) -> None:
+    def _lock_hard_linked_ledger(self) -> None:
         """Each hard link has a lock file of its own beside it, so those alone would let two programs write at once."""
         if not self.ledger.is_file() or self.ledger.stat().st_nlink < 2:
             return
         if sys.platform == "win32":  # A lock on the file would shut its readers out.
             text = "this file has another name too, as a hard link, so it cannot be locked"
             raise StorageError(Problem(text, str(self.ledger)), hint="Copy it, and use the copy.")
-        self._on_the_file = os.open(self.ledger, os.O_RDWR)
-        self._wait_for(self._on_the_file)
+        self._ledger_handle = os.open(self.ledger, os.O_RDWR)
+        self._wait_for(self._ledger_handle)
 
     def _wait_for(self, handle: int) -> None:
         deadline = time.monotonic() + self.seconds
@@ -97,7 +97,7 @@ class Lock:
         self._wait_for(self._read_only_handle)
         return True
 
-    def _follow_ledger(self) -> None:
+    def _copy_ledger_access(self) -> None:
         """Whoever may write to the ledger may take its lock, and its owner still may after a spell as read-only."""
         if sys.platform == "win32":
             return

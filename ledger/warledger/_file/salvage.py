@@ -15,7 +15,7 @@ from warledger.events import CampaignBegun, RulesAdopted
 from warledger_rules.settings import preset
 
 LINE_START = re.compile(rb'(?=\{"format":\d+,"id":"|\{"warledger":)')
-LONGEST_MENDED = 2**20
+LONGEST_RESTORED = 2**20
 
 
 class Salvage(Struct):
@@ -36,8 +36,8 @@ def salvage(data: bytes, name: str) -> Salvage:
         if lines.GIT_MARKER.match(text):
             result.findings.append(Problem("a git conflict marker was dropped", where))
             continue
-        for line in _pieces(text.strip()):
-            whole = line if lines.intact(line) else _mended(line)
+        for line in _split_run_together(text.strip()):
+            whole = line if lines.intact(line) else _with_byte_restored(line)
             if whole is not None:
                 if whole[lines.LINK] not in sums:
                     result.findings.append(Problem("the line that came before this one is missing", where))
@@ -77,7 +77,7 @@ def _first_entry(found: Sequence[Record], name: str) -> Record | None:
     return next(iter(real or firsts), None)
 
 
-def _pieces(text: bytes) -> list[bytes]:
+def _split_run_together(text: bytes) -> list[bytes]:
     """A line, or the lines that were run together when the newline between them was lost."""
     if not text or lines.intact(text):
         return [text] if text else []
@@ -100,9 +100,9 @@ def _crc_steps() -> dict[int, tuple[int, int]]:
     return {effect >> 24: (byte, effect) for byte, effect in enumerate(effects)}
 
 
-def _mended(line: bytes) -> bytes | None:
+def _with_byte_restored(line: bytes) -> bytes | None:
     """The line as it was written, if exactly one byte has changed: a CRC-32 pins down which, and what it was."""
-    if not lines.SEAL_LENGTH < len(line) <= LONGEST_MENDED:
+    if not lines.SEAL_LENGTH < len(line) <= LONGEST_RESTORED:
         return None
     body = line[lines.SUMMED]
     seal = b',"crc":"%08x"}' % crc32(body)

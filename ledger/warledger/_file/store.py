@@ -9,7 +9,7 @@ from zlib import crc32
 
 from warledger._file import disk, lines
 from warledger._file.bookmark import Bookmark
-from warledger._file.folders import PathLike, beside, campaigns, check_plain_file, locate
+from warledger._file.folders import PathLike, campaigns, check_plain_file, locate, unused_name_beside
 from warledger._file.lines import Record
 from warledger._file.lock import Lock
 from warledger._values.errors import DamagedLedger, Problem, StorageError
@@ -44,6 +44,13 @@ class Cursor(NamedTuple):
     @property
     def start(self) -> int:
         return self.end - len(self.tail)
+
+
+class _Spare(NamedTuple):
+    """A file that holds entries which were saved beside the ledger, and a hash of their ids."""
+
+    ids_hash: int
+    path: Path
 
 
 class Store:
@@ -83,7 +90,7 @@ class FileStore(Store):
         self.path = Path(os.path.realpath(path))
         self._lock = Lock(self.path, lock_timeout)
         self._cursor: Cursor | None = None
-        self._spare: tuple[int, Path] | None = None
+        self._spare: _Spare | None = None
 
     @property
     def torn(self) -> bool:
@@ -106,7 +113,7 @@ class FileStore(Store):
         return cursor is None or stamp != cursor.stamp or stamp.size != cursor.end + len(cursor.torn)
 
     def _stamp(self) -> Stamp:
-        with disk.explained(self.path, "read"):
+        with disk.as_storage_error(self.path, "read"):
             status = self.path.stat()
         return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
@@ -122,7 +129,7 @@ class FileStore(Store):
         cursor, stamp = self._cursor, self._stamp()
         if cursor is None or stamp.inode != cursor.stamp.inode or stamp.size > disk.LARGEST_LEDGER:
             return None
-        with disk.explained(self.path, "read"), self.path.open("rb", buffering=0) as file:
+        with disk.as_storage_error(self.path, "read"), self.path.open("rb", buffering=0) as file:
             data = disk.read_from(file, cursor.start)
         if data == cursor.tail + cursor.torn:
             return [] if stamp == cursor.stamp else None  # If it changed without growing, it was edited further up.
@@ -151,40 +158,40 @@ class FileStore(Store):
         data = disk.read_ledger(self.path)
         scan = lines.read_file(data, self.name)
         if known and not lines.same_campaign(known, scan.records):
-            spare = self._keep_known()
+            spare = self._save_known_entries()
             hint = f"This campaign is kept as {quoted(spare)}." if spare else ""
             raise StorageError(Problem("the file has been replaced by another campaign", self.name), hint=hint)
         grew = bool(known) and scan.records[: len(known)] == known
         if not grew and {record.id for record in known[1:]} - {record.id for record in scan.records}:
-            self._keep_known()
+            self._save_known_entries()
         tail = data[max(0, scan.end - TAIL_LENGTH) : scan.end]
         self.records = known + scan.records[len(known) :] if grew else scan.records
         self._cursor = Cursor(scan.end, tail, scan.link, scan.torn, stamp, crc32(memoryview(data)[: scan.end]))
         return scan.records[len(known) :] if grew else None
 
-    def _keep_known(self) -> Path | None:
+    def _save_known_entries(self) -> Path | None:
         """Saves the entries in memory beside a file that no longer has them all, once."""
-        state = hash(tuple(record.id for record in self.records))
-        if self._spare is None or self._spare[0] != state or not self._spare[1].exists():
+        ids_hash = hash(tuple(record.id for record in self.records))
+        if self._spare is None or self._spare.ids_hash != ids_hash or not self._spare.path.exists():
             try:
-                self._spare = state, self.set_aside(lines.whole_file(self.records), "replaced")
+                self._spare = _Spare(ids_hash, self.set_aside(lines.whole_file(self.records), "replaced"))
             except StorageError:
                 return None  # The bookmark still tells of the loss.
-        return self._spare[1]
+        return self._spare.path
 
     def set_aside(self, data: bytes, label: str) -> Path:
-        spare = beside(self.path, label)
+        spare = unused_name_beside(self.path, label)
         disk.write_whole(spare, data, like=self.path)
         return spare
 
-    def _changed_under_us(self) -> StorageError:
+    def _unlocked_change_error(self) -> StorageError:
         text = "another program changed the file just now, without its lock"
         return StorageError(Problem(text, self.name), hint="Try again.")
 
     def append(self, records: Sequence[Record]) -> tuple[str, ...]:
         """Call it with the lock held, having caught up."""
         if (cursor := self._cursor) is None:
-            raise self._changed_under_us()
+            raise self._unlocked_change_error()
         data, link = lines.sealed(records, cursor.link)
         if not cursor.tail.endswith(b"\n"):
             data = b"\n" + data
@@ -194,10 +201,10 @@ class FileStore(Store):
             told.append(
                 f"The half-written entry at the end of the file was moved to {self.set_aside(cursor.torn, 'torn')}."
             )
-        with disk.explained(self.path, "written"), disk.open_to_append(self.path) as file:
+        with disk.as_storage_error(self.path, "written"), disk.open_to_append(self.path) as file:
             # Only bytes that were read and set aside may be cut, so the open file must end just as it was read.
             if disk.read_from(file, cursor.start) != cursor.tail + cursor.torn:
-                raise self._changed_under_us()
+                raise self._unlocked_change_error()
             if cursor.torn:
                 file.truncate(cursor.end)
             try:
@@ -221,7 +228,7 @@ class FileStore(Store):
         disk.check_size(self.path, len(data))
         kept = self.set_aside(original, "original")
         if disk.read_ledger(self.path) != original:
-            raise self._changed_under_us()
+            raise self._unlocked_change_error()
         self._cursor = None
         disk.write_whole(self.path, data)
         return kept
@@ -229,7 +236,7 @@ class FileStore(Store):
     def rewrite(self, records: Sequence[Record]) -> tuple[str, ...]:
         original = disk.read_ledger(self.path)
         if lines.read_file(original, self.name).records != self.records:
-            raise self._changed_under_us()
+            raise self._unlocked_change_error()
         kept = self.replace_file(original, records)
         self.records = list(records)
         return (f"The file as it was is kept as {kept}.",)
@@ -245,7 +252,7 @@ def create(path: Path, records: Sequence[Record]) -> None:
 
     check_plain_file(path)
     disk.check_size(path, len(data := lines.whole_file(records)))
-    with disk.explained(path, "written"):
+    with disk.as_storage_error(path, "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
     Lock(path, LOCK_TIMEOUT).run(write)
 

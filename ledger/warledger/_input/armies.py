@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from warledger._input import files, scalars
-from warledger._input.battlescribe.elements import root_of
+from warledger._input.battlescribe.elements import parse_document
 from warledger._input.battlescribe.roster import read_roster
 from warledger._input.collector import Collector
-from warledger._input.columns import check_unknown, recogniser, stats_of
+from warledger._input.columns import check_unknown_columns, header_recogniser, stats_of
 from warledger._input.grid import Grid, Row, grids, split
-from warledger._input.shape import conform, loose
+from warledger._input.shape import conform, loose_key
 from warledger._values.sheets import CAREER_FIELDS, ArmySheet
 from warledger._values.sources import ArmySource
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import name_key
 
 ARMY_KEYS = ("player", "faction", "stash_weapons", "stash_equipment")
-OF_A_CAREER: tuple[str, ...] = ("rank", "open_choices", "surcharge", "adjustment", "status", "survivor", *CAREER_FIELDS)
-OF_A_CAREER += ("rolls", "promotions", "reminders")
+CAREER_KEYS: tuple[str, ...] = ("rank", "open_choices", "surcharge", "adjustment", "status", "survivor", *CAREER_FIELDS)
+CAREER_KEYS += ("rolls", "promotions", "reminders")
 UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are", "extra_cost")
 MODEL_KEYS = (
     "count",
@@ -38,12 +38,12 @@ LISTS += ("unit traits", "army traits", "unit open_choices", "stash_weapons", "s
 LISTS += ("unit rolls", "unit reminders", "army rolls", "army reminders")
 HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname": "model", "models": "count"}
 # A player's own sheet may well have a Rank or a Status that means something else.
-HEADERS |= {loose(f"career {key}"): f"unit {key}" for key in OF_A_CAREER} | {
+HEADERS |= {loose_key(f"career {key}"): f"unit {key}" for key in CAREER_KEYS} | {
     "armynote": "army note",
     "armyrolls": "army rolls",
     "armyreminders": "army reminders",
 }
-SETTLED = "no advances"
+NO_ADVANCES = "no advances"
 MOST_UNITS, MOST_KINDS = 2000, 200
 
 
@@ -59,7 +59,7 @@ def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> Arm
         content, name = files.read(source, collector.warn)
         if files.kind_of(content, name) == "table":
             found = _from_table(content, name, rules, collector)
-        elif isinstance(root := root_of(content, name), dict):
+        elif isinstance(root := parse_document(content, name), dict):
             found = [root]
         else:
             found, is_a_roster = [read_roster(root, name, rules, collector)], True
@@ -70,20 +70,22 @@ def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> Arm
 
 def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> list[dict[str, Any]]:
     armies: dict[str, dict[str, Any]] = {}
-    of_the_rules = _columns_of(rules)
-    recognise = recogniser(KEYS, HEADERS | {loose(header): key for header, key in of_the_rules.items()}, rules)
+    rule_columns = _rule_columns(rules)
+    recognise = header_recogniser(
+        KEYS, HEADERS | {loose_key(header): key for header, key in rule_columns.items()}, rules
+    )
     army_keys = (
         *ARMY_KEYS,
         *("army note", "army rolls", "army reminders"),
-        *(key for key in dict.fromkeys(of_the_rules.values()) if key.startswith("army ")),
+        *(key for key in dict.fromkeys(rule_columns.values()) if key.startswith("army ")),
     )
     for grid in grids(content, name, recognise, "Unit, Model, Count, Cost and the stats", collector):
-        check_unknown(grid, KEYS, "is kept as a text stat", collector)
+        check_unknown_columns(grid, KEYS, "is kept as a text stat", collector)
         if not grid.columns & {"unit", "name", "model"}:
-            raise files.refuse("there is no Unit column", grid.where)
+            raise files.input_error("there is no Unit column", grid.where)
         if {"Status", "Rank"} <= set(grid.unknown) and {"kind", "deaths", "abilities", "model"} <= grid.columns:
             text = "this is an exported roster, whose figures have moved on. To move an army, export it as an army"
-            raise files.refuse(text, grid.where)
+            raise files.input_error(text, grid.where)
         army_name = grid.title or Path(name).stem
         unit: dict[str, Any] | None = None
         for row in _without_headings(grid, collector):
@@ -93,17 +95,22 @@ def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Co
                     army_name, unit = named, unit if _key(named) == _key(army_name) else None
                 blank = {"name": army_name, "unit": {}, "where": row.where}
                 army = armies.setdefault(_key(army_name), blank)
-                _agree(army, row, army_keys, collector)
+                _set_once(army, row, army_keys, collector)
                 if row.cells.keys() - {"army", *army_keys}:
                     unit = _add_row(army["unit"], unit, row, grid, rules, collector)
-                    _agree(unit, row, [key for key in row.cells if key.startswith("unit ")], collector)
+                    _set_once(unit, row, [key for key in row.cells if key.startswith("unit ")], collector)
             if unit and len(unit["model"]) > MOST_KINDS:
-                raise files.refuse(f"{unit['name']} has more than the limit of {MOST_KINDS} kinds of model", row.where)
+                raise files.input_error(
+                    f"{unit['name']} has more than the limit of {MOST_KINDS} kinds of model", row.where
+                )
             if len(armies.get(_key(army_name), {}).get("unit", ())) > MOST_UNITS:
-                raise files.refuse(f"{army_name} has more than the limit of {MOST_UNITS:,} units", row.where)
+                raise files.input_error(f"{army_name} has more than the limit of {MOST_UNITS:,} units", row.where)
     if not armies:
-        raise files.refuse("there are no rows under the header", name)
-    return [_with_holdings(army | {"unit": [*map(_with_holdings, army["unit"].values())]}) for army in armies.values()]
+        raise files.input_error("there are no rows under the header", name)
+    return [
+        _nest_rule_columns(army | {"unit": [*map(_nest_rule_columns, army["unit"].values())]})
+        for army in armies.values()
+    ]
 
 
 def _without_headings(grid: Grid, collector: Collector) -> Iterator[Row]:
@@ -123,7 +130,7 @@ def _without_headings(grid: Grid, collector: Collector) -> Iterator[Row]:
         yield row
 
 
-def _columns_of(rules: RuleSet) -> dict[str, str]:
+def _rule_columns(rules: RuleSet) -> dict[str, str]:
     """The headers that mean something only under these rules, and for each its owner and key, such as "army gold"."""
     found = {name: f"{counter.of} {name}" for name, counter in rules.counter.items()}
     if rules.trait:
@@ -131,12 +138,12 @@ def _columns_of(rules: RuleSet) -> dict[str, str]:
     return found | ({"Misses": "unit misses"} if rules.trait or rules.table else {})
 
 
-def _with_holdings(data: dict[str, Any]) -> dict[str, Any]:
+def _nest_rule_columns(data: dict[str, Any]) -> dict[str, Any]:
     """An army or a unit, with what came from those columns under the keys of its TOML file."""
     found = {key: value for key, value in data.items() if " " not in key}
     for key, value in data.items():
         if name := key.partition(" ")[2]:
-            table = found if name in ("traits", "misses", "note", *OF_A_CAREER) else found.setdefault("counters", {})
+            table = found if name in ("traits", "misses", "note", *CAREER_KEYS) else found.setdefault("counters", {})
             table[name] = value
     return found
 
@@ -156,17 +163,17 @@ def _add_row(
         name = scalars.name(row.cells[unit_column])
         unit = units.setdefault(_key(name), {"name": name, "model": [], "where": row.where})
     if unit is None:
-        raise files.refuse("the row names no unit", row.where)
-    _agree(unit, row, UNIT_KEYS, collector)
+        raise files.input_error("the row names no unit", row.where)
+    _set_once(unit, row, UNIT_KEYS, collector)
     model = {key: _cell(row, key) for key in MODEL_KEYS if not scalars.absent(row.cells.get(key))}
     if "count" in row.cells and "count" not in model:
         collector.warn(f"its count is {scalars.shown(row.cells['count'])}, which was taken as 1", row.where)
-    if str(row.cells.get("advances")).lower() == SETTLED:
+    if str(row.cells.get("advances")).lower() == NO_ADVANCES:
         model["advances"] = {}
     if "cost" in model and re.search(r"total|\bsum\b|\ball\b", grid.labels["cost"], re.IGNORECASE):
         each, rest = divmod(scalars.whole(model["cost"]), count := scalars.whole(model.get("count", 1), 1))
         if rest:
-            raise files.refuse(f"a total of {model['cost']} cannot be shared by {count} models", row.where)
+            raise files.input_error(f"a total of {model['cost']} cannot be shared by {count} models", row.where)
         model["cost"] = each
     if (stats := stats_of(row, grid, rules)) or model or unit_column == "model" or "model" in row.cells:
         called = row.cells.get("model") or row.cells.get("name") or model.get("profile") or unit["name"]
@@ -184,7 +191,7 @@ def _cell(row: Row, key: str) -> object:
     return split(row.cells[key]) if key in LISTS else row.cells[key]
 
 
-def _agree(whole: dict[str, Any], row: Row, keys: Sequence[str], collector: Collector) -> None:
+def _set_once(whole: dict[str, Any], row: Row, keys: Sequence[str], collector: Collector) -> None:
     """What belongs to a whole unit or army may be on any of its rows, or on all, but must not differ."""
     for key in keys:
         if not scalars.absent(row.cells.get(key)):

@@ -5,11 +5,11 @@ from typing import Any
 
 from warledger._input import files, scalars
 from warledger._input.battlescribe.catalogue import read_items
-from warledger._input.battlescribe.elements import root_of
+from warledger._input.battlescribe.elements import parse_document
 from warledger._input.collector import Collector
-from warledger._input.columns import DETAILS, check_unknown, recogniser, stats_of
+from warledger._input.columns import DETAILS, check_unknown_columns, header_recogniser, stats_of
 from warledger._input.grid import grids, split
-from warledger._input.shape import conform, loose, spellings
+from warledger._input.shape import conform, loose_key, spellings
 from warledger._values.names import suggestion
 from warledger._values.sources import CatalogueSource
 from warledger_rules.ruleset import RuleSet
@@ -18,36 +18,36 @@ from warledger_rules.values import Item
 KEYS = ("name", "kind", "cost", "tags", "faction", "weapons", "shield", "range", "damage", "text", "aliases")
 HEADERS = {"item": "name", "profile": "name", "model": "name", "category": "kind", "keywords": "tags"}
 TABLES = ("item", "profile", "weapon", "equipment", "hsa")
-Raw = Iterator[tuple[str, object]]
+RawItems = Iterator[tuple[str, object]]
 
 
 def read_catalogue(source: CatalogueSource, rules: RuleSet, collector: Collector) -> list[tuple[str, Item]]:
     """Each item, with where it came from."""
-    raw: Raw
+    raw: RawItems
     name = ""
     if files.is_file(source):
         content, name = files.read(source, collector.warn)
         if files.kind_of(content, name) == "table":
             raw = _from_table(content, name, rules, collector)
-        elif isinstance(root := root_of(content, name), dict):
-            raw = _from_tables(root, name, collector)
+        elif isinstance(root := parse_document(content, name), dict):
+            raw = _from_document(root, name, collector)
         else:
             raw = iter(read_items(root, name, rules, collector))
-    elif isinstance(source, Mapping) and not spellings(TABLES).keys().isdisjoint(loose(str(key)) for key in source):
-        raw = _from_tables(source, name, collector)
+    elif isinstance(source, Mapping) and not spellings(TABLES).keys().isdisjoint(loose_key(str(key)) for key in source):
+        raw = _from_document(source, name, collector)
     else:
         listed_items = source if isinstance(source, Sequence) else [source]
         raw = ((f"item {count}", item) for count, item in enumerate(listed_items, 1))
     items = [(where, item) for where, data in raw if (item := conform(data, Item, where, collector))]
     if not items and not collector.problems:
-        raise files.refuse("there are no profiles or items in it", name)
+        raise files.input_error("there are no profiles or items in it", name)
     return items
 
 
-def _from_tables(tables: Mapping[str, Any], name: str, collector: Collector) -> Raw:
+def _from_document(tables: Mapping[str, Any], name: str, collector: Collector) -> RawItems:
     """As TOML has them: each row under [[weapon]], say, or under [[item]] with its own kind."""
     for key, rows in tables.items():
-        if (table := spellings(TABLES).get(loose(str(key)))) is None:
+        if (table := spellings(TABLES).get(loose_key(str(key)))) is None:
             hint = suggestion(str(key), TABLES, list_up_to=9)
             collector.fail(f"there is no table called {scalars.shown(key)}.{hint}", name)
             continue
@@ -58,18 +58,20 @@ def _from_tables(tables: Mapping[str, Any], name: str, collector: Collector) -> 
 def _with_kind(row: object, table: str) -> object:
     if not isinstance(row, Mapping):
         return row
-    keys = {loose(str(key)) for key in row}
+    keys = {loose_key(str(key)) for key in row}
     if "kind" in keys or "type" in keys:
         return row
     implied = "profile" if "stats" in keys else table
     return row if implied == "item" else {**row, "kind": implied}
 
 
-def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> Raw:
-    for grid in grids(content, name, recogniser(KEYS, HEADERS | DETAILS, rules), "Name, Kind and Cost", collector):
-        check_unknown(grid, KEYS, "was left out", collector)
+def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> RawItems:
+    for grid in grids(
+        content, name, header_recogniser(KEYS, HEADERS | DETAILS, rules), "Name, Kind and Cost", collector
+    ):
+        check_unknown_columns(grid, KEYS, "was left out", collector)
         if missing := [key.capitalize() for key in ("name", "cost") if key not in grid.columns]:
-            raise files.refuse(f"there is no {missing[0]} column", grid.where)
+            raise files.input_error(f"there is no {missing[0]} column", grid.where)
         for row in grid.rows:
             with collector.at(row.where):
                 item = {key: row.cells[key] for key in KEYS if key in row.cells}

@@ -6,7 +6,7 @@ from functools import lru_cache
 from warledger._input import scalars
 from warledger._input.collector import Collector
 from warledger._input.grid import Grid, Recognise, Row
-from warledger._input.shape import MISTAKEN, loose, spellings
+from warledger._input.shape import COMMON_MISTAKES, loose_key, spellings
 from warledger._values.names import suggestion
 from warledger_rules.ruleset import RuleSet
 
@@ -16,23 +16,23 @@ DETAILS = {"parry": "shield", "parrybonus": "shield", "rng": "range", "dam": "da
 DETAILS |= dict.fromkeys(("description", "notes", "rules", "special", "effect"), "text")
 
 
-def recogniser(keys: tuple[str, ...], extra: Mapping[str, str], rules: RuleSet | None = None) -> Recognise:
+def header_recogniser(keys: tuple[str, ...], extra: Mapping[str, str], rules: RuleSet | None = None) -> Recognise:
     known = {**spellings(keys), **extra}
 
     @lru_cache(maxsize=1024)  # Each row is asked whether it is a header.
     def recognise(header: str) -> str | None:
         if rules and (stat := rules.stat(header.strip(" .:*"))):
             return STAT + stat
-        return known.get(loose(header))
+        return known.get(loose_key(header))
 
     return recognise
 
 
-def check_unknown(grid: Grid, keys: tuple[str, ...], fate: str, collector: Collector) -> None:
+def check_unknown_columns(grid: Grid, keys: tuple[str, ...], fate: str, collector: Collector) -> None:
     """A header that is nearly one of the missing columns is a slip. Any other is the user's own."""
     missing = [key.capitalize() for key in keys if key not in grid.columns]
     for label in grid.unknown:
-        if len(label) > 3 and (hint := suggestion(MISTAKEN.get(loose(label), label), missing, cutoff=0.8)):
+        if len(label) > 3 and (hint := suggestion(COMMON_MISTAKES.get(loose_key(label), label), missing, cutoff=0.8)):
             collector.fail(f'there is no column called "{label}".{hint}', grid.where)
         elif any(label in row.others for row in grid.rows):
             collector.warn(f'the column "{label}" is not one that Warledger knows, and {fate}', grid.where)

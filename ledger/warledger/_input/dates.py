@@ -20,7 +20,7 @@ EXCEL_EPOCH = dt.date(1899, 12, 30)
 DAY_NUMBER = re.compile(r"[3-6][0-9]{4}(\.[0-9]+)?")
 
 
-def _tidy(text: str) -> str:
+def _date_part(text: str) -> str:
     return WEEKDAY.sub("", TIME.sub("", " ".join(text[:80].split())).lower().replace("–", "-"))
 
 
@@ -28,7 +28,7 @@ def _year(text: str) -> int:
     return int(text) if len(text) == 4 else int(text) + (2000 if int(text) < 70 else 1900)
 
 
-def _with_the_year_first(match: re.Match[str]) -> dt.date | None:
+def _year_first_reading(match: re.Match[str]) -> dt.date | None:
     """What a date such as 26-03-07 would be with its year first, if that is nearer to today."""
     this_year = _clock.today().year
     if len(match[1]) == len(match[3]) == 2 and abs(_year(match[1]) - this_year) < abs(_year(match[3]) - this_year):
@@ -37,10 +37,10 @@ def _with_the_year_first(match: re.Match[str]) -> dt.date | None:
     return None
 
 
-def order_shown(values: Iterable[object]) -> bool | None:
+def infer_day_first(values: Iterable[object]) -> bool | None:
     """Whether a column's dates put the day first, if any of them gives it away and none disagrees."""
-    found = [match for value in values if (match := NUMERIC.fullmatch(_tidy(str(value))))]
-    sure = [match for match in found if not _with_the_year_first(match)]
+    found = [match for value in values if (match := NUMERIC.fullmatch(_date_part(str(value))))]
+    sure = [match for match in found if not _year_first_reading(match)]
     if len(sure) < len(found):
         sure = [match for match in sure if len(match[3]) == 2]  # Only one that is written alike can tell.
     pairs = [match.groups()[:2] for match in sure]
@@ -54,7 +54,7 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
         return value.date() if isinstance(value, dt.datetime) else value
     if isinstance(value, dict | list | tuple):
         raise InputError(f"this should be a date, such as 2026-03-07, not a {type(value).__name__}")
-    text = _tidy(str(value))
+    text = _date_part(str(value))
     try:
         if text == "today":
             return _clock.today()
@@ -68,7 +68,7 @@ def parse_date(value: object, day_first: bool | None = None, *, in_file: bool = 
             return dt.date(*map(int, match.groups()))
         if match := NUMERIC.fullmatch(text):
             first, second, year = int(match[1]), int(match[2]), _year(match[3])
-            if day_first is None and (other := _with_the_year_first(match)):
+            if day_first is None and (other := _year_first_reading(match)):
                 text = f'"{value}" could be in {other.year} or in {year}. Write its year in full, as in {other}'
                 raise InputError(Problem(text, option="day_first" if in_file else ""))
             if day_first is None and first != second and min(first, second) > 0 and max(first, second) <= 12:

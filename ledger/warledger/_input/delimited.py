@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from warledger._input import files
-from warledger._input.workbooks import MOST_COLUMNS, Sheet, check_size
+from warledger._input.workbooks import MOST_COLUMNS, Worksheet, check_size
 from warledger._values.errors import InputError
 
 SEPARATORS = ",;\t|"
 LONGEST_CELL = 131_072  # The csv module's own limit.
-TRIED = 50_000
+SAMPLE_LENGTH = 50_000
 MOST_LINES = 2**20  # A spreadsheet may save all of its empty rows.
 
 
-def read_delimited(text: str, name: str, score: Callable[[Sequence[Sequence[object]]], int], top: int) -> Sheet:
+def read_delimited(text: str, name: str, score: Callable[[Sequence[Sequence[object]]], int], top: int) -> Worksheet:
     """`score` says how many known columns the header among the `top` rows has."""
 
     def score_with(separator: str) -> int:
         rows: list[list[object]] = []
         with contextlib.suppress(InputError):
-            rows += islice(_rows(text[:TRIED], separator, name, strict=False), top)
+            rows += islice(_rows(text[:SAMPLE_LENGTH], separator, name, strict=False), top)
         return score(rows)
 
     if (lines := text.count("\n")) > MOST_LINES:
@@ -40,7 +40,7 @@ def read_delimited(text: str, name: str, score: Callable[[Sequence[Sequence[obje
             del cells[MOST_COLUMNS + 1 :]
         else:
             cells.clear()
-    return Sheet("", rows[:last_row])
+    return Worksheet("", rows[:last_row])
 
 
 def _rows(text: str, separator: str, name: str, *, strict: bool) -> Iterator[list[object]]:
@@ -55,7 +55,7 @@ def _rows(text: str, separator: str, name: str, *, strict: bool) -> Iterator[lis
         cause = f"a quote is not closed, or is misplaced ({error})"
         if "field limit" in str(error):
             cause = f"a cell is longer than the limit of {LONGEST_CELL:,} characters"
-        raise files.refuse(cause, f"{name}, row {number + 1}") from error
+        raise files.input_error(cause, f"{name}, row {number + 1}") from error
 
 
 def _lines(text: str, separator: str, name: str) -> Iterator[str]:

@@ -40,7 +40,7 @@ Content = str | bytes
 Warn = Callable[[str, str], object]
 
 
-def refuse(text: str, where: str) -> InputError:
+def input_error(text: str, where: str) -> InputError:
     return InputError(Problem(text, where))
 
 
@@ -74,16 +74,16 @@ def with_data(source: FileSource) -> File:
         with expanded(file.name).open("rb") as opened:
             return File(file.name, opened.read(LARGEST_FILE + 1), file.encoding)
     except (OSError, ValueError) as error:
-        raise refuse(f"cannot be read: {cause(error)}", file.name) from error
+        raise input_error(f"cannot be read: {cause(error)}", file.name) from error
 
 
 def read(source: FileSource, warn: Warn | None = None) -> Contents:
     file = with_data(source)
     data = file.data or b""
     if len(data) > LARGEST_FILE:
-        raise refuse(f"the file is larger than the limit of {LARGEST_FILE // MB} MB", file.name)
+        raise input_error(f"the file is larger than the limit of {LARGEST_FILE // MB} MB", file.name)
     if not data.strip():
-        raise refuse("the file is empty", file.name)
+        raise input_error("the file is empty", file.name)
     if data.startswith((ZIP, OLD_WORKBOOK)):
         return Contents(data, file.name)
     return Contents(_decode(data, file.name, file.encoding, warn), file.name)
@@ -98,7 +98,7 @@ def _decode(data: bytes, name: str, named_encoding: str | None = None, warn: War
     try:
         text = data.decode(encoding)
     except LookupError:
-        raise refuse(f'no encoding is called "{encoding[:40]}". Try one such as cp1250', name) from None
+        raise input_error(f'no encoding is called "{encoding[:40]}". Try one such as cp1250', name) from None
     except UnicodeError as error:
         raise InputError(Problem(f"this is not text in {encoding}", name, option="encoding")) from error
     # One code page cannot be told from another, so someone must check the guess.
@@ -128,17 +128,17 @@ def toml(text: Content, name: str) -> dict[str, Any]:
     import tomllib
 
     if isinstance(text, bytes) or text.lstrip().startswith("<"):
-        raise refuse("this should be a TOML file, and it is not", name)
+        raise input_error("this should be a TOML file, and it is not", name)
     if len(text.encode(errors="replace")) > LARGEST_TOML:
-        raise refuse(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
+        raise input_error(f"a TOML file can be at most {LARGEST_TOML // MB} MB", name)
     lines = text.split("\n")
-    too_deep = refuse(f"the file is nested more than {DEEPEST} deep", name)
+    too_deep = input_error(f"the file is nested more than {DEEPEST} deep", name)
     # tomllib takes quadratic time over a long dotted key, and a kilobyte for each dot.
     dots = [line.count(".") for line in NO_BREAK_OUTSIDE_QUOTES.sub("", text).replace(",", "\n").split("\n")]
     if max(dots) > DEEPEST:
         raise too_deep
     if sum(dots) > MOST_DOTTED:
-        raise refuse(f"its keys have more than the limit of {MOST_DOTTED:,} dots", name)
+        raise input_error(f"its keys have more than the limit of {MOST_DOTTED:,} dots", name)
     try:
         # Text pasted from a chat has no-break spaces, which TOML allows only inside quotes.
         document = tomllib.loads(NO_BREAK_OUTSIDE_QUOTES.sub(lambda found: found[1] or " ", text))
@@ -149,7 +149,9 @@ def toml(text: Content, name: str) -> dict[str, Any]:
         line = lines[int(place[1]) - 1] if place else ""
         cause = str(error).replace(place[0], "") if place else str(error)
         where = f"{name}, line {place[1]}" if place else name
-        raise refuse(f"this is not valid TOML: {cause[:1].lower()}{cause[1:200]}{_toml_hint(line)}", where) from error
+        raise input_error(
+            f"this is not valid TOML: {cause[:1].lower()}{cause[1:200]}{_toml_hint(line)}", where
+        ) from error
     check_depth(document, name)
     return document
 
@@ -159,20 +161,20 @@ def document(text: Content, name: str) -> dict[str, Any]:
     if isinstance(text, bytes) or kind_of(text, name) != "json":
         return toml(text, name)
     if text.count("{") + text.count("[") > MOST_ELEMENTS:
-        raise refuse(f"the file has more than the limit of {MOST_ELEMENTS:,} objects and lists", name)
+        raise input_error(f"the file has more than the limit of {MOST_ELEMENTS:,} objects and lists", name)
     try:
         found = msgspec.json.decode(text, type=dict[str, Any])
     except RecursionError:
-        raise refuse(f"the file is nested more than {DEEPEST} deep", name) from None
+        raise input_error(f"the file is nested more than {DEEPEST} deep", name) from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise refuse(f"this is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}", name) from error
+        raise input_error(f"this is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}", name) from error
     check_depth(found, name)
     return found
 
 
 def check_depth(data: object, name: str = "") -> None:
     if nested_deeper_than(DEEPEST, data):
-        raise refuse(f"{'the file' if name else 'this'} is nested more than {DEEPEST} deep", name)
+        raise input_error(f"{'the file' if name else 'this'} is nested more than {DEEPEST} deep", name)
 
 
 def _toml_hint(line: str) -> str:
@@ -197,20 +199,20 @@ def unzipped(data: bytes, name: str) -> dict[str, bytes]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = [part for part in archive.infolist() if not part.is_dir()]
             if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
-                raise refuse(f"it unpacks to more than {LARGEST_UNPACKED // MB} MB or {MOST_PARTS} files", name)
+                raise input_error(f"it unpacks to more than {LARGEST_UNPACKED // MB} MB or {MOST_PARTS} files", name)
             if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
-                raise refuse("the zip file uses an unusual kind of compression. Unpack it first", name)
+                raise input_error("the zip file uses an unusual kind of compression. Unpack it first", name)
             # Reading by the stated size keeps a zip that lies about it within the limit; it then fails its checksum.
             return {part.filename: archive.open(part).read(part.file_size + 1) for part in parts}
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
-        raise refuse(f"the zip file cannot be unpacked: {error}", name) from error
+        raise input_error(f"the zip file cannot be unpacked: {error}", name) from error
 
 
 def _zipped_xml(data: bytes, name: str) -> str:
     parts = (part for path, part in unzipped(data, name).items() if "__MACOSX" not in path)
     inside = [part for part in parts if re.match(rb"\W{0,400}<", part)]
     if len(inside) != 1:
-        raise refuse(f"the zip file should hold one roster or catalogue, and holds {len(inside)}", name)
+        raise input_error(f"the zip file should hold one roster or catalogue, and holds {len(inside)}", name)
     return _decode(inside[0], name)
 
 
@@ -221,17 +223,17 @@ def xml(content: Content, name: str) -> "Element":
 
     text = _zipped_xml(content, name) if isinstance(content, bytes) else content
     if text.count("<") - text.count("</") > MOST_ELEMENTS:
-        raise refuse(f"the file has more than the limit of {MOST_ELEMENTS:,} XML elements", name)
+        raise input_error(f"the file has more than the limit of {MOST_ELEMENTS:,} XML elements", name)
     depth = 0
     try:
         for event, element in iterparse(io.StringIO(text.lstrip()), ("start", "end"), forbid_dtd=False):
             depth += 1 if event == "start" else -1
             if depth > DEEPEST:
-                raise refuse(f"the file is nested more than {DEEPEST} deep", name)
+                raise input_error(f"the file is nested more than {DEEPEST} deep", name)
             element.tag = element.tag.rpartition("}")[2]
     except DefusedXmlException as error:
-        raise refuse("the file declares XML entities, which are not allowed", name) from error
+        raise input_error("the file declares XML entities, which are not allowed", name) from error
     except (ParseError, ValueError, LookupError) as error:
-        raise refuse(f"this is not valid XML: {error}", name) from error
+        raise input_error(f"this is not valid XML: {error}", name) from error
     root: Element = element
     return root

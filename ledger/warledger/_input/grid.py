@@ -11,7 +11,7 @@ from warledger._input import files, scalars
 from warledger._input.collector import Collector
 from warledger._input.dates import DAY_NUMBER
 from warledger._input.delimited import read_delimited
-from warledger._input.workbooks import MOST_COLUMNS, NEVER_CALCULATED, Sheet, read_sheets
+from warledger._input.workbooks import MOST_COLUMNS, NEVER_CALCULATED, Worksheet, read_sheets
 from warledger_rules.values import first_few, listed
 
 # How a spreadsheet is told that a cell is text and no formula: '=like this, or ="like this".
@@ -68,25 +68,25 @@ def grids(content: files.Content, name: str, recognise: Recognise, expected: str
     if isinstance(content, bytes):
         every = read_sheets(content, name)
     else:
-        every = [read_delimited(content, name, lambda rows: _header(rows, recognise).known_columns, HEADER_WITHIN)]
+        every = [read_delimited(content, name, lambda rows: _find_header(rows, recognise).known_columns, HEADER_WITHIN)]
         _check_widths(every[0].rows, name, recognise)
     sheets, found = [sheet for sheet in every if not sheet.is_hidden], []
     if hidden := [f'"{sheet.title}"' for sheet in every if sheet.is_hidden]:
         collector.warn(f"hidden sheets were skipped: {listed(first_few(hidden, MOST_NAMED), 'and')}", name)
     for sheet in sheets:
         where = f"{name}, sheet {sheet.title}" if len(sheets) > 1 else name
-        header = _header(sheet.rows[:HEADER_WITHIN], recognise)
+        header = _find_header(sheet.rows[:HEADER_WITHIN], recognise)
         if header.known_columns >= 2:
             found.append(_grid(where, sheet.title if len(sheets) > 1 else "", sheet, header.row, recognise, collector))
-        elif len(sheets) > 1 and any(map(_filled, sheet.rows)):
+        elif len(sheets) > 1 and any(map(_filled_cells, sheet.rows)):
             collector.warn("it has no header that Warledger knows, and was skipped", where)
     if not found:
         hint = " Its hidden sheets were skipped." if hidden else ""
-        raise files.refuse(f"no header row was found. It should have columns such as {expected}.{hint}", name)
+        raise files.input_error(f"no header row was found. It should have columns such as {expected}.{hint}", name)
     return found
 
 
-def _filled(cells: Cells) -> list[object]:
+def _filled_cells(cells: Cells) -> list[object]:
     return [cell for cell in cells if cell is not None and str(cell).strip()]
 
 
@@ -96,41 +96,41 @@ def _meaning(cell: object, recognise: Recognise) -> str | None:
     return recognise(cell) or recognise(re.sub(r"\s*[(\[].*[)\]]\s*$", "", unicodedata.normalize("NFKC", cell)))
 
 
-def _header(rows: Sequence[Cells], recognise: Recognise) -> _Header:
+def _find_header(rows: Sequence[Cells], recognise: Recognise) -> _Header:
     meanings = [{_meaning(cell, recognise) for cell in cells[:MOST_COLUMNS]} - {None} for cells in rows]
     scores = list(map(len, meanings))
     # The first row that is mostly headers, so that a fuller table lower down cannot hide the rows above it.
-    first = (index for index, score in enumerate(scores) if score >= 3 and 2 * score > len(_filled(rows[index])))
+    first = (index for index, score in enumerate(scores) if score >= 3 and 2 * score > len(_filled_cells(rows[index])))
     index = next(first, scores.index(max(scores)) if scores else 0)
     if index + 1 < len(rows) and meanings[index] < meanings[index + 1]:
         index += 1  # A header two rows high, as with a merged "Stats" above each stat's name.
     return _Header(index, scores[index] if scores else 0)
 
 
-def _grid(where: str, title: str, sheet: Sheet, top: int, recognise: Recognise, collector: Collector) -> Grid:
+def _grid(where: str, title: str, sheet: Worksheet, top: int, recognise: Recognise, collector: Collector) -> Grid:
     header = sheet.rows[top]
     labels = [" ".join(str(cell if cell is not None else "").split()) for cell in header]
     meanings = [_meaning(cell, recognise) for cell in header]
     for index, meaning in enumerate(meanings):
         if meaning and (first := meanings.index(meaning)) < index:
             text = f'the columns "{labels[first]}" and "{labels[index]}" mean the same thing'
-            raise files.refuse(text, f"{where}, row {top + 1}")
-    headings, body = [_meaning(cell, recognise) for cell in _filled(header)], dict[int, Row]()
+            raise files.input_error(text, f"{where}, row {top + 1}")
+    headings, body = [_meaning(cell, recognise) for cell in _filled_cells(header)], dict[int, Row]()
     for index, cells in enumerate(sheet.rows[top + 1 :], top + 1):
         collector.advance(index - top - 1, len(sheet.rows) - top)
-        place, filled = f"{where}, row {index + 1}", _filled(cells)
+        place, filled = f"{where}, row {index + 1}", _filled_cells(cells)
         is_a_comment = len(filled) == 1 and str(filled[0]).startswith(("#", "```"))  # Or a chat's code fence.
         if not filled or (is_a_comment and not ERROR.fullmatch(str(filled[0]))):
             continue
         if all(_meaning(cell, recognise) for cell in filled[:4]) and len(filled) >= min(4, len(headings)):
             # Printed sheets repeat their header on each page.
             if [_meaning(cell, recognise) for cell in filled] != headings:
-                raise files.refuse("a second table with other columns starts here. Give it its own sheet", place)
+                raise files.input_error("a second table with other columns starts here. Give it its own sheet", place)
         elif TOTAL.fullmatch(str(filled[0]).strip()[:100]):
             collector.warn("this looks like a total, and was skipped", place)
         else:
             body[index] = _row(place, cells, labels, meanings, sheet.epoch, collector)
-    _warn_of_what_is_hidden(where, sheet, body, labels, collector)
+    _warn_of_hidden_cells(where, sheet, body, labels, collector)
     unknown = tuple(
         label
         for label, meaning in zip(labels, meanings, strict=True)
@@ -156,7 +156,7 @@ def _row(
             continue
         label, meaning = (labels[index], meanings[index]) if index < len(labels) else ("", None)
         if isinstance(cell, str) and ERROR.fullmatch(cell):
-            collector.fail(_about_an_error(cell, index), f"{where}, {label.lower() or f'column {index + 1}'}")
+            collector.fail(_error_cell_message(cell, index), f"{where}, {label.lower() or f'column {index + 1}'}")
         elif meaning == "date" and isinstance(cell, float | int) and DAY_NUMBER.fullmatch(str(cell)):
             row.cells[meaning] = epoch + dt.timedelta(days=int(cell))
         elif meaning:
@@ -168,15 +168,15 @@ def _row(
     return row
 
 
-def _about_an_error(error: str, column: int) -> str:
+def _error_cell_message(error: str, column: int) -> str:
     letters = (chr(64 + column // 26) if column > 25 else "") + chr(65 + column % 26)
     if error == NEVER_CALCULATED:
         return f"the formula in column {letters} has never been calculated. Open the file in a spreadsheet, and save it"
     return f"the cell in column {letters} shows the error {error}"
 
 
-def _warn_of_what_is_hidden(
-    where: str, sheet: Sheet, body: dict[int, Row], labels: Sequence[str], collector: Collector
+def _warn_of_hidden_cells(
+    where: str, sheet: Worksheet, body: dict[int, Row], labels: Sequence[str], collector: Collector
 ) -> None:
     """A filter hides rows that still belong to the list, so they are read."""
     hidden = {index for rows in sheet.hidden_rows for index in rows[: max(0, len(sheet.rows) - rows.start)]}
@@ -190,10 +190,10 @@ def _warn_of_what_is_hidden(
 
 def _check_widths(rows: Sequence[Cells], name: str, recognise: Recognise) -> None:
     """Where every other row is as wide as the header, a wider one has a stray separator and its cells have slipped."""
-    top, score = _header(rows[:HEADER_WITHIN], recognise)
+    top, score = _find_header(rows[:HEADER_WITHIN], recognise)
     widths = [len(cells) for cells in rows[top:] if cells]
     if score >= 2 and widths.count(widths[0]) > len(widths) / 2:
         for number, cells in enumerate(rows[top:], top + 1):
-            if len(cells) > widths[0] and _filled(cells[widths[0] - 1 :]):
+            if len(cells) > widths[0] and _filled_cells(cells[widths[0] - 1 :]):
                 text = f"it has {len(cells)} cells and the header has {widths[0]}. Put quotes round a cell with a separator"
-                raise files.refuse(text, f"{name}, row {number}")
+                raise files.input_error(text, f"{name}, row {number}")

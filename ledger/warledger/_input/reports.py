@@ -6,10 +6,10 @@ from typing import Any
 
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
-from warledger._input.columns import check_unknown, recogniser
-from warledger._input.dates import order_shown, parse_date
+from warledger._input.columns import check_unknown_columns, header_recogniser
+from warledger._input.dates import infer_day_first, parse_date
 from warledger._input.grid import Grid, grids
-from warledger._input.shape import conform, loose, spellings
+from warledger._input.shape import conform, loose_key, spellings
 from warledger._values.errors import InputError
 from warledger._values.sheets import Report
 from warledger._values.sources import ReportSource
@@ -41,48 +41,48 @@ def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
     if files.is_file(source):
         content, name = files.read(source, collector.warn)
         found = (
-            _season(content, name, collector)
+            _from_table(content, name, collector)
             if files.kind_of(content, name) == "table"
             else [files.document(content, name)]
         )
     else:
         found = source if isinstance(source, Sequence) else [source]
     return [
-        report for data in found if (report := conform(_gains_by_name(_counting_ones(data)), Report, name, collector))
+        report for data in found if (report := conform(_gains_by_name(_killed_as_count(data)), Report, name, collector))
     ]
 
 
 def _gains_by_name(report: object) -> object:
     """Gains may be listed as units are, each with the name of its army or unit, in place of a table of names."""
-    key = (
-        next((key for key in report if loose(str(key)) in ("gain", "gains")), None)
-        if isinstance(report, Mapping)
-        else None
-    )
-    if not (isinstance(report, Mapping) and key and isinstance(report[key], list | tuple)):
+    if not isinstance(report, Mapping):
+        return report
+    key = next((key for key in report if loose_key(str(key)) in ("gain", "gains")), None)
+    if key is None or not isinstance(report[key], list | tuple):
         return report
     by_name: dict[object, dict[object, object]] = {}
     for row in report[key]:
-        naming = (
-            [field for field in row if loose(str(field)) in ("name", "army", "unit")]
-            if isinstance(row, Mapping)
-            else []
-        )
+        fields = row if isinstance(row, Mapping) else ()
+        naming = [field for field in fields if loose_key(str(field)) in ("name", "army", "unit")]
         if len(naming) != 1 or scalars.name(row[naming[0]]) in by_name:
             return report  # Its reader says what it should be.
         by_name[scalars.name(row[naming[0]])] = {field: value for field, value in row.items() if field not in naming}
     return {**report, key: by_name}
 
 
-def _counting_ones(report: object) -> object:
+def _killed_as_count(report: object) -> object:
     """Killed = 1 is a count as well as a yes. They agree for an individual, and for a troop it is then asked which."""
 
     def line(unit: object) -> object:
         given = (
-            {spellings(UNIT_KEYS).get(loose(str(k))): v for k, v in unit.items()} if isinstance(unit, Mapping) else {}
+            {spellings(UNIT_KEYS).get(loose_key(str(k))): v for k, v in unit.items()}
+            if isinstance(unit, Mapping)
+            else {}
         )
         if isinstance(unit, Mapping) and scalars.as_whole(given.get("killed")) == 1 and not given.get("lost"):
-            return {**{k: v for k, v in unit.items() if spellings(UNIT_KEYS).get(loose(str(k))) != "lost"}, "lost": 1}
+            return {
+                **{k: v for k, v in unit.items() if spellings(UNIT_KEYS).get(loose_key(str(k))) != "lost"},
+                "lost": 1,
+            }
         return unit
 
     if not isinstance(report, Mapping):
@@ -90,20 +90,22 @@ def _counting_ones(report: object) -> object:
     return {key: [*map(line, value)] if isinstance(value, list | tuple) else value for key, value in report.items()}
 
 
-def _season(content: files.Content, name: str, collector: Collector) -> list[dict[str, Any]]:
+def _from_table(content: files.Content, name: str, collector: Collector) -> list[dict[str, Any]]:
     """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
     battles: list[dict[str, Any]] = []
     by_day_and_name: dict[object, list[dict[str, Any]]] = {}
     keys = (*KEYS, *UNIT_KEYS)
-    for grid in grids(content, name, recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector):
-        check_unknown(grid, keys, "was left out", collector)
+    for grid in grids(
+        content, name, header_recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector
+    ):
+        check_unknown_columns(grid, keys, "was left out", collector)
         if "date" not in grid.columns:
-            raise files.refuse("there is no Date column", grid.where)
+            raise files.input_error("there is no Date column", grid.where)
         if not grid.columns & {"winners", "result"}:
-            raise files.refuse("there is no Winner column", grid.where)
+            raise files.input_error("there is no Winner column", grid.where)
         battles += _battles_of(grid, by_day_and_name, collector)
     if not battles and not collector.problems:
-        raise files.refuse("there are no rows under the header", name)
+        raise files.input_error("there are no rows under the header", name)
     for battle in battles:
         with collector.at(battle["where"]):
             _finish(battle, collector)
@@ -116,7 +118,7 @@ def _battles_of(
     """Those that begin in this sheet. A row that has no date has that of the row `above`."""
     day_first = collector.day_first
     if day_first is None:
-        day_first = order_shown(row.cells["date"] for row in grid.rows if "date" in row.cells)
+        day_first = infer_day_first(row.cells["date"] for row in grid.rows if "date" in row.cells)
     begun: list[dict[str, Any]] = []
     above: dict[str, Any] | None = None
     has_had_a_date = False
@@ -135,8 +137,10 @@ def _battles_of(
             continued = above if "unit" in cells and not cells.keys() & {"date", "battle"} else None
             title = continued["name"] if continued else scalars.text(cells.get("battle", ""))
             is_a_whole_game = not title and "unit" not in cells and ("opponent" in cells or "result" not in cells)
-            games = [] if is_a_whole_game else by_day_and_name.setdefault((date, loose(title)), [])
-            battle = continued if continued and not cells.keys() & {"army", "opponent"} else _game_of(cells, games)
+            games = [] if is_a_whole_game else by_day_and_name.setdefault((date, loose_key(title)), [])
+            battle = (
+                continued if continued and not cells.keys() & {"army", "opponent"} else _battle_for_row(cells, games)
+            )
             if battle is None:
                 battle = {"name": title, "date": date, "where": row.where, "results": {}, "armies": []}
                 begun.append(battle)
@@ -151,18 +155,18 @@ def _finish(battle: dict[str, Any], collector: Collector) -> None:
     results, is_paired = battle.pop("results"), battle.pop("paired", False)
     if not results and scalars.absent(battle.get("winners")):
         collector.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
-    _work_out_winners(battle, results)
-    armies = {loose(army) for army in battle["armies"]}
+    _set_winners(battle, results)
+    armies = {loose_key(army) for army in battle["armies"]}
     if not is_paired and len(armies) > 3:
         text = f"its {len(armies)} armies were taken as one battle. For separate games, name each or its Opponent"
         collector.warn(text, battle["where"])
 
 
-def _game_of(cells: Mapping[str, object], games: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+def _battle_for_row(cells: Mapping[str, object], games: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
     """The one that a row belongs to, of the games that share its date and name. An Opponent fixes who played."""
-    named = {loose(army) for key in ("army", "opponent") for army in _names(cells.get(key))}
+    named = {loose_key(army) for key in ("army", "opponent") for army in _names(cells.get(key))}
     for game in games[::-1]:
-        playing = set(map(loose, game["armies"]))
+        playing = set(map(loose_key, game["armies"]))
         if game.get("paired"):
             fits = named == playing if "opponent" in cells else named <= playing
         else:
@@ -182,7 +186,7 @@ def _names(value: object) -> list[str]:
 
 def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) -> None:
     for key in ("points", "board", "note", "winners", "friendly", "forfeit"):
-        if key in cells and loose(str(battle.setdefault(key, cells[key]))) != loose(str(cells[key])):
+        if key in cells and loose_key(str(battle.setdefault(key, cells[key]))) != loose_key(str(cells[key])):
             raise InputError(f"{key} is {scalars.shown(cells[key])} here and {scalars.shown(battle[key])} above")
     ours, theirs = _names(cells.get("army")), _names(cells.get("opponent"))
     battle["armies"] = list(dict.fromkeys([*battle["armies"], *ours, *theirs]))
@@ -191,7 +195,7 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
     if ours and theirs and len(ours + theirs) > 2:
         battle["sides"] = [ours, theirs]
     if "result" in cells:
-        if (result := RESULTS.get(loose(str(cells["result"])))) is None or not ours:
+        if (result := RESULTS.get(loose_key(str(cells["result"])))) is None or not ours:
             raise InputError(
                 f"a result is won, lost or drawn, for the row's army, not {scalars.shown(cells['result'])}"
             )
@@ -201,7 +205,7 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
                 raise InputError(f"{army} has {outcome} here and {battle['results'][army]} above")
     if "unit" in cells:
         unit = {key: cells[key] for key in UNIT_KEYS[1:] if not scalars.absent(cells.get(key))}
-        if loose(str(unit.get("lost"))) == "all":
+        if loose_key(str(unit.get("lost"))) == "all":
             unit |= {"lost": 0, "killed": True}
         unit |= {"lost": _losses(unit["lost"])} if "lost" in unit else {}
         called = scalars.name(cells["unit"])
@@ -224,16 +228,16 @@ def _losses(value: object) -> object:
     return lost
 
 
-def _work_out_winners(battle: dict[str, Any], results: Mapping[str, str]) -> None:
+def _set_winners(battle: dict[str, Any], results: Mapping[str, str]) -> None:
     written = battle.get("winners")
     # An army may be called Drew.
-    is_a_side = loose(str(written)) in map(loose, battle["armies"] + battle["guests"])
-    is_a_draw = RESULTS.get(loose(str(written))) == "drawn" and not is_a_side
+    is_a_side = loose_key(str(written)) in map(loose_key, battle["armies"] + battle["guests"])
+    is_a_draw = RESULTS.get(loose_key(str(written))) == "drawn" and not is_a_side
     named = [] if is_a_draw else _names(written)
     won = [army for army, result in results.items() if result == "won"]
-    lost = {loose(army) for army, result in results.items() if result == "lost"}
-    has_other_winners = written is not None and won and set(map(loose, won)) != set(map(loose, named))
-    if has_other_winners or (lost and is_a_draw) or not lost.isdisjoint(map(loose, named)):
+    lost = {loose_key(army) for army, result in results.items() if result == "lost"}
+    has_other_winners = written is not None and won and set(map(loose_key, won)) != set(map(loose_key, named))
+    if has_other_winners or (lost and is_a_draw) or not lost.isdisjoint(map(loose_key, named)):
         raise InputError("the Winner and Result columns disagree")
     if lost and not won and not named:
         others = [army for army in dict.fromkeys(battle["armies"] + battle["guests"]) if army not in results]

@@ -8,7 +8,7 @@ from typing import Any
 from warledger._file.folders import expanded
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
-from warledger._input.shape import conform, loose
+from warledger._input.shape import conform, loose_key
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sources import File, RulesSource
@@ -32,17 +32,17 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
         is_on_disk = not isinstance(source, File) or source.data is None
         if is_on_disk and not os.path.lexists(expanded(name)):
             hint = suggestion(name, PRESETS, list_up_to=9)
-            raise files.refuse(f"there is no such rule set or file.{hint}", name)
+            raise files.input_error(f"there is no such rule set or file.{hint}", name)
         data = files.toml(*files.read(source))
     elif isinstance(source, Mapping):
         files.check_depth(source)
         data = dict(source)
     else:
         raise InputError(f"the rules should be a preset's name, a file or a table, not {scalars.shown(source)}")
-    keys = {loose(str(key)): key for key in data}
+    keys = {loose_key(str(key)): key for key in data}
     if "base" in keys:
         if (known := among(str(data.pop(keys["base"])), PRESETS)) is None:
-            raise files.refuse(f"this should be {listed(PRESETS)}", f"{name}, base")
+            raise files.input_error(f"this should be {listed(PRESETS)}", f"{name}, base")
         current = preset(known)
     elif "stats" in keys:
         return checked(data, name)
@@ -69,9 +69,9 @@ def checked(data: Patch, name: str) -> RuleSet:
 def respelled(patch: Patch, data: Patch) -> dict[str, Any]:
     """`patch` with its keys spelled as `data` spells them, and the word "none" as a removal."""
     result: dict[str, Any] = {}
-    known = {loose(key).removesuffix("s"): key for key in data} | {loose(key): key for key in data}
+    known = {loose_key(key).removesuffix("s"): key for key in data} | {loose_key(key): key for key in data}
     for key, value in ((str(key), value) for key, value in patch.items()):
-        spelled = key if key in data else known.get(loose(key)) or known.get(loose(key).removesuffix("s"), key)
+        spelled = key if key in data else known.get(loose_key(key)) or known.get(loose_key(key).removesuffix("s"), key)
         if isinstance(value, Mapping):
             inner = data.get(spelled)
             value = respelled(value, inner if isinstance(inner, Mapping) else {})
@@ -91,7 +91,7 @@ def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
         for name in tables:
             table = table.setdefault(name, {})
             if not isinstance(table, dict):
-                raise files.refuse("it is inside another key that is being set", key)
+                raise files.input_error("it is inside another key that is being set", key)
         table[last] = dict(value) if isinstance(value, Mapping) else value
     files.check_depth(patch)
     return patch

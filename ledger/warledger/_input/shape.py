@@ -22,7 +22,7 @@ from warledger_rules.ruleset import IS_A_ROLL
 from warledger_rules.values import listed, name_key
 
 S = TypeVar("S", bound=msgspec.Struct)
-BAD: Any = object()  # In place of a value that could not be read, which has been reported.
+INVALID: Any = object()  # In place of a value that could not be read, which has been reported.
 SYNONYMS = {
     "cost": ("pts", "points", "pointscost", "costeach"),
     "points": ("pts", "size"),
@@ -47,11 +47,11 @@ SYNONYMS = {
 
 
 # Words that are not the key, but are written for it, and that likeness of spelling would match to another.
-MISTAKEN = {"kills": "wounds"}
+COMMON_MISTAKES = {"kills": "wounds"}
 
 
 @lru_cache(maxsize=4096)
-def loose(key: str) -> str:
+def loose_key(key: str) -> str:
     """A key or header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name_key(key))
 
@@ -60,20 +60,20 @@ def loose(key: str) -> str:
 def spellings(keys: tuple[str, ...]) -> dict[str, str]:
     """Each way to write one of these keys. A key's own spelling beats a plural, which beats a synonym."""
     known = {synonym: key for key in keys for synonym in SYNONYMS.get(key, ())}
-    known |= {loose(key).removesuffix("s") if key.endswith("s") else f"{loose(key)}s": key for key in keys}
-    return known | {loose(key): key for key in keys}
+    known |= {loose_key(key).removesuffix("s") if key.endswith("s") else f"{loose_key(key)}s": key for key in keys}
+    return known | {loose_key(key): key for key in keys}
 
 
-_describe = cache(mi.type_info)
+_type_info = cache(mi.type_info)
 
 
 def conform(data: object, shape: type[S], where: str, collector: Collector) -> S | None:
     """The struct, less any part that is wrong. Those parts are in `collector.problems`."""
-    result = _Walk(where, collector).value(data, _describe(shape), "")
-    return None if result is BAD else result
+    result = _Reader(where, collector).value(data, _type_info(shape), "")
+    return None if result is INVALID else result
 
 
-class _Walk:
+class _Reader:
     def __init__(self, source: str, collector: Collector) -> None:
         self.source, self.collector = source, collector
 
@@ -87,7 +87,7 @@ class _Walk:
             if error.hint:
                 raise
             self.collector.add(replace(error.problems[0], where=self.place(path)))
-            return BAD
+            return INVALID
 
     def _value(self, data: Any, shape: mi.Type, path: str) -> Any:
         if isinstance(shape, mi.Metadata):
@@ -115,7 +115,7 @@ class _Walk:
             return _decimal(data, shape)
         if isinstance(shape, mi.LiteralType):
             options = tuple(map(str, shape.values))
-            if (known := spellings(options).get(loose(scalars.text(data)))) is None:
+            if (known := spellings(options).get(loose_key(scalars.text(data)))) is None:
                 raise InputError(f"this should be {listed(options)}, not {scalars.shown(data)}")
             return known
         raise TypeError(f"no reader for {shape}")
@@ -142,13 +142,13 @@ class _Walk:
             if len(items) != len(shape.item_types):
                 raise InputError(f"this should be a list of {len(shape.item_types)}")
             parts = tuple(self.value(item, kind, path) for item, kind in zip(items, shape.item_types, strict=True))
-            return BAD if any(part is BAD for part in parts) else parts
+            return INVALID if any(part is INVALID for part in parts) else parts
         if len(items) > (limit := shape.max_length or 100_000):
             raise InputError(f"there are {len(items):,}, and the limit is {limit:,}")
         if len(items) < (shape.min_length or 0):
             raise InputError("this cannot be empty")
         parts = tuple(self.value(item, shape.item_type, f"{path} {n}") for n, item in enumerate(items, 1))
-        return tuple(part for part in parts if part is not BAD)
+        return tuple(part for part in parts if part is not INVALID)
 
     def _table(self, data: Any, shape: mi.DictType, path: str) -> Any:
         if not isinstance(data, Mapping):
@@ -158,9 +158,12 @@ class _Walk:
         result, seen = {}, set()
         for key, item in data.items():
             name = self.value(key, shape.key_type, path)
-            if name is not BAD and name_key(name) in seen:
+            if name is not INVALID and name_key(name) in seen:
                 self.collector.fail(f"{name} is given twice", self.place(path))
-            elif name is not BAD and (value := self.value(item, shape.value_type, _inside(path, name))) is not BAD:
+            elif (
+                name is not INVALID
+                and (value := self.value(item, shape.value_type, _child_path(path, name))) is not INVALID
+            ):
                 result[name] = value
                 seen.add(name_key(name))
         return result
@@ -175,29 +178,29 @@ class _Walk:
             raise InputError(f"this should be a table of keys and values, not {scalars.shown(data)}")
         # A reader of spreadsheets says itself where each part came from.
         if "where" in fields and isinstance(data.get("where"), str) and (path or data["where"] != self.source):
-            return _Walk(data["where"], self.collector).value(data, shape, "")
+            return _Reader(data["where"], self.collector).value(data, shape, "")
         known, values = spellings(tuple(fields)), {}
         for key, item in data.items():
-            name = key if key in fields else known.get(loose(str(key)))
+            name = key if key in fields else known.get(loose_key(str(key)))
             if name is None:
-                meant = MISTAKEN.get(loose(str(key)), str(key))
+                meant = COMMON_MISTAKES.get(loose_key(str(key)), str(key))
                 hint = suggestion(meant, (other for other in fields if other != "where"), list_up_to=30)
                 self.collector.fail(f"there is no key called {scalars.shown(key)}.{hint}", self.place(path))
             elif fields[name].name in values:
                 self.collector.fail(f"{name} is given twice", self.place(path))
             elif name != "where":
-                values[fields[name].name] = self.value(item, fields[name].type, _inside(path, name))
+                values[fields[name].name] = self.value(item, fields[name].type, _child_path(path, name))
         for name, field in fields.items():
             if field.required and field.name not in values:
                 self.collector.fail(f"{name} is missing", self.place(path))
-        if any(field.required and values.get(field.name, BAD) is BAD for field in shape.fields):
-            return BAD
+        if any(field.required and values.get(field.name, INVALID) is INVALID for field in shape.fields):
+            return INVALID
         if "where" in fields:
             values["where"] = self.place(path)
-        return shape.cls(**{name: value for name, value in values.items() if value is not BAD})
+        return shape.cls(**{name: value for name, value in values.items() if value is not INVALID})
 
 
-def _inside(path: str, key: str) -> str:
+def _child_path(path: str, key: str) -> str:
     """As in "exp.victory" or, inside one of a list, "unit 2, cost"."""
     if not path:
         return key

@@ -33,7 +33,7 @@ XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]{0,200}?\br=["']([A-Za-z]{1,9})(\d{
 ODS_TAG = re.compile(rb"<table:(table-row|table-column|table-cell|covered-table-cell)(?=[\s>/])([^<>]*+)")
 
 
-class Merged(NamedTuple):
+class MergedRange(NamedTuple):
     """Rows and columns count from 0, and the last of each is in it."""
 
     top: int
@@ -43,7 +43,7 @@ class Merged(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class Worksheet:
     """`epoch` is the day that its dates count from. A hidden one has no rows."""
 
     title: str
@@ -51,7 +51,7 @@ class Sheet:
     is_hidden: bool = False
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
-    merged: list[Merged] = field(default_factory=list)
+    merged: list[MergedRange] = field(default_factory=list)
     epoch: dt.date = EXCEL_EPOCH
 
 
@@ -60,10 +60,10 @@ def check_size(rows: int, columns: int, where: str, cells: int = 0) -> None:
     if rows > MOST_ROWS or columns > MOST_COLUMNS or max(rows * columns, cells) > MOST_CELLS:
         reach = [f"row {rows:,}"] * bool(rows) + [f"column {columns:,}"] * bool(columns) or [f"{cells:,} cells"]
         limits = f"{MOST_ROWS:,} rows, {MOST_COLUMNS} columns and {MOST_CELLS:,} cells"
-        raise files.refuse(f"a sheet reaches {' and '.join(reach)}. The limits are {limits}", where)
+        raise files.input_error(f"a sheet reaches {' and '.join(reach)}. The limits are {limits}", where)
 
 
-def read_sheets(data: bytes, name: str) -> list[Sheet]:
+def read_sheets(data: bytes, name: str) -> list[Worksheet]:
     """A merged cell's value is in each row that it covers."""
     with _as_input_error(name):
         sheets = _read_zipped(files.unzipped(data, name), name) if data.startswith(files.ZIP) else _read_xls(data, name)
@@ -80,10 +80,10 @@ def _as_input_error(name: str) -> Iterator[None]:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in calamine's Rust code arrives as a BaseException.
-        raise files.refuse(f"the workbook cannot be read: {str(error)[:200] or 'it is damaged'}", name) from error
+        raise files.input_error(f"the workbook cannot be read: {str(error)[:200] or 'it is damaged'}", name) from error
 
 
-def _fill_merged(sheet: Sheet, name: str) -> None:
+def _fill_merged(sheet: Worksheet, name: str) -> None:
     """Only a figure is repeated sideways. Text that is merged across columns is a title or a heading."""
     filled = 0
     for top, left, bottom, right in sheet.merged:
@@ -106,11 +106,11 @@ def _tags(name: bytes, xml: bytes, having: bytes = b"") -> Iterator[dict[str, by
     return map(_attributes, re.findall(rb"<(?:\w+:)?" + name + rb"(?=\s)(?=[^<>]*?" + having + rb")[^<>]*+", xml))
 
 
-def _read_zipped(parts: dict[str, bytes], name: str) -> list[Sheet]:
+def _read_zipped(parts: dict[str, bytes], name: str) -> list[Worksheet]:
     from python_calamine import CalamineWorkbook, CellError
 
     if any(b"<!ENTITY" in part for part in parts.values()):
-        raise files.refuse("the file declares XML entities, which are not allowed", name)
+        raise files.input_error("the file declares XML entities, which are not allowed", name)
     is_ods = "content.xml" in parts
     sheets = _scan_ods(parts, name) if is_ods else _scan_xlsx(parts, name)
     repacked = io.BytesIO()
@@ -126,7 +126,7 @@ def _read_zipped(parts: dict[str, bytes], name: str) -> list[Sheet]:
                 cells = book.get_sheet_by_index(index, load_merged_cells=False)
             else:
                 cells = book.get_sheet_by_name(sheet.title, load_merged_cells=True)
-                sheet.merged = [Merged(*first, *last) for first, last in cells.merged_cell_ranges]
+                sheet.merged = [MergedRange(*first, *last) for first, last in cells.merged_cell_ranges]
             rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
             sheet.rows = [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows]
     return sheets
@@ -136,9 +136,9 @@ def _text(attribute: bytes) -> str:
     return html.unescape(attribute.decode(errors="replace"))
 
 
-def _scan_xlsx(parts: dict[str, bytes], name: str) -> list[Sheet]:
+def _scan_xlsx(parts: dict[str, bytes], name: str) -> list[Worksheet]:
     if (book := parts.get("xl/workbook.xml")) is None:
-        raise files.refuse("this kind of workbook cannot be read. Save it as .xlsx", name)
+        raise files.input_error("this kind of workbook cannot be read. Save it as .xlsx", name)
     paths = {
         tag.get("Id"): _text(tag.get("Target", b""))
         for tag in _tags(b"Relationship", parts["xl/_rels/workbook.xml.rels"])
@@ -148,7 +148,7 @@ def _scan_xlsx(parts: dict[str, bytes], name: str) -> list[Sheet]:
         check_size(0, 0, name, int(strings.get("uniqueCount", 0)))  # Calamine sets that much aside.
     sheets, cells = [], 0
     for tag in _tags(b"sheet", book):
-        sheet = Sheet(_text(tag["name"]), is_hidden=tag.get("state", b"visible") != b"visible")
+        sheet = Worksheet(_text(tag["name"]), is_hidden=tag.get("state", b"visible") != b"visible")
         sheet.epoch = MAC_EPOCH if is_from_1904 else EXCEL_EPOCH
         sheets.append(sheet)
         if not sheet.is_hidden:
@@ -175,7 +175,7 @@ def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def _scan_ods(parts: dict[str, bytes], name: str) -> list[Sheet]:
+def _scan_ods(parts: dict[str, bytes], name: str) -> list[Worksheet]:
     """It empties the hidden sheets in `parts`, since calamine loads them all."""
     head, *tables = re.split(rb"(?=<table:table[\s>])", parts["content.xml"])
     styles = re.split(rb"(?=<style:style\s)", head)
@@ -187,7 +187,7 @@ def _scan_ods(parts: dict[str, bytes], name: str) -> list[Sheet]:
     for index, table in enumerate(tables):
         opening = table.partition(b">")[0]
         tag = _attributes(opening)
-        sheet = Sheet(_text(tag.get("name", b"")), is_hidden=tag.get("style-name", b"") in hidden)
+        sheet = Worksheet(_text(tag.get("name", b"")), is_hidden=tag.get("style-name", b"") in hidden)
         sheet.epoch = MAC_EPOCH if null_date.startswith(b"1904") else EXCEL_EPOCH
         sheets.append(sheet)
         if sheet.is_hidden and b"</table:table>" in table:
@@ -198,7 +198,7 @@ def _scan_ods(parts: dict[str, bytes], name: str) -> list[Sheet]:
     return sheets
 
 
-def _scan_table(xml: bytes, sheet: Sheet, name: str) -> int:
+def _scan_table(xml: bytes, sheet: Worksheet, name: str) -> int:
     """Notes what is merged and hidden, and gives its area. Empty rows and cells may be repeated a million times."""
     check_size(xml.count(b"</table:table-row>"), 0, name, xml.count(b"</table:table-cell>"))
     row = column = described = last_row = last_column = 0
@@ -216,7 +216,7 @@ def _scan_table(xml: bytes, sheet: Sheet, name: str) -> int:
         else:
             down, across = (int(tag.get(f"number-{way}-spanned", 1)) for way in ("rows", "columns")) if tag else (1, 1)
             if down * across > 1:
-                sheet.merged.append(Merged(row - 1, column, row + down - 2, column + across - 1))
+                sheet.merged.append(MergedRange(row - 1, column, row + down - 2, column + across - 1))
             column += times
             if (b"value" in text or b"formula" in text) and (row > last_row or column > last_column):
                 last_row, last_column = max(last_row, row), max(last_column, column)
@@ -224,7 +224,7 @@ def _scan_table(xml: bytes, sheet: Sheet, name: str) -> int:
     return last_row * last_column
 
 
-def _read_xls(data: bytes, name: str) -> list[Sheet]:
+def _read_xls(data: bytes, name: str) -> list[Worksheet]:
     import xlrd
 
     options = {"formatting_info": True, "ragged_rows": True, "on_demand": True, "logfile": io.StringIO()}
@@ -242,14 +242,16 @@ def _read_xls(data: bytes, name: str) -> list[Sheet]:
 
     for index, title in enumerate(book.sheet_names()):
         cells = book.sheet_by_index(index)
-        sheet = Sheet(title, is_hidden=bool(cells.visibility), epoch=MAC_EPOCH if book.datemode else EXCEL_EPOCH)
+        sheet = Worksheet(title, is_hidden=bool(cells.visibility), epoch=MAC_EPOCH if book.datemode else EXCEL_EPOCH)
         sheets.append(sheet)
         if not sheet.is_hidden:
             widths = [_width(cells.row_types(row)) for row in range(cells.nrows)]
             check_size(_width([bool(width) for width in widths]), max(widths, default=0), name)
             sheet.rows = [[shown(cell) for cell in cells.row_slice(row, 0, width)] for row, width in enumerate(widths)]
             sheet.hidden_rows, sheet.hidden_columns = hidden(cells.rowinfo_map), hidden(cells.colinfo_map)
-            sheet.merged = [Merged(top, left, bottom - 1, right - 1) for top, bottom, left, right in cells.merged_cells]
+            sheet.merged = [
+                MergedRange(top, left, bottom - 1, right - 1) for top, bottom, left, right in cells.merged_cells
+            ]
         book.unload_sheet(index)
     return sheets
 

@@ -3,33 +3,33 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from warledger._features.armies.enlisting import model_sheets
-from warledger._input.armies import OF_A_CAREER, SETTLED
+from warledger._input.armies import CAREER_KEYS, NO_ADVANCES
 from warledger._input.grid import AS_TEXT
 from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
 
-Row = dict[str, object]
+Cells = dict[str, object]
 
 
 def army_rows(army: ArmySheet) -> Iterator[Sequence[object]]:
     """Columns that would be empty are left out. What is a whole army's or unit's is on its first row alone."""
     rows = [
-        {"Army": army.name, "Unit": unit.name} | _of_a_model(unit, model) | ({} if index else _of_a_unit(unit))
+        {"Army": army.name, "Unit": unit.name} | _model_cells(unit, model) | ({} if index else _unit_cells(unit))
         for unit in army.units
         for index, model in enumerate(model_sheets(unit))
     ] or [{"Army": army.name, "Unit": "", "Model": ""}]
-    rows[0] |= _of_an_army(army)
+    rows[0] |= _army_cells(army)
     always = ("Army", "Unit", "Model")
     header = list(dict.fromkeys(key for row in rows for key, value in row.items() if value != "" or key in always))
     yield header
     yield from ([row.get(key, "") for key in header] for row in rows)
 
 
-def _cell(names: Sequence[str]) -> str:
+def _list_cell(names: Sequence[str]) -> str:
     """Commas separate a list only where it has no semicolon, so one name with a comma in it needs one after it."""
     return "; ".join(names) + (";" if len(names) == 1 and "," in names[0] else "")
 
 
-def _of_a_model(unit: UnitSheet, model: ModelSheet) -> Row:
+def _model_cells(unit: UnitSheet, model: ModelSheet) -> Cells:
     advances = unit.advances if model.advances is None else model.advances
     if isinstance(advances, Mapping):
         advances = tuple(f"{stat} +{times}" for stat, times in advances.items())
@@ -38,20 +38,20 @@ def _of_a_model(unit: UnitSheet, model: ModelSheet) -> Row:
         "Count": model.count,
         "Cost": "" if model.cost is None else model.cost,
         **{stat: "-" if value is None else value for stat, value in model.stats.items()},
-        "Weapons": _cell(model.weapons),
-        "Equipment": _cell(model.equipment),
-        "Ordinary equipment": _cell(model.ordinary_equipment),
+        "Weapons": _list_cell(model.weapons),
+        "Equipment": _list_cell(model.equipment),
+        "Ordinary equipment": _list_cell(model.ordinary_equipment),
         "Shield": model.shield or "",
         "Specialist": {None: "", True: "yes", False: "no"}[model.specialist],
         "Profile": model.profile,
-        "Advances": "" if advances is None else _cell(advances) or SETTLED,
+        "Advances": "" if advances is None else _list_cell(advances) or NO_ADVANCES,
         **{name + AS_TEXT: value for name, value in model.other_stats.items()},
     }
 
 
-def _of_a_unit(unit: UnitSheet) -> Row:
-    career = {key: getattr(unit, key) or "" for key in OF_A_CAREER}
-    career |= {key: _cell(getattr(unit, key)) for key in ("open_choices", "rolls", "reminders")}
+def _unit_cells(unit: UnitSheet) -> Cells:
+    career = {key: getattr(unit, key) or "" for key in CAREER_KEYS}
+    career |= {key: _list_cell(getattr(unit, key)) for key in ("open_choices", "rolls", "reminders")}
     career |= {"surcharge": unit.surcharge, "status": "" if unit.status == "active" else unit.status}
     career["veteran"] = "yes" if unit.veteran else ""
     # A cell of advances reads as a list, which leaves it in doubt whether the stats hold them.
@@ -61,10 +61,10 @@ def _of_a_unit(unit: UnitSheet) -> Row:
         "Extra cost": unit.extra_cost or "",
         "Exp": "" if unit.exp is None else unit.exp,
         "Deaths": unit.deaths or "",
-        "Abilities": _cell(unit.abilities),
-        "Powers": _cell(unit.powers),
-        "Choices": _cell(unit.choices),
-        "Traits": _cell(unit.traits),
+        "Abilities": _list_cell(unit.abilities),
+        "Powers": _list_cell(unit.powers),
+        "Choices": _list_cell(unit.choices),
+        "Traits": _list_cell(unit.traits),
         "Misses": unit.misses or "",
         **unit.counters,
         "Stats are": unit.stats_are or ("printed" if has_advances else ""),
@@ -73,15 +73,15 @@ def _of_a_unit(unit: UnitSheet) -> Row:
     }
 
 
-def _of_an_army(army: ArmySheet) -> Row:
+def _army_cells(army: ArmySheet) -> Cells:
     return {
         "Player": army.player,
         "Faction": army.faction,
         **army.counters,
-        "Army traits": _cell(army.traits),
-        "Stash weapons": _cell(army.stash_weapons),
-        "Stash equipment": _cell(army.stash_equipment),
+        "Army traits": _list_cell(army.traits),
+        "Stash weapons": _list_cell(army.stash_weapons),
+        "Stash equipment": _list_cell(army.stash_equipment),
         "Army note": army.note,
-        "Army rolls": _cell(army.rolls),
-        "Army reminders": _cell(army.reminders),
+        "Army rolls": _list_cell(army.rolls),
+        "Army reminders": _list_cell(army.reminders),
     }

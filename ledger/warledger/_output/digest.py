@@ -16,12 +16,12 @@ from warledger_rules.values import counted, listed
 LONGEST_MESSAGE = 2000
 LONGEST_LINE = 900  # Even if each character takes two of a chat's units, it fits a message.
 # Chats do not agree on how to escape anything, so each character that one of them acts on becomes one that looks like it.
-LOOKALIKES = str.maketrans("@*_~`|<>[]#\\:&", "＠∗＿∼ˋ∣‹›［］＃⧵∶＆")  # noqa: RUF001
+HARMLESS_CHARACTERS = str.maketrans("@*_~`|<>[]#\\:&", "＠∗＿∼ˋ∣‹›［］＃⧵∶＆")  # noqa: RUF001
 
 
-def _text(typed: str) -> str:
+def _without_markup(typed: str) -> str:
     """Every line opens with words or a bullet of the digest's own, so none can become a list, a quote or a command."""
-    return " ".join(typed.translate(LOOKALIKES).split())
+    return " ".join(typed.translate(HARMLESS_CHARACTERS).split())
 
 
 def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, ...]:
@@ -47,9 +47,9 @@ def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, 
         **_table(state, night),
         **_to_play(state),
     }
-    blocks = [[f"{heading}: {_text(state.name)}"]]
+    blocks = [[f"{heading}: {_without_markup(state.name)}"]]
     for title, lines in sections.items():
-        if bullets := [f"• {_text(line)}" for line in lines]:
+        if bullets := [f"• {_without_markup(line)}" for line in lines]:
             blocks.append([title, *bullets])
     return _messages(blocks)
 
@@ -100,7 +100,7 @@ def _table(state: State, night: Sequence[Battle]) -> dict[str, Iterable[str]]:
     ]
     if season is None:
         return {"Table": lines}
-    title = f"{'Final table' if season.ended else 'Table'}: {_text(season.name)}"
+    title = f"{'Final table' if season.ended else 'Table'}: {_without_markup(season.name)}"
     return {title: lines, "Champions": season.champions}
 
 

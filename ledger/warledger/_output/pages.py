@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from warledger._features.battles.lists import units_of
 from warledger._features.lists.mustering import muster
 from warledger._input import scalars
-from warledger._output.words import glossary
+from warledger._output.rule_lookup import glossary
 from warledger._queries import items
 from warledger._queries.audit import Finding
 from warledger._values.errors import InputError
@@ -26,7 +26,7 @@ _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_RTL}](?:[{_RTL} ]*[{_RTL}])?")
 
 
-def _isolated(value: object) -> object:
+def _isolate_right_to_left(value: object) -> object:
     """Arabic or Hebrew would otherwise pull the figures beside it into its own order. Markup has been seen to already."""
     return RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", value) if type(value) is str and not value.isascii() else value
 
@@ -43,7 +43,7 @@ def _environment() -> "Environment":
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_isolated,
+        finalize=_isolate_right_to_left,
     )
     environment.globals.update(MOST_BOXES=MOST_BOXES, MOST_FIGURES=MOST_FIGURES)
     environment.filters["stat"] = lambda value: "–" if value is None else value

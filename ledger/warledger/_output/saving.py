@@ -11,16 +11,16 @@ from warledger._values.errors import InputError, Problem, StorageError
 
 NOT_TEXT = dict.fromkeys((".xlsx", ".xls", ".ods"), "Use .csv, which any spreadsheet opens")
 NOT_TEXT |= dict.fromkeys((".pdf", ".docx", ".png"), "For a page to print, use .html and print it from a browser")
-MARK_OF_A_PAGE = b'<meta name="generator" content="Warledger">'
+GENERATOR_TAG = b'<meta name="generator" content="Warledger">'
 
 
-def target_of(path: PathLike) -> Path:
+def absolute_path(path: PathLike) -> Path:
     """The file that will be written, which is the one for any check to look at."""
     return Path(os.path.abspath(expanded(path)))  # noqa: PTH100 - it never raises
 
 
-def head_of(path: Path) -> bytes:
-    with disk.explained(path, "written"):
+def first_bytes(path: Path) -> bytes:
+    with disk.as_storage_error(path, "written"):
         if not path.is_file():
             return b""
         with path.open("rb") as file:
@@ -29,21 +29,21 @@ def head_of(path: Path) -> bytes:
 
 def is_own_page(path: PathLike) -> bool:
     """Whether a file is a page to print that Warledger made, or is empty, so that nothing is lost by making it again."""
-    head = head_of(target_of(path))
-    return not head or MARK_OF_A_PAGE in head
+    head = first_bytes(absolute_path(path))
+    return not head or GENERATOR_TAG in head
 
 
 def save(text: str, path: PathLike) -> Path:
     """Writes text as UTF-8, whole or not at all, and never over a ledger. A CSV file gets the BOM that Excel needs."""
-    named = target_of(path)
+    named = absolute_path(path)
     check_plain_file(named)
     if advice := NOT_TEXT.get(named.suffix.lower()):
         raise InputError(Problem(f"Warledger does not write {named.suffix} files. {advice}", str(path)))
-    with disk.explained(named, "written"):
+    with disk.as_storage_error(named, "written"):
         target = Path(os.path.realpath(named))  # A link stays one, and what it leads to is written.
-    if b'{"warledger":' in (head := head_of(target))[:40] or lines.ids_in(head):
+    if b'{"warledger":' in (head := first_bytes(target))[:40] or lines.ids_in(head):
         raise StorageError(Problem("this is a ledger, and it will not be written over", str(path)))
-    with disk.explained(target, "written"):
+    with disk.as_storage_error(target, "written"):
         if target.exists() and not target.is_file():
             raise StorageError(Problem("this is not a file", str(path)))
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +55,7 @@ def save(text: str, path: PathLike) -> Path:
 def save_all(texts: Mapping[str, str], folder: Path) -> tuple[Path, ...]:
     """Writes every file aside before it moves any into place, so that a full disk leaves the folder as it was."""
     check_plain_file(folder)
-    with disk.explained(folder, "written"):
+    with disk.as_storage_error(folder, "written"):
         for path in (folder / name for name in texts):
             if path.exists() and not path.is_file():
                 raise StorageError(Problem("this is not a file", str(path)))

@@ -7,9 +7,9 @@ from pathlib import Path
 from warledger import _clock
 from warledger._campaign.campaign import Campaign
 from warledger._file.folders import PathLike
-from warledger._output.addresses import WITH_PAGES, addresses
+from warledger._output.page_names import KINDS_WITH_PAGES, page_names
 from warledger._output.pages import render
-from warledger._output.saving import head_of, save_all, target_of
+from warledger._output.saving import absolute_path, first_bytes, save_all
 from warledger._output.sections import Section, Sections
 from warledger._queries.standings import standings
 from warledger._values.errors import Problem, StorageError
@@ -29,7 +29,7 @@ def _past_in_words(at: Point | None, as_known: Point | None) -> str:
 
 
 def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
-    links = campaign._ask(addresses) | {"": "seasons.html"}
+    links = campaign._ask(page_names) | {"": "seasons.html"}
     # Only a season that has since been undone has no address by now.
     links |= {season.id: f"season-{season.ref}.html" for season in state.seasons if season.id not in links}
     sections = Sections(campaign, lambda _kind, thing: links[thing], at=at, as_known=as_known)
@@ -57,9 +57,9 @@ def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point |
         yield page(links[unit.id], sections.unit(unit.id), tasks=[task for task in tasks if task.unit_id == unit.id])
 
 
-def _was_written_there(page: Path) -> bool:
+def _is_own_site_page(page: Path) -> bool:
     """Someone's own page may have begun as a copy of one of ours, which names the address that it was written to."""
-    head = head_of(page)
+    head = first_bytes(page)
     return SIGNATURE in head and f'<link rel="canonical" href="{page.name}">'.encode() in head
 
 
@@ -72,26 +72,20 @@ def site(
     progress: Progress | None = None,
 ) -> tuple[Path, ...]:
     """Writes the club's site, starting with index.html. It replaces or removes only pages that it wrote before."""
-    state, root, pages = campaign.state(at, as_known=as_known), target_of(folder), {}
+    state, root, pages = campaign.state(at, as_known=as_known), absolute_path(folder), {}
+    fixed_pages = 5 if state.seasons else 4
+    total = fixed_pages + sum(map(len, (state.armies, state.units, state.battles, state.seasons)))
     for name, text in _pages(campaign, state, at, as_known):
-        if (head := head_of(root / name)) and SIGNATURE not in head:
+        if (head := first_bytes(root / name)) and SIGNATURE not in head:
             raise StorageError(
                 Problem("this page is not Warledger's, so nothing was written. Use another folder", str(root / name))
             )
         pages[name] = text
         if progress:
-            progress(
-                len(pages),
-                4
-                + len(state.armies)
-                + len(state.units)
-                + len(state.battles)
-                + len(state.seasons)
-                + bool(state.seasons),
-            )
+            progress(len(pages), total)
     written = save_all(pages, root)
-    for stale in [page for kind in (*WITH_PAGES, "season") for page in root.glob(f"{kind}*.html")]:
-        if stale.name not in pages and _was_written_there(stale):
+    for stale in [page for kind in (*KINDS_WITH_PAGES, "season") for page in root.glob(f"{kind}*.html")]:
+        if stale.name not in pages and _is_own_site_page(stale):
             with contextlib.suppress(OSError):
                 stale.unlink()
     return written

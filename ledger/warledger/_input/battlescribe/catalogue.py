@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from warledger._input import files, scalars
 from warledger._input.battlescribe.elements import LONGEST_NAME, LONGEST_TEXT, number, tidy, unprefixed
 from warledger._input.battlescribe.entries import Entries
-from warledger._input.battlescribe.likeness import has_the_noun_of, likeness, words
 from warledger._input.battlescribe.models import LEADER
-from warledger._input.battlescribe.profiles import LONGEST_STAT, REFERENCES, Profile, best_for
+from warledger._input.battlescribe.name_matching import has_same_noun, similarity, words
+from warledger._input.battlescribe.profiles import LONGEST_STAT, REFERENCES, Profile, best_profile_for
 from warledger._input.collector import Collector
 from warledger._input.columns import DETAILS
-from warledger._input.shape import conform, loose
+from warledger._input.shape import conform, loose_key
 from warledger._values.errors import InputError
 from warledger._values.names import suggestion
 from warledger_rules import gear
@@ -52,16 +52,16 @@ def read_items(root: Element, file: str, rules: RuleSet, collector: Collector) -
     """Each item, with where it came from."""
     if root.tag not in ("catalogue", "gameSystem"):
         hint = ". Enlist it instead" if root.tag == "roster" else ""
-        raise files.refuse(f"this is a <{tidy(root.tag, 40)}>, not a catalogue{hint}", file)
+        raise files.input_error(f"this is a <{tidy(root.tag, 40)}>, not a catalogue{hint}", file)
     entries = Entries(root)
     if len(entries.all) + len(entries.profiles) > MOST_ENTRIES:
-        raise files.refuse(f"it has more than the limit of {MOST_ENTRIES:,} entries and profiles", file)
+        raise files.input_error(f"it has more than the limit of {MOST_ENTRIES:,} entries and profiles", file)
     faction = tidy(root.get("name")) if root.tag == "catalogue" else ""
     found = []
     for candidate in _candidates(entries, collector):
         if candidate.title and (item := _item(candidate, f"{file}, {candidate.title}", rules, collector)):
             found.append((candidate, replace(item, faction=faction) if item.kind == "profile" else item))
-    items, prices = _one_of_each(found)
+    items, prices = _deduplicate(found)
     tagged = [f"{item.name} ({', '.join(tags)})" for item in items if (tags := [t for t in item.tags if t in TAGS])]
     for lead, names in (
         ("these have several prices, and the first is taken", prices),
@@ -87,7 +87,7 @@ def _candidates(entries: Entries, collector: Collector) -> Iterator[_Candidate]:
         if not kind and (is_a_squad or (entry.get("type") == "unit" and not (profile and profile.is_model))):
             continue
         points, unit = entries.price(entry), "" if owner is None else unprefixed(owner.get("name"))[0]
-        if owner is not None and not number(points) and models_of[owner] <= 1 and _is_the_whole_of(unit, profile):
+        if owner is not None and not number(points) and models_of[owner] <= 1 and _is_single_model_unit(unit, profile):
             points = entries.price(owner) or points
         if profile:
             unused.pop(profile, None)
@@ -96,9 +96,9 @@ def _candidates(entries: Entries, collector: Collector) -> Iterator[_Candidate]:
     yield from (_Candidate(one.name, None, one) for one in unused if one.is_model or one.is_weapon)
 
 
-def _is_the_whole_of(unit: str, profile: Profile | None) -> bool:
+def _is_single_model_unit(unit: str, profile: Profile | None) -> bool:
     """Whether a unit is one model, and so has that model's points."""
-    is_alike = profile is not None and profile.is_model and likeness(unit, profile.name) >= 0.5
+    is_alike = profile is not None and profile.is_model and similarity(unit, profile.name) >= 0.5
     return is_alike and not re.search(r"s$|squad|team", name_key(unit))
 
 
@@ -113,28 +113,28 @@ def _profile_for(entry: Element, owner: Element | None, entries: Entries) -> Pro
     bodies, weapons = [one for one in held if one.is_model], [one for one in held if one.is_weapon]
     if not bodies and owner is not None:
         offered = entries.bodies(owner)
-        is_named = not held and owner.get("type") == "unit" and any(has_the_noun_of(title, b.name) for b in offered)
+        is_named = not held and owner.get("type") == "unit" and any(has_same_noun(title, b.name) for b in offered)
         bodies = offered if entry.get("type") == "model" or is_named else []
     if entry.get("type") == "model":
-        return best_for(title, bodies)
-    return best_for(title, bodies or weapons or [one for one in held if likeness(title, one.name) >= 0.5])
+        return best_profile_for(title, bodies)
+    return best_profile_for(title, bodies or weapons or [one for one in held if similarity(title, one.name) >= 0.5])
 
 
 def _cost(candidate: _Candidate, where: str, collector: Collector) -> int | None:
     """Takes the usable figure where an entry and its profile disagree, and says so. None if there is none."""
-    profile, is_told = candidate.profile, bool(candidate.kind or candidate.profile)
+    profile, has_known_kind = candidate.profile, bool(candidate.kind or candidate.profile)
     printed = profile.value("cost") if profile else None
     figures: list[Fraction] = []
     for owner, written in (("entry", candidate.points), ("profile", printed)):
         if (figure := number(written)) is not None and figure >= 0:
             figures.append(figure)
-        elif written and is_told:
+        elif written and has_known_kind:
             collector.warn(f'its {owner} gives a cost of "{tidy(written, 40)}", which is not usable', where)
     linked = [price for price, _ in Counter(candidate.linked_prices).most_common(1)]
     cost = next((round(figure) for figure in (*figures, *linked) if figure), 0)
     if len(set(figures)) > 1:
         collector.warn(f"its entry costs {figures[0]} and its profile {figures[1]}. {cost} was taken", where)
-    if not figures and not linked and (candidate.points or printed) and is_told:
+    if not figures and not linked and (candidate.points or printed) and has_known_kind:
         collector.warn("it has no usable cost, and was left out", where)
         return None
     return cost
@@ -145,7 +145,7 @@ def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collecto
     if (cost := _cost(candidate, where, collector)) is None or not (profile or kind or cost):
         return None
     data: dict[str, Any] = {"name": title, "cost": cost}
-    if profile and name_key(profile.name) != name_key(title) and _is_a_slip_for(profile.name, title):
+    if profile and name_key(profile.name) != name_key(title) and _is_misspelling_of(profile.name, title):
         collector.warn(f'its profile is spelled "{profile.name}". The entry\'s name was taken', where)
     if profile and profile.is_model:
         stats, others = profile.stats(rules)
@@ -165,7 +165,7 @@ def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collecto
     return None if apart.problems else item
 
 
-def _is_a_slip_for(name: str, other: str) -> bool:
+def _is_misspelling_of(name: str, other: str) -> bool:
     ours, theirs = set(words(name)), set(words(other))
     return not (ours <= theirs or theirs <= ours) and bool(suggestion(name, [other], cutoff=0.8))
 
@@ -194,7 +194,7 @@ def _details(profile: Profile | None) -> dict[str, str]:
     found: dict[str, str] = {}
     others = []
     for label, value in profile.values if profile else ():
-        key = DETAILS.get(loose(label), loose(label))
+        key = DETAILS.get(loose_key(label), loose_key(label))
         if scalars.absent(value) or key in REFERENCES:
             continue
         if key not in found and (key == "text" or (key in ("range", "damage") and len(value) <= LONGEST_STAT)):
@@ -204,25 +204,25 @@ def _details(profile: Profile | None) -> dict[str, str]:
     return found | {"text": ", ".join(filter(None, [*others, found.get("text")]))[:LONGEST_TEXT]}
 
 
-def _whose_it_is(candidate: _Candidate, *, is_shared: bool) -> str:
+def _qualified_name(candidate: _Candidate, *, is_shared: bool) -> str:
     """A model's name, with its unit's where it would not say so alone. A name `is_shared` by models that differ."""
     title, owner, printed = candidate.title, candidate.owner, candidate.profile.name if candidate.profile else ""
     ours, profiles = set(words(title)), set(words(printed))
     if owner and ours < profiles and not re.search(r" w/| with |\(", name_key(title)):
         return printed
-    is_its_own = ours >= profiles or _is_a_slip_for(printed, title)
+    is_its_own = ours >= profiles or _is_misspelling_of(printed, title)
     is_common = is_shared or (len(ours) == 1 and bool(LEADER.search(name_key(title))))
     if (
         not owner
         or set(words(owner)) <= ours
         or (is_its_own and not is_common)
-        or (likeness(title, owner) and not is_common)
+        or (similarity(title, owner) and not is_common)
     ):
         return title
     return tidy(f"{owner} {title}", LONGEST_NAME)
 
 
-def _one_of_each(found: Sequence[tuple[_Candidate, Item]]) -> tuple[list[Item], list[str]]:
+def _deduplicate(found: Sequence[tuple[_Candidate, Item]]) -> tuple[list[Item], list[str]]:
     """The items, and those of them that have several prices. The first model of an entry's name also answers to that."""
     versions: dict[str, set[Item]] = {}
     for candidate, item in found:
@@ -234,7 +234,7 @@ def _one_of_each(found: Sequence[tuple[_Candidate, Item]]) -> tuple[list[Item], 
     for candidate, item in found:
         name, is_profile = item.name, item.kind == "profile"
         if is_profile:
-            name = _whose_it_is(candidate, is_shared=len(versions.get(name_key(name), ())) > 1)
+            name = _qualified_name(candidate, is_shared=len(versions.get(name_key(name), ())) > 1)
             titles.setdefault(name_key(item.name), (item.name, (name_key(name), True)))
         key = name_key(name), is_profile
         first = items.setdefault(key, replace(item, name=name))
@@ -244,5 +244,5 @@ def _one_of_each(found: Sequence[tuple[_Candidate, Item]]) -> tuple[list[Item], 
         if (name_key(title), True) not in items:
             items[key] = replace(items[key], aliases=(*items[key].aliases, title))
     several = {key: list(dict.fromkeys(filter(None, costs))) for key, costs in prices.items()}
-    told = [f"{items[key].name} {listed(map(str, costs))}" for key, costs in several.items() if len(costs) > 1]
-    return list(items.values()), told
+    price_lists = [f"{items[key].name} {listed(map(str, costs))}" for key, costs in several.items() if len(costs) > 1]
+    return list(items.values()), price_lists

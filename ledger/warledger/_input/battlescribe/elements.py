@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from warledger._input import files, scalars
-from warledger._input.shape import loose
+from warledger._input.shape import loose_key
 
 ROOTS = ("roster", "catalogue", "gameSystem")
 POINTS = ("pts", "pt", "points", "point")
@@ -17,26 +17,26 @@ LONGEST_NAME = 150  # It leaves room for what tells two of a name apart.
 LONGEST_TEXT = 10_000
 
 
-def root_of(content: files.Content, name: str) -> Element | dict[str, Any]:
+def parse_document(content: files.Content, name: str) -> Element | dict[str, Any]:
     """The root of a roster or a catalogue, or else the keys of any other document."""
     if (kind := files.kind_of(content, name)) == "xml":
         return files.xml(content, name)
     document = files.document(content, name)
     for tag in ROOTS if kind == "json" else ():
         if isinstance(fields := document.get(tag), Mapping):
-            return _filled(Element(tag), fields)
+            return _element_from_json(Element(tag), fields)
     return document
 
 
-def _filled(element: Element, fields: Mapping[str, object]) -> Element:
+def _element_from_json(element: Element, fields: Mapping[str, object]) -> Element:
     for key, value in fields.items():
         if isinstance(value, list):
             group = SubElement(element, key)
             for member in value:
                 if isinstance(member, Mapping):
-                    _filled(SubElement(group, _singular(key)), member)
+                    _element_from_json(SubElement(group, _singular(key)), member)
         elif isinstance(value, Mapping):
-            _filled(SubElement(element, key), value)
+            _element_from_json(SubElement(element, key), value)
         elif key == "$text":
             element.text = "" if value is None else str(value)
         elif value is not None:
@@ -76,7 +76,7 @@ def number(text: str | None) -> Fraction | None:
 
 
 def is_points(cost: Element) -> bool:
-    return loose(cost.get("name", "")) in POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId"))
+    return loose_key(cost.get("name", "")) in POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId"))
 
 
 def points_text(element: Element) -> str | None:

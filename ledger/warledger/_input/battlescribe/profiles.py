@@ -8,15 +8,17 @@ from xml.etree.ElementTree import Element
 
 from warledger._input import scalars
 from warledger._input.battlescribe.elements import LONGEST_TEXT, tidy, unprefixed
-from warledger._input.battlescribe.likeness import likeness
-from warledger._input.shape import loose
+from warledger._input.battlescribe.name_matching import similarity
+from warledger._input.shape import loose_key
 from warledger._values.errors import InputError
 from warledger_rules import stats as stat_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Stat, name_key
 
-TOUGH = frozenset(("w", "t", "wounds", "toughness", "hp", "hullpoints", "front", "frontarmour", "health", "structure"))
-OF_A_WEAPON = frozenset(("range", "rng", "ap", "dam", "damage", "dmg", "rend"))
+MODEL_LABELS = frozenset(
+    ("w", "t", "wounds", "toughness", "hp", "hullpoints", "front", "frontarmour", "health", "structure")
+)
+WEAPON_LABELS = frozenset(("range", "rng", "ap", "dam", "damage", "dmg", "rend"))
 REFERENCES = frozenset(("cost", "pg", "page", "book", "source", "ref", "reference"))
 DAMAGE_TABLE = re.compile(
     r"\b(damage (chart|table|track)|stat damage|wounds? (track|table|suffered|remaining)|remaining w|degrad)"
@@ -35,15 +37,17 @@ class Profile:
 
     @cached_property
     def _labels(self) -> frozenset[str]:
-        return frozenset(loose(label) for label, _ in self.values)
+        return frozenset(loose_key(label) for label, _ in self.values)
 
     @cached_property
     def is_weapon(self) -> bool:
         kind = self.type.lower()
-        has_its_figures = len(self._labels) > 1 and bool(self._labels & OF_A_WEAPON) and not self._labels & TOUGH
+        has_its_figures = (
+            len(self._labels) > 1 and bool(self._labels & WEAPON_LABELS) and not self._labels & MODEL_LABELS
+        )
         if re.search("abilit|rule|psy|power|spell|prayer", kind) or self.is_damage_table:
             return False
-        return "weapon" in kind or (has_its_figures and (not kind or len(self._labels & OF_A_WEAPON) > 1))
+        return "weapon" in kind or (has_its_figures and (not kind or len(self._labels & WEAPON_LABELS) > 1))
 
     @cached_property
     def is_damage_table(self) -> bool:
@@ -51,7 +55,12 @@ class Profile:
 
     @cached_property
     def is_model(self) -> bool:
-        return not self.is_weapon and not self.is_damage_table and len(self.values) > 2 and bool(self._labels & TOUGH)
+        return (
+            not self.is_weapon
+            and not self.is_damage_table
+            and len(self.values) > 2
+            and bool(self._labels & MODEL_LABELS)
+        )
 
     @cached_property
     def is_vehicle(self) -> bool:
@@ -60,7 +69,7 @@ class Profile:
         )
 
     def value(self, *labels: str) -> str | None:
-        return next((value for label, value in self.values if loose(label) in labels), None)
+        return next((value for label, value in self.values if loose_key(label) in labels), None)
 
     @property
     def wounds(self) -> int:
@@ -76,7 +85,7 @@ class Profile:
                 known[stat] = _usable(rules, stat, value)
                 if known[stat] is None and not scalars.absent(value):
                     others[stat] = f"{label} (as written)", value
-            elif label and value and loose(label) not in REFERENCES and stat is None:
+            elif label and value and loose_key(label) not in REFERENCES and stat is None:
                 others.setdefault(name_key(label), (label, value))
         return known, dict(others.values())
 
@@ -98,11 +107,11 @@ def profile_of(element: Element, type_name: str = "") -> Profile:
     return Profile(name, tidy(kind) or ("Weapon" if prefixed == "weapon" else ""), values)
 
 
-def best_for(name: str, profiles: Sequence[Profile]) -> Profile | None:
+def best_profile_for(name: str, profiles: Sequence[Profile]) -> Profile | None:
     """Of those that are named alike, as the lines of a vehicle's damage table can be, the one that is unharmed."""
 
     def fit(profile: Profile) -> tuple[bool, float, int]:
-        alike = likeness(name, profile.name)
+        alike = similarity(name, profile.name)
         return name_key(profile.name) == name_key(name), alike, profile.wounds if alike else 0
 
     return max(profiles, key=fit, default=None)

@@ -12,7 +12,7 @@ from warledger._input import files
 from warledger._input.battlescribe.elements import LONGEST_NAME, LONGEST_TEXT, note_of, number, points_text, tidy
 from warledger._input.battlescribe.models import models_in
 from warledger._input.battlescribe.selections import Selection, selection_of
-from warledger._input.battlescribe.wargear import Bearer, armed
+from warledger._input.battlescribe.wargear import Bearer, assign_wargear
 from warledger._input.collector import Collector
 from warledger._input.scalars import as_item
 from warledger._values.errors import InputError
@@ -28,13 +28,13 @@ OPTIONS = re.compile(r"\b(configuration|allegiance|detachment|battle size|game (
 def read_roster(root: Element, file: str, rules: RuleSet, collector: Collector) -> dict[str, Any]:
     if root.tag != "roster":
         hint = ". Import it as a catalogue" if root.tag in ("catalogue", "gameSystem") else ""
-        raise files.refuse(f"this is a <{tidy(root.tag, 40)}>, not a roster{hint}", file)
+        raise files.input_error(f"this is a <{tidy(root.tag, 40)}>, not a roster{hint}", file)
     if sum(1 for _ in root.iter("selection")) > MOST_SELECTIONS:
-        raise files.refuse(f"the roster has more than the limit of {MOST_SELECTIONS:,} selections", file)
+        raise files.input_error(f"the roster has more than the limit of {MOST_SELECTIONS:,} selections", file)
     tops = [selection_of(element, file) for element in _outermost(root)]
     options = [top for top in tops if top.count and not _is_a_unit(top)]
     units: list[dict[str, Any]] = []
-    labels, left_out, models = _Labels(), list[str](), 0
+    labels, left_out, models = _UniqueNames(), list[str](), 0
     for done, top in enumerate(top for top in tops if _is_a_unit(top)):
         collector.advance(done, len(tops))
         for squad, doubts in _squads(top, file):
@@ -42,19 +42,19 @@ def read_roster(root: Element, file: str, rules: RuleSet, collector: Collector) 
             try:
                 units.append(_unit(squad, label, rules, doubts, left_out) | {"where": f"{file}, {label}"})
             except InputError as error:
-                raise files.refuse(error.problems[0].text, f"{file}, {label}") from None
+                raise files.input_error(error.problems[0].text, f"{file}, {label}") from None
             for doubt in dict.fromkeys(doubts):
                 collector.warn(doubt, units[-1]["where"])
             if (models := models + sum(model["count"] for model in units[-1]["model"])) > MOST_MODELS:
-                raise files.refuse(f"the roster has more than the limit of {MOST_MODELS:,} models", file)
+                raise files.input_error(f"the roster has more than the limit of {MOST_MODELS:,} models", file)
     if not units:
-        raise files.refuse("the roster has no units", file)
-    for warning in (*_about_the_whole(root, units, rules), *_about_what_is_left_out(options, left_out)):
+        raise files.input_error("the roster has no units", file)
+    for warning in (*_roster_warnings(root, units, rules), *_omission_warnings(options, left_out)):
         collector.warn(warning, file)
     notes = [*map(note_of, (root, *root.iter("force"))), *(note for top in options for note in _notes(top, None))]
     factions = (tidy(element.get("catalogueName")) for element in root.iter())
     name = tidy(root.get("name")) or Path(file).stem
-    return {"name": name, "faction": next(filter(None, factions), ""), "note": _joined(notes), "unit": units}
+    return {"name": name, "faction": next(filter(None, factions), ""), "note": _joined_notes(notes), "unit": units}
 
 
 def _outermost(element: Element) -> Iterator[Element]:
@@ -73,7 +73,7 @@ def _is_a_unit(top: Selection) -> bool:
     return bool(top.total_points or (top.count and (has_a_model or is_typed_so)))
 
 
-def _size(selection: Selection) -> int:
+def _model_count(selection: Selection) -> int:
     return sum(found.selection.count for found in models_in(selection, []))
 
 
@@ -81,11 +81,11 @@ def _squads(top: Selection, file: str) -> Iterator[tuple[Selection, list[str]]]:
     """One selection may be a platoon of several squads, or several alike. Each comes with the doubts about it so far."""
     top.count = max(top.count, 1)
     if sum(1 for _ in top.walk()) > MOST_IN_A_UNIT:
-        raise files.refuse(f"it has more than the limit of {MOST_IN_A_UNIT:,} selections", f"{file}, {top.called}")
+        raise files.input_error(f"it has more than the limit of {MOST_IN_A_UNIT:,} selections", f"{file}, {top.called}")
     doubts: list[str] = []
     if (size := sum(found.selection.count for found in models_in(top, doubts))) > MOST_IN_A_UNIT:
-        raise files.refuse(f"it has {size:,} models, and the limit is {MOST_IN_A_UNIT:,}", f"{file}, {top.called}")
-    squads = _side_by_side(top)
+        raise files.input_error(f"it has {size:,} models, and the limit is {MOST_IN_A_UNIT:,}", f"{file}, {top.called}")
+    squads = _split_into_squads(top)
     if len(squads) > 1:
         kept = {part.called for squad in squads for part in squad.walk()}
         above = dict.fromkeys(part.called for part in top.walk() if part is top or part.called not in kept)
@@ -97,28 +97,28 @@ def _squads(top: Selection, file: str) -> Iterator[tuple[Selection, list[str]]]:
         yield squad, [] if index else doubts
 
 
-def _side_by_side(top: Selection) -> list[Selection]:
-    inner = [child for child in top.children if child.type == "unit" and _size(child) > child.count]
-    squads = [squad for child in inner for squad in _side_by_side(child)]
+def _split_into_squads(top: Selection) -> list[Selection]:
+    inner = [child for child in top.children if child.type == "unit" and _model_count(child) > child.count]
+    squads = [squad for child in inner for squad in _split_into_squads(child)]
     if len(squads) > 1:
         rest = replace(top, children=[child for child in top.children if child not in inner])
         if any(part.type == "model" or part.bodies for child in rest.children for part in child.walk()):
             return [rest, *squads]
         # What the selection itself has, which may be the profiles that they all use, is not lost.
         squads = [replace(squad, profiles=squad.profiles + top.profiles) for squad in squads]
-        first, note = squads[0], _joined([top.note, squads[0].note])
+        first, note = squads[0], _joined_notes([top.note, squads[0].note])
         first = replace(first, points=first.points + top.points, children=first.children + rest.children, note=note)
         return [first, *squads[1:]]
     found = models_in(top, [])
     is_several = top.type == "unit" and all(one.selection is not top for one in found)
-    if is_several and _size(top) > top.count > 1 and all(one.selection.count % top.count == 0 for one in found):
+    if is_several and _model_count(top) > top.count > 1 and all(one.selection.count % top.count == 0 for one in found):
         shares = [top.share(index, top.count) for index in range(top.count)]
         if sum(part.count for share in shares for part in share.walk()) == sum(part.count for part in top.walk()):
             return shares
     return [top]
 
 
-class _Labels:
+class _UniqueNames:
     """Names made different by a number, as in "Squad (2)"."""
 
     def __init__(self) -> None:
@@ -134,7 +134,7 @@ class _Labels:
 
 
 def _unit(top: Selection, label: str, rules: RuleSet, doubts: list[str], left_out: list[str]) -> dict[str, Any]:
-    bearers, headings = armed(top, models_in(top, doubts), doubts)
+    bearers, headings = assign_wargear(top, models_in(top, doubts), doubts)
     left_out += headings
     models, points = _kinds_of_model(bearers, rules), max(0, round(top.total_points))
     if points != top.total_points:
@@ -147,7 +147,7 @@ def _unit(top: Selection, label: str, rules: RuleSet, doubts: list[str], left_ou
         "model": models,
         "extra_cost": points - sum(model["count"] * model["cost"] for model in models),
         "abilities": list(dict.fromkeys(part.called for part in top.walk() if part.item == "hsa")),
-        "note": _joined(_notes(top, top)),
+        "note": _joined_notes(_notes(top, top)),
     }
 
 
@@ -155,7 +155,7 @@ def _notes(top: Selection, subject: Selection | None) -> Iterator[str]:
     return (part.note if part is subject else f"{part.called}: {part.note}" for part in top.walk() if part.note)
 
 
-def _joined(notes: Iterable[str]) -> str:
+def _joined_notes(notes: Iterable[str]) -> str:
     return "\n".join(dict.fromkeys(filter(None, notes)))[: LONGEST_TEXT + 1]  # Any longer is refused, by name.
 
 
@@ -168,7 +168,7 @@ def _kinds_of_model(bearers: Sequence[Bearer], rules: RuleSet) -> list[dict[str,
         alike.setdefault(key, []).append(bearer)
     largest_first = sorted(alike.values(), key=len, reverse=True)
     largest = {group[0].found.selection: group for group in reversed(largest_first)}
-    labels, models = _Labels(), []
+    labels, models = _UniqueNames(), []
     order = {selection: index for index, selection in enumerate(dict.fromkeys(one.found.selection for one in bearers))}
     for group in sorted(alike.values(), key=lambda group: (order[group[0].found.selection], -len(group))):
         (selection, profile), first = group[0].found, group[0]
@@ -191,7 +191,7 @@ def _kinds_of_model(bearers: Sequence[Bearer], rules: RuleSet) -> list[dict[str,
     return models
 
 
-def _about_the_whole(root: Element, units: Sequence[dict[str, Any]], rules: RuleSet) -> Iterator[str]:
+def _roster_warnings(root: Element, units: Sequence[dict[str, Any]], rules: RuleSet) -> Iterator[str]:
     models = [model for unit in units for model in unit["model"]]
     total = sum(unit["extra_cost"] for unit in units) + sum(model["count"] * model["cost"] for model in models)
     claimed = number(points_text(root))
@@ -205,7 +205,7 @@ def _about_the_whole(root: Element, units: Sequence[dict[str, Any]], rules: Rule
         yield f"no model has {listed(lacking)}. Is this roster for another game than {rules.name}?"
 
 
-def _about_what_is_left_out(options: Sequence[Selection], headings: Sequence[str]) -> Iterator[str]:
+def _omission_warnings(options: Sequence[Selection], headings: Sequence[str]) -> Iterator[str]:
     def with_its_picks(option: Selection) -> str:
         picks = [part.called for part in option.walk()][1:]
         return f"{option.called} ({', '.join(picks)})" if picks else option.called

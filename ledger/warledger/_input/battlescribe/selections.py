@@ -74,10 +74,10 @@ def selection_of(element: Element, file: str) -> Selection:
     written, count = points_text(element), number(element.get("number", "1"))
     points = number(written)
     if points is None and written and written.strip():
-        raise files.refuse(f'its points are "{tidy(written, 40)}", which is not a number', f"{file}, {called}")
+        raise files.input_error(f'its points are "{tidy(written, 40)}", which is not a number', f"{file}, {called}")
     if count is None or count.denominator != 1 or not 0 <= count <= MOST_OF_ONE:
         text = f'its number is "{tidy(element.get("number"), 40)}", which is not a count up to {MOST_OF_ONE:,}'
-        raise files.refuse(text, f"{file}, {called}")
+        raise files.input_error(text, f"{file}, {called}")
     children = [selection_of(child, file) for child in element.iterfind("selections/selection")]
     # One of which none is taken is not in the list, though any points on it are in the roster's total.
     untaken = sum((child.total_points for child in children if not child.count), Fraction())

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from warledger._input.battlescribe.elements import tidy
-from warledger._input.battlescribe.likeness import LOADOUT, likeness, noun
-from warledger._input.battlescribe.models import FOLLOWER, MOUNT, Found, is_a_heading
+from warledger._input.battlescribe.models import FOLLOWER, MOUNT, ModelSelection, is_a_heading
+from warledger._input.battlescribe.name_matching import LOADOUT, noun, similarity
 from warledger._input.battlescribe.selections import Selection
 from warledger._values.errors import InputError
 from warledger_rules.values import listed, name_key
@@ -38,7 +38,7 @@ class Piece:
 class Bearer:
     """One model. `special` is what it has been dealt that the others of its kind have not."""
 
-    found: Found
+    found: ModelSelection
     points: Fraction
     pieces: list[Piece] = field(default_factory=list)
     special: list[Piece] = field(default_factory=list)
@@ -52,14 +52,14 @@ class Bearer:
         return [piece.name for piece in self.pieces if piece.kind == kind]
 
 
-class Armed(NamedTuple):
+class Assignment(NamedTuple):
     """`left_out` are the names of the headings and damage tables, which are neither models nor wargear."""
 
     bearers: list[Bearer]
     left_out: list[str]
 
 
-def armed(top: Selection, found: Sequence[Found], doubts: list[str]) -> Armed:
+def assign_wargear(top: Selection, found: Sequence[ModelSelection], doubts: list[str]) -> Assignment:
     """Each model of a unit with its own wargear, and then with its share of what each selection above it holds."""
     by_selection = {
         one.selection: [Bearer(one, one.selection.points / one.selection.count) for _ in range(one.selection.count)]
@@ -68,37 +68,38 @@ def armed(top: Selection, found: Sequence[Found], doubts: list[str]) -> Armed:
     left_out: list[str] = []
     weapons = {name_key(profile.name) for part in top.walk() for profile in part.weapon_profiles}
 
-    def deal_within(holder: Selection) -> list[Bearer]:
+    def distribute_within(holder: Selection) -> list[Bearer]:
         parts = [child for child in holder.children if any(part in by_selection for part in child.walk())]
-        inner = [bearer for part in parts for bearer in deal_within(part)]
+        inner = [bearer for part in parts for bearer in distribute_within(part)]
         own = by_selection.get(holder)
         if own is None and holder is not top:
             left_out.append(holder.called)
         others = (child for child in holder.children if child not in parts)
         pieces = [piece for child in others for piece in _pieces(child, None, weapons, left_out)]
-        bearers = own or _on_foot(inner)
-        _deal(
-            _on_itself(holder, is_any_unarmed=not own and any(not one.names("weapon") for one in bearers)) + pieces,
+        bearers = own or _without_transports(inner)
+        _distribute(
+            _pieces_from_profiles(holder, is_any_unarmed=not own and any(not one.names("weapon") for one in bearers))
+            + pieces,
             bearers,
             doubts,
             is_their_own=own is not None,
         )
         return [*(own or ()), *inner]
 
-    deal_within(top)
-    return Armed([bearer for bearers in by_selection.values() for bearer in bearers], left_out)
+    distribute_within(top)
+    return Assignment([bearer for bearers in by_selection.values() for bearer in bearers], left_out)
 
 
-def _on_foot(bearers: list[Bearer]) -> list[Bearer]:
+def _without_transports(bearers: list[Bearer]) -> list[Bearer]:
     """A squad's wargear is not its transport's, nor its drones'."""
 
-    def is_apart(found: Found) -> bool:
+    def is_apart(found: ModelSelection) -> bool:
         return bool((found.profile and found.profile.is_vehicle) or FOLLOWER.search(name_key(found.selection.name)))
 
     return [bearer for bearer in bearers if not is_apart(bearer.found)] or bearers
 
 
-def _on_itself(holder: Selection, *, is_any_unarmed: bool) -> list[Piece]:
+def _pieces_from_profiles(holder: Selection, *, is_any_unarmed: bool) -> list[Piece]:
     """What it has as a profile alone. One that is also selected inside it is standard issue only if some models lack any."""
     inside = [part for part in holder.walk() if part is not holder]
     taken = {name_key(name) for part in inside for name in _names_of(part)}
@@ -144,7 +145,7 @@ def _is_only_a_heading(selection: Selection) -> bool:
     if selection.points or selection.profiles or selection.item or selection.called != selection.name:
         return False
     parts = re.split(" and |&| with ", name)
-    is_repeated = all(any(likeness(part, child.name) for child in selection.children) for part in parts)
+    is_repeated = all(any(similarity(part, child.name) for child in selection.children) for part in parts)
     is_general = is_a_heading(name) and not WEAPON_WORDS.search(name) and bool(selection.children or _is_plural(name))
     return is_repeated or is_general
 
@@ -154,7 +155,7 @@ def _kind(selection: Selection, weapons: set[str]) -> str:
     if selection.item in ("weapon", "equipment", "ordinary"):
         return selection.item
     if selection.bodies or (
-        MOUNT.search(" ".join(noun(name))) and not any(likeness(name, one.name) for one in selection.profiles)
+        MOUNT.search(" ".join(noun(name))) and not any(similarity(name, one.name) for one in selection.profiles)
     ):
         return "ordinary"
     is_named_as_one = not selection.profiles and (
@@ -167,7 +168,7 @@ def _is_plural(name: str) -> bool:
     return bool(re.search(r"([^s]s|wargear|equipment)$", name_key(name)))
 
 
-def _deal(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, is_their_own: bool) -> None:
+def _distribute(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, is_their_own: bool) -> None:
     """The most numerous are dealt first, so that a special weapon goes to a model that has been left without."""
     holders: dict[Piece, list[Bearer]] = {}
     are_counted = any(piece.kind == "weapon" and piece.count > 1 for piece in pieces)
@@ -180,8 +181,8 @@ def _deal(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, 
             holders[piece] = [bearer for bearer in bearers if is_their_own or not bearer.has(piece)] or bearers[:1]
             continue
         each, rest = divmod(piece.count, len(bearers))
-        some = _some(bearers, rest, piece)
-        holders[piece] = _times(bearers, each) + some
+        some = _choose_bearers(bearers, rest, piece)
+        holders[piece] = _repeated(bearers, each) + some
         for bearer in some:
             bearer.special.append(piece)
         is_certain = len({bearer.found.selection for bearer in bearers}) == 1 and are_counted
@@ -189,7 +190,7 @@ def _deal(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, 
             guessed.append(f"{piece.name} to {rest} × {some[0].found.selection.called}")
     for piece in pieces:
         if whole := piece.goes_with:
-            holders[piece] = _times(holders[whole], piece.count // whole.count)
+            holders[piece] = _repeated(holders[whole], piece.count // whole.count)
         for bearer in holders[piece]:
             bearer.pieces.append(piece)
             _check_load(len(bearer.pieces))
@@ -198,7 +199,7 @@ def _deal(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str], *, 
         doubts.append(f"the roster does not say who carries what, so this gives {listed(guessed, 'and')}")
 
 
-def _times(bearers: list[Bearer], each: int) -> list[Bearer]:
+def _repeated(bearers: list[Bearer], each: int) -> list[Bearer]:
     _check_load(each)
     return bearers * each
 
@@ -216,7 +217,7 @@ def _is_for_each(piece: Piece, *, are_counted: bool) -> bool:
     return piece.is_for_each or _is_plural(name) or bool(re.search("armou?r$", name)) or not is_single
 
 
-def _some(bearers: list[Bearer], count: int, piece: Piece) -> list[Bearer]:
+def _choose_bearers(bearers: list[Bearer], count: int, piece: Piece) -> list[Bearer]:
     """Which of them get something that there is not enough of for all."""
     if name_key(piece.name) == "warlord":
         return bearers[:count]

@@ -20,11 +20,11 @@ def noun(name: str) -> tuple[str, ...]:
     return words(re.split(r",| of | - ", name_key(name))[0])[-1:]
 
 
-def likeness(name: str, other: str) -> float:
+def similarity(name: str, other: str) -> float:
     """From 0 to 1."""
     ours, theirs = set(words(name)), set(words(other))
     return len(ours & theirs) / (len(ours | theirs) or 1)
 
 
-def has_the_noun_of(name: str, other: str) -> bool:
-    return likeness(name, other) == 1 or () != noun(name) == noun(other)
+def has_same_noun(name: str, other: str) -> bool:
+    return similarity(name, other) == 1 or () != noun(name) == noun(other)

@@ -7,7 +7,7 @@ from warledger._engine.projection import Projection
 from warledger._history.declared import created_by
 from warledger._history.parts import stated_events
 
-WITH_PAGES = ("unit", "army", "battle")
+KINDS_WITH_PAGES = ("unit", "army", "battle")
 
 
 def _words(text: str) -> list[str]:
@@ -16,7 +16,7 @@ def _words(text: str) -> list[str]:
     return re.findall("[a-z0-9]+", plain[:60])
 
 
-def addresses(projection: Projection) -> dict[str, str]:
+def page_names(projection: Projection) -> dict[str, str]:
     """By id. Each is made of the name that its thing was first given, and the first to have a name keeps it for good.
 
     So the entries are read in the order of the file, undone ones too, and no later entry can move or take an address.
@@ -34,7 +34,7 @@ def addresses(projection: Projection) -> dict[str, str]:
 
     for record in projection.records:
         for thing in created_by(stated_events(record), projection.features.events):
-            if thing.kind in WITH_PAGES:
+            if thing.kind in KINDS_WITH_PAGES:
                 give(
                     thing.kind,
                     thing.id,
