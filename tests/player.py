@@ -90,11 +90,11 @@ async def fill(player, label, value):
         return next(row for row in player.app.screen.showing if row.editor.has_focus)
 
     await player.pilot.pause()
-    await player.press_until("down", lambda: row().field.label == label, label)
-    if row().field.options is None:
+    await player.press_until("down", lambda: row().control.label == label, label)
+    if row().control.options is None:
         await type_in(value)(player)
     else:
-        await player.press_until("right", lambda: row().field.options[row().value].startswith(value), value)
+        await player.press_until("right", lambda: row().control.options[row().value].startswith(value), value)
 
 
 @step

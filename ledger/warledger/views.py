@@ -7,11 +7,20 @@ All text here is plain. It holds names as players typed them, so a front end mus
 
 from warledger._queries.items import details as item_details
 from warledger._queries.places import is_its_figure as is_league_figure
-from warledger._queries.shown import can_refit, features_in_use, has_exp
+from warledger._queries.shown import can_refit, has_exp
 from warledger._values.names import name_order
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
 from warledger._views.faults import field_at_fault, without_places
+from warledger._views.game import (
+    ABILITIES,
+    factions,
+    features_in_use,
+    figure_called,
+    past_changes_stats,
+    todo_help,
+    why_not_fielded,
+)
 from warledger._views.rolls import Answer, Question, next_question, tasks_from
 from warledger._views.rounds import (
     Game,
@@ -21,6 +30,8 @@ from warledger._views.rounds import (
     current_season,
     forfeit,
     games,
+    list_as_it_is,
+    list_in_brief,
     round_drawn,
     saved_lists,
 )
@@ -59,6 +70,7 @@ from warledger._views.words import (
 )
 
 __all__ = [
+    "ABILITIES",
     "Answer",
     "DraftLine",
     "Fact",
@@ -83,9 +95,11 @@ __all__ = [
     "effects",
     "entry_marks",
     "error_lines",
+    "factions",
     "facts",
     "features_in_use",
     "field_at_fault",
+    "figure_called",
     "figure_rows",
     "figure_text",
     "forfeit",
@@ -97,12 +111,15 @@ __all__ = [
     "is_league_figure",
     "item_details",
     "latest_in",
+    "list_as_it_is",
+    "list_in_brief",
     "losses",
     "model_name",
     "name_order",
     "next_advance",
     "next_question",
     "next_rank",
+    "past_changes_stats",
     "previewed_entry",
     "purchases",
     "replay",
@@ -111,10 +128,12 @@ __all__ = [
     "saved_lists",
     "stat",
     "tasks_from",
+    "todo_help",
     "trail_rows",
     "unfit",
     "unit_holdings",
     "unit_name",
     "unit_summary",
+    "why_not_fielded",
     "without_places",
 ]

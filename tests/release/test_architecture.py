@@ -2,17 +2,20 @@
 
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 import typing
 from importlib.util import find_spec
 from pathlib import Path
 
-from warledger import actions, events
+import pytest
+
+import warledger
+from warledger import actions, events, forms
 from warledger._features import deciders
 from warledger._features.table import FEATURES
 from warledger._history.declared import Place
-from warledger_tui.app.flows import amending
 
 PACKAGES = ("warledger_rules", "warledger", "warledger_demo", "warledger_web", "warledger_tui")
 
@@ -28,6 +31,12 @@ def modules():
 
 
 MODULES = modules()
+SOURCES = [
+    path
+    for package in PACKAGES
+    for path in Path(find_spec(package).origin).parent.rglob("*")
+    if path.suffix in (".py", ".html", ".js")
+]
 
 
 def imported_in(tree):
@@ -74,7 +83,42 @@ def test_the_tables_of_features_are_complete():
     assert set(deciders.WAYS_BACK) == leading - never_first
 
 
-def test_the_app_can_amend_every_action_that_the_way_back_gives():
-    with_screens_of_their_own = {actions.Enlist, actions.Battle, actions.OpenBattle}
-    amendable = {kind for kind, about in deciders.ACTIONS.items() if not about.is_correction} - {actions.AdoptRules}
-    assert set(amending.FORMS) == amendable - with_screens_of_their_own
+def test_every_action_is_described_unless_it_has_screens_of_its_own():
+    own_screens = {actions.Enlist, actions.Battle, actions.OpenBattle, actions.Attack}
+    corrections = {kind for kind, about in deciders.ACTIONS.items() if about.is_correction}
+    assert set(forms.DESCRIPTIONS) == set(deciders.ACTIONS) - own_screens - corrections
+
+
+@pytest.mark.parametrize("description", forms.DESCRIPTIONS.values(), ids=lambda description: description.command)
+def test_a_description_has_every_field_of_its_action_once(description):
+    keys = [field.key for field in description.fields]
+    assert len(keys) == len(set(keys))
+    assert set(description.arguments) <= set(description.action.__struct_fields__) <= set(keys)
+
+
+@pytest.mark.parametrize("action", ["Hire", "HandOver", "Revoke", "Move", "Reinstate"])
+def test_a_plain_action_is_named_in_six_source_files_at_most(action):
+    naming = [path.name for path in SOURCES if re.search(rf"\b{action}\b", path.read_text("utf-8"))]
+    assert 3 <= len(naming) <= 6, naming
+
+
+def test_no_front_end_reads_a_games_own_rules():
+    """Those that any game has are the only keys that they may read."""
+    front_ends = [path for path in SOURCES if {"warledger_tui", "warledger_web"} & set(path.parts)]
+    keys = "|".join(set(warledger.RuleSet.__struct_fields__) - {"name", "stats", "counter", "trait", "table"})
+    for path in front_ends:
+        assert (
+            re.findall(rf"\brules\.(?:{keys})\b|HSA|Special Power|[Ll]one survivor", path.read_text("utf-8")) == []
+        ), path
+    assert len(front_ends) > 100
+
+
+@pytest.mark.parametrize("line", ["show Grim", "season list", "live show", "cards -o -", "--help"])
+def test_a_command_that_records_nothing_loads_no_deciding_code(club, line):
+    program = (
+        "import sys; from warledger_tui.cli import main; main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", program, "-c", club.path, *line.split()]
+    loaded = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.splitlines()[-1].split()
+    assert [name for name in loaded if name.endswith(".decide") or name in ("textual", "starlette")] == []
+    assert ("warledger.forms" in loaded) == (line == "--help")

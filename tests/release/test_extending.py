@@ -11,12 +11,13 @@ import pytest
 
 from kit import ROOT
 
-PACKAGES = ("rules", "ledger", "tui", "fixtures")
+PACKAGES = ("rules", "ledger", "web", "tui", "fixtures")
 USING_IT = """
 import pytest
 import warledger
 from click.testing import CliRunner
 from kit import refused
+from phones import Laptop
 from player import GO_AHEAD, SAVE, after, command, fill
 from warledger import actions
 from warledger_tui.cli import main
@@ -31,6 +32,12 @@ def test_it(club):
     assert (club.actions(16), club.unit("Grim").status) == ((actions.Recall("Line Alpha"),), "retired")
     after(command("Recall a unit"), fill("Unit", "Grim"), SAVE, on=club)
     assert club.unit("Grim").status == "active"
+
+    club.retire("Grim")
+    laptop = Laptop(club)
+    assert laptop.phone(club.army("Ash Company").player).open("/record/recall").status == 403
+    laptop.phone("Chair", organiser=True).tap("Recall a unit").fill("Unit", "Grim").tap("Preview", "Record it")
+    assert (club.entry(len(club)).summary, club.entry(len(club)).by) == ("Grim was recalled", "Chair")
 """
 
 
@@ -52,7 +59,8 @@ def test_the_example_names_every_file_that_an_action_needs():
     shutil.copy(ROOT / "pyproject.toml", ".")
     page = (ROOT / "docs" / "extending.md").read_text("utf-8")
     diffs = re.findall(r"^```diff (\S+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    assert len(diffs) == 6
+    assert len(diffs) == 5
+    assert [name for name, _ in diffs if not name.startswith("ledger/")] == []
     for name, diff in diffs:
         patch(Path(name), diff)
     Path("tests/test_recall.py").write_text(USING_IT, "utf-8")

@@ -128,7 +128,7 @@ def test_amending_a_battle_and_accepting_its_conflict(club):
         (actions.Rename("Grim", "Grym"), [fill("New name", "Grum"), SAVE], actions.Rename("Grum", "Grum")),
         (actions.Rename(IRON, "Tin", "army"), [fill("New name", "Zinc"), SAVE], actions.Rename("Zinc", "Zinc", "army")),
         (actions.HandOver(IRON, "Ann"), [fill("New player", "Bo"), SAVE], actions.HandOver(IRON, "Bo")),
-        (actions.Retire("Grim"), [fill("Unit", "Line Alpha"), SAVE], actions.Retire("Line Alpha")),
+        (actions.Retire("Grim"), [fill("Who", "Line Alpha"), SAVE], actions.Retire("Line Alpha")),
         (actions.Note("Hi", "Grim", "Cistern"), [fill("Note", "Ho"), SAVE], actions.Note("Ho", "Grim", "Cistern")),
     ],
 )

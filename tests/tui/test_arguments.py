@@ -222,7 +222,7 @@ def test_a_failed_save_goes_to_the_field_at_fault_and_names_no_inner_place(club,
 
     async def game(player):
         await player.do(command("Add a unit"), fields, fill("Has a past", "no"), SAVE)
-        assert [row.field.label for row in player.app.screen.showing if row.editor.has_focus] == [label]
+        assert [row.control.label for row in player.app.screen.showing if row.editor.has_focus] == [label]
         assert "unit 1" not in player.screen
         assert "model 1" not in player.screen
 

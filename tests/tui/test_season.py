@@ -79,7 +79,7 @@ def test_five_rounds_of_seven_armies():
         [pair, play("Birch v Dock", "Birch", 15), play("Ash v Elm", "Ash", 15)],
         # Round 2's last game is reported late, and Gorse drops out.
         [play("Elm v Fern", "Elm", 8), see("Round 2 of Spring (round-robin): all played")],
-        [more("Retire an army"), fill("Who", "Gorse (army)"), SAVE, select("Fern v Gorse"), press("f")],
+        [more("Retire an army"), fill("Who", "Gorse"), SAVE, select("Fern v Gorse"), press("f")],
         [pick("Fern wins"), fill("Due on", "2026-01-15"), SAVE, see("Fern won by forfeit")],
         [by_hand, check(latest_pairs, {"A-B", "C-E", "D-F"})],
         [play("Ash v Birch", "Ash", 22), play("Cedar v Elm", "Cedar", 22), play("Dock v Fern", "Dock", 22)],

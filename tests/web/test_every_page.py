@@ -8,7 +8,9 @@ import pytest
 import warledger_demo
 from browsing import sees, tap
 from kit import DATA, hero
+from warledger import forms
 from warledger_web import app
+from warledger_web.pages.actions import address_of
 
 FAULTS = """() => {
   const seen = (element) => element.checkVisibility() && !element.matches(".unseen");
@@ -49,6 +51,13 @@ class Tour:
         assert (name, page.evaluate(FAULTS)) == (name, [])
 
 
+def every_form(organiser, tour, campaign):
+    """Those that the campaign has, and that have not been seen yet."""
+    for description in forms.available(campaign.state().rules):
+        if (path := address_of(description.action)) not in tour.paths:
+            tour.look(organiser, path.strip("/").replace("/", "-"), path)
+
+
 def warzone(room, tour):
     campaign = room.serve(warledger_demo.build("warzone.jsonl"))
     campaign.enlist({"name": LONG, "player": LONG, "unit": [hero(LONG)]})
@@ -68,9 +77,9 @@ def warzone(room, tour):
     look(grey, "lists", f"{army}/lists")
     look(grey, "unit", unit("Trench Rats"))
     look(grey, "long-name", unit(LONG))
-    look(grey, "choose", f"{unit('Trench Rats')}/choose")
-    look(grey, "promote", f"{unit('Last Draft')}/promote")
-    look(grey, "refit", f"{unit('Trench Rats')}/refit")
+    look(grey, "choose", f"/record/choose?unit={state.unit('Trench Rats').id}")
+    look(grey, "promote", f"/record/promote?unit={state.unit('Last Draft').id}")
+    look(grey, "refit", f"/record/equip?unit={state.unit('Trench Rats').id}")
     grey.goto(f"{unit('Captain Marl')}/spend")
     tap(grey, "Buy +1 LD")
     look(grey, "spend")
@@ -109,6 +118,8 @@ def warzone(room, tour):
     look(red, "live")
     tap(red, "End the battle")
     look(red, "close")
+    look(organiser, "organisers-unit", unit("Trench Rats"))
+    every_form(organiser, tour, campaign)
 
 
 def mordheim(room, tour):
@@ -120,8 +131,9 @@ def mordheim(room, tour):
     tour.look(phone, "warband-home")
     tour.look(phone, "warband", f"/army/{army.id}")
     tour.look(phone, "roll", f"/army/{army.id}/roll")
-    tour.look(phone, "hire", f"/unit/{troop.id}/hire")
+    tour.look(phone, "hire", f"/record/hire?unit={troop.id}")
     tour.look(phone, "warband-report", f"/report?army={army.id}&guest=Visitors")
+    every_form(room.phone("Organiser", organiser=True, color_scheme=tour.theme), tour, campaign)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

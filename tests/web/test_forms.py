@@ -74,12 +74,12 @@ def test_choices_follow_one_another_and_a_survivor_is_promoted():
     campaign = warledger_demo.build("demo.jsonl")
     grey = Laptop(campaign).phone("Grey").tap("Trench Rats can choose", "+2 ST", "Stealth")
     assert (campaign.unit("Trench Rats").stats["ST"], campaign.unit("Trench Rats").powers) == (2, ("Stealth",))
-    grey.open("/").tap("Last Draft has one").fill("Now called", "Lucky").tap("Promote", "Record it")
+    grey.open("/").tap("Last Draft has one").fill("Now called", "Lucky").tap("Preview", "Record it")
     assert (campaign.unit("Lucky").kind, campaign.todo()) == ("individual", ())
 
 
 def test_a_refit(laptop):
-    red = laptop.phone("Red").tap("Reds", "Squad", "Refit").tick("Sergeant").fill("Add weapons", "Sword=4")
+    red = laptop.phone("Red").tap("Reds", "Squad", "Re-equip").tick("Sergeant").fill("Takes weapons", "Sword=4")
     red.tap("Preview", "Record it")
     assert (laptop.campaign.unit("Squad").model("Sergeant").weapons, laptop.campaign.unit("Squad").cost) == (
         ("Sword",),
@@ -112,7 +112,7 @@ def test_rolls_are_made_a_question_at_a_time_and_a_troop_is_hired_for():
 def test_a_report_from_a_saved_list_and_the_opponents_half():
     laptop = Laptop(three_players(**{"league.confirm": True}))
     campaign, red, blue = laptop.campaign, laptop.phone("Red"), laptop.phone("Blue")
-    red.tap("Reds", "Saved lists").fill("Name", "Patrol").fill("For points", 250).tick("Hero", on=False)
+    red.tap("Reds", "Saved lists").fill("List", "Patrol").fill("Points", 250).tick("Hero", on=False)
     red.tap("Save the list", "Report", "Blues").tick("Reds").fill("Squad: Wounds", 3).fill("Trooper lost", 2)
     assert "Squad: Exp 0 → 5" in red.tap("Preview").text
     assert campaign.state().battles == ()
@@ -279,7 +279,7 @@ def test_a_live_battle_from_two_phones(laptop):
     assert red.tap("Wound Foe").fault("Who is striking?") == "First pick who is striking."
     red.tick("Hero").fill("How many", 2).tap("Wound Foe", "Wound Foe", "Undo: Hero dealt 1")
     blue.tap("Wound Squad, Trooper")
-    red.tap("Remove Squad, Sergeant", "End the battle").tick("Reds").tap("Preview", "Record it")
+    red.tap("Remove Squad, Sergeant", "End the battle", "Reds", "Record it")
     assert lines(laptop.campaign) == {"Hero": 2, "Squad": 0, "Foe": 1}
     assert (laptop.campaign.unit("Squad").casualties, laptop.campaign.unit("Hero").exp) == (2, 13)
     assert "is over, so nothing was recorded" in blue.tap("Wound Hero").text
@@ -370,9 +370,9 @@ def test_a_unit_that_retires_while_a_report_is_typed_does_not_vanish_from_it(lap
 
 def test_the_second_to_end_a_live_battle_is_told_how_it_ended(laptop):
     laptop.campaign.open_battle({"unit": ["Hero", "Foe"]})
-    page = f"/battle/{laptop.campaign.state().battles[0].id}/close"
-    blue = laptop.phone("Blue").open(page).tick("Blues").tap("Preview")
-    laptop.phone("Red").open(page).tick("Reds").tap("Preview", "Record it")
+    page = f"/record/live-close?battle={laptop.campaign.state().battles[0].id}"
+    blue = laptop.phone("Blue").open(page).tap("Blues")
+    laptop.phone("Red").open(page).tap("Reds", "Record it")
     assert "ended already: Reds beat Blues" in blue.tap("Record it").text
 
 

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 import warledger
 from kit import hero, report
 from phones import Laptop, three_players
-from warledger_web import forms, guards, network
+from warledger_web import guards, network, submissions
 from warledger_web.invitations import path_of
 
 
@@ -115,7 +115,7 @@ def test_an_undo_goes_back_only_to_this_server(laptop, back):
     assert (red.tap("Undo").response.url.host, red.response.url.path) == ("127.0.0.1", "/")
 
 
-@pytest.mark.parametrize("size", [forms.LARGEST_UPLOAD + 1, guards.LARGEST_FORM_WITH_A_FILE + 1])
+@pytest.mark.parametrize("size", [submissions.LARGEST_UPLOAD + 1, guards.LARGEST_FORM_WITH_A_FILE + 1])
 def test_a_large_upload_is_refused_with_the_limit(laptop, size):
     red = laptop.phone("Red").tap("Enlist an army").fill("Your list", ("a.csv", b"x" * size)).tap("Preview")
     assert "8 MB" in red.text

@@ -102,9 +102,7 @@ def test_two_phones_log_one_battle_and_each_sees_the_others_wounds(room):
     expect(red.get_by_label("Hero", exact=True)).to_be_checked()
     tap(red, "How many at once, one more", "Wound Foe")
     expect(blue.get_by_role("img", name="Wounds left").last).to_have_text("●")
-    tap(red, "End the battle")
-    red.get_by_label("Reds").check()
-    tap(red, "Preview", "Record it")
+    tap(red, "End the battle", "Reds", "Record it")
     sees(blue, "Reds beat Blues")
     assert wounds(campaign) == {"Hero": 2, "Squad": 0, "Foe": 1}
 

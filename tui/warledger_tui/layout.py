@@ -99,7 +99,7 @@ def trails(
     for index, (model, asked_for) in enumerate(by_model.items()):
         on_its_sheet = {row.figure: row for row in views.figure_rows(state, unit, model)}
         for asked, steps in asked_for.items():
-            figure = state.rules.figure(asked, model.stats) or asked
+            figure = views.figure_called(state.rules, asked, model)
             row = on_its_sheet.get(figure)
             of_model = row.of_model if row else figure in ("weapons", "shield", "models")
             is_of_no_use = len(asked_for) > 1 and row is None

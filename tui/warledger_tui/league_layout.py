@@ -43,14 +43,8 @@ def one_round(state: State, drawn: Round) -> RenderableType:
     return stack(text(round_title(state, drawn), "bold"), table(("", ""), [*rows, *without_a_game(drawn), *late]))
 
 
-def list_in_brief(mustered: Muster) -> str:
-    budget = "" if mustered.budget is None else f" of {mustered.budget}"
-    marks = [*(["over budget"] if mustered.over_budget else ()), *(["changed"] if mustered.changes else ())]
-    return ", ".join([f"{mustered.cost}{budget} points", *marks])
-
-
 def saved_lists(found: Sequence[Muster]) -> RenderableType:
-    rows = [(one.army, one.name, list_in_brief(one)) for one in found]
+    rows = [(one.army, one.name, views.list_in_brief(one)) for one in found]
     return table(("Army", "List", "Cost"), rows) if rows else "No list has been saved."
 
 

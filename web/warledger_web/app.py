@@ -19,9 +19,8 @@ from starlette.types import ASGIApp
 from warledger import BusyLedger, LedgerError, Stale, StorageError, reports, views
 from warledger_web import guards
 from warledger_web.club import Club
-from warledger_web.forms import Form
 from warledger_web.pages import (
-    advancing,
+    actions,
     agreeing,
     enlisting,
     home,
@@ -31,16 +30,18 @@ from warledger_web.pages import (
     reporting,
     rolling,
     signing_in,
+    spending,
     undoing,
 )
 from warledger_web.recording import Job, submit
 from warledger_web.rights import Forbidden
+from warledger_web.submissions import Submission
 from warledger_web.visit import NotFound, Page, Visit, address, fresh_key, load_templates, notice, redirect
 
 PAGES: dict[str, Page] = home.PAGES | reading.PAGES | signing_in.PAGES
 JOBS: dict[str, Job] = {
     path: job
-    for module in (advancing, agreeing, enlisting, lists, live, reporting, rolling, undoing)
+    for module in (actions, agreeing, enlisting, lists, live, reporting, rolling, spending, undoing)
     for path, job in module.JOBS.items()
 }
 STATIC = {
@@ -61,18 +62,18 @@ class _Requests:
         self._rates = guards.Rates()
         self._worker = ThreadPoolExecutor(1, "campaign")
 
-    def route(self, path: str, show: Page | None, post: Page | None) -> Route:
+    def route(self, path: str, show: Page | None, post: Page | None, *, takes_a_file: bool = False) -> Route:
         async def endpoint(request: Request) -> Response:
             page = post if request.method == "POST" else show
             assert page is not None
             return await self._answer(request, page, is_open_to_all=path == signing_in.LINK)
 
         methods = [method for method, page in (("GET", show), ("POST", post)) if page]
-        largest = guards.LARGEST_FORM_WITH_A_FILE if path == enlisting.FROM_A_FILE else guards.LARGEST_FORM
+        largest = guards.LARGEST_FORM_WITH_A_FILE if takes_a_file else guards.LARGEST_FORM
         return Route(path, endpoint, methods=methods, max_body_size=largest)
 
     async def _answer(self, request: Request, page: Page, *, is_open_to_all: bool) -> Response:
-        secret, form = request.cookies.get(signing_in.cookie_name(self._club), ""), Form()
+        secret, form = request.cookies.get(signing_in.cookie_name(self._club), ""), Submission()
         invitation = self._club.invitations.find(secret) if secret else None
         self._rates.check(request, invitation.id if invitation else None)
         if not invitation and not is_open_to_all and (request.method == "POST" or self._club.is_private):
@@ -91,8 +92,8 @@ class _Requests:
                     return notice(503, "The ledger is busy", "Nothing was recorded. Try again in a moment.")
                 await asyncio.sleep(PAUSE_SECONDS)
 
-    def _run(self, request: Request, page: Page, secret: str, form: Form) -> Response:
-        club, query = self._club, Form(request.query_params.multi_items())
+    def _run(self, request: Request, page: Page, secret: str, form: Submission) -> Response:
+        club, query = self._club, Submission(request.query_params.multi_items())
         try:
             club.campaign.refresh()
             key = form["key"] or fresh_key()
@@ -142,7 +143,10 @@ def build(club: Club, hosts: Sequence[str], public_address: str | None = None) -
     routes = [
         *(Route(f"/static/{name}", _static(name)) for name in STATIC),
         *(requests.route(path, PAGES.get(path), posts.get(path)) for path in PAGES | posts),
-        *(requests.route(path, job.show, partial(submit, job)) for path, job in JOBS.items()),
+        *(
+            requests.route(path, job.show, partial(submit, job), takes_a_file=job.takes_a_file)
+            for path, job in JOBS.items()
+        ),
     ]
     app = Starlette(
         routes=routes,

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from warledger_web.forms import LARGEST_UPLOAD, MB, Form, upload_fields
+from warledger_web.submissions import LARGEST_UPLOAD, MB, Submission, as_upload_fields
 from warledger_web.visit import notice, token_of
 
 PAGES_A_MINUTE, FORMS_A_MINUTE = 600, 120
@@ -68,12 +68,12 @@ def check_origin(request: Request, public_address: str | None) -> None:
         raise HTTPException(403, "This form came from another site, so nothing was recorded.")
 
 
-def check_token(form: Form, secret: str) -> None:
+def check_token(form: Submission, secret: str) -> None:
     if not hmac.compare_digest(form["token"].encode(errors="replace"), token_of(secret).encode()):
         raise HTTPException(403, "This form was loaded before you signed in with this link. Load the page again.")
 
 
-async def read_form(request: Request) -> Form:
+async def read_form(request: Request) -> Submission:
     fields: list[tuple[str, str]] = []
     uploaded: list[tuple[str, str]] = []
     async with request.form(max_files=1, max_fields=MOST_FIELDS, max_part_size=LARGEST_FORM_WITH_A_FILE) as sent:
@@ -81,6 +81,6 @@ async def read_form(request: Request) -> Form:
             if not isinstance(value, UploadFile):
                 fields.append((name, value))
             elif value.filename:
-                uploaded = upload_fields(value.filename, await value.read())
+                uploaded = as_upload_fields(value.filename, await value.read())
     # A file that has just been picked takes the place of one that the form was carrying.
-    return Form([*(field for field in fields if field[0] not in dict(uploaded)), *uploaded])
+    return Submission([*(field for field in fields if field[0] not in dict(uploaded)), *uploaded])

@@ -21,10 +21,11 @@ from warledger import (
     views,
 )
 from warledger.actions import AnyAction
+from warledger.forms import FieldProblem
 from warledger_web import rights
 from warledger_web.differences import differences
-from warledger_web.forms import Fault, FieldError
 from warledger_web.rights import Forbidden
+from warledger_web.submissions import Fault
 from warledger_web.visit import Page, Visit, fresh_key, redirect
 
 MOST_FAULTS = 20
@@ -52,7 +53,7 @@ class Plan(NamedTuple):
 
 
 def by_what_it_quotes(visit: Visit, problem: Problem) -> str:
-    return views.field_at_fault(problem, dict(visit.form.typed())) or ""
+    return views.field_at_fault(problem, {name: value for name, value in visit.form.typed() if name != "asked"}) or ""
 
 
 class Job(NamedTuple):
@@ -62,12 +63,14 @@ class Job(NamedTuple):
     plan:   reads it. None means that there is more to fill in first.
     onward: gives the address to go to once it is recorded, from the form and the entry alone.
     field:  says which field one of the library's problems is about.
+    One that `takes_a_file` may be sent a larger form.
     """
 
     show: Page
     plan: Callable[[Visit], Plan | None]
     onward: Callable[[Visit, Entry], str]
     field: Callable[[Visit, Problem], str] = by_what_it_quotes
+    takes_a_file: bool = False
 
 
 def submit(job: Job, visit: Visit) -> Response:
@@ -148,7 +151,7 @@ def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
 
 
 def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[Fault, ...]:
-    fields = [error.name if isinstance(error, FieldError) else job.field(visit, one) for one in error.problems]
+    fields = [one.field if isinstance(one, FieldProblem) else job.field(visit, one) for one in error.problems]
     # A place such as "unit 2" means something in a file, and nothing in a form.
     lines = views.error_lines(error if visit.form["upload-name"] else views.without_places(error))
     if any(problem.rule == "history.missing" for problem in error.problems) and visit.form["date"]:

@@ -113,12 +113,12 @@ def _joins_own_army(case: Case) -> Iterator[str]:
             yield f"{listed.unit.army} is not your army. If yours is a new one, give it another name"
 
 
-def _of_a_unit(case: Case) -> Iterator[str]:
+def _retires_a_unit(case: Case) -> Iterator[str]:
     if case.action.kind != "unit":
         yield "a player can retire a unit, but not an army or a player"
 
 
-def _plays_in_it(case: Case) -> Iterator[str]:
+def _plays_in_every_battle(case: Case) -> Iterator[str]:
     """Every battle that it makes or changes. A late report changes the lists of later ones, which is allowed for."""
     changed = case.battles()
     new = [one for one in changed if one.old is None]
@@ -126,18 +126,18 @@ def _plays_in_it(case: Case) -> Iterator[str]:
         yield "you can act only in a battle that one of your armies plays in"
 
 
-def _has_a_word_on_it(case: Case) -> Iterator[str]:
+def _may_confirm(case: Case) -> Iterator[str]:
     if not case.person.plays_in(case.before.battle(case.action.battle)):
         yield "only those who played in a battle can confirm or dispute it"
 
 
-def _deals_or_takes_it(case: Case) -> Iterator[str]:
+def _deals_or_takes_the_wound(case: Case) -> Iterator[str]:
     units = [case.before.unit(name) for name in (case.action.attacker, case.action.target) if name]
     if not any(case.is_own(unit.army_id) for unit in units):
         yield "you can log only the wounds that your own units deal or take"
 
 
-def _is_not_ahead(case: Case) -> Iterator[str]:
+def _is_not_in_the_future(case: Case) -> Iterator[str]:
     """Whatever anyone records next would follow it. A day is allowed, for a phone whose clock is in another zone."""
     for old, new in case.battles():
         if new and (old is None or old.date != new.date) and new.date > dt.date.today() + dt.timedelta(days=1):
@@ -230,12 +230,12 @@ def _is_a_players(campaign: Campaign, entry: Entry) -> bool:
 
 def _adds_a_half(case: Case) -> Iterator[str]:
     if not case.action.add:
-        yield from _gave_the_account(case, case.campaign.entry(case.action.ref))
+        yield from _may_amend(case, case.campaign.entry(case.action.ref))
     elif not case.person.plays_in(case.before.battle(case.action.ref)):
         yield "you can add a half only to a battle that you played in"
 
 
-def _gave_the_account(case: Case, original: Entry) -> Iterator[str]:
+def _may_amend(case: Case, original: Entry) -> Iterator[str]:
     """Whoever played in a battle may correct their own half of its report, though the opponent filled it in."""
     played = any(battle.entry == original.id and case.person.plays_in(battle) for battle in case.before.battles)
     has_a_share = played or case.person.has_a_share_in(case.campaign, original.id)
@@ -244,7 +244,7 @@ def _gave_the_account(case: Case, original: Entry) -> Iterator[str]:
 
 
 ONLY_THEIR_OWN: tuple[Check, ...] = (_leaves_others_figures, _leaves_others_conflicts)
-A_REPORT: tuple[Check, ...] = (_plays_in_it, _is_not_ahead, _leaves_others_conflicts, _leaves_seasons)
+A_REPORT: tuple[Check, ...] = (_plays_in_every_battle, _is_not_in_the_future, _leaves_others_conflicts, _leaves_seasons)
 
 # What a player's action must pass. An action that is not here is for an organiser alone.
 RIGHTS: dict[type, tuple[Check, ...]] = {
@@ -254,22 +254,41 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Hire: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Choose: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Promote: (_own("troop"), *ONLY_THEIR_OWN),
-    actions.Retire: (_of_a_unit, _own("unit"), *ONLY_THEIR_OWN),
+    actions.Retire: (_retires_a_unit, _own("unit"), *ONLY_THEIR_OWN),
     actions.Roll: (_own("holder"), *ONLY_THEIR_OWN),
     actions.SaveList: (_own("army"),),
     actions.DropList: (_own("army"),),
     actions.Battle: (*A_REPORT, _takes_from_no_one),
     actions.OpenBattle: A_REPORT,
     actions.CloseBattle: A_REPORT,
-    actions.Wound: (_deals_or_takes_it,),
+    actions.Wound: (_deals_or_takes_the_wound,),
     actions.Lose: (_own("unit"),),
     actions.PickUp: (_own("unit"),),
-    actions.Confirm: (_has_a_word_on_it, _leaves_seasons),
-    actions.Dispute: (_has_a_word_on_it, _leaves_seasons),
+    actions.Confirm: (_may_confirm, _leaves_seasons),
+    actions.Dispute: (_may_confirm, _leaves_seasons),
     actions.Undo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Redo: (_is_own_entry, *ONLY_THEIR_OWN),
-    actions.Amend: (_adds_a_half, _is_not_ahead, *ONLY_THEIR_OWN),
+    actions.Amend: (_adds_a_half, _is_not_in_the_future, *ONLY_THEIR_OWN),
 }
+# A player's own pages for these hold them to what is on offer, is due, or was read. The library's form would not.
+NOT_BY_THE_FORM = (actions.Spend, actions.Roll, actions.Confirm, actions.Dispute)
+ORGANISERS_FIELDS: dict[type, tuple[str, ...]] = {actions.Equip: ("shield",)}
+# An entry from a phone is by whoever is signed in, and comes after all the others.
+NOBODYS_FIELDS = ("by", "date")
+
+
+def is_a_players_form(action: type) -> bool:
+    return action in RIGHTS and action not in NOT_BY_THE_FORM
+
+
+def may_use_form(person: Person | None, action: type) -> bool:
+    """Whether the library's form for an action is open to them. What it then asks for must still be `allowed`."""
+    return person is not None and (person.is_organiser or is_a_players_form(action))
+
+
+def may_fill_in(person: Person | None, action: type, key: str) -> bool:
+    is_organiser = person is not None and person.is_organiser
+    return key not in NOBODYS_FIELDS and (is_organiser or key not in ORGANISERS_FIELDS.get(action, ()))
 
 
 def _names_a_path(action: AnyAction) -> bool:
@@ -317,13 +336,13 @@ def allowed(
         options["waive"] = "As an organiser"
         preview = campaign.preview(action, **options)
     if not person.is_organiser:
-        case = Case(campaign, _once_they_have_joined(person, preview.state), action, amends, before, preview)
+        case = Case(campaign, _with_new_player_id(person, preview.state), action, amends, before, preview)
         for objection in _objections(case, checks):
             raise Forbidden(objection, hint=ASK_THE_ORGANISER)
     return Allowed(preview, options)
 
 
-def _once_they_have_joined(person: Person, after: State) -> Person:
+def _with_new_player_id(person: Person, after: State) -> Person:
     """A newcomer becomes a player by the very entry that raises their first army."""
     joined = (player.id for player in after.players if player.name == person.name)
     return person if person.player_id else person._replace(player_id=next(joined, None))
@@ -331,8 +350,8 @@ def _once_they_have_joined(person: Person, after: State) -> Person:
 
 def _objections(case: Case, checks: tuple[Check, ...]) -> Iterator[str]:
     if case.amends:
-        yield from _gave_the_account(case, case.campaign.entry(case.amends))
+        yield from _may_amend(case, case.campaign.entry(case.amends))
         # Its own lists may change in later battles, whoever played in those.
-        checks = (*(check for check in checks if check is not _plays_in_it), *ONLY_THEIR_OWN)
+        checks = (*(check for check in checks if check is not _plays_in_every_battle), *ONLY_THEIR_OWN)
     for check in checks:
         yield from check(case)

@@ -14,9 +14,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from warledger import Army, Battle, Campaign, Entry, InputError, LedgerError, Receipt, State, Unit, views
+from warledger.forms import NO_YES
 from warledger_web.club import Club
-from warledger_web.forms import Fault, Form
 from warledger_web.rights import Forbidden, Person, others_share
+from warledger_web.submissions import LARGEST_UPLOAD, MB, Fault, Submission
 
 MOST_EFFECTS = 2
 OF_THE_TOAST = ("did", "again")
@@ -70,6 +71,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(address=address, views=views, fresh_key=fresh_key, in_brief=in_brief, zip=zip)
+    environment.globals.update(megabytes=LARGEST_UPLOAD // MB, no_yes=NO_YES)
     return environment
 
 
@@ -93,8 +95,8 @@ class Visit:
     person: Person | None
     path: str
     params: Mapping[str, str]
-    query: Form
-    form: Form
+    query: Submission
+    form: Submission
     key: str
     faults: tuple[Fault, ...] = ()
     status: int = 200

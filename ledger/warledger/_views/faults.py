@@ -5,13 +5,19 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from warledger._forms.errors import FieldProblem
 from warledger._values.errors import LedgerError, Problem
 
 NUMBERED_PART = re.compile(r"\b(army|unit|model|battle|wound) \d+(, |$)")
 
 
 def field_at_fault(problem: Problem, typed: Mapping[str, str]) -> str | None:
-    """The key of what was `typed` whose value the problem quotes, or else that it names. It is a best guess."""
+    """The key of what was `typed` whose value the problem quotes, or else that it names.
+
+    Unless the problem knows its field, that is a best guess.
+    """
+    if isinstance(problem, FieldProblem):
+        return problem.field
     said = str(problem).casefold()
     quoted = (key for key, value in typed.items() if value and _is_quoted(value.casefold(), said))
     # A field of a unit's second kind of model has a key such as cost1.

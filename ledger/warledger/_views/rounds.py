@@ -8,6 +8,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._campaign.options import Options
 from warledger._features.agreement.evolve import account_of_the_result
 from warledger._features.battles.lists import Muster
+from warledger._features.lists.mustering import list_called
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Receipt
 from warledger._values.league import Pairing, Round, Season
@@ -83,6 +84,21 @@ def forfeit(army: str, opponent: str, *, both: bool = False, date: dt.date | str
     return actions.Battle(
         {"date": date or _clock.today(), "armies": [army, opponent], "winners": winners, "forfeit": True}
     )
+
+
+def list_in_brief(mustered: Muster) -> str:
+    """Such as "520 of 500 points, over budget"."""
+    budget = "" if mustered.budget is None else f" of {mustered.budget}"
+    marks = [*(["over budget"] if mustered.over_budget else ()), *(["changed"] if mustered.changes else ())]
+    return ", ".join([f"{mustered.cost}{budget} points", *marks])
+
+
+def list_as_it_is(campaign: Campaign, army: str, name: str) -> actions.SaveList:
+    """The action that would save a list again, with those of its units that can still be fielded."""
+    state = campaign.state()
+    saved = list_called(state.lists, state.army(army), name)
+    units = [unit.id for unit in campaign.muster(army, saved=name).units]
+    return actions.SaveList(army, saved.name, units, saved.points)
 
 
 def saved_lists(campaign: Campaign, army: str | None = None) -> list[Muster]:

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from warledger import Receipt, Task, views
-from warledger_tui.app.flows import campaigns, correcting, league
+from warledger_tui.app.flows import campaigns, correcting, league, rolling
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.pages.army import ArmyPage
@@ -140,6 +140,22 @@ class Home(Screen[None]):
 
     def show_task(self, task: Task) -> None:
         self.show("todo", task)
+
+    def show_what_is_due(self, receipt: Receipt, *, is_a_pairing: bool = False) -> None:
+        """After a battle: its rolls, and under them the to-do list if it left anything else, or otherwise the roster.
+
+        A pairing's report goes back to its round, where the next one is waiting.
+        """
+        due = views.tasks_from(self.host.campaign, receipt)
+        if is_a_pairing:
+            self.show("round")
+        elif others := [task for task in due if task.kind != "roll"]:
+            self.show_task(others[0])
+        else:
+            self.show("roster")
+        self.host.changed(receipt)
+        if armies := {task.army_id for task in due if task.kind == "roll"}:
+            rolling.walk_through(self.host, armies, since=min((receipt.ref, *receipt.targets)))
 
     def select_in_roster(self, thing: str | None) -> None:
         if not self.pages:

@@ -183,7 +183,7 @@ class Warledger(KeysInOrder):
 
     def follow(self) -> None:
         """Takes in what other programs have written. A file that has gone bad is reported once."""
-        if not self.is_open or self.is_working:
+        if not self.is_open or self.is_working or not self.screen_stack:  # The timer outlasts the screens.
             return
         try:
             # A preview may have taken the entries in already.

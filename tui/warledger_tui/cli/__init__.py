@@ -1,40 +1,55 @@
-"""The command line. Its modules are imported only until the command is found."""
+"""The command line. Only the module of the command that is run is imported."""
 
 import contextlib
 import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from warledger_tui.cli.groups import command_for, described_in
 from warledger_tui.cli.status import interrupts_restored, is_terminal
 
-# Each module of commands, and its heading in the help.
-SECTIONS = {
-    "campaigns": "Campaigns",
-    "actions": "Record",
-    "reading": "Read",
-    "league": "Seasons",
-    "mechanisms": "Counters, traits and tables",
-    "corrections": "Correct and share",
-    "reference": "Rules and catalogue",
-    "phones": "Phones",
-    "live": "Live battles",
-    "table": "At the table",
-    "output": "Files out",
-}
-MOST_USED = ("reading", "actions", "corrections", "mechanisms")  # A command is looked for in these first.
+
+class Section(NamedTuple):
+    """A heading in the help. It has the commands that are written in a `module`, and the described actions of its `topics`."""
+
+    heading: str
+    module: str = ""
+    commands: str = ""
+    topics: tuple[str, ...] = ()
 
 
-def _commands_in(section: str) -> dict[str, click.Command]:
-    """The commands that a module defines, in their order, less those that are inside one of its groups."""
-    module = import_module(f"warledger_tui.cli.{section}")
+# The commands are named here so that running one loads no other module.
+SECTIONS = (
+    Section("Campaigns", "campaigns", "new list demo ui completion"),
+    Section("Record", "imports", "enlist battle", ("advancing", "upkeep")),
+    Section("Read", "reading", "roster show army why audit offers todo muster log battles standings diff"),
+    Section("Seasons", "league", "season round forfeit lists digest", ("league", "lists")),
+    Section("Counters, traits and tables", topics=("holdings",)),
+    Section("Correct and share", "corrections", "undo redo amend accept merge settle verify repair schema"),
+    Section("Rules and catalogue", "reference", "rules catalogue", ("rules",)),
+    Section("Phones", "phones", "serve invite"),
+    Section("Live battles", "live", "live", ("live",)),
+    Section("At the table", "table", "resolve odds charge hit heavy backblast shotgun cover indirect deviate"),
+    Section("Files out", "output", "export starter cards print site"),
+)
+MODULE_OF = {name: section.module for section in SECTIONS for name in section.commands.split()}
+
+
+def _written(name: str) -> click.Command:
+    """A command that is written by hand. One inside a group may have the same name."""
+    module = import_module(f"warledger_tui.cli.{MODULE_OF[name]}")
     found = [value for value in vars(module).values() if isinstance(value, click.Command)]
     inner = [command for group in found if isinstance(group, click.Group) for command in group.commands.values()]
-    own = (command for command in found if command.callback.__module__ == module.__name__ and command not in inner)
-    return {command.name: command for command in own if command.name}
+    return next(command for command in found if command.name == name and command not in inner)
+
+
+def _names_in(section: Section) -> list[str]:
+    described = (name for name, description in described_in("").items() if description.topic in section.topics)
+    return [*section.commands.split(), *described]
 
 
 class Commands(click.Group):
@@ -45,21 +60,26 @@ class Commands(click.Group):
             return super().main(args, *more, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for section in SECTIONS for name in _commands_in(section)]
+        return [name for section in SECTIONS for name in _names_in(section)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        """Having looked everywhere, it has told click of every command, from which click suggests one."""
-        for section in dict.fromkeys([*MOST_USED, *SECTIONS]):
-            if cmd_name in self.commands:
-                break
-            self.commands.update(_commands_in(section))
-        return self.commands.get(cmd_name)
+        if cmd_name in MODULE_OF:
+            return _written(cmd_name)
+        if description := described_in("").get(cmd_name):
+            return command_for(description)
+        # click suggests one of those that it has been told of.
+        self.commands.update({name: click.Command(name) for name in self.list_commands(ctx)})
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section, heading in SECTIONS.items():
-            commands = _commands_in(section)
-            with formatter.section(heading):
-                formatter.write_dl([(name, command.get_short_help_str(66)) for name, command in commands.items()])
+        described = described_in("")
+        for section in SECTIONS:
+            rows = [
+                (name, f"{described[name].summary}." if name in described else _written(name).get_short_help_str(66))
+                for name in _names_in(section)
+            ]
+            with formatter.section(section.heading):
+                formatter.write_dl(rows)
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -79,4 +99,4 @@ def main(ctx: click.Context, campaign: str | None) -> None:
             with contextlib.suppress(ValueError):
                 stream.reconfigure(encoding=stream.encoding if is_terminal(stream) else "utf-8", errors="replace")
     if ctx.invoked_subcommand is None:
-        ctx.invoke(_commands_in("campaigns")["ui"])
+        ctx.invoke(_written("ui"))

@@ -1,189 +1,134 @@
-"""Commands that record what happens in a campaign."""
+"""The command for any action that the library describes."""
 
-import shutil
-from typing import Any, Literal
+import contextlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import click
-from msgspec.structs import replace
 
-from warledger import FileSource, actions
-from warledger_tui import listing
+from warledger import FileSource, InputError, actions, forms, views
+from warledger.actions import AnyAction
+from warledger.forms import Description, Field
+from warledger_tui import league_layout
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import (
-    also_option,
-    answerable,
-    army_argument,
-    as_ref,
-    battle_option,
-    complete_unit,
-    date_order,
-    dated,
-    file_argument,
-    match_option,
-    model_option,
-    recorded,
-    unit_argument,
-)
-from warledger_tui.cli.printing import progress, say, warn
+from warledger_tui.cli.flags import Function, beside, complete_army, complete_unit, encoding_option, recorded
+from warledger_tui.cli.printing import draw, progress
 
-weapon_option = click.option(
-    "--weapon", "weapons", multiple=True, metavar="NAME[=POINTS]", help="A weapon to take. Repeatable."
-)
+Decorator = Callable[[Function], Function]
+BY_COMMAND = {description.command: description for description in forms.DESCRIPTIONS.values()}
+COMPLETERS = {"unit": complete_unit, "army": complete_army}
+LISTS = ("names", "dice", "pairs")
+NUMBERS = {"whole": "INTEGER", "count": "INTEGER", "ref": "REF"}
 
 
-@command()
-@file_argument
-@click.option("--army", help="The army's name, in place of the file's.")
-@click.option("--player", help="Its player, in place of the file's.")
-@click.option("--faction", help="Its faction, in place of the file's.")
-@click.option("--update", is_flag=True, help="It is a newer list: add, change and retire units to fit it.")
-@click.option(
-    "--keep", multiple=True, metavar="UNIT", help="With --update, a unit that stays though unlisted. Repeatable."
-)
-@match_option
-@dated
-def enlist(run: Run, file: FileSource, **names: Any) -> None:
-    """Raise an army, add units to one, or bring one up to date, from a file.
+def command_for(description: Description) -> click.Command:
+    def function(run: Run, **given: Any) -> None:
+        _record(run, description, _parsed(description, _Arguments(run, given)))
 
-    FILE is TOML, a spreadsheet, or a BattleScribe or New Recruit roster. `warledger starter army` prints one.
-    """
-    action = actions.Enlist(file, **names)
-    if run.options.get("dry_run") and not run.json:
-        preview = run.campaign.preview(action, **run.options)
-        warn(*preview.warnings)
-        lines = listing.lines(replace(preview, warnings=()), shutil.get_terminal_size().columns - 2)
-        say(f"Preview: {preview.receipt.summary}", *(f"  {line.text}" for line in lines), "Nothing was recorded.")
+    decorated: Function = function
+    for decorator in reversed([*_parameters(description), recorded]):
+        decorated = decorator(decorated)
+    # So that a number such as -2 is not taken for a flag.
+    takes_a_minus = any(field.type == "whole" and field.key in description.arguments for field in description.fields)
+    name = description.command.split()[-1]
+    return command(name, help=description.help, context_settings={"ignore_unknown_options": takes_a_minus})(decorated)
+
+
+def _parameters(description: Description) -> Iterator[Decorator]:
+    fields = {field.key: field for field in description.fields}
+    for key in description.arguments:
+        yield _argument(fields.pop(key), description)
+    for field in fields.values():
+        if description.takes(field) or field.flags or field.key == "date":
+            yield from _options(field, description)
+    if description.is_dated:
+        yield beside
+    if _reads_a_file(description):
+        yield encoding_option
+
+
+def _reads_a_file(description: Description) -> bool:
+    return any(field.type == "file" for field in description.fields)
+
+
+def _completer(field: Field) -> Any:
+    subject = field.completes or (field.about[0] if field.about else "")
+    return COMPLETERS.get(subject)
+
+
+def _argument(field: Field, description: Description) -> Decorator:
+    return click.argument(
+        field.key,
+        type=click.Path(readable=False) if field.type == "file" else str,
+        nargs=-1 if field.type in LISTS else 1,
+        required=description.requires(field),
+        metavar=field.metavar or None,
+        shell_complete=_completer(field),
+    )
+
+
+def _options(field: Field, description: Description) -> Iterator[Decorator]:
+    flags, help = field.flags or (f"--{field.key.replace('_', '-')}",), field.help or f"{field.label}."
+    if field.type == "switch":
+        yield from (
+            click.option(f"--{word}", field.key, flag_value=word, help=help.format(word)) for word in field.words[1:]
+        )
+    elif field.type == "flag":
+        yield click.option(*flags, field.key, flag_value=forms.YES, help=help)
+    else:
+        yield click.option(
+            *flags,
+            field.key,
+            type=click.Choice(field.words, case_sensitive=False) if field.words else str,
+            nargs=2 if field.type == "pairs" else 1,
+            multiple=field.type in LISTS,
+            required=description.requires(field),
+            metavar=field.metavar or NUMBERS.get(field.type),
+            shell_complete=_completer(field),
+            help=f"{help} Repeatable." if field.type in LISTS else help,
+        )
+
+
+class _Arguments(forms.Values):
+    def __init__(self, run: Run, given: dict[str, Any]) -> None:
+        super().__init__(
+            {key: _flat(value) if isinstance(value, tuple) else value or "" for key, value in given.items()}
+        )
+        self._run = run
+
+    def file(self, key: str) -> FileSource:
+        return self._run.file(self[key])
+
+
+def _flat(values: tuple[Any, ...]) -> list[str]:
+    """A flag that takes two words gives them as a pair."""
+    return [word for value in values for word in (value if isinstance(value, tuple) else [value])]
+
+
+def _parsed(description: Description, values: forms.Values) -> AnyAction:
+    """A word where a number belongs is wrong usage. Empty text and wrong dice are bad input, as the library finds them."""
+    try:
+        return forms.parse(description, values)
+    except InputError as error:
+        checked = {field.key: field for field in description.fields if field.type not in ("text", "dice")}
+        for problem in error.problems:
+            if isinstance(problem, forms.FieldProblem) and problem.field in checked:
+                raise click.BadParameter(problem.text, param_hint=problem.field.upper()) from None
+        raise
+
+
+def _record(run: Run, description: Description, action: AnyAction) -> None:
+    if isinstance(action, actions.PairRound):
+        _record_and_show_round(run, action)
         return
-    with progress("Reading") as advance:
+    with progress("Reading") if _reads_a_file(description) else contextlib.nullcontext() as advance:
         run.record(action, advance)
 
 
-@command()
-@file_argument
-@click.option("--force", is_flag=True, help="Record it although it looks like a battle that is already there.")
-@date_order
-@recorded
-@answerable
-def battle(run: Run, file: FileSource, **flags: Any) -> None:
-    """Record a battle report, or a spreadsheet of them.
-
-    `warledger starter battle ARMY ARMY` prints a report to fill in.
-    """
-    with progress("Reading") as advance:
-        run.record(actions.Battle(file, **flags), advance)
-
-
-@command()
-@unit_argument
-@click.argument("what")
-@click.option("--points", type=int, help="The item's points, if it is not in the catalogue.")
-@click.option("--kind", type=click.Choice(["equipment", "hsa"], case_sensitive=False), help="What sort of item it is.")
-@click.option("--shield", "--parry", "shield", type=int, help="The item's parry bonus, if it is not the catalogue's.")
-@dated
-def spend(run: Run, unit: str, what: str, **item: Any) -> None:
-    """Spend Exp on a stat, Special Equipment or an HSA."""
-    run.record(actions.Spend(unit, what, **item))
-
-
-@command()
-@unit_argument
-@click.argument("picks", nargs=-1, required=True)
-@click.option(
-    "--kind", type=click.Choice(["hsa"], case_sensitive=False), help="Take an HSA that is not in the catalogue."
-)
-@dated
-def choose(run: Run, unit: str, picks: tuple[str, ...], kind: Literal["hsa"] | None) -> None:
-    """Make a rank's choices: a stat, a Special Power or an HSA."""
-    run.record(actions.Choose(unit, picks, kind))
-
-
-@command()
-@click.argument("troop", shell_complete=complete_unit)
-@click.option("--name", help="What the survivor is called from now on.")
-@weapon_option
-@model_option
-@recorded
-def promote(run: Run, troop: str, **details: Any) -> None:
-    """Make a troop's lone survivor, or its new hero, an individual."""
-    run.record(actions.Promote(troop, **details))
-
-
-@command()
-@unit_argument
-@model_option
-@weapon_option
-@click.option("--equipment", multiple=True, metavar="NAME[=POINTS]", help="Special Equipment to take. Repeatable.")
-@click.option("--remove", multiple=True, metavar="NAME[=POINTS]", help="Something to give up. Repeatable.")
-@click.option("--shield", type=int, help="The parry bonus of its shield, or 0 for none.")
-@dated
-def equip(run: Run, unit: str, **changes: Any) -> None:
-    """Change a unit's equipment, or an army's stash."""
-    run.record(actions.Equip(unit, **changes))
-
-
-@command()
-@click.argument("name", shell_complete=complete_unit)
-@click.argument("new_name")
-@click.option(
-    "--kind",
-    type=click.Choice(["unit", "army", "player", "battle", "model", "campaign"]),
-    default="unit",
-    show_default=True,
-)
-@click.option("--unit", shell_complete=complete_unit, help="The unit that a model belongs to.")
-@dated
-def rename(run: Run, name: str, new_name: str, kind: Any, unit: str | None) -> None:
-    """Rename a unit, army, player, battle, model or the campaign."""
-    run.record(actions.Rename(name, new_name, "model" if unit else kind, unit))
-
-
-@command()
-@army_argument
-@click.argument("player")
-@dated
-def handover(run: Run, army: str, player: str) -> None:
-    """Give an army to another player."""
-    run.record(actions.HandOver(army, player))
-
-
-@command()
-@unit_argument
-@click.option(
-    "--army", "kind", flag_value="army", help="The name is an army's. It leaves the pairings, and keeps its past."
-)
-@click.option("--player", "kind", flag_value="player", help="The name is a player's. Their armies leave the pairings.")
-@dated
-def retire(run: Run, unit: str, kind: Any) -> None:
-    """End a unit's career, or retire an army or a player.
-
-    A lone survivor is let go in this way too.
-    """
-    run.record(actions.Retire(unit, kind or "unit"))
-
-
-@command(context_settings={"ignore_unknown_options": True})
-@unit_argument
-@click.argument("figure")
-@click.argument("change", type=int)
-@click.option("--reason", required=True, help="Why. It shows in the figure's trail.")
-@model_option
-@battle_option
-@also_option
-@dated
-def ruling(run: Run, **given: Any) -> None:
-    """Adjust a unit's exp, its cost or a stat, by +N or -N.
-
-    An army in place of the UNIT stands for each of its serving units, or with --battle for those in it.
-    """
-    run.record(actions.Ruling(**given))
-
-
-@command()
-@click.argument("text")
-@click.option("--unit", shell_complete=complete_unit, help="The unit that it is about.")
-@click.option("--battle", help="The battle that it is about.")
-@click.option("--ref", type=as_ref, help="The entry that it is about.")
-@dated
-def note(run: Run, text: str, **about: Any) -> None:
-    """Add a note to a unit, battle or entry, or the campaign."""
-    run.record(actions.Note(text, **about))
+def _record_and_show_round(run: Run, action: actions.PairRound) -> None:
+    """Its JSON has the round beside the receipt."""
+    drawn = partial(views.round_drawn, run.campaign, action, **run.options)
+    run.record(action, more_json=drawn)
+    if run.receipt and not run.json:
+        draw(league_layout.one_round(run.state, drawn(run.receipt)))

@@ -66,7 +66,9 @@ answerable = click.option(
     help="The answer to a question, where nobody is at the terminal to be asked.",
 )
 waivable = click.option("--waive", metavar="REASON", help="Allow it although it breaks a rule, as a ruling.")
-amendable = click.option("--amend", "amends", type=as_ref, help="Replace that entry instead of adding one.")
+amendable = click.option(
+    "--amend", "amends", type=as_ref, metavar="REF", help="Replace that entry instead of adding one."
+)
 beside = _stack(
     click.option("--before", metavar="REF|BATTLE", help="It happened just before that battle."),
     click.option("--after", metavar="REF|BATTLE", help="It happened just after that battle."),
@@ -115,13 +117,4 @@ def _completing(field: str) -> Callable[[click.Context, click.Parameter, str], l
 complete_unit, complete_army = _completing("units"), _completing("armies")
 unit_argument = click.argument("unit", shell_complete=complete_unit)
 army_argument = click.argument("army", shell_complete=complete_army)
-model_option = click.option("--model", help="Which kind of model, in a troop that has several.")
-battle_option = click.option("--battle", metavar="REF|BATTLE", help="The battle that it stands or falls with.")
 season_option = click.option("--season", metavar="NAME", help="One season, by its name.")
-also_option = click.option(
-    "--also",
-    multiple=True,
-    metavar="NAME",
-    shell_complete=complete_unit,
-    help="Another that gets the same. Repeatable.",
-)

@@ -1,46 +1,26 @@
 """Commands for running a season."""
 
-from typing import Any, get_args
-
 import click
 
-from warledger import InputError, PairingSystem, Receipt, Round, actions, reports, views
+from warledger import InputError, actions, reports, views
 from warledger_tui import league_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
     answerable,
     army_argument,
-    battle_option,
     complete_army,
-    dated,
     past,
     recorded,
     season_option,
 )
-from warledger_tui.cli.printing import draw
+from warledger_tui.cli.groups import GroupWithActions
 
-battle_argument = click.argument("battle", metavar="REF|BATTLE")
 NEXT_MESSAGE = "\n\n(next message)\n\n"
 
 
-@click.group()
+@click.group(cls=GroupWithActions)
 def season() -> None:
     """Begin, end and list seasons."""
-
-
-@command("begin", season)
-@click.argument("name")
-@dated
-def begin_season(run: Run, name: str) -> None:
-    """Begin a season. The battles that follow count in its table."""
-    run.record(actions.BeginSeason(name))
-
-
-@command("end", season)
-@dated
-def end_season(run: Run) -> None:
-    """End the open season, and name its champions."""
-    run.record(actions.EndSeason())
 
 
 @command("list", season)
@@ -51,32 +31,9 @@ def list_seasons(run: Run) -> None:
     run.show(seasons, lambda: league_layout.seasons(seasons))
 
 
-@click.group("round")
+@click.group("round", cls=GroupWithActions)
 def rounds() -> None:
     """Pair a round, and show who has still to play."""
-
-
-@command("pair", rounds)
-@click.option(
-    "--system",
-    type=click.Choice(get_args(PairingSystem), case_sensitive=False),
-    help="Default: that of the last round, or round-robin.",
-)
-@click.option("--pair", "pairs", nargs=2, multiple=True, metavar="ARMY ARMY", help="A game fixed by hand. Repeatable.")
-@click.option(
-    "--out", multiple=True, metavar="ARMY", shell_complete=complete_army, help="It sits this round out. Repeatable."
-)
-@dated
-def pair_round(run: Run, **given: Any) -> None:
-    """Draw the next round. Its JSON has the round beside the receipt."""
-    action = actions.PairRound(**given)
-
-    def drawn(receipt: Receipt) -> Round:
-        return views.round_drawn(run.campaign, action, receipt, **run.options)
-
-    run.record(action, more_json=drawn)
-    if run.receipt and not run.json:
-        draw(league_layout.one_round(run.state, drawn(run.receipt)))
 
 
 @command("show", rounds)
@@ -96,18 +53,6 @@ def show_round(run: Run, number: int | None, season: str | None) -> None:
     run.show(found[-1], lambda: league_layout.one_round(state, found[-1]))
 
 
-@command(context_settings={"ignore_unknown_options": True})
-@army_argument
-@click.argument("points", type=int)
-@click.option("--reason", required=True, help="Why. It shows in the trail of the army's place.")
-@battle_option
-@season_option
-@dated
-def award(run: Run, **given: Any) -> None:
-    """Give an army league points, or a penalty such as -2."""
-    run.record(actions.Award(**given))
-
-
 @command()
 @army_argument
 @click.argument("opponent", shell_complete=complete_army)
@@ -118,15 +63,6 @@ def award(run: Run, **given: Any) -> None:
 def forfeit(run: Run, army: str, opponent: str, both: bool, day: str) -> None:
     """Record that an army gave up its game against an opponent."""
     run.record(views.forfeit(army, opponent, both=both, date=None if day == "today" else day))
-
-
-@command()
-@click.argument("name", metavar="ARMY|PLAYER", shell_complete=complete_army)
-@click.option("--player", is_flag=True, help="It is a player's name.")
-@dated
-def reinstate(run: Run, name: str, player: bool) -> None:
-    """Bring back an army or a player that has retired."""
-    run.record(actions.Reinstate(name, "player" if player else "army"))
 
 
 @command()
@@ -142,23 +78,6 @@ def lists(run: Run, army: str | None, drop: str | None) -> None:
         raise click.UsageError("say whose list it is")
     else:
         run.record(actions.DropList(army, drop))
-
-
-@command()
-@battle_argument
-@recorded
-def confirm(run: Run, battle: str) -> None:
-    """Agree with the other side's report of a battle."""
-    run.record(actions.Confirm(battle))
-
-
-@command()
-@battle_argument
-@click.option("--reason", required=True, help="What is wrong with it.")
-@recorded
-def dispute(run: Run, battle: str, reason: str) -> None:
-    """Put a report on the to-do list until it is settled."""
-    run.record(actions.Dispute(battle, reason))
 
 
 @command()

@@ -15,16 +15,12 @@ from warledger_tui.cli.flags import (
     file_argument,
     past,
     recorded,
-    unit_argument,
 )
+from warledger_tui.cli.groups import GroupWithActions
 from warledger_tui.cli.table import dice_options, gather
 
-model_option = click.option("--model", help="Which kind of model, if the unit has several alive.")
-number_option = click.option("--number", type=int, help="Which one of that kind. Default: the most wounded.")
-count_option = click.option("--count", type=int, default=1, help="How many. Default: 1.")
 
-
-@click.group()
+@click.group(cls=GroupWithActions)
 def live() -> None:
     """Log a battle as it is played, and replay it."""
 
@@ -64,39 +60,6 @@ def open_battle(
     run.record(actions.OpenBattle({key: value for key, value in report.items() if value is not None}, force))
 
 
-@command("wound", live)
-@click.argument("attacker", shell_complete=complete_unit)
-@click.argument("target", required=False, shell_complete=complete_unit)
-@count_option
-@model_option
-@number_option
-@click.option("--ignored", is_flag=True, help="The target ignored it, so it earns nothing.")
-@recorded
-def wound(run: Run, attacker: str, target: str | None, **details: Any) -> None:
-    """Log a wound. Write - for an attacker with no roster."""
-    run.record(actions.Wound(None if attacker == "-" else attacker, target, **details))
-
-
-@command("lose", live)
-@unit_argument
-@count_option
-@model_option
-@number_option
-@recorded
-def lose(run: Run, unit: str, **details: Any) -> None:
-    """Take a model off the table, with no wound credited."""
-    run.record(actions.Lose(unit, **details))
-
-
-@command("pickup", live)
-@unit_argument
-@click.argument("weapon")
-@recorded
-def pick_up(run: Run, unit: str, weapon: str) -> None:
-    """Log that a troop picks up a fallen heavy weapon."""
-    run.record(actions.PickUp(unit, weapon))
-
-
 @command("attack", live)
 @file_argument
 @click.argument("target", shell_complete=complete_unit)
@@ -110,18 +73,6 @@ def attack(run: Run, file: FileSource, target: str, attacker: str | None, **dice
     if run.options.get("amends") is None:
         given = gather(campaign.line_up(file, target), run.rules, **dice)
     run.record(actions.Attack(file, target, attacker, **given))
-
-
-@command("close", live)
-@click.argument("battle", required=False)
-@click.option("--winner", "winners", multiple=True, shell_complete=complete_army, help="Repeatable, for allies.")
-@click.option("--draw", is_flag=True, help="Nobody won.")
-@recorded
-def close(run: Run, battle: str | None, winners: tuple[str, ...], draw: bool) -> None:
-    """End the battle, record its losses and award its Exp."""
-    if draw == bool(winners):
-        raise click.UsageError("give either --winner ARMY or --draw")
-    run.record(actions.CloseBattle(battle, winners))
 
 
 @command("show", live)

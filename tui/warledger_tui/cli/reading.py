@@ -45,6 +45,15 @@ def show(run: Run, unit: str) -> None:
 
 
 @command()
+@army_argument
+@past
+def army(run: Run, army: str) -> None:
+    """Show an army's counters, traits, rating, stash and units."""
+    found = run.campaign.army(army, **run.when)
+    run.show(found, lambda: layout.army(run.state, found))
+
+
+@command()
 @click.argument("unit", metavar="UNIT|ARMY", shell_complete=complete_unit)
 @click.argument("figure", required=False)
 @click.option("--model", help="Which kind of model, in a troop. With --json the default is the first.")
@@ -116,7 +125,7 @@ def offers(run: Run, unit: str) -> None:
 @command()
 @past
 def todo(run: Run) -> None:
-    """List rolls, choices, survivors, conflicts, doubts and disputes."""
+    """List the rolls, choices, conflicts and disputes that are waiting."""
     tasks = run.campaign.todo(**run.when) if run.is_about_the_past else run.at_a_glance(Glance.todo)
     run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 

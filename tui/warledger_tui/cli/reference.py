@@ -5,15 +5,15 @@ import json
 import click
 
 import warledger
-from warledger import FileSource, actions, reports
+from warledger import FileSource, reports
 from warledger_tui import layout
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import amendable, beside, correction, encoding_option, file_argument, past
-from warledger_tui.cli.printing import progress
+from warledger_tui.cli.flags import file_argument, past
+from warledger_tui.cli.groups import GroupWithActions
 from warledger_tui.cli.saving import output_option, write
 
 
-@click.group()
+@click.group(cls=GroupWithActions)
 def rules() -> None:
     """Show, check, export, set and adopt the house rules."""
 
@@ -23,10 +23,6 @@ def _rules(run: Run, preset: str | None) -> warledger.RuleSet:
 
 
 other_rules = click.option("--rules", "preset", metavar="NAME|FILE", help="Those rules, not the campaign's.")
-from_start = click.option("--from-start", is_flag=True, help="As if it had always been so.")
-from_date = click.option(
-    "--from", "--date", "date", metavar="DATE", help="From the start of that day. Default: from now on."
-)
 
 
 @command("show", rules)
@@ -91,48 +87,9 @@ def export_rules(run: Run, output: str | None, preset: str | None) -> None:
     write(run, reports.to_toml(found), output, found)
 
 
-@command("set", rules)
-@click.argument("settings", nargs=-1, required=True, metavar="KEY=VALUE...")
-@from_date
-@from_start
-@beside
-@correction
-@amendable
-def set_rules(run: Run, settings: tuple[str, ...], from_start: bool) -> None:
-    """Change values, such as exp.victory=2. "none" unsets one."""
-    while "=" in settings[1:-1]:  # It is as `rules show --values` prints it, with spaces, and is not in quotes.
-        sign = settings.index("=", 1)
-        settings = (*settings[: sign - 1], "".join(settings[sign - 1 : sign + 2]), *settings[sign + 2 :])
-    if lone := [setting for setting in settings if not setting.partition("=")[2].strip()]:
-        raise warledger.InputError(f'"{lone[0]}" needs a value, as in exp.victory=2')
-    run.record(actions.SetRules(dict(setting.split("=", 1) for setting in settings), from_start))
-
-
-@command("adopt", rules)
-@click.argument("source", metavar="NAME|FILE")
-@from_date
-@from_start
-@encoding_option
-@correction
-@amendable
-def adopt_rules(run: Run, source: str, from_start: bool) -> None:
-    """Change to a preset or a club's own rules file."""
-    run.record(actions.AdoptRules(run.file(source), from_start))
-
-
-@click.group()
+@click.group(cls=GroupWithActions)
 def catalogue() -> None:
-    """Import and list profiles, weapons, equipment and HSAs."""
-
-
-@command("import", catalogue)
-@file_argument
-@correction
-@amendable
-def import_catalogue(run: Run, file: FileSource) -> None:
-    """Read TOML, a spreadsheet or a BattleScribe catalogue."""
-    with progress("Reading") as advance:
-        run.record(actions.ImportCatalogue(file), advance)
+    """Import and list profiles and items."""
 
 
 @command("list", catalogue)

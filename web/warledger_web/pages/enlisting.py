@@ -7,11 +7,11 @@ from typing import Any
 from starlette.responses import Response
 
 from warledger import Entry, Problem, actions, events
-from warledger_web.forms import LARGEST_UPLOAD, MB, FieldError, Form
+from warledger.forms import FieldError
 from warledger_web.recording import Job, Plan
+from warledger_web.submissions import Submission
 from warledger_web.visit import Visit, address
 
-FROM_A_FILE = "/enlist"
 MOST_UNITS, MOST_KINDS = 40, 12
 
 
@@ -34,7 +34,7 @@ def _page(visit: Visit, template: str, **values: object) -> Response:
 def show_file(visit: Visit) -> Response:
     # A preview may have shown letters that were misread.
     wants_encoding = bool(visit.form["encoding"] or visit.faults_of("encoding") or visit.form["edit"])
-    return _page(visit, "enlist-file", is_a_file=True, largest=LARGEST_UPLOAD // MB, wants_encoding=wants_encoding)
+    return _page(visit, "enlist-file", is_a_file=True, wants_encoding=wants_encoding)
 
 
 def plan_file(visit: Visit) -> Plan:
@@ -43,7 +43,7 @@ def plan_file(visit: Visit) -> Plan:
     return _enlist(visit, file)
 
 
-def _kinds_of_model(form: Form) -> list[int]:
+def _kinds_of_model(form: Submission) -> list[int]:
     """For each unit on the form. A button asks for one more unit, or one more kind of model in a unit."""
     counts = []
     for unit in range(1, MOST_UNITS + 1):
@@ -58,7 +58,7 @@ def show_form(visit: Visit) -> Response:
     return _page(visit, "enlist-form", is_a_file=False, units=_kinds_of_model(visit.form), profiles=profiles)
 
 
-def _is_blank(form: Form, prefix: str) -> bool:
+def _is_blank(form: Submission, prefix: str) -> bool:
     return not any(value.strip() for name, value in form.fields if name.startswith(f"{prefix}-"))
 
 
@@ -72,12 +72,12 @@ def _models(visit: Visit, unit: str, kinds: int) -> Iterator[dict[str, Any]]:
         yield {key: value for key, value in data.items() if value}
 
 
-def _filled_in(form: Form, parts: list[str]) -> list[str]:
+def _filled_in(form: Submission, parts: list[str]) -> list[str]:
     """A unit or a kind of model that was added and then left empty does not count."""
     return [part for part in parts if not _is_blank(form, part)]
 
 
-def _units(form: Form) -> dict[str, int]:
+def _units(form: Submission) -> dict[str, int]:
     kinds = {f"unit{number}": count for number, count in enumerate(_kinds_of_model(form), 1)}
     return {unit: kinds[unit] for unit in _filled_in(form, list(kinds))}
 
@@ -114,6 +114,8 @@ def _to_the_army(_: Visit, entry: Entry) -> str:
 
 
 JOBS = {
-    FROM_A_FILE: Job(show_file, plan_file, _to_the_army, lambda _, problem: problem.option or "upload"),
+    "/enlist": Job(
+        show_file, plan_file, _to_the_army, lambda _, problem: problem.option or "upload", takes_a_file=True
+    ),
     "/enlist/form": Job(show_form, plan_form, _to_the_army, _field),
 }

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from starlette.responses import PlainTextResponse, Response
 
-from warledger import Army, Battle, Task, views
+from warledger import Army, Battle, Task, actions, views
+from warledger_web.pages.actions import address_of, link_to, offered
 from warledger_web.rights import Person
 from warledger_web.visit import Page, Visit, address
 
@@ -88,9 +89,9 @@ def _tasks(visit: Visit, person: Person, armies: Sequence[Army], units: Sequence
 def _waiting_for(task: Task) -> Waiting | None:
     unit = task.unit_id or ""
     return {
-        "choice": Waiting("Choice", task.text, "Choose", address("unit", unit, "choose")),
-        "survivor": Waiting("Survivor", task.text, "Decide", address("unit", unit, "promote")),
-        "promotion": Waiting("Promotion", task.text, "Name", address("unit", unit, "promote")),
+        "choice": Waiting("Choice", task.text, "Choose", address_of(actions.Choose, unit=unit)),
+        "survivor": Waiting("Promotion", task.text, "Decide", address_of(actions.Promote, unit=unit)),
+        "promotion": Waiting("Promotion", task.text, "Name", address_of(actions.Promote, unit=unit)),
         "dispute": Waiting("Disputed", task.text, "Look", address("battle", task.battle_id or "")),
         "conflict": Waiting("For the organiser", f"#{task.ref} {task.text}"),
     }.get(task.kind)
@@ -120,6 +121,7 @@ def home(visit: Visit) -> Response:
         person.name,
         waiting=list(islice(_waiting(visit, person, armies), MOST_SHOWN)),
         armies=armies,
+        more=list(map(link_to, offered(visit))) if person.is_organiser else [],
         entries=list(islice(entries, MOST_ENTRIES)),
         warnings=visit.campaign.warnings if person.is_organiser else (),
     )

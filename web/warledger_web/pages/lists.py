@@ -2,36 +2,34 @@
 
 from starlette.responses import Response
 
-from warledger import actions, views
-from warledger_web.forms import FieldError
+from warledger import actions, forms, views
+from warledger.forms import ActionDraft
+from warledger_web.pages.actions import action_of, controls_of, filled_in
 from warledger_web.recording import Job, Plan
 from warledger_web.visit import Visit, address
 
 
+def _draft(visit: Visit) -> ActionDraft:
+    """A new list, or the one that is being changed."""
+    army, given = visit.army(), forms.Values()
+    for saved in visit.state.lists:
+        if (saved.army_id, saved.name) == (army.id, visit.query["list"]):
+            given = forms.filled_draft(
+                visit.campaign, views.list_as_it_is(visit.campaign, army.id, saved.name)
+            ).values()
+    return filled_in(visit, forms.draft(visit.campaign, actions.SaveList, {**given, "army": army.id}, fixed=["army"]))
+
+
 def show(visit: Visit) -> Response:
-    army, form = visit.army(), visit.form
-    saved = views.saved_lists(visit.campaign, army.id)
-    editing = next((one for one in saved if one.name == visit.query["list"]), None)
-    units = [unit for unit in visit.state.roster(army.id) if not unit.gone]
-    if form and not form["drop"]:
-        ticked, name, points = form.every("unit"), form["name"], form["points"]
-    else:
-        ticked = [unit.id for unit in (editing.units if editing else units) if unit.fit]
-        name = editing.name if editing else ""
-        kept = (one.points for one in visit.state.lists if (one.army_id, one.name) == (army.id, name))
-        points = str(next(kept, None) or "")
-    values = {"saved": saved, "units": units, "ticked": ticked, "name": name, "points": points}
-    return visit.page("lists", f"Lists of {army.name}", army=army, **values)
+    army, draft = visit.army(), _draft(visit)
+    saved, controls = views.saved_lists(visit.campaign, army.id), controls_of(visit, draft)
+    return visit.page("lists", f"Lists of {army.name}", army=army, saved=saved, draft=draft, controls=controls)
 
 
 def plan(visit: Visit) -> Plan:
-    army, form = visit.army(), visit.form
-    if form["drop"]:
-        return Plan(actions.DropList(army.id, form["drop"]))
-    name = form.needed("name", "give the list a name")
-    if not form.every("unit"):
-        raise FieldError("unit", "tick at least one unit")
-    return Plan(actions.SaveList(army.id, name, form.every("unit"), form.whole("points")))
+    if visit.form["drop"]:
+        return Plan(actions.DropList(visit.army().id, visit.form["drop"]))
+    return Plan(action_of(visit, _draft(visit)))
 
 
 JOBS = {"/army/{army}/lists": Job(show, plan, lambda visit, _: address("army", visit.params["army"], "lists"))}

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from warledger import Battle, Entry, InputError, actions, views
+from warledger_web.pages.actions import address_of
 from warledger_web.recording import Job, Plan
 from warledger_web.visit import Visit, address, redirect
 
@@ -12,7 +13,7 @@ GUEST = "guest"
 
 def _side(visit: Visit, battle: Battle) -> int:
     """The one whose blows this phone is logging: its own, unless it has switched."""
-    chosen, person = visit.query.whole("side"), visit.person
+    chosen, person = visit.query.count("side"), visit.person
     if chosen is not None and chosen < len(battle.sides):
         return chosen
     own = (index for index, side in enumerate(battle.sides) if person and any(map(person.owns, side.armies)))
@@ -38,12 +39,13 @@ def show(visit: Visit) -> Response:
         may_log=person is not None and (person.is_organiser or person.plays_in(battle)),
         latest=views.latest_in(visit.campaign, battle, LATEST)[::-1],
         guest=GUEST,
+        closing=address_of(actions.CloseBattle, battle=battle.id),
     )
 
 
 def plan(visit: Visit) -> Plan:
     """Nothing is previewed or expected, since the other phone is logging at the same time."""
-    form, count = visit.form, visit.form.whole("count") or 0
+    form, count = visit.form, visit.form.count("count") or 0
     if visit.battle().status != "open":
         raise InputError("the battle is over")
     if form["lose"]:
@@ -59,24 +61,8 @@ def _back_to_the_table(visit: Visit, _: Entry) -> str:
     return address("battle", visit.params["battle"], "live", side=visit.query["side"], by=visit.form["by"])
 
 
-def show_closing(visit: Visit) -> Response:
-    battle = visit.battle()
-    if battle.status != "open" and visit.faults:
-        raise InputError(f"the battle has been ended already: {battle.result}. If that is wrong, dispute it")
-    if battle.status != "open":
-        return redirect(address("battle", battle.id))
-    return visit.page("close", "End the battle", battle=battle)
-
-
-def plan_closing(visit: Visit) -> Plan:
-    battle, winner = visit.battle(), visit.form.needed("winner", "say who won")
-    winners = [name for index, side in enumerate(battle.sides) if winner == str(index) for name in side.names]
-    return Plan(actions.CloseBattle(battle.id, winners), is_previewed=True)
-
-
 JOBS = {
     "/battle/{battle}/live": Job(
         show, plan, _back_to_the_table, lambda visit, _: visit.form["lose"] or visit.form["wound"]
     ),
-    "/battle/{battle}/close": Job(show_closing, plan_closing, lambda _visit, _entry: "/"),
 }

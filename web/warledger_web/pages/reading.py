@@ -1,20 +1,16 @@
 """The pages that the static site has too, with what this phone can do from each."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from starlette.responses import Response
 
-from warledger import Unit, reports, views
+from warledger import reports, views
+from warledger_web.pages.actions import Link, link_to, offered
+from warledger_web.rights import is_a_players_form
 from warledger_web.visit import NotFound, Page, Visit, address
 
 BATTLES_ON_A_PAGE = 40
 ALL_TIME = "all"
-
-
-class Link(NamedTuple):
-    label: str
-    address: str
 
 
 def _link(kind: str, thing: str) -> str:
@@ -25,8 +21,9 @@ def sections(visit: Visit) -> reports.Sections:
     return reports.Sections(visit.campaign, _link)
 
 
-def _section(visit: Visit, section: reports.Section, *links: Link) -> Response:
-    return visit.page("section", section.title, section=section, links=links)
+def _section(visit: Visit, section: reports.Section, links: Sequence[Link] = (), more: Sequence[Link] = ()) -> Response:
+    """`more` links are for an organiser, and are folded away."""
+    return visit.page("section", section.title, section=section, links=links, more=more)
 
 
 def standings(visit: Visit) -> Response:
@@ -58,32 +55,28 @@ def army(visit: Visit) -> Response:
         Link("Saved lists", address("army", found.id, "lists")),
         Link("Add units", address("enlist", army=found.id)),
     ]
-    return _section(visit, sections(visit).army(found.id), *(links if visit.acts_for(found.id) else ()))
-
-
-def _links_of(visit: Visit, unit: Unit) -> Iterator[Link]:
-    used = views.features_in_use(visit.state.rules)
-    yield from _rolls_for(visit, unit.army_id, unit.id)
-    if unit.choices:
-        yield Link("Choose", address("unit", unit.id, "choose"))
-    if any(task.kind in ("survivor", "promotion") and task.unit_id == unit.id for task in visit.club.tasks()):
-        yield Link("Promote", address("unit", unit.id, "promote"))
-    if "spending" in used and unit.kind != "troop":
-        yield Link("Spend Exp", address("unit", unit.id, "spend"))
-    if views.can_refit(visit.state.rules, unit):
-        yield Link("Refit", address("unit", unit.id, "refit"))
-    if "hiring" in used and unit.kind == "troop":
-        yield Link("Hire", address("unit", unit.id, "hire"))
+    is_organiser = visit.person and visit.person.is_organiser
+    more = [link_to(one, army=found.id) for one in offered(visit, army=found.id)] if is_organiser else []
+    return _section(visit, sections(visit).army(found.id), links if visit.acts_for(found.id) else (), more)
 
 
 def unit(visit: Visit) -> Response:
     found = visit.unit()
-    links = _links_of(visit, found) if visit.acts_for(found.army_id) and not found.gone else ()
-    return _section(visit, sections(visit).unit(found.id), *links)
+    section = sections(visit).unit(found.id)
+    if found.gone or not visit.acts_for(found.army_id):
+        return _section(visit, section)
+    links = list(_rolls_for(visit, found.army_id, found.id))
+    if "spending" in views.features_in_use(visit.state.rules) and found.kind != "troop":
+        links.append(Link("Spend Exp", address("unit", found.id, "spend")))
+    more: list[Link] = []
+    for description in offered(visit, unit=found.id):
+        if description.topic != "live":
+            (links if is_a_players_form(description.action) else more).append(link_to(description, unit=found.id))
+    return _section(visit, section, links, more)
 
 
 def battles(visit: Visit) -> Response:
-    start, newest_first = visit.query.whole("from") or 0, visit.state.battles[::-1]
+    start, newest_first = visit.query.count("from") or 0, visit.state.battles[::-1]
     end = start + BATTLES_ON_A_PAGE
     older = f"/battles?from={end}" if end < len(newest_first) else ""
     return visit.page("battles", "Battles", battles=newest_first[start:end], older=older)

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from warledger import Army, InputError, Problem, State, Unit, views
 from warledger.views import ReportDraft
-from warledger_web.forms import Form
+from warledger_web.submissions import Submission
 
 FACTS = ("name", "date", "points", "note")
 DRAW = "draw"
@@ -37,7 +37,7 @@ def _models(state: State, unit: Unit) -> dict[str, str]:
     return {model.id: today.get(model.id, model.name) for model in unit.models}
 
 
-def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Form:
+def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Submission:
     fields = [(fact, draft.facts.get(fact, "")) for fact in FACTS]
     fields.append(("friendly", "yes" if draft.kind == "friendly" else ""))
     if draft.winners is not None:
@@ -48,27 +48,27 @@ def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Form:
         if isinstance(holder, Unit) and (line := draft.lines.get(holder.id)):
             fields += [("unit", holder.id), (f"wounds-{holder.id}", str(line.wounds))]
             fields += [(f"lost-{key}", str(line.lost.get(name, 0))) for key, name in _models(state, holder).items()]
-    return Form(fields)
+    return Submission(fields)
 
 
-def up_to_date(form: Form, now: Form) -> Form:
+def up_to_date(form: Submission, now: Submission) -> Submission:
     """A correction carries what the report `was` when it was opened. Whatever it left alone follows the report as it is `now`.
 
     So it never takes back what someone else has corrected meanwhile.
     """
     if not form["was"]:
         return form
-    was = Form(parse_qsl(form["was"]))
+    was = Submission(parse_qsl(form["was"]))
     ticked, were_ticked = set(form.every("unit")), set(was.every("unit"))
     units = (set(now.every("unit")) | (ticked - were_ticked)) - (were_ticked - ticked)
     names = {name for name, _ in (*form.fields, *now.fields)} - {"unit"}
     if "date" not in form:
         names -= {*FACTS, "winner", "friendly"}
     fields = [(name, now[name] if (form[name] or "0") == (was[name] or "0") else form[name]) for name in names]
-    return Form([*fields, *(("unit", unit) for unit in units)])
+    return Submission([*fields, *(("unit", unit) for unit in units)])
 
 
-def read(form: Form, draft: ReportDraft, state: State, rosters: Rosters) -> None:
+def read(form: Submission, draft: ReportDraft, state: State, rosters: Rosters) -> None:
     """Changes only what the form has fields for, so that the rest of a report that is being corrected stays."""
     if "date" in form:
         draft.facts |= {fact: form[fact] for fact in FACTS if fact in form}
@@ -87,14 +87,14 @@ def read(form: Form, draft: ReportDraft, state: State, rosters: Rosters) -> None
             continue
         if isinstance(holder, Unit):
             line = draft.tick(holder)
-            line.wounds = form.whole(f"wounds-{holder.id}") or 0
-            line.lost = {name: form.whole(f"lost-{key}") or 0 for key, name in _models(state, holder).items()}
-        typed = {gain.counter: form.whole(gain.field, signed=True) for gain in gains(draft, state, holder)}
+            line.wounds = form.count(f"wounds-{holder.id}") or 0
+            line.lost = {name: form.count(f"lost-{key}") or 0 for key, name in _models(state, holder).items()}
+        typed = {gain.counter: form.whole(gain.field) for gain in gains(draft, state, holder)}
         draft.gains[holder.id] = {counter: amount for counter, amount in typed.items() if amount}
     draft.gains = {holder: given for holder, given in draft.gains.items() if given}
 
 
-def with_a_list(form: Form, state: State, army: Army, saved: str) -> Form:
+def with_a_list(form: Submission, state: State, army: Army, saved: str) -> Submission:
     """The form with an army's ticks as a saved list has them, or "all" or "none". Whatever else was typed stays."""
     draft = ReportDraft.fresh(state)
     draft.facts["points"] = form["points"]
@@ -102,10 +102,10 @@ def with_a_list(form: Form, state: State, army: Army, saved: str) -> Form:
         draft.take_in(state, army.id, None if saved == "all" else saved.removeprefix("list "))
     own = {unit.id for unit in state.roster(army.id)}
     kept = [(name, value) for name, value in form.fields if not (name == "unit" and value in own)]
-    return Form([*kept, *(("unit", unit) for unit in draft.lines), ("points", draft.facts["points"])])
+    return Submission([*kept, *(("unit", unit) for unit in draft.lines), ("points", draft.facts["points"])])
 
 
-def field_at_fault(form: Form, state: State, problem: Problem) -> str:
+def field_at_fault(form: Submission, state: State, problem: Problem) -> str:
     """A unit's line if the problem names a ticked unit, or else one of the facts."""
     ticked = [unit for unit in state.units if unit.id in form.every("unit")]
     named = [unit for unit in ticked if re.search(rf"(?<!\w){re.escape(unit.name)}(?!\w)", problem.text)]

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from warledger import Battle, Entry, InputError, Problem, Report, actions, views
+from warledger.forms import FieldError
 from warledger.views import ReportDraft
-from warledger_web.forms import FieldError
 from warledger_web.pages import report_form
 from warledger_web.pages.report_form import Rosters
 from warledger_web.recording import Button, Job, Plan

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from warledger import InputError, Task, actions, views
-from warledger_web.forms import Form
 from warledger_web.recording import Job, Plan
+from warledger_web.submissions import Submission
 from warledger_web.visit import Visit, address
 
 
@@ -27,23 +27,23 @@ def _task(visit: Visit) -> Task | None:
         # A task's words say whose roll it is and why, so they tell it from the next on the same table.
         wanted = visit.form["holder"], visit.form["task"]
         return next((task for task in due if (_blank(task).holder, task.text) == wanted), None)
-    return due[(visit.query.whole("skip") or 0) % len(due)] if due else None
+    return due[(visit.query.count("skip") or 0) % len(due)] if due else None
 
 
-def _so_far(task: Task, form: Form) -> actions.Roll:
-    dice = [Form([("number", die)]).whole("number", signed=True) or 0 for die in form.every("dice")]
+def _so_far(task: Task, form: Submission) -> actions.Roll:
+    dice = Submission([("number", " ".join(form.every("dice")))]).dice("number")
     return replace(_blank(task), dice=dice, picks=form.every("picks"), auto=bool(form["auto"]))
 
 
-def _answered(task: Task, form: Form) -> actions.Roll:
+def _answered(task: Task, form: Submission) -> actions.Roll:
     roll = _so_far(task, form)
     if form["roll-for-me"]:
         return replace(roll, auto=True)
     if "pick" in form:
         return replace(roll, picks=(*roll.picks, form.needed("pick", "give its name")))
     form.needed("number", "type what you rolled")
-    # Percentile dice show 00 for a hundred.
-    return replace(roll, dice=(*roll.dice, 100 if form["number"] == "00" else form.whole("number", signed=True) or 0))
+    form.whole("number")  # One die at a time.
+    return replace(roll, dice=(*roll.dice, *form.dice("number")))
 
 
 def show(visit: Visit) -> Response:
@@ -56,7 +56,7 @@ def show(visit: Visit) -> Response:
                 roll = _answered(task, visit.form)
         with contextlib.suppress(InputError):
             question = views.next_question(visit.campaign, roll)
-    skip = address("army", army.id, "roll", skip=str((visit.query.whole("skip") or 0) + 1))
+    skip = address("army", army.id, "roll", skip=str((visit.query.count("skip") or 0) + 1))
     values = {"task": task, "roll": roll, "question": question, "left": len(_due(visit)), "skip": skip}
     return visit.page("roll", f"Rolls for {army.name}", army=army, **values)
 

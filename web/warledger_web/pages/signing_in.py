@@ -7,9 +7,9 @@ from starlette.responses import Response
 from warledger import InputError, views
 from warledger_web import network
 from warledger_web.club import Club
-from warledger_web.forms import Fault
 from warledger_web.invitations import path_of
 from warledger_web.rights import Forbidden, Person
+from warledger_web.submissions import Fault
 from warledger_web.visit import NotFound, Page, Visit, redirect
 
 LINK = path_of("{secret}")

@@ -193,6 +193,10 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("input", (event) => keepDraft(event.target.form));
 
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-redraws]")) target.form.requestSubmit(target.form.querySelector(".redraw"));
+});
+
 document.addEventListener("submit", async (event) => {
   if (event.target.method !== "post") return;
   event.preventDefault();

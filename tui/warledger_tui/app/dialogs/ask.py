@@ -15,9 +15,11 @@ from warledger_tui.tables import text
 
 
 class Answer(NamedTuple):
+    """The dialog closes with the one that is picked, and does its `act` if it has one."""
+
     key: str
     label: str
-    act: Callable[[], object]
+    act: Callable[[], object] | None = None
 
 
 class Reader(VerticalScroll):
@@ -58,5 +60,6 @@ class Ask(Dialog):
             self.close()
 
     def action_answer(self, index: int) -> None:
-        if self.close():
-            self.host.safely(self.answers[index].act)
+        answer = self.answers[index]
+        if self.close(answer) and answer.act:
+            self.host.safely(answer.act)

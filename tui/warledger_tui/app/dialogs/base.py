@@ -1,27 +1,16 @@
 """What every dialog shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import Any
 
 from rich.text import Text
 from textual.binding import Binding
 from textual.screen import ModalScreen
 from textual.widgets import Button
 
-from warledger import InputError, LedgerError, views
+from warledger import LedgerError, views
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.tables import text
-
-
-class FieldError(InputError):
-    """One that is known to be about the field with this `key`."""
-
-    def __init__(self, key: str, message: str) -> None:
-        super().__init__(message)
-        self.key = key
-
-
-def key_at_fault(error: LedgerError, typed: Mapping[str, str]) -> str | None:
-    return error.key if isinstance(error, FieldError) else views.field_at_fault(error.problems[0], typed)
 
 
 def explained(error: LedgerError) -> Text:
@@ -35,17 +24,27 @@ def button(label: str, key: str, action: str) -> Button:
     return made
 
 
-class Dialog(ModalScreen[None]):
+class Dialog(ModalScreen[Any]):
+    """Whoever waits for its result may ask to be told `when_shown` and `when_closed`."""
+
     BINDINGS = [Binding("escape", "back", "Back out")]
+    when_shown: Callable[[], object] | None = None
+    when_closed: Callable[[], object] | None = None
 
     @property
     def host(self) -> Host:
         return host_of(self)
 
-    def close(self) -> bool:
+    def on_mount(self) -> None:
+        if self.when_shown:
+            self.when_shown()
+
+    def close(self, result: object = None) -> bool:
         """Returns whether it was still on top, so that a key pressed twice in a hurry acts once."""
         if on_top := self.host.screen is self:
-            self.host.pop_screen()
+            if self.when_closed:
+                self.when_closed()
+            self.dismiss(result)
         return on_top
 
     def action_back(self) -> None:

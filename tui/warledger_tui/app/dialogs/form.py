@@ -12,53 +12,19 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Input, Static
 
 from warledger import LedgerError, views
+from warledger.forms import Control, Values
 from warledger_tui import paths
-from warledger_tui.app.dialogs.base import Dialog, FieldError, button, explained, key_at_fault
+from warledger_tui.app.dialogs.base import Dialog, button, explained
 from warledger_tui.app.dialogs.file_tree import FileTree
 from warledger_tui.app.host import DraftKey
-from warledger_tui.app.widgets.fields import Field, FieldRow
+from warledger_tui.app.widgets.controls import ControlRow
 from warledger_tui.tables import text
 
-
-class Values(dict[str, str]):
-    """What a form holds. A field that is not showing is empty."""
-
-    def __missing__(self, key: str) -> str:
-        return ""
-
-    def needed(self, key: str, what: str) -> str:
-        if not self[key]:
-            raise FieldError(key, f"fill in {what}")
-        return self[key]
-
-    def whole(self, key: str) -> int | None:
-        try:
-            return int(self[key].replace("−", "-")) if self[key] else None
-        except ValueError:
-            raise FieldError(key, f'{key} should be a whole number, not "{self[key][:20]}"') from None
-
-    def inches(self, key: str) -> float:
-        try:
-            return float(self.needed(key, f"the {key}").replace(",", ".").rstrip('"'))
-        except ValueError:
-            raise FieldError(key, f'{key} should be a number, not "{self[key][:20]}"') from None
-
-    def names(self, key: str) -> list[str]:
-        """Split at line breaks, and at semicolons if there are any, so that a name can hold a comma."""
-        separator = ";" if ";" in self[key] else ","
-        return [name.strip() for name in self[key].replace("\n", separator).split(separator) if name.strip()]
-
-
-def joined(names: Sequence[str]) -> str:
-    """What `Values.names` reads back."""
-    return "; ".join([*names, ""]).strip() if any("," in name for name in names) else ", ".join(names)
-
-
-Fields = Sequence[Field] | Callable[[Values], Iterable[Field]]
+Controls = Sequence[Control] | Callable[[Values], Iterable[Control]]
 
 
 class Form(Dialog):
-    """`fields` may be a function of the values so far. `output` is shown as they change, and `submit` saves them.
+    """`controls` may be a function of the values so far. `output` is shown as they change, and `submit` saves them.
 
     What is typed in one that `records` an entry is worth a warning before it is lost.
     """
@@ -82,7 +48,7 @@ class Form(Dialog):
     def __init__(
         self,
         heading: str,
-        fields: Fields,
+        controls: Controls,
         submit: Callable[["Form"], object] | None = None,
         *,
         verb: str = "Save",
@@ -92,12 +58,12 @@ class Form(Dialog):
         records: bool = False,
     ) -> None:
         super().__init__(classes="with-output" if output else "")
-        self.heading, self.fields, self.submit, self.verb, self.output = heading, fields, submit, verb, output
+        self.heading, self.controls, self.submit, self.verb, self.output = heading, controls, submit, verb, output
         self._draft = DraftKey(draft or heading, repr(given), records)
         self._given = {**(given or {}), **self.host.drafts.get(self._draft, {})}
-        self.extra: list[Field] = []
-        self.rows: dict[str, FieldRow] = {}
-        self.showing: list[FieldRow] = []
+        self.extra: list[Control] = []
+        self.rows: dict[str, ControlRow] = {}
+        self.showing: list[ControlRow] = []
         self.area = VerticalScroll(*self._arrange(), classes="fields", can_focus=False)
         self.message = Static()
         self.reader = VerticalScroll(self.message, classes="output", can_focus=False)
@@ -105,7 +71,7 @@ class Form(Dialog):
 
     @property
     def values(self) -> Values:
-        return Values({row.field.key: row.value for row in self.showing})
+        return Values({row.control.key: row.value for row in self.showing})
 
     @property
     def is_unsaved(self) -> bool:
@@ -119,7 +85,7 @@ class Form(Dialog):
             with Horizontal(classes="buttons"):
                 if self.submit:
                     yield button(self.verb, "Ctrl+S", "save")
-                if any(row.field.file for row in self.showing):
+                if any(row.control.type == "file" for row in self.showing):
                     yield button("Browse", "Ctrl+O", "browse")
                 if self.output and not self.submit:
                     yield button("Scroll", "PgDn", "read(1)")
@@ -128,21 +94,21 @@ class Form(Dialog):
     def on_mount(self) -> None:
         self._changed()
 
-    def _arrange(self) -> list[FieldRow]:
+    def _arrange(self) -> list[ControlRow]:
         """Works out which rows show now, and returns the new ones. Twice, since a default can bring in a field."""
         new = []
         for _ in range(2):
             values = Values(self._given | {key: row.value for key, row in self.rows.items()})
-            wanted = [*(self.fields(values) if callable(self.fields) else self.fields), *self.extra]
-            for field in wanted:
-                if field.key not in self.rows:
-                    self.rows[field.key] = FieldRow(
-                        field, self._given.get(field.key, field.value or next(iter(field.options or ()), ""))
+            wanted = [*(self.controls(values) if callable(self.controls) else self.controls), *self.extra]
+            for control in wanted:
+                if control.key not in self.rows:
+                    self.rows[control.key] = ControlRow(
+                        control, self._given.get(control.key, control.value or next(iter(control.options or ()), ""))
                     )
-                    new.append(self.rows[field.key])
+                    new.append(self.rows[control.key])
                 else:
-                    self.rows[field.key].become(field)
-            self.showing = [self.rows[field.key] for field in wanted]
+                    self.rows[control.key].become(control)
+            self.showing = [self.rows[control.key] for control in wanted]
         for row in self.rows.values():
             row.display = row in self.showing
         return sorted(new, key=lambda row: self.showing.index(row) if row.display else len(self.rows))
@@ -170,18 +136,18 @@ class Form(Dialog):
     def say(self, message: RenderableType) -> None:
         self.message.update(text(message) if isinstance(message, str) else message)
 
-    def fail(self, error: LedgerError, *more: Field) -> None:
+    def fail(self, error: LedgerError, *more: Control) -> None:
         """Shows why it could not be saved, and any further fields that might get round that."""
-        self.extra += [field for field in more if field.key not in self.rows]
+        self.extra += [control for control in more if control.key not in self.rows]
         self._rearrange()
         self.say(self._explained(error))
         if more:
             self.call_after_refresh(self.area.scroll_end, animate=False)
-        elif (key := key_at_fault(error, self.values)) and key in self.values:
+        elif (key := views.field_at_fault(error.problems[0], self.values)) and key in self.values:
             self.set_focus(self.rows[key].editor)
 
     def _explained(self, error: LedgerError) -> Text:
-        reads_a_file = any(row.field.file for row in self.showing)
+        reads_a_file = any(row.control.type == "file" for row in self.showing)
         return explained(error if reads_a_file else views.without_places(error))
 
     def finish(self) -> None:
@@ -197,7 +163,7 @@ class Form(Dialog):
 
     def action_next(self) -> None:
         self._rearrange()
-        unasked = [row for row in self.showing[self._place() + 1 :] if row.field not in self.extra]
+        unasked = [row for row in self.showing[self._place() + 1 :] if row.control not in self.extra]
         if unasked or not self.submit:
             self.action_field(1)
         else:
@@ -220,7 +186,7 @@ class Form(Dialog):
 
     def action_browse(self) -> None:
         for row in self.showing:
-            if row.field.file and isinstance(row.editor, Input):
+            if row.control.type == "file" and isinstance(row.editor, Input):
                 self._browse(row.editor, os.path.split(row.value)[0])
                 return
 

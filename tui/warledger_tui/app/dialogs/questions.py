@@ -1,6 +1,6 @@
-"""The library's questions, one to a screen and a key each."""
+"""The library's questions, one to a screen and a key each. The dialog closes with their answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rich.text import Text
 from textual import events
@@ -20,9 +20,9 @@ NARROWEST = 76  # A dialog's width inside its frame, at 80 columns.
 class Questions(Dialog):
     HELP = "Warledger will not guess. Compare the two, and press the key of the right answer. Nothing is recorded until the last."
 
-    def __init__(self, questions: Sequence[Question], answered: Callable[[dict[str, str]], object]) -> None:
+    def __init__(self, questions: Sequence[Question]) -> None:
         super().__init__()
-        self.steps, self._answered = Interview(questions), answered
+        self.steps = Interview(questions)
         self._title, self._body, self._keys = Static(classes="heading"), Static(), Static(classes="answers")
 
     @property
@@ -48,5 +48,5 @@ class Questions(Dialog):
         event.stop()
         if not self.steps.is_done:
             self._show()
-        elif self.close():
-            self.host.safely(lambda: self._answered(self.steps.answers))
+        else:
+            self.close(self.steps.answers)

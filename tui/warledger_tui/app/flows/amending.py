@@ -4,33 +4,16 @@ from functools import partial
 
 import msgspec
 
-from warledger import ArmySheet, InputError, Report, Unit, actions
+from warledger import ArmySheet, InputError, Report, Unit, actions, forms
 from warledger import events as ev
-from warledger_tui.app.dialogs.form import Values
+from warledger.forms import Control, Values
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import (
-    advancing,
-    agreeing,
-    attacks,
-    enlisting,
-    holdings,
-    league,
-    lists,
-    live,
-    reference,
-    rolling,
-    spending,
-    upkeep,
-)
-from warledger_tui.app.flows.action_forms import Given
-from warledger_tui.app.flows.fields import DATE_ORDER, DAY_FIRST, file_field
+from warledger_tui.app.flows import attacks, enlisting, rolling, spending
+from warledger_tui.app.flows.actions import Given, open_draft
+from warledger_tui.app.flows.controls import DATE_ORDER, DAY_FIRST, file_control
 from warledger_tui.app.flows.recording import Amending, ask_and_record
 from warledger_tui.app.flows.report.screen import amend_report
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field
-
-WITH_FORMS = (spending, advancing, upkeep, live, attacks, reference, holdings, rolling, league, agreeing, lists)
-FORMS = {form.action: form for flow in WITH_FORMS for form in flow.FORMS}
 
 
 def amend(app: Host, ref: int, unit_name: str = "") -> None:
@@ -53,13 +36,19 @@ def amend(app: Host, ref: int, unit_name: str = "") -> None:
 
 def _amend_part(app: Host, amending: Amending, unit_name: str) -> None:
     action = amending.actions[amending.part]
-    if isinstance(action, actions.Enlist):
-        enlisting.amend_enlistment(app, amending, msgspec.convert(action.source, list[ArmySheet]), unit_name)
-    elif isinstance(action, actions.Battle | actions.OpenBattle):
-        _amend_battle(app, amending, msgspec.convert(action.source, Report | list[Report]))
-    else:
-        form = FORMS[type(action)]
-        form.open(app, form.values(app.campaign, action), amending)
+    match action:
+        case actions.Enlist():
+            enlisting.amend_enlistment(app, amending, msgspec.convert(action.source, list[ArmySheet]), unit_name)
+        case actions.Battle() | actions.OpenBattle():
+            _amend_battle(app, amending, msgspec.convert(action.source, Report | list[Report]))
+        case actions.Spend():
+            spending.amend_purchase(app, action, amending)
+        case actions.Roll():
+            rolling.amend_roll(app, action, amending)
+        case actions.Attack():
+            attacks.amend_attack(app, action, amending)
+        case _:
+            open_draft(app, forms.filled_draft(app.campaign, action, amends=amending.ref), amending)
 
 
 def _amend_battle(app: Host, amending: Amending, reported: Report | list[Report]) -> None:
@@ -101,15 +90,15 @@ def amend_army(app: Host, given: Given) -> None:
 
 def amend_from_file(app: Host, ref: int | None = None) -> None:
     fields = [
-        file_field("a corrected report or army list"),
-        Field("ref", "Entry", "its number", value=str(ref or "")),
-        Field("add", "The file", options={"": "replaces it", "yes": "is the other player's half"}),
+        file_control("a corrected report or army list"),
+        Control("ref", "Entry", "its number", value=str(ref or "")),
+        Control("add", "The file", options={"": "replaces it", "yes": "is the other player's half"}),
         DATE_ORDER,
     ]
 
     def make(v: Values) -> actions.Amend:
-        v.needed("ref", "the entry's number")
-        file = v.needed("file", "the file")
+        v.needed("ref", "fill in the entry's number")
+        file = v.needed("file", "fill in the file")
         return actions.Amend(v.whole("ref") or 0, file, add=bool(v["add"]), day_first=DAY_FIRST[v["order"]])
 
     ask_and_record(app, "Amend from a file", fields, make, preview=True)

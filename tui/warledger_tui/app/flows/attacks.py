@@ -2,21 +2,19 @@
 
 import secrets
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 from rich.console import RenderableType
 from rich.text import Text
 
-from warledger import InputError, actions, table
+from warledger import InputError, actions, forms, table
+from warledger.forms import Control, Values, plain
 from warledger_tui import attack_layout, tables
-from warledger_tui.app.dialogs.form import Form, Values
-from warledger_tui.app.flows import live
-from warledger_tui.app.flows.action_forms import ActionForm, Given
-from warledger_tui.app.flows.fields import unit_options
+from warledger_tui.app.dialogs.form import Form
+from warledger_tui.app.flows.actions import Given
 from warledger_tui.app.flows.recording import Amending, ask_and_record
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.tables import stack, text
 
 DRAFT = "40k attack"
@@ -32,24 +30,24 @@ MARKS = {"saved": ("✓", "green"), "wounded": ("!", "yellow"), "killed": ("×",
 
 def _described(
     v: Values, kinds: dict[str, str], models: str = "closest first: Wolf Guard 2+, 8 Grey Hunter 3+"
-) -> list[Field]:
-    kind = Field("kind", "Attack", options=kinds)
+) -> list[Control]:
+    kind = Control("kind", "Attack", options=kinds)
     if v["kind"] == "file":
-        return [kind, Field("file", "File", "TOML, which can give positions and walls", file=True)]
-    return [kind, Field("models", "Models", models), Field("weapons", "Wounds", "13 Lasgun, 3 Heavy bolter AP4")]
+        return [kind, Control("file", "File", "TOML, which can give positions and walls", type="file")]
+    return [kind, Control("models", "Models", models), Control("weapons", "Wounds", "13 Lasgun, 3 Heavy bolter AP4")]
 
 
-def _dice_fields(v: Values) -> list[Field]:
-    how = Field("how", "Dice", options={"": "typed", "fast": "typed, Fast Dice", "roll": "rolled for me"})
-    fields = [how, Field("rolls", "Rolls", "as they fell: 4 1 2")]
+def _dice_fields(v: Values) -> list[Control]:
+    how = Control("how", "Dice", options={"": "typed", "fast": "typed, Fast Dice", "roll": "rolled for me"})
+    fields = [how, Control("rolls", "Rolls", "as they fell: 4 1 2")]
     if v["kind"] in ("assault", "file"):
-        fields.append(Field("choices", "Wounds given to", "the players' choices, with commas"))
+        fields.append(Control("choices", "Wounds given to", "the players' choices, with commas"))
     return fields
 
 
 def _attack(v: Values) -> table.Attack:
     if v["kind"] == "file":
-        return table.read_attack(v.needed("file", "the file"))
+        return table.read_attack(v.needed("file", "fill in the file"))
     if not v["weapons"]:
         raise InputError("say what wounds there are", hint=SHORTHAND)
     return table.sketch(v["models"], v["weapons"], kind=v["kind"])
@@ -92,16 +90,20 @@ def odds(app: Host) -> None:
     app.push_screen(Form("40k: odds", lambda v: _described(v, plain("shooting", "file")), output=output, draft=DRAFT))
 
 
-def live_attack(app: Host, given: Given, amends: Amending | None = None) -> None:
-    campaign, seed = app.campaign, secrets.randbits(32)
-    units = unit_options(line.unit for line in live.battle_of(app, given, amends).units)
-    attacker = Field("attacker", "Attacker", options={**units, "": "a guest"})
-    if amends:
-        _credit_another(app, attacker, given, amends)
-        return
+def _combatants(draft: forms.ActionDraft) -> tuple[Control, Control]:
+    """An attack is between the same units as a wound is, but never on a guest."""
+    if draft.obstacle:
+        raise InputError(draft.obstacle)
+    attacker, target = draft.controls()[:2]
+    return attacker, target._replace(options={unit: name for unit, name in (target.options or {}).items() if unit})
 
-    def fields(v: Values) -> list[Field]:
-        sides = [attacker, Field("target", "Target", options=units)]
+
+def live_attack(app: Host, given: Given) -> None:
+    campaign, seed = app.campaign, secrets.randbits(32)
+    wound = forms.draft(campaign, actions.Wound, given)
+    sides = _combatants(wound)
+
+    def fields(v: Values) -> list[Control]:
         return [*sides, *_described(v, SOURCES, "closest first; leave empty for the roster's order"), *_dice_fields(v)]
 
     def as_shown(v: Values) -> table.Resolution:
@@ -114,18 +116,19 @@ def live_attack(app: Host, given: Given, amends: Amending | None = None) -> None
         # Recording also takes a die for every wound, saved against or not. This form asks only for the saves.
         if question := as_shown(v).question:
             raise InputError(f"the attack is not finished. {question.text}")
-        return actions.Attack(_attack(v), v["target"], v["attacker"] or None, **_dice(v, seed))
+        return actions.Attack(_attack(v), v["target"], _attacker(wound, v), **_dice(v, seed))
 
-    ask_and_record(app, "40k: resolve an attack", fields, make, given=given, output=output, verb="Record")
-
-
-def _credit_another(app: Host, attacker: Field, given: Given, amends: Amending) -> None:
-    """An attack's dice stay as they fell."""
-
-    def make(v: Values) -> actions.AnyAction:
-        return replace(amends.actions[amends.part], attacker=v["attacker"] or None)
-
-    ask_and_record(app, "Whose attack was it?", [attacker], make, given=given, amends=amends)
+    ask_and_record(app, "40k: resolve an attack", fields, make, given=wound.values(), output=output, verb="Record")
 
 
-FORMS = (ActionForm(actions.Attack, live_attack, "Resolve an attack", "In a live 40k battle, with its dice"),)
+def _attacker(wound: forms.ActionDraft, v: Values) -> str | None:
+    return cast("actions.Wound", wound.filled({"attacker": v["attacker"]}).action()).attacker
+
+
+def amend_attack(app: Host, old: actions.Attack, amends: Amending) -> None:
+    """Its dice stay as they fell, so only its attacker can change."""
+    wound = forms.filled_draft(app.campaign, actions.Wound(old.attacker, old.target), amends=amends.ref)
+    attacker, _target = _combatants(wound)
+    ask_and_record(
+        app, "Whose attack was it?", [attacker], lambda v: replace(old, attacker=_attacker(wound, v)), amends=amends
+    )

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from warledger import Model, Unit, table
-from warledger_tui.app.dialogs.form import Fields, Form, Values
+from warledger.forms import NO_YES, Control, Values, plain
+from warledger_tui.app.dialogs.form import Controls, Form
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import NO_YES, Field, plain
 
 
-def _calculate(app: Host, heading: str, fields: Fields, answer: Callable[[Values], Any]) -> None:
+def _calculate(app: Host, heading: str, fields: Controls, answer: Callable[[Values], Any]) -> None:
     app.push_screen(Form(heading, fields, output=lambda v: "\n".join(answer(v).working)))
 
 
@@ -18,28 +18,28 @@ def _fighters(app: Host) -> dict[str, tuple[Unit, Model]]:
     return {f"{unit.id} {model.id}": (unit, model) for unit in units for model in unit.models}
 
 
-def _fighter_fields(app: Host, v: Values, key: str, stat: str) -> list[Field]:
+def _fighter_fields(app: Host, v: Values, key: str, stat: str) -> list[Control]:
     """A model of the campaign, or a number."""
     options = {k: f"{u.name}, {m.name}" if len(u.models) > 1 else u.name for k, (u, m) in _fighters(app).items()}
-    who = [Field(key, key.capitalize(), options={"": "a number", **options})] if options else []
-    return who if v[key] else [*who, Field(f"{key}'s stat", f"{key.capitalize()}'s {stat}")]
+    who = [Control(key, key.capitalize(), options={"": "a number", **options})] if options else []
+    return who if v[key] else [*who, Control(f"{key}'s stat", f"{key.capitalize()}'s {stat}")]
 
 
 def _fighter(app: Host, v: Values, key: str) -> int | Model:
     if found := _fighters(app).get(v[key]):
         return found[1]
-    v.needed(f"{key}'s stat", f"the {key}'s stat")
+    v.needed(f"{key}'s stat", f"fill in the {key}'s stat")
     return v.whole(f"{key}'s stat") or 0
 
 
 def close_combat(app: Host) -> None:
-    def fields(v: Values) -> list[Field]:
+    def fields(v: Values) -> list[Control]:
         return [
             *_fighter_fields(app, v, "attacker", "stat"),
             *_fighter_fields(app, v, "defender", "CC"),
-            Field("shield", "Shield", "its parry bonus; otherwise the model's own"),
-            Field("weak", "May parry", options={"": "yes", "no": "no"}),
-            Field("sidearm", "Rolls on", options={"": "CC", "yes": "MW, with a sidearm"}),
+            Control("shield", "Shield", "its parry bonus; otherwise the model's own"),
+            Control("weak", "May parry", options={"": "yes", "no": "no"}),
+            Control("sidearm", "Rolls on", options={"": "CC", "yes": "MW, with a sidearm"}),
         ]
 
     def answer(v: Values) -> table.ToHit:
@@ -66,7 +66,10 @@ def heavy_weapon(app: Host) -> None:
 
 
 def backblast(app: Host) -> None:
-    fields = [Field("models", "Models behind", value="1"), Field("bearing", "Shot's bearing", "optional, in degrees")]
+    fields = [
+        Control("models", "Models behind", value="1"),
+        Control("bearing", "Shot's bearing", "optional, in degrees"),
+    ]
     _calculate(
         app,
         "Backblast",
@@ -78,9 +81,9 @@ def backblast(app: Host) -> None:
 def shotgun(app: Host) -> None:
     modes = plain(*table.shotgun_modes(rules=app.rules))
     fields = [
-        Field("mode", "Fires", options=modes),
-        Field("current", "Is set to", options={"": "the same", **modes}),
-        Field("damage", "Its Damage", "optional"),
+        Control("mode", "Fires", options=modes),
+        Control("current", "Is set to", options={"": "the same", **modes}),
+        Control("damage", "Its Damage", "optional"),
     ]
 
     def answer(v: Values) -> table.ShotgunMode:
@@ -93,8 +96,8 @@ def shotgun(app: Host) -> None:
 
 def cover(app: Host) -> None:
     fields = [
-        Field("stands", "The model is", options={"": "ducked", "yes": "standing"}),
-        Field("same", "The other is on", options={"": "the far side", "yes": "the same side"}),
+        Control("stands", "The model is", options={"": "ducked", "yes": "standing"}),
+        Control("same", "The other is on", options={"": "the far side", "yes": "the same side"}),
     ]
     _calculate(
         app,
@@ -106,9 +109,9 @@ def cover(app: Host) -> None:
 
 def indirect(app: Host) -> None:
     fields = [
-        Field("seen", "Target seen by", options=plain("a friend", "the firer", "nobody")),
-        Field("mortar", "A mortar", options=NO_YES),
-        Field("die", "Scatter die", options={"": "not rolled", "hit": "Hit", "arrow": "arrow"}),
+        Control("seen", "Target seen by", options=plain("a friend", "the firer", "nobody")),
+        Control("mortar", "A mortar", options=NO_YES),
+        Control("die", "Scatter die", options={"": "not rolled", "hit": "Hit", "arrow": "arrow"}),
     ]
 
     def answer(v: Values) -> table.Indirect:
@@ -120,14 +123,14 @@ def indirect(app: Host) -> None:
 
 def deviation(app: Host) -> None:
     fields = [
-        Field("range", "Range", "the measured distance, in inches"),
-        Field("roll", "Distance die", "its number, or !"),
-        Field("how", "It was", options=plain("thrown", "launched")),
-        Field("direction", "Arrow points", "optional"),
+        Control("range", "Range", "the measured distance, in inches"),
+        Control("roll", "Distance die", "its number, or !"),
+        Control("how", "It was", options=plain("thrown", "launched")),
+        Control("direction", "Arrow points", "optional"),
     ]
 
     def answer(v: Values) -> table.Deviation:
-        distance, roll = v.inches("range"), v.needed("roll", "the distance die")
+        distance, roll = v.inches("range"), v.needed("roll", "fill in the distance die")
         return table.deviate(roll, distance, thrown=v["how"] == "thrown", direction=v["direction"], rules=app.rules)
 
     _calculate(app, "Deviation", fields, answer)
@@ -135,15 +138,15 @@ def deviation(app: Host) -> None:
 
 def charge(app: Host) -> None:
     fields = [
-        Field("distance", "Distance", "in inches"),
-        Field("rolls", "Rolls", "such as 4 1; three in difficult terrain"),
-        Field("difficult", "Difficult terrain", options=NO_YES),
+        Control("distance", "Distance", "in inches"),
+        Control("rolls", "Rolls", "such as 4 1; three in difficult terrain"),
+        Control("difficult", "Difficult terrain", options=NO_YES),
     ]
 
     def answer(v: Values) -> table.Charge:
         return table.charge(
             v.inches("distance"),
-            rolls=table.dice(v.needed("rolls", "the rolls")),
+            rolls=table.dice(v.needed("rolls", "fill in the rolls")),
             difficult=bool(v["difficult"]),
             rules=app.rules,
         )

@@ -1,23 +1,21 @@
 """Starting, opening, copying, merging and checking campaigns."""
 
 import re
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 import warledger
 import warledger_demo
 from warledger import Campaign, Checkup, LedgerError, Unanswered, actions
+from warledger.forms import Control, Values
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
-from warledger_tui.app.dialogs.busy import work
-from warledger_tui.app.dialogs.form import Form, Values
+from warledger_tui.app.dialogs.conversation import Conversation, converse, work
+from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.questions import Questions
-from warledger_tui.app.flows.fields import DATE_ORDER, DAY_FIRST, file_field
-from warledger_tui.app.flows.live import to_what_is_due
+from warledger_tui.app.flows.controls import DATE_ORDER, DAY_FIRST, file_control
 from warledger_tui.app.flows.recording import Merge, ask_and_record
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field
 from warledger_tui.words import checkup_lines
 
 LOCK_SECONDS = 3
@@ -35,24 +33,23 @@ def opened(path: str | Path) -> Campaign:
 
 
 def unusable(app: Host, path: str | Path, error: LedgerError) -> None:
-    def repaired(checkup: Checkup) -> None:
-        app.push_screen(
-            Ask("Repaired", "\n".join(checkup_lines(checkup)), Answer("enter", "Open it", partial(load, app, path)))
-        )
+    repair = Answer("r", "Repair it, keeping the original", partial(converse, app, partial(_repair, path)))
+    app.push_screen(
+        Ask(error.title, explained(error), *([repair] if isinstance(error, warledger.DamagedLedger) else []))
+    )
 
-    def repair(given: Mapping[str, str]) -> None:
-        def refused(error: LedgerError) -> None:
-            if isinstance(error, Unanswered):
-                app.push_screen(Questions(error.questions, lambda more: repair({**given, **more})))
-            else:
-                app.complain(error)
 
-        work(app, "Repairing", partial(warledger.repair, path, answers=given, by=app.by), repaired, refused)
-
-    answers = []
-    if isinstance(error, warledger.DamagedLedger):
-        answers.append(Answer("r", "Repair it, keeping the original", partial(repair, {})))
-    app.push_screen(Ask(error.title, explained(error), *answers))
+async def _repair(path: str | Path, conversation: Conversation) -> None:
+    app, answers, checkup = conversation.app, dict[str, str](), None
+    while checkup is None:
+        try:
+            checkup = await conversation.work("Repairing", partial(warledger.repair, path, answers=answers, by=app.by))
+        except Unanswered as error:
+            if (more := await conversation.ask(Questions(error.questions))) is None:
+                return
+            answers |= more
+    if await conversation.ask(Ask("Repaired", "\n".join(checkup_lines(checkup)), Answer("enter", "Open it"))):
+        load(app, path)
 
 
 def demo(app: Host, rules: str) -> None:
@@ -65,22 +62,22 @@ def _made(app: Host, form: Form, campaign: Campaign) -> None:
 
 
 def new(app: Host) -> None:
-    def fields(v: Values) -> list[Field]:
-        own_file = [Field("own", "Rules file", file=True)] if v.get("rules") == "" else []
+    def fields(v: Values) -> list[Control]:
+        own_file = [Control("own", "Rules file", type="file")] if v.get("rules") == "" else []
         return [
-            Field("name", "Name", "such as Thursday League"),
-            Field(
+            Control("name", "Name", "such as Thursday League"),
+            Control(
                 "rules",
                 "Rules",
                 options={"warzone": "Warzone", "40k": "40k", "mordheim": "Mordheim", "": "our own file"},
             ),
             *own_file,
-            Field("file", "Save as", "optional; otherwise in your data folder", file=True),
+            Control("file", "Save as", "optional; otherwise in your data folder", type="file"),
         ]
 
     def submit(form: Form) -> None:
         v = form.values
-        name, rules = v.needed("name", "a name"), v["rules"] or v.needed("own", "the rules file")
+        name, rules = v.needed("name", "fill in a name"), v["rules"] or v.needed("own", "fill in the rules file")
         # A title may hold what a file's name cannot, and must not be taken for a path.
         stem = re.sub(r"[^\w '-]", "-", name)[:60]
         job = partial(warledger.create, v["file"] or stem, rules=rules, name=name, by=app.by)
@@ -91,11 +88,11 @@ def new(app: Host) -> None:
 
 def open_file(app: Host) -> None:
     def submit(form: Form) -> None:
-        path = form.values.needed("file", "the file")
+        path = form.values.needed("file", "fill in the file")
         form.action_back()
         load(app, path)
 
-    app.push_screen(Form("Open a ledger", [file_field("a .jsonl file")], submit, verb="Open"))
+    app.push_screen(Form("Open a ledger", [file_control("a .jsonl file")], submit, verb="Open"))
 
 
 def save_copy(app: Host) -> None:
@@ -109,27 +106,27 @@ def save_copy(app: Host) -> None:
         work(
             app,
             "Copying",
-            partial(app.campaign.copy, form.values.needed("file", "the file")),
+            partial(app.campaign.copy, form.values.needed("file", "fill in the file")),
             partial(copied, form),
             form.fail,
         )
 
-    app.push_screen(Form("Save a copy", [file_field("such as copy.jsonl")], submit))
+    app.push_screen(Form("Save a copy", [file_control("such as copy.jsonl")], submit))
 
 
 def merge(app: Host) -> None:
     def make(v: Values) -> Merge:
-        return Merge(v.needed("file", "the file"))
+        return Merge(v.needed("file", "fill in the file"))
 
-    ask_and_record(app, "Merge another copy", [file_field("the other ledger")], make, preview=True)
+    ask_and_record(app, "Merge another copy", [file_control("the other ledger")], make, preview=True)
 
 
 def import_battles(app: Host) -> None:
     def make(v: Values) -> actions.Battle:
-        return actions.Battle(v.needed("file", "the file"), day_first=DAY_FIRST[v["order"]])
+        return actions.Battle(v.needed("file", "fill in the file"), day_first=DAY_FIRST[v["order"]])
 
-    fields = [file_field("a TOML report, or a spreadsheet of results"), DATE_ORDER]
-    ask_and_record(app, "Import battles", fields, make, preview=True, then=partial(to_what_is_due, app))
+    fields = [file_control("a TOML report, or a spreadsheet of results"), DATE_ORDER]
+    ask_and_record(app, "Import battles", fields, make, preview=True, then=app.home.show_what_is_due)
 
 
 def verify(app: Host) -> None:
@@ -149,5 +146,5 @@ def record_as(app: Host) -> None:
         app.say(f"Entries will be recorded by {app.by or app.campaign.by or 'nobody in particular'}.")
 
     players = [player.name for player in app.campaign.state().players]
-    name = Field("by", "Name", "it goes on each entry", app.by or "", suggestions=players)
+    name = Control("by", "Name", "it goes on each entry", app.by or "", suggestions=players)
     app.push_screen(Form("Who is at the laptop?", [name], submit))

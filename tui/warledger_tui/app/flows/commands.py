@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from warledger import RuleSet, Unit, actions, views
+from warledger import RuleSet, Unit, actions, forms, views
+from warledger_tui import layout
+from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import (
-    advancing,
     amending,
     attacks,
     calculators,
@@ -19,9 +20,10 @@ from warledger_tui.app.flows import (
     lists,
     output,
     phones,
-    reference,
     rolling,
+    spending,
 )
+from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host
 from warledger_tui.app.widgets.menu import Command
@@ -52,9 +54,27 @@ def _go(page: str) -> Callable[[Host], None]:
     return lambda app: app.home.show(page)
 
 
-def _form(action: type) -> Command:
-    form = amending.FORMS[action]
-    return Command(form.title, form.about, lambda app: form.open(app, app.home.given, None), form.needs)
+def _described(description: forms.Description) -> Command:
+    """It opens on what is selected. A purchase and a roll have screens of their own."""
+    own_screens = {actions.Spend: _on_unit(spending.advance), actions.Roll: _in_context(rolling.one_roll)}
+    run = own_screens.get(description.action) or _in_context(
+        lambda app, given: open_action(app, description.action, given)
+    )
+    return Command(description.title, description.summary, run, description.needs)
+
+
+def _on_topics(*topics: str, about: str = "") -> list[Command]:
+    """Those that are `about` an army or a unit, if that is given."""
+    found = (one for topic in topics for one in forms.DESCRIPTIONS.values() if one.topic == topic)
+    return [_described(one) for one in found if not about or one.field_about(about)]
+
+
+def _retire_an_army(app: Host) -> None:
+    open_action(app, actions.Retire, {"army": app.home.given.get("army", ""), "kind": "army"})
+
+
+def _show_catalogue(app: Host) -> None:
+    app.push_screen(Ask("The catalogue", layout.catalogue(app.campaign.state().catalogue)))
 
 
 START = (
@@ -71,31 +91,17 @@ ADD = (
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
     Command("Import an army", "From a spreadsheet, a roster or TOML", importing.import_army),
 )
-UPKEEP = (
-    _form(actions.Rename),
+EDIT = (
+    *_on_topics("holdings", "upkeep"),
     Command("Correct a profile", "Amend a unit's enlistment", _on_unit(amending.amend_profile)),
-    _form(actions.Equip),
-    _form(actions.Ruling),
-    _form(actions.Note),
-    _form(actions.Retire),
-    _form(actions.HandOver),
     Command("Correct an army", "Its faction, or the player that it began with", _in_context(amending.amend_army)),
 )
-HOLDINGS = tuple(map(_form, (actions.Gain, actions.Pay, actions.Grant, actions.Revoke, actions.Hire, actions.Roll)))
-EDIT_AN_ARMY = (
-    *HOLDINGS,
-    ADD[0],
-    _form(actions.Equip),
-    _form(actions.Move),
-    _form(actions.Rename),
-    _form(actions.HandOver),
-)
-EDIT = (*HOLDINGS, *UPKEEP, _form(actions.Move))
+EDIT_AN_ARMY = (*_on_topics("holdings"), ADD[0], *_on_topics("upkeep", about="army"))
+CATALOGUE = Command("Show the catalogue", "With points and tags", _show_catalogue)
 DIGEST = Command("Digest", "The latest club night, as text for a chat", league.digest)
 LEAGUE = (
-    *map(_form, (actions.BeginSeason, actions.PairRound, actions.Award, actions.EndSeason)),
-    Command("Retire an army or a player", "It leaves the pairings, and keeps its past", _in_context(league.retire)),
-    *map(_form, (actions.Reinstate, actions.Confirm, actions.Dispute)),
+    *_on_topics("league"),
+    Command("Retire an army or a player", "It leaves the pairings, and keeps its past", _retire_an_army),
     DIGEST,
 )
 OPEN_LIVE = Command("Open a live battle", "Log each wound as it happens", partial(new_report, live=True))
@@ -136,7 +142,7 @@ OTHERS = (
     Command("Report a battle", "Wounds, losses and the result", new_report),
     Command("Import battles", "A report, or a spreadsheet of results", campaigns.import_battles),
     Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
-    Command("Spend Exp", "On a stat, equipment or an HSA", _on_unit(advancing.spend), "spending"),
+    Command("Resolve an attack", "In a live 40k battle, with its dice", _in_context(attacks.live_attack)),
     Command("Make the rolls that are due", "One to a screen", _in_context(rolling.those_due), "tables"),
     Command("Saved lists", "To print, edit or report from", _in_context(lists.offer)),
     Command("Undo", "The latest entry", correcting.undo),
@@ -152,8 +158,7 @@ OTHERS = (
     ),
     Command("Accept a loss", "Go on without entries that have gone from the file", correcting.accept_loss),
     Command("Go to an entry", "In the history", _on_entry("Go to an entry", lambda app, ref: app.home.show_entry(ref))),
-    Command("Adopt rules", "A preset, or the club's own file", reference.adopt_rules),
-    Command("Show the catalogue", "With points and tags", reference.show_catalogue),
+    CATALOGUE,
     Command("Record as", "Say who is at a shared laptop", campaigns.record_as),
     Command("Switch campaign", "Back to the start screen", lambda app: app.switch_campaign()),
     Command("Roster", "Armies and units", _go("roster")),
@@ -168,7 +173,8 @@ OTHERS = (
 
 def calculators_for(rules: RuleSet) -> tuple[Command, ...]:
     """Those of the games that a campaign has table rules for."""
-    return (*(WARZONE if rules.combat else ()), *(FORTY_K if rules.shooting else ()))
+    used = views.features_in_use(rules)
+    return (*(WARZONE if "close-combat" in used else ()), *(FORTY_K if "shooting" in used else ()))
 
 
 def available(rules: RuleSet | None) -> tuple[Command, ...]:
@@ -176,9 +182,9 @@ def available(rules: RuleSet | None) -> tuple[Command, ...]:
     if rules is None:
         return (*START, *WARZONE, *FORTY_K)
     anywhere = (*START, *calculators_for(rules))
-    forms = (_form(form.action) for form in amending.FORMS.values() if form.title)
+    described = map(_described, forms.DESCRIPTIONS.values())
     by_title = {
-        command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *LEAGUE, *forms)
+        command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *LEAGUE, *described)
     }
     return _for(rules, by_title.values())
 

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from warledger import Entry, LedgerError, Options, Question, Receipt, Refusal, Task, Unit, actions, views
+from warledger import Entry, LedgerError, Options, Receipt, Refusal, Task, Unit, actions, views
+from warledger.forms import Control
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.dialogs.busy import work
-from warledger_tui.app.dialogs.form import Form, Values
+from warledger_tui.app.dialogs.conversation import Conversation, converse, work
+from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.dialogs.questions import Questions
-from warledger_tui.app.flows import advancing, agreeing, amending, rolling
+from warledger_tui.app.flows import amending, rolling
+from warledger_tui.app.flows.actions import open_for
 from warledger_tui.app.flows.recording import Settle, ask_and_record, effects, record
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field
 from warledger_tui.tables import stack, text
 
 
@@ -109,36 +110,40 @@ def undo_purchase(app: Host, unit: Unit) -> None:
 
 def ask_for_entry(app: Host, heading: str, then: Callable[[int], object]) -> None:
     def submit(form: Form) -> None:
-        typed = Values(ref=form.values.needed("ref", "the entry's number").removeprefix("#"))
-        ref = app.campaign.entry(typed.whole("ref") or 0).ref
+        form.values.needed("ref", "fill in the entry's number")
+        ref = app.campaign.entry(form.values.ref("ref") or 0).ref
         form.finish()
         app.safely(partial(then, ref))
 
-    app.push_screen(Form(heading, [Field("ref", "Entry", f"its number, up to {len(app.campaign)}")], submit, verb="Go"))
+    app.push_screen(
+        Form(heading, [Control("ref", "Entry", f"its number, up to {len(app.campaign)}")], submit, verb="Go")
+    )
 
 
 def accept(app: Host, ref: int, *, battle: str | None = None) -> None:
-    fields = [Field("reason", "It stands because")]
+    fields = [Control("reason", "It stands because")]
     entry = app.campaign.entry(ref).id
     ask_and_record(app, f"Accept #{ref}", fields, lambda v: actions.Accept(entry, v["reason"], battle=battle))
 
 
 def accept_loss(app: Host) -> None:
-    fields = [Field("reason", "They are gone because")]
+    fields = [Control("reason", "They are gone because")]
     heading = "Go on without the lost entries"
     ask_and_record(app, heading, fields, lambda v: actions.AcceptLoss(v["reason"]), preview=True)
 
 
-def _settle_lookalikes(app: Host, questions: Sequence[Question]) -> None:
-    app.push_screen(Questions(questions, lambda answers: record(app, Settle(), options=Options(answers=answers))))
+async def _settle_lookalikes(ref: int, conversation: Conversation) -> None:
+    questions = await conversation.work("Working it out", partial(conversation.app.campaign.questions, ref))
+    if answers := await conversation.ask(Questions(questions)):
+        record(conversation.app, Settle(), options=Options(answers=answers))
 
 
 def _agree(app: Host, task: Task, battle: str) -> None:
     amend = Option("Amend it", partial(amending.amend_one_battle, app, battle), "Put the report right")
-    confirm = Option("Confirm it", partial(agreeing.confirm, app, {"battle": battle}), "The other side agrees")
+    confirm = Option("Confirm it", partial(open_for, app, actions.Confirm, battle=battle), "The other side agrees")
     options = [
         confirm,
-        Option("Dispute it", partial(agreeing.dispute, app, {"battle": battle}), "With a reason"),
+        Option("Dispute it", partial(open_for, app, actions.Dispute, battle=battle), "With a reason"),
         amend,
     ]
     if task.kind == "dispute":
@@ -152,22 +157,22 @@ def _agree(app: Host, task: Task, battle: str) -> None:
 
 def settle(app: Host, task: Task) -> None:
     """Opens whatever settles one line of the to-do list."""
-    campaign, given = app.campaign, {"unit": task.unit_id or ""}
+    campaign, unit = app.campaign, task.unit_id or ""
     if task.choice:
-        advancing.choose(app, campaign.unit(given["unit"]), task.choice)
+        open_for(app, actions.Choose, unit=unit)
     elif task.kind == "roll":
         rolling.walk_through(app, [task.army_id], task)
     elif task.kind == "promotion":
         options = [
-            Option("Promote one", partial(advancing.promote, app, given), "It keeps its Exp and stats"),
+            Option("Promote one", partial(open_for, app, actions.Promote, unit=unit), "It keeps its Exp and stats"),
             Option("Roll again", partial(amending.amend, app, task.ref), f"Amend #{task.ref}"),
         ]
         app.push_screen(Pick(task.text, options))
     elif task.kind == "note":
-        entry, field = campaign.entry(task.ref).id, Field("reason", "What was done")
+        entry, field = campaign.entry(task.ref).id, Control("reason", "What was done")
         ask_and_record(app, task.text, [field], lambda v: actions.Accept(entry, v["reason"] or "Done"), verb="Done")
     elif task.kind == "lookalike" or (task.conflict and task.conflict.kind in ("twin", "repeat")):
-        work(app, "Working it out", partial(campaign.questions, task.ref), partial(_settle_lookalikes, app))
+        converse(app, partial(_settle_lookalikes, task.ref))
     elif task.kind == "pairing":
         options = [
             Option("Draw it again", partial(amending.amend, app, task.ref), f"Amend #{task.ref}"),
@@ -176,8 +181,8 @@ def settle(app: Host, task: Task) -> None:
         app.push_screen(Pick(task.text, options))
     elif task.kind == "survivor":
         options = [
-            Option("Promote it", partial(advancing.promote, app, given), "It goes on as an individual"),
-            Option("Retire it", partial(record, app, actions.Retire(given["unit"])), "The troop's story ends"),
+            Option("Promote it", partial(open_for, app, actions.Promote, unit=unit), "It goes on as an individual"),
+            Option("Retire it", partial(record, app, actions.Retire(unit)), "The troop's story ends"),
         ]
         app.push_screen(Pick(task.text, options))
     elif task.kind in ("dispute", "confirmation") and task.battle_id:

@@ -6,31 +6,21 @@ from typing import Any, cast
 import msgspec
 from msgspec.structs import replace
 
-from warledger import ArmySheet, Receipt, State, UnitSheet, actions, events
-from warledger_tui.app.dialogs.form import Values
+from warledger import ArmySheet, Receipt, State, UnitSheet, actions, events, views
+from warledger.forms import Control, Values, plain
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows.action_forms import Given
-from warledger_tui.app.flows.fields import army_field
+from warledger_tui.app.flows.actions import Given
+from warledger_tui.app.flows.controls import army_control
 from warledger_tui.app.flows.recording import Amending, ask_and_record, effects, run
 from warledger_tui.app.flows.unit_form import models_of, unit_data, unit_fields, unit_values
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field, plain
 
 
-def factions(state: State) -> list[str]:
-    known = [
-        *state.rules.club.handicap,
-        *(army.faction for army in state.armies),
-        *(item.faction for item in state.catalogue),
-    ]
-    return list(dict.fromkeys(known))
-
-
-def _army_fields(state: State) -> list[Field]:
+def _army_fields(state: State) -> list[Control]:
     return [
-        Field("name", "Army", "its name"),
-        Field("player", "Player", "optional", suggestions=[player.name for player in state.players]),
-        Field("faction", "Faction", "optional; a handicap goes by it", suggestions=factions(state)),
+        Control("name", "Army", "its name"),
+        Control("player", "Player", "optional", suggestions=[player.name for player in state.players]),
+        Control("faction", "Faction", "optional; a handicap goes by it", suggestions=views.factions(state)),
     ]
 
 
@@ -42,7 +32,7 @@ def select(app: Host, receipt: Receipt) -> None:
 
 def add_army(app: Host) -> None:
     def make(v: Values) -> actions.Enlist:
-        return actions.Enlist(ArmySheet(v.needed("name", "the army's name"), v["player"], v["faction"]))
+        return actions.Enlist(ArmySheet(v.needed("name", "fill in the army's name"), v["player"], v["faction"]))
 
     def onward(receipt: Receipt) -> None:
         select(app, receipt)
@@ -53,7 +43,7 @@ def add_army(app: Host) -> None:
 
 def add_unit(app: Host, given: Given) -> None:
     state = app.campaign.state()
-    army = army_field(state, keeping=given.get("army", ""))
+    army = army_control(state, keeping=given.get("army", ""))
 
     def make(v: Values) -> actions.Enlist:
         return actions.Enlist({"name": state.army(v["army"]).name, "unit": [unit_data(state, v, {})]})
@@ -84,7 +74,9 @@ def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], nam
 
     def amend_army(army: ArmySheet) -> None:
         def make(v: Values) -> actions.Enlist:
-            new = replace(army, name=v.needed("name", "the army's name"), player=v["player"], faction=v["faction"])
+            new = replace(
+                army, name=v.needed("name", "fill in the army's name"), player=v["player"], faction=v["faction"]
+            )
             changed = [new if sheet is army else sheet for sheet in sheets]
             return replace(action, source=changed, match={army.name: new.name})
 
@@ -93,7 +85,7 @@ def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], nam
 
     def amend_unit(army: ArmySheet, unit: UnitSheet) -> None:
         old = msgspec.to_builtins(unit)
-        armies = Field("army", "Army", options=plain(*(sheet.name for sheet in sheets), *elsewhere))
+        armies = Control("army", "Army", options=plain(*(sheet.name for sheet in sheets), *elsewhere))
 
         def make(v: Values) -> actions.Enlist:
             new = unit_data(state, v, old)

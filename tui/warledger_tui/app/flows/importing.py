@@ -6,15 +6,15 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from warledger import File, Fix, LedgerError, ListedUnit, Options, Preview, Receipt, Refusal, actions
+from warledger import File, Fix, LedgerError, ListedUnit, Options, Preview, Receipt, Refusal, actions, views
+from warledger.forms import NO_YES, Control, Values, plain
 from warledger_tui.app.dialogs.army_preview import ArmyPreview
-from warledger_tui.app.dialogs.busy import Failed, work
-from warledger_tui.app.dialogs.form import Form, Values
-from warledger_tui.app.flows.enlisting import factions, select
-from warledger_tui.app.flows.fields import file_field
+from warledger_tui.app.dialogs.conversation import Failed, work
+from warledger_tui.app.dialogs.form import Form
+from warledger_tui.app.flows.controls import file_control
+from warledger_tui.app.flows.enlisting import select
 from warledger_tui.app.flows.recording import WAIVE, record
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import NO_YES, Field, plain
 from warledger_tui.listing import Line
 
 KEEP = "\0keep"
@@ -23,17 +23,17 @@ KEEP = "\0keep"
 def import_army(app: Host) -> None:
     state = app.campaign.state()
     fields = [
-        file_field("a roster (.ros, .rosz, .json), a spreadsheet or TOML"),
-        Field("army", "Army", "optional, in place of the file's", suggestions=[army.name for army in state.armies]),
-        Field("player", "Player", "optional, in place of the file's"),
-        Field("faction", "Faction", "optional, in place of the file's", suggestions=factions(state)),
-        Field("encoding", "Code page", "optional: such as cp1250, if letters come out wrong"),
-        *([Field("update", "A newer list", options=NO_YES)] if state.armies else []),
+        file_control("a roster (.ros, .rosz, .json), a spreadsheet or TOML"),
+        Control("army", "Army", "optional, in place of the file's", suggestions=[army.name for army in state.armies]),
+        Control("player", "Player", "optional, in place of the file's"),
+        Control("faction", "Faction", "optional, in place of the file's", suggestions=views.factions(state)),
+        Control("encoding", "Code page", "optional: such as cp1250, if letters come out wrong"),
+        *([Control("update", "A newer list", options=NO_YES)] if state.armies else []),
     ]
 
     def submit(form: Form) -> None:
         v = form.values
-        file = File(v.needed("file", "the file"), encoding=v["encoding"] or None)
+        file = File(v.needed("file", "fill in the file"), encoding=v["encoding"] or None)
         action = actions.Enlist(file, v["army"], v["player"], v["faction"], update=bool(v["update"]))
         _Import(app, form, Options(waive=v["waive"] or None)).begin(action)
 
@@ -87,19 +87,22 @@ class _Import:
         self.app.push_screen(screen)
 
 
-def _fields(preview: Preview, line: Line) -> list[Field]:
+def _fields(preview: Preview, line: Line) -> list[Control]:
     listed, model = cast("ListedUnit", line.listed), line.model
     if listed.change == "dropped":
         added = {other.name: f"is now {other.name}" for other in preview.units if other.change == "added"}
-        return [Field("fate", "This unit", options={"": "retires", KEEP: "stays", **added})]
+        return [Control("fate", "This unit", options={"": "retires", KEEP: "stays", **added})]
     if model:
         return [
-            Field("name", "Model", value=model.name),
-            Field("count", "How many", "0 leaves it out", value=str(model.count)),
+            Control("name", "Model", value=model.name),
+            Control("count", "How many", "0 leaves it out", value=str(model.count)),
         ]
     kinds = plain("troop", "individual", "personality")
-    fields = [Field("name", "Unit", value=listed.name), Field("kind", "Kind", value=listed.unit.kind, options=kinds)]
-    career = Field("is_new", "Its career", options={"": "goes on", "yes": "is another unit's, and this one is new"})
+    fields = [
+        Control("name", "Unit", value=listed.name),
+        Control("kind", "Kind", value=listed.unit.kind, options=kinds),
+    ]
+    career = Control("is_new", "Its career", options={"": "goes on", "yes": "is another unit's, and this one is new"})
     return fields if listed.change == "added" else [*fields, career]
 
 
@@ -109,7 +112,7 @@ def _put_right(action: actions.Enlist, line: Line, v: Values) -> actions.Enlist:
         if v["fate"] == KEEP:
             return replace(action, keep=(*action.keep, listed.unit.id))
         return replace(action, match={**(action.match or {}), listed.unit.id: v["fate"]})
-    name, model = v.needed("name", "its name"), line.model.name if line.model else ""
+    name, model = v.needed("name", "fill in its name"), line.model.name if line.model else ""
     unit = listed.name if action.army else f"{listed.unit.army}/{listed.name}"
     fix = Fix(unit, model, name, v.whole("count"), cast("Any", v["kind"] or None))
     match = {old: name if new == listed.name and not model else new for old, new in (action.match or {}).items()}

@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from warledger import actions, views
+from warledger import actions, forms
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import amending, spending
-from warledger_tui.app.flows.action_forms import Given
+from warledger_tui.app.flows import spending
+from warledger_tui.app.flows.actions import Given, open_action
 from warledger_tui.app.flows.placing import ask_when, in_words, placed
 from warledger_tui.app.host import Host
-
-WITH_FORMS: tuple[type, ...] = (actions.Ruling, actions.Equip, actions.Retire, actions.HandOver, actions.Move)
-WITH_FORMS += (actions.Gain, actions.Pay, actions.Grant, actions.Revoke, actions.Hire)
 
 
 def insert(app: Host, given: Given, near: int | None = None) -> None:
@@ -20,11 +17,13 @@ def insert(app: Host, given: Given, near: int | None = None) -> None:
 
 
 def _ask_what(app: Host, given: Given) -> None:
-    used = views.features_in_use(app.campaign.state().rules)
-    forms = (form for form in map(amending.FORMS.__getitem__, WITH_FORMS) if not form.needs or form.needs in used)
-    options = [Option(form.title, partial(form.open, app, given, None), form.about) for form in forms]
-    if "spending" in used:
-        options.insert(0, Option("Spend Exp", _purchase(app, given), "From the menu as it stood then"))
+    options = []
+    for description in forms.available(app.campaign.state().rules):
+        if description.action is actions.Spend:
+            options.append(Option(description.title, _purchase(app, given), "From the menu as it stood then"))
+        elif description.is_dated and description.topic in ("upkeep", "holdings"):
+            open_it = partial(open_action, app, description.action, given)
+            options.append(Option(description.title, open_it, description.summary))
     app.push_screen(Pick(f"What happened{in_words(app, placed(given))}?", options))
 
 

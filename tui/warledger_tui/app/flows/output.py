@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from warledger import reports
+from warledger.forms import Control, Values, plain
 from warledger_tui import paths
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.dialogs.busy import work
-from warledger_tui.app.dialogs.form import Form, Values
-from warledger_tui.app.flows.fields import army_field, season_options
+from warledger_tui.app.dialogs.conversation import work
+from warledger_tui.app.dialogs.form import Form
+from warledger_tui.app.flows.controls import army_control, season_control
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.tables import stack, text
 
-AT = Field("at", "As it stood at", "optional: an entry's number, or a date")
+AT = Control("at", "As it stood at", "optional: an entry's number, or a date")
 ENDINGS = {"markdown": "md"}
 
 
 def write(
     app: Host,
     heading: str,
-    fields: list[Field],
+    fields: list[Control],
     name: Callable[[Values], str],
     make: Callable[[Values], str],
     warnings: Callable[[Values], Sequence[str]] = lambda _: (),
@@ -41,7 +41,7 @@ def write(
         else:
             go()
 
-    target = Field("file", "Save as", "optional; otherwise in the current folder", file=True)
+    target = Control("file", "Save as", "optional; otherwise in the current folder", type="file")
     app.push_screen(Form(heading, [*fields, target], submit, verb="Write"))
 
 
@@ -56,7 +56,7 @@ def _written(app: Host, form: Form, path: Path, warnings: Sequence[str] = ()) ->
 
 def _page(app: Host, heading: str, name: str, make: Callable[..., str]) -> None:
     state = app.campaign.state()
-    fields = [army_field(state, "every army")]
+    fields = [army_control(state, "every army")]
     write(app, heading, fields, lambda _: f"{name}.html", lambda v: make(state, *filter(None, [v["army"]])))
 
 
@@ -75,9 +75,9 @@ def tally_sheet(app: Host) -> None:
 def army_list(app: Host) -> None:
     state = app.campaign.state()
     fields = [
-        army_field(state),
-        Field("points", "Points", "optional: the size of the battle"),
-        Field("units", "Units", "optional, with commas"),
+        army_control(state),
+        Control("points", "Points", "optional: the size of the battle"),
+        Control("units", "Units", "optional, with commas"),
     ]
 
     def make(v: Values) -> str:
@@ -93,7 +93,7 @@ def audit_sheet(app: Host, subject: str = "") -> None:
     """It opens on the unit or army whose id is `subject`."""
     state = app.campaign.state()
     names = {army.id: army.name for army in state.armies} | {unit.id: unit.name for unit in state.units}
-    fields = [Field("subject", "Of", value=subject, options={"": "the campaign", **names})]
+    fields = [Control("subject", "Of", value=subject, options={"": "the campaign", **names})]
 
     def make(v: Values) -> str:
         return reports.audit_sheet(state, app.campaign.audit(v["subject"] or None), names.get(v["subject"], ""))
@@ -117,12 +117,12 @@ def export_rules(app: Host) -> None:
 
 def export_table(app: Host) -> None:
     fields = [
-        Field("what", "Table", options=plain("roster", "battles", "standings", "log")),
-        Field("format", "Format", options=plain("csv", "tsv", "json", "markdown")),
+        Control("what", "Table", options=plain("roster", "battles", "standings", "log")),
+        Control("format", "Format", options=plain("csv", "tsv", "json", "markdown")),
         AT,
     ]
     if (state := app.campaign.state()).seasons:
-        fields.append(Field("season", "Standings of", options=season_options(state, "all time")))
+        fields.append(season_control(state, "Standings of", "all time"))
 
     def make(v: Any) -> str:
         return reports.export(app.campaign, v["what"], v["format"], at=v["at"] or None, season=v["season"] or None)
@@ -136,8 +136,8 @@ def export_army(app: Host) -> None:
         return reports.army_table(sheet) if v["format"] == "csv" else reports.to_toml(sheet)
 
     fields = [
-        army_field(app.campaign.state(), retired=True),
-        Field("format", "Format", options=plain("toml", "csv")),
+        army_control(app.campaign.state(), retired=True),
+        Control("format", "Format", options=plain("toml", "csv")),
         AT,
     ]
     write(app, "Export an army", fields, lambda v: f"army.{v['format']}", make)
@@ -145,8 +145,8 @@ def export_army(app: Host) -> None:
 
 def starter(app: Host) -> None:
     fields = [
-        Field("what", "For", options=plain("army", "catalogue", "battle", "rules")),
-        Field("format", "Format", options=plain("csv", "toml")),
+        Control("what", "For", options=plain("army", "catalogue", "battle", "rules")),
+        Control("format", "Format", options=plain("csv", "toml")),
     ]
 
     def form_of(v: Values) -> Any:
@@ -162,10 +162,10 @@ def site(app: Host) -> None:
     def submit(form: Form) -> None:
         v = form.values
         job = partial(
-            reports.site, app.campaign, v.needed("file", "the folder"), at=v["at"] or None, progress=app.advance
+            reports.site, app.campaign, v.needed("file", "fill in the folder"), at=v["at"] or None, progress=app.advance
         )
         work(app, "Writing pages", job, lambda pages: _written(app, form, pages[0]), form.fail)
 
     app.push_screen(
-        Form("The club's site", [Field("file", "Folder", value="site", file=True), AT], submit, verb="Write")
+        Form("The club's site", [Control("file", "Folder", value="site", type="file"), AT], submit, verb="Write")
     )

@@ -5,14 +5,13 @@ from functools import partial
 from rich.table import Table
 
 from warledger import InputError
+from warledger.forms import NO_YES, Control, FieldError
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.dialogs.base import FieldError
-from warledger_tui.app.dialogs.busy import work
+from warledger_tui.app.dialogs.conversation import work
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import campaigns
 from warledger_tui.app.host import Host, Serving
-from warledger_tui.app.widgets.fields import NO_YES, Field
 from warledger_tui.tables import black_on_white, text
 from warledger_web import network
 from warledger_web.invitations import Invitation, Invitations, path_of
@@ -61,9 +60,9 @@ def serve(app: Host) -> None:
         work(app, "Starting", job, partial(started, form), form.fail)
 
     fields = [
-        Field("reach", "Open to", options={"": "the room's network", "local": "this computer only"}),
-        Field("private", "Readers", options={"": "anyone who can reach it", "yes": "only those with a link"}),
-        Field("port", "Port", value=str(network.USUAL_PORT)),
+        Control("reach", "Open to", options={"": "the room's network", "local": "this computer only"}),
+        Control("private", "Readers", options={"": "anyone who can reach it", "yes": "only those with a link"}),
+        Control("port", "Port", value=str(network.USUAL_PORT)),
     ]
     app.push_screen(Form("Serve to phones", fields, submit, verb="Start"))
 
@@ -91,7 +90,7 @@ def invite(app: Host) -> None:
     invitations = Invitations(app.campaign)
 
     def submit(form: Form) -> None:
-        name = form.values.needed("name", "whose link it is")
+        name = form.values.needed("name", "fill in whose link it is")
         invitation, secret = invitations.add(name, organiser=bool(form.values["organiser"]))
         address = invitations.announced()
         link = (address or network.likely_address()) + path_of(secret)
@@ -104,7 +103,7 @@ def invite(app: Host) -> None:
         app.push_screen(Ask(f"For {invitation.name}", _with_code(link, link, *remarks), *answers, done=True))
 
     players = [player.name for player in app.campaign.state().players]
-    fields = [Field("name", "Player", suggestions=players), Field("organiser", "An organiser", options=NO_YES)]
+    fields = [Control("name", "Player", suggestions=players), Control("organiser", "An organiser", options=NO_YES)]
     app.push_screen(Form("Invite a player's phone", fields, submit, verb="Make the link"))
 
 

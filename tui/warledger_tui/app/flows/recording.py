@@ -9,24 +9,22 @@ from rich.console import RenderableType
 
 from warledger import LedgerError, Options, Receipt, Refusal, Stale, Unanswered, actions, views
 from warledger.actions import AnyAction
+from warledger.forms import NO_YES, Control, Values
 from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.dialogs.busy import Failed, work
-from warledger_tui.app.dialogs.form import Fields, Form, Values
+from warledger_tui.app.dialogs.conversation import Conversation, Failed, converse
+from warledger_tui.app.dialogs.form import Controls, Form
 from warledger_tui.app.dialogs.questions import Questions
-from warledger_tui.app.flows.fields import DATED, FROM_A_BATTLE
-from warledger_tui.app.flows.placing import in_words, placed
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import NO_YES, Field
 from warledger_tui.tables import stack, text
 
 Then = Callable[[Receipt], object]
 MOST_LINES = 400
 MOST_POP_UPS = 3
 MOVED = "Another program has written to the campaign. This is what it would do now."
-WAIVE = Field("waive", "Allow it, because", "a reason makes it an organiser's ruling")
-AMENDED_BECAUSE = Field("amended_because", "Amended because", "optional; the audit shows it")
-FORCE = Field("force", "Another battle", options=NO_YES)
+WAIVE = Control("waive", "Allow it, because", "a reason makes it an organiser's ruling")
+AMENDED_BECAUSE = Control("amended_because", "Amended because", "optional; the audit shows it")
+FORCE = Control("force", "Another battle", options=NO_YES)
 
 
 class Merge(NamedTuple):
@@ -90,80 +88,80 @@ def record(
 
     The preview is shown first if it has conflicts, if another program has written meanwhile, or with `preview`. Give
     one that the player has `agreed` to already. Warnings pop up afterwards, unless they have been seen.
-
-    It goes `previewed`, perhaps `ask`, `attempt`, and then `finish`. A refusal at any step goes to `refused`,
-    which starts `again` if it was only for want of an answer.
     """
-    job = partial(run, app, request, amends, **(Options(by=app.by) | (options or {})))
 
-    def attempt(expected: Receipt, *, shown: bool) -> None:
-        for_real = partial(job, expect=expected, confirm=True)
-        work(app, "Recording", for_real, partial(finish, was_warned=warnings_seen or shown), refused)
-
-    def previewed(receipt: Receipt) -> None:
-        if preview or receipt.conflicts or app.has_moved():
-            ask(receipt, has_moved=app.has_moved())
-        else:
-            attempt(receipt, shown=False)
-
-    def finish(receipt: Receipt, *, was_warned: bool) -> None:
+    async def steps(conversation: Conversation) -> None:
+        all_options = Options(by=app.by) | (options or Options())
+        expected, must_ask, has_moved, was_warned = agreed, False, False, warnings_seen
+        receipt: Receipt | None = None
+        while receipt is None:
+            job = partial(run, app, request, amends, **all_options)
+            try:
+                if expected is None:
+                    expected = await conversation.work("Working it out", partial(job, dry_run=True))
+                    has_moved = app.has_moved()
+                    must_ask = preview or bool(expected.conflicts) or has_moved
+                if must_ask and not await conversation.ask(_preview(expected, has_moved=has_moved)):
+                    return
+                receipt = await conversation.work("Recording", partial(job, expect=expected, confirm=True))
+            except Stale as error:
+                app.changed()
+                expected, must_ask, has_moved = error.receipt, True, True
+            except Unanswered as error:
+                app.changed()
+                if (answers := await conversation.ask(Questions(error.questions))) is None:
+                    return
+                all_options["answers"] = {**(all_options.get("answers") or {}), **answers}
+                expected, was_warned = None, False
+            except LedgerError as error:
+                app.changed()
+                (failed or partial(_offer_a_way_round, app, request, amends, all_options, then))(error)
+                return
         app.changed(receipt)
-        # What is wrong with the file itself has been said already, when it was found.
-        news = [warning for warning in receipt.warnings if warning not in app.campaign.warnings]
-        for warning in () if was_warned else news[:MOST_POP_UPS]:
-            app.notify(words.safe(warning), severity="warning", markup=False)
+        if not (was_warned or must_ask):
+            _pop_up_warnings(app, receipt)
         if then:
             then(receipt)
 
-    def ask(receipt: Receipt, *, has_moved: bool) -> None:
-        if not receipt.kind:
-            app.push_screen(Ask(receipt.summary, effects(receipt)))
-            return
-        go_ahead = partial(attempt, receipt, shown=True)
-        if receipt.conflicts:
-            answer = Answer("y", "Go ahead, and settle the conflicts later", go_ahead)
-        else:
-            answer = Answer("enter", "Go ahead", go_ahead)
-        body = stack(text(MOVED, "bold yellow"), effects(receipt)) if has_moved else effects(receipt)
-        app.push_screen(Ask(f"Preview: {receipt.summary}", body, answer))
-
-    def again(answers: Mapping[str, str]) -> None:
-        more = (options or Options()) | Options(answers={**((options or Options()).get("answers") or {}), **answers})
-        record(
-            app, request, amends=amends, options=more, preview=preview, warnings_seen=False, then=then, failed=failed
-        )
-
-    def refused(error: LedgerError) -> None:
-        app.changed()
-        if isinstance(error, Stale):
-            ask(error.receipt, has_moved=True)
-        elif isinstance(error, Unanswered):
-            app.push_screen(Questions(error.questions, again))
-        elif failed:
-            failed(error)
-        elif isinstance(error, Refusal):
-            fields = [way_round(error)]
-            form = ask_and_record(
-                app, error.title, fields, lambda _: request, amends=amends, options=options, verb="Go ahead", then=then
-            )
-            form.fail(error)
-        else:
-            app.complain(error)
-
-    if agreed:
-        attempt(agreed, shown=False)
-    else:
-        work(app, "Working it out", partial(job, dry_run=True), previewed, refused)
+    converse(app, steps)
 
 
-def way_round(refusal: Refusal) -> Field:
+def _preview(receipt: Receipt, *, has_moved: bool) -> Ask:
+    if not receipt.kind:
+        return Ask(receipt.summary, effects(receipt))
+    answer = (
+        Answer("y", "Go ahead, and settle the conflicts later") if receipt.conflicts else Answer("enter", "Go ahead")
+    )
+    body = stack(text(MOVED, "bold yellow"), effects(receipt)) if has_moved else effects(receipt)
+    return Ask(f"Preview: {receipt.summary}", body, answer)
+
+
+def _pop_up_warnings(app: Host, receipt: Receipt) -> None:
+    """What is wrong with the file itself has been said already, when it was found."""
+    news = [warning for warning in receipt.warnings if warning not in app.campaign.warnings]
+    for warning in news[:MOST_POP_UPS]:
+        app.notify(words.safe(warning), severity="warning", markup=False)
+
+
+def _offer_a_way_round(
+    app: Host, request: Request, amends: Amending | None, options: Options, then: Then | None, error: LedgerError
+) -> None:
+    if not isinstance(error, Refusal):
+        raise error
+    controls = [way_round(error)]
+    ask_and_record(
+        app, error.title, controls, lambda _: request, amends=amends, options=options, verb="Go ahead", then=then
+    ).fail(error)
+
+
+def way_round(refusal: Refusal) -> Control:
     return FORCE if any(problem.option == "force" for problem in refusal.problems) else WAIVE
 
 
 def ask_and_record(
     app: Host,
     heading: str,
-    fields: Fields,
+    fields: Controls,
     make: Callable[[Values], Request],
     *,
     given: Mapping[str, str] | None = None,
@@ -174,18 +172,13 @@ def ask_and_record(
     output: Callable[[Values], RenderableType] | None = None,
     then: Then | None = None,
 ) -> Form:
-    """A form whose values `make` turns into an action. It stays open, with the cause, if that is refused.
+    """A form whose values `make` turns into an action. It stays open, with the cause, if that is refused."""
+    settled = options or Options()
+    preview = preview or amends is not None
 
-    If it is `given` a battle's id as "before" or "after", the entry goes next to that battle.
-    """
-    beside = placed(given or {})
-    settled = (options or Options()) | beside
-    preview = preview or amends is not None or bool(beside)
-
-    def all_fields(values: Values) -> list[Field]:
+    def all_fields(values: Values) -> list[Control]:
         own = fields(values) if callable(fields) else fields
-        reason = [AMENDED_BECAUSE] if amends and not settled.get("note") else []
-        return [*(field for field in own if not (beside and (field is DATED or field.label == FROM_A_BATTLE))), *reason]
+        return [*own, *([AMENDED_BECAUSE] if amends and not settled.get("note") else [])]
 
     def submit(form: Form) -> None:
         values = form.values
@@ -193,7 +186,7 @@ def ask_and_record(
         if values["force"] and isinstance(request, actions.Battle | actions.OpenBattle | actions.Redo):
             request = replace(request, force=True)
         typed = Options(
-            waive=values["waive"] or None, date=values["dated"] or None, note=values[AMENDED_BECAUSE.key] or None
+            waive=values["waive"] or None, date=values["date"] or None, note=values[AMENDED_BECAUSE.key] or None
         )
         typed |= Options(by=values["by"]) if values["by"] else Options()
         chosen = typed | {key: value for key, value in settled.items() if value}
@@ -210,7 +203,7 @@ def ask_and_record(
         else:
             form.fail(error)
 
-    title = f"Amend #{amends.ref}: {heading}" if amends else heading + in_words(app, beside)
+    title = f"Amend #{amends.ref}: {heading}" if amends else heading
     verb = "Preview" if preview else verb
     form = Form(title, all_fields, submit, verb=verb, given=given, output=output, records=True)
     app.push_screen(form)

@@ -15,7 +15,7 @@ from warledger import InputError, LedgerError, actions, views
 from warledger.views import Answer, Question
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.host import Host, host_of
-from warledger_tui.app.widgets.fields import TextInput
+from warledger_tui.app.widgets.controls import TextInput
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 

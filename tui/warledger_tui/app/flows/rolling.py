@@ -3,18 +3,15 @@
 from collections.abc import Collection
 from functools import partial
 
-from warledger import InputError, Receipt, Task, actions, views
+from warledger import InputError, Receipt, Task, actions, forms, views
 from warledger_tui.app.dialogs.form import Form
-from warledger_tui.app.flows import advancing
-from warledger_tui.app.flows.action_forms import ActionForm, Given
-from warledger_tui.app.flows.fields import holder_field, on_what_is_selected
+from warledger_tui.app.flows.actions import Given, open_for
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.flows.roll_screen import RollScreen, Turn
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field, plain
 
 
-class _Sequence:
+class _DueRolls:
     """The rolls that are due for some armies or one unit. The list is read afresh, since one roll can end or add others."""
 
     def __init__(self, app: Host, holders: Collection[str | None], first: Task | None, since: int) -> None:
@@ -52,7 +49,7 @@ class _Sequence:
         ]
         self.screen.go_on(". ".join([views.headline(receipt), *(f"To do: {one.text}" for one in left)]))
         if any(one.kind == "promotion" for one in left):
-            advancing.promote(self.app, {"unit": task.unit_id or ""})
+            open_for(self.app, actions.Promote, unit=task.unit_id or "")
 
     def _skip(self) -> None:
         self.skipped.add(self._roll(self.tasks()[0]))
@@ -71,7 +68,7 @@ class _Sequence:
 
 def walk_through(app: Host, holders: Collection[str | None] = (), first: Task | None = None, since: int = 0) -> bool:
     """For those units and armies, or for all, and from the entry `since` on. Returns whether any roll is due."""
-    sequence = _Sequence(app, holders, first, since)
+    sequence = _DueRolls(app, holders, first, since)
     if is_any := bool(sequence.tasks()):
         app.push_screen(sequence.screen)
     return is_any
@@ -84,16 +81,15 @@ def those_due(app: Host, given: Given) -> None:
         app.say("No roll is due. To roll on a table by hand, press e.")
 
 
-def one_roll(app: Host, given: Given, amends: Amending | None = None) -> None:
-    if amends and isinstance(old := amends.actions[amends.part], actions.Roll):
-        _in_place_of(app, old, amends)
-        return
-    state = app.campaign.state()
-    by_hand_first = sorted(state.rules.table, key=lambda name: state.rules.table[name].when is not None)
-    fields = [holder_field(state), Field("table", "Table", options=plain(*by_hand_first))]
+def one_roll(app: Host, given: Given) -> None:
+    """Asks who rolls on which table, and then for each die in turn."""
+    draft = forms.draft(app.campaign, actions.Roll, given)
+    if draft.obstacle:
+        raise InputError(draft.obstacle)
+    fields = [control for control in draft.controls() if control.key in ("holder", "table")]
 
     def submit(form: Form) -> None:
-        roll = actions.Roll(form.values["holder"], form.values.needed("table", "the table"))
+        roll = actions.Roll(form.values["holder"], form.values.needed("table", "fill in the table"))
         views.next_question(app.campaign, roll)  # It raises if that is not due.
         form.finish()
         turn = Turn(roll, f"{(fields[0].options or {})[roll.holder]} rolls on {roll.table}")
@@ -102,10 +98,10 @@ def one_roll(app: Host, given: Given, amends: Amending | None = None) -> None:
         )
         app.push_screen(screen)
 
-    app.push_screen(Form("Roll on a table", fields, submit, verb="Go on", given=on_what_is_selected(given)))
+    app.push_screen(Form(draft.heading, fields, submit, verb="Go on", given=draft.values()))
 
 
-def _in_place_of(app: Host, old: actions.Roll, amends: Amending) -> None:
+def amend_roll(app: Host, old: actions.Roll, amends: Amending) -> None:
     def whole(roll: actions.Roll) -> None:
         screen.close()
         said = ", ".join(map(str, (*roll.dice, *roll.picks))) or "Warledger's dice"
@@ -117,6 +113,3 @@ def _in_place_of(app: Host, old: actions.Roll, amends: Amending) -> None:
         lambda: Turn(blank, f"Amend #{amends.ref}: {old.holder} on {old.table}", f"was {was}", amends.ref), whole
     )
     app.push_screen(screen)
-
-
-FORMS = (ActionForm(actions.Roll, one_roll, "Roll on a table", "One that is due, or any by hand", needs="tables"),)

@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from rich.text import Text
 
-from warledger import Offer, Receipt, Unit, actions, views
-from warledger_tui.app.dialogs.form import Values
+from warledger import Offer, Receipt, Unit, actions, forms, views
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows.action_forms import ActionForm, Given
-from warledger_tui.app.flows.fields import DATED, item_names, unit_field
+from warledger_tui.app.flows.actions import Given, open_action, open_draft, open_for
 from warledger_tui.app.flows.placing import ask_when, in_words, placed
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.fields import Field
 from warledger_tui.tables import text
 
 NOT_CATALOGUED = "An item that is not in the catalogue"
@@ -37,6 +33,14 @@ def _options(app: Host, offers: Sequence[Offer], buy: Callable[[str], object]) -
     return list(map(option, offers))
 
 
+def advance(app: Host, unit: Unit) -> None:
+    """A troop's way of advancing is its rank choices."""
+    if unit.kind == "troop" and unit.choices:
+        open_for(app, actions.Choose, unit=unit.id)
+    else:
+        spend(app, unit)
+
+
 def spend(app: Host, unit: Unit) -> None:
     """It comes back after each purchase, with every offer where it was, so that a number keeps its meaning."""
     first_order = {offer.name: n for n, offer in enumerate(_affordable_first(app.campaign.offers(unit.id)))}
@@ -44,7 +48,9 @@ def spend(app: Host, unit: Unit) -> None:
     def show(cursor: int = 0, bought: Receipt | None = None) -> None:
         offers = sorted(app.campaign.offers(unit.id), key=lambda offer: first_order.get(offer.name, len(first_order)))
         options = _options(app, offers, buy)
-        options.append(Option("Something else…", partial(purchase, app, {"unit": unit.id}), NOT_CATALOGUED))
+        options.append(
+            Option("Something else…", partial(open_action, app, actions.Spend, {"unit": unit.id}), NOT_CATALOGUED)
+        )
         earlier = partial(ask_when, app, {"unit": unit.id}, spend_then)
         options.append(Option("A forgotten purchase…", earlier, "Before or after an earlier battle"))
         heading = f"{unit.name} has {app.campaign.unit(unit.id).exp} Exp to spend"
@@ -68,46 +74,21 @@ def spend_then(app: Host, given: Given) -> None:
 
     offers = app.campaign.offers(unit.id, before=beside.get("before"), after=beside.get("after"))
     options = _options(app, _affordable_first(offers), buy)
-    options.append(Option("Something else…", partial(purchase, app, given), NOT_CATALOGUED))
+    options.append(Option("Something else…", partial(open_action, app, actions.Spend, given), NOT_CATALOGUED))
     app.push_screen(Pick(f"What {unit.name} could buy{in_words(app, beside)}", options))
 
 
-def amend_purchase(app: Host, given: Given, amends: Amending | None = None) -> None:
-    if amends is None or len(amends.actions) > 1:  # A batch's other parts would be missing from the menu's prices.
-        purchase(app, given, amends)
+def amend_purchase(app: Host, old: actions.Spend, amends: Amending) -> None:
+    in_full = partial(open_draft, app, forms.filled_draft(app.campaign, old, amends=amends.ref), amends)
+    if len(amends.actions) > 1:  # A batch's other parts would be missing from the menu's prices.
+        in_full()
         return
-    unit = app.campaign.unit(given["unit"])
+    unit = app.campaign.unit(old.unit)
 
     def buy(what: str) -> None:
-        heading = f"{unit.name} bought {what}, not {given['what']}"
+        heading = f"{unit.name} bought {what}, not {old.what}"
         ask_and_record(app, heading, [], lambda _: actions.Spend(unit.id, what), amends=amends)
 
     options = _options(app, _affordable_first(app.campaign.offers(unit.id, amends=amends.ref)), buy)
-    options.append(Option("Something else…", partial(purchase, app, given, amends), "Another item, unit or date"))
-    app.push_screen(Pick(f"Amend #{amends.ref}: what did {unit.name} buy in place of {given['what']}?", options))
-
-
-def purchase(app: Host, given: Given, amends: Amending | None = None) -> None:
-    state = app.campaign.state()
-    fields = [
-        unit_field(state),
-        Field(
-            "what",
-            "Buys",
-            "a stat or an item",
-            suggestions=[*state.rules.buy.stat, *item_names(state, "equipment", "hsa")],
-        ),
-        Field("points", "Its points", "for an item that is not in the catalogue"),
-        Field("kind", "Kind", options={"": "as catalogued", "equipment": "equipment", "hsa": "HSA"}),
-        *([Field("shield", "Parry bonus", "for a shield that is not in the catalogue")] if state.rules.combat else []),
-        DATED,
-    ]
-
-    def make(v: Values) -> actions.Spend:
-        kind: Any = v["kind"] or None
-        return actions.Spend(v["unit"], v.needed("what", "what it buys"), v.whole("points"), kind, v.whole("shield"))
-
-    ask_and_record(app, "Spend Exp", fields, make, given=given, amends=amends)
-
-
-FORMS = (ActionForm(actions.Spend, amend_purchase),)
+    options.append(Option("Something else…", in_full, "Another item, unit or date"))
+    app.push_screen(Pick(f"Amend #{amends.ref}: what did {unit.name} buy in place of {old.what}?", options))

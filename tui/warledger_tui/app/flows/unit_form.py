@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from warledger import State, views
-from warledger_tui.app.dialogs.base import FieldError
-from warledger_tui.app.dialogs.form import Values, joined
-from warledger_tui.app.flows.action_forms import Given
-from warledger_tui.app.flows.fields import item_names
-from warledger_tui.app.widgets.fields import NO_YES, Field, plain
+from warledger.forms import NO_YES, Control, FieldError, Values, item_names, joined, plain
+from warledger_tui.app.flows.actions import Given
 
 Data = dict[str, Any]
 MODEL_KEYS = (
@@ -34,57 +31,56 @@ def _kinds(v: Values) -> range:
     return range(count)
 
 
-def unit_fields(state: State, v: Values) -> Iterator[Field]:
+def unit_fields(state: State, v: Values) -> Iterator[Control]:
     troop, stats = v["kind"] == "troop", " ".join(state.rules.stats)
-    yield Field("name", "Unit", "its name")
-    yield Field("kind", "Kind", options=plain("troop", "individual", "personality"))
-    profiles = item_names(state, "profile")
+    yield Control("name", "Unit", "its name")
+    yield Control("kind", "Kind", options=plain("troop", "individual", "personality"))
+    profiles, used = item_names(state, "profile"), views.features_in_use(state.rules)
     for n in _kinds(v):
         if profiles:
-            yield Field(f"profile{n}", "Catalogue profile", options={"": "none", **plain(*profiles)})
+            yield Control(f"profile{n}", "Catalogue profile", options={"": "none", **plain(*profiles)})
         if troop:
-            yield Field(f"model{n}", "Model", "such as Sergeant" if n else "such as Trooper")
-            yield Field(f"count{n}", "How many", value="1" if n else "4")
+            yield Control(f"model{n}", "Model", "such as Sergeant" if n else "such as Trooper")
+            yield Control(f"count{n}", "How many", value="1" if n else "4")
         hint = "points, with its weapons; or the profile's" if profiles else "points, with its weapons"
-        yield Field(f"cost{n}", "Cost each" if troop else "Cost", hint)
+        yield Control(f"cost{n}", "Cost each" if troop else "Cost", hint)
         # A sergeant differs from its troopers in a stat or two, so it starts from theirs.
-        yield Field(f"stats{n}", "Stats", f"{stats}, with - for none", v[f"stats{n - 1}"])
-        yield Field(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
-        yield Field(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
-        if state.rules.combat:
-            yield Field(f"shield{n}", "Shield", "optional: its parry bonus")
+        yield Control(f"stats{n}", "Stats", f"{stats}, with - for none", v[f"stats{n - 1}"])
+        yield Control(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
+        yield Control(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
+        if "shields" in used:
+            yield Control(f"shield{n}", "Shield", "optional: its parry bonus")
         if troop:
-            yield Field(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
-    used = views.features_in_use(state.rules)
+            yield Control(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
     if "traits" in used or v["traits"]:
         known = [name for name, trait in state.rules.trait.items() if trait.of == "unit"]
-        yield Field("traits", "Traits", "optional, with commas", suggestions=known)
-    yield Field("veteran", "Has a past", options=NO_YES)
+        yield Control("traits", "Traits", "optional, with commas", suggestions=known)
+    yield Control("veteran", "Has a past", options=NO_YES)
     if v["veteran"]:
         yield from _past_fields(state, v, used)
 
 
-def _past_fields(state: State, v: Values, used: frozenset[str]) -> Iterator[Field]:
+def _past_fields(state: State, v: Values, used: frozenset[str]) -> Iterator[Control]:
     """Those that the rules have a use for, and any that the unit has filled in."""
     troop, first_stat = v["kind"] == "troop", next(iter(state.rules.stats))
     fields = [
-        ("exp" in used, Field("exp", "Exp", "unspent" if "spending" in used and not troop else "its total")),
-        (troop and "ranks" in used, Field("choices", "Rank choices", "such as: A, Stealth")),
-        (not troop and "deaths" in used, Field("deaths", "Deaths")),
-        (not troop, Field("advances", "Advances", f"such as: {first_stat} +2")),
-        ("hsas" in used, Field("abilities", "HSAs" if "hsas" in used else "Abilities", "with commas")),
+        ("exp" in used, Control("exp", "Exp", "unspent" if "spending" in used and not troop else "its total")),
+        (troop and "ranks" in used, Control("choices", "Rank choices", "such as: A, Stealth")),
+        (not troop and "deaths" in used, Control("deaths", "Deaths")),
+        (not troop, Control("advances", "Advances", f"such as: {first_stat} +2")),
+        ("hsas" in used, Control("abilities", views.ABILITIES if "hsas" in used else "Abilities", "with commas")),
     ]
     is_of_the_other_kind = ("deaths", "advances") if troop else ("choices",)
     yield from (
         field for is_used, field in fields if is_used or (v[field.key] and field.key not in is_of_the_other_kind)
     )
     if _past_moves_stats(state, v):
-        yield Field("stats_are", "The stats typed", options=STATS_ARE)
+        yield Control("stats_are", "The stats typed", options=STATS_ARE)
 
 
 def _past_moves_stats(state: State, v: Values) -> bool:
     """Whether it matters if the stats that were typed are current or as printed."""
-    gains = v["exp"] and state.rules.troop.rank if v["kind"] == "troop" else v["advances"]
+    gains = views.past_changes_stats(state.rules, v["kind"], has_exp=bool(v["exp"]), has_advances=bool(v["advances"]))
     return bool(v["veteran"] and gains and any(v[f"stats{n}"] for n in _kinds(v)))
 
 
@@ -99,19 +95,21 @@ def _stats(state: State, v: Values, key: str) -> dict[str, str]:
 
 def unit_data(state: State, v: Values, old: Data) -> Data:
     """The unit as an army file would give it. Whatever the form has no field for is kept from `old`."""
-    name, models = v.needed("name", "the unit's name"), []
+    name, models = v.needed("name", "fill in the unit's name"), []
     earlier = models_of(old)
     for n in _kinds(v):
         model = dict(earlier[n]) if n < len(earlier) else {}
         model |= {key: v[f"{key}{n}"] for key in ("cost", "count", "shield", "profile") if f"{key}{n}" in v}
         model |= {key: v.names(f"{key}{n}") for key in ("weapons", "equipment")}
         if v["kind"] == "troop":
-            model["name"] = v[f"model{n}"] or v[f"profile{n}"] or v.needed(f"model{n}", "what the model is called")
+            model["name"] = (
+                v[f"model{n}"] or v[f"profile{n}"] or v.needed(f"model{n}", "fill in what the model is called")
+            )
         else:
             own = model.get("name") not in (None, old.get("name"))
             model |= {"name": model["name"] if own else name, "count": 1, "advances": v.names("advances") or None}
         if not v[f"profile{n}"]:
-            v.needed(f"cost{n}", f"the cost of {model['name']}")
+            v.needed(f"cost{n}", f"fill in the cost of {model['name']}")
         model["stats"] = _stats(state, v, f"stats{n}")
         models.append(_filled(model))
     unit = {key: value for key, value in old.items() if key not in MODEL_KEYS}

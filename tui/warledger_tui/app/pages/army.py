@@ -3,8 +3,9 @@
 from rich.text import Text
 from textual.binding import Binding
 
-from warledger import Army, views
-from warledger_tui.app.flows import commands, holdings
+from warledger import Army, actions, views
+from warledger_tui.app.flows import commands
+from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.pages.sheet import SheetPage
 from warledger_tui.tables import text
 
@@ -29,7 +30,7 @@ class ArmyPage(SheetPage):
     def given(self) -> dict[str, str]:
         row = self.figures.current
         counter = {"counter": row.figure} if self.army and row and row.figure in self.army.counters else {}
-        return {"army": self.army.id, "kind": "army", **counter} if self.army else {}
+        return {"army": self.army.id, **counter} if self.army else {}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return "counters" in self.uses if action in ("gain", "pay") else super().check_action(action, parameters)
@@ -64,10 +65,10 @@ class ArmyPage(SheetPage):
         self.undo_step()
 
     def action_gain(self) -> None:
-        holdings.gain(self.host, self.given)
+        open_action(self.host, actions.Gain, self.given)
 
     def action_pay(self) -> None:
-        holdings.pay(self.host, self.given)
+        open_action(self.host, actions.Pay, self.given)
 
     def action_edit(self) -> None:
         commands.offer(self.host, "Edit", commands.EDIT_AN_ARMY)

@@ -9,15 +9,16 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 import warledger
-from warledger import Entry, LedgerError, Unit, views
+from warledger import Entry, LedgerError, Unit, actions, views
+from warledger.forms import Control, battle_options, plain, unit_options
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.dialogs.form import Form
-from warledger_tui.app.flows import amending, correcting, inserting, upkeep
-from warledger_tui.app.flows.fields import army_field, battle_options, unit_options
+from warledger_tui.app.flows import amending, correcting, inserting
+from warledger_tui.app.flows.actions import open_action
+from warledger_tui.app.flows.controls import army_control
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.pages.replay import NOW, EventRow, Replay, Row, ref_of
-from warledger_tui.app.widgets.fields import Field, plain
 from warledger_tui.app.widgets.lines import Cell, Lines, columns
 from warledger_tui.app.widgets.timeline import Timeline
 from warledger_tui.app.widgets.units import UnitLines, rows_of
@@ -245,11 +246,11 @@ class HistoryPage(Page):
 
         state = self.campaign.state()
         fields = [
-            Field("text", "Text", "any words"),
-            Field("unit", "Unit", options={"": "any", **unit_options(state.roster())}),
-            army_field(state, "any", retired=True),
-            Field("battle", "Battle", options={"": "any", **battle_options(state)}),
-            Field("kind", "Kind", options={"": "any", **plain(*sorted(warledger.ENTRY_KINDS))}),
+            Control("text", "Text", "any words"),
+            Control("unit", "Unit", options={"": "any", **unit_options(state.roster())}),
+            army_control(state, "any", retired=True),
+            Control("battle", "Battle", options={"": "any", **battle_options(state)}),
+            Control("kind", "Kind", options={"": "any", **plain(*sorted(warledger.ENTRY_KINDS))}),
         ]
         self.host.push_screen(Form("Filter the history", fields, submit, verb="Filter", given=self.replay.filters))
 
@@ -279,7 +280,7 @@ class HistoryPage(Page):
         inserting.insert(self.host, {}, self.ref or None)
 
     def action_note(self) -> None:
-        upkeep.note(self.host, {"ref": str(self.ref or "")})
+        open_action(self.host, actions.Note, {"ref": str(self.ref or "")})
 
     def action_details(self) -> None:
         if self.ref:

@@ -8,9 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from warledger import Battle, Entry, Fielded, Model, actions, views
+from warledger import Battle, Entry, Fielded, Model, actions, forms, views
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import attacks, correcting, live
+from warledger_tui.app.flows import attacks, correcting
+from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.flows.recording import record
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
@@ -80,7 +81,7 @@ class LivePage(Page):
         row = self.selected
         if row is None:
             return self.given
-        attacker = self._attackers(row.line)[0].unit or ""
+        attacker = self._attackers(row.line)[0].unit or forms.NOBODY
         return self.given | {"target": row.line.unit.id, "model": row.model.name, "attacker": attacker}
 
     def aim(self, target: object) -> None:
@@ -106,7 +107,7 @@ class LivePage(Page):
         return views.latest_in(self.campaign, self.battle, RECENT) if self.battle else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "attack" or self.campaign.state().rules.combat is None
+        return action != "attack" or "close-combat" not in self.uses
 
     def _heads(self, width: int) -> Text:
         return columns(
@@ -173,14 +174,14 @@ class LivePage(Page):
         correcting.undo(self.host, latest[-1].ref if latest else None)
 
     def action_more(self) -> None:
-        live.wound(self.host, self.aimed)
+        open_action(self.host, actions.Wound, self.aimed)
 
     def action_attack(self) -> None:
         attacks.live_attack(self.host, self.aimed)
 
     def action_pick_up(self) -> None:
-        live.pick_up(self.host, self.given)
+        open_action(self.host, actions.PickUp, self.given)
 
     def action_close(self) -> None:
         if self.battle:
-            live.close(self.host, self.given)
+            open_action(self.host, actions.CloseBattle, self.given)

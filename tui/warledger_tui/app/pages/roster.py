@@ -10,7 +10,7 @@ from textual.widgets import Input
 from warledger import Army, Unit, views
 from warledger_tui import words
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import advancing, commands, enlisting, lists, rolling
+from warledger_tui.app.flows import commands, enlisting, lists, rolling, spending
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.units import UnitLines, first_unit, only_of, rows_of
 
@@ -61,13 +61,13 @@ class RosterPage(Page):
         row = self.list.current
         if isinstance(row, Unit):
             return {"unit": row.id, "army": row.army_id}
-        return {"army": row.id, "kind": "army"} if isinstance(row, Army) else {}
+        return {"army": row.id} if isinstance(row, Army) else {}
 
     @property
     def legend(self) -> str:
         changed = "* changed" if self.uses & {"traits", "tables"} else "* raised"
-        spending = ["+ has Exp to spend"] if "spending" in self.uses else []
-        return "   ".join([changed, *spending, "? has something to decide", "! in a conflict"])
+        to_spend = ["+ has Exp to spend"] if "spending" in self.uses else []
+        return "   ".join([changed, *to_spend, "? has something to decide", "! in a conflict"])
 
     @property
     def more_help(self) -> str:
@@ -127,7 +127,7 @@ class RosterPage(Page):
 
     def action_spend(self) -> None:
         if isinstance(row := self.list.current, Unit):
-            advancing.spend(self.host, row)
+            spending.advance(self.host, row)
 
     def action_roll(self) -> None:
         rolling.those_due(self.host, {key: value for key, value in self.given.items() if key == "army"})

@@ -8,11 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from warledger import InputError, views
+from warledger import InputError, actions, views
 from warledger.views import Game
 from warledger_tui import layout, league_layout
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.flows import agreeing, amending, commands, league
+from warledger_tui.app.flows import amending, commands, league
+from warledger_tui.app.flows.actions import open_action, open_for
 from warledger_tui.app.flows.report.screen import report_a_pairing
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
@@ -102,8 +103,8 @@ class RoundPage(Page):
             report_a_pairing(app, game.pairing)
             return
         answers = (
-            Answer("c", "Confirm", partial(agreeing.confirm, app, self.given)),
-            Answer("d", "Dispute", partial(agreeing.dispute, app, self.given)),
+            Answer("c", "Confirm", partial(open_for, app, actions.Confirm, **self.given)),
+            Answer("d", "Dispute", partial(open_for, app, actions.Dispute, **self.given)),
             Answer("a", "Amend", partial(amending.amend_one_battle, app, game.battle.id)),
         )
         app.push_screen(
@@ -111,7 +112,7 @@ class RoundPage(Page):
         )
 
     def action_pair(self) -> None:
-        league.pair_round(self.host, {})
+        open_action(self.host, actions.PairRound)
 
     def action_forfeit(self) -> None:
         if (game := self._game()).battle:
@@ -119,10 +120,10 @@ class RoundPage(Page):
         league.forfeit(self.host, game.pairing.armies)
 
     def action_confirm(self) -> None:
-        agreeing.confirm(self.host, self._reported())
+        open_for(self.host, actions.Confirm, **self._reported())
 
     def action_dispute(self) -> None:
-        agreeing.dispute(self.host, self._reported())
+        open_for(self.host, actions.Dispute, **self._reported())
 
     def action_league(self) -> None:
         commands.offer(self.host, "The league", commands.LEAGUE)

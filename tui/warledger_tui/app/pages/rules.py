@@ -7,10 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from warledger import RuleSet, reports
+from warledger import RuleSet, actions, reports
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Reader
-from warledger_tui.app.flows import reference
+from warledger_tui.app.flows import commands
+from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
 
@@ -60,16 +61,16 @@ class RulesPage(Page):
 
     def action_change(self) -> None:
         if setting := self.list.current:
-            reference.set_rule(self.host, {"key": setting.key, "value": setting.value})
+            open_action(self.host, actions.SetRules, {"setting": setting.key, "value": setting.value}, ["setting"])
 
     def action_other(self) -> None:
-        reference.set_rule(self.host, {})
+        open_action(self.host, actions.SetRules)
 
     def action_adopt(self) -> None:
-        reference.adopt_rules(self.host)
+        open_action(self.host, actions.AdoptRules)
 
     def action_catalogue(self) -> None:
-        reference.show_catalogue(self.host)
+        commands.CATALOGUE.run(self.host)
 
     def action_import(self) -> None:
-        reference.import_catalogue(self.host)
+        open_action(self.host, actions.ImportCatalogue)

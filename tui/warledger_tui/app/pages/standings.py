@@ -8,14 +8,14 @@ from textual.widgets import Static
 
 import warledger
 from warledger import views
+from warledger.forms import Control
 from warledger_tui import layout, league_layout, tables
 from warledger_tui.app.dialogs.ask import Ask, Reader
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import commands, league
-from warledger_tui.app.flows.fields import season_options
+from warledger_tui.app.flows.controls import season_control
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.fields import Field
 
 
 class StandingsPage(Page):
@@ -41,7 +41,7 @@ class StandingsPage(Page):
     def period(self) -> dict[str, str]:
         """The arguments of `standings`: the current season, until something else is chosen that is still there."""
         state = self.campaign.state()
-        if self.chosen is not None and self.chosen.get("season", "") in season_options(state, ""):
+        if self.chosen is not None and self.chosen.get("season", "") in ("", *(season.id for season in state.seasons)):
             return self.chosen
         return {"season": season.id} if (season := views.current_season(state)) else {}
 
@@ -67,9 +67,9 @@ class StandingsPage(Page):
             form.finish()
             self.reload()
 
-        fields = [Field("since", "First day", "such as 2026-01-01; or none"), Field("until", "Last day")]
+        fields = [Control("since", "First day", "such as 2026-01-01; or none"), Control("until", "Last day")]
         if (state := self.campaign.state()).seasons:
-            fields.insert(0, Field("season", "Season", options=season_options(state, "all time")))
+            fields.insert(0, season_control(state, "Season", "all time"))
         self.host.push_screen(Form("A season", fields, submit, verb="Show", given=self.period))
 
     def action_why(self) -> None:

@@ -1,4 +1,4 @@
-"""Rolls, rank choices, lone survivors, conflicts, doubts and disputes."""
+"""Rolls, choices, promotions, conflicts, doubts and disputes."""
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,11 +10,6 @@ from warledger_tui.app.flows import correcting
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import stack, text
-
-MORE_HELP = {
-    "ranks": "A rank choice can wait, and never blocks a battle. A lone survivor cannot be fielded until it is promoted.",
-    "tables": "A roll can wait, and counts straight after its cause whenever it is made. A note is for the players to settle.",
-}
 
 
 class TodoPage(Page):
@@ -46,7 +41,7 @@ class TodoPage(Page):
 
     @property
     def more_help(self) -> str:
-        return " ".join(words for part, words in MORE_HELP.items() if part in self.uses)
+        return views.todo_help(self.campaign.state().rules)
 
     def reload(self) -> None:
         self.list.show(self.campaign.todo())

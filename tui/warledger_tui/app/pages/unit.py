@@ -10,7 +10,7 @@ from textual.binding import Binding
 from warledger import Milestone, Model, Step, Unit, views
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
-from warledger_tui.app.flows import advancing, commands, correcting
+from warledger_tui.app.flows import commands, correcting, spending
 from warledger_tui.app.pages.sheet import SheetPage
 from warledger_tui.app.widgets.chart import captions, chart
 from warledger_tui.tables import stack, table, text
@@ -119,7 +119,7 @@ class UnitPage(SheetPage):
 
     def action_spend(self) -> None:
         if self.unit:
-            advancing.spend(self.host, self.unit)
+            spending.advance(self.host, self.unit)
 
     def action_edit(self) -> None:
         commands.offer(self.host, "Edit", commands.EDIT)

@@ -16,7 +16,6 @@ MOST_TEAMS = 4
 WOUNDS_COLUMN = 0  # Each kind of model has one after it, for its losses.
 NAME_WIDTH = 28
 CELL_WIDTH = 10  # Besides a model's name.
-UNFIT = {"lone survivor": "its lone survivor is on the to-do list", "in battle": "in a battle that is still open"}
 
 
 def _figure(count: int, *, is_active: bool) -> Text:
@@ -43,7 +42,7 @@ class Grid(Lines[Row]):
         Binding("x", "kill", "Killed", tooltip="Every model of this unit died, or none did"),
         Binding("t", "team", "Team", tooltip="Put this army in a team"),
         Binding("n", "screen.gains", "Gains", tooltip="What this army or unit gained, such as a scenario's Exp"),
-        Binding("s", "screen.saved_list", "Field a saved list", show=False),
+        Binding("s", "screen.saved_list", "Control a saved list", show=False),
         Binding("a", "screen.aimed", "Amend this unit's wounds that have a named target", show=False),
         Binding("left,h", "cell(-1)", "Previous cell", show=False),
         Binding("right,l", "cell(1)", "Next cell", show=False),
@@ -110,7 +109,7 @@ class Grid(Lines[Row]):
         else:
             name = text(f"  [ ] {unit.name}", "dim")
             if not unit.fit:
-                rest = text(UNFIT.get(unit.status, views.unfit(unit)), "dim")
+                rest = text(views.why_not_fielded(unit), "dim")
         return columns(width, (name, NAME_WIDTH), (unit.cost, -5), ("", 2), (rest, 0))
 
     def _cells(self, unit: Unit, width: int) -> Text:

@@ -26,17 +26,16 @@ from warledger import (
     actions,
     views,
 )
+from warledger.forms import Control, joined
 from warledger.views import ReportDraft
 from warledger_tui.app.dialogs.ask import Answer, Ask
-from warledger_tui.app.dialogs.base import FieldError, explained, key_at_fault
-from warledger_tui.app.dialogs.form import Form, joined
+from warledger_tui.app.dialogs.base import explained
+from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows.live import to_what_is_due
 from warledger_tui.app.flows.recording import AMENDED_BECAUSE, Amending, effects, record, run
 from warledger_tui.app.flows.report.grid import Grid
 from warledger_tui.app.host import Host, host_of
-from warledger_tui.app.widgets.fields import Field, TextInput, with_line_breaks
-from warledger_tui.league_layout import list_in_brief
+from warledger_tui.app.widgets.controls import TextInput, with_line_breaks
 from warledger_tui.tables import stack, text
 from warledger_tui.words import safe
 
@@ -242,7 +241,7 @@ class ReportScreen(Screen[None]):
             if rows:
                 self.set_focus(self.grid)
                 self.grid.go(rows[0])
-            elif not isinstance(error, Refusal) and (key := key_at_fault(error, typed)):
+            elif not isinstance(error, Refusal) and (key := views.field_at_fault(error.problems[0], typed)):
                 self.set_focus(self.inputs[key])
 
     def action_aimed(self) -> None:
@@ -254,16 +253,14 @@ class ReportScreen(Screen[None]):
             raise InputError("this row has no wounds with a named target")
 
         def submit(form: Form) -> None:
-            counts = {key: form.values.whole(key) or 0 for key in own}
-            if negative := [key for key, count in counts.items() if count < 0]:
-                raise FieldError(negative[0], "wounds cannot be fewer than none")
+            counts = {key: form.values.count(key) or 0 for key in own}
             amended = (replace(one, count=counts.get(f"wound{n}", one.count)) for n, one in enumerate(draft.aimed))
             draft.aimed = [wound for wound in amended if wound.count]
             form.finish()
             self._typed()
 
         fields = [
-            Field(
+            Control(
                 key,
                 f"{'Ignored by' if wound.ignored else 'On'} {state.unit(wound.target).name}",
                 "none",
@@ -293,7 +290,7 @@ class ReportScreen(Screen[None]):
             self._typed()
 
         given = {name: str(amount) for name, amount in draft.gains.get(row.id, {}).items()}
-        fields = [Field(name, label, "besides what the rules give") for name, label in labels.items()]
+        fields = [Control(name, label, "besides what the rules give") for name, label in labels.items()]
         self.host.push_screen(Form(f"What {row.name} gained", fields, submit, verb="Done", given=given))
 
     def action_saved_list(self) -> None:
@@ -305,8 +302,8 @@ class ReportScreen(Screen[None]):
 
         playing = {army.name for army in self.grid.armies if army.id in self.draft.teams}
         every = sorted(views.saved_lists(self.host.campaign), key=lambda saved: saved.army not in playing)
-        options = [Option(f"{one.army}: {one.name}", partial(take, one), list_in_brief(one)) for one in every]
-        self.host.push_screen(Pick("Field which list?", options))
+        options = [Option(f"{one.army}: {one.name}", partial(take, one), views.list_in_brief(one)) for one in every]
+        self.host.push_screen(Pick("Control which list?", options))
 
     def _won(self, winners: Sequence[str]) -> None:
         self.draft.winners = list(winners[:1])
@@ -321,7 +318,7 @@ class ReportScreen(Screen[None]):
             or receipt.conflicts
             or any(task.table for task in views.tasks_from(self.host.campaign, receipt))
         ):
-            to_what_is_due(self.host, receipt, is_a_pairing=self._is_a_pairing)
+            self.host.home.show_what_is_due(receipt, is_a_pairing=self._is_a_pairing)
 
     def action_more(self) -> None:
         draft = self.draft
@@ -340,10 +337,10 @@ class ReportScreen(Screen[None]):
             self.reload()
 
         fields = [
-            Field("guests", "Guests", "opponents with no roster, with commas"),
-            Field("board", "Board"),
-            Field("note", "Note"),
-            Field("kind", "It was", options={"": "a league game", "friendly": "a friendly", "forfeit": "a forfeit"}),
+            Control("guests", "Guests", "opponents with no roster, with commas"),
+            Control("board", "Board"),
+            Control("note", "Note"),
+            Control("kind", "It was", options={"": "a league game", "friendly": "a friendly", "forfeit": "a forfeit"}),
             *([AMENDED_BECAUSE] if self.amending else []),
         ]
         given = {

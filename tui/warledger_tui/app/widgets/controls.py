@@ -2,8 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 
 from rich.text import Text
@@ -15,31 +14,13 @@ from textual.suggester import Suggester, SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
+from warledger.forms import Control
 from warledger_tui.paths import as_pasted
 from warledger_tui.tables import text
 from warledger_tui.words import safe
 
 PAUSE_SECONDS = 1.5
 LINE_BREAK = "⏎"
-NO_YES = {"": "no", "yes": "yes"}
-
-
-@dataclass(frozen=True)
-class Field:
-    """With `options`, which map each value to its label, it is a choice, of the first by default. Otherwise it is text."""
-
-    key: str
-    label: str
-    hint: str = ""
-    value: str = ""
-    options: Mapping[str, str] | None = None
-    suggestions: Sequence[str] = ()
-    file: bool = False
-
-
-def plain(*values: str) -> dict[str, str]:
-    """Options that are their own labels."""
-    return {value: value for value in values}
 
 
 def files_in(folder: str) -> list[str]:
@@ -132,37 +113,39 @@ def with_line_breaks(typed: str) -> str:
     return typed.replace(LINE_BREAK, "\n")
 
 
-class FieldRow(Horizontal):
-    def __init__(self, field: Field, value: str) -> None:
-        self.field = field
+class ControlRow(Horizontal):
+    def __init__(self, control: Control, value: str) -> None:
+        self.control = control
         self.editor: Cycle | Input
-        if field.options is not None:
-            self.editor = Cycle(field.options, value)
+        if control.options is not None:
+            self.editor = Cycle(control.options, value)
         else:
-            known = SuggestFromList(map(safe, field.suggestions), case_sensitive=False)
+            known = SuggestFromList(map(safe, control.suggestions), case_sensitive=False)
             shown = safe(value).replace("\n", LINE_BREAK)
-            self.editor = TextInput(shown, safe(field.hint), suggester=Paths() if field.file else known, compact=True)
+            self.editor = TextInput(
+                shown, safe(control.hint), suggester=Paths() if control.type == "file" else known, compact=True
+            )
         self._given, self._shown = value, self.editor.value
         self.marker = Label(" ", classes="marker")
-        self.label = Label(text(field.label))
+        self.label = Label(text(control.label))
         super().__init__(self.marker, self.label, self.editor)
 
-    def become(self, field: Field) -> None:
+    def become(self, control: Control) -> None:
         """Takes a new label, hint or options, and keeps its value."""
-        if field != self.field:
-            self.field = field
-            self.label.update(text(field.label))
+        if control != self.control:
+            self.control = control
+            self.label.update(text(control.label))
             if isinstance(self.editor, Cycle):
-                self.editor.offer(field.options or {})
+                self.editor.offer(control.options or {})
             else:
-                self.editor.placeholder = safe(field.hint)
+                self.editor.placeholder = safe(control.hint)
 
     @property
     def value(self) -> str:
         """Text that was not touched comes back as it was given, line breaks and all."""
         untouched = isinstance(self.editor, Input) and self.editor.value == self._shown
         typed = self._given if untouched else with_line_breaks(self.editor.value).strip()
-        return as_pasted(typed) if self.field.file else typed
+        return as_pasted(typed) if self.control.type == "file" else typed
 
     def on_descendant_focus(self) -> None:
         self.marker.update("›", layout=False)

@@ -9,20 +9,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from warledger import File, InputError
+from warledger import File, FileSource
+from warledger.forms import FieldError, Values
 
 MB = 2**20
 LARGEST_UPLOAD = 8 * MB
 # These say how a form is being sent, and not what it asks for.
 NOT_TYPED = ("token", "key", "expect", "edit")
-
-
-class FieldError(InputError):
-    """One that is known to be about the field with this `name`."""
-
-    def __init__(self, name: str, message: str) -> None:
-        super().__init__(message)
-        self.name = name
 
 
 class Fault(NamedTuple):
@@ -32,41 +25,15 @@ class Fault(NamedTuple):
     field: str = ""
 
 
-class Form:
-    """Every value is text. A field that was not sent is empty, as an unticked box is."""
+class Submission(Values):
+    """A form as it was sent, or an address's query. A field that was not sent is empty, as an unticked box is."""
 
     def __init__(self, fields: Iterable[tuple[str, str]] = ()) -> None:
         self.fields = [(name, value.replace("\r\n", "\n")) for name, value in fields]
-        self._last = dict(self.fields)
-
-    def __getitem__(self, name: str) -> str:
-        return self._last.get(name, "").strip()
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._last
-
-    def __bool__(self) -> bool:
-        return bool(self.fields)
+        super().__init__({name: value.strip() for name, value in self.fields})
 
     def every(self, name: str) -> list[str]:
         return [value for field, value in self.fields if field == name and value]
-
-    def names(self, name: str) -> list[str]:
-        """A list that was typed with commas."""
-        return [part.strip() for part in self[name].split(",") if part.strip()]
-
-    def needed(self, name: str, message: str) -> str:
-        if not self[name]:
-            raise FieldError(name, message)
-        return self[name]
-
-    def whole(self, name: str, *, signed: bool = False) -> int | None:
-        if not self[name]:
-            return None
-        if not re.fullmatch(r"[+-]?[0-9]{1,6}" if signed else r"\+?[0-9]{1,6}", self[name]):
-            wanted = "a whole number" if signed else "a whole number, 0 or more"
-            raise FieldError(name, f'this should be {wanted}, not "{self[name][:40]}"')
-        return int(self[name])
 
     def typed(self) -> list[tuple[str, str]]:
         return [(name, value) for name, value in self.fields if name not in NOT_TYPED]
@@ -75,6 +42,13 @@ class Form:
         """The same for a form that is sent to this address again, whether or not by way of its preview."""
         filled = sorted((name, value) for name, value in self.typed() if value)
         return hashlib.sha256(msgspec.json.encode([address, filled])).hexdigest()[:8]
+
+    def file(self, key: str) -> FileSource:
+        """Whichever field it is for, it is the one upload, and never a path."""
+        return self.upload() or ""
+
+    def upload_fields(self) -> list[tuple[str, str]]:
+        return [(name, self[name]) for name in ("upload-name", "upload-data", "encoding")]
 
     def upload(self) -> File | None:
         """Its data is never None, so the library never takes its name for a path."""
@@ -89,7 +63,7 @@ class Form:
         return File(self["upload-name"], data, self["encoding"] or None)
 
 
-def upload_fields(name: str, data: bytes) -> list[tuple[str, str]]:
+def as_upload_fields(name: str, data: bytes) -> list[tuple[str, str]]:
     """A file as text, so that its preview and its refusals can carry it, and the server need keep nothing."""
     last_part = re.split(r"[/\\]", name)[-1][-100:]
     return [("upload-name", last_part or "upload"), ("upload-data", base64.urlsafe_b64encode(data).decode())]

@@ -1,0 +1,49 @@
+"""How confirming and disputing a report are asked for."""
+
+from warledger import actions
+from warledger._forms.descriptions import Choices, Description, Field, FormState
+from warledger._forms.fields import player_names
+
+
+def _finished(form: FormState) -> Choices:
+    return {one.id: f"{one.result} ({one.date})" for one in reversed(form.state.battles) if one.status != "open"}
+
+
+BATTLE = Field(
+    "battle",
+    "Battle",
+    choices=_finished,
+    about=("battle",),
+    lack="no battle has been reported yet",
+    metavar="REF|BATTLE",
+)
+# It is often said at another player's laptop.
+SAYS_WHO = Field(
+    "by",
+    "Says who",
+    hint="optional; otherwise whoever is recording",
+    suggestions=player_names,
+    when=lambda form: not form.amends,
+)
+DESCRIPTIONS = (
+    Description(
+        actions.Confirm,
+        command="confirm",
+        arguments=("battle",),
+        title="Confirm a report",
+        help="Agree with the other side's report of a battle.",
+        topic="league",
+        verb="Confirm",
+        fields=(BATTLE, SAYS_WHO),
+    ),
+    Description(
+        actions.Dispute,
+        command="dispute",
+        arguments=("battle",),
+        title="Dispute a report",
+        help="Put a report on the to-do list until it is settled.",
+        topic="league",
+        verb="Dispute",
+        fields=(BATTLE, SAYS_WHO, Field("reason", "Because", help="What is wrong with it.")),
+    ),
+)

@@ -1,0 +1,30 @@
+"""How hiring is asked for."""
+
+from dataclasses import replace
+
+from warledger import actions
+from warledger._forms.descriptions import Choices, Description, Field, FormState
+from warledger._forms.fields import DATE, UNIT, model_of, unit_options
+
+
+def _troops(form: FormState) -> Choices:
+    return unit_options(unit for unit in form.state.roster() if unit.kind == "troop" and (form.amends or not unit.gone))
+
+
+DESCRIPTIONS = (
+    Description(
+        actions.Hire,
+        command="hire",
+        arguments=("unit", "count"),
+        title="Hire models",
+        help="Add models to a troop, with its Exp and stats.",
+        topic="holdings",
+        needs="hiring",
+        fields=(
+            replace(UNIT, choices=_troops, lack="there is no troop to hire for"),
+            model_of("unit"),
+            Field("count", "How many", "count", default="1"),
+            DATE,
+        ),
+    ),
+)

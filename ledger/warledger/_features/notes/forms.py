@@ -1,0 +1,36 @@
+"""How a note is asked for."""
+
+from dataclasses import replace
+
+from warledger import actions
+from warledger._forms.descriptions import Description, Field
+from warledger._forms.fields import DATE, battle_options, optional, unit_options
+
+DESCRIPTIONS = (
+    Description(
+        actions.Note,
+        command="note",
+        arguments=("text",),
+        title="Add a note",
+        help="Add a note to a unit, battle or entry, or the campaign.",
+        fields=(
+            Field("text", "Note"),
+            Field(
+                "unit",
+                "About a unit",
+                choices=lambda form: optional(unit_options(form.state.roster())),
+                about=("unit",),
+                help="The unit that it is about.",
+            ),
+            Field(
+                "battle",
+                "About a battle",
+                choices=lambda form: optional(battle_options(form.state)),
+                about=("battle",),
+                help="The battle that it is about.",
+            ),
+            Field("ref", "About an entry", "ref", hint="its number", help="The entry that it is about."),
+            replace(DATE, when=False),
+        ),
+    ),
+)

@@ -1,0 +1,43 @@
+"""Each action as people are asked for it: its description, a draft to fill in, and the one parser.
+
+All text here is plain, so a front end must escape it for wherever it is drawn.
+"""
+
+from warledger._features.descriptions import DESCRIPTIONS
+from warledger._forms.descriptions import Alternative, Description, Field, Menu, MenuItem, Remark
+from warledger._forms.drafts import ActionDraft
+from warledger._forms.errors import FieldError, FieldProblem
+from warledger._forms.fields import army_options, battle_options, item_names, season_options, unit_options
+from warledger._forms.parsing import parse
+from warledger._forms.values import NO_YES, NOBODY, YES, Control, Values, joined, plain
+from warledger._views.drafting import available, draft, filled_draft, reopened
+
+__all__ = [
+    "DESCRIPTIONS",
+    "NOBODY",
+    "NO_YES",
+    "YES",
+    "ActionDraft",
+    "Alternative",
+    "Control",
+    "Description",
+    "Field",
+    "FieldError",
+    "FieldProblem",
+    "Menu",
+    "MenuItem",
+    "Remark",
+    "Values",
+    "army_options",
+    "available",
+    "battle_options",
+    "draft",
+    "filled_draft",
+    "item_names",
+    "joined",
+    "parse",
+    "plain",
+    "reopened",
+    "season_options",
+    "unit_options",
+]
