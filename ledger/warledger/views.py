@@ -5,6 +5,7 @@ Wording may improve between releases, so show it and do not parse it.
 All text here is plain. It holds names as players typed them, so a front end must escape it for wherever it is drawn.
 """
 
+from warledger._output.rule_lookup import glossary
 from warledger._queries.items import details as item_details
 from warledger._queries.places import is_its_figure as is_league_figure
 from warledger._queries.shown import can_refit, has_exp
@@ -105,6 +106,7 @@ __all__ = [
     "forfeit",
     "games",
     "gear",
+    "glossary",
     "has_exp",
     "headline",
     "health",

@@ -96,7 +96,7 @@ def test_a_description_has_every_field_of_its_action_once(description):
     assert set(description.arguments) <= set(description.action.__struct_fields__) <= set(keys)
 
 
-@pytest.mark.parametrize("action", ["Hire", "HandOver", "Revoke", "Move", "Reinstate"])
+@pytest.mark.parametrize("action", ["Hire", "HandOver", "Grant", "Pay", "Reinstate"])
 def test_a_plain_action_is_named_in_six_source_files_at_most(action):
     naming = [path.name for path in SOURCES if re.search(rf"\b{action}\b", path.read_text("utf-8"))]
     assert 3 <= len(naming) <= 6, naming
@@ -113,7 +113,7 @@ def test_no_front_end_reads_a_games_own_rules():
     assert len(front_ends) > 100
 
 
-@pytest.mark.parametrize("line", ["show Grim", "season list", "live show", "cards -o -", "--help"])
+@pytest.mark.parametrize("line", ["show Grim", "season list", "live show", "rules --help", "--help"])
 def test_a_command_that_records_nothing_loads_no_deciding_code(club, line):
     program = (
         "import sys; from warledger_tui.cli import main; main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
@@ -121,4 +121,4 @@ def test_a_command_that_records_nothing_loads_no_deciding_code(club, line):
     command = [sys.executable, "-c", program, "-c", club.path, *line.split()]
     loaded = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.splitlines()[-1].split()
     assert [name for name in loaded if name.endswith(".decide") or name in ("textual", "starlette")] == []
-    assert ("warledger.forms" in loaded) == (line == "--help")
+    assert ("warledger.forms" in loaded) == line.endswith("--help")

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-import warledger
 from warledger import (
     Army,
     Battle,
@@ -84,7 +83,7 @@ def sheet(state: State, unit: Unit) -> RenderableType:
     heads = ("", *(f"{head} " for head in _stat_heads(state)))
     stats = table(heads, ((views.model_name(model), *_stats(state, model)) for model in unit.models))
     facts = table(("", ""), ((fact.label, fact.text) for fact in views.facts(state, unit)))
-    glossary = ", ".join(f"{short} {long}" for short, long in warledger.reports.glossary(state.rules).items())
+    glossary = ", ".join(f"{short} {long}" for short, long in views.glossary(state.rules).items())
     key = text(f"* changed since enlisting. {glossary}".rstrip(". ") + ".", "dim")
     return stack(
         text(unit.name, "bold"), views.unit_summary(unit, with_exp=views.has_exp(state)), "", stats, "", facts, "", key

@@ -2,7 +2,8 @@
 
 import click
 
-from warledger import InputError, actions, reports, views
+import warledger
+from warledger import InputError, actions, views
 from warledger_tui import league_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
@@ -84,5 +85,5 @@ def lists(run: Run, army: str | None, drop: str | None) -> None:
 @click.option("--date", "day", metavar="DATE", help="An earlier club night.")
 def digest(run: Run, day: str | None) -> None:
     """Print the latest club night, to paste into a chat."""
-    messages = reports.digest(run.campaign, day)
+    messages = warledger.reports.digest(run.campaign, day)
     run.show(messages, lambda: NEXT_MESSAGE.join(messages))

@@ -8,7 +8,6 @@ import click
 import msgspec
 
 import warledger
-from warledger import reports
 from warledger_tui import words
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import as_ref, complete_army, past, season_option
@@ -47,7 +46,9 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
     if season and is_sheet:
         raise click.UsageError(f"export {what} takes no --season")
     if name is None:
-        text = reports.export(run.campaign, what, "csv" if kind == "toml" else kind, season=season, **run.when)
+        text = warledger.reports.export(
+            run.campaign, what, "csv" if kind == "toml" else kind, season=season, **run.when
+        )
         write(run, text, output, msgspec.json.decode(text) if kind == "json" else None)
         return
     campaign = run.campaign
@@ -55,9 +56,9 @@ def export(run: Run, what: Any, name: str | None, form: str | None, output: str 
     if len(sheets) != 1:
         raise warledger.InputError(f"#{name} came from a spreadsheet of several. Correct that, and amend with it")
     if isinstance(sheets[0], warledger.ArmySheet) and kind in ("csv", "tsv"):
-        text = reports.army_table(sheets[0], kind)
+        text = warledger.reports.army_table(sheets[0], kind)
     else:
-        text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else reports.to_toml(sheets[0])
+        text = msgspec.json.encode(sheets[0]).decode() if kind == "json" else warledger.reports.to_toml(sheets[0])
     write(run, text, output, sheets[0])
 
 
@@ -77,7 +78,7 @@ def starter(run: Run, what: Any, armies: tuple[str, ...], form: Any, output: str
         raise warledger.InputError(warledger.Problem("this file exists, and a starter will not replace it", output))
     state = run.state if what == "battle" or run.rules else warledger.create().state()
     form = form or ("csv" if (output or "").lower().endswith(".csv") else "toml")
-    write(run, reports.starter(state, what, armies, format=form), output)
+    write(run, warledger.reports.starter(state, what, armies, format=form), output)
 
 
 @command()
@@ -89,7 +90,9 @@ def cards(run: Run, armies: tuple[str, ...], blank: bool, output: str | None) ->
     """Make unit cards to print, as HTML."""
     if blank and armies:
         raise click.UsageError("blank cards are of no army")
-    write(run, reports.blank_cards(run.state) if blank else reports.cards(run.state, *armies), output)
+    write(
+        run, warledger.reports.blank_cards(run.state) if blank else warledger.reports.cards(run.state, *armies), output
+    )
 
 
 @command("print")
@@ -114,10 +117,18 @@ def print_page(
         raise click.UsageError("a list is for one army")
     if what == "list":
         warn(*run.campaign.muster(armies[0], units or None, points=points, saved=saved, **run.when).warnings)
-        write(run, reports.army_list(run.state, armies[0], units=units or None, points=points, saved=saved), output)
+        write(
+            run,
+            warledger.reports.army_list(run.state, armies[0], units=units or None, points=points, saved=saved),
+            output,
+        )
     else:
         write(
-            run, reports.tally_sheet(run.state, *armies) if what == "tally" else reports.rules_page(run.state), output
+            run,
+            warledger.reports.tally_sheet(run.state, *armies)
+            if what == "tally"
+            else warledger.reports.rules_page(run.state),
+            output,
         )
 
 
@@ -127,6 +138,6 @@ def print_page(
 def site(run: Run, folder: str) -> None:
     """Write a static site for the club."""
     with progress("Writing pages") as advance:
-        pages = reports.site(run.campaign, folder, progress=advance, **run.when)
+        pages = warledger.reports.site(run.campaign, folder, progress=advance, **run.when)
         run.outcome.written = True
     run.show({"path": words.safe(pages[0]), "pages": len(pages)}, lambda: f"Wrote {len(pages)} pages. Open {pages[0]}")

@@ -5,7 +5,7 @@ import json
 import click
 
 import warledger
-from warledger import FileSource, reports
+from warledger import FileSource
 from warledger_tui import layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import file_argument, past
@@ -37,10 +37,10 @@ def show_rules(run: Run, values: bool, preset: str | None, rule: str | None) -> 
     """
     found = _rules(run, preset)
     if rule:
-        one = reports.rule(found, rule)
+        one = warledger.reports.rule(found, rule)
         run.show(one, lambda: layout.rule(one))
         return
-    page, settings = reports.rulebook(found), reports.rule_values(found)
+    page, settings = warledger.reports.rulebook(found), warledger.reports.rule_values(found)
     data = {"name": found.name, "values": found, "rules": page}
     run.show(
         data,
@@ -73,7 +73,7 @@ def check_rules(run: Run, file: FileSource) -> None:
 @output_option
 def rules_schema(run: Run, output: str | None) -> None:
     """Print the JSON Schema of a rules file, for an editor."""
-    text = reports.rules_schema()
+    text = warledger.reports.rules_schema()
     write(run, text, output, json.loads(text))
 
 
@@ -84,7 +84,7 @@ def rules_schema(run: Run, output: str | None) -> None:
 def export_rules(run: Run, output: str | None, preset: str | None) -> None:
     """Print the rules as a TOML file to edit and adopt."""
     found = _rules(run, preset)
-    write(run, reports.to_toml(found), output, found)
+    write(run, warledger.reports.to_toml(found), output, found)
 
 
 @click.group(cls=GroupWithActions)
