@@ -11,6 +11,7 @@ from warledger._forms.fields import army_options, battle_options, item_names, se
 from warledger._forms.parsing import parse
 from warledger._forms.values import NO_YES, NOBODY, YES, Control, Values, joined, plain
 from warledger._views.drafting import available, draft, filled_draft, reopened
+from warledger._views.unit_form import models_of, unit_controls, unit_data, unit_values
 
 __all__ = [
     "DESCRIPTIONS",
@@ -35,9 +36,13 @@ __all__ = [
     "filled_draft",
     "item_names",
     "joined",
+    "models_of",
     "parse",
     "plain",
     "reopened",
     "season_options",
+    "unit_controls",
+    "unit_data",
     "unit_options",
+    "unit_values",
 ]

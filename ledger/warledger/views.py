@@ -12,13 +12,11 @@ from warledger._queries.shown import can_refit, has_exp
 from warledger._values.names import name_order
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.drafts import DraftLine, ReportDraft
-from warledger._views.faults import field_at_fault, without_places
+from warledger._views.faults import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places
 from warledger._views.game import (
-    ABILITIES,
     factions,
     features_in_use,
     figure_called,
-    past_changes_stats,
     todo_help,
     why_not_fielded,
 )
@@ -63,21 +61,23 @@ from warledger._views.words import (
     model_name,
     next_advance,
     next_rank,
+    offer_result,
     stat,
     unfit,
+    unit_change_lines,
     unit_holdings,
     unit_name,
     unit_summary,
 )
 
 __all__ = [
-    "ABILITIES",
     "Answer",
     "DraftLine",
     "Fact",
     "FigureRow",
     "Game",
     "Moment",
+    "PlaceInArmy",
     "Question",
     "ReportDraft",
     "TrailRow",
@@ -121,7 +121,8 @@ __all__ = [
     "next_advance",
     "next_question",
     "next_rank",
-    "past_changes_stats",
+    "offer_result",
+    "place_in_army",
     "previewed_entry",
     "purchases",
     "replay",
@@ -133,6 +134,8 @@ __all__ = [
     "todo_help",
     "trail_rows",
     "unfit",
+    "unit_at_fault",
+    "unit_change_lines",
     "unit_holdings",
     "unit_name",
     "unit_summary",

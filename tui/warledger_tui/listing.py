@@ -51,8 +51,7 @@ def _of_a_unit(preview: Preview, listed: ListedUnit) -> Iterator[Line]:
     yield from (Line(f"  ? {doubt}", "yellow", listed) for doubt in listed.doubts)
     if listed.change == "changed":
         changes = (change for change in preview.receipt.changes if change.id == unit.id)
-        for line in views.change_lines(changes):
-            yield Line(f"  {line.removeprefix(unit.name).lstrip(':, ')}", "cyan", listed)
+        yield from (Line(f"  {line}", "cyan", listed) for line in views.unit_change_lines(changes))
     if listed.change in ("unchanged", "dropped"):
         return
     for model in unit.models:

@@ -177,4 +177,6 @@ class ActionDraft:
 
     def _label_of_value(self, field: Field) -> str:
         value, choices = self._value(field), self._choices_of(field)
+        if holder := self.holder(field.key):
+            return holder.name
         return value if choices is None else choices.get(value, "")

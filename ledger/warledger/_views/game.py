@@ -5,7 +5,6 @@ from warledger._values.state import Model, State, Unit
 from warledger._views.words import unfit
 from warledger_rules.ruleset import RuleSet
 
-ABILITIES = "HSAs"  # What a unit's `abilities` are called, where the rules have a use for "hsas".
 TODO_HELP = {
     "ranks": "A rank choice can wait, and never blocks a battle. A lone survivor cannot be fielded until it is promoted.",
     "tables": "A roll can wait, and counts straight after its cause whenever it is made. A note is for the players to settle.",
@@ -32,11 +31,6 @@ def todo_help(rules: RuleSet) -> str:
     """What there is to know of the tasks that these rules can put on the to-do list."""
     uses = features_in_use(rules)
     return " ".join(words for part, words in TODO_HELP.items() if part in uses)
-
-
-def past_changes_stats(rules: RuleSet, kind: str, *, has_exp: bool, has_advances: bool) -> bool:
-    """Whether a unit that enlists with a past must say if its stats are current or as printed."""
-    return has_exp and bool(rules.troop.rank) if kind == "troop" else has_advances
 
 
 def figure_called(rules: RuleSet, name: str, model: Model) -> str:

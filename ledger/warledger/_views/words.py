@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from warledger._values.errors import LedgerError, Problem
-from warledger._values.history import Change, Entry, Receipt
+from warledger._values.history import Change, Entry, Offer, Receipt
 from warledger._values.state import Army, Fielded, Model, State, Unit
 from warledger_rules import tables, troops
 from warledger_rules.ruleset import RuleSet
@@ -125,6 +125,19 @@ def change_lines(changes: Iterable[Change], *, most: int | None = None) -> list[
     if most is not None and len(lines) > most:
         return [*lines[:most], f"… and {len(lines) - most} more"]
     return lines
+
+
+def unit_change_lines(changes: Iterable[Change]) -> list[str]:
+    """As `change_lines`, for one unit's changes that go under its name."""
+    by_model: dict[str | None, list[Change]] = {}
+    for change in changes:
+        by_model.setdefault(change.model, []).append(change)
+    return [f"{model}: {_all_told(its_own)}" if model else _all_told(its_own) for model, its_own in by_model.items()]
+
+
+def offer_result(offer: Offer) -> str:
+    """What an offer would give, short enough for a column."""
+    return offer.result.replace("Equipment", "Equip.")
 
 
 def _all_told(changes: Sequence[Change]) -> str:

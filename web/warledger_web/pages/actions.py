@@ -88,7 +88,7 @@ def _show(description: Description, visit: Visit) -> Response:
     instead = draft.instead
     return visit.page(
         "action",
-        draft.heading,
+        description.title if draft.menu else draft.heading,
         draft=draft,
         controls=controls_of(visit, draft),
         name_of=_name_of,

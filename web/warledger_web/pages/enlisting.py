@@ -1,12 +1,11 @@
 """Enlisting an army, or more units for one, from a file or from a form."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from starlette.responses import Response
 
-from warledger import Entry, Problem, actions, events
+from warledger import Entry, Problem, actions, events, views
 from warledger.forms import FieldError
 from warledger_web.recording import Job, Plan
 from warledger_web.submissions import Submission
@@ -93,15 +92,14 @@ def plan_form(visit: Visit) -> Plan:
 
 
 def _field(visit: Visit, problem: Problem) -> str:
-    """The library counts the units and models that were filled in, as in "unit 2, model 1, cost"."""
-    place = re.match(r"unit (\d+)(?:, model (\d+)(?:, (count|cost|name|profile|weapons|equipment))?)?", problem.where)
-    if place is None:
+    """The library counts the units and models that were filled in."""
+    if (place := views.place_in_army(problem)) is None:
         return "" if visit.query["army"] else "army"
-    unit, kinds = list(_units(visit.form).items())[int(place[1]) - 1]
+    unit, kinds = list(_units(visit.form).items())[place.unit]
     models = _filled_in(visit.form, [f"{unit}-model{kind}" for kind in range(1, kinds + 1)])
-    if not place[2] or not models:
+    if place.model is None or not models:
         return f"{unit}-name"
-    return "-".join(filter(None, (models[int(place[2]) - 1], place[3])))
+    return "-".join(filter(None, (models[place.model], place.key)))
 
 
 def _to_the_army(_: Visit, entry: Entry) -> str:

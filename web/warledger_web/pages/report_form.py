@@ -1,6 +1,5 @@
 """The way between a battle report's form and the library's draft of it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl
@@ -108,7 +107,6 @@ def with_a_list(form: Submission, state: State, army: Army, saved: str) -> Submi
 def field_at_fault(form: Submission, state: State, problem: Problem) -> str:
     """A unit's line if the problem names a ticked unit, or else one of the facts."""
     ticked = [unit for unit in state.units if unit.id in form.every("unit")]
-    named = [unit for unit in ticked if re.search(rf"(?<!\w){re.escape(unit.name)}(?!\w)", problem.text)]
-    if named:
-        return f"unit-{max(named, key=lambda unit: len(unit.name)).id}"
+    if unit := views.unit_at_fault(problem, ticked):
+        return f"unit-{unit.id}"
     return views.field_at_fault(problem, {fact: form[fact] for fact in (*FACTS, "winner")}) or ""

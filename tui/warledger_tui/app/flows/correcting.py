@@ -1,4 +1,4 @@
-"""Undo, redo and accept, and the ways out of a conflict."""
+"""Undo, redo and accept."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from warledger import Entry, LedgerError, Options, Receipt, Refusal, Task, Unit, actions, views
+from warledger import Entry, Receipt, Refusal, Unit, actions, views
 from warledger.forms import Control
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.conversation import Conversation, converse, work
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.dialogs.questions import Questions
-from warledger_tui.app.flows import amending, rolling
-from warledger_tui.app.flows.actions import open_for
-from warledger_tui.app.flows.recording import Settle, ask_and_record, effects, record
+from warledger_tui.app.flows.recording import ask_and_record, effects, record
 from warledger_tui.app.host import Host
 from warledger_tui.tables import stack, text
+
+GO_AHEAD = Answer("enter", "Go ahead")
+UNDO_ALL, KEEP_THEM = Answer("a", "Undo them all"), Answer("c", "Keep them as conflicts")
 
 
 class _Previews(NamedTuple):
@@ -38,30 +38,26 @@ def undo(app: Host, ref: int | None = None) -> None:
         entry = views.previewed_entry(campaign, asked, alone)
         return _Previews(entry, alone, campaign.undo(entry, cascade=True, dry_run=True) if alone.conflicts else alone)
 
-    def decide(previews: _Previews) -> None:
-        entry, alone, cascaded = previews
-        go = partial(record, app, actions.Undo(entry), agreed=alone)
+    async def steps(conversation: Conversation) -> None:
+        try:
+            entry, alone, cascaded = previews = await conversation.work("Working it out", preview)
+        except Refusal:
+            record(app, asked)  # It is refused again, and offers the way round.
+            return
         shown = campaign.entry(entry)
         heading = f"Undo #{shown.ref}: {shown.summary}"
         moves_several = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
         is_a_batch = ref is not None and shown.kind == "batch"
+        answer = GO_AHEAD
         if dependants := views.dependants(campaign, alone, cascaded):
-            too = Answer("a", "Undo them all", partial(record, app, actions.Undo(entry, cascade=True), agreed=cascaded))
-            app.push_screen(
-                Ask(heading, _both_ways(dependants, previews), too, Answer("c", "Keep them as conflicts", go))
-            )
+            answer = await conversation.ask(Ask(heading, _both_ways(dependants, previews), UNDO_ALL, KEEP_THEM))
         elif alone.conflicts or moves_several or is_a_batch or app.has_moved():
-            app.push_screen(Ask(heading, effects(alone), Answer("enter", "Go ahead", go)))
-        else:
-            go()
+            answer = await conversation.ask(Ask(heading, effects(alone), GO_AHEAD))
+        if answer:
+            cascade = answer is UNDO_ALL
+            record(app, actions.Undo(entry, cascade), agreed=cascaded if cascade else alone)
 
-    def refused(error: LedgerError) -> None:
-        if isinstance(error, Refusal):
-            record(app, asked)  # It is refused again, and offers the way round.
-        else:
-            app.complain(error)
-
-    work(app, "Working it out", preview, decide, refused)
+    converse(app, steps)
 
 
 def _both_ways(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
@@ -130,86 +126,3 @@ def accept_loss(app: Host) -> None:
     fields = [Control("reason", "They are gone because")]
     heading = "Go on without the lost entries"
     ask_and_record(app, heading, fields, lambda v: actions.AcceptLoss(v["reason"]), preview=True)
-
-
-async def _settle_lookalikes(ref: int, conversation: Conversation) -> None:
-    questions = await conversation.work("Working it out", partial(conversation.app.campaign.questions, ref))
-    if answers := await conversation.ask(Questions(questions)):
-        record(conversation.app, Settle(), options=Options(answers=answers))
-
-
-def _agree(app: Host, task: Task, battle: str) -> None:
-    amend = Option("Amend it", partial(amending.amend_one_battle, app, battle), "Put the report right")
-    confirm = Option("Confirm it", partial(open_for, app, actions.Confirm, battle=battle), "The other side agrees")
-    options = [
-        confirm,
-        Option("Dispute it", partial(open_for, app, actions.Dispute, battle=battle), "With a reason"),
-        amend,
-    ]
-    if task.kind == "dispute":
-        options = [
-            amend,
-            confirm,
-            Option("Accept it", partial(accept, app, task.ref, battle=battle), "It stands, by a ruling"),
-        ]
-    app.push_screen(Pick(task.text, options))
-
-
-def settle(app: Host, task: Task) -> None:
-    """Opens whatever settles one line of the to-do list."""
-    campaign, unit = app.campaign, task.unit_id or ""
-    if task.choice:
-        open_for(app, actions.Choose, unit=unit)
-    elif task.kind == "roll":
-        rolling.walk_through(app, [task.army_id], task)
-    elif task.kind == "promotion":
-        options = [
-            Option("Promote one", partial(open_for, app, actions.Promote, unit=unit), "It keeps its Exp and stats"),
-            Option("Roll again", partial(amending.amend, app, task.ref), f"Amend #{task.ref}"),
-        ]
-        app.push_screen(Pick(task.text, options))
-    elif task.kind == "note":
-        entry, field = campaign.entry(task.ref).id, Control("reason", "What was done")
-        ask_and_record(app, task.text, [field], lambda v: actions.Accept(entry, v["reason"] or "Done"), verb="Done")
-    elif task.kind == "lookalike" or (task.conflict and task.conflict.kind in ("twin", "repeat")):
-        converse(app, partial(_settle_lookalikes, task.ref))
-    elif task.kind == "pairing":
-        options = [
-            Option("Draw it again", partial(amending.amend, app, task.ref), f"Amend #{task.ref}"),
-            Option("See the round", partial(app.home.show_entry, task.ref), "A forfeit or a handover settles it too"),
-        ]
-        app.push_screen(Pick(task.text, options))
-    elif task.kind == "survivor":
-        options = [
-            Option("Promote it", partial(open_for, app, actions.Promote, unit=unit), "It goes on as an individual"),
-            Option("Retire it", partial(record, app, actions.Retire(unit)), "The troop's story ends"),
-        ]
-        app.push_screen(Pick(task.text, options))
-    elif task.kind in ("dispute", "confirmation") and task.battle_id:
-        _agree(app, task, task.battle_id)
-    elif task.kind == "doubt" and task.battle_id:
-        options = [
-            Option("Amend it", partial(amending.amend_one_battle, app, task.battle_id), "Its wounds, or the losses"),
-            Option("Accept it", partial(accept, app, task.ref, battle=task.battle_id), "It stands, with a reason"),
-            Option(
-                "We record no losses",
-                partial(record, app, actions.SetRules({"club.no-losses": True}), preview=True),
-                "Change the setting club.no-losses",
-            ),
-        ]
-        app.push_screen(Pick(task.text, options))
-    elif task.battle_id:  # It is one battle of a season's entry, and an undo would take them all back.
-        options = [
-            Option("Amend it", partial(amending.amend_one_battle, app, task.battle_id), "That one battle"),
-            Option("Accept it", partial(accept, app, task.ref), "It stands, with a reason"),
-            Option("Fix its cause", partial(app.home.show_entry, task.ref), f"In the history: {task.ways_out[1]}"),
-        ]
-        app.push_screen(Pick(f"Settle the conflict in #{task.ref}", options))
-    else:
-        options = [
-            Option("Undo it", partial(undo, app, task.ref), campaign.entry(task.ref).summary),
-            Option("Accept it", partial(accept, app, task.ref), "It stands, with a reason"),
-            Option("Amend it", partial(amending.amend, app, task.ref), "Put something else in its place"),
-            Option("Fix its cause", partial(app.home.show_entry, task.ref), f"In the history: {task.ways_out[1]}"),
-        ]
-        app.push_screen(Pick(f"Settle the conflict in #{task.ref}", options))

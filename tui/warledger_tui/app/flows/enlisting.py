@@ -7,16 +7,15 @@ import msgspec
 from msgspec.structs import replace
 
 from warledger import ArmySheet, Receipt, State, UnitSheet, actions, events, views
-from warledger.forms import Control, Values, plain
+from warledger.forms import Control, Values, models_of, plain, unit_controls, unit_data, unit_values
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.actions import Given
 from warledger_tui.app.flows.controls import army_control
 from warledger_tui.app.flows.recording import Amending, ask_and_record, effects, run
-from warledger_tui.app.flows.unit_form import models_of, unit_data, unit_fields, unit_values
 from warledger_tui.app.host import Host
 
 
-def _army_fields(state: State) -> list[Control]:
+def _army_controls(state: State) -> list[Control]:
     return [
         Control("name", "Army", "its name"),
         Control("player", "Player", "optional", suggestions=[player.name for player in state.players]),
@@ -38,7 +37,7 @@ def add_army(app: Host) -> None:
         select(app, receipt)
         add_unit(app, {"army": app.campaign.state().armies[-1].id})
 
-    ask_and_record(app, "Add an army", _army_fields(app.campaign.state()), make, then=onward)
+    ask_and_record(app, "Add an army", _army_controls(app.campaign.state()), make, then=onward)
 
 
 def add_unit(app: Host, given: Given) -> None:
@@ -51,7 +50,7 @@ def add_unit(app: Host, given: Given) -> None:
     form = ask_and_record(
         app,
         "Add a unit",
-        lambda v: [army, *unit_fields(state, v)],
+        lambda v: [army, *unit_controls(state, v)],
         make,
         given=given,
         output=lambda v: effects(run(app, make(v), dry_run=True)),
@@ -81,7 +80,7 @@ def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], nam
             return replace(action, source=changed, match={army.name: new.name})
 
         given = {"name": army.name, "player": army.player, "faction": army.faction}
-        ask_and_record(app, army.name, _army_fields(state), make, given=given, amends=amending)
+        ask_and_record(app, army.name, _army_controls(state), make, given=given, amends=amending)
 
     def amend_unit(army: ArmySheet, unit: UnitSheet) -> None:
         old = msgspec.to_builtins(unit)
@@ -105,7 +104,7 @@ def amend_enlistment(app: Host, amending: Amending, sheets: list[ArmySheet], nam
             return replace(action, source=changed, match={was["name"]: now["name"] for was, now in pairs})
 
         given = {**unit_values(state, old), "army": army.name}
-        ask_and_record(app, unit.name, lambda v: [*unit_fields(state, v), armies], make, given=given, amends=amending)
+        ask_and_record(app, unit.name, lambda v: [*unit_controls(state, v), armies], make, given=given, amends=amending)
 
     options = [Option(unit.name, partial(amend_unit, army, unit), army.name) for army in sheets for unit in army.units]
     options += [Option(army.name, partial(amend_army, army), "The army's name, player or faction") for army in sheets]

@@ -25,7 +25,7 @@ def _options(app: Host, offers: Sequence[Offer], buy: Callable[[str], object]) -
 
     def option(offer: Offer) -> Option:
         label = f"+1 {offer.name} {names.get(offer.name, '')}" if offer.kind == "stat" else offer.name
-        price = f"{views.figure_text(offer.price):>2} Exp {offer.result.replace('Equipment', 'Equip.'):<8}"
+        price = f"{views.figure_text(offer.price):>2} Exp {views.offer_result(offer):<8}"
         why_not = text(f"{offer.refusal} ({offer.rule})" if offer.refusal else "", "yellow")
         detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
         return Option(label, partial(buy, offer.name), detail)

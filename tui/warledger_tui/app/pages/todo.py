@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from warledger import Task, views
-from warledger_tui.app.flows import correcting
+from warledger_tui.app.flows import todo
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import stack, text
@@ -66,7 +66,7 @@ class TodoPage(Page):
 
     def action_settle(self) -> None:
         if task := self.list.current:
-            self.host.safely(lambda: correcting.settle(self.host, task))
+            self.host.safely(lambda: todo.settle(self.host, task))
 
     def action_sheet(self) -> None:
         if self.given:

@@ -236,11 +236,10 @@ class ReportScreen(Screen[None]):
             self._previewed()
         except LedgerError as error:
             typed = {key: field.value for key, field in self.inputs.items()}
-            said = str(error.problems[0])
-            rows = [n for n, row in enumerate(self.grid.items) if isinstance(row, Unit) and row.name in said]
-            if rows:
+            units = (row for row in self.grid.items if isinstance(row, Unit))
+            if unit := views.unit_at_fault(error.problems[0], units):
                 self.set_focus(self.grid)
-                self.grid.go(rows[0])
+                self.grid.go(self.grid.items.index(unit))
             elif not isinstance(error, Refusal) and (key := views.field_at_fault(error.problems[0], typed)):
                 self.set_focus(self.inputs[key])
 

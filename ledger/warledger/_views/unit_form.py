@@ -1,11 +1,14 @@
-"""The form for one unit: its fields, and the way between them and a unit as an army file gives it."""
+"""The form for one unit: its controls, and the way between them and a unit as an army file gives it."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from warledger import State, views
-from warledger.forms import NO_YES, Control, FieldError, Values, item_names, joined, plain
-from warledger_tui.app.flows.actions import Given
+from warledger._forms.errors import FieldError
+from warledger._forms.fields import item_names
+from warledger._forms.values import NO_YES, Control, Values, joined, plain
+from warledger._values.state import State
+from warledger._views.game import features_in_use
+from warledger._views.words import figure_text
 
 Data = dict[str, Any]
 MODEL_KEYS = (
@@ -23,20 +26,20 @@ MOST_KINDS = 200
 STATS_ARE = {"": "which?", "current": "are current", "printed": "are as printed"}
 
 
-def _kinds(v: Values) -> range:
+def _kinds(values: Values) -> range:
     """The numbers of the kinds of model that the form is showing."""
     count = 1
-    while v["kind"] == "troop" and v[f"more{count - 1}"] and count < MOST_KINDS:
+    while values["kind"] == "troop" and values[f"more{count - 1}"] and count < MOST_KINDS:
         count += 1
     return range(count)
 
 
-def unit_fields(state: State, v: Values) -> Iterator[Control]:
-    troop, stats = v["kind"] == "troop", " ".join(state.rules.stats)
+def unit_controls(state: State, values: Values) -> Iterator[Control]:
+    troop, stats = values["kind"] == "troop", " ".join(state.rules.stats)
     yield Control("name", "Unit", "its name")
     yield Control("kind", "Kind", options=plain("troop", "individual", "personality"))
-    profiles, used = item_names(state, "profile"), views.features_in_use(state.rules)
-    for n in _kinds(v):
+    profiles, used = item_names(state, "profile"), features_in_use(state.rules)
+    for n in _kinds(values):
         if profiles:
             yield Control(f"profile{n}", "Catalogue profile", options={"": "none", **plain(*profiles)})
         if troop:
@@ -45,83 +48,88 @@ def unit_fields(state: State, v: Values) -> Iterator[Control]:
         hint = "points, with its weapons; or the profile's" if profiles else "points, with its weapons"
         yield Control(f"cost{n}", "Cost each" if troop else "Cost", hint)
         # A sergeant differs from its troopers in a stat or two, so it starts from theirs.
-        yield Control(f"stats{n}", "Stats", f"{stats}, with - for none", v[f"stats{n - 1}"])
+        yield Control(f"stats{n}", "Stats", f"{stats}, with - for none", values[f"stats{n - 1}"])
         yield Control(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
         yield Control(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
         if "shields" in used:
             yield Control(f"shield{n}", "Shield", "optional: its parry bonus")
         if troop:
             yield Control(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
-    if "traits" in used or v["traits"]:
+    if "traits" in used or values["traits"]:
         known = [name for name, trait in state.rules.trait.items() if trait.of == "unit"]
         yield Control("traits", "Traits", "optional, with commas", suggestions=known)
     yield Control("veteran", "Has a past", options=NO_YES)
-    if v["veteran"]:
-        yield from _past_fields(state, v, used)
+    if values["veteran"]:
+        yield from _past_controls(state, values, used)
 
 
-def _past_fields(state: State, v: Values, used: frozenset[str]) -> Iterator[Control]:
+def _past_controls(state: State, values: Values, used: frozenset[str]) -> Iterator[Control]:
     """Those that the rules have a use for, and any that the unit has filled in."""
-    troop, first_stat = v["kind"] == "troop", next(iter(state.rules.stats))
+    troop, first_stat = values["kind"] == "troop", next(iter(state.rules.stats))
     fields = [
         ("exp" in used, Control("exp", "Exp", "unspent" if "spending" in used and not troop else "its total")),
         (troop and "ranks" in used, Control("choices", "Rank choices", "such as: A, Stealth")),
         (not troop and "deaths" in used, Control("deaths", "Deaths")),
         (not troop, Control("advances", "Advances", f"such as: {first_stat} +2")),
-        ("hsas" in used, Control("abilities", views.ABILITIES if "hsas" in used else "Abilities", "with commas")),
+        ("hsas" in used, Control("abilities", "HSAs" if "hsas" in used else "Abilities", "with commas")),
     ]
     is_of_the_other_kind = ("deaths", "advances") if troop else ("choices",)
     yield from (
-        field for is_used, field in fields if is_used or (v[field.key] and field.key not in is_of_the_other_kind)
+        field for is_used, field in fields if is_used or (values[field.key] and field.key not in is_of_the_other_kind)
     )
-    if _past_moves_stats(state, v):
+    if _past_moves_stats(state, values):
         yield Control("stats_are", "The stats typed", options=STATS_ARE)
 
 
-def _past_moves_stats(state: State, v: Values) -> bool:
+def _past_moves_stats(state: State, values: Values) -> bool:
     """Whether it matters if the stats that were typed are current or as printed."""
-    gains = views.past_changes_stats(state.rules, v["kind"], has_exp=bool(v["exp"]), has_advances=bool(v["advances"]))
-    return bool(v["veteran"] and gains and any(v[f"stats{n}"] for n in _kinds(v)))
+    gains = (
+        values["exp"] and "ranks" in features_in_use(state.rules) if values["kind"] == "troop" else values["advances"]
+    )
+    return bool(values["veteran"] and gains and any(values[f"stats{n}"] for n in _kinds(values)))
 
 
-def _stats(state: State, v: Values, key: str) -> dict[str, str]:
-    values, names = v[key].replace(",", " ").split(), list(state.rules.stats)
-    if values and len(values) != len(names):
+def _stats(state: State, values: Values, key: str) -> dict[str, str]:
+    typed, names = values[key].replace(",", " ").split(), list(state.rules.stats)
+    if typed and len(typed) != len(names):
         raise FieldError(
-            key, f"the stats are {len(names)} values, in the order {' '.join(names)}. There are {len(values)} so far"
+            key, f"the stats are {len(names)} values, in the order {' '.join(names)}. There are {len(typed)} so far"
         )
-    return dict(zip(names, values, strict=False))
+    return dict(zip(names, typed, strict=False))
 
 
-def unit_data(state: State, v: Values, old: Data) -> Data:
+def unit_data(state: State, values: Values, old: Data) -> Data:
     """The unit as an army file would give it. Whatever the form has no field for is kept from `old`."""
-    name, models = v.needed("name", "fill in the unit's name"), []
+    name, models = values.needed("name", "fill in the unit's name"), []
     earlier = models_of(old)
-    for n in _kinds(v):
+    for n in _kinds(values):
         model = dict(earlier[n]) if n < len(earlier) else {}
-        model |= {key: v[f"{key}{n}"] for key in ("cost", "count", "shield", "profile") if f"{key}{n}" in v}
-        model |= {key: v.names(f"{key}{n}") for key in ("weapons", "equipment")}
-        if v["kind"] == "troop":
+        model |= {key: values[f"{key}{n}"] for key in ("cost", "count", "shield", "profile") if f"{key}{n}" in values}
+        model |= {key: values.names(f"{key}{n}") for key in ("weapons", "equipment")}
+        if values["kind"] == "troop":
             model["name"] = (
-                v[f"model{n}"] or v[f"profile{n}"] or v.needed(f"model{n}", "fill in what the model is called")
+                values[f"model{n}"]
+                or values[f"profile{n}"]
+                or values.needed(f"model{n}", "fill in what the model is called")
             )
         else:
             own = model.get("name") not in (None, old.get("name"))
-            model |= {"name": model["name"] if own else name, "count": 1, "advances": v.names("advances") or None}
-        if not v[f"profile{n}"]:
-            v.needed(f"cost{n}", f"fill in the cost of {model['name']}")
-        model["stats"] = _stats(state, v, f"stats{n}")
+            model |= {"name": model["name"] if own else name, "count": 1, "advances": values.names("advances") or None}
+        if not values[f"profile{n}"]:
+            values.needed(f"cost{n}", f"fill in the cost of {model['name']}")
+        model["stats"] = _stats(state, values, f"stats{n}")
         models.append(_filled(model))
     unit = {key: value for key, value in old.items() if key not in MODEL_KEYS}
-    unit |= {"name": name, "kind": v["kind"], "model": models, "exp": v["exp"], "deaths": v["deaths"]}
-    if _past_moves_stats(state, v):
-        if not v["stats_are"]:
+    unit |= {"name": name, "kind": values["kind"], "model": models, "exp": values["exp"], "deaths": values["deaths"]}
+    if _past_moves_stats(state, values):
+        if not values["stats_are"]:
             raise FieldError(
                 "stats_are", "say whether the stats typed are current, with its gains in them, or as first printed"
             )
-        unit["stats_are"] = v["stats_are"]
+        unit["stats_are"] = values["stats_are"]
     return _filled(
-        unit | {"choices": v.names("choices"), "abilities": v.names("abilities"), "traits": v.names("traits")}
+        unit
+        | {"choices": values.names("choices"), "abilities": values.names("abilities"), "traits": values.names("traits")}
     )
 
 
@@ -134,7 +142,7 @@ def models_of(unit: Data) -> list[Data]:
     return list(unit.get("model") or [own])
 
 
-def unit_values(state: State, unit: Data) -> Given:
+def unit_values(state: State, unit: Data) -> dict[str, str]:
     models, troop = models_of(unit), unit["kind"] == "troop"
     values = {key: str(unit.get(key, "")) for key in ("name", "kind", "exp", "deaths")}
     values |= {key: joined(unit.get(key, ())) for key in ("choices", "abilities", "traits")}
@@ -146,7 +154,7 @@ def unit_values(state: State, unit: Data) -> Given:
     for n, model in enumerate(models):
         values |= {f"{key}{n}": str(model.get(key, "")) for key in ("cost", "shield", "profile")}
         values |= {f"{key}{n}": joined(model.get(key, ())) for key in ("weapons", "equipment")}
-        stats = " ".join(views.figure_text(model["stats"].get(stat)).replace(" ", "") for stat in state.rules.stats)
+        stats = " ".join(figure_text(model["stats"].get(stat)).replace(" ", "") for stat in state.rules.stats)
         values |= {f"model{n}": model["name"], f"count{n}": str(model.get("count", 1)), f"stats{n}": stats}
         values[f"more{n}"] = "yes" if n + 1 < len(models) else ""
     return values
