@@ -10,7 +10,7 @@ from warledger._forms.errors import FieldError, FieldProblem
 from warledger._forms.fields import army_options, battle_options, item_names, season_options, unit_options
 from warledger._forms.parsing import parse
 from warledger._forms.values import NO_YES, NOBODY, YES, Control, Values, joined, plain
-from warledger._views.drafting import available, draft, filled_draft, reopened
+from warledger._views.action_drafts import available, draft, filled_draft, reopened
 from warledger._views.unit_form import models_of, unit_controls, unit_data, unit_values
 
 __all__ = [

@@ -11,8 +11,7 @@ from warledger._queries.places import is_its_figure as is_league_figure
 from warledger._queries.shown import can_refit, has_exp
 from warledger._values.names import name_order
 from warledger._views.battles import Moment, as_played, latest_in, replay
-from warledger._views.drafts import DraftLine, ReportDraft
-from warledger._views.faults import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places
+from warledger._views.errors import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places
 from warledger._views.game import (
     factions,
     features_in_use,
@@ -20,9 +19,10 @@ from warledger._views.game import (
     todo_help,
     why_not_fielded,
 )
-from warledger._views.rolls import Answer, Question, next_question, tasks_from
+from warledger._views.report_drafts import DraftLine, ReportDraft
+from warledger._views.rolls import RollOption, RollPrompt, next_question, tasks_from
 from warledger._views.rounds import (
-    Game,
+    RoundGame,
     account,
     agreement,
     current_rounds,
@@ -71,15 +71,15 @@ from warledger._views.words import (
 )
 
 __all__ = [
-    "Answer",
     "DraftLine",
     "Fact",
     "FigureRow",
-    "Game",
     "Moment",
     "PlaceInArmy",
-    "Question",
     "ReportDraft",
+    "RollOption",
+    "RollPrompt",
+    "RoundGame",
     "TrailRow",
     "account",
     "agreement",

@@ -37,7 +37,7 @@ GAP = "   "
 ROWS_ALWAYS_SHOWN = ("Name", "Date", "Result", "What", "When")
 
 
-class Key(NamedTuple):
+class AnswerKey(NamedTuple):
     key: str
     label: str
 
@@ -87,15 +87,15 @@ class Interview:
 
     def body(self, *, in_full: bool) -> RenderableType:
         if self._index >= 0:
-            return laid_out(self._one_by_one[self._index], in_full=in_full)
+            return question_layout(self._one_by_one[self._index], in_full=in_full)
         rows = [(one.first.summary, one.first.by, one.second.by) for one in self._identical]
         return table(("What", "By", "And by"), rows)
 
     @property
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[AnswerKey]:
         if self._index < 0:
-            return [Key(ALL_THE_SAME, "Count each once"), Key(EACH_IN_TURN, "Look at each in turn")]
-        return [Key(KEYS[answer.name], answer.text) for answer in self._one_by_one[self._index].answers]
+            return [AnswerKey(ALL_THE_SAME, "Count each once"), AnswerKey(EACH_IN_TURN, "Look at each in turn")]
+        return [AnswerKey(KEYS[answer.name], answer.text) for answer in self._one_by_one[self._index].answers]
 
     def key_lines(self, width: int) -> Text:
         """As many to a line as fit whole."""
@@ -133,7 +133,7 @@ def _header(place: str, entry: Recorded) -> str:
     return f"{place}{who}\n{f'#{entry.ref}, ' if entry.ref else ''}{when}"
 
 
-def laid_out(question: Question, *, by_name: bool = False, in_full: bool = False) -> RenderableType:
+def question_layout(question: Question, *, by_name: bool = False, in_full: bool = False) -> RenderableType:
     """Both entries side by side, and then the figures under each answer: by its key or, for a script, `by_name`."""
     places = ("The change", "The battle") if question.kind == "order" else ("First", "Second")
     details = [

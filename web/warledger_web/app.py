@@ -21,7 +21,7 @@ from warledger_web import guards
 from warledger_web.club import Club
 from warledger_web.pages import (
     actions,
-    agreeing,
+    battle,
     enlisting,
     home,
     lists,
@@ -41,7 +41,7 @@ from warledger_web.visit import NotFound, Page, Visit, address, fresh_key, load_
 PAGES: dict[str, Page] = home.PAGES | reading.PAGES | signing_in.PAGES
 JOBS: dict[str, Job] = {
     path: job
-    for module in (actions, agreeing, enlisting, lists, live, reporting, rolling, spending, undoing)
+    for module in (actions, battle, enlisting, lists, live, reporting, rolling, spending, undoing)
     for path, job in module.JOBS.items()
 }
 STATIC = {
@@ -153,4 +153,4 @@ def build(club: Club, hosts: Sequence[str], public_address: str | None = None) -
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)],
         exception_handlers={HTTPException: _refused, 500: _failed},
     )
-    return guards.outermost(app)
+    return guards.with_headers(app)

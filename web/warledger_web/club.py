@@ -17,7 +17,7 @@ LATEST_ENTRIES = 300
 MOST_RECEIPTS = 500
 
 
-class _Kept(NamedTuple):
+class _Cached(NamedTuple):
     version: str
     answer: Any
 
@@ -30,7 +30,7 @@ class Club:
         self.invitations = Invitations(self.campaign, invitations_folder)
         self.is_private = private
         self.address = ""
-        self._kept: dict[str, _Kept] = {}
+        self._kept: dict[str, _Cached] = {}
         self._receipts: dict[str, Receipt] = {}
         # The first answers are slow on a long history, and the library keeps what makes later ones quick.
         self.tasks()
@@ -53,19 +53,19 @@ class Club:
         count = len(self.campaign)
         return f"{count}-{self.campaign.entry(count).id}-{dt.date.today()}"
 
-    def _until_it_moves(self, question: str, work: Callable[[], T]) -> T:
+    def _cached(self, question: str, work: Callable[[], T]) -> T:
         kept = self._kept.get(question)
         answer: T = kept.answer if kept and kept.version == self.version else work()
-        self._kept[question] = _Kept(self.version, answer)
+        self._kept[question] = _Cached(self.version, answer)
         return answer
 
     def tasks(self) -> tuple[Task, ...]:
-        return self._until_it_moves("tasks", self.campaign.todo)
+        return self._cached("tasks", self.campaign.todo)
 
     def latest_entries(self) -> tuple[Entry, ...]:
         """The newest first."""
         since = max(0, len(self.campaign) - LATEST_ENTRIES)
-        return self._until_it_moves("entries", lambda: self.campaign.log(since=since)[::-1])
+        return self._cached("entries", lambda: self.campaign.log(since=since)[::-1])
 
     def remember(self, receipt: Receipt) -> None:
         """For the page that follows it, since a warning is not in the ledger."""

@@ -32,7 +32,7 @@ HEADERS = {
 TOO_LARGE = f"A file can be up to {LARGEST_UPLOAD // MB} MB."
 
 
-def outermost(app: ASGIApp) -> ASGIApp:
+def with_headers(app: ASGIApp) -> ASGIApp:
     """Sets the headers. It also refuses too large a file in a player's words, which Starlette's own limit has not."""
 
     async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:

@@ -25,7 +25,7 @@ from warledger.forms import FieldProblem
 from warledger_web import rights
 from warledger_web.differences import differences
 from warledger_web.rights import Forbidden
-from warledger_web.submissions import Fault
+from warledger_web.submissions import FormError
 from warledger_web.visit import Page, Visit, fresh_key, redirect
 
 MOST_FAULTS = 20
@@ -52,7 +52,7 @@ class Plan(NamedTuple):
     instead: Button | None = None
 
 
-def by_what_it_quotes(visit: Visit, problem: Problem) -> str:
+def guess_field(visit: Visit, problem: Problem) -> str:
     return views.field_at_fault(problem, {name: value for name, value in visit.form.typed() if name != "asked"}) or ""
 
 
@@ -69,7 +69,7 @@ class Job(NamedTuple):
     show: Page
     plan: Callable[[Visit], Plan | None]
     onward: Callable[[Visit, Entry], str]
-    field: Callable[[Visit, Problem], str] = by_what_it_quotes
+    field: Callable[[Visit, Problem], str] = guess_field
     takes_a_file: bool = False
 
 
@@ -82,7 +82,7 @@ def submit(job: Job, visit: Visit) -> Response:
         return _repeated(job, visit, visit.campaign.entry(used[0]), key)
     try:
         plan = None if visit.form["edit"] else job.plan(visit)
-        answer = plan and _carry_out(job, visit, plan, key)
+        answer = plan and _preview_or_record(job, visit, plan, key)
     except Unanswered as error:
         return _question(visit, error.questions[0])
     except (InputError, Refusal, Forbidden) as error:
@@ -95,11 +95,11 @@ def _repeated(job: Job, visit: Visit, first: Entry, key: str) -> Response:
     if first.key == key:
         return _onward(job, visit, first, again=True)
     text = f"This form has already been recorded, as #{first.ref}: {first.summary}. Nothing more was."
-    faults = Fault(text), Fault("To record this as well, send it once more.")
+    faults = FormError(text), FormError("To record this as well, send it once more.")
     return job.show(replace(visit, key=fresh_key(), faults=faults, status=409))
 
 
-def _carry_out(job: Job, visit: Visit, plan: Plan, key: str) -> Response:
+def _preview_or_record(job: Job, visit: Visit, plan: Plan, key: str) -> Response:
     answers = {name.removeprefix("answer-"): value for name, value in visit.form.fields if name.startswith("answer-")}
     preview, options = rights.allowed(visit.campaign, visit.person, plan.action, plan.amends, answers)
     receipt, expected = preview.receipt, visit.form["expect"]
@@ -150,10 +150,10 @@ def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
     )
 
 
-def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[Fault, ...]:
+def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[FormError, ...]:
     fields = [one.field if isinstance(one, FieldProblem) else job.field(visit, one) for one in error.problems]
     # A place such as "unit 2" means something in a file, and nothing in a form.
     lines = views.error_lines(error if visit.form["upload-name"] else views.without_places(error))
     if any(problem.rule == "history.missing" for problem in error.problems) and visit.form["date"]:
         lines.append("It had not joined the campaign by that day. Untick it, or change the date.")
-    return tuple(map(Fault, lines, [*fields, "", ""]))[:MOST_FAULTS]
+    return tuple(map(FormError, lines, [*fields, "", ""]))[:MOST_FAULTS]

@@ -144,7 +144,7 @@ def _is_not_in_the_future(case: Case) -> Iterator[str]:
             yield f"the date {new.date} is in the future"
 
 
-def _leaves_others_conflicts(case: Case) -> Iterator[str]:
+def _keeps_others_conflicts(case: Case) -> Iterator[str]:
     receipt = case.preview.receipt
     for conflict in (*receipt.conflicts, *receipt.cleared):
         units = (unit for unit in case.before.units if unit.id == conflict.unit_id)
@@ -152,7 +152,7 @@ def _leaves_others_conflicts(case: Case) -> Iterator[str]:
             yield f"someone else's entry depends on it. #{conflict.ref}: {conflict.text}"
 
 
-def _leaves_others_figures(case: Case) -> Iterator[str]:
+def _keeps_others_figures(case: Case) -> Iterator[str]:
     before, after = case.before, case.preview.state
     # Nothing is earned or lost until a live battle ends, so until then its players can take back their own slips.
     in_play, finished = list[Difference[Battle]](), list[Difference[Battle]]()
@@ -169,12 +169,12 @@ def _leaves_others_figures(case: Case) -> Iterator[str]:
     for battle in finished:
         if others_share(case.person, battle.old) != others_share(case.person, battle.new):
             yield f"it would change another army's part in {battle.versions[0].name}"
-        elif battle.old and battle.new and _only_unsettles(battle.old, battle.new):
+        elif battle.old and battle.new and _only_voids_agreement(battle.old, battle.new):
             yield f"{battle.old.name} has been {battle.old.agreement}, and changing its name or note would undo that"
-    yield from _leaves_seasons(case)
+    yield from _keeps_season_results(case)
 
 
-def _only_unsettles(old: Battle, new: Battle) -> bool:
+def _only_voids_agreement(old: Battle, new: Battle) -> bool:
     """Any amendment makes a confirmation lapse, even one that moves nothing."""
     return (
         bool(old.agreement)
@@ -184,13 +184,13 @@ def _only_unsettles(old: Battle, new: Battle) -> bool:
     )
 
 
-def _leaves_seasons(case: Case) -> Iterator[str]:
+def _keeps_season_results(case: Case) -> Iterator[str]:
     before, after = case.before, case.preview.state
     if (before.seasons, before.awards) != (after.seasons, after.awards):
         yield "it would change how a season came out"
 
 
-def _takes_from_no_one(case: Case) -> Iterator[str]:
+def _takes_nothing_from_others(case: Case) -> Iterator[str]:
     """A report may give the other side its gains, but not its losses."""
     gains = case.action.source.get("gains", {}) if isinstance(case.action.source, Mapping) else {}
     for holder in (holder for holder, amounts in gains.items() if min(amounts.values(), default=0) < 0):
@@ -217,11 +217,11 @@ def _is_own_entry(case: Case) -> Iterator[str]:
     for entry in map(case.campaign.entry, case.preview.receipt.targets):
         if not case.person.made(entry):
             yield f"#{entry.ref} was recorded by {entry.by or 'someone else'}"
-        elif not _is_a_players(case.campaign, entry):
+        elif not _is_a_player_action(case.campaign, entry):
             yield f"#{entry.ref} is for an organiser to change"
 
 
-def _is_a_players(campaign: Campaign, entry: Entry) -> bool:
+def _is_a_player_action(campaign: Campaign, entry: Entry) -> bool:
     try:
         return all(type(action) in RIGHTS for action in campaign.actions(entry.ref))
     except InputError:  # No action says what the first entry or a correction does.
@@ -239,12 +239,17 @@ def _may_amend(case: Case, original: Entry) -> Iterator[str]:
     """Whoever played in a battle may correct their own half of its report, though the opponent filled it in."""
     played = any(battle.entry == original.id and case.person.plays_in(battle) for battle in case.before.battles)
     has_a_share = played or case.person.has_a_share_in(case.campaign, original.id)
-    if not has_a_share or not _is_a_players(case.campaign, original):
+    if not has_a_share or not _is_a_player_action(case.campaign, original):
         yield f"#{original.ref} was recorded by {original.by or 'someone else'}"
 
 
-ONLY_THEIR_OWN: tuple[Check, ...] = (_leaves_others_figures, _leaves_others_conflicts)
-A_REPORT: tuple[Check, ...] = (_plays_in_every_battle, _is_not_in_the_future, _leaves_others_conflicts, _leaves_seasons)
+ONLY_THEIR_OWN: tuple[Check, ...] = (_keeps_others_figures, _keeps_others_conflicts)
+A_REPORT: tuple[Check, ...] = (
+    _plays_in_every_battle,
+    _is_not_in_the_future,
+    _keeps_others_conflicts,
+    _keeps_season_results,
+)
 
 # What a player's action must pass. An action that is not here is for an organiser alone.
 RIGHTS: dict[type, tuple[Check, ...]] = {
@@ -258,14 +263,14 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Roll: (_own("holder"), *ONLY_THEIR_OWN),
     actions.SaveList: (_own("army"),),
     actions.DropList: (_own("army"),),
-    actions.Battle: (*A_REPORT, _takes_from_no_one),
+    actions.Battle: (*A_REPORT, _takes_nothing_from_others),
     actions.OpenBattle: A_REPORT,
     actions.CloseBattle: A_REPORT,
     actions.Wound: (_deals_or_takes_the_wound,),
     actions.Lose: (_own("unit"),),
     actions.PickUp: (_own("unit"),),
-    actions.Confirm: (_may_confirm, _leaves_seasons),
-    actions.Dispute: (_may_confirm, _leaves_seasons),
+    actions.Confirm: (_may_confirm, _keeps_season_results),
+    actions.Dispute: (_may_confirm, _keeps_season_results),
     actions.Undo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Redo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Amend: (_adds_a_half, _is_not_in_the_future, *ONLY_THEIR_OWN),

@@ -18,7 +18,7 @@ LARGEST_UPLOAD = 8 * MB
 NOT_TYPED = ("token", "key", "expect", "edit")
 
 
-class Fault(NamedTuple):
+class FormError(NamedTuple):
     """A sentence to show, beside its `field` if it has one."""
 
     text: str

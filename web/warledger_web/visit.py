@@ -17,7 +17,7 @@ from warledger import Army, Battle, Campaign, Entry, InputError, LedgerError, Re
 from warledger.forms import NO_YES
 from warledger_web.club import Club
 from warledger_web.rights import Forbidden, Person, others_share
-from warledger_web.submissions import LARGEST_UPLOAD, MB, Fault, Submission
+from warledger_web.submissions import LARGEST_UPLOAD, MB, FormError, Submission
 
 MOST_EFFECTS = 2
 OF_THE_TOAST = ("did", "again")
@@ -55,7 +55,7 @@ def fresh_key() -> str:
     return secrets.token_urlsafe(9)
 
 
-def in_brief(entry: Entry | Receipt) -> str:
+def short_summary(entry: Entry | Receipt) -> str:
     """An amendment's summary lists all that differs, which is too much for a phone."""
     return f"A correction to #{entry.targets[0]}" if entry.kind == "amendment" and entry.targets else entry.summary
 
@@ -70,7 +70,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(address=address, views=views, fresh_key=fresh_key, in_brief=in_brief, zip=zip)
+    environment.globals.update(address=address, views=views, fresh_key=fresh_key, short_summary=short_summary, zip=zip)
     environment.globals.update(megabytes=LARGEST_UPLOAD // MB, no_yes=NO_YES)
     return environment
 
@@ -98,7 +98,7 @@ class Visit:
     query: Submission
     form: Submission
     key: str
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[FormError, ...] = ()
     status: int = 200
 
     @property

@@ -80,7 +80,7 @@ class Field:
       controls: its controls, where it needs more than one.
 
     On the command line:
-      help, metavar: as `--help` shows them. In a switch's help, {} stands for each word.
+      help, metavar: as `--help` shows them, if the label and the hint will not do. For a switch, {} is each word.
       flags:    its spellings, if it is not simply --key.
       completes: whose names a shell offers, if not those of what it is about.
       words:    all that it can ever be, with the default first.

@@ -12,7 +12,7 @@ from warledger_rules import dice, effect_words, tables
 from warledger_rules.ruleset import RuleSet
 
 
-class Answer(Struct, frozen=True):
+class RollOption(Struct, frozen=True):
     """A row of a table, with the `results` that give it, or an option to pick by its `label`."""
 
     label: str
@@ -20,7 +20,7 @@ class Answer(Struct, frozen=True):
     results: tuple[int, ...] = ()
 
 
-class Question(Struct, frozen=True):
+class RollPrompt(Struct, frozen=True):
     """The next thing to add to a roll: one of its `dice`, or else one of its `picks`, which with no `answers` is any name.
 
     `so_far` is what its dice and picks have come to. `results` are all the numbers that would do.
@@ -28,16 +28,16 @@ class Question(Struct, frozen=True):
 
     kind: Literal["dice", "pick"]
     text: str
-    answers: tuple[Answer, ...]
+    answers: tuple[RollOption, ...]
     results: tuple[int, ...]
     so_far: str
 
 
-def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None = None) -> Question | None:
+def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None = None) -> RollPrompt | None:
     """None once the roll is whole. It raises if an answer so far does not fit, or if the roll is not due."""
     from warledger._campaign.deciding import roll_so_far
 
-    def ask(projection: Projection) -> Question | None:
+    def ask(projection: Projection) -> RollPrompt | None:
         rules, outcome = roll_so_far(projection, roll, amends)
         if (question := outcome.question) is None:
             return None
@@ -50,17 +50,19 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
             else ", ".join(map(str, outcome.numbers))
         )
         text = question.text[:1].upper() + question.text[1:]
-        return Question("dice" if question.dice else "pick", text, _answers(rules, question), results, so_far)
+        return RollPrompt("dice" if question.dice else "pick", text, _answers(rules, question), results, so_far)
 
     return campaign._ask(ask)
 
 
-def _answers(rules: RuleSet, question: tables.Question) -> tuple[Answer, ...]:
+def _answers(rules: RuleSet, question: tables.Question) -> tuple[RollOption, ...]:
     if question.kind != "table":
-        return tuple(Answer(name, effect_words.of_effect(rules, option)) for name, option in question.options.items())
+        return tuple(
+            RollOption(name, effect_words.of_effect(rules, option)) for name, option in question.options.items()
+        )
     table = rules.table[question.about]
     return tuple(
-        Answer(
+        RollOption(
             row.roll,
             f"{tables.row_name(row)}: roll again"
             if tables.row_name(row) in question.barred

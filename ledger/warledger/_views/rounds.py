@@ -16,7 +16,7 @@ from warledger._values.names import name_order
 from warledger._values.state import Battle, State, agreement_in_words
 
 
-class Game(NamedTuple):
+class RoundGame(NamedTuple):
     """A pairing of the round with this `number`, and the battle that has settled it."""
 
     number: int
@@ -61,10 +61,12 @@ def current_rounds(state: State) -> list[Round]:
     return [drawn for drawn in state.rounds if drawn.season_id == (season.id if season else None)]
 
 
-def games(state: State, *rounds: Round) -> list[Game]:
+def games(state: State, *rounds: Round) -> list[RoundGame]:
     """The pairings of these rounds, each with its battle."""
     battles = {battle.id: battle for battle in state.battles}
-    return [Game(drawn.number, one, battles.get(one.battle_id or "")) for drawn in rounds for one in drawn.pairings]
+    return [
+        RoundGame(drawn.number, one, battles.get(one.battle_id or "")) for drawn in rounds for one in drawn.pairings
+    ]
 
 
 def round_drawn(campaign: Campaign, action: actions.PairRound, receipt: Receipt, **options: Unpack[Options]) -> Round:

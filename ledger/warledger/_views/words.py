@@ -121,7 +121,7 @@ def change_lines(changes: Iterable[Change], *, most: int | None = None) -> list[
     for change in changes:
         subject = f"{change.subject}, {change.model}" if change.model else change.subject
         grouped.setdefault((change.id, subject), []).append(change)
-    lines = [f"{subject}: {_all_told(its_own)}" for (_id, subject), its_own in grouped.items()]
+    lines = [f"{subject}: {_changes_text(its_own)}" for (_id, subject), its_own in grouped.items()]
     if most is not None and len(lines) > most:
         return [*lines[:most], f"… and {len(lines) - most} more"]
     return lines
@@ -132,7 +132,9 @@ def unit_change_lines(changes: Iterable[Change]) -> list[str]:
     by_model: dict[str | None, list[Change]] = {}
     for change in changes:
         by_model.setdefault(change.model, []).append(change)
-    return [f"{model}: {_all_told(its_own)}" if model else _all_told(its_own) for model, its_own in by_model.items()]
+    return [
+        f"{model}: {_changes_text(its_own)}" if model else _changes_text(its_own) for model, its_own in by_model.items()
+    ]
 
 
 def offer_result(offer: Offer) -> str:
@@ -140,7 +142,7 @@ def offer_result(offer: Offer) -> str:
     return offer.result.replace("Equipment", "Equip.")
 
 
-def _all_told(changes: Sequence[Change]) -> str:
+def _changes_text(changes: Sequence[Change]) -> str:
     """A kind of model that comes or goes has each of its figures change, which need not be listed."""
     for change in changes:
         if change.model and change.figure == "count" and None in (change.before, change.after):

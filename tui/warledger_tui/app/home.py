@@ -155,7 +155,7 @@ class Home(Screen[None]):
             self.show("roster")
         self.host.changed(receipt)
         if armies := {task.army_id for task in due if task.kind == "roll"}:
-            rolling.walk_through(self.host, armies, since=min((receipt.ref, *receipt.targets)))
+            rolling.ask_for_rolls(self.host, armies, since=min((receipt.ref, *receipt.targets)))
 
     def select_in_roster(self, thing: str | None) -> None:
         if not self.pages:

@@ -16,16 +16,16 @@ from textual.screen import Screen
 
 from warledger import Campaign, Glance, LedgerError, Receipt, RuleSet, State, views
 from warledger_tui import memory, words
+from warledger_tui.app.cached_roster import CachedRoster
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.busy import Busy
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.help import help_for
-from warledger_tui.app.first_look import FirstLook
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.home import Home
 from warledger_tui.app.host import DraftKey, Serving
-from warledger_tui.app.keys import KeysInOrder
+from warledger_tui.app.key_order import KeysInOrder
 from warledger_tui.app.start import Start
 from warledger_tui.tables import text
 
@@ -55,11 +55,11 @@ class Warledger(KeysInOrder):
         self.progress = (0, 0)
         self.drafts: dict[DraftKey, dict[str, str]] = {}
         self.reports: dict[object, views.ReportDraft] = {}
-        self._trouble = ""
+        self._last_error = ""
         self._warned: tuple[str, ...] = ()
         self._seen = ""
         self._quitting = False
-        self._last_words = ""
+        self._exit_message = ""
 
     @property
     def busy(self) -> Busy | None:
@@ -83,7 +83,7 @@ class Warledger(KeysInOrder):
         if self._demo:
             campaigns.demo(self, self._demo)
         elif self._path and (state := self._cached_state(self._path)):
-            self.push_screen(FirstLook(state, partial(self._read_the_history, self._path)))
+            self.push_screen(CachedRoster(state, partial(self._read_the_history, self._path)))
         elif self._path:
             campaigns.load(self, self._path)
         await self.keys_released()
@@ -98,27 +98,27 @@ class Warledger(KeysInOrder):
         return None
 
     def _read_the_history(self, path: str) -> None:
-        look = cast("FirstLook", self.screen)
+        look = cast("CachedRoster", self.screen)
 
-        async def see_it_through() -> None:
+        async def open_campaign() -> None:
             try:
                 campaign = await asyncio.to_thread(campaigns.opened, path)
             except LedgerError as error:
                 await self.switch_screen(Start())
-                campaigns.unusable(self, path, error)
+                campaigns.show_open_error(self, path, error)
                 return
             self.use(campaign)
             self.home.select_in_roster(look.selected)
             for key in look.waiting:
                 self.post_message(key)
 
-        self.run_worker(see_it_through())
+        self.run_worker(open_campaign())
 
     def check_action(self, action: str, _parameters: tuple[object, ...]) -> bool:
         """The palette's key would go ahead of those that are waiting for the history."""
-        return action != "command_palette" or not isinstance(self.screen, FirstLook)
+        return action != "command_palette" or not isinstance(self.screen, CachedRoster)
 
-    def _keep_for_next_time(self) -> None:
+    def _refresh_cache(self) -> None:
         """So that the next start has its roster at once."""
         with contextlib.suppress(LedgerError, OSError):
             if (
@@ -148,7 +148,7 @@ class Warledger(KeysInOrder):
         for warning in memory.remember(campaign=campaign.path):
             self.notify(words.safe(warning), severity="warning", markup=False)
         self._warn()
-        self.call_after_refresh(self._keep_for_next_time)
+        self.call_after_refresh(self._refresh_cache)
 
     def _stop_serving(self) -> None:
         if self.server:
@@ -157,7 +157,7 @@ class Warledger(KeysInOrder):
 
     def on_unmount(self) -> None:
         self._stop_serving()
-        self._keep_for_next_time()
+        self._refresh_cache()
 
     def switch_campaign(self) -> None:
         if not isinstance(self.screen, Start):
@@ -193,11 +193,11 @@ class Warledger(KeysInOrder):
                 source = latest.by if self.server and latest.key else "another program"
                 self.say(f"From {source}: #{latest.ref} {latest.summary}")
                 self._warn()
-            self._trouble = ""
+            self._last_error = ""
         except LedgerError as error:
-            if self._trouble != str(error):
-                self._trouble = str(error)
-                campaigns.unusable(self, self.campaign.path or "", error)
+            if self._last_error != str(error):
+                self._last_error = str(error)
+                campaigns.show_open_error(self, self.campaign.path or "", error)
 
     def changed(self, receipt: Receipt | None = None) -> None:
         for screen in self.screen_stack:
@@ -208,13 +208,13 @@ class Warledger(KeysInOrder):
         if receipt:
             self._warn()
             self.home.report(receipt)
-            self._last_words = views.headline(receipt) if self._quitting else ""
+            self._exit_message = views.headline(receipt) if self._quitting else ""
 
     def work_done(self) -> None:
         """Quits, if that was waiting for the work, unless the work has left something to read or to answer."""
         if self._quitting and not self.is_working:
             self._quitting = False
-            if self._last_words or isinstance(self.screen, Home | Start):
+            if self._exit_message or isinstance(self.screen, Home | Start):
                 self.call_later(self.action_quit)
 
     def advance(self, done: int, total: int) -> None:
@@ -258,7 +258,7 @@ class Warledger(KeysInOrder):
             self.push_screen(help_for(self, self.rules))
 
     async def action_quit(self) -> None:
-        leave = partial(self.exit, message=text(self._last_words) if self._last_words else None)
+        leave = partial(self.exit, message=text(self._exit_message) if self._exit_message else None)
         if self.busy:
             self._quitting = True
             self.busy.say("Warledger will quit when this is done.")

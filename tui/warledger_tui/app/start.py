@@ -11,7 +11,7 @@ from textual.widgets import Footer, Static
 from warledger_tui import memory
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.host import Host, host_of
-from warledger_tui.app.widgets.menu import Command, Menu
+from warledger_tui.app.widgets.command_list import Command, CommandList
 
 
 class Start(Screen[None]):
@@ -31,14 +31,14 @@ class Start(Screen[None]):
         yield Static(
             "Every battle and purchase is kept, so any figure can be explained and any slip put right.", id="welcome"
         )
-        yield Menu()
+        yield CommandList()
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         paths = memory.known_campaigns()
         recent = [Command(unquote(path.stem), str(path.parent), partial(campaigns.load, path=path)) for path in paths]
         yours: list[Command | str] = ["Your campaigns", *recent, ""] if recent else []
-        self.query_one(Menu).offer(*yours, "Start", *commands.START)
+        self.query_one(CommandList).offer(*yours, "Start", *commands.START)
 
     def action_back(self) -> None:
         if self.host.is_open and self.host.screen is self:

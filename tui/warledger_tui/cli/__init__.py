@@ -13,7 +13,7 @@ from warledger_tui.cli.groups import command_for, described_in
 from warledger_tui.cli.status import interrupts_restored, is_terminal
 
 
-class Section(NamedTuple):
+class HelpSection(NamedTuple):
     """A heading in the help. It has the commands that are written in a `module`, and the described actions of its `topics`."""
 
     heading: str
@@ -24,22 +24,24 @@ class Section(NamedTuple):
 
 # The commands are named here so that running one loads no other module.
 SECTIONS = (
-    Section("Campaigns", "campaigns", "new list demo ui completion"),
-    Section("Record", "imports", "enlist battle", ("advancing", "upkeep")),
-    Section("Read", "reading", "roster show army why audit offers todo muster log battles standings diff"),
-    Section("Seasons", "league", "season round forfeit lists digest", ("league", "lists")),
-    Section("Counters, traits and tables", topics=("holdings",)),
-    Section("Correct and share", "corrections", "undo redo amend accept merge settle verify repair schema"),
-    Section("Rules and catalogue", "reference", "rules catalogue", ("rules",)),
-    Section("Phones", "phones", "serve invite"),
-    Section("Live battles", "live", "live", ("live",)),
-    Section("At the table", "table", "resolve odds charge hit heavy backblast shotgun cover indirect deviate"),
-    Section("Files out", "output", "export starter cards print site"),
+    HelpSection("Campaigns", "campaigns", "new list demo ui completion"),
+    HelpSection("Record", "imports", "enlist battle", ("advancing", "upkeep")),
+    HelpSection("Read", "reading", "roster show army why audit offers todo muster log battles standings diff"),
+    HelpSection("Seasons", "league", "season round forfeit lists digest", ("league", "lists")),
+    HelpSection("Counters, traits and tables", topics=("holdings",)),
+    HelpSection("Correct and share", "corrections", "undo redo amend accept merge settle verify repair schema"),
+    HelpSection("Rules and catalogue", "rules", "rules catalogue", ("rules",)),
+    HelpSection("Phones", "phones", "serve invite"),
+    HelpSection("Live battles", "live", "live", ("live",)),
+    HelpSection(
+        "At the table", "calculators", "resolve odds charge hit heavy backblast shotgun cover indirect deviate"
+    ),
+    HelpSection("Files out", "output", "export starter cards print site"),
 )
 MODULE_OF = {name: section.module for section in SECTIONS for name in section.commands.split()}
 
 
-def _written(name: str) -> click.Command:
+def _own_command(name: str) -> click.Command:
     """A command that is written by hand. One inside a group may have the same name."""
     module = import_module(f"warledger_tui.cli.{MODULE_OF[name]}")
     found = [value for value in vars(module).values() if isinstance(value, click.Command)]
@@ -47,7 +49,7 @@ def _written(name: str) -> click.Command:
     return next(command for command in found if command.name == name and command not in inner)
 
 
-def _names_in(section: Section) -> list[str]:
+def _names_in(section: HelpSection) -> list[str]:
     described = (name for name, description in described_in("").items() if description.topic in section.topics)
     return [*section.commands.split(), *described]
 
@@ -64,7 +66,7 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in MODULE_OF:
-            return _written(cmd_name)
+            return _own_command(cmd_name)
         if description := described_in("").get(cmd_name):
             return command_for(description)
         # click suggests one of those that it has been told of.
@@ -75,7 +77,10 @@ class Commands(click.Group):
         described = described_in("")
         for section in SECTIONS:
             rows = [
-                (name, f"{described[name].summary}." if name in described else _written(name).get_short_help_str(66))
+                (
+                    name,
+                    f"{described[name].summary}." if name in described else _own_command(name).get_short_help_str(66),
+                )
                 for name in _names_in(section)
             ]
             with formatter.section(section.heading):
@@ -99,4 +104,4 @@ def main(ctx: click.Context, campaign: str | None) -> None:
             with contextlib.suppress(ValueError):
                 stream.reconfigure(encoding=stream.encoding if is_terminal(stream) else "utf-8", errors="replace")
     if ctx.invoked_subcommand is None:
-        ctx.invoke(_written("ui"))
+        ctx.invoke(_own_command("ui"))

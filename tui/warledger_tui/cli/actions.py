@@ -68,8 +68,13 @@ def _argument(field: Field, description: Description) -> Decorator:
     )
 
 
+def _help(field: Field) -> str:
+    has_a_hint = field.hint and isinstance(field.hint, str)
+    return field.help or (f"{field.label}: {field.hint}." if has_a_hint else f"{field.label}.")
+
+
 def _options(field: Field, description: Description) -> Iterator[Decorator]:
-    flags, help = field.flags or (f"--{field.key.replace('_', '-')}",), field.help or f"{field.label}."
+    flags, help = field.flags or (f"--{field.key.replace('_', '-')}",), _help(field)
     if field.type == "switch":
         yield from (
             click.option(f"--{word}", field.key, flag_value=word, help=help.format(word)) for word in field.words[1:]

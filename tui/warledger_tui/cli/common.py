@@ -29,11 +29,11 @@ from warledger import (
 )
 from warledger.actions import AnyAction
 from warledger_tui import memory, paths, words
-from warledger_tui.cli import asking, questions
-from warledger_tui.cli.asking import Job
+from warledger_tui.cli import confirmation, questions
+from warledger_tui.cli.confirmation import Job
 from warledger_tui.cli.flags import Function, encoding_option
 from warledger_tui.cli.printing import draw, emit, for_a_shell, indented, say, warn
-from warledger_tui.cli.status import Outcome, give_up_on, is_terminal
+from warledger_tui.cli.status import WriteTracker, give_up_on, is_terminal
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -43,26 +43,26 @@ MOST_LINES = 60
 T = TypeVar("T")
 
 
-class _WayRound(NamedTuple):
+class _Advice(NamedTuple):
     needs: str
     advice: str
 
 
-WAYS_ROUND = {
-    "force": _WayRound("--force", "If they really are two battles, give --force."),
-    "answers": _WayRound("--answer", "Run this at a terminal to be asked, or give --answer ID=ANSWER for each."),
-    "match": _WayRound("--match", 'Say --match "Old name=New name", or --match "Old name=" for one that is gone.'),
-    "update": _WayRound("--update", "If this is a newer list of that army, give --update. Try it with --dry-run."),
-    "day_first": _WayRound("--day-first", "Or give --day-first or --month-first."),
-    "points": _WayRound("--points", "Give them as --points N and --kind KIND."),
-    "kind": _WayRound("--kind", "Give it as --kind hsa."),
-    "amends": _WayRound("--add", "Repeat its command with --amend REF."),
-    "dice": _WayRound("--pick", "Give that number after the others."),
-    "model": _WayRound("--model", "Say it with --model NAME."),
-    "picks": _WayRound("--pick", "Give it as --pick NAME."),
-    "army": _WayRound("--army", "To retire the army, give --army."),
-    "player": _WayRound("--player", "For a player, give --player."),
-    "encoding": _WayRound("--encoding", "Name its code page, as in --encoding cp1250."),
+ADVICE_BY_OPTION = {
+    "force": _Advice("--force", "If they really are two battles, give --force."),
+    "answers": _Advice("--answer", "Run this at a terminal to be asked, or give --answer ID=ANSWER for each."),
+    "match": _Advice("--match", 'Say --match "Old name=New name", or --match "Old name=" for one that is gone.'),
+    "update": _Advice("--update", "If this is a newer list of that army, give --update. Try it with --dry-run."),
+    "day_first": _Advice("--day-first", "Or give --day-first or --month-first."),
+    "points": _Advice("--points", "Give them as --points N and --kind KIND."),
+    "kind": _Advice("--kind", "Give it as --kind hsa."),
+    "amends": _Advice("--add", "Repeat its command with --amend REF."),
+    "dice": _Advice("--pick", "Give that number after the others."),
+    "model": _Advice("--model", "Say it with --model NAME."),
+    "picks": _Advice("--pick", "Give it as --pick NAME."),
+    "army": _Advice("--army", "To retire the army, give --army."),
+    "player": _Advice("--player", "For a player, give --player."),
+    "encoding": _Advice("--encoding", "Name its code page, as in --encoding cp1250."),
 }
 
 
@@ -81,7 +81,7 @@ class Run:
         self.when: dict[str, Any] = {key: given.pop(key) for key in ("at", "as_known") if key in given}
         chosen: Any = {key: given.pop(key) for key in Options.__optional_keys__ if key in given}
         self.options: Options = chosen
-        self.outcome = Outcome()
+        self.outcome = WriteTracker()
         self.receipt: Receipt | None = None
         self._warned: tuple[str, ...] = ()
         self._more_json: Callable[[Receipt], object] | None = None
@@ -106,7 +106,7 @@ class Run:
         self._opened(campaign)
         return campaign
 
-    def at_a_glance(self, question: Callable[[Glance], T]) -> T:
+    def from_cache(self, question: Callable[[Glance], T]) -> T:
         """An answer about the present, which on a long ledger is much quicker if it has been asked before."""
         glance = Glance(self.path)
         answer = question(glance)
@@ -166,7 +166,7 @@ class Run:
             self._first_try(functools.partial(do, action))
         except WouldConflict as error:
             if isinstance(action, actions.Undo | actions.Redo):
-                action = self._aimed(action, error.receipt)
+                action = self._with_previewed_ref(action, error.receipt)
             can_cascade = isinstance(action, actions.Undo) and not action.cascade
             cascade = functools.partial(do, replace(action, cascade=True)) if can_cascade else None
             self._ask(functools.partial(do, action), error.receipt, cascade)
@@ -185,7 +185,7 @@ class Run:
         except WouldConflict as error:
             self._ask(job, error.receipt, None)
 
-    def _aimed(self, action: actions.Undo | actions.Redo, preview: Receipt) -> AnyAction:
+    def _with_previewed_ref(self, action: actions.Undo | actions.Redo, preview: Receipt) -> AnyAction:
         """By the time that a question is answered, "the latest" may have come to mean another entry."""
         return replace(action, ref=views.previewed_entry(self.campaign, action, preview))
 
@@ -207,7 +207,7 @@ class Run:
 
     def _ask(self, job: Job, preview: Receipt, cascade: Job | None) -> None:
         while True:
-            agreed = asking.agreed(self.campaign, job, preview, cascade)
+            agreed = confirmation.confirmed_job(self.campaign, job, preview, cascade)
             self._warned += preview.warnings
             try:
                 self._attempt(agreed)
@@ -237,11 +237,11 @@ class Run:
             say("It was recorded before with that key, so nothing more was.")
 
 
-def _ways_round(error: LedgerError) -> list[str]:
+def _advice_for(error: LedgerError) -> list[str]:
     """The library names an option that would get round a problem, and this says how to give it to this command."""
     flags = {flag for parameter in click.get_current_context().command.params for flag in parameter.opts}
     options = dict.fromkeys(problem.option for problem in error.problems)
-    ways = [way for way in map(WAYS_ROUND.get, options) if way and way.needs in flags]
+    ways = [way for way in map(ADVICE_BY_OPTION.get, options) if way and way.needs in flags]
     advice = [way.advice for way in ways]
     is_a_merge = (
         "answers" in options and isinstance(error, Unanswered) and any(one.identical for one in error.questions)
@@ -264,7 +264,7 @@ def _stop(run: Run, error: LedgerError | OSError | KeyboardInterrupt) -> NoRetur
     elif isinstance(error, Unanswered):
         questions.show(error.questions, err=True)
     if isinstance(error, LedgerError):
-        say(*views.error_lines(error), *_ways_round(error), err=True)
+        say(*views.error_lines(error), *_advice_for(error), err=True)
     elif isinstance(error, KeyboardInterrupt):
         say("Stopped.", err=True)
     else:

@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from warledger import FileSource, actions
-from warledger_tui import listing
+from warledger_tui import army_preview_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
     answerable,
@@ -40,7 +40,7 @@ def enlist(run: Run, file: FileSource, **names: Any) -> None:
     if run.options.get("dry_run") and not run.json:
         preview = run.campaign.preview(action, **run.options)
         warn(*preview.warnings)
-        lines = listing.lines(replace(preview, warnings=()), shutil.get_terminal_size().columns - 2)
+        lines = army_preview_layout.lines(replace(preview, warnings=()), shutil.get_terminal_size().columns - 2)
         say(f"Preview: {preview.receipt.summary}", *(f"  {line.text}" for line in lines), "Nothing was recorded.")
         return
     with progress("Reading") as advance:

@@ -7,6 +7,7 @@ import click
 import warledger
 from warledger import FileSource, actions, views
 from warledger_tui import layout, tables
+from warledger_tui.cli.calculators import ask_for_dice, dice_options
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
     answerable,
@@ -17,7 +18,6 @@ from warledger_tui.cli.flags import (
     recorded,
 )
 from warledger_tui.cli.groups import GroupWithActions
-from warledger_tui.cli.table import dice_options, gather
 
 
 @click.group(cls=GroupWithActions)
@@ -71,7 +71,7 @@ def attack(run: Run, file: FileSource, target: str, attacker: str | None, **dice
     campaign = run.campaign
     given: dict[str, Any] = dict(dice, rolls=warledger.table.dice(dice["rolls"] or ""))
     if run.options.get("amends") is None:
-        given = gather(campaign.line_up(file, target), run.rules, **dice)
+        given = ask_for_dice(campaign.line_up(file, target), run.rules, **dice)
     run.record(actions.Attack(file, target, attacker, **given))
 
 

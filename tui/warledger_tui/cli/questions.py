@@ -44,5 +44,5 @@ def _next_key() -> str:
 def show(questions: Sequence[Question], *, err: bool) -> None:
     for question in questions:
         say(f"Question {question.id}: {question.text}", err=err)
-        draw(interview.laid_out(question, by_name=True, in_full=True), err=err)
+        draw(interview.question_layout(question, by_name=True, in_full=True), err=err)
         say(*(f"  --answer {question.id}={one.name:<15} {one.text}" for one in question.answers), "", err=err)

@@ -29,7 +29,7 @@ from warledger_tui.cli.saving import output_option, write
 @past
 def roster(run: Run, army: str | None, serving: bool) -> None:
     """Show every unit, or one army's."""
-    state = run.state if run.is_about_the_past else run.at_a_glance(Glance.state)
+    state = run.state if run.is_about_the_past else run.from_cache(Glance.state)
     units = [unit for unit in state.roster(army) if not (serving and unit.gone)]
     run.show(units, lambda: layout.roster(state, units))
 
@@ -39,7 +39,7 @@ def roster(run: Run, army: str | None, serving: bool) -> None:
 @past
 def show(run: Run, unit: str) -> None:
     """Show one unit's sheet."""
-    state = run.state if run.is_about_the_past else run.at_a_glance(Glance.state)
+    state = run.state if run.is_about_the_past else run.from_cache(Glance.state)
     found = run.campaign.unit(unit, **run.when) if run.is_about_the_past else state.unit(unit)
     run.show(found, lambda: layout.sheet(state, found))
 
@@ -126,7 +126,7 @@ def offers(run: Run, unit: str) -> None:
 @past
 def todo(run: Run) -> None:
     """List the rolls, choices, conflicts and disputes that are waiting."""
-    tasks = run.campaign.todo(**run.when) if run.is_about_the_past else run.at_a_glance(Glance.todo)
+    tasks = run.campaign.todo(**run.when) if run.is_about_the_past else run.from_cache(Glance.todo)
     run.show(tasks, lambda: layout.todo(tasks, f"-c {for_a_shell(run.named)}" if run.named else ""))
 
 
@@ -201,7 +201,7 @@ def battles(run: Run, battle: str | None) -> None:
 def standings(run: Run, **period: Any) -> None:
     """Show the tables, honours and head-to-head results."""
     is_all_time = not run.is_about_the_past and all(limit is None for limit in period.values())
-    tables = run.at_a_glance(Glance.standings) if is_all_time else warledger.standings(run.state, **period)
+    tables = run.from_cache(Glance.standings) if is_all_time else warledger.standings(run.state, **period)
     run.show(tables, lambda: league_layout.standings(tables))
 
 

@@ -38,7 +38,7 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_ino, status.st_size
 
 
-class Outcome:
+class WriteTracker:
     """Whether a command has written anything."""
 
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ OFFERED_FOR = dt.timedelta(days=14)
 BATTLES_LOOKED_AT = 100
 
 
-class Waiting(NamedTuple):
+class TodoItem(NamedTuple):
     """With no `address`, it is only to be read."""
 
     label: str
@@ -28,18 +28,20 @@ class Waiting(NamedTuple):
     address: str = ""
 
 
-def _games(visit: Visit, person: Person, own: Sequence[str]) -> Iterator[Waiting]:
+def _games(visit: Visit, person: Person, own: Sequence[str]) -> Iterator[TodoItem]:
     state = visit.state
     for battle in state.battles:
         if battle.status == "open" and (person.is_organiser or person.plays_in(battle)):
-            yield Waiting("In play", f"{battle.name}: {battle.result}", "Log", address("battle", battle.id, "live"))
+            yield TodoItem("In play", f"{battle.name}: {battle.result}", "Log", address("battle", battle.id, "live"))
     for game in views.games(state, *views.current_rounds(state)):
         if game.battle is None and not set(game.pairing.army_ids).isdisjoint(own):
             army, opponent = sorted(game.pairing.army_ids, key=lambda army: army not in own)
-            yield Waiting(f"Round {game.number}", game.title, "Report", address("report", army=army, opponent=opponent))
+            yield TodoItem(
+                f"Round {game.number}", game.title, "Report", address("report", army=army, opponent=opponent)
+            )
     for drawn in views.current_rounds(state)[-1:]:
         byes = (name for name, army in zip(drawn.byes, drawn.bye_ids, strict=True) if army in own)
-        yield from (Waiting(f"Round {drawn.number}", f"{name} has a bye") for name in byes)
+        yield from (TodoItem(f"Round {drawn.number}", f"{name} has a bye") for name in byes)
 
 
 def _answer_wanted(visit: Visit, person: Person, battle: Battle) -> str:
@@ -57,12 +59,12 @@ def _answer_wanted(visit: Visit, person: Person, battle: Battle) -> str:
     return "" if has_units or battle.forfeit or battle.live else "Your half is missing"
 
 
-def _reports(visit: Visit, person: Person) -> Iterator[Waiting]:
+def _reports(visit: Visit, person: Person) -> Iterator[TodoItem]:
     battles = visit.state.battles
     held = [battle for battle in battles[:-BATTLES_LOOKED_AT] if battle.on_hold]
     for battle in (*held, *battles[-BATTLES_LOOKED_AT:]):
         if wanted := _answer_wanted(visit, person, battle):
-            yield Waiting(wanted, f"{battle.name}: {battle.result}", "Check", address("battle", battle.id))
+            yield TodoItem(wanted, f"{battle.name}: {battle.result}", "Check", address("battle", battle.id))
 
 
 def _is_theirs(visit: Visit, person: Person, task: Task, units: Sequence[str]) -> bool:
@@ -71,33 +73,33 @@ def _is_theirs(visit: Visit, person: Person, task: Task, units: Sequence[str]) -
     return task.unit_id in units or (task.kind == "conflict" and person.is_organiser)
 
 
-def _tasks(visit: Visit, person: Person, armies: Sequence[Army], units: Sequence[str]) -> Iterator[Waiting]:
+def _tasks(visit: Visit, person: Person, armies: Sequence[Army], units: Sequence[str]) -> Iterator[TodoItem]:
     tasks = [task for task in visit.club.tasks() if task.kind != "doubt"]
     rolls = Counter(task.army_id for task in tasks if task.kind == "roll")
     for army in (army for army in armies if rolls[army.id]):
         text = f"{army.name} has {rolls[army.id]} to make"
-        yield Waiting("Rolls", text, "Roll", address("army", army.id, "roll"))
+        yield TodoItem("Rolls", text, "Roll", address("army", army.id, "roll"))
     for task in tasks:
         if task.choice and task.choice != visit.campaign.unit(task.unit_id or "").choices[0]:
             continue  # Its page goes on from each of a unit's choices to the next.
         if task.kind == "note" and task.army_id in [army.id for army in armies]:
-            yield Waiting("Reminder", task.text)
+            yield TodoItem("Reminder", task.text)
         elif _is_theirs(visit, person, task, units) and (waiting := _waiting_for(task)):
             yield waiting
 
 
-def _waiting_for(task: Task) -> Waiting | None:
+def _waiting_for(task: Task) -> TodoItem | None:
     unit = task.unit_id or ""
     return {
-        "choice": Waiting("Choice", task.text, "Choose", address_of(actions.Choose, unit=unit)),
-        "survivor": Waiting("Promotion", task.text, "Decide", address_of(actions.Promote, unit=unit)),
-        "promotion": Waiting("Promotion", task.text, "Name", address_of(actions.Promote, unit=unit)),
-        "dispute": Waiting("Disputed", task.text, "Look", address("battle", task.battle_id or "")),
-        "conflict": Waiting("For the organiser", f"#{task.ref} {task.text}"),
+        "choice": TodoItem("Choice", task.text, "Choose", address_of(actions.Choose, unit=unit)),
+        "survivor": TodoItem("Promotion", task.text, "Decide", address_of(actions.Promote, unit=unit)),
+        "promotion": TodoItem("Promotion", task.text, "Name", address_of(actions.Promote, unit=unit)),
+        "dispute": TodoItem("Disputed", task.text, "Look", address("battle", task.battle_id or "")),
+        "conflict": TodoItem("For the organiser", f"#{task.ref} {task.text}"),
     }.get(task.kind)
 
 
-def _waiting(visit: Visit, person: Person, armies: Sequence[Army]) -> Iterator[Waiting]:
+def _waiting(visit: Visit, person: Person, armies: Sequence[Army]) -> Iterator[TodoItem]:
     own = [army.id for army in armies]
     units = [unit for unit in visit.state.units if unit.army_id in own and not unit.gone]
     yield from _games(visit, person, own)
@@ -105,7 +107,7 @@ def _waiting(visit: Visit, person: Person, armies: Sequence[Army]) -> Iterator[W
     yield from _tasks(visit, person, armies, [unit.id for unit in units])
     for unit in units:
         if unit.exp and unit.kind != "troop" and not all(offer.refusal for offer in visit.campaign.offers(unit.id)):
-            yield Waiting("Exp", f"{unit.name} has {unit.exp} Exp", "Spend", address("unit", unit.id, "spend"))
+            yield TodoItem("Exp", f"{unit.name} has {unit.exp} Exp", "Spend", address("unit", unit.id, "spend"))
 
 
 def home(visit: Visit) -> Response:

@@ -13,15 +13,15 @@ DRAW = "draw"
 Rosters = Mapping[Army, Sequence[Unit]]
 
 
-class Gain(NamedTuple):
+class GainField(NamedTuple):
     field: str
     counter: str
 
 
-def gains(draft: ReportDraft, state: State, holder: Army | Unit) -> list[Gain]:
+def gains(draft: ReportDraft, state: State, holder: Army | Unit) -> list[GainField]:
     """An army's Exp is left out, since each of its units has a field of its own."""
     counters = [name for name in draft.gainable(state, holder) if name != "exp" or isinstance(holder, Unit)]
-    return [Gain(f"gain-{holder.id}-{name}", name) for name in counters]
+    return [GainField(f"gain-{holder.id}-{name}", name) for name in counters]
 
 
 def _holders(rosters: Rosters) -> Iterator[Army | Unit]:
@@ -50,7 +50,7 @@ def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Submission:
     return Submission(fields)
 
 
-def up_to_date(form: Submission, now: Submission) -> Submission:
+def merge_with_current(form: Submission, now: Submission) -> Submission:
     """A correction carries what the report `was` when it was opened. Whatever it left alone follows the report as it is `now`.
 
     So it never takes back what someone else has corrected meanwhile.

@@ -76,7 +76,7 @@ def _recorded(visit: Visit) -> _Sheet:
 def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
     draft, state = sheet.draft, visit.state
     untouched = report_form.as_form(draft, state, sheet.rosters)
-    typed = report_form.up_to_date(visit.form, untouched) if visit.form else untouched
+    typed = report_form.merge_with_current(visit.form, untouched) if visit.form else untouched
     army, _, saved = visit.form["edit"].partition(" ")
     if saved:
         typed = report_form.with_a_list(typed, state, visit.army(army), saved)
@@ -157,7 +157,7 @@ def plan_recorded(visit: Visit) -> Plan:
     battle, state = visit.battle(), visit.state
     draft, rosters, has_facts = _recorded(visit)
     report_form.read(
-        report_form.up_to_date(visit.form, report_form.as_form(draft, state, rosters)), draft, state, rosters
+        report_form.merge_with_current(visit.form, report_form.as_form(draft, state, rosters)), draft, state, rosters
     )
     own = [army.id for army in rosters]
     remark = "" if battle.ruling else REMARKS.get(battle.agreement or "", "")

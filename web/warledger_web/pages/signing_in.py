@@ -9,7 +9,7 @@ from warledger_web import network
 from warledger_web.club import Club
 from warledger_web.invitations import path_of
 from warledger_web.rights import Forbidden, Person
-from warledger_web.submissions import Fault
+from warledger_web.submissions import FormError
 from warledger_web.visit import NotFound, Page, Visit, redirect
 
 LINK = path_of("{secret}")
@@ -58,7 +58,7 @@ def links(visit: Visit) -> Response:
             link = visit.club.address + path_of(secret)
     except InputError as error:
         field = "" if form["revoke"] else "name"
-        visit = replace(visit, faults=tuple(Fault(line, field) for line in views.error_lines(error)), status=422)
+        visit = replace(visit, faults=tuple(FormError(line, field) for line in views.error_lines(error)), status=422)
     code = network.qr_svg(link) if link else ""
     return visit.page("links", "Players’ links", invitations=invitations.listed(), new=new, link=link, code=code)
 

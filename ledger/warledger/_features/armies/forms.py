@@ -96,7 +96,6 @@ DESCRIPTIONS = (
                 "whole",
                 hint="its parry bonus, or 0 for none",
                 when=lambda form: "shields" in form.campaign.uses or bool(form.typed.get("shield")),
-                help="The parry bonus of its shield, or 0 for none.",
             ),
             DATE,
         ),

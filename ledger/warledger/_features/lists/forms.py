@@ -1,6 +1,7 @@
 """How saving and dropping a list are asked for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from warledger import actions
 from warledger._forms.descriptions import Choices, Description, Field, FormState, Remark
@@ -36,6 +37,11 @@ def _totals(form: FormState) -> list[Remark]:
     return form.campaign.list_totals(values["army"], list(values.each("units")), values.count("points"))
 
 
+def _armies_with_lists(form: FormState) -> Choices:
+    with_lists = {saved.army_id for saved in form.state.lists}
+    return {army.id: army.name for army in form.state.armies if army.id in with_lists}
+
+
 def _saved(form: FormState) -> Choices:
     army = form.holder("army")
     return plain(*(saved.name for saved in form.state.lists if army and saved.army_id == army.id))
@@ -53,7 +59,7 @@ DESCRIPTIONS = (
         fields=(
             SERVING_ARMY,
             Field("name", "List", hint="such as Friday"),
-            Field("points", "Points", "count", hint="the size of the battle", help="The size of the battle."),
+            Field("points", "Points", "count", hint="the size of the battle"),
             Field(
                 "units", "Units", "names", controls=_unit_controls, completes="unit", read=_units, write=_units_as_text
             ),
@@ -66,7 +72,9 @@ DESCRIPTIONS = (
         title="Drop a list",
         help="Forget a saved list.",
         topic="lists",
-        suits=lambda form: bool(_saved(form)),
-        fields=(ARMY, Field("name", "List", choices=_saved)),
+        fields=(
+            replace(ARMY, choices=_armies_with_lists, lack="there is no saved list"),
+            Field("name", "List", choices=_saved),
+        ),
     ),
 )

@@ -81,13 +81,7 @@ def _attacker_as_text(action: actions.Wound, _: State) -> dict[str, str]:
 FIELDED = Field("unit", "Unit", choices=_fielded, about=("unit",), lack=NONE_OPEN)
 MODEL_HELP = "Which kind of model, if the unit has several alive."
 COUNT = Field("count", "How many", "count", default="1", help="How many. Default: 1.")
-NUMBER = Field(
-    "number",
-    "Which one",
-    "whole",
-    hint="its number; otherwise the most wounded",
-    help="Which one of that kind. Default: the most wounded.",
-)
+NUMBER = Field("number", "Which one", "whole", hint="its number; otherwise the most wounded")
 DESCRIPTIONS = (
     Description(
         actions.Wound,

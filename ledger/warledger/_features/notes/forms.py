@@ -20,16 +20,11 @@ DESCRIPTIONS = (
                 "About a unit",
                 choices=lambda form: optional(unit_options(form.state.roster())),
                 about=("unit",),
-                help="The unit that it is about.",
             ),
             Field(
-                "battle",
-                "About a battle",
-                choices=lambda form: optional(battle_options(form.state)),
-                about=("battle",),
-                help="The battle that it is about.",
+                "battle", "About a battle", choices=lambda form: optional(battle_options(form.state)), about=("battle",)
             ),
-            Field("ref", "About an entry", "ref", hint="its number", help="The entry that it is about."),
+            Field("ref", "About an entry", "ref", hint="its number"),
             replace(DATE, when=False),
         ),
     ),

@@ -21,19 +21,12 @@ DESCRIPTIONS = (
         fields=(
             UNIT,
             Field("what", "Buys", hint="a stat or an item", suggestions=_buyable),
-            Field(
-                "points",
-                "Its points",
-                "whole",
-                hint="for an item that is not in the catalogue",
-                help="The item's points, if it is not in the catalogue.",
-            ),
+            Field("points", "Its points", "whole", hint="for an item that is not in the catalogue"),
             Field(
                 "kind",
                 "Kind",
                 words=("equipment", "hsa"),
                 choices={"": "as catalogued", "equipment": "equipment", "hsa": "HSA"},
-                help="What sort of item it is.",
             ),
             Field(
                 "shield",

@@ -9,10 +9,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from warledger import Preview
-from warledger_tui import listing
+from warledger_tui import army_preview_layout
 from warledger_tui.app.dialogs.base import Dialog, button
 from warledger_tui.app.widgets.lines import Lines
-from warledger_tui.listing import Line
+from warledger_tui.army_preview_layout import Line
 from warledger_tui.tables import text
 
 WIDEST, MARGINS = 96, 8
@@ -33,7 +33,7 @@ class ArmyPreview(Dialog):
         super().__init__()
         self.preview, self._record, self._edit = preview, record, edit
         self.list: Lines[Line] = Lines(self._row, chosen=self.action_edit)
-        self.list.show(listing.lines(preview, min(WIDEST, self.host.screen.size.width) - MARGINS), cursor)
+        self.list.show(army_preview_layout.lines(preview, min(WIDEST, self.host.screen.size.width) - MARGINS), cursor)
 
     @staticmethod
     def _row(line: Line, _width: int) -> Text:

@@ -22,7 +22,7 @@ class Answer(NamedTuple):
     act: Callable[[], object] | None = None
 
 
-class Reader(VerticalScroll):
+class ScrollPane(VerticalScroll):
     BINDINGS = [
         Binding("k", "scroll_up", "Up", show=False),
         Binding("j", "scroll_down", "Down", show=False),
@@ -43,7 +43,7 @@ class Ask(Dialog):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Static(text(self.heading), classes="heading")
-            yield Reader(Static(self.body))
+            yield ScrollPane(Static(self.body))
             with Horizontal(classes="buttons"):
                 for index, answer in enumerate(self.answers):
                     yield button(answer.label, "Enter" if answer.key == "enter" else answer.key, f"answer({index})")

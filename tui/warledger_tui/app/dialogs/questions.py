@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from warledger import Question
-from warledger_tui.app.dialogs.ask import Reader
+from warledger_tui.app.dialogs.ask import ScrollPane
 from warledger_tui.app.dialogs.base import Dialog
 from warledger_tui.interview import Interview
 from warledger_tui.tables import text
@@ -30,7 +30,7 @@ class Questions(Dialog):
         return "" if self.steps.is_done else self.steps.heading
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self._title, Reader(self._body), self._keys, classes="dialog")
+        yield Vertical(self._title, ScrollPane(self._body), self._keys, classes="dialog")
 
     def on_mount(self) -> None:
         self._show()
@@ -40,7 +40,7 @@ class Questions(Dialog):
         self._title.update(text(self.heading))
         self._body.update(self.steps.body(in_full=True))
         self._keys.update(Text("\n").join([self.steps.key_lines(NARROWEST), others]))
-        self.query_one(Reader).scroll_home(animate=False)
+        self.query_one(ScrollPane).scroll_home(animate=False)
 
     def on_key(self, event: events.Key) -> None:
         if self.steps.is_done or not self.steps.press(event.key):

@@ -9,7 +9,7 @@ from warledger import InputError, Receipt, forms
 from warledger.actions import AnyAction
 from warledger.forms import ActionDraft, Menu, MenuItem, Values
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows.placing import in_words, placed
+from warledger_tui.app.flows.placing import describe_place, place_options
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.host import Host
 from warledger_tui.tables import stack, text
@@ -59,10 +59,10 @@ def _open_form(app: Host, draft: ActionDraft, amends: Amending | None) -> None:
             *(text(one.text, "yellow" if one.is_warning else "bold") for one in draft.filled(values).remarks())
         )
 
-    description, beside = draft.description, placed(draft.given)
+    description, beside = draft.description, place_options(draft.given)
     form = ask_and_record(
         app,
-        draft.heading + in_words(app, beside),
+        draft.heading + describe_place(app, beside),
         lambda values: draft.filled(values).controls(),
         lambda values: draft.filled(values).action(),
         given=draft.values(),

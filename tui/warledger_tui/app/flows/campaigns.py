@@ -22,7 +22,7 @@ LOCK_SECONDS = 3
 
 
 def load(app: Host, path: str | Path) -> None:
-    work(app, "Opening", partial(opened, path), app.use, partial(unusable, app, path))
+    work(app, "Opening", partial(opened, path), app.use, partial(show_open_error, app, path))
 
 
 def opened(path: str | Path) -> Campaign:
@@ -32,7 +32,7 @@ def opened(path: str | Path) -> Campaign:
     return campaign
 
 
-def unusable(app: Host, path: str | Path, error: LedgerError) -> None:
+def show_open_error(app: Host, path: str | Path, error: LedgerError) -> None:
     repair = Answer("r", "Repair it, keeping the original", partial(converse, app, partial(_repair, path)))
     app.push_screen(
         Ask(error.title, explained(error), *([repair] if isinstance(error, warledger.DamagedLedger) else []))

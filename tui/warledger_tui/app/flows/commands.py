@@ -26,7 +26,7 @@ from warledger_tui.app.flows import (
 from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.menu import Command
+from warledger_tui.app.widgets.command_list import Command
 
 
 def _in_context(flow: Callable[[Host, dict[str, str]], None]) -> Callable[[Host], None]:
@@ -56,7 +56,7 @@ def _go(page: str) -> Callable[[Host], None]:
 
 def _described(description: forms.Description) -> Command:
     """It opens on what is selected. A purchase and a roll have screens of their own."""
-    own_screens = {actions.Spend: _on_unit(spending.advance), actions.Roll: _in_context(rolling.one_roll)}
+    own_screens = {actions.Spend: _on_unit(spending.advance), actions.Roll: _in_context(rolling.roll_by_hand)}
     run = own_screens.get(description.action) or _in_context(
         lambda app, given: open_action(app, description.action, given)
     )
@@ -143,7 +143,7 @@ OTHERS = (
     Command("Import battles", "A report, or a spreadsheet of results", campaigns.import_battles),
     Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
     Command("Resolve an attack", "In a live 40k battle, with its dice", _in_context(attacks.live_attack)),
-    Command("Make the rolls that are due", "One to a screen", _in_context(rolling.those_due), "tables"),
+    Command("Make the rolls that are due", "One to a screen", _in_context(rolling.ask_for_due_rolls), "tables"),
     Command("Saved lists", "To print, edit or report from", _in_context(lists.offer)),
     Command("Undo", "The latest entry", correcting.undo),
     Command("Undo a purchase", "One of a unit's", _on_unit(correcting.undo_purchase), "spending"),

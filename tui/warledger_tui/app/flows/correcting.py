@@ -50,7 +50,7 @@ def undo(app: Host, ref: int | None = None) -> None:
         is_a_batch = ref is not None and shown.kind == "batch"
         answer = GO_AHEAD
         if dependants := views.dependants(campaign, alone, cascaded):
-            answer = await conversation.ask(Ask(heading, _both_ways(dependants, previews), UNDO_ALL, KEEP_THEM))
+            answer = await conversation.ask(Ask(heading, _compare_undos(dependants, previews), UNDO_ALL, KEEP_THEM))
         elif alone.conflicts or moves_several or is_a_batch or app.has_moved():
             answer = await conversation.ask(Ask(heading, effects(alone), GO_AHEAD))
         if answer:
@@ -60,7 +60,7 @@ def undo(app: Host, ref: int | None = None) -> None:
     converse(app, steps)
 
 
-def _both_ways(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
+def _compare_undos(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
     return stack(
         text("These entries depend on it:", "bold"),
         stack(*(f"#{entry.ref} {entry.summary}" for entry in dependants), indent=2),

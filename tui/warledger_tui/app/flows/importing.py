@@ -15,7 +15,7 @@ from warledger_tui.app.flows.controls import file_control
 from warledger_tui.app.flows.enlisting import select
 from warledger_tui.app.flows.recording import WAIVE, record
 from warledger_tui.app.host import Host
-from warledger_tui.listing import Line
+from warledger_tui.army_preview_layout import Line
 
 KEEP = "\0keep"
 
@@ -77,7 +77,7 @@ class _Import:
                     screen.close()
                     self._show(changed, place, new)
 
-                changed = _put_right(action, line, form.values)
+                changed = _with_fix(action, line, form.values)
                 self._preview(changed, shown, form.fail)
 
             heading = line.model.name if line.model else cast("ListedUnit", line.listed).unit.name
@@ -106,7 +106,7 @@ def _fields(preview: Preview, line: Line) -> list[Control]:
     return fields if listed.change == "added" else [*fields, career]
 
 
-def _put_right(action: actions.Enlist, line: Line, v: Values) -> actions.Enlist:
+def _with_fix(action: actions.Enlist, line: Line, v: Values) -> actions.Enlist:
     listed = cast("ListedUnit", line.listed)
     if listed.change == "dropped":
         if v["fate"] == KEEP:

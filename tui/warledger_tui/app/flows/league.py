@@ -30,7 +30,7 @@ def forfeit(app: Host, armies: tuple[str, ...]) -> None:
     app.push_screen(Pick("Who forfeits?", options))
 
 
-def why_a_place(app: Host, season: str | None) -> None:
+def explain_place(app: Host, season: str | None) -> None:
     state = app.campaign.state()
     period = state.season(season).name if season else "all time"
 

@@ -30,13 +30,13 @@ def _place_of(app: Host, battles: tuple[Battle, ...], near: int | None) -> int:
     return max(0, 2 * sum(places[battle.ref] <= end for battle in battles) - 1)
 
 
-def placed(given: Mapping[str, str]) -> Options:
+def place_options(given: Mapping[str, str]) -> Options:
     """The option that puts an entry next to a battle, if a form is given one."""
     if "before" in given:
         return Options(before=given["before"])
     return Options(after=given["after"]) if "after" in given else Options()
 
 
-def in_words(app: Host, beside: Options) -> str:
+def describe_place(app: Host, beside: Options) -> str:
     """To follow a heading, such as ", just before Week 3"."""
     return "".join(f", just {side} {app.campaign.state().battle(str(battle)).name}" for side, battle in beside.items())

@@ -115,7 +115,7 @@ def record(
                 expected, was_warned = None, False
             except LedgerError as error:
                 app.changed()
-                (failed or partial(_offer_a_way_round, app, request, amends, all_options, then))(error)
+                (failed or partial(_offer_override, app, request, amends, all_options, then))(error)
                 return
         app.changed(receipt)
         if not (was_warned or must_ask):
@@ -143,18 +143,18 @@ def _pop_up_warnings(app: Host, receipt: Receipt) -> None:
         app.notify(words.safe(warning), severity="warning", markup=False)
 
 
-def _offer_a_way_round(
+def _offer_override(
     app: Host, request: Request, amends: Amending | None, options: Options, then: Then | None, error: LedgerError
 ) -> None:
     if not isinstance(error, Refusal):
         raise error
-    controls = [way_round(error)]
+    controls = [override_control(error)]
     ask_and_record(
         app, error.title, controls, lambda _: request, amends=amends, options=options, verb="Go ahead", then=then
     ).fail(error)
 
 
-def way_round(refusal: Refusal) -> Control:
+def override_control(refusal: Refusal) -> Control:
     return FORCE if any(problem.option == "force" for problem in refusal.problems) else WAIVE
 
 
@@ -199,7 +199,7 @@ def ask_and_record(
 
     def fail(error: LedgerError) -> None:
         if isinstance(error, Refusal):
-            form.fail(error, way_round(error))
+            form.fail(error, override_control(error))
         else:
             form.fail(error)
 

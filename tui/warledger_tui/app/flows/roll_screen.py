@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, Label, Static
 
 from warledger import InputError, LedgerError, actions, views
-from warledger.views import Answer, Question
+from warledger.views import RollOption, RollPrompt
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.controls import TextInput
@@ -20,7 +20,7 @@ from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
 
-class Turn(NamedTuple):
+class RollTurn(NamedTuple):
     """A roll with no dice yet, and the two ends of its heading."""
 
     roll: actions.Roll
@@ -29,16 +29,16 @@ class Turn(NamedTuple):
     amends: int | None = None
 
 
-class _Answers(Lines[Answer], can_focus=False):
+class _OptionList(Lines[RollOption], can_focus=False):
     """The keys go to the field above it, and only the answer that they give is lit."""
 
-    lit: Answer | None = None
+    lit: RollOption | None = None
 
     @property
     def shows_cursor(self) -> bool:
         return self.lit is not None
 
-    def light(self, answer: Answer | None) -> None:
+    def light(self, answer: RollOption | None) -> None:
         self.lit = answer
         self.show(self.items, self.items.index(answer) if answer else None)
         if answer and not 0 <= self.cursor - self.scroll_offset.y < self.room:
@@ -67,7 +67,7 @@ class RollScreen(Screen[None]):
 
     def __init__(
         self,
-        turn: Callable[[], Turn | None],
+        turn: Callable[[], RollTurn | None],
         whole: Callable[[actions.Roll], object],
         *,
         skip: Callable[[], object] | None = None,
@@ -76,10 +76,10 @@ class RollScreen(Screen[None]):
         """`turn` gives the roll to make now, or None when there are no more. `whole` is given it once it is answered."""
         super().__init__()
         self._turn, self._whole, self._skip, self._take_back = turn, whole, skip, take_back
-        self.turn: Turn | None = None
-        self.steps: list[tuple[actions.Roll, Question]] = []
+        self.turn: RollTurn | None = None
+        self.steps: list[tuple[actions.Roll, RollPrompt]] = []
         self.bar, self.prompt, self.message = Static(classes="bar"), Label(), Static(id="result")
-        self.answers = _Answers(self._row, moved=self._clicked)
+        self.answers = _OptionList(self._row, moved=self._clicked)
         self.entry = TextInput(compact=True, max_length=200)
 
     @property
@@ -87,7 +87,7 @@ class RollScreen(Screen[None]):
         return host_of(self)
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> RollPrompt | None:
         return self.steps[-1][1] if self.steps else None
 
     def compose(self) -> ComposeResult:
@@ -148,7 +148,7 @@ class RollScreen(Screen[None]):
             self.message.update(text(f"So far, {question.so_far}"))
         self._light()
 
-    def _row(self, answer: Answer, width: int) -> Text:
+    def _row(self, answer: RollOption, width: int) -> Text:
         widest = min(width // 3, max(text(other.label).cell_len for other in self.answers.items)) + 2
         number = [] if answer.results else [(text(self.answers.items.index(answer) + 1, "dim"), 3)]
         return columns(width, *number, (text(answer.label, "bold"), widest), (answer.text, 0))

@@ -7,7 +7,7 @@ from warledger import InputError, Receipt, Task, actions, forms, views
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.flows.actions import Given, open_for
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
-from warledger_tui.app.flows.roll_screen import RollScreen, Turn
+from warledger_tui.app.flows.roll_screen import RollScreen, RollTurn
 from warledger_tui.app.host import Host
 
 
@@ -34,10 +34,10 @@ class _DueRolls:
             task.unit_id or task.army_id or "", task.table or "", battle=task.battle_id, model=task.model
         )
 
-    def _turn(self) -> Turn | None:
+    def _turn(self) -> RollTurn | None:
         if not (tasks := self.tasks()):
             return None
-        return Turn(self._roll(tasks[0]), tasks[0].text, f"{len(self.made) + 1} of {len(self.made) + len(tasks)}")
+        return RollTurn(self._roll(tasks[0]), tasks[0].text, f"{len(self.made) + 1} of {len(self.made) + len(tasks)}")
 
     def _whole(self, roll: actions.Roll) -> None:
         record(self.app, roll, then=partial(self._made, self.tasks()[0]), failed=self.screen.fail)
@@ -66,7 +66,7 @@ class _DueRolls:
         record(self.app, actions.Undo(self.made[-1][1], cascade=True), then=undone, failed=self.screen.fail)
 
 
-def walk_through(app: Host, holders: Collection[str | None] = (), first: Task | None = None, since: int = 0) -> bool:
+def ask_for_rolls(app: Host, holders: Collection[str | None] = (), first: Task | None = None, since: int = 0) -> bool:
     """For those units and armies, or for all, and from the entry `since` on. Returns whether any roll is due."""
     sequence = _DueRolls(app, holders, first, since)
     if is_any := bool(sequence.tasks()):
@@ -74,14 +74,14 @@ def walk_through(app: Host, holders: Collection[str | None] = (), first: Task | 
     return is_any
 
 
-def those_due(app: Host, given: Given) -> None:
+def ask_for_due_rolls(app: Host, given: Given) -> None:
     """The selected unit's if it has any, or else its army's, or else everyone's."""
     scopes = [[given[key]] for key in ("unit", "army") if key in given]
-    if not any(walk_through(app, holders) for holders in (*scopes, [])):
+    if not any(ask_for_rolls(app, holders) for holders in (*scopes, [])):
         app.say("No roll is due. To roll on a table by hand, press e.")
 
 
-def one_roll(app: Host, given: Given) -> None:
+def roll_by_hand(app: Host, given: Given) -> None:
     """Asks who rolls on which table, and then for each die in turn."""
     draft = forms.draft(app.campaign, actions.Roll, given)
     if draft.obstacle:
@@ -92,7 +92,7 @@ def one_roll(app: Host, given: Given) -> None:
         roll = actions.Roll(form.values["holder"], form.values.needed("table", "fill in the table"))
         views.next_question(app.campaign, roll)  # It raises if that is not due.
         form.finish()
-        turn = Turn(roll, f"{(fields[0].options or {})[roll.holder]} rolls on {roll.table}")
+        turn = RollTurn(roll, f"{(fields[0].options or {})[roll.holder]} rolls on {roll.table}")
         screen: RollScreen = RollScreen(
             lambda: turn, lambda whole: record(app, whole, then=lambda _: screen.close(), failed=screen.fail)
         )
@@ -110,6 +110,6 @@ def amend_roll(app: Host, old: actions.Roll, amends: Amending) -> None:
     was = ", ".join(map(str, (*old.dice, *old.picks)))
     blank = actions.Roll(old.holder, old.table, battle=old.battle, model=old.model)
     screen = RollScreen(
-        lambda: Turn(blank, f"Amend #{amends.ref}: {old.holder} on {old.table}", f"was {was}", amends.ref), whole
+        lambda: RollTurn(blank, f"Amend #{amends.ref}: {old.holder} on {old.table}", f"was {was}", amends.ref), whole
     )
     app.push_screen(screen)

@@ -8,7 +8,7 @@ from rich.text import Text
 from warledger import Offer, Receipt, Unit, actions, forms, views
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.actions import Given, open_action, open_draft, open_for
-from warledger_tui.app.flows.placing import ask_when, in_words, placed
+from warledger_tui.app.flows.placing import ask_when, describe_place, place_options
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
 from warledger_tui.app.host import Host
 from warledger_tui.tables import text
@@ -51,7 +51,7 @@ def spend(app: Host, unit: Unit) -> None:
         options.append(
             Option("Something else…", partial(open_action, app, actions.Spend, {"unit": unit.id}), NOT_CATALOGUED)
         )
-        earlier = partial(ask_when, app, {"unit": unit.id}, spend_then)
+        earlier = partial(ask_when, app, {"unit": unit.id}, spend_at_battle)
         options.append(Option("A forgotten purchase…", earlier, "Before or after an earlier battle"))
         heading = f"{unit.name} has {app.campaign.unit(unit.id).exp} Exp to spend"
         undo = partial(record, app, actions.Undo(bought.id), then=lambda _: show(cursor)) if bought else None
@@ -65,9 +65,9 @@ def spend(app: Host, unit: Unit) -> None:
     show()
 
 
-def spend_then(app: Host, given: Given) -> None:
+def spend_at_battle(app: Host, given: Given) -> None:
     """A forgotten purchase, by the unit and next to the battle that it is given."""
-    unit, beside = app.campaign.unit(given["unit"]), placed(given)
+    unit, beside = app.campaign.unit(given["unit"]), place_options(given)
 
     def buy(what: str) -> None:
         record(app, actions.Spend(unit.id, what), options=beside, preview=True)
@@ -75,7 +75,7 @@ def spend_then(app: Host, given: Given) -> None:
     offers = app.campaign.offers(unit.id, before=beside.get("before"), after=beside.get("after"))
     options = _options(app, _affordable_first(offers), buy)
     options.append(Option("Something else…", partial(open_action, app, actions.Spend, given), NOT_CATALOGUED))
-    app.push_screen(Pick(f"What {unit.name} could buy{in_words(app, beside)}", options))
+    app.push_screen(Pick(f"What {unit.name} could buy{describe_place(app, beside)}", options))
 
 
 def amend_purchase(app: Host, old: actions.Spend, amends: Amending) -> None:

@@ -43,7 +43,7 @@ def settle(app: Host, task: Task) -> None:
     if task.choice:
         open_for(app, actions.Choose, unit=unit)
     elif task.kind == "roll":
-        rolling.walk_through(app, [task.army_id], task)
+        rolling.ask_for_rolls(app, [task.army_id], task)
     elif task.kind == "promotion":
         options = [
             Option("Promote one", partial(open_for, app, actions.Promote, unit=unit), "It keeps its Exp and stats"),

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 
 from warledger_tui.app.flows import commands
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.menu import Menu
+from warledger_tui.app.widgets.command_list import CommandList
 
 
 class OutputPage(Page):
@@ -16,7 +16,7 @@ class OutputPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.menu = Menu()
+        self.main = self.menu = CommandList()
 
     def compose(self) -> ComposeResult:
         yield self.menu

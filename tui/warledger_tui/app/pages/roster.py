@@ -130,7 +130,7 @@ class RosterPage(Page):
             spending.advance(self.host, row)
 
     def action_roll(self) -> None:
-        rolling.those_due(self.host, {key: value for key, value in self.given.items() if key == "army"})
+        rolling.ask_for_due_rolls(self.host, {key: value for key, value in self.given.items() if key == "army"})
 
     def action_lists(self) -> None:
         lists.offer(self.host, self.given)

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from warledger import InputError, actions, views
-from warledger.views import Game
+from warledger.views import RoundGame
 from warledger_tui import layout, league_layout
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.flows import amending, commands, league
@@ -20,7 +20,7 @@ from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
 
-class Remark(NamedTuple):
+class Caption(NamedTuple):
     """A round's heading, or an army that has no game in it."""
 
     subject: Text
@@ -46,7 +46,7 @@ class RoundPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.heading = Static()
-        self.main = self.list = Lines(self._row, chosen=self.action_open, skip=lambda row: isinstance(row, Remark))
+        self.main = self.list = Lines(self._row, chosen=self.action_open, skip=lambda row: isinstance(row, Caption))
         self.list.empty = "No round has been drawn. Press p to pair one."
         self._rounds: list[str] = []
 
@@ -54,11 +54,11 @@ class RoundPage(Page):
         yield from (self.heading, self.list)
 
     def reload(self) -> None:
-        state, rows = self.campaign.state(), list[Game | Remark]()
+        state, rows = self.campaign.state(), list[RoundGame | Caption]()
         season, rounds = views.current_season(state), views.current_rounds(state)
         for drawn in reversed(rounds):
-            rows += [Remark(text(league_layout.round_title(state, drawn), "bold cyan")), *views.games(state, drawn)]
-            rows += [Remark(text(f"  {army}", "dim"), why) for army, why in league_layout.without_a_game(drawn)]
+            rows += [Caption(text(league_layout.round_title(state, drawn), "bold cyan")), *views.games(state, drawn)]
+            rows += [Caption(text(f"  {army}", "dim"), why) for army, why in league_layout.without_a_game(drawn)]
         about = "These rounds are in no season. Press e to begin one."
         if season:
             about = (
@@ -71,23 +71,23 @@ class RoundPage(Page):
         self.list.show(rows, 1 if has_a_new_round else None)
 
     @staticmethod
-    def _row(row: Game | Remark, width: int) -> Text:
-        if isinstance(row, Remark):
+    def _row(row: RoundGame | Caption, width: int) -> Text:
+        if isinstance(row, Caption):
             detail = [(text(row.detail, "dim"), width // 2 - 1)] if row.detail else []
             return columns(width, (row.subject, 0), *detail)
         is_disputed = row.battle and row.battle.agreement == "disputed"
         style = "bold red" if is_disputed else "" if row.battle else "bold yellow"
         return columns(width, (f"  {row.title}", 0), ("", 1), (text(row.progress, style), width // 2 - 1))
 
-    def _game(self) -> Game:
-        if not isinstance(game := self.list.current, Game):
+    def _game(self) -> RoundGame:
+        if not isinstance(game := self.list.current, RoundGame):
             raise InputError("there is no game yet", hint="Press p to pair a round.")
         return game
 
     @property
     def given(self) -> dict[str, str]:
         game = self.list.current
-        return {"battle": game.battle.id} if isinstance(game, Game) and game.battle else {}
+        return {"battle": game.battle.id} if isinstance(game, RoundGame) and game.battle else {}
 
     def _reported(self) -> dict[str, str]:
         if not self.given:

@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from warledger import RuleSet, actions, reports
 from warledger_tui import layout
-from warledger_tui.app.dialogs.ask import Reader
+from warledger_tui.app.dialogs.ask import ScrollPane
 from warledger_tui.app.flows import commands
 from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.pages.base import Page
@@ -45,7 +45,7 @@ class RulesPage(Page):
         self._rules: RuleSet | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, Reader(self.book))
+        yield from (self.list, ScrollPane(self.book))
 
     def reload(self) -> None:
         if (rules := self.campaign.state().rules) is not self._rules:

@@ -144,4 +144,4 @@ class SheetPage(Page):
         inserting.insert(self.host, self.given, self.selected.ref if self.selected else None)
 
     def action_roll(self) -> None:
-        rolling.those_due(self.host, self.given)
+        rolling.ask_for_due_rolls(self.host, self.given)

@@ -10,7 +10,7 @@ import warledger
 from warledger import views
 from warledger.forms import Control
 from warledger_tui import layout, league_layout, tables
-from warledger_tui.app.dialogs.ask import Ask, Reader
+from warledger_tui.app.dialogs.ask import Ask, ScrollPane
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import commands, league
@@ -31,7 +31,7 @@ class StandingsPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.tables = Static()
-        self.main = Reader(self.tables)
+        self.main = ScrollPane(self.tables)
         self.chosen: dict[str, str] | None = None
 
     def compose(self) -> ComposeResult:
@@ -73,7 +73,7 @@ class StandingsPage(Page):
         self.host.push_screen(Form("A season", fields, submit, verb="Show", given=self.period))
 
     def action_why(self) -> None:
-        league.why_a_place(self.host, self.period.get("season"))
+        league.explain_place(self.host, self.period.get("season"))
 
     def action_league(self) -> None:
         commands.offer(self.host, "The league", commands.LEAGUE)

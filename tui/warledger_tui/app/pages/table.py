@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from warledger_tui.app.flows import commands
 from warledger_tui.app.host import Host
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.menu import Command, Menu
+from warledger_tui.app.widgets.command_list import Command, CommandList
 
 
 def _resume(battle: str, app: Host) -> None:
@@ -22,7 +22,7 @@ class TablePage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.menu = Menu()
+        self.main = self.menu = CommandList()
 
     def compose(self) -> ComposeResult:
         yield self.menu

@@ -33,7 +33,7 @@ def _names_that_fit(unit: Unit, width: int) -> list[str]:
     return last_words if is_cramped and len(set(last_words)) == len(names) else names
 
 
-class Grid(Lines[Row]):
+class ReportGrid(Lines[Row]):
     """A row is an army, one of a playing army's units, or a guest's name."""
 
     BINDINGS = [

@@ -33,7 +33,7 @@ from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.recording import AMENDED_BECAUSE, Amending, effects, record, run
-from warledger_tui.app.flows.report.grid import Grid
+from warledger_tui.app.flows.report.grid import ReportGrid
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.controls import TextInput, with_line_breaks
 from warledger_tui.tables import stack, text
@@ -96,7 +96,7 @@ class ReportScreen(Screen[None]):
         """Once something has been typed, the draft is kept under `key` until it is saved or thrown away."""
         super().__init__()
         self.draft, self.key, self.amending = draft, key, amending
-        self.grid = Grid(draft, self._typed)
+        self.grid = ReportGrid(draft, self._typed)
         self.inputs = {
             key: TextInput(safe(draft.facts[key]), hint, compact=True, id=key)
             for key, hint in (("name", "optional"), ("date", "today"), ("points", "any"))

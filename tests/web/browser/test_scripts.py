@@ -204,3 +204,15 @@ def test_a_purchase_from_a_phone_is_undone_in_the_terminal_ui(room):
         beside.submit(player.after, player.UNDO, player.ENTER, on=campaign).result()
     sees(red, "Hero has 9 Exp")
     assert [entry.by for entry in campaign.log()[-2:]] == ["Red", "Tester"]
+
+
+def test_a_choice_that_others_depend_on_draws_the_form_again(room):
+    campaign = room.serve(three_players())
+    chair = room.phone("Chair", organiser=True)
+    chair.goto("/record/equip")
+    chair.get_by_label("Takes weapons").fill("Sword=4")
+    chair.get_by_label("Squad").check()
+    chair.get_by_label("Sergeant").check()
+    tap(chair, "Preview", "Record it")
+    sees(chair, "Recorded")
+    assert campaign.unit("Squad").model("Sergeant").weapons == ("Sword",)

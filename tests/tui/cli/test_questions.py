@@ -1,4 +1,4 @@
-"""A merge's and a report's questions, on the command line and in the app."""
+"""A merge's and a report's questions on the command line."""
 
 import json
 import re
@@ -9,8 +9,6 @@ from click.testing import CliRunner
 
 import warledger
 from kit import HOSTILE, campaign_of, hero, write
-from player import BACK, GO_AHEAD, SAVE, after, command, fill, press
-from roll_steps import see
 from warledger_tui.cli import common, corrections, main
 
 GAME = {"name": "Ford", "date": "2026-03-01", "armies": ["Reds", "Blues"], "winners": ["Reds"], "unit": ["Grim"]}
@@ -28,16 +26,16 @@ def ours(monkeypatch):
     return campaign
 
 
-@pytest.fixture
-def at_a_terminal(monkeypatch):
-    for module in (common, corrections):
-        monkeypatch.setattr(module, "is_terminal", lambda _: True)
-
-
 def run(line, status=0, keys=None):
     result = CliRunner().invoke(main, shlex.split(line), input=keys, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+@pytest.fixture
+def at_a_terminal(monkeypatch):
+    for module in (common, corrections):
+        monkeypatch.setattr(module, "is_terminal", lambda _: True)
 
 
 def test_an_unattended_merge_says_what_to_pass(ours):
@@ -82,17 +80,3 @@ def test_a_receipt_names_the_campaign_unless_the_command_did(ours, monkeypatch):
     assert "ours.jsonl" not in run("note Hello -c ours.jsonl").stdout
     monkeypatch.delenv("WARLEDGER_CAMPAIGN")
     assert "Recorded in ours.jsonl" in run("note Again").stdout
-
-
-MERGE = [command("Merge a copy"), fill("File", "theirs.jsonl"), SAVE]
-
-
-def test_the_app_shows_both_sides_and_what_each_answer_gives(ours):
-    side_by_side = see("Are these one battle?", "by Red", HOSTILE, "2026-03-01", "2026-03-02", "Reds: league points")
-    after(MERGE, see("2 things were recorded twice"), press("s"), side_by_side, press("t"), GO_AHEAD, on=ours)
-    assert (ours.unit("Grim").exp, [str(battle.date) for battle in ours.state().battles]) == (10, ["2026-03-02"])
-
-
-def test_leaving_the_app_s_questions_records_nothing(ours):
-    after(MERGE, press("s"), BACK, see("Merge another copy"), on=ours)
-    assert len(ours) == 6

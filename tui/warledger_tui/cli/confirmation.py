@@ -13,7 +13,7 @@ from warledger_tui.cli.status import is_terminal
 Job = Callable[..., Receipt]  # It takes any of `warledger.Options`.
 
 
-def agreed(campaign: Campaign, job: Job, preview: Receipt, cascade: Job | None) -> Callable[[], Receipt]:
+def confirmed_job(campaign: Campaign, job: Job, preview: Receipt, cascade: Job | None) -> Callable[[], Receipt]:
     """What the user says to go ahead with. `cascade` is an undo that takes its dependants along."""
     warnings = [f"Warning: {warning}" for warning in preview.warnings if warning not in campaign.warnings]
     say(f"Preview: {preview.summary}", *indented(views.effects(preview)), *warnings, err=True)

@@ -30,7 +30,7 @@ def dice_options(function: Function) -> Function:
     return function
 
 
-def gather(
+def ask_for_dice(
     attack: table.AttackSource,
     rules: warledger.RuleSet | None,
     rolls: str | None,
@@ -72,7 +72,7 @@ def gather(
 def resolve(run: Run, file: FileSource, **dice: Any) -> None:
     """40k: give out a volley's, blast's or assault's wounds."""
     rules = run.rules
-    result = table.resolve(file, rules=rules, **gather(file, rules, **dice))
+    result = table.resolve(file, rules=rules, **ask_for_dice(file, rules, **dice))
     run.show(result, lambda: attack_layout.resolution(result))
 
 

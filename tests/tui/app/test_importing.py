@@ -1,17 +1,13 @@
-"""Importing a list in the terminal UI, and on the command line."""
+"""Importing an army list in the UI."""
 
-import os
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import warledger
 from kit import HOSTILE, write
 from player import ENTER, SAVE, command, fill, play, press, select
 from scribing import model, profile, roster, selection, unit
-from warledger_tui import paths
-from warledger_tui.cli import main
 
 LORD = model("Lord", points=90, inside=selection("Wolf", "upgrade", 1, 9, profile("Wolf")))
 SQUAD = unit("Squad", model("Trooper", 5))
@@ -60,35 +56,8 @@ def test_a_newer_list_is_picked_from_the_tree_and_a_unit_is_kept(campaign):
     assert (campaign.unit("Squad").strength, campaign.unit("Priest").status) == (6, "active")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="these are the spellings of other systems")
-@pytest.mark.parametrize(
-    "pasted", ["'/a b/c.ros'", '"/a b/c.ros"', r"/a\ b/c.ros", "file:///a%20b/c.ros", "/a b/c.ros"]
-)
-def test_a_path_is_taken_as_it_is_pasted(pasted):
-    assert paths.as_pasted(pasted) == "/a b/c.ros"
-
-
 def test_a_path_in_the_home_folder(campaign, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(write("host.ros", roster(SQUAD)).absolute().parent))
     play(lambda player: player.do(IMPORT, fill("File", "~/host.ros"), SAVE, ENTER), campaign.path)
     assert campaign.unit("Squad").cost == 50
-
-
-def test_the_command_line_previews_updates_and_exports(campaign):
-    def run(*words):
-        return CliRunner().invoke(main, [*words, "-c", "club.jsonl"]).output
-
-    write("host.ros", roster(LORD, SQUAD))
-    assert "5 × Trooper, at 10\n      WS 4 BS 4" in run("enlist", "host.ros", "--dry-run")
-    run("enlist", "host.ros")
-    write("host.ros", roster(SQUAD))
-    assert "give --update" in run("enlist", "host.ros")
-    assert "1 unit dropped" in run("enlist", "host.ros", "--update")
-    assert (run("export", "roster", "-o", "-").startswith("Army,Unit"), Path("-").exists()) == (True, False)
-    for what, name in ((["roster"], "roster.tsv"), (["army", "Host"], "host.tsv")):
-        run("export", *what, "-o", name)
-        assert Path(name).read_text("utf-8-sig").startswith("Army\tUnit")
-    run("export", "army", "Host", "-o", "host.json")
-    assert "Squad: added" in run("enlist", "host.json", "--army", "Twin")
-    assert run("cards", "--blank").count("<article") == 8

@@ -15,7 +15,7 @@ from warledger_tui.tables import text
 MOVES = {key for binding in Lines.BINDINGS for key in getattr(binding, "key", "").split(",")}
 
 
-class FirstLook(Screen[None]):
+class CachedRoster(Screen[None]):
     """The cursor moves at once. Any other key, and all that follows it, is `waiting` for the campaign."""
 
     AUTO_FOCUS = "UnitLines"

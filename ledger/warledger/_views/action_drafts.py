@@ -21,7 +21,7 @@ from warledger_rules.settings import leaves
 SUBJECTS = ("unit", "army", "battle")
 
 
-class _Reader:
+class _CampaignReader:
     """What descriptions may ask of a campaign. They are below it, so they cannot import it."""
 
     def __init__(self, campaign: Campaign) -> None:
@@ -71,15 +71,17 @@ def draft(
         field = description.field_about(key)
         settled.append(field.key if field else key)
         values[settled[-1]] = given[key]
-    return ActionDraft(description, _Reader(campaign), given=values, selected=selected, fixed=settled)
+    return ActionDraft(description, _CampaignReader(campaign), given=values, selected=selected, fixed=settled)
 
 
 def reopened(campaign: Campaign, old: ActionDraft) -> ActionDraft:
     """The same form with nothing typed in it, on the campaign as it is now."""
-    return ActionDraft(old.description, _Reader(campaign), given=old.given, selected=old.selected, fixed=old.fixed)
+    return ActionDraft(
+        old.description, _CampaignReader(campaign), given=old.given, selected=old.selected, fixed=old.fixed
+    )
 
 
 def filled_draft(campaign: Campaign, action: AnyAction, *, amends: int | None = None) -> ActionDraft:
     """The form that would make this action. With `amends`, it is for putting something else in that entry's place."""
-    description, reader = DESCRIPTIONS[type(action)], _Reader(campaign)
+    description, reader = DESCRIPTIONS[type(action)], _CampaignReader(campaign)
     return ActionDraft(description, reader, given=text_of(description, action, reader), amends=amends)

@@ -1,12 +1,9 @@
-"""Each job by its forms alone, with no JavaScript."""
+"""Reporting, correcting and disputing a battle on a phone with no JavaScript."""
 
 import datetime as dt
 
 import pytest
 
-import warledger
-import warledger_demo
-from kit import DATA, STATS, hero
 from phones import Laptop, three_players
 
 
@@ -15,98 +12,17 @@ def laptop():
     return Laptop(three_players())
 
 
+def lines(campaign):
+    (battle,) = campaign.state().battles
+    return {line.unit.name: line.wounds for line in battle.units}
+
+
 def reported(phone, opponent, winner, *changes):
     """As far as its preview."""
     phone.open("/").tap("Report a battle", opponent).tick(winner)
     for label, value in changes:
         phone.fill(label, value)
     return phone.tap("Preview")
-
-
-def lines(campaign):
-    (battle,) = campaign.state().battles
-    return {line.unit.name: line.wounds for line in battle.units}
-
-
-def test_what_waits_for_a_player_is_their_own(laptop):
-    laptop.campaign.pair_round(pairs=[("Reds", "Blues")])
-    red, green = laptop.phone("Red").text, laptop.phone("Green").text
-    assert ("Reds v Blues" in red, "Hero has 9 Exp" in red, "Bystander" in red) == (True, True, False)
-    assert ("Greens has a bye" in green, "Reds v Blues" in green) == (True, False)
-
-
-def test_a_purchase_and_its_undo_and_redo_are_a_tap_each(laptop):
-    campaign, red = laptop.campaign, laptop.phone("Red").tap("Hero has 9 Exp", "Buy +1 MW")
-    assert (campaign.unit("Hero").stats["MW"], campaign.entry(len(campaign)).by) == (13, "Red")
-    red.tap("Undo")
-    assert (campaign.unit("Hero").stats["MW"], campaign.unit("Hero").exp) == (12, 9)
-    red.tap("Redo")
-    assert campaign.unit("Hero").exp == 6
-
-
-def test_a_purchase_whose_figures_have_moved_is_shown_first(laptop):
-    red = laptop.phone("Red").tap("Hero has 9 Exp")
-    laptop.campaign.spend("Hero", "MW")
-    assert "MW 13 → 14" in red.tap("Buy +1 MW").text
-    assert laptop.campaign.unit("Hero").exp == 6
-    red.tap("Record it")
-    assert laptop.campaign.unit("Hero").exp == 3
-
-
-def test_a_refused_purchase_says_why_beside_its_button(laptop):
-    red = laptop.phone("Red").tap("Hero has 9 Exp")
-    laptop.campaign.ruling("Hero", "exp", -8, "A slip")
-    red.tap("Buy +1 MW")
-    assert (red.status, "costs 3 Exp" in red.page.find(id="fault-buy-MW").text) == (422, True)
-
-
-def test_an_undo_that_others_of_ones_own_entries_depend_on_is_shown_first(laptop):
-    campaign = laptop.campaign
-    recruit = campaign.enlist({"name": "Reds", "unit": [hero("Recruit", exp=3)]}, by="Red")
-    campaign.spend("Recruit", "CC", by="Red")
-    red = laptop.phone("Red").tap(f"Undo: {recruit.summary}")
-    assert ("Conflict" in red.text, campaign.entry(recruit.ref).undone) == (True, False)
-    red.tap("Undo what depends on it too", "Record it")
-    assert ([entry.undone for entry in campaign.log()[-3:-1]], campaign.state().conflicts) == ([True, True], ())
-
-
-def test_choices_follow_one_another_and_a_survivor_is_promoted():
-    campaign = warledger_demo.build("demo.jsonl")
-    grey = Laptop(campaign).phone("Grey").tap("Trench Rats can choose", "+2 ST", "Stealth")
-    assert (campaign.unit("Trench Rats").stats["ST"], campaign.unit("Trench Rats").powers) == (2, ("Stealth",))
-    grey.open("/").tap("Last Draft has one").fill("Now called", "Lucky").tap("Preview", "Record it")
-    assert (campaign.unit("Lucky").kind, campaign.todo()) == ("individual", ())
-
-
-def test_a_refit(laptop):
-    red = laptop.phone("Red").tap("Reds", "Squad", "Re-equip").tick("Sergeant").fill("Takes weapons", "Sword=4")
-    red.tap("Preview", "Record it")
-    assert (laptop.campaign.unit("Squad").model("Sergeant").weapons, laptop.campaign.unit("Squad").cost) == (
-        ("Sword",),
-        144,
-    )
-
-
-def test_rolls_are_made_a_question_at_a_time_and_a_troop_is_hired_for():
-    campaign = warledger_demo.build("demo.jsonl", rules="mordheim")
-    red, before = Laptop(campaign).phone("Red").tap("Rolls"), len(campaign)
-    red.fill("A D66", "19").tap("That is my roll")
-    assert ("19" in red.fault("A D66"), red.value("A D66"), len(campaign)) == (True, "19", before)
-    red.fill("A D66", "23").tap("That is my roll").fill("A D6", "1").tap("That is my roll")
-    assert (campaign.actions(before + 1)[0].dice, len(campaign)) == ((23, 1), before + 1)
-    for _ in range(20):
-        if "No roll is due" in red.text:
-            break
-        if red.page.select("button[name=pick]"):
-            red.tap(red.page.select_one("button[name=pick]")["value"])
-        elif red.page.select("input[name=pick]"):
-            red.fill("", "Dodge").tap("Go on")
-        else:
-            red.tap("Roll for me")
-    assert [task for task in campaign.todo() if task.kind == "roll" and task.army == "Lantern Company"] == []
-    strength = campaign.unit("Linkmen").strength
-    red.open(f"/unit/{campaign.unit('Linkmen').id}").tap("Hire", "Preview", "Record it")
-    assert campaign.unit("Linkmen").strength == strength + 1
 
 
 def test_a_report_from_a_saved_list_and_the_opponents_half():
@@ -273,56 +189,6 @@ def test_a_report_against_a_guest_with_gains():
     )
 
 
-def test_a_live_battle_from_two_phones(laptop):
-    red = laptop.phone("Red").tap("Open a live battle", "Blues", "Preview", "Record it")
-    blue = laptop.phone("Blue").tap("Open a live battle", "Reds", "Preview", "To the table")
-    assert red.tap("Wound Foe").fault("Who is striking?") == "First pick who is striking."
-    red.tick("Hero").fill("How many", 2).tap("Wound Foe", "Wound Foe", "Undo: Hero dealt 1")
-    blue.tap("Wound Squad, Trooper")
-    red.tap("Remove Squad, Sergeant", "End the battle", "Reds", "Record it")
-    assert lines(laptop.campaign) == {"Hero": 2, "Squad": 0, "Foe": 1}
-    assert (laptop.campaign.unit("Squad").casualties, laptop.campaign.unit("Hero").exp) == (2, 13)
-    assert "is over, so nothing was recorded" in blue.tap("Wound Hero").text
-
-
-def test_a_newcomer_enlists_from_a_file_whoever_it_names(laptop):
-    phone = laptop.phone("Newcomer").tap("Enlist an army")
-    phone.fill("Your list", ("C:\\lists\\ash.toml", (DATA / "ash-company.toml").read_bytes())).tap("Preview")
-    assert ("4 × Trooper" in phone.text, len(laptop.campaign.state().armies)) == (True, 3)
-    phone.tap("Go back").fill("The army’s name", "Ashes").tap("Preview", "Record it")
-    assert (laptop.campaign.army("Ashes").player, laptop.campaign.unit("Third Squad").cost) == ("Newcomer", 140)
-    laptop.campaign.rename("Newcomer", "Regular", kind="player")
-    assert "Ashes Regular" in phone.open("/").text
-
-
-def test_a_bad_file_is_named_with_its_place(laptop):
-    phone = laptop.phone("Red").tap("Enlist an army").fill("Your list", ("mine.csv", b"Unit,Cost\nHero,lots\n"))
-    assert "mine.csv, row 2" in phone.tap("Preview").fault("Another file")
-
-
-def test_a_files_name_is_never_read_from_the_laptop(laptop):
-    preview = laptop.phone("Red").tap("Enlist an army").request("Preview")
-    assert "the file is empty" in preview(**{"upload-name": str(DATA / "ash-company.toml")}).text
-
-
-def test_an_army_is_typed_in_and_added_to(laptop):
-    red = laptop.phone("Red").tap("Enlist an army", "Type it in").fill("The army’s name", "Pinks")
-    red.tap("Add a unit", "Add a unit")
-    typed = {"unit2-name": "Guards", "unit2-model1-count": "3", "unit2-model1-cost": "ten"}
-    typed |= {f"unit2-model1-stat{n}": str(value) for n, value in enumerate(STATS.values())}
-    red.request("Preview")(**typed)
-    assert [field["name"] for field in red.page.select("[aria-invalid]")] == ["unit2-model1-cost"]
-    red.request("Preview")(**{"unit2-model1-cost": "10"}).tap("Record it")
-    assert [(unit.name, unit.kind, unit.cost) for unit in laptop.campaign.state().roster("Pinks")] == [
-        ("Guards", "troop", 30)
-    ]
-    red.tap("Add units").fill("Your list", ("a.toml", (DATA / "iron-choir.toml").read_bytes())).tap(
-        "Preview", "Record it"
-    )
-    assert laptop.campaign.unit("Scorpion One").army == "Pinks"
-    assert "Pinks" in red.tap("Undo").text
-
-
 def test_a_late_report_cannot_crown_another_champion(laptop):
     campaign, days = laptop.campaign, [dt.date.today() - dt.timedelta(days=ago) for ago in (30, 20, 18, 10)]
     campaign.begin_season("One", date=days[0])
@@ -366,26 +232,6 @@ def test_a_unit_that_retires_while_a_report_is_typed_does_not_vanish_from_it(lap
     red = laptop.phone("Red").open("/").tap("Report a battle", "Blues").tick("Reds")
     laptop.campaign.retire("Hero")
     assert "Hero can no longer be fielded" in red.tap("Preview").text
-
-
-def test_the_second_to_end_a_live_battle_is_told_how_it_ended(laptop):
-    laptop.campaign.open_battle({"unit": ["Hero", "Foe"]})
-    page = f"/record/live-close?battle={laptop.campaign.state().battles[0].id}"
-    blue = laptop.phone("Blue").open(page).tap("Blues")
-    laptop.phone("Red").open(page).tap("Reds", "Record it")
-    assert "ended already: Reds beat Blues" in blue.tap("Record it").text
-
-
-def test_a_newer_list_is_previewed_unit_by_unit_and_only_for_ones_own_army(laptop):
-    def uploaded(army):
-        text = warledger.reports.to_toml(warledger.ArmySheet(army, units=(warledger.UnitSheet(**hero("Recruit", 20)),)))
-        return laptop.phone("Red").open("/enlist").fill("Your list", ("army.toml", text.encode())).tick("a newer list")
-
-    assert "Blues is Blue's army" in uploaded("Blues").tap("Preview").text
-    red = uploaded("Reds").tap("Preview")
-    assert ("Added · Reds" in red.text, red.text.count("Dropped · Reds")) == (True, 2)
-    red.tap("Record it")
-    assert [unit.name for unit in laptop.campaign.state().roster("Reds") if not unit.gone] == ["Recruit"]
 
 
 def test_a_late_report_asks_which_came_first(laptop):

@@ -1,18 +1,14 @@
-"""What the front ends do only when a campaign is large."""
+"""The roster of a long campaign, while its history is read."""
 
 import asyncio
-import io
 import threading
 
 import pytest
-from rich.console import Console
-from rich.text import Text
 from textual import events
 
 import warledger
-from kit import HOSTILE, campaign_of, hero, write
+from kit import campaign_of, hero, write
 from player import key_event, play
-from warledger_tui import tables
 from warledger_tui.app import main
 from warledger_tui.app.flows import campaigns
 
@@ -80,24 +76,3 @@ def test_damage_that_comes_after_the_first_look_is_explained(history_read):
         assert not player.app.is_open
 
     play(game, "club.jsonl")
-
-
-def printed(table, width, colours):
-    console = Console(file=io.StringIO(), width=width, color_system=colours, force_terminal=bool(colours))
-    console.print(table)
-    lines = Text.from_ansi(console.file.getvalue()).split()
-    return [
-        [(at, letter, line.get_style_at_offset(console, at)) for at, letter in enumerate(line.plain) if letter != " "]
-        for line in lines
-    ]
-
-
-@pytest.mark.parametrize("colours", [None, "standard"])
-@pytest.mark.parametrize("width", [100, 30])
-def test_a_long_table_looks_like_a_short_one(monkeypatch, width, colours):
-    names = ["Voß", "戦士", HOSTILE, "Line Alpha of the Third", "\x1b[2J"]
-    rows = [[tables.text(name, "dim"), 7**number, None if number else "first"] for number, name in enumerate(names)]
-    rows += [[Text("#7 ") + Text("Undone", "strike"), "14 ", ""], ["Raised", "15*", ""]]
-    short = printed(tables.table(["Unit", ">Cost", "Note"], rows), width, colours)
-    monkeypatch.setattr(tables, "LONG", 0)
-    assert printed(tables.table(["Unit", ">Cost", "Note"], rows), width, colours) == short
