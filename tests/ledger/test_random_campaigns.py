@@ -33,7 +33,7 @@ PATHS = {
     Projection: ("_refold", "_refold_all", "first", "only"),
     projection: ("extend",),
     extending: ("_undo_or_redo", "_amend_tallies", "_battle_before_the_latest"),
-    placing: ("_move_up", "_keep_players", "_wait_for_days", "_anchors_of_originals"),
+    placing: ("_move_enlistments_up", "_restore_named_players", "_place_future_dated", "_anchors_of_originals"),
     Ledger: ("recover",),
 }
 QUICK_PATHS = ("extend", "_undo_or_redo", "_amend_tallies")  # They return None to leave it to a full replay.

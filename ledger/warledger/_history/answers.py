@@ -1,51 +1,51 @@
 """Applying what people have said of lookalikes: of two accounts of one fact, one counts and the other is joined to it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history import facts, reports
-from warledger._history.ancestry import Ancestry
 from warledger._history.battles import battles_in
-from warledger._history.corrections import Answer, Corrections
+from warledger._history.corrections import PairAnswer
 from warledger._history.declared import created_by
 from warledger._history.duplicates import Duplicates
-from warledger._history.facts import Account, LiveActions, Pair
+from warledger._history.facts import Account, JoinedCopies, Pair
 from warledger._history.ids import swapped
 from warledger._history.parts import Events, stated_parts, without_waivers
 
 
-class _Member(NamedTuple):
-    """A battle that is another's duplicate, and the answer that said so."""
+class _Roles(NamedTuple):
+    """The fact that counts, and the one that repeats it."""
+
+    kept: ev.Fact
+    other: ev.Fact
+
+
+class _Repeat(NamedTuple):
+    """A battle that repeats another, and the answer that said so."""
 
     fact: ev.Fact
-    answer: Answer
+    answer: PairAnswer
 
 
-class Answered:
-    """It leaves its aliases and its joined events in `duplicates`.
+class AppliedAnswers:
+    """What the answers come to. It leaves its aliases and its joined events in `duplicates`.
 
-    keeper:     for each fact that has been set aside, the one that it was found to repeat.
-    also_in:    for each fact that counts, the other entries that recorded it.
-    unsettled:  the pairs whose answer was assumed, or was given without knowing all that is known now.
+    repeats:          for each fact that has been set aside, the one that it was found to repeat.
+    also_recorded_in: for each fact that counts, the other entries that recorded it.
+    joined_battles:   the whole account of each battle that others were joined to.
+    unsettled:        the pairs whose answer was assumed, or was given without knowing all that is known now.
     """
 
-    def __init__(
-        self,
-        records: Mapping[str, Record],
-        corrections: Corrections,
-        ancestry: Ancestry,
-        duplicates: Duplicates,
-        live: LiveActions,
-    ) -> None:
-        self._records, self._corrections, self._ancestry = records, corrections, ancestry
-        self._duplicates, self._live = duplicates, live
-        self.keeper: dict[ev.Fact, ev.Fact] = {}
-        self.also_in: dict[ev.Fact, list[Record]] = {}
+    def __init__(self, copies: JoinedCopies, duplicates: Duplicates) -> None:
+        self._copies, self._duplicates = copies, duplicates
+        self._ancestry, self._undone = copies.ancestry, copies.corrections.undone
+        self.repeats: dict[ev.Fact, ev.Fact] = {}
+        self.also_recorded_in: dict[ev.Fact, list[Record]] = {}
+        self.joined_battles: dict[ev.Fact, Events] = {}
         self.unsettled: list[Pair] = []
-        self.battles: dict[ev.Fact, Events] = {}  # The whole account of each battle that others were joined to.
-        answers = sorted(corrections.answers.values(), key=lambda answer: answer.record.id)
+        answers = sorted(copies.corrections.answers.values(), key=lambda answer: answer.record.id)
         answers = [answer for answer in answers if answer.event.verdict != "both"]
         # Battles go first, since other facts are compared by the battles that they name.
         self._join_battles([answer for answer in answers if _is_about_battles(answer)])
@@ -53,48 +53,66 @@ class Answered:
             if not _is_about_battles(answer):
                 self._join_actions(answer)
 
-    def counting_for(self, fact: ev.Fact) -> ev.Fact:
-        while fact in self.keeper:
-            fact = self.keeper[fact]
+    def surviving(self, fact: ev.Fact) -> ev.Fact:
+        """The fact that counts in its place, which is itself unless it has been set aside."""
+        while fact in self.repeats:
+            fact = self.repeats[fact]
         return fact
 
-    def _roles(self, answer: Answer) -> tuple[ev.Fact, ev.Fact] | None:
-        """The fact that counts, and then the other. None if an earlier answer has left this one nothing to say."""
-        kept, other = answer.event.kept, answer.event.other
-        undo = self._records.get(self._corrections.undone.get(kept.entry, ""))
-        # Someone who undoes a fact that was settled as one means it to go. If they knew of no such thing, the other stands in.
-        if undo and (answer.event.assumed or not self._ancestry.has_seen(undo, answer.record)):
-            kept, other = other, kept
-        kept = self.counting_for(kept)
-        is_open = other not in self.keeper and kept != other and not other.gain
-        return (
-            (kept, other)
-            if is_open and all((self._stated(kept), self._stated(kept, answer), self._stated(other, answer)))
-            else None
-        )
+    # Battles
 
-    def _accounts(self, fact: ev.Fact) -> list[Record]:
-        """Its entry, and then each amendment."""
-        return [self._records[fact.entry], *self._corrections.amendments.get(fact.entry, ())]
+    def _join_battles(self, answers: Sequence[PairAnswer]) -> None:
+        groups: dict[ev.Fact, list[_Repeat]] = {}
+        for answer in answers:
+            if roles := self._roles(answer):
+                accounts = (self._copies.account(fact, self._whole_battle_as_answered(fact, answer)) for fact in roles)
+                self._note_if_unsettled(answer, *accounts)
+                self._set_aside(roles)
+                # What had been joined to a battle goes along with it, unless that is replaced.
+                joined_to_other = groups.pop(roles.other, [])
+                along = [
+                    one
+                    for one in (joined_to_other if answer.event.verdict != "replaced" else ())
+                    if one.answer.event.verdict == "shared" or not self._is_amended_since(roles.other, one.answer)
+                ]
+                groups.setdefault(roles.kept, []).extend([_Repeat(roles.other, answer), *along])
+        aliases = self._duplicates.aliases
+        aliases |= {other.battle: self.surviving(other).battle for other in self.repeats}
+        aliases |= {thing: aliases.get(alias, alias) for thing, alias in aliases.items()}
+        for kept, repeats in groups.items():
+            self._join_group(kept, repeats)
 
-    def _in(self, record: Record, fact: ev.Fact) -> Events:
-        part = next(iter(stated_parts(record)[fact.part : fact.part + 1]), ())
-        return facts.battle_in(part, fact.battle) if fact.battle else part
-
-    def _stated(self, fact: ev.Fact, before: Answer | None = None) -> Events:
-        """What its latest account says, or its latest that had not seen an answer."""
-        if fact.entry not in self._records:
-            return ()
-        entry, *amendments = self._accounts(fact)
-        unaware = (one for one in reversed(amendments) if not (before and self._ancestry.has_seen(one, before.record)))
-        return self._in(next(unaware, entry), fact)
-
-    def _amended_since(self, fact: ev.Fact, answer: Answer) -> bool:
-        """If so, the amendment began from the joined account, and has all that is to be kept of it."""
-        as_answered = self._stated(fact, answer)
-        since = (one for one in self._accounts(fact)[1:] if self._ancestry.has_seen(one, answer.record))
-        # An amendment of another part of a batch stores this one again as it was stated.
-        return any(not one.parts or self._in(one, fact) != as_answered for one in since)
+    def _join_group(self, kept: ev.Fact, repeats: Sequence[_Repeat]) -> None:
+        """`opening` is what the kept entry will hold. For a live battle, `whole` also has what was logged after it."""
+        aliases, live, latest = self._duplicates.aliases, self._copies.live, self._latest_events(kept)
+        opening, whole = swapped(latest, aliases), swapped(live.whole_battle(latest), aliases)
+        joined_so_far: list[PairAnswer] = []
+        for fact, answer in repeats:
+            if fact.entry in self._undone or answer.event.verdict == "replaced":
+                continue
+            other = self._whole_battle_as_answered(fact, answer)
+            if answer.event.verdict == "shared" and kept.entry not in self._undone:
+                for action in live.of(fact.battle):
+                    self._rewrite(action.record.id, action.part, swapped(action.events, aliases))
+                    whole += swapped(without_waivers(action.events), aliases)
+            if self._is_amended_since(kept, answer):
+                continue
+            if any(self._ancestry.are_concurrent(answer.record, one.record) for one in joined_so_far):
+                self._ask_again_if_they_differ(self._copies.account(kept, whole), self._copies.account(fact, other))
+            joined_so_far.append(answer)
+            if answer.event.verdict == "joined" and reports.result_of(whole) and _needs_a_report(whole, other):
+                opening = whole = reports.join(whole, other)
+            elif reports.opening_of(opening).live:
+                waivers = opening[len(without_waivers(opening)) :]
+                joined = (*reports.joined_opening(opening, other), *waivers)
+                opening, whole = joined, (*joined, *whole[len(opening) :])
+        self.joined_battles[kept] = whole
+        self._duplicates.joined_battles.add(kept.battle)
+        self._rewrite(kept.entry, kept.part, tuple(_with_battle(self._current_part(kept), opening)))
+        if not reports.opening_of(opening).live:  # It is a report now, which holds all that was logged.
+            for fact in (kept, *(repeat.fact for repeat in repeats)):
+                for action in live.of(fact.battle):
+                    self._rewrite(action.record.id, action.part, ())
 
     def _ask_again_if_they_differ(self, kept: Account, other: Account) -> None:
         """Two laptops may each have joined a different report to one battle, and nobody has compared those."""
@@ -105,133 +123,120 @@ class Answered:
         if not is_asked_already and not reports.say_the_same(reports.join(one, another), reports.join(another, one)):
             self.unsettled.append(facts.pair_of(kept, other, other))
 
-    def _whole(self, fact: ev.Fact, before: Answer | None = None) -> Events:
-        return swapped(self._live.whole(self._stated(fact, before)), self._duplicates.aliases)
+    # Other actions
 
-    def _set_aside(self, other: ev.Fact, kept: ev.Fact) -> None:
-        self.keeper[other] = kept
-        self._also_recorded(kept, other)
-
-    def _also_recorded(self, kept: ev.Fact, other: ev.Fact) -> None:
-        self.also_in.setdefault(kept, []).extend([self._records[other.entry], *self.also_in.get(other, ())])
-
-    def _rewrite(self, entry: str, part: int, events: Events) -> None:
-        record = self._records[entry]
-        parts = list(self._duplicates.parts_of(record, self._corrections.parts(record)))
-        parts[part] = events
-        self._duplicates.rewritten[entry] = tuple(parts)
-
-    def _part(self, fact: ev.Fact) -> Events:
-        record = self._records[fact.entry]
-        parts = self._duplicates.parts_of(record, self._corrections.parts(record))
-        return parts[fact.part] if fact.part < len(parts) else ()
-
-    def _note_if_unsettled(self, answer: Answer, kept: Account, other: Account) -> None:
-        both = (kept.fact, other.fact)
-        later = [amendment for fact in both for amendment in self._accounts(fact)[1:]]
-        if answer.event.verdict != "shared":
-            later += [action.record for fact in both if fact.battle for action in self._live.of(fact.battle)]
-        is_stale = answer.has_a_rival or any(self._ancestry.are_concurrent(one, answer.record) for one in later)
-        both_count = not any(fact.entry in self._corrections.undone for fact in both)
-        if both_count and (is_stale or answer.event.assumed):
-            self.unsettled.append(facts.pair_of(kept, other, other, is_assumed=not is_stale))
-
-    def _join_battles(self, answers: Sequence[Answer]) -> None:
-        groups: dict[ev.Fact, list[_Member]] = {}
-        for answer in answers:
-            if roles := self._roles(answer):
-                kept, other = roles
-                accounts = (Account(fact, self._records[fact.entry], self._whole(fact, answer)) for fact in roles)
-                self._note_if_unsettled(answer, *accounts)
-                self._set_aside(other, kept)
-                # What had been joined to a battle goes with it, if that is replaced.
-                along = [] if answer.event.verdict == "replaced" else groups.get(other, [])
-                along = [
-                    one
-                    for one in along
-                    if one.answer.event.verdict == "shared" or not self._amended_since(other, one.answer)
-                ]
-                groups.setdefault(kept, []).extend([_Member(other, answer), *along])
-                groups.pop(other, None)
-        aliases = self._duplicates.aliases
-        aliases |= {other.battle: self.counting_for(other).battle for other in self.keeper}
-        aliases |= {thing: aliases.get(alias, alias) for thing, alias in aliases.items()}
-        for kept, members in groups.items():
-            self._join_group(kept, members)
-
-    def _join_group(self, kept: ev.Fact, members: Sequence[_Member]) -> None:
-        aliases, stated = self._duplicates.aliases, self._stated(kept)
-        opening, whole = swapped(stated, aliases), self._whole(kept)
-        joined_so_far: list[Answer] = []
-        for fact, answer in members:
-            if fact.entry in self._corrections.undone or answer.event.verdict == "replaced":
-                continue
-            other = self._whole(fact, answer)
-            if answer.event.verdict == "shared" and kept.entry not in self._corrections.undone:
-                for action in self._live.of(fact.battle):
-                    self._rewrite(action.record.id, action.part, swapped(action.events, aliases))
-                    whole += swapped(without_waivers(action.events), aliases)
-            if self._amended_since(kept, answer):
-                continue
-            if any(self._ancestry.are_concurrent(answer.record, one.record) for one in joined_so_far):
-                self._ask_again_if_they_differ(
-                    Account(kept, self._records[kept.entry], whole), Account(fact, self._records[fact.entry], other)
-                )
-            joined_so_far.append(answer)
-            if answer.event.verdict == "joined" and reports.result_of(whole) and _needs_a_report(whole, other):
-                opening = whole = reports.join(whole, other)
-            elif reports.opening_of(opening).live:
-                waivers = opening[len(without_waivers(opening)) :]
-                joined = (*reports.joined_opening(opening, other), *waivers)
-                opening, whole = joined, (*joined, *whole[len(opening) :])
-        self.battles[kept] = whole
-        self._duplicates.joined_battles.add(kept.battle)
-        self._rewrite(kept.entry, kept.part, tuple(_with_battle(self._part(kept), opening)))
-        if not reports.opening_of(opening).live:  # It is a report now, which holds all that these did.
-            for action in (
-                one for fact in (kept, *(member.fact for member in members)) for one in self._live.of(fact.battle)
-            ):
-                self._rewrite(action.record.id, action.part, ())
-
-    def _join_actions(self, answer: Answer) -> None:
+    def _join_actions(self, answer: PairAnswer) -> None:
         if not (roles := self._roles(answer)):
             return
         kept, other = roles
-        declarations, aliases = self._duplicates.declarations, self._duplicates.aliases
-        theirs = self._part(other)
+        declarations, theirs = self._copies.declarations, self._current_part(other)
         if not facts.compared_events(theirs, declarations):
             return  # It enlists something, and `duplicates` has seen to that.
-        ours = [swapped(self._in(record, kept), aliases) for record in self._accounts(kept)]
-        if kept.gain:
-            whole = self.battles.get(self.counting_for(ev.Fact(kept.entry, kept.part, kept.battle)), ())
-            # If its report has been joined or replaced, only a gain in the account that counts can stand for the other.
-            report = Account(kept, self._records[kept.entry], whole or tuple(event for told in ours for event in told))
-            ours = [gain.events for gain in facts.gains_in(report) if gain.fact == kept]
-        if not ours:
+        if not (ours := self._events_of_each_version(kept)):
             return
-        self._note_if_unsettled(
-            answer,
-            Account(kept, self._records[kept.entry], ours[-1]),
-            Account(other, self._records[other.entry], theirs),
-        )
+        self._note_if_unsettled(answer, self._copies.account(kept, ours[-1]), self._copies.account(other, theirs))
         left = facts.nothing_of(theirs) if answer.event.verdict == "replaced" else theirs
-        for told in ours:
-            left = facts.left_after(told, left, declarations)
+        for version in ours:
+            left = facts.left_after(version, left, declarations)
         self._rewrite(other.entry, other.part, left)
         if left == facts.nothing_of(theirs):
-            self._set_aside(other, kept)
-            self._alias(_units_created(theirs, self._duplicates), _units_created(ours[-1], self._duplicates))
+            self._set_aside(roles)
+            self._alias_units(theirs, ours[-1])
         else:
-            self._also_recorded(kept, other)
+            self._note_also_recorded(roles)
 
-    def _alias(self, duplicates: Iterable[str], originals: Iterable[str]) -> None:
-        new = dict(zip(duplicates, originals, strict=False))
+    def _events_of_each_version(self, fact: ev.Fact) -> list[Events]:
+        versions = [swapped(_events_in(one, fact), self._duplicates.aliases) for one in self._versions(fact)]
+        if not fact.gain:
+            return versions
+        # If its report has been joined or replaced, only a gain in the account that counts can stand for the other.
+        whole = self.joined_battles.get(self.surviving(ev.Fact(fact.entry, fact.part, fact.battle)))
+        report = self._copies.account(fact, whole or tuple(event for events in versions for event in events))
+        return [gain.events for gain in facts.gains_in(report) if gain.fact == fact]
+
+    def _alias_units(self, repeat: Events, original: Events) -> None:
+        def units(events: Events) -> list[str]:
+            return [thing.id for thing in created_by(events, self._copies.declarations) if thing.kind == "unit"]
+
+        new = dict(zip(units(repeat), units(original), strict=False))
         self._duplicates.aliases |= new
         for entry, parts in self._duplicates.rewritten.items() if new else ():
             self._duplicates.rewritten[entry] = swapped(parts, new)
 
+    # What an answer is about
 
-def _is_about_battles(answer: Answer) -> bool:
+    def _roles(self, answer: PairAnswer) -> _Roles | None:
+        """None if an earlier answer has left this one nothing to say."""
+        kept, other = answer.event.kept, answer.event.other
+        undo = self._copies.undo_of(kept.entry)
+        # Someone who undoes a fact that was settled as one means it to go. If they knew of no such thing, the other stands in.
+        if undo and (answer.event.assumed or not self._ancestry.has_seen(undo, answer.record)):
+            kept, other = other, kept
+        kept = self.surviving(kept)
+        if other in self.repeats or kept == other or other.gain:
+            return None
+        if kept.entry not in self._copies.records or other.entry not in self._copies.records:
+            return None
+        is_still_stated = self._latest_events(kept) and self._events_as_answered(kept, answer)
+        return _Roles(kept, other) if is_still_stated and self._events_as_answered(other, answer) else None
+
+    def _versions(self, fact: ev.Fact) -> list[Record]:
+        return self._copies.corrections.versions(self._copies.records[fact.entry])
+
+    def _latest_events(self, fact: ev.Fact) -> Events:
+        return _events_in(self._versions(fact)[-1], fact)
+
+    def _events_as_answered(self, fact: ev.Fact, answer: PairAnswer) -> Events:
+        """As the latest version that had not seen the answer has them."""
+        entry, *amendments = self._versions(fact)
+        unaware = (one for one in reversed(amendments) if not self._ancestry.has_seen(one, answer.record))
+        return _events_in(next(unaware, entry), fact)
+
+    def _whole_battle_as_answered(self, fact: ev.Fact, answer: PairAnswer) -> Events:
+        whole = self._copies.live.whole_battle(self._events_as_answered(fact, answer))
+        return swapped(whole, self._duplicates.aliases)
+
+    def _is_amended_since(self, fact: ev.Fact, answer: PairAnswer) -> bool:
+        """If so, the amendment began from the joined account, and has all that is to be kept of it."""
+        as_answered = self._events_as_answered(fact, answer)
+        since = (one for one in self._versions(fact)[1:] if self._ancestry.has_seen(one, answer.record))
+        # An amendment of another part of a batch stores this one again as it was stated.
+        return any(not one.parts or _events_in(one, fact) != as_answered for one in since)
+
+    def _current_part(self, fact: ev.Fact) -> Events:
+        return facts.part_at(self._duplicates.current_parts(self._copies.records[fact.entry]), fact.part)
+
+    # What it leaves
+
+    def _rewrite(self, entry: str, part: int, events: Events) -> None:
+        parts = list(self._duplicates.current_parts(self._copies.records[entry]))
+        parts[part] = events
+        self._duplicates.rewritten[entry] = tuple(parts)
+
+    def _set_aside(self, roles: _Roles) -> None:
+        self.repeats[roles.other] = roles.kept
+        self._note_also_recorded(roles)
+
+    def _note_also_recorded(self, roles: _Roles) -> None:
+        others = [self._copies.records[roles.other.entry], *self.also_recorded_in.get(roles.other, ())]
+        self.also_recorded_in.setdefault(roles.kept, []).extend(others)
+
+    def _note_if_unsettled(self, answer: PairAnswer, kept: Account, other: Account) -> None:
+        both = (kept.fact, other.fact)
+        later = [amendment for fact in both for amendment in self._versions(fact)[1:]]
+        if answer.event.verdict != "shared":
+            later += [action.record for fact in both if fact.battle for action in self._copies.live.of(fact.battle)]
+        is_stale = answer.has_a_rival or any(self._ancestry.are_concurrent(one, answer.record) for one in later)
+        both_count = not any(fact.entry in self._undone for fact in both)
+        if both_count and (is_stale or answer.event.assumed):
+            self.unsettled.append(facts.pair_of(kept, other, other, is_assumed=not is_stale))
+
+
+def _events_in(version: Record, fact: ev.Fact) -> Events:
+    return facts.events_of(fact, stated_parts(version))
+
+
+def _is_about_battles(answer: PairAnswer) -> bool:
     return all(fact.battle and not fact.gain for fact in (answer.event.kept, answer.event.other))
 
 
@@ -244,7 +249,3 @@ def _with_battle(part: Events, battle: Events) -> Iterator[ev.Event]:
     """A part that may report several battles, with another account of one of them."""
     for found in battles_in(part):
         yield from battle if found.begun.battle == reports.opening_of(battle).battle else found.events
-
-
-def _units_created(events: Events, duplicates: Duplicates) -> list[str]:
-    return [thing.id for thing in created_by(events, duplicates.declarations) if thing.kind == "unit"]

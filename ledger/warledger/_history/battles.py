@@ -5,7 +5,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from warledger import events as ev
-from warledger._history.parts import Events
+from warledger._file.lines import Record
+from warledger._history.parts import Events, Parts, stated_parts
 from warledger_rules.values import name_key
 
 
@@ -24,6 +25,20 @@ def battles_in(part: Events) -> list[BattleEvents]:
         return [BattleEvents(first, part)]
     openings = {index: event for index, event in enumerate(part) if type(event) is ev.BattleBegun}
     return [BattleEvents(openings[start], part[start:stop]) for start, stop in pairwise([*openings, len(part)])]
+
+
+def battle_in(part: Events, battle: str) -> Events:
+    """The events of the battle that has this id, or none."""
+    return next((found.events for found in battles_in(part) if found.begun.battle == battle), ())
+
+
+def battle_in_parts(parts: Parts, battle: str) -> Events:
+    return next(filter(None, (battle_in(part, battle) for part in parts)), ())
+
+
+def stated_battles(record: Record) -> list[BattleEvents]:
+    """Every battle that an entry or an amendment reports, as it was written."""
+    return [battle for part in stated_parts(record) for battle in battles_in(part)]
 
 
 def battle_name(event: ev.BattleBegun) -> str:

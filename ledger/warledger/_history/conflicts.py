@@ -46,7 +46,7 @@ class Acceptance(NamedTuple):
     event: ConflictAccepted
 
 
-class Identity(NamedTuple):
+class ConflictKey(NamedTuple):
     """What stays the same of a conflict while its words and its amount change."""
 
     entry: str
@@ -55,13 +55,13 @@ class Identity(NamedTuple):
     unit: str | None
 
 
-class Moved(NamedTuple):
+class ConflictChanges(NamedTuple):
     new_or_worse: tuple[Conflict, ...]
     cleared: tuple[Conflict, ...]
 
 
-def identity(conflict: Conflict) -> Identity:
-    return Identity(conflict.entry, conflict.rule, conflict.kind, conflict.unit_id)
+def identity(conflict: Conflict) -> ConflictKey:
+    return ConflictKey(conflict.entry, conflict.rule, conflict.kind, conflict.unit_id)
 
 
 def between_copies(
@@ -86,7 +86,7 @@ def _covers(accepted: ConflictAccepted, conflict: Conflict) -> bool:
 
 def still_open(conflicts: Iterable[Conflict], accepted: Mapping[str, Sequence[Acceptance]]) -> tuple[Conflict, ...]:
     """Where one entry breaks a rule twice for a unit, the worse stands for both."""
-    found: dict[Identity, Conflict] = {}
+    found: dict[ConflictKey, Conflict] = {}
     for conflict in conflicts:
         if any(_covers(acceptance.event, conflict) for acceptance in accepted.get(conflict.entry, ())):
             continue
@@ -95,7 +95,7 @@ def still_open(conflicts: Iterable[Conflict], accepted: Mapping[str, Sequence[Ac
     return tuple(found.values())
 
 
-def moved(before: Sequence[Conflict], after: Sequence[Conflict]) -> Moved:
+def moved(before: Sequence[Conflict], after: Sequence[Conflict]) -> ConflictChanges:
     old_amounts = {identity(conflict): conflict.amount for conflict in before}
     remaining = set(map(identity, after))
 
@@ -104,4 +104,4 @@ def moved(before: Sequence[Conflict], after: Sequence[Conflict]) -> Moved:
         return old_amount is None or conflict.amount > old_amount
 
     cleared = tuple(conflict for conflict in before if identity(conflict) not in remaining)
-    return Moved(tuple(filter(is_new_or_worse, after)), cleared)
+    return ConflictChanges(tuple(filter(is_new_or_worse, after)), cleared)

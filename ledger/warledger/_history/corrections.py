@@ -17,7 +17,7 @@ from warledger_rules.settings import Patch, without
 CORRECTIONS = (ev.EntryUndone, ev.EntryRedone, ev.EntryAmended)
 
 
-class Answer(NamedTuple):
+class PairAnswer(NamedTuple):
     """The latest word on a pair of lookalikes. It `has_a_rival` if another copy said otherwise meanwhile."""
 
     record: Record
@@ -41,7 +41,7 @@ class Corrections(Struct):
     amendments: dict[str, list[Record]] = {}
     rewritten: dict[str, Parts] = {}
     accepted: dict[str, list[Acceptance]] = {}
-    answers: dict[frozenset[ev.Fact], Answer] = {}
+    answers: dict[frozenset[ev.Fact], PairAnswer] = {}
     conflicts: list[Conflict] = []
 
     def parts(self, record: Record) -> Parts:
@@ -49,6 +49,10 @@ class Corrections(Struct):
         if record.id in self.rewritten:
             return self.rewritten[record.id]
         return stated_parts(record) if record.parts and not correction_in(record) else (record.events,)
+
+    def versions(self, record: Record) -> list[Record]:
+        """The entry, and then each amendment that is not undone."""
+        return [record, *self.amendments.get(record.id, ())]
 
     def is_distinct(self, entry: str) -> bool:
         """For reading old lines, in which an acceptance could say that an entry repeats no other copy's."""
@@ -92,9 +96,9 @@ def resolve(
         for event in record.events:
             if isinstance(event, ev.ConflictAccepted) and record.id not in result.undone:
                 result.accepted.setdefault(event.entry, []).append(Acceptance(refs[record.id], event))
-    _answer(result, [record for record in with_answers if record.id not in result.undone], ancestry)
-    _amend(result, amendments, records, refs, ancestry)
-    _override(result, [record for record in may_change_rules if record.id not in result.undone])
+    _apply_answers(result, [record for record in with_answers if record.id not in result.undone], ancestry)
+    _apply_amendments(result, amendments, records, refs, ancestry)
+    _apply_rule_changes_from_start(result, [record for record in may_change_rules if record.id not in result.undone])
     return result
 
 
@@ -111,13 +115,13 @@ def _undone(corrections: Sequence[Record], refs: Mapping[str, int]) -> dict[str,
     return undone
 
 
-def _answer(result: Corrections, records: Sequence[Record], ancestry: Ancestry) -> None:
-    said: dict[frozenset[ev.Fact], list[Answer]] = {}
+def _apply_answers(result: Corrections, records: Sequence[Record], ancestry: Ancestry) -> None:
+    by_pair: dict[frozenset[ev.Fact], list[PairAnswer]] = {}
     for record in records:
         for event in record.events:
             if isinstance(event, ev.LookalikesSettled):
-                said.setdefault(frozenset((event.kept, event.other)), []).append(Answer(record, event))
-    for pair, answers in said.items():
+                by_pair.setdefault(frozenset((event.kept, event.other)), []).append(PairAnswer(record, event))
+    for pair, answers in by_pair.items():
         # What someone was asked outranks what another copy assumed meanwhile.
         latest = [one for one in answers if not any(ancestry.has_seen(later.record, one.record) for later in answers)]
         *others, last = [one for one in latest if not one.event.assumed] or latest
@@ -125,12 +129,12 @@ def _answer(result: Corrections, records: Sequence[Record], ancestry: Ancestry) 
         result.answers[pair] = last._replace(has_a_rival=has_a_rival)
 
 
-def _verdict(answer: Answer) -> object:
+def _verdict(answer: PairAnswer) -> object:
     event = answer.event
     return event.verdict if event.verdict == "both" else (event.verdict, event.kept)
 
 
-def _amend(
+def _apply_amendments(
     result: Corrections,
     amendments: Sequence[_Amendment],
     records: Mapping[str, Record],
@@ -154,7 +158,7 @@ def _amend(
             result.conflicts.append(between_copies("rival", refs[winner.id], winner.id, text))
 
 
-def _override(result: Corrections, records: Sequence[Record]) -> None:
+def _apply_rule_changes_from_start(result: Corrections, records: Sequence[Record]) -> None:
     """A change from the start strips its keys from the changes recorded before it."""
     overriding: list[Patch] = []
     for record in reversed(records):

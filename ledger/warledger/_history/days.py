@@ -53,7 +53,7 @@ class Followers:
             self._any_moves_figures = True
             self._any_changes_rules |= slot.changes_rules
 
-    def bear_on(self, things: set[str] | None) -> bool:
+    def affect(self, things: set[str] | None) -> bool:
         """None stands for everything, which is what a rule change is about."""
         if things is None:
             return self._any_moves_figures
@@ -73,7 +73,9 @@ def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
     return not is_believed and record.recorded.timestamp() > later.timestamp()
 
 
-def around(waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record], ancestry: Ancestry) -> list[Slot]:
+def split_around(
+    waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record], ancestry: Ancestry
+) -> list[Slot]:
     """The slots between two battles, with each on its own side of one that waits, and otherwise in their order."""
     before: list[Slot] = []
     followers, is_after = Followers(), False
@@ -97,7 +99,7 @@ def around(waiting: Waiting, gap: Sequence[Slot], records: Mapping[str, Record],
             continue
         if slot.date:
             follows = slot.moment > waiting.slot.moment
-        elif followers.bear_on(_about(slot)):
+        elif followers.affect(_about(slot)):
             follows = True
         else:
             follows = (slot.moves_figures or bool(followers.slots)) and came_after_its_day(slot, record)

@@ -1,4 +1,7 @@
-"""Taking in the usual new entry, which moves no other, without placing them all again. `placing` is its oracle."""
+"""Taking in the usual new entry, which moves no other, without placing them all again. `placing` is its oracle.
+
+Placing a long history takes a good part of a second, so the usual undo, redo and amendment are taken in here too.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -12,7 +15,6 @@ from warledger._history.order import Order, by_key
 from warledger._history.parts import has_waivers
 from warledger._history.placing import slots_for
 from warledger._history.seasons import OF_A_SEASON
-from warledger._history.slots import BATTLE, Key
 
 PART_OF_A_BATTLE = (Place.BATTLE, Place.IN_ITS_BATTLE, Place.CLOSING_ITS_BATTLE)
 
@@ -45,8 +47,8 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     if type(first) in OF_A_SEASON or declared.battle_of(first) in order.duplicates.joined_battles:
         return False
     if declared.follows and declared.follows(first):
-        is_a_word = declared.rests_on is not None and _is_on_a_current_report(order, first)
-        return is_a_word or (declared.place is Place.ROLL and declared.follows(first) in order.anchors)
+        is_a_response = declared.rests_on is not None and _is_on_a_current_report(order, first)
+        return is_a_response or (declared.place is Place.ROLL and declared.follows(first) in order.anchors)
     if order.besides and declared.place is Place.PROMOTION:
         return False
     if order.waiting_at_the_end and declared.place not in PART_OF_A_BATTLE:
@@ -60,18 +62,18 @@ def _moves_no_other(order: Order, record: Record) -> bool:
     return True
 
 
-def _is_on_a_current_report(order: Order, word: ev.Event) -> bool:
+def _is_on_a_current_report(order: Order, response: ev.Event) -> bool:
     """Whether a confirmation or a dispute is of a battle that counts, as it is now told."""
-    declared = order.declarations[type(word)]
-    anchor = order.anchors.get((declared.follows and declared.follows(word)) or "")
+    declared = order.declarations[type(response)]
+    anchor = order.anchors.get((declared.follows and declared.follows(response)) or "")
     if anchor is None or declared.rests_on is None or order.forked or anchor in order.waiting:
         return False
-    report = order.slots[order.first_index(Key(anchor, BATTLE))]
-    return report.begins_battle and declared.rests_on(word) == order.account_of(report.id).id
+    report = order.battle_slot(anchor)
+    return report.begins_battle and declared.rests_on(response) == order.account_of(report.id).id
 
 
 def _append(order: Order, record: Record) -> Extension:
-    forget = _remember(order, record)
+    remove_record = _add_record(order, record)
     (slot,) = order.slots_of[record.id] = slots_for(order, record, order.latest_anchor)
     index = bisect_right(order.slots, slot.key, key=by_key)
     order.slots.insert(index, slot)
@@ -83,15 +85,20 @@ def _append(order: Order, record: Record) -> Extension:
         del order.slots[index], order.slots_of[record.id]
         if isinstance(slot.lead, ev.BattleBegun):
             order.anchors.pop(slot.lead.battle, None)
-        forget()
+        remove_record()
 
     return Extension(index, take_back)
 
 
 def _stands_alone(order: Order, entry: str) -> bool:
     """Whether nothing else moves if this entry starts or stops counting."""
-    known, slots = order.corrections, order.slots_of.get(entry, ())
-    if len(slots) != 1 or entry in known.accepted or entry in known.rewritten or has_waivers(order.records[entry]):
+    corrections, slots = order.corrections, order.slots_of.get(entry, ())
+    if (
+        len(slots) != 1
+        or entry in corrections.accepted
+        or entry in corrections.rewritten
+        or has_waivers(order.records[entry])
+    ):
         return False
     if entry <= order.last_concurrent or slots[0].key.anchor in order.waiting:
         return False  # It may be one of a repeat, or hold another entry behind a waiting one.
@@ -104,10 +111,14 @@ def _stands_alone(order: Order, entry: str) -> bool:
 
 def _battle_before_the_latest(order: Order, entry: str) -> str | None:
     """If an entry reports the latest battle, and nothing is placed by that: the anchor of the one before, or ""."""
-    known, slots = order.corrections, order.slots_of.get(entry, ())
+    corrections, slots = order.corrections, order.slots_of.get(entry, ())
     if len(slots) != 1 or not slots[0].begins_battle or slots[0].key.anchor != order.latest_anchor:
         return None
-    is_plain = entry not in known.accepted and entry not in known.rewritten and not has_waivers(order.records[entry])
+    is_plain = (
+        entry not in corrections.accepted
+        and entry not in corrections.rewritten
+        and not has_waivers(order.records[entry])
+    )
     if not is_plain or order.forked or order.waiting or order.besides or order.last_dated >= slots[0].key.day:
         return None
     index = order.index(slots[0])
@@ -125,7 +136,7 @@ def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo:
         return None
     undone = order.corrections.undone
     were_undone_by = {target: undone.get(target) for target in targets}
-    forget = _remember(order, record)
+    remove_record = _add_record(order, record)
 
     def mark(target: str, undone_by: str | None) -> None:
         (slot,) = order.slots_of[target]
@@ -143,7 +154,7 @@ def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo:
     def take_back() -> None:
         for target, undone_by in were_undone_by.items():
             mark(target, undone_by)
-        forget()
+        remove_record()
 
     indexes = (order.index(order.slots_of[target][0]) for target in targets)
     return Extension(min(indexes, default=len(order.slots)), take_back)
@@ -151,33 +162,42 @@ def _undo_or_redo(order: Order, record: Record, targets: Sequence[str], *, undo:
 
 def _amend_tallies(order: Order, record: Record, amendment: ev.EntryAmended) -> Extension | None:
     """The usual amendment: the first to a battle, which changes only its tallies or its result."""
-    known, target = order.corrections, amendment.entry
-    if len(order.slots_of.get(target, ())) != 1 or order.forked or target in known.amended or target in known.undone:
+    corrections, target = order.corrections, amendment.entry
+    if (
+        len(order.slots_of.get(target, ())) != 1
+        or order.forked
+        or target in corrections.amended
+        or target in corrections.undone
+    ):
         return None
     (slot,) = order.slots_of[target]
     old = slot.events
     if order.has_agreements or not same_lists(old, amendment.events):
         return None
-    forget = _remember(order, record)
-    known.amended[target], known.amendments[target], known.rewritten[target] = record, [record], (amendment.events,)
+    remove_record = _add_record(order, record)
+    corrections.amended[target], corrections.amendments[target], corrections.rewritten[target] = (
+        record,
+        [record],
+        (amendment.events,),
+    )
     slot.record, slot.events, slot.lead = record, amendment.events, amendment.events[0]
 
     def take_back() -> None:
-        del known.amended[target], known.amendments[target], known.rewritten[target]
+        del corrections.amended[target], corrections.amendments[target], corrections.rewritten[target]
         slot.record, slot.events, slot.lead = order.records[target], old, old[0]
-        forget()
+        remove_record()
 
     return Extension(order.index(slot), take_back)
 
 
-def _remember(order: Order, record: Record) -> Callable[[], None]:
+def _add_record(order: Order, record: Record) -> Callable[[], None]:
     before = order.heads, order.latest, order.latest_anchor, order.has_agreements
     order.records[record.id] = record
     order.refs[record.id] = len(order.refs) + 1
     order.heads, order.latest = (record.id,), record.id
 
-    def forget() -> None:
+    def remove_record() -> None:
         del order.records[record.id], order.refs[record.id]
         order.heads, order.latest, order.latest_anchor, order.has_agreements = before
 
-    return forget
+    return remove_record

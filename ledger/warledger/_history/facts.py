@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._file.lines import Record
+from warledger._history.ancestry import Ancestry
+from warledger._history.battles import battle_in as battle_in
 from warledger._history.battles import battles_in
 from warledger._history.corrections import Corrections
 from warledger._history.declared import Declarations, Place, Repeatable
-from warledger._history.parts import Events, correction_in, without_waivers
+from warledger._history.parts import Events, Parts, correction_in, without_waivers
 
 LIVE = (Place.IN_ITS_BATTLE, Place.CLOSING_ITS_BATTLE)
 
@@ -84,7 +86,7 @@ class LiveActions:
     def of(self, battle: str) -> Sequence[LiveAction]:
         return self._by_battle.get(battle, ())
 
-    def whole(self, opening: Events) -> Events:
+    def whole_battle(self, opening: Events) -> Events:
         """A battle's whole account, given the events that report or open it."""
         begun = opening[0]
         if not (isinstance(begun, ev.BattleBegun) and begun.live):
@@ -92,16 +94,39 @@ class LiveActions:
         return (*opening, *(event for action in self.of(begun.battle) for event in without_waivers(action.events)))
 
 
+class JoinedCopies(NamedTuple):
+    """The entries of copies that have been merged, by id, with all that is needed to compare them."""
+
+    records: Mapping[str, Record]
+    refs: Mapping[str, int]
+    declarations: Declarations
+    corrections: Corrections
+    ancestry: Ancestry
+    live: LiveActions
+
+    def undo_of(self, entry: str) -> Record | None:
+        return self.records.get(self.corrections.undone.get(entry, ""))
+
+    def account(self, fact: ev.Fact, events: Events) -> Account:
+        return Account(fact, self.records[fact.entry], events)
+
+
 def fact_of(record: Record) -> ev.Fact | None:
     """An entry's fact, if it has only the one."""
     battles = battles_in(record.events)
-    return (
-        None if record.parts or len(battles) > 1 else ev.Fact(record.id, 0, battles[0].begun.battle if battles else "")
-    )
+    if record.parts or len(battles) > 1:
+        return None
+    return ev.Fact(record.id, 0, battles[0].begun.battle if battles else "")
 
 
-def battle_in(part: Events, battle: str) -> Events:
-    return next((found.events for found in battles_in(part) if found.begun.battle == battle), ())
+def events_of(fact: ev.Fact, parts: Parts) -> Events:
+    """What the parts of an entry, or of its amendment, say of one of its facts."""
+    part = part_at(parts, fact.part)
+    return battle_in(part, fact.battle) if fact.battle else part
+
+
+def part_at(parts: Parts, index: int) -> Events:
+    return parts[index] if index < len(parts) else ()
 
 
 def gain_fact(battle: ev.Fact, gain: ev.CounterGained) -> ev.Fact:
@@ -117,13 +142,13 @@ def gains_in(battle: Account) -> Iterator[Account]:
 
 def compared_events(part: Events, declarations: Declarations) -> Events:
     """The events by which an action is like another: its main one, and the others of that type, as in a gain for several."""
-    main = next((event for event in part if not is_a_new_player(event)), None)
+    main = next((event for event in part if not is_player_joining(event)), None)
     if main is None or declarations[type(main)].repeatable is None:
         return ()
     return tuple(event for event in part if type(event) is type(main))
 
 
-def is_a_new_player(event: ev.Event) -> bool:
+def is_player_joining(event: ev.Event) -> bool:
     return type(event) is ev.PlayerJoined
 
 
@@ -153,7 +178,7 @@ def left_after(kept: Events, other: Events, declarations: Declarations) -> Event
 
 def nothing_of(part: Events) -> Events:
     """An action that is set aside still brings in its new player, whom other entries may name."""
-    return tuple(filter(is_a_new_player, part))
+    return tuple(filter(is_player_joining, part))
 
 
 def effects_of(part: Events, declarations: Declarations) -> Counter[Hashable]:
@@ -164,4 +189,4 @@ def effects_of(part: Events, declarations: Declarations) -> Counter[Hashable]:
             return repeatable.effect(event)
         return replace(event, reason="") if hasattr(event, "reason") else event
 
-    return Counter(effect(event) for event in without_waivers(part) if not is_a_new_player(event))
+    return Counter(effect(event) for event in without_waivers(part) if not is_player_joining(event))

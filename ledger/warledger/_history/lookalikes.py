@@ -12,14 +12,12 @@ from msgspec import Struct
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history import facts, reports
-from warledger._history.ancestry import Ancestry
-from warledger._history.answers import Answered
+from warledger._history.answers import AppliedAnswers
 from warledger._history.battles import battle_name, battles_in, members
 from warledger._history.conflicts import between_copies
-from warledger._history.corrections import Corrections
 from warledger._history.declared import Declarations
 from warledger._history.duplicates import Duplicates
-from warledger._history.facts import Account, LiveActions, Pair
+from warledger._history.facts import Account, JoinedCopies, Pair
 from warledger._history.ids import swapped
 from warledger._history.parts import Parts, correction_in, stated_parts
 from warledger._values.history import Conflict
@@ -49,33 +47,24 @@ class _Likeness(NamedTuple):
 class _Candidate(Struct, eq=False):
     """A fact as an entry tells it, or told it until it was `withdrawn_by` an undo or an amendment.
 
-    `copies` are the entries that recorded it, and those that it has been paired with. It cannot repeat anything that
+    `recorded_in` has the entries that recorded it, and those that it has been paired with. It cannot repeat anything that
     one of those had seen, or that had seen one of those.
     """
 
     account: Account
     likenesses: list[_Likeness]
-    copies: list[Record]
+    recorded_in: list[Record]
     withdrawn_by: Record | None
     repeats_another: bool = False
 
 
-class Finder:
-    def __init__(
-        self,
-        records: Mapping[str, Record],
-        corrections: Corrections,
-        ancestry: Ancestry,
-        duplicates: Duplicates,
-        answered: Answered,
-        live: LiveActions,
-    ) -> None:
-        self._records, self._corrections, self._ancestry = records, corrections, ancestry
-        self._duplicates, self._answered, self._live = duplicates, answered, live
-        self._declarations = duplicates.declarations
-        answers = (answer for answer in corrections.answers.values() if not answer.has_a_rival)
-        both = (answer.event for answer in answers if answer.event.verdict == "both")
-        self._distinct = {frozenset(map(answered.counting_for, (event.kept, event.other))) for event in both}
+class LookalikeFinder:
+    def __init__(self, copies: JoinedCopies, duplicates: Duplicates, answers: AppliedAnswers) -> None:
+        self._copies, self._duplicates, self._answers = copies, duplicates, answers
+        self._corrections, self._ancestry, self._declarations = copies.corrections, copies.ancestry, copies.declarations
+        undisputed = (answer.event for answer in copies.corrections.answers.values() if not answer.has_a_rival)
+        both = (event for event in undisputed if event.verdict == "both")
+        self._distinct = {frozenset(map(answers.surviving, (event.kept, event.other))) for event in both}
 
     def pairs(self, recorded_apart: Sequence[Record]) -> list[Pair]:
         """Two purchases against one are one pair. Withdrawing either of a pair settles it, and frees neither."""
@@ -90,29 +79,31 @@ class Finder:
             groups = [group for likeness, group in alike.items() if likeness.rank == rank and len(group) > 1]
             for group in groups:
                 if any(candidate.withdrawn_by for candidate in group):
-                    self._pair(group, withdrawn=True)
-            for pair in (pair for group in groups for pair in self._pair(group, withdrawn=False)):
+                    self._pairs_in(group, withdrawn=True)
+            for pair in (pair for group in groups for pair in self._pairs_in(group, withdrawn=False)):
                 is_new = max(pair.first.record.format, pair.second.record.format) > 2
                 pairs.append(pair._replace(is_a_conflict=is_new or rank is _Rank.OLD_CONFLICT))
         return pairs
 
     def _candidates(self, record: Record) -> Iterator[_Candidate]:
-        corrections, duplicates = self._corrections, self._duplicates
-        undo, amendment = self._records.get(corrections.undone.get(record.id, "")), corrections.amended.get(record.id)
-        still_told: set[_Likeness] = set()
+        duplicates = self._duplicates
+        undo, amendment = self._copies.undo_of(record.id), self._corrections.amended.get(record.id)
+        still_stated: set[_Likeness] = set()
         for account in self._accounts(record, duplicates.parts_of(record, stated_parts(amendment or record))):
             for likenesses in self._likenesses(account):
-                still_told.update(likenesses)
-                yield _Candidate(account, likenesses, [record, *self._answered.also_in.get(account.fact, ())], undo)
+                still_stated.update(likenesses)
+                yield _Candidate(
+                    account, likenesses, [record, *self._answers.also_recorded_in.get(account.fact, ())], undo
+                )
         for account in self._accounts(record, duplicates.applied(stated_parts(record))) if amendment else ():
-            for likenesses in filter(still_told.isdisjoint, self._likenesses(account)):
+            for likenesses in filter(still_stated.isdisjoint, self._likenesses(account)):
                 yield _Candidate(account, likenesses, [record], amendment)
 
     def _accounts(self, record: Record, parts: Parts) -> Iterator[Account]:
         for index, part in enumerate(parts):
             for battle in battles_in(part):
                 fact = ev.Fact(record.id, index, battle.begun.battle)
-                whole = self._answered.battles.get(fact) or self._live.whole(battle.events)
+                whole = self._answers.joined_battles.get(fact) or self._copies.live.whole_battle(battle.events)
                 account = Account(
                     fact, record, swapped(whole, self._duplicates.aliases) if battle.begun.live else whole
                 )
@@ -133,7 +124,7 @@ class Finder:
             ]
         return [*found, *([_Likeness(_Rank.OLD_CONFLICT, key)] for key in _old_likenesses(account, self._declarations))]
 
-    def _pair(self, group: Sequence[_Candidate], *, withdrawn: bool) -> list[Pair]:
+    def _pairs_in(self, group: Sequence[_Candidate], *, withdrawn: bool) -> list[Pair]:
         """The pairs of which one was `withdrawn` by someone who had seen the other, or else those that both count.
 
         Each branch's candidates are passed over once for each other branch, so the work grows with their number alone.
@@ -143,35 +134,35 @@ class Finder:
         passed: dict[tuple[int, int], int] = {}
         for second in group if withdrawn else [one for one in group if not one.withdrawn_by]:
             own, found = branch_of(second.account.record), []
-            taken = set(map(branch_of, second.copies))
+            taken = set(map(branch_of, second.recorded_in))
             for branch, candidates in earlier.items():
                 if second.repeats_another or branch in taken:
                     continue
                 start = passed.get((own, branch), 0)
-                while start < len(candidates) and self._is_known_on(candidates[start], second.account.record):
+                while start < len(candidates) and self._is_known_to_branch(candidates[start], second.account.record):
                     start += 1
                 passed[own, branch] = start
                 rest = (candidates[index] for index in range(start, len(candidates)))
-                if first := next((one for one in rest if self._fit(one, second, withdrawn)), None):
+                if first := next((one for one in rest if self._can_pair(one, second, withdrawn)), None):
                     found.append(first)
             if found:
                 first = min(found, key=lambda one: one.account.record.id)
-                first.copies, second.copies = (
-                    [*first.copies, second.account.record],
-                    [*second.copies, first.account.record],
-                )
+                first.recorded_in.append(second.account.record)
+                second.recorded_in.append(first.account.record)
                 second.repeats_another = not withdrawn
                 pairs.append(Pair(first.account, second.account))
             earlier.setdefault(own, []).append(second)
         return pairs
 
-    def _is_known_on(self, candidate: _Candidate, record: Record) -> bool:
+    def _is_known_to_branch(self, candidate: _Candidate, record: Record) -> bool:
         """If so, neither this entry nor any later one on its branch can repeat the candidate."""
         ancestry = self._ancestry
         branch = ancestry.branch_of(record)
-        return any(ancestry.branch_of(copy) == branch or ancestry.has_seen(record, copy) for copy in candidate.copies)
+        return any(
+            ancestry.branch_of(copy) == branch or ancestry.has_seen(record, copy) for copy in candidate.recorded_in
+        )
 
-    def _overrules(self, one: Account, other: Account) -> bool:
+    def _is_settled_by_amendment(self, one: Account, other: Account) -> bool:
         """Whether someone who had seen both has amended one of two that have one cause, and so count once."""
         amendment = self._corrections.amended.get(one.record.id)
         if amendment is None or not self._ancestry.has_seen(amendment, other.record):
@@ -180,15 +171,15 @@ class Finder:
         cause = about and type(one.events[0]) is type(other.events[0]) and about.cause(one.events[0])
         return bool(about and cause and cause == about.cause(other.events[0]))
 
-    def _fit(self, first: _Candidate, second: _Candidate, withdrawn: bool) -> bool:
+    def _can_pair(self, first: _Candidate, second: _Candidate, withdrawn: bool) -> bool:
         if bool(first.withdrawn_by or second.withdrawn_by) != withdrawn:
             return False
         for one, other in ((first, second), (second, first)):
-            if not all(self._ancestry.are_concurrent(other.account.record, copy) for copy in one.copies):
+            if not all(self._ancestry.are_concurrent(other.account.record, copy) for copy in one.recorded_in):
                 return False
             if one.withdrawn_by and not self._ancestry.has_seen(one.withdrawn_by, other.account.record):
                 return False
-            if self._overrules(one.account, other.account):
+            if self._is_settled_by_amendment(one.account, other.account):
                 return False
         is_distinct = frozenset((first.account.fact, second.account.fact)) in self._distinct
         return not is_distinct and _may_be_one(first.account, second.account, self._declarations)
@@ -204,9 +195,8 @@ def _likenesses_of_a_battle(begun: ev.BattleBegun, account: Account) -> Iterator
     for rank, days_apart in ((_Rank.NEAR, 1), (_Rank.DAYS_APART, reports.MOST_DAYS_APART)):
         for who in (*sorted(frozenset().union(*sides)), *filter(None, [name_key(begun.name)])):
             yield from (_Likeness(rank, (who, day + ahead)) for ahead in range(days_apart + 1))
-    yield _Likeness(
-        _Rank.SAME_SIDES, sides
-    )  # A forfeit is dated by whoever records it, and may be far from the day of the game.
+    # A forfeit is dated by whoever records it, and may be far from the day of the game.
+    yield _Likeness(_Rank.SAME_SIDES, sides)
 
 
 def _old_likenesses(account: Account, declarations: Declarations) -> list[Hashable]:

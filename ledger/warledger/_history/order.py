@@ -9,10 +9,10 @@ from warledger import events as ev
 from warledger._file.lines import Beside, Record
 from warledger._history import corrections, days, duplicates, lookalikes
 from warledger._history.ancestry import Ancestry, recorded_apart, seen_up_to
-from warledger._history.answers import Answered
+from warledger._history.answers import AppliedAnswers
 from warledger._history.days import Waiting
 from warledger._history.declared import Declarations, Place
-from warledger._history.facts import LiveActions, Pair
+from warledger._history.facts import JoinedCopies, LiveActions, Pair
 from warledger._history.parts import Events, Parts, joined
 from warledger._history.slots import AFTER_THAT_DAY, BATTLE, ROLLS, Key, Slot
 from warledger._history.when import key_beside
@@ -37,7 +37,7 @@ class Order:
         is_one_chain = len(self.heads) == 1 and len(parents) >= len(records) - 1
         self.forked = not is_one_chain or any(len(record.after) > 1 for record in records)
 
-        self.duplicates = duplicates.Duplicates(declarations)
+        self.duplicates = duplicates.Duplicates(declarations, self.corrections)
         self.lookalikes: list[Pair] = []  # Those that have had no answer, whether or not their conflict is accepted.
         self.keeper: dict[ev.Fact, ev.Fact] = {}  # The fact that each one which was set aside repeats.
         self.between_copies: list[Conflict] = []
@@ -57,15 +57,14 @@ class Order:
         self.waiting: dict[str, list[Waiting]] = {}
 
     def _compare_copies(self, records: Sequence[Record], apart: Sequence[Record]) -> None:
-        known, ancestry = self.corrections, self.ancestry
-        live = LiveActions(records, known, self.declarations)
-        self.duplicates = duplicates.find(apart, known, ancestry, self.refs, self.declarations, live)
-        answered = Answered(self.records, known, ancestry, self.duplicates, live)
-        finder = lookalikes.Finder(self.records, known, ancestry, self.duplicates, answered, live)
-        pairs = [*answered.unsettled, *finder.pairs(apart)]
+        live = LiveActions(records, self.corrections, self.declarations)
+        copies = JoinedCopies(self.records, self.refs, self.declarations, self.corrections, self.ancestry, live)
+        self.duplicates = duplicates.find(copies, apart)
+        answers = AppliedAnswers(copies, self.duplicates)
+        pairs = [*answers.unsettled, *lookalikes.LookalikeFinder(copies, self.duplicates, answers).pairs(apart)]
         # Two changes of several rules are alike in each.
         self.lookalikes = [*self.duplicates.pairs, *{pair.facts: pair for pair in reversed(pairs)}.values()]
-        self.keeper = answered.keeper
+        self.keeper = answers.repeats
         self.between_copies = [
             *self.duplicates.conflicts,
             *lookalikes.conflicts_of(pairs, self.refs, self.declarations),
@@ -73,7 +72,7 @@ class Order:
 
     def parts(self, record: Record) -> Parts:
         """What an entry says as it is now known, whether or not it is undone. A duplicate's part is empty."""
-        return self.duplicates.parts_of(record, self.corrections.parts(record))
+        return self.duplicates.current_parts(record)
 
     def events(self, record: Record) -> Events:
         return joined(self.parts(record))
@@ -117,9 +116,13 @@ class Order:
             places[self.refs[entry]] = stop if has_own_place else furthest
         return places
 
+    def battle_slot(self, anchor: str) -> Slot:
+        """The slot that reports or opens the battle which an anchor stands for."""
+        return self.slots[self.first_index(Key(anchor, BATTLE))]
+
     def battle_entry(self, anchor: str) -> Record | None:
         """The entry that holds the battle which an anchor stands for."""
-        return self.records[self.slots[self.first_index(Key(anchor, BATTLE))].id] if anchor else None
+        return self.records[self.battle_slot(anchor).id] if anchor else None
 
     def index_beside(self, beside: Beside) -> int:
         """How many slots would come before a new entry that is put there."""
@@ -170,7 +173,7 @@ class Order:
             for slot in self.slots[self.index(waiting.slot) + 1 : stop]:
                 if slot.date or not days.clock_was_ahead(slot, self.records[slot.id], now):
                     followers.add(slot)
-            if not waiting.is_to_come(now.date()) or followers.bear_on({unit} if unit else None):
+            if not waiting.is_to_come(now.date()) or followers.affect({unit} if unit else None):
                 break
             found.insert(0, waiting.slot)
         return found

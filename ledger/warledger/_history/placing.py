@@ -4,24 +4,30 @@ import datetime as dt
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history import days, seasons
-from warledger._history.agreement import lapse_with_amendments
+from warledger._history.agreement import expire_confirmations
 from warledger._history.battles import battles_in, same_lists
 from warledger._history.days import Waiting, own_day
 from warledger._history.declared import Declarations, Place, created_by
 from warledger._history.ids import first_id_on, mentioned
 from warledger._history.order import Order, by_key
-from warledger._history.parts import Events, joined
+from warledger._history.parts import Events, joined, original_id
 from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, ROLLS, Key, Slot, part_id
 from warledger._history.when import key_beside
 
 PHASES = {Place.IN_ITS_BATTLE: BATTLE, Place.CLOSING_ITS_BATTLE: CLOSING, Place.PROMOTION: AFTER}
 # These are looked at for every entry, and an enum's members are slow to look up.
 AFTER_LATEST_BATTLE = Place.AFTER_LATEST_BATTLE
-NOWHERE, BY_ITS_DATE, RULING, PROMOTION = Place.NOWHERE, Place.BATTLE, Place.RULING, Place.PROMOTION
+NOWHERE, BATTLE_REPORT, RULING, PROMOTION = Place.NOWHERE, Place.BATTLE, Place.RULING, Place.PROMOTION
+
+
+class _PlayerJoining(NamedTuple):
+    slot: Slot
+    event: ev.Event
 
 
 def order_of(records: Sequence[Record], declarations: Declarations, refs: Mapping[str, int] | None = None) -> Order:
@@ -32,24 +38,24 @@ def order_of(records: Sequence[Record], declarations: Declarations, refs: Mappin
     if order.duplicates.aliases:
         for record in ordered:
             slots_for(order, record, "")  # An undone battle's duplicate may come later, and needs its anchor already.
-    out_of_turn = _place_in_turn(order, ordered)
+    may_be_early = _place_after_seen_battles(order, ordered)
     dated = [slot for slot in order.slots if slot.date]
-    undone_players = _empty_the_undone(order)
-    _fall_with_their_battles(order)
-    moved_into_seasons = seasons.take_in_by_date(order)
-    lapse_with_amendments(order)
-    out_of_turn += _place_beside_battles(order)
+    undone_players = _clear_undone(order)
+    _clear_followers_of_undone_battles(order)
+    moved_into_seasons = seasons.assign_seasons_by_date(order)
+    expire_confirmations(order)
+    may_be_early += _place_beside_battles(order)
     if dated:
         _place_dated(order, dated)
     if dated or order.besides or moved_into_seasons:
-        _keep_behind(order)
+        _move_behind_dependencies(order)
     if undone_players:
-        _keep_players(order, undone_players)
-    _rule_before_promoting(order)
+        _restore_named_players(order, undone_players)
+    _move_rulings_before_promotions(order)
     if order.waiting:
-        _wait_for_days(order)
-    if out_of_turn or dated:
-        _move_up(order, out_of_turn + dated)
+        _place_future_dated(order)
+    if may_be_early or dated:
+        _move_enlistments_up(order, may_be_early + dated)
     order.slots.sort(key=by_key)
     return order
 
@@ -59,17 +65,17 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
     slots: list[Slot] = []
     entry, ref = record.id, order.refs[record.id]
     is_plain = not record.parts and entry not in order.corrections.rewritten
-    told = (record.events,) if is_plain else order.corrections.parts(record)
+    stated = (record.events,) if is_plain else order.corrections.parts(record)
     account = record if is_plain else order.account_of(entry)
-    for number, events in enumerate(order.duplicates.parts_of(record, told) if order.forked else told):
+    for number, events in enumerate(order.duplicates.parts_of(record, stated) if order.forked else stated):
         if number and order.forked:
-            seen = max([seen, *_anchors_of_originals(order, told[number - 1])])
-        lead = (events or told[number])[0]
+            seen = max([seen, *_anchors_of_originals(order, stated[number - 1])])
+        lead = (events or stated[number])[0]
         declared = order.declarations[type(lead)]
         place = declared.place
         if place is NOWHERE:
             continue
-        if place is BY_ITS_DATE and events:
+        if place is BATTLE_REPORT and events:
             for reported in battles_in(events):
                 begun = reported.begun
                 anchor = order.anchors[begun.battle] = f"{begun.date.isoformat()} {entry} {len(slots):06}"
@@ -102,13 +108,13 @@ def _anchor_of(order: Order, battle: str) -> str:
     return order.anchors.get(order.duplicates.aliases.get(battle, battle), "")
 
 
-def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
+def _place_after_seen_battles(order: Order, ordered: Sequence[Record]) -> list[Slot]:
     """Puts each entry after the battles that it had seen. Returns the slots that may come before what they need.
 
     `seen` is the anchor of the latest of those battles: at first its parents', and then any of its own as well.
     """
     seen_by: dict[str, str] = {}
-    out_of_turn: list[Slot] = []
+    may_be_early: list[Slot] = []
     undone, amended, aliases = order.corrections.undone, order.corrections.amended, order.duplicates.aliases
     for record in ordered:
         entry, seen = record.id, ""
@@ -120,27 +126,27 @@ def _place_in_turn(order: Order, ordered: Sequence[Record]) -> list[Slot]:
             order.slots += slots
             order.slots_of[entry] = slots
         for slot in slots if entry not in undone else ():
-            if slot.declared.place is BY_ITS_DATE and slot.events:
+            if slot.declared.place is BATTLE_REPORT and slot.events:
                 has_new_lists = entry in amended and not same_lists(record.events, slot.events)
                 if slot.key.anchor < seen or has_new_lists:
-                    out_of_turn.append(slot)
+                    may_be_early.append(slot)
                 if slot.key.anchor > seen:
                     seen = slot.key.anchor
             elif entry in amended and slot.key.phase == AFTER:
-                out_of_turn.append(slot)  # It may now name a unit, army or player that came after it.
+                may_be_early.append(slot)  # It may now name a unit, army or player that came after it.
         if (aliases or order.duplicates.rewritten) and _repeats_another_copy(order, record):
             seen = max([seen, *_anchors_of_originals(order, joined(order.corrections.parts(record)))])
-            out_of_turn += slots
+            may_be_early += slots
         seen_by[entry] = seen
         if seen > order.latest_anchor:
             order.latest_anchor = seen
-    return out_of_turn
+    return may_be_early
 
 
 def _repeats_another_copy(order: Order, record: Record) -> bool:
     """Whether it has, or names, anything that counts as another copy's."""
-    told = order.corrections.parts(record)
-    return order.duplicates.parts_of(record, told) is not told
+    stated = order.corrections.parts(record)
+    return order.duplicates.parts_of(record, stated) is not stated
 
 
 def _anchors_of_originals(order: Order, events: Events) -> list[str]:
@@ -149,18 +155,18 @@ def _anchors_of_originals(order: Order, events: Events) -> list[str]:
     return [order.anchors.get(original, "") for original in originals]
 
 
-def _empty_the_undone(order: Order) -> list[tuple[Slot, ev.Event]]:
+def _clear_undone(order: Order) -> list[_PlayerJoining]:
     """Returns the events in them by which players joined."""
     players = []
     for entry in order.corrections.undone:
         for slot in order.slots_of.get(entry, ()):
             if slot.declared.keeps_players:
-                players += [(slot, event) for event in slot.events if _player_created(order, event)]
+                players += [_PlayerJoining(slot, event) for event in slot.events if _player_created(order, event)]
             slot.events = ()
     return players
 
 
-def _fall_with_their_battles(order: Order) -> None:
+def _clear_followers_of_undone_battles(order: Order) -> None:
     if followers := [slot for slot in order.slots if slot.declared.follows and slot.falls_with_its_battle]:
         counting = {slot.key.anchor for slot in order.slots if slot.begins_battle}
         for slot in followers:
@@ -168,7 +174,7 @@ def _fall_with_their_battles(order: Order) -> None:
                 slot.events = ()
 
 
-def _keep_behind(order: Order) -> None:
+def _move_behind_dependencies(order: Order) -> None:
     """A dated entry follows a late report of an earlier day, and an undated one that depends on it must follow too."""
     followers = [(slot, slot.declared.comes_after(slot.lead)) for slot in order.slots if slot.declared.comes_after]
     keys = {slot.part_id: slot.key for slot in order.slots} if followers else {}
@@ -181,7 +187,7 @@ def _player_created(order: Order, event: ev.Event) -> str | None:
     return next((thing.id for thing in created_by([event], order.declarations) if thing.kind == "player"), None)
 
 
-def _keep_players(order: Order, undone_players: Sequence[tuple[Slot, ev.Event]]) -> None:
+def _restore_named_players(order: Order, undone_players: Sequence[_PlayerJoining]) -> None:
     """Someone who joined in an entry that is undone stays, if any that counts names them."""
     named = mentioned([event for slot in order.slots if slot.declared.keeps_players for event in slot.events])
     for slot, event in undone_players:
@@ -189,7 +195,7 @@ def _keep_players(order: Order, undone_players: Sequence[tuple[Slot, ev.Event]])
             slot.events += (event,)
 
 
-def _rule_before_promoting(order: Order) -> None:
+def _move_rulings_before_promotions(order: Order) -> None:
     """A promotion goes back to its battle, and takes along the rulings on its troop that its recorder had seen."""
     rulings: dict[str | None, list[Slot]] = {}
     for slot in order.slots:
@@ -206,18 +212,18 @@ def _place_beside_battles(order: Order) -> list[Slot]:
     moved: list[Slot] = []
     promotions = [slot for slot in order.slots if slot.declared.place is PROMOTION] if order.besides else []
     for record in order.besides:
-        entry = record.events[0].entry if isinstance(record.events[0], ev.EntryAmended) else record.id
-        is_the_last_word = entry in order.records and order.account_of(entry) is record
-        if is_the_last_word and record.beside and (anchor := _anchor_of(order, record.beside.battle)):
+        entry = original_id(record)
+        is_current = entry in order.records and order.account_of(entry) is record
+        if is_current and record.beside and (anchor := _anchor_of(order, record.beside.battle)):
             known = [slot for slot in promotions if slot.id < record.id]
             for slot in order.slots_of.get(entry, ()):
-                if slot.declared.place not in (BY_ITS_DATE, *PHASES) and not slot.battle:
+                if slot.declared.place not in (BATTLE_REPORT, *PHASES) and not slot.battle:
                     slot.key, slot.is_beside = key_beside(anchor, record.beside, slot.part_id, known), True
                     moved.append(slot)
     return moved
 
 
-def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) -> Slot | None:
+def _first_battle_recorded_later(order: Order, slot: Slot, that_day: Sequence[Slot]) -> Slot | None:
     """The first of its day's battles that it must come before, because it was recorded first, on that very day.
 
     Old lines keep their meaning: between two of format 1, a date is the end of its day.
@@ -235,7 +241,7 @@ def _before_later_battles(order: Order, slot: Slot, that_day: Sequence[Slot]) ->
     return None
 
 
-def _time_of(dated: Slot) -> str:
+def _sort_time(dated: Slot) -> str:
     """It sorts among the anchors. A rule change or a season holds from the start of its day, and the rest is at its end."""
     return dated.day if _starts_its_day(dated) else dated.day + AFTER_THAT_DAY
 
@@ -253,15 +259,15 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
     battles = sorted((slot for slot in order.slots if slot.begins_battle), key=by_key)
     anchors = ["", *(slot.key.anchor for slot in battles)]
     for slot in dated:
-        slot.moment = f"{_time_of(slot)} {slot.part_id}"
+        slot.moment = f"{_sort_time(slot)} {slot.part_id}"
     earliest_turn: dict[str, str] = {}
     for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
         date, record = slot.date or dt.date.min, order.records[slot.id]
         dated_by = order.account_of(slot.id)
         that_day = battles[bisect_left(anchors, slot.day) - 1 : bisect_left(anchors, slot.day + AFTER_THAT_DAY) - 1]
-        following = _before_later_battles(order, slot, that_day)
-        anchor = anchors[bisect_left(anchors, following.key.anchor if following else _time_of(slot)) - 1]
-        # Format 1 waits for a day by taking a turn no earlier than its first id. Later ones wait in `_wait_for_days`.
+        following = _first_battle_recorded_later(order, slot, that_day)
+        anchor = anchors[bisect_left(anchors, following.key.anchor if following else _sort_time(slot)) - 1]
+        # Format 1 waits for a day by taking a turn no earlier than its first id. Later ones wait in `_place_future_dated`.
         turn = max(slot.part_id, first_id_on(date)) if dated_by.format == 1 else slot.part_id
         waits = date > own_day(record) or turn > slot.part_id
         if waits:
@@ -273,7 +279,7 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
         order.last_dated = max(order.last_dated, slot.day)
 
 
-def _wait_for_days(order: Order) -> None:
+def _place_future_dated(order: Order) -> None:
     gaps: dict[str, list[Slot]] = {anchor: [] for anchor in order.waiting}
     for slot in order.slots:
         if slot.key.phase == AFTER and slot.key.anchor in gaps:
@@ -282,12 +288,12 @@ def _wait_for_days(order: Order) -> None:
         gap.sort(key=by_key)
         # The latest date goes first, so that a change which is still to come holds nothing behind an earlier one.
         for waiting in reversed(order.waiting[anchor]):
-            gap = days.around(waiting, gap, order.records, order.ancestry)
+            gap = days.split_around(waiting, gap, order.records, order.ancestry)
         for index, slot in enumerate(gap):
             slot.key = Key(anchor, AFTER, f"{index:09}")
 
 
-def _move_up(order: Order, out_of_turn: Sequence[Slot]) -> None:
+def _move_enlistments_up(order: Order, may_be_early: Sequence[Slot]) -> None:
     """Moves each enlistment to just before the first thing that needs it, with the refits made until then."""
     enlistments: dict[str, Slot] = {}
     refits: dict[str | None, list[Slot]] = {}
@@ -296,7 +302,7 @@ def _move_up(order: Order, out_of_turn: Sequence[Slot]) -> None:
             enlistments.update((thing.id, slot) for thing in created_by(slot.events, order.declarations))
         elif slot.declared.place is Place.REFIT and not slot.date and not slot.is_beside:
             refits.setdefault(slot.declared.unit_of(slot.lead), []).append(slot)
-    queue = [slot for slot in out_of_turn if slot.events]
+    queue = [slot for slot in may_be_early if slot.events]
     while queue:
         slot = queue.pop()
         for thing in sorted(mentioned(slot.events) & enlistments.keys()):

@@ -80,14 +80,14 @@ def topic_of(event: ev.Event) -> Topic | None:
 def statements(account: Events) -> dict[Topic, Hashable]:
     """All that an account says, whichever events it says it with. What it leaves out has no key."""
     begun, result = opening_of(account), result_of(account)
-    said: dict[Topic, Hashable] = {
+    values: dict[Topic, Hashable] = {
         Topic("date"): begun.date,
         Topic("sides"): frozenset(map(members, begun.sides)),
         Topic("kind"): "forfeit" if begun.forfeit else "friendly" if begun.friendly else "game",
         Topic("result"): members(result.winners) if isinstance(result, ev.BattleWon) else "draw" if result else "open",
     }
     optional = {"name": name_key(begun.name), "points": begun.points, "board": name_key(begun.board)}
-    said |= {Topic(figure): value for figure, value in optional.items() if value not in ("", None)}
+    values |= {Topic(figure): value for figure, value in optional.items() if value not in ("", None)}
     totals, losses = Counter[Topic](), dict[str, Counter[str]]()
     for event in account:
         match event:
@@ -100,9 +100,9 @@ def statements(account: Events) -> dict[Topic, Hashable]:
             case ev.ModelLost():
                 losses.setdefault(event.unit, Counter())[event.model] += event.count
             case ev.UnitDied():
-                said[Topic("lost", event.unit)] = "killed"
-    said.update(totals)
-    return said | {Topic("lost", unit): frozenset(lost.items()) for unit, lost in losses.items()}
+                values[Topic("lost", event.unit)] = "killed"
+    values.update(totals)
+    return values | {Topic("lost", unit): frozenset(lost.items()) for unit, lost in losses.items()}
 
 
 def say_the_same(one: Events, other: Events) -> bool:
@@ -148,13 +148,13 @@ def join(kept: Events, other: Events) -> Events:
     """One report of a finished battle. Where the two differ it is as `kept` says, and it has all that only `other` holds."""
     other = swapped(other, {opening_of(other).battle: opening_of(kept).battle})
     begun, *fielded = joined_opening(kept, other)
-    told = {topic_of(event) for event in kept if not _says_nothing(event)}
-    tallies = (*_tallies(kept), *(event for event in _tallies(other) if topic_of(event) not in told))
+    covered = {topic_of(event) for event in kept if not _says_nothing(event)}
+    tallies = (*_tallies(kept), *(event for event in _tallies(other) if topic_of(event) not in covered))
     result = result_of(kept)
     # A half that names only its own side, and no winner, has not said how the battle ended.
-    is_unsaid = len(opening_of(kept).sides) == 1 and not isinstance(result, ev.BattleWon)
+    lacks_a_result = len(opening_of(kept).sides) == 1 and not isinstance(result, ev.BattleWon)
     won_by_a_guest = isinstance(result, ev.BattleWon) and not result.winners.armies
-    if is_unsaid or (won_by_a_guest and _knows_more_sides(opening_of(other), opening_of(kept))):
+    if lacks_a_result or (won_by_a_guest and _knows_more_sides(opening_of(other), opening_of(kept))):
         result = result_of(other) or result
     return (
         replace(cast("ev.BattleBegun", begun), live=False),

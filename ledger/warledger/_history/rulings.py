@@ -7,11 +7,11 @@ from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history import reports
 from warledger._history.ancestry import Ancestry
-from warledger._history.battles import battles_in
+from warledger._history.battles import battle_in_parts
 from warledger._history.parts import original_id, stated_parts
 
 
-class Ruling(NamedTuple):
+class ReportRuling(NamedTuple):
     """The entry that made it, the account that it upheld, and the id of that battle."""
 
     record: Record
@@ -19,18 +19,18 @@ class Ruling(NamedTuple):
     battle: str
 
 
-def rulings_in(record: Record, records: Mapping[str, Record]) -> Iterator[Ruling]:
+def rulings_in(record: Record, records: Mapping[str, Record]) -> Iterator[ReportRuling]:
     """Old lines keep their meaning, in which a ruling lapses."""
     for event in record.events if record.format > 2 else ():
         if isinstance(event, ev.ReportConfirmed) and event.ruling and event.account in records:
-            yield Ruling(record, records[event.account], event.battle)
+            yield ReportRuling(record, records[event.account], event.battle)
 
 
 def overruled(
-    corrections: Sequence[Record], rulings: Sequence[Ruling], records: Mapping[str, Record], ancestry: Ancestry
-) -> dict[str, Ruling]:
+    corrections: Sequence[Record], rulings: Sequence[ReportRuling], records: Mapping[str, Record], ancestry: Ancestry
+) -> dict[str, ReportRuling]:
     """By its id, each undo, redo or amendment that has no effect, and the ruling that it would have overturned."""
-    by_report: dict[str, list[Ruling]] = {}
+    by_report: dict[str, list[ReportRuling]] = {}
     for ruling in rulings:
         by_report.setdefault(original_id(ruling.account), []).append(ruling)
     found = {}
@@ -49,12 +49,10 @@ def _targets(correction: Record) -> Sequence[str]:
     return (first.entry,) if isinstance(first, ev.EntryAmended) else getattr(first, "entries", ())
 
 
-def _changes_the_battle(correction: Record, ruling: Ruling) -> bool:
+def _changes_the_battle(correction: Record, ruling: ReportRuling) -> bool:
     """An amendment may change only a note, say, or another battle of the same entry."""
     if not isinstance(correction.events[0], ev.EntryAmended):
         return True
-    ruled, amended = (
-        [one.events for part in stated_parts(record) for one in battles_in(part) if one.begun.battle == ruling.battle]
-        for record in (ruling.account, correction)
-    )
-    return bool(ruled) and not (amended and reports.say_the_same(ruled[0], amended[0]))
+    ruled = battle_in_parts(stated_parts(ruling.account), ruling.battle)
+    amended = battle_in_parts(stated_parts(correction), ruling.battle)
+    return bool(ruled) and not (amended and reports.say_the_same(ruled, amended))

@@ -9,7 +9,7 @@ from warledger._history.slots import Slot
 OF_A_SEASON = (ev.SeasonBegun, ev.SeasonEnded, ev.PointsAwarded, ev.RoundPaired)
 
 
-def take_in_by_date(order: Order) -> bool:
+def assign_seasons_by_date(order: Order) -> bool:
     """An award or a round stores the season that was open when it was recorded. Returns whether any now has another."""
     slots = [slot for slot in order.slots if slot.events and type(slot.lead) in OF_A_SEASON]
     beginnings = sorted((slot.lead.date, slot.part_id, slot) for slot in slots if type(slot.lead) is ev.SeasonBegun)
@@ -24,7 +24,7 @@ def take_in_by_date(order: Order) -> bool:
         if event.season in begun:
             end = ends.get(event.season or "")
             # An award that was recorded after its season's end named that season on purpose.
-            if not (end and end.record.id > slot.record.id and _is_past(end, slot, event)):
+            if not (end and end.record.id > slot.record.id and _is_after_end(end, slot, event)):
                 continue
             causes.append(end)
         latest = next(
@@ -32,7 +32,7 @@ def take_in_by_date(order: Order) -> bool:
             None,
         )
         season = None
-        if latest and not (latest.part_id in ends and _is_past(ends[latest.part_id], slot, event)):
+        if latest and not (latest.part_id in ends and _is_after_end(ends[latest.part_id], slot, event)):
             season = latest.part_id
             causes.append(latest)
         # Old lines keep their meaning: among those alone, it stays in the season that it stored.
@@ -47,7 +47,7 @@ def _is_dated_or_earlier(beginning: Slot, slot: Slot) -> bool:
     return bool(beginning.record.date or beginning.record.beside) or beginning.part_id < slot.part_id
 
 
-def _is_past(end: Slot, slot: Slot, event: ev.PointsAwarded | ev.RoundPaired) -> bool:
+def _is_after_end(end: Slot, slot: Slot, event: ev.PointsAwarded | ev.RoundPaired) -> bool:
     if not isinstance(end.lead, ev.SeasonEnded):
         return False
     if end.record.date or end.record.beside or slot.record.date:
