@@ -11,7 +11,7 @@ from warledger._input import files, scalars
 from warledger._input.collector import Collector
 from warledger._input.dates import DAY_NUMBER
 from warledger._input.delimited import read_delimited
-from warledger._input.workbooks import MOST_COLUMNS, NEVER_CALCULATED, Worksheet, read_sheets
+from warledger._input.workbooks import MOST_COLUMNS, NEVER_CALCULATED, ErrorText, Worksheet, read_sheets
 from warledger_rules.values import first_few, listed
 
 # How a spreadsheet is told that a cell is text and no formula: '=like this, or ="like this".
@@ -21,8 +21,7 @@ HEADER_WITHIN = 100
 MOST_NAMED = 8
 # As English, German, French, Spanish and Nordic spreadsheets show them, and a column too narrow for its number.
 ERROR = re.compile(
-    r"#(N/[AD]|NV|DIV/0!|GETTING_DATA|(BLOCKED|BUSY|CONNECT|FIELD|PYTHON|UNKNOWN)!"
-    r"|[¡¿]?(REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|ZAHL|VALEUR|VALOR|VÄRDEFEL|REFERENS)!"
+    r"#(N/[AD]|NV|DIV/0!|[¡¿]?(REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|ZAHL|VALEUR|VALOR|VÄRDEFEL|REFERENS)!"
     rf"|¿?(NAME|NOM|NOMBRE|NAMN)\?|SAKNAS!|#{{4,}})|Err:5\d\d|{NEVER_CALCULATED}"
 )
 TOTAL = re.compile(
@@ -120,7 +119,7 @@ def _grid(where: str, title: str, sheet: Worksheet, top: int, recognise: Recogni
         collector.advance(index - top - 1, len(sheet.rows) - top)
         place, filled = f"{where}, row {index + 1}", _filled_cells(cells)
         is_a_comment = len(filled) == 1 and str(filled[0]).startswith(("#", "```"))  # Or a chat's code fence.
-        if not filled or (is_a_comment and not ERROR.fullmatch(str(filled[0]))):
+        if not filled or (is_a_comment and not _is_error(filled[0])):
             continue
         if all(_meaning(cell, recognise) for cell in filled[:4]) and len(filled) >= min(4, len(headings)):
             # Printed sheets repeat their header on each page.
@@ -150,13 +149,13 @@ def _row(
 ) -> Row:
     row = Row(where, {}, {})
     for index, cell in enumerate(cells):
-        if isinstance(cell, str):
+        if isinstance(cell, str) and not isinstance(cell, ErrorText):
             cell = KEPT_AS_TEXT.sub(r"\1", cell.strip())
         if cell is None or cell == "":
             continue
         label, meaning = (labels[index], meanings[index]) if index < len(labels) else ("", None)
-        if isinstance(cell, str) and ERROR.fullmatch(cell):
-            collector.fail(_error_cell_message(cell, index), f"{where}, {label.lower() or f'column {index + 1}'}")
+        if _is_error(cell):
+            collector.fail(_error_cell_message(str(cell), index), f"{where}, {label.lower() or f'column {index + 1}'}")
         elif meaning == "date" and isinstance(cell, float | int) and DAY_NUMBER.fullmatch(str(cell)):
             row.cells[meaning] = epoch + dt.timedelta(days=int(cell))
         elif meaning:
@@ -166,6 +165,10 @@ def _row(
         elif index > 0 or scalars.as_whole(cell) is None:  # A first column of bare numbers only counts the rows.
             collector.fail(f"{scalars.shown(cell)} is in column {index + 1}, which has no header", where)
     return row
+
+
+def _is_error(cell: object) -> bool:
+    return isinstance(cell, ErrorText) or (isinstance(cell, str) and bool(ERROR.fullmatch(cell)))
 
 
 def _error_cell_message(error: str, column: int) -> str:

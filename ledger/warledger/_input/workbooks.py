@@ -33,6 +33,10 @@ XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]{0,200}?\br=["']([A-Za-z]{1,9})(\d{
 ODS_TAG = re.compile(rb"<table:(table-row|table-column|table-cell|covered-table-cell)(?=[\s>/])([^<>]*+)")
 
 
+class ErrorText(str):
+    """What a cell shows in place of a value, where the workbook itself marks it as an error."""
+
+
 class MergedRange(NamedTuple):
     """Rows and columns count from 0, and the last of each is in it."""
 
@@ -128,7 +132,9 @@ def _read_zipped(parts: dict[str, bytes], name: str) -> list[Worksheet]:
                 cells = book.get_sheet_by_name(sheet.title, load_merged_cells=True)
                 sheet.merged = [MergedRange(*first, *last) for first, last in cells.merged_cell_ranges]
             rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
-            sheet.rows = [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows]
+            sheet.rows = [
+                [ErrorText(cell.value) if isinstance(cell, CellError) else cell for cell in row] for row in rows
+            ]
     return sheets
 
 
@@ -232,7 +238,7 @@ def _read_xls(data: bytes, name: str) -> list[Worksheet]:
 
     def shown(cell: Any) -> object:
         if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
+            return ErrorText(xlrd.error_text_from_code[cell.value])
         if cell.ctype == xlrd.XL_CELL_DATE:
             return xlrd.xldate_as_datetime(cell.value, book.datemode)
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value

@@ -60,7 +60,7 @@ def slots(value):
 @settings(max_examples=250)
 @given(st.integers(0, len(FROZEN) - 1), st.integers(0, 2**30))
 @pytest.mark.slow
-def test_so_do_lines_that_are_well_sealed_but_say_nonsense(which, seed):
+def test_sealed_lines_of_nonsense_give_a_campaign_or_a_ledger_error(which, seed):
     chance = random.Random(seed)
     lines = [
         {k: v for k, v in json.loads(line).items() if k not in ("prev", "crc")} for line in FROZEN[which].splitlines()

@@ -63,7 +63,7 @@ def test_reports_that_are_dated_a_day_apart(ours, theirs, answer, battles, point
 
 
 @pytest.mark.parametrize(("date", "is_asked"), [("2026-03-04", True), ("2026-03-05", False)])
-def test_three_days_apart_is_the_furthest(ours, theirs, date, is_asked):
+def test_reports_more_than_three_days_apart_are_not_lookalikes(ours, theirs, date, is_asked):
     ours.battle(game("Grim"))
     theirs.battle(game("Grim", date=date))
     answered(ours.merge, theirs, saying="both")
@@ -162,7 +162,7 @@ def test_an_award_that_only_one_copy_ties_to_its_battle(ours):
     [(lambda copy, _: copy.spend("Grim", "CC"), 9 - 3), (lambda copy, why: copy.ruling("Grim", "exp", 2, why), 9 + 2)],
     ids=["a purchase", "a ruling"],
 )
-def test_yes_counts_identical_entries_once_and_lists_them(ours, theirs, action, exp):
+def test_confirm_counts_identical_entries_once_and_lists_them(ours, theirs, action, exp):
     action(ours, "Painted")
     action(theirs, "Looks good")
     the_question(ours, theirs)
@@ -189,7 +189,7 @@ def test_a_dispute_stands_though_the_other_copy_amended_the_report(ours):
 
 
 @pytest.mark.parametrize("answer", ["same", "same-as-second", "only-first", "only-second"])
-def test_and_though_it_has_its_own_report(ours, theirs, answer):
+def test_a_dispute_stands_though_the_other_copy_has_its_own_report(ours, theirs, answer):
     ours.battle(game("Grim"), by="Red")
     theirs.dispute(theirs.battle(game("Foe"), by="Red").ref, "We drew", by="Blue")
     answered(ours.merge, theirs, saying=answer)

@@ -1,4 +1,4 @@
-"""The order of play at its edges: which battle is which, and what goes just before or just after what."""
+"""The order of play: what goes just before or just after what."""
 
 import warledger
 from kit import campaign_of, hero, report

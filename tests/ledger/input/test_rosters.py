@@ -214,7 +214,7 @@ def made_up(dice, depth):
     return selection(dice.choice(NAMES), kind, number, dice.choice([0, 0, 7, 30]), dice.choice(PROFILES), inside)
 
 
-def test_so_is_every_selection_of_a_made_up_roster():
+def test_every_selection_of_a_random_roster_is_in_the_army_or_in_a_warning():
     dice = random.Random(1)
     for _ in range(300):
         accounted_for(roster(model("Lord"), unit("Host", made_up(dice, 3), made_up(dice, 2), points=1)).encode())
@@ -265,7 +265,7 @@ def test_under_warzone_only_special_equipment_takes_a_slot():
     assert again.unit("Chief").special_equipment == ("Scanner",)
 
 
-def test_a_doubt_is_beside_its_unit_and_the_rest_are_apart():
+def test_a_preview_puts_each_warning_beside_its_unit():
     guessed = unit("Squad", model("Leader"), model("Trooper", 4), weapon("Flamer", 1, 5))
     preview = previewed(roster(selection("Battle Size", "upgrade"), model("Lord"), guessed))
     assert [(one.name, one.change, len(one.doubts)) for one in preview.units] == [

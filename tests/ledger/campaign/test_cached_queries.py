@@ -60,7 +60,7 @@ def test_an_open_campaign_is_not_replayed_again(club, replays):
         Glance(club.copy())
 
 
-def test_what_comes_from_it_is_frozen(club):
+def test_a_cached_state_is_frozen(club):
     at_a_glance()
     state = Glance("club.jsonl").cached_state()
     unit = state.unit("Hero")
@@ -135,13 +135,13 @@ def test_a_spoiled_cache_costs_only_a_replay(club, replays, spoil):
     assert len(replays) == 2
 
 
-def test_other_code_does_not_use_it(club, monkeypatch):
+def test_another_release_does_not_use_the_cache(club, monkeypatch):
     at_a_glance()
     monkeypatch.setattr(cache, "CODE_VERSION", b"the next release")
     assert Glance("club.jsonl").cached_state() is None
 
 
-def test_it_is_bounded_in_files_and_in_bytes(monkeypatch):
+def test_the_cache_is_bounded_in_files_and_in_bytes(monkeypatch):
     monkeypatch.setattr(cache, "MOST_FILES", 3)
     for number in range(5):
         cache.write(f"small {number}", b"", number)

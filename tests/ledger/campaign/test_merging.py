@@ -1,3 +1,5 @@
+"""Joining two copies of a campaign, by a merge or by repairing what git has joined."""
+
 import shutil
 import subprocess
 import time
@@ -72,7 +74,7 @@ def test_either_of_a_pair_can_be_undone_and_what_followed_it_finds_the_other(clu
     assert state.notes[0].unit == state.unit("Squad").id
 
 
-def test_amending_one_of_a_pair_does_not_part_them(club):
+def test_a_duplicate_still_counts_once_after_an_amendment(club):
     other, army = club.copy(), {"name": "Greens", "unit": [hero("Nwe")]}
     enlisted, fought = club.enlist(army).ref, club.battle(EIGHTH).ref
     time.sleep(0.002)  # So that this copy's entries have the lower ids, and are the ones that count.

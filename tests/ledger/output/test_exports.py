@@ -78,7 +78,7 @@ def hostile():
     return campaign
 
 
-def test_names_stay_text_on_paper(hostile):
+def test_names_are_escaped_in_printed_pages(hostile):
     state = hostile.state()
     for page in (reports.cards(state), reports.army_list(state, "../<i>"), reports.tally_sheet(state)):
         assert HOSTILE in html.unescape(page)
@@ -112,7 +112,7 @@ def test_a_units_page_has_its_chart_and_trails(club):
     )
 
 
-def test_nothing_of_anyone_elses_is_written_over(club):
+def test_a_ledger_or_another_programs_page_is_never_written_over(club):
     index = write("index.html", "<p>Our own page")
     refused(club, "not Warledger's", reports.site, club, ".")
     refused(club, "this is a ledger", reports.save, "text", club.path)

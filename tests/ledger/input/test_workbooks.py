@@ -70,6 +70,13 @@ def test_each_error_cell_is_named():
     turned_away("army.xlsx", saved(book_of(["Unit", "Count", "Cost"], ["Squad", "=2+2", 5])), "never been calculated")
 
 
+@pytest.mark.parametrize("error", ["#SPILL!", "#FIELD!", "#BLOCKED!", "#NOT_YET_INVENTED!"])
+def test_a_newer_kind_of_error_is_not_taken_for_a_weapon(error):
+    book = book_of(["Unit", "Cost", "Weapons"], ["Squad", 5, error])
+    book.active["C2"].data_type = "e"
+    turned_away("army.xlsx", saved(book), f"shows the error {error}")
+
+
 def test_an_error_in_an_old_workbook_is_not_an_empty_cell():
     book = xlwt.Workbook()
     sheet = book.add_sheet("Army")

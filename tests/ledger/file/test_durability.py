@@ -1,3 +1,5 @@
+"""No acknowledged entry is lost to a crash, to other writers or to damage."""
+
 import errno
 import json
 import multiprocessing

@@ -62,7 +62,7 @@ def next_receipts(campaign):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_after_any_action_that_is_not_recorded_it_is_as_a_fresh_open(game):
+def test_after_a_refusal_or_a_preview_a_campaign_equals_a_fresh_open(game):
     (start, every), reached, dice = GAMES[game], Counter(), random.Random(game)
     with clock(START):
         campaign = start("club.jsonl")

@@ -8,7 +8,7 @@ from leagues import club_of, game
 from warledger import reports
 
 
-def test_it_has_the_results_promotions_deaths_table_and_next_round():
+def test_a_digest_has_the_results_promotions_deaths_table_and_next_round():
     campaign = club_of(3)
     campaign.enlist({"name": "Ash", "unit": [squad(exp=0)]})
     campaign.set_rules({"troop.rank.Veterans.exp": 2})
@@ -32,7 +32,7 @@ def test_it_has_the_results_promotions_deaths_table_and_next_round():
     refused(campaign, "no battle was played on 2026-01-02", reports.digest, campaign, "2026-01-02")
 
 
-def test_it_keeps_the_final_table_when_the_next_season_has_begun():
+def test_a_digest_keeps_the_final_table_when_the_next_season_has_begun():
     campaign = club_of(2)
     campaign.begin_season("Spring")
     campaign.battle(game("Ash", "Birch", 1))

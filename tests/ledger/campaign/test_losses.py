@@ -72,7 +72,7 @@ def test_a_copy_that_has_the_last_line_and_lacks_an_earlier_one_is_a_loss(small)
     assert "no longer has the latest entry" in warnings_on_opening(small)
 
 
-def test_an_acknowledged_entry_that_is_torn_is_more_than_a_torn_tail(small):
+def test_an_acknowledged_entry_that_is_torn_is_told_as_a_loss(small):
     small.note("Acknowledged")
     write(small.path, small.path.read_bytes()[:-60])
     warledger.open(small.path).note("Sets the torn bytes aside")
@@ -109,7 +109,7 @@ def test_a_line_that_a_repair_dropped_is_told_on_any_computer(small, on_another_
     assert warnings_on_opening(small) == ""
 
 
-def test_so_is_a_last_line_on_the_computer_that_repaired_it(small):
+def test_a_last_line_that_a_repair_dropped_is_told_on_the_computer_that_repaired_it(small):
     small.note("Dropped")
     elsewhere = write("elsewhere.jsonl", small.path.read_bytes().replace(b"Dropped", b"XXXXXXX"))
     assert warledger.repair(elsewhere).lost == 1

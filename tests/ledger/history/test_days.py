@@ -127,7 +127,7 @@ def test_a_clock_that_was_years_ahead_brings_no_price_forward(small, wrong_first
     ],
     ids=["a rule change", "a ruling", "a purchase"],
 )
-def test_nor_does_anything_else_that_it_recorded(small, wrong):
+def test_no_other_entry_from_a_clock_that_was_ahead_brings_a_price_forward(small, wrong):
     with clock("2026-03-02 12:00+00:00"):
         small.set_rules({"buy.stat.CC.exp": 5, "club.battle-size.most": 600}, date="2026-03-10")
     with clock("2031-01-01 12:00+00:00"):
@@ -256,7 +256,7 @@ def test_as_known_keeps_a_time_of_day(merged_late, moment, refs):
         assert [entry.ref for entry in merged_late.log(as_known=moment)] == refs
 
 
-def test_a_time_of_day_that_there_is_not(small):
+def test_an_impossible_time_of_day_is_refused(small):
     refused(small, "no such time of day", small.state, as_known="2026-03-02 25:00")
 
 
@@ -310,7 +310,7 @@ def test_a_late_report_asks_which_came_first_once(small, change, answer, expecte
         assert won_with(small) == won_with(warledger.open(small.path)) == expected
 
 
-def test_it_does_not_ask_about_a_rule_that_changes_no_figure_or_was_set_before_any_battle(small):
+def test_a_late_report_does_not_ask_about_a_rule_that_changes_no_figure_or_precedes_every_battle(small):
     with clock("2026-03-10 12:00+00:00"):
         small.set_rules({"exp.victory": 5})
         last_week(small, date="2026-02-01")

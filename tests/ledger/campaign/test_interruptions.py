@@ -53,7 +53,7 @@ def start():
 
 @pytest.mark.parametrize("name", CALLS)
 @pytest.mark.parametrize("error", [KeyboardInterrupt, MemoryError])
-def test_a_call_that_is_cut_short_at_any_line(start, name, error):
+def test_after_an_interrupt_at_any_line_a_campaign_equals_a_fresh_open(start, name, error):
     def cut_short(line, attempt):
         campaign = warledger.open(
             shutil.copy(start, start.with_stem(str(attempt))), follow=attempt % 2 or name in BEFORE

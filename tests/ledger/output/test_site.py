@@ -74,7 +74,7 @@ def test_trails_have_dates_and_lead_to_battles_and_troops():
     assert sorted(figures) == sorted(re.findall(r' id="([^"]+)"', pages["unit-lucky.html"]))
 
 
-def test_it_says_what_is_unsettled_and_when_it_is_from():
+def test_the_site_shows_what_is_unsettled_and_its_point_in_the_history():
     campaign = campaign_of(squad())
     fight(campaign, "Squad", lost={"Trooper": 4})
     campaign.note("Bring dice")
