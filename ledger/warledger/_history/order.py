@@ -169,7 +169,8 @@ class Order:
         found: list[Slot] = []
         for waiting in reversed(self.waiting_at_the_end):
             followers = days.Followers()
-            stop = self.index(found[0]) if found else len(self.slots)
+            # An undone battle of a later day may follow, with what was put beside it. A new entry goes before those.
+            stop = self.index(found[0]) if found else self.first_index(Key(self.latest_anchor + " "))
             for slot in self.slots[self.index(waiting.slot) + 1 : stop]:
                 if slot.date or not days.clock_was_ahead(slot, self.records[slot.id], now):
                     followers.add(slot)

@@ -350,3 +350,14 @@ def test_a_season_typed_in_today_and_a_report_on_its_day_get_no_warning(small):
     with clock("2026-03-03 23:00-08:00"):
         small.hand_over("Reds", "Green")
         assert last_week(small).warnings == ()
+
+
+def test_the_price_on_offer_is_the_one_paid_though_a_purchase_follows_an_undone_battle(small):
+    with clock("2026-03-02 12:00+00:00"):
+        battle = small.battle({"date": "2026-03-02", "unit": ["Fresh", "Foe"]}).ref
+        small.spend("Hero", "MW", after=battle)
+        small.undo(battle)
+        small.set_rules({"buy.stat.CC.exp": 9}, date="2026-03-09")
+        (offer,) = (offer for offer in small.offers("Hero") if offer.name == "CC")
+        receipt = small.spend("Hero", "CC")
+    assert [-step.change for step in small.why("Hero", "exp") if step.ref == receipt.ref] == [offer.price] == [3]
