@@ -142,7 +142,7 @@ DESCRIPTIONS = (
         command="reinstate",
         arguments=("name",),
         title="Bring back an army or player",
-        help="Bring back an army or a player that has retired.",
+        help="Bring back a retired army or player.",
         topic="league",
         fields=(
             Field(
