@@ -3,7 +3,7 @@
     campaign = warledger.open("club.jsonl")
     print(campaign.state().unit("Grim").cost, campaign.why("Grim", "cost"))
 
-The public API is what the manual shows of this module and of `actions`, `events`, `views`, `table` and `reports`.
+The public API is what the manual shows of this module and of `actions`, `events`, `forms`, `views`, `table` and `reports`.
 """
 
 import typing as _typing
@@ -143,6 +143,7 @@ __all__ = [
     "create",
     "diff",
     "events",
+    "forms",
     "open",
     "repair",
     "reports",
@@ -154,11 +155,11 @@ __all__ = [
 ]
 
 if _typing.TYPE_CHECKING:
-    from warledger import reports, table, views
+    from warledger import forms, reports, table, views
 else:
 
     def __getattr__(name: str) -> object:
         """These modules load when they are first used, so that reading a ledger starts quickly."""
-        if name in ("reports", "table", "views"):
+        if name in ("forms", "reports", "table", "views"):
             return _import(f"warledger.{name}")
         raise AttributeError(f"module 'warledger' has no attribute {name!r}")

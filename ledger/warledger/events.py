@@ -21,6 +21,7 @@ from warledger_rules.values import (
     Item,
     Label,
     Name,
+    OpeningStatus,
     Points,
     Prose,
     Shift,
@@ -112,7 +113,6 @@ __all__ = [
 _Id = Annotated[str, Meta(max_length=40, extra={"is_id": True})]
 _EntryId = Annotated[str, Meta(max_length=40)]
 _Die = Annotated[int, Meta(ge=1, le=6)]
-_Status = Literal["active", "lone survivor", "wiped out", "promoted", "retired", "dead"]
 _Numbers = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1_000_000)], ...], Meta(max_length=100)]
 _Picks = Annotated[tuple[Name, ...], Meta(max_length=100)]
 
@@ -164,7 +164,7 @@ class Opening(_Part, frozen=True):
     settled: bool = False
     rank: Label = ""
     open_choices: tuple[tuple[Name, ChoiceKind], ...] = ()
-    status: _Status = "active"
+    status: OpeningStatus = "active"
     model: _Id | None = None
     veteran: bool = False
     spent: Points = 0
@@ -296,6 +296,10 @@ class UnitEnlisted(_Event, frozen=True, tag="unit-enlisted"):
     opening: Opening | None = None
     note: Prose = ""
     holdings: Holdings | None = None
+
+    @property
+    def abilities(self) -> tuple[str, ...]:
+        return (*self.hsas, *self.powers)
 
 
 class UnitUpdated(_Event, frozen=True, tag="unit-updated"):

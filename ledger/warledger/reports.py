@@ -10,7 +10,8 @@ from warledger._output.sections import Section, Sections, stylesheet
 from warledger._output.site import site
 from warledger._output.starters import starter
 from warledger._output.toml_text import to_toml
-from warledger_rules.rulebook import Rule, rulebook
+from warledger_rules.clauses import Rule
+from warledger_rules.compiler.rulebook import rulebook
 
 __all__ = [
     "Rule",

@@ -17,16 +17,18 @@ from warledger._input.shape import conform
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.sources import FileSource, plain_data
 from warledger._values.state import Model, Unit
-from warledger_rules import assault, combat, gear
-from warledger_rules import odds as _odds
-from warledger_rules import resolve as _resolve
-from warledger_rules.assault import Charge
-from warledger_rules.attack import Attack, Blow, Question, Remaining, Resolution, Target, Weapon
-from warledger_rules.combat import Backblast, Deviation, Indirect, ShotgunMode, Sight, ToHit
-from warledger_rules.odds import Chances, Odds
+from warledger_rules import items
+from warledger_rules.forty_k import assault
+from warledger_rules.forty_k import odds as _odds
+from warledger_rules.forty_k import resolve as _resolve
+from warledger_rules.forty_k.assault import Charge
+from warledger_rules.forty_k.attack import Attack, Blow, Question, Remaining, Resolution, Target, Weapon
+from warledger_rules.forty_k.odds import Chances, Odds
 from warledger_rules.ruleset import Area, Assault, Combat, RuleSet, Shooting
 from warledger_rules.settings import preset
-from warledger_rules.values import Item, listed
+from warledger_rules.values import Impossible, Item, listed
+from warledger_rules.warzone import combat, gear
+from warledger_rules.warzone.combat import Backblast, Deviation, Indirect, ShotgunMode, Sight, ToHit
 
 __all__ = [
     "Attack",
@@ -85,7 +87,7 @@ def _section(rules: RuleSet | None, kind: type[_S]) -> _S:
 def _at_the_table(source: object = None) -> Iterator[None]:
     try:
         yield
-    except combat.Impossible as error:
+    except Impossible as error:
         raise InputError(Problem(str(error), files.name_of(source))) from None
 
 
@@ -144,8 +146,8 @@ def resolve(
         result = _resolve.resolve(sections, described, rolls, more, fast=fast, as_asked=partial)
         if (question := result.question) and not partial:
             if question.dice:
-                raise combat.Impossible(f"too few dice: after {len(rolls)}, the attack goes on. {question.text}")
-            raise combat.Impossible(f"a choice is needed. {question.text} It can be {', '.join(question.options)}")
+                raise Impossible(f"too few dice: after {len(rolls)}, the attack goes on. {question.text}")
+            raise Impossible(f"a choice is needed. {question.text} It can be {', '.join(question.options)}")
     return result
 
 
@@ -219,9 +221,9 @@ def _d6(chance: random.Random) -> int:
 
 def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item]) -> bool:
     model = attacker.models[0] if isinstance(attacker, Unit) else attacker
-    known = gear.by_name([item for item in catalogue if item.kind == "weapon"])
-    names = (gear.without_options(name)[0] for name in model.weapons)
-    found = gear.has_sidearm([gear.called(known, name) or Item(name, "weapon", 0) for name in names])
+    known = items.by_name([item for item in catalogue if item.kind == "weapon"])
+    names = (gear.split_options(name)[0] for name in model.weapons)
+    found = gear.has_sidearm([items.called(known, name) or Item(name, "weapon", 0) for name in names])
     if found is False:
         carries = listed(model.weapons, "and")
         raise Refusal(Problem(f"{attacker.name} has no sidearm: it carries {carries}", rule="combat.sidearm"))

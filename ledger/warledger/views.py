@@ -8,14 +8,17 @@ All text here is plain. It holds names as players typed them, so a front end mus
 from warledger._output.rule_lookup import glossary
 from warledger._queries.items import details as item_details
 from warledger._queries.places import is_its_figure as is_league_figure
-from warledger._queries.shown import can_refit, has_exp
+from warledger._queries.shown import has_exp
 from warledger._values.names import name_order
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.errors import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places
 from warledger._views.game import (
+    can_refit,
+    can_spend,
     factions,
     features_in_use,
     figure_called,
+    table_rules,
     todo_help,
     why_not_fielded,
 )
@@ -89,6 +92,7 @@ __all__ = [
     "as_played",
     "battles_touched",
     "can_refit",
+    "can_spend",
     "change_lines",
     "current_rounds",
     "current_season",
@@ -130,6 +134,7 @@ __all__ = [
     "rule_of",
     "saved_lists",
     "stat",
+    "table_rules",
     "tasks_from",
     "todo_help",
     "trail_rows",

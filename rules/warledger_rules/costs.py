@@ -1,9 +1,9 @@
-"""What a unit costs and what an army may spend: `cost.*`, `club.handicap` and `club.battle-size`."""
+"""What a unit costs and what an army may spend."""
 
 from collections.abc import Iterable
 
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, UnitKind, among
+from warledger_rules.game import Game
+from warledger_rules.values import Breach, among
 
 
 def starting_cost(models: Iterable[tuple[int, int]], extra: int = 0) -> int:
@@ -21,28 +21,21 @@ def share(points: int, leaving: int, models: int) -> int:
     return int(points * leaving / models) if models else 0
 
 
-def death_surcharge(rules: RuleSet, kind: UnitKind) -> int:
-    """The percentage of its starting cost that one death adds to a unit."""
-    if kind == "troop" or (kind == "personality" and not rules.cost.death_for_personalities):
-        return 0
-    return rules.cost.death
+def budget(game: Game, faction: str, points: int) -> int:
+    listed_as = among(faction, game.budget.handicaps)
+    return points * (100 - game.budget.handicaps[listed_as]) // 100 if listed_as else points
 
 
-def budget(rules: RuleSet, faction: str, points: int) -> int:
-    listed_as = among(faction, rules.club.handicap)
-    return points * (100 - rules.club.handicap[listed_as]) // 100 if listed_as else points
-
-
-def over_budget(rules: RuleSet, army: str, faction: str, cost: int, points: int) -> Breach | None:
-    allowed = budget(rules, faction, points)
+def over_budget(game: Game, army: str, faction: str, cost: int, points: int) -> Breach | None:
+    allowed = budget(game, faction, points)
     if cost <= allowed:
         return None
     text = f"{army} has {cost} points, {cost - allowed} over its budget of {allowed}"
     return Breach("club.handicap" if allowed < points else "club.battle-size", text, cost - allowed)
 
 
-def unusual_size(rules: RuleSet, points: int) -> Breach | None:
-    size = rules.club.battle_size
+def unusual_size(game: Game, points: int) -> Breach | None:
+    size = game.budget.usual_size
     if size and not size.least <= points <= size.most:
         return Breach("club.battle-size", f"Battles are usually {size.least} to {size.most} points, not {points}")
     return None

@@ -1,62 +1,31 @@
-"""Counters and the rating: `counter.*` and `rating`."""
+"""A counter's name, rule and limits."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
-from warledger_rules import traits
+from warledger_rules.game import BUILT_IN_COUNTERS, Game
 from warledger_rules.mechanisms import Counter, Owner
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, counted
-
-# A unit's own figures that can be gained and paid as its counters are.
-LIKE_COUNTERS = ("exp", "misses")
-
-
-class Earning(NamedTuple):
-    amount: int
-    reason: str
+from warledger_rules.values import Breach
 
 
 def rule_id(name: str) -> str:
-    return "gain" if name in LIKE_COUNTERS else f"counter.{name}"
+    return "gain" if name in BUILT_IN_COUNTERS else f"counter.{name}"
 
 
 def label(name: str) -> str:
     return "Exp" if name == "exp" else name
 
 
-def owner(rules: RuleSet, name: str) -> Owner | None:
+def owner(game: Game, name: str) -> Owner | None:
     """None if there is no such counter."""
-    if name in LIKE_COUNTERS:
-        return "unit"
-    return rules.counter[name].of if name in rules.counter else None
+    counter = game.counter(name)
+    return counter.of if counter else None
 
 
-def of(rules: RuleSet, holder: Owner) -> dict[str, Counter]:
-    return {name: counter for name, counter in rules.counter.items() if counter.of == holder}
-
-
-def purse(rules: RuleSet) -> str | None:
-    """The counter that pays for units and equipment."""
-    return next((name for name, counter in rules.counter.items() if counter.pays), None)
-
-
-def renamed(old: RuleSet, new: RuleSet) -> dict[str, str]:
+def renamed(old: Game, new: Game) -> dict[str, str]:
     """A change that takes out one counter and brings in another just like it has renamed it."""
     gone, come = (
-        [name for name in one.counter if name not in other.counter] for one, other in ((old, new), (new, old))
+        [name for name in one.counters if name not in other.counters] for one, other in ((old, new), (new, old))
     )
-    is_a_renaming = len(gone) == len(come) == 1 and old.counter[gone[0]] == new.counter[come[0]]
+    is_a_renaming = len(gone) == len(come) == 1 and old.counters[gone[0]] == new.counters[come[0]]
     return {gone[0]: come[0]} if is_a_renaming else {}
-
-
-def earnings(counter: Counter, *, won: bool, wounds: int) -> list[Earning]:
-    earned = [
-        Earning(counter.participation, "Took part"),
-        Earning(counter.victory * won, "Won"),
-        Earning(counter.wound * wounds, f"Inflicted {counted(wounds, 'wound')}"),
-    ]
-    return [earning for earning in earned if earning.amount]
 
 
 def within_limits(counter: Counter, value: int, change: int) -> tuple[int, str]:
@@ -76,14 +45,3 @@ def overdrawn(name: str, counter: Counter, holder: str, value: int, price: int) 
     floor = f", of which it must keep {counter.least}" if counter.least > 0 else ""
     text = f"it takes {price} {label(name)}, and {holder} has {value}{floor}"
     return Breach(rule_id(name), text, counter.least - (value - price))
-
-
-def unit_rating(rules: RuleSet, models: int, exp: int, cost: int, held: Iterable[str]) -> int:
-    """What a serving unit adds to its army's rating."""
-    if (rating := rules.rating) is None:
-        return 0
-    return models * (rating.model + rating.exp * exp + rating_of_traits(rules, held)) + rating.cost * cost
-
-
-def rating_of_traits(rules: RuleSet, held: Iterable[str]) -> int:
-    return sum(trait.rating for trait in traits.definitions(rules, held))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from warledger_rules import counters
+from warledger_rules.game import Game
 from warledger_rules.mechanisms import Amount, Choosing, Effect, Row, Trait
-from warledger_rules.ruleset import RuleSet
 from warledger_rules.tables import Step, row_name
 from warledger_rules.values import counted, listed, name_key
 
@@ -30,53 +30,53 @@ def _own(effect: Effect, gains: Mapping[str, Amount], misses: Amount) -> Iterato
     yield from (words for is_set, words in flags if is_set)
 
 
-def _of_option(rules: RuleSet, name: str, option: Effect) -> str:
-    does = of_effect(rules, option)
+def _of_option(game: Game, name: str, option: Effect) -> str:
+    does = of_effect(game, option)
     if name in option.stats or name == option.trait:
         return does.replace(", ", " and ")
     return f"{name} ({does})" if does else name
 
 
-def _onward(rules: RuleSet, effect: Effect) -> Iterator[str]:
+def _onward(game: Game, effect: Effect) -> Iterator[str]:
     if isinstance(effect, Choosing) and effect.choose:
-        yield f"a pick of {listed(_of_option(rules, name, option) for name, option in effect.choose.items())}"
+        yield f"a pick of {listed(_of_option(game, name, option) for name, option in effect.choose.items())}"
     if effect.then:
-        rolls = f"a {rules.table[effect.then].dice}" if effect.times == 1 else f"{effect.times} rolls"
+        rolls = f"a {game.tables[effect.then].dice}" if effect.times == 1 else f"{effect.times} rolls"
         yield f"{rolls} on {effect.then}" + (f", again on {listed(effect.barred)}" if effect.barred else "")
     if effect.note:
         yield f"to do: {effect.note}"
 
 
-def of_effect(rules: RuleSet, effect: Effect) -> str:
+def of_effect(game: Game, effect: Effect) -> str:
     gained = []
     if effect.trait:
-        trait = rules.trait[effect.trait]
+        trait = game.traits[effect.trait]
         does = ", ".join(_own(trait, trait.gains, trait.misses))
         gained = [f"{effect.trait} ({does})" if does else effect.trait]
-    return ", ".join([*gained, *_own(effect, effect.gains, effect.misses), *_onward(rules, effect)])
+    return ", ".join([*gained, *_own(effect, effect.gains, effect.misses), *_onward(game, effect)])
 
 
 def _says_it_all(name: str, does: list[str]) -> bool:
     return does == ["dies"] and name_key(name) in ("dead", "dies", "killed")
 
 
-def of_row(rules: RuleSet, row: Row) -> str:
-    does = of_effect(rules, row)
+def of_row(game: Game, row: Row) -> str:
+    does = of_effect(game, row)
     if row.name in ("", row.trait):
         return does or "Nothing"
     return f"{row_name(row)}: {does}" if does and not _says_it_all(row.name, [does]) else row.name
 
 
-def of_trait(rules: RuleSet, trait: Trait) -> str:
+def of_trait(game: Game, trait: Trait) -> str:
     """It is empty for one that is only a label."""
-    parts = [of_effect(rules, trait)]
+    parts = [of_effect(game, trait)]
     for gains, when in ((trait.each_battle, "each battle"), (trait.each_win, "each win")):
         parts.append(f"{listed(_signed(gains), 'and')} {when}" if gains else "")
     if trait.most:
         parts.append(f"at most {listed((f'{stat} {most}' for stat, most in trait.most.items()), 'and')}")
     parts += [f"{trait.rating:+} rating" if trait.rating else "", "cannot be fielded" if trait.sidelined else ""]
     if trait.again is not None:
-        parts.append(f"a second time: {of_effect(rules, trait.again) or 'nothing'}")
+        parts.append(f"a second time: {of_effect(game, trait.again) or 'nothing'}")
     return ", ".join(filter(None, parts))
 
 

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 from warledger_rules.values import Breach, among, name_key
 
 SHORTEST_PART = 4
 
 
-def near_factions(rules: RuleSet, faction: str) -> Iterator[Breach]:
+def near_factions(game: Game, faction: str) -> Iterator[Breach]:
     """What an army goes without because its faction is not spelled as the rules spell it."""
-    if near := _nearly(faction, list(rules.club.handicap)):
+    if near := _nearly(faction, list(game.budget.handicaps)):
         yield Breach("club.handicap", f"the faction is {faction}, not {near}, so it has no handicap")
-    for power, only in rules.troop.powers.items():
-        if near := _nearly(faction, only):
-            yield Breach("troop.rank", f"the faction is {faction}, not {near}, so its troops cannot choose {power}")
+    for group in game.groups.values():
+        for member, only in (group.members or {}).items():
+            if near := _nearly(faction, only):
+                text = f"the faction is {faction}, not {near}, so its troops cannot choose {member}"
+                yield Breach("troop.rank", text)
 
 
 def _nearly(faction: str, known: Sequence[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""The shape of a club's own counters, traits, tables, advances and rating. The docstrings go into the JSON Schema."""
+"""The shape of a club's own counters, traits, tables, ranks, advances and rating. The docstrings go into the JSON Schema."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal
@@ -90,6 +90,15 @@ class Table(_Sparse, frozen=True):
     rows: Annotated[tuple[Row, ...], Meta(max_length=MOST_ROWS)] = ()
 
 
+class NamedRank(_Sparse, frozen=True):
+    """For a unit that has earned this much `exp`, spent or not. Starting Exp gives the name and no effects."""
+
+    exp: Points
+    kinds: tuple[UnitKind, ...] = field(default=(), name="for")
+    stats: Mapping[Name, Bonus] = FrozenDict()
+    cost: Shift = 0
+
+
 class Advance(_Sparse, frozen=True):
     """The Exp totals at which each kind of unit earns a roll."""
 
@@ -116,3 +125,4 @@ class UnderdogStep(Section, frozen=True):
 Counters = Annotated[Mapping[ShortName, Counter], Meta(max_length=MOST_COUNTERS)]
 Traits = Annotated[Mapping[ShortName, Trait], Meta(max_length=MOST_TRAITS)]
 Tables = Annotated[Mapping[ShortName, Table], Meta(max_length=MOST_TABLES)]
+Ranks = Annotated[Mapping[ShortName, NamedRank], Meta(max_length=MOST_ADVANCES)]

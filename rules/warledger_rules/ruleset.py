@@ -3,12 +3,12 @@
 A key that is None is unset, and is left out of a stored rule change.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warledger_rules.mechanisms import Advance, Counters, Rating, StatLimit, Tables, Traits, UnderdogStep
+from warledger_rules.mechanisms import Advance, Counters, Ranks, Rating, StatLimit, Tables, Traits, UnderdogStep
 from warledger_rules.values import (
     Count,
     FrozenDict,
@@ -19,7 +19,6 @@ from warledger_rules.values import (
     Section,
     Tally,
     UnitKind,
-    among,
     name_key,
 )
 
@@ -27,21 +26,6 @@ Percent = Annotated[int, Meta(ge=0, le=100)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 Inches = Annotated[float, Meta(gt=0, le=1000)]
 IS_A_ROLL = {"is_a_roll": True}  # Marks a number that people write as 3+.
-
-# What a unit shows besides its stats, and other words for those.
-OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
-FIGURES: tuple[str, ...] = (*OWN_FIGURES, "weapons", "shield", "status", "battles", "wounds inflicted", "models lost")
-FIGURES += ("traits", "misses", "models", "army")
-ARMY_FIGURES = ("rating", "traits", "stash")
-_SPELLINGS = {
-    "xp": "exp",
-    "experience": "exp",
-    "points": "cost",
-    "pts": "cost",
-    "hsa": "abilities",
-    "hsas": "abilities",
-}
-_SPELLINGS |= {"casualties": "models lost", "losses": "models lost", "lost": "models lost"}
 
 
 class StatName(Section, frozen=True):
@@ -78,6 +62,7 @@ class Buy(Section, frozen=True):
     item: Tally | None = None
     slots: Slots = Slots()
     stat: Mapping[Name, StatPrice] = FrozenDict()
+    kinds: tuple[UnitKind, ...] | None = field(default=None, name="for")
 
 
 class Cost(Section, frozen=True):
@@ -91,9 +76,10 @@ class Gear(Section, frozen=True):
     sidearm_or_sword: bool = False
     sergeant_shotgun: bool = False
     shotgun_options: Tally | None = None
+    weapon_tags: Mapping[Name, tuple[Name, ...]] | None = None
 
 
-class Rank(Section, frozen=True):
+class TroopRank(Section, frozen=True):
     exp: Points
     bonus: Mapping[Name, Count] = FrozenDict()
     choose: Mapping[Name, Count] = FrozenDict()
@@ -106,7 +92,7 @@ class Troop(Section, frozen=True):
     lone_survivor: bool = False
     specialists_count: bool = True
     cap: Mapping[Name, Tally] = FrozenDict()
-    rank: Mapping[Name, Rank] = FrozenDict()
+    rank: Mapping[Name, TroopRank] = FrozenDict()
     powers: Mapping[Name, tuple[Name, ...]] = FrozenDict()
     losses: Literal["return", "stay"] | None = None
     most_gain: Tally | None = None
@@ -197,7 +183,7 @@ class KnownItem(Section, frozen=True):
     tags: tuple[Name, ...] = ()
 
 
-class RuleSet(Section, frozen=True):
+class RuleSet(Section, frozen=True, cache_hash=True):
     """Every value of a set of house rules. Its fields mirror the tables of a rules file."""
 
     name: Name
@@ -217,6 +203,7 @@ class RuleSet(Section, frozen=True):
     counter: Counters = FrozenDict()
     trait: Traits = FrozenDict()
     table: Tables = FrozenDict()
+    rank: Ranks = FrozenDict()
     advance: Advance | None = None
     rating: Rating | None = None
 
@@ -232,14 +219,3 @@ class RuleSet(Section, frozen=True):
         found = next((stat for stat in names if name_key(stat) == key), None)
         found = found or next((stat for stat, name in names.items() if name_key(name) == key), None)
         return found or next((stat for stat, about in self.stats.items() if key in map(name_key, about.aliases)), None)
-
-    def figure(self, spelling: str, stats: Iterable[str] = ()) -> str | None:
-        """The figure that `why` takes this to mean, for a model that has these `stats`.
-
-        A sheet shows both "wounds" inflicted and the stat "Wounds", so there the letter case tells them apart.
-        """
-        if found := among(spelling, (*OWN_FIGURES, *stats, *self.counter)):
-            return found
-        if name_key(spelling) == "wounds" and spelling not in self.stat_names().values():
-            return "wounds inflicted"
-        return self.stat(spelling) or among(spelling, FIGURES) or _SPELLINGS.get(name_key(spelling))

@@ -7,12 +7,10 @@ from typing import Any
 
 import msgspec
 
-from warledger_rules import mechanism_faults
+from warledger_rules.compiler.faults import faults
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import listed, name_key
 
 PRESETS = ("warzone", "40k", "mordheim")
-RESERVED = ("exp", "cost", "deaths", "rank", "name", "status", "equipment", "abilities", "weapons")
 
 Patch = Mapping[str, Any]
 
@@ -97,39 +95,3 @@ def changed(rules: RuleSet, patch: Patch) -> RuleSet:
     for key, text in faults(result):
         raise ValueError(f"{key}: {text}")
     return result
-
-
-def faults(rules: RuleSet) -> Iterator[tuple[str, str]]:
-    """What types alone cannot catch, as (key, cause)."""
-    used = [(f"buy.stat.{stat}", stat) for stat in rules.buy.stat]
-    used += [(f"troop.cap.{stat}", stat) for stat in rules.troop.cap]
-    thresholds: dict[int, str] = {}
-    for name, rank in rules.troop.rank.items():
-        used += [(f"troop.rank.{name}.bonus.{stat}", stat) for stat in rank.bonus]
-        used += [(f"troop.rank.{name}.choose.{stat}", stat) for stat in rank.choose]
-        if thresholds.setdefault(rank.exp, name) != name:
-            yield f"troop.rank.{name}.exp", f"{thresholds[rank.exp]} begins at {rank.exp} Exp too"
-        if rank.powers and not rules.troop.powers:
-            yield f"troop.rank.{name}.powers", "troop.powers lists none to choose from"
-    if thresholds and 0 not in thresholds:
-        yield "troop.rank", "the first rank must begin at 0 Exp"
-    if combat := rules.combat:
-        used += [("combat.close-stat", combat.close_stat), ("combat.missile-stat", combat.missile_stat)]
-        starts = [row.start for row in combat.defence]
-        if starts != sorted(set(starts)):
-            yield "combat.def", "each row's `from` must be higher than the one before"
-        if combat.def_name in rules.stats:
-            yield "combat.def-name", f"{combat.def_name} is already a stat"
-    for key, stat in used:
-        if stat not in rules.stats:
-            yield key, f"{stat} is not a stat of this rule set, which has {listed(rules.stats, 'and')}"
-    seen = set(RESERVED)
-    for stat in rules.stats:
-        if name_key(stat) in seen:
-            yield f"stats.{stat}", "another figure already has that name"
-        seen.add(name_key(stat))
-    if (size := rules.club.battle_size) and size.least > size.most:
-        yield "club.battle-size", "least is more than most"
-    if (area := rules.area) and area.template_width >= area.template_length:
-        yield "area.template-width", "it must be less than area.template-length"
-    yield from mechanism_faults.faults(rules)

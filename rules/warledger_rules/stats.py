@@ -1,28 +1,35 @@
-"""Moving a stat: `stats.NAME.most`, `least` and `roll`, a trait's `most`, and `troop.most-gain`."""
+"""Moving a stat, within its own limits, those of the traits that are held, and the cap of whatever moves it."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from warledger_rules import traits
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
+from warledger_rules.ruleset import DefRow
 from warledger_rules.values import Stat
 
+HIGHEST_STAT = 999
 # A number with a mark after it, as in 4+, 2+/5++, 6" or 5*. In D6, 2D6, 3/10, 2-4 or 1.5, no one number stands for it.
 _MARKED = re.compile(r"(?P<number>\d{1,3})(?P<mark>\+.*|(?!\s*[dDxX×]\d)[^\d]+)")
 
 
-class Taken(NamedTuple):
-    """How much of a `bonus` a stat takes, and what stops the rest, such as "Aim is at its most of 5"."""
+class Taken(Struct, frozen=True, gc=False):
+    """How much of a `bonus` a stat takes, and what stops the rest, such as "Aim is at its most of 5".
+
+    `cap` is given if the rest is stopped by the cap of the rank or offer that gave the bonus.
+    """
 
     bonus: int
     limit: str = ""
+    cap: int | None = None
 
 
-def is_a_roll(rules: RuleSet, stat: str, value: Stat = None) -> bool:
+def is_a_roll(game: Game, stat: str, value: Stat = None) -> bool:
     """Whether lower is better: the rules say so, or it is written as 3+."""
     marked = _MARKED.fullmatch(value) if isinstance(value, str) else None
-    return bool(marked and marked["mark"].startswith("+")) or (stat in rules.stats and bool(rules.stats[stat].roll))
+    return bool(marked and marked["mark"].startswith("+")) or (stat in game.stats and bool(game.stats[stat].roll))
 
 
 def number(value: Stat) -> int | None:
@@ -32,34 +39,52 @@ def number(value: Stat) -> int | None:
     return value
 
 
-def as_shown(rules: RuleSet, stat: str, value: Stat) -> Stat:
+def as_shown(game: Game, stat: str, value: Stat) -> Stat:
     """A roll has its plus, whether or not that was typed."""
-    return f"{value}+" if isinstance(value, int) and value > 0 and is_a_roll(rules, stat) else value
+    return f"{value}+" if isinstance(value, int) and value > 0 and is_a_roll(game, stat) else value
 
 
-def change_for(rules: RuleSet, stat: str, value: Stat, bonus: int) -> int:
+def change_for(game: Game, stat: str, value: Stat, bonus: int) -> int:
     """A bonus lowers a roll."""
-    return -bonus if is_a_roll(rules, stat, value) else bonus
+    return -bonus if is_a_roll(game, stat, value) else bonus
 
 
-def with_bonus(rules: RuleSet, stat: str, value: Stat, bonus: int) -> Stat:
+def with_bonus(game: Game, stat: str, value: Stat, bonus: int) -> Stat:
     if (old := number(value)) is None:
         return value
-    new = old + change_for(rules, stat, value, bonus)
+    new = old + change_for(game, stat, value, bonus)
     return f"{max(0, new)}{value.lstrip('0123456789')}" if isinstance(value, str) else new
 
 
-def taken(rules: RuleSet, stat: str, value: Stat, bonus: int, held: Sequence[str] = (), enlisted: Stat = None) -> Taken:
+def taken(
+    game: Game,
+    stat: str,
+    value: Stat,
+    bonus: int,
+    held: Sequence[str] = (),
+    enlisted: Stat = None,
+    cap: int | None = None,
+) -> Taken:
     """For a model that has the traits `held`. Only a troop's gives what it was `enlisted` with."""
-    about, now = rules.stats.get(stat), number(value)
+    has_no_limit = bonus > 0 and not held and stat in game.unlimited_stats
+    if has_no_limit and type(value) is int and (cap is None or value + bonus <= cap):
+        return Taken(bonus)  # A long history asks this tens of thousands of times.
+    found = _within_own_limits(game, stat, value, bonus, held, enlisted)
+    now = number(value)
+    if cap is None or now is None or now + bonus <= cap or (isinstance(value, str) and is_a_roll(game, stat, value)):
+        return found
+    room = max(0, cap - now)
+    return found if found.bonus < room else Taken(room, f"{stat} would be {now + bonus}, and its cap is {cap}", cap)
+
+
+def _within_own_limits(game: Game, stat: str, value: Stat, bonus: int, held: Sequence[str], enlisted: Stat) -> Taken:
+    about, now = game.stats.get(stat), number(value)
     if about is None or now is None:
         return Taken(0, f"it has no {stat}" if value is None else f'its {stat} of "{value}" is not a number')
-    is_roll = bool(about.roll) if isinstance(value, int) else is_a_roll(rules, stat, value)
-    if bonus > 0 and about.most is None and not is_roll and not held and rules.troop.most_gain is None:
-        return Taken(bonus)  # Nothing limits it. A long history asks this tens of thousands of times.
+    is_roll = bool(about.roll) if isinstance(value, int) else is_a_roll(game, stat, value)
     best, worst = (about.least, about.most) if is_roll else (about.most, about.least)
     # A trait's most is a roll's best only where the rules know that the stat is one.
-    for trait in traits.definitions(rules, held) if is_roll == bool(about.roll) else ():
+    for trait in traits.definitions(game, held) if is_roll == bool(about.roll) else ():
         best = trait.most.get(stat, best)
     if is_roll and best is None:
         best = 1
@@ -75,18 +100,40 @@ def taken(rules: RuleSet, stat: str, value: Stat, bonus: int, held: Sequence[str
         rooms.append(
             Taken(sign * (now - worst), f"{stat} is at its {'worst' if is_roll else 'least'} of {worst}{plus}")
         )
-    first, most_gain = number(enlisted), rules.troop.most_gain
+    first, most_gain = number(enlisted), game.most_troop_gain
     if bonus > 0 and most_gain is not None and first is not None:
         rooms.append(Taken(most_gain - sign * (now - first), f"{stat} is at a troop's most of +{most_gain}"))
-    room, limit = min(rooms, key=lambda one: one.bonus)
-    return Taken(max(0, room) if bonus > 0 else -max(0, room), limit)
+    least = min(rooms, key=lambda one: one.bonus)
+    return Taken(max(0, least.bonus) if bonus > 0 else -max(0, least.bonus), least.limit)
 
 
-def given_back(rules: RuleSet, stat: str, value: Stat, bonus: int, before: Stat, within_limits: Taken) -> Taken:
+def given_back(game: Game, stat: str, value: Stat, bonus: int, before: Stat, within_limits: Taken) -> Taken:
     """When a trait goes. A stat may always return as far as it stood `before` the trait, even past a limit."""
     now, then = number(value), number(before)
-    way_back = 0 if now is None or then is None else change_for(rules, stat, value, then - now)
+    way_back = 0 if now is None or then is None else change_for(game, stat, value, then - now)
     allowed = (
         max(within_limits.bonus, min(bonus, way_back)) if bonus > 0 else min(within_limits.bonus, max(bonus, way_back))
     )
     return Taken(allowed, "" if allowed == bonus else within_limits.limit)
+
+
+def looked_up(rows: Sequence[DefRow], source: int) -> int:
+    """The value of the last row that `source` reaches, or else of the first."""
+    for row in reversed(rows):
+        if source >= row.start:
+            break
+    return row.value
+
+
+def out_of_range(game: Game, figure: str, value: int, change: int) -> int:
+    """How far a `change` has taken a figure past what it can be. A model needs a Wound, and Exp and cost have no minus.
+
+    Another stat may be negative, as a modifier such as Strength is.
+    """
+    stat = game.stats.get(figure)
+    if change > 0:
+        return max(0, value - HIGHEST_STAT) if stat else 0
+    if stat is None:
+        return max(0, -value)
+    least = 1 if stat.wounds else -HIGHEST_STAT
+    return max(0, least - value)

@@ -1,4 +1,4 @@
-"""When a table is due, and what a roll on it comes to: `table.*` and `advance`."""
+"""When a table is due, and what a roll on it comes to."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -6,15 +6,15 @@ from typing import Literal
 from msgspec import Struct
 
 from warledger_rules import counters, dice, traits
+from warledger_rules.game import Game
 from warledger_rules.mechanisms import Amount, Cause, Choosing, Effect, Row, Table
-from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import FrozenDict, UnitKind, among, listed
 
 MOST_NUMBERS = 50  # In one roll, with all that it leads to.
 MOST_STEPS = 200
 
 
-def due(rules: RuleSet, cause: Cause, kind: UnitKind | None, held: Sequence[str] = ()) -> list[str]:
+def due(game: Game, cause: Cause, kind: UnitKind | None, held: Sequence[str] = ()) -> list[str]:
     """The tables for a unit of this kind, or with none for an army, that has the traits `held`."""
 
     def is_for_it(table: Table) -> bool:
@@ -24,26 +24,12 @@ def due(rules: RuleSet, cause: Cause, kind: UnitKind | None, held: Sequence[str]
             return kind is None
         return kind in table.kinds or not table.kinds
 
-    return [name for name, table in rules.table.items() if table.when == cause and is_for_it(table)]
+    return [name for name, table in game.tables.items() if table.when == cause and is_for_it(table)]
 
 
 def times_due(table: Table, held: Sequence[str]) -> int:
     """A table that `needs` a trait is rolled after a battle once for each that is held."""
     return sum(traits.base_name(name) == table.needs for name in held) if table.needs else 1
-
-
-def stands_in_for_death(rules: RuleSet, kind: UnitKind, held: Sequence[str]) -> bool:
-    """Whether one that is killed is only out of action, and its roll says if it has died. A surcharge still wants a count."""
-    return not rules.cost.death and bool(due(rules, "killed", kind, held))
-
-
-def thresholds(rules: RuleSet, kind: UnitKind) -> tuple[int, ...]:
-    found: tuple[int, ...] = getattr(rules.advance, kind) if rules.advance else ()
-    return found
-
-
-def advances_between(rules: RuleSet, kind: UnitKind, old_exp: int, new_exp: int) -> list[int]:
-    return [exp for exp in thresholds(rules, kind) if old_exp < exp <= new_exp]
 
 
 def row_name(row: Row) -> str:
@@ -107,11 +93,9 @@ class Outcome(Struct):
     fault: str = ""
 
 
-def outcome(
-    rules: RuleSet, start: Effect, numbers: Sequence[int], picks: Sequence[str], held: Sequence[str]
-) -> Outcome:
+def outcome(game: Game, start: Effect, numbers: Sequence[int], picks: Sequence[str], held: Sequence[str]) -> Outcome:
     """`start` has the table in its `then`, or a trait that is being granted. `held` are the traits from before."""
-    walk = _Walk(rules, numbers, picks, held)
+    walk = _Walk(game, numbers, picks, held)
     try:
         walk.what_follows(start, "", None)
     except _Stopped as stopped:
@@ -119,11 +103,11 @@ def outcome(
     return walk.found
 
 
-def fault_in(rules: RuleSet, question: Question, number: int) -> str:
+def fault_in(game: Game, question: Question, number: int) -> str:
     """Why a number does not answer a question, or nothing if it does."""
     if number not in (rolled := dice.read(question.dice)).results:
         return f"a {question.dice} cannot give {number}. It gives {rolled.span}"
-    if question.barred and (name := row_name(row_for(rules.table[question.about], number))) in question.barred:
+    if question.barred and (name := row_name(row_for(game.tables[question.about], number))) in question.barred:
         return f"{number} is {name}, which is rolled again here"
     return ""
 
@@ -134,8 +118,8 @@ class _Stopped(Exception):
 
 
 class _Walk:
-    def __init__(self, rules: RuleSet, numbers: Sequence[int], picks: Sequence[str], held: Sequence[str]) -> None:
-        self.rules, self.numbers, self.picks, self.held = rules, numbers, picks, list(held)
+    def __init__(self, game: Game, numbers: Sequence[int], picks: Sequence[str], held: Sequence[str]) -> None:
+        self.game, self.numbers, self.picks, self.held = game, numbers, picks, list(held)
         self.found = Outcome()
 
     def number(self, question: Question) -> int:
@@ -144,7 +128,7 @@ class _Walk:
             raise _Stopped(None, f"one roll can lead to at most {MOST_NUMBERS} numbers")
         if len(used) == len(self.numbers):
             raise _Stopped(question)
-        if fault := fault_in(self.rules, question, self.numbers[len(used)]):
+        if fault := fault_in(self.game, question, self.numbers[len(used)]):
             raise _Stopped(question, fault)
         used.append(self.numbers[len(used)])
         return used[-1]
@@ -189,14 +173,14 @@ class _Walk:
             pick = self.pick(Question("pick", label, options=effect.choose))
             self.step(effect.choose[pick], pick, within, options=effect.choose)
         if effect.then:
-            if (table := self.rules.table.get(effect.then)) is None:
+            if (table := self.game.tables.get(effect.then)) is None:
                 raise _Stopped(None, f"the rules have no table called {effect.then} at that point")
             for _ in range(self.amount(effect.times, f"how many rolls on {effect.then}")):
                 row = row_for(table, self.number(Question("table", effect.then, table.dice, effect.barred)))
                 self.step(row, row.name, within)
 
     def trait(self, name: str, within: int | None) -> None:
-        if (trait := self.rules.trait.get(name)) is None:
+        if (trait := self.game.traits.get(name)) is None:
             raise _Stopped(None, f"the rules have no trait called {name} at that point")
         held_as = traits.held_as(name, self.pick(Question("name", name)) if trait.named else "")
         if trait.again is not None and among(held_as, self.held):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from warledger_rules.game import Game
 from warledger_rules.mechanisms import Trait
-from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import among
 
 
@@ -16,22 +16,22 @@ def base_name(held: str) -> str:
     return held.partition(":")[0]
 
 
-def definition(rules: RuleSet, held: str) -> Trait | None:
+def definition(game: Game, held: str) -> Trait | None:
     """None if the rules have dropped it since."""
-    return rules.trait.get(base_name(held))
+    return game.traits.get(base_name(held))
 
 
-def definitions(rules: RuleSet, held: Iterable[str]) -> Iterator[Trait]:
-    return (trait for name in held if (trait := definition(rules, name)) is not None)
+def definitions(game: Game, held: Iterable[str]) -> Iterator[Trait]:
+    return (trait for name in held if (trait := definition(game, name)) is not None)
 
 
 def rule_id(held: str) -> str:
     return f"trait.{base_name(held)}"
 
 
-def sidelining(rules: RuleSet, held: Iterable[str]) -> str | None:
+def sidelining(game: Game, held: Iterable[str]) -> str | None:
     """The first that keeps its holder off the field."""
-    return next((name for name in held if (trait := definition(rules, name)) and trait.sidelined), None)
+    return next((name for name in held if (trait := definition(game, name)) and trait.sidelined), None)
 
 
 def is_spare(trait: Trait, name: str, held: Iterable[str]) -> bool:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Annotated, Any, Literal, NoReturn, TypeVar
+from typing import Annotated, Any, Final, Literal, NoReturn, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
@@ -24,6 +24,12 @@ UnitKind = Literal["troop", "individual", "personality"]
 UNIT_KINDS: tuple[UnitKind, ...] = ("troop", "individual", "personality")
 ItemKind = Literal["profile", "weapon", "equipment", "hsa"]
 ChoiceKind = Literal["stat", "power", "hsa"]
+ABILITY: Final = "hsa"  # The kind of item, and of choice, that a unit lists among its abilities.
+BoughtKind = Literal["equipment", "hsa"]
+BOUGHT_KINDS: tuple[BoughtKind, ...] = ("equipment", "hsa")
+OpeningStatus = Literal["active", "lone survivor", "wiped out", "promoted", "retired", "dead"]
+TroopFate = Literal["active", "lone survivor", "wiped out"]
+ONE_MODEL_LEFT: Final = "lone survivor"  # The status of a troop whose last model may go on as an individual.
 
 
 class FrozenDict(dict[K, V]):
@@ -158,3 +164,7 @@ def first_few(words: Sequence[str], most: int) -> list[str]:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 wound`, `2 wounds`."""
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+class Impossible(ValueError):
+    """Dice or a situation that cannot happen at the table."""

@@ -113,6 +113,18 @@ def test_no_front_end_reads_a_games_own_rules():
     assert len(front_ends) > 100
 
 
+def test_only_the_compiler_reads_the_shorthand_keys():
+    shorthand = r"rules(?:\([^()]*\))?\.(?:exp|buy|cost|gear|troop|club|rank|advance|rating)\b"
+    reading = {path for path in SOURCES if re.search(rf"(?<!_){shorthand}", path.read_text("utf-8"))}
+    assert {path.parent.name for path in reading} == {"compiler"}
+
+
+def test_few_source_files_name_warzone_s_own_ideas():
+    naming = [path.name for path in SOURCES if re.search("hsa|lone.survivor", path.read_text("utf-8"), re.IGNORECASE)]
+    assert "ruleset.py" in naming
+    assert len(naming) <= 25, naming
+
+
 @pytest.mark.parametrize("line", ["show Grim", "season list", "live show", "rules --help", "--help"])
 def test_a_command_that_records_nothing_loads_no_deciding_code(club, line):
     program = (

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kit import DATA
 from warledger import InputError, table
-from warledger_rules import odds as odds_rules
+from warledger_rules.forty_k import odds as odds_rules
 
 
 def test_the_worked_example_s_odds():

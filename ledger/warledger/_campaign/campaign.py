@@ -37,7 +37,7 @@ from warledger_rules.pairing import PairingSystem
 
 if TYPE_CHECKING:
     from warledger._campaign.recording import Result
-    from warledger_rules.attack import Attack
+    from warledger_rules.forty_k.attack import Attack
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -31,7 +31,7 @@ from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Ref
 from warledger._values.state import Unit
 from warledger.actions import AnyAction, Roll
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 from warledger_rules.tables import Outcome
 
 
@@ -228,7 +228,7 @@ def purchase_context(
     return Context(projection, original, resolve_timing(projection, Timing(before=before, after=after)))
 
 
-def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple[RuleSet, Outcome]:
+def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple[Game, Outcome]:
     """What a roll that may not be whole has come to, and the rules that it is read by."""
     original = None
     if amends is not None:
@@ -238,4 +238,4 @@ def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple
     found = plan(Context(projection, original), roll)
     if found.outcome.fault:
         raise InputError(found.outcome.fault)
-    return found.rules, found.outcome
+    return found.game, found.outcome

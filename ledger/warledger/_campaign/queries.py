@@ -12,7 +12,7 @@ from warledger._engine.world import END, SHIFT
 from warledger._features.battles import sheets as report_sheets
 from warledger._features.battles.lists import Muster
 from warledger._features.lists import mustering
-from warledger._features.purchases.offers import offers as offers_under
+from warledger._features.purchases.offers import offers_for
 from warledger._history.battles import battles_in
 from warledger._queries import corrected, places, search, trail
 from warledger._values.errors import InputError
@@ -21,6 +21,7 @@ from warledger._values.names import find, matching, name_or_id
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.sources import plain_data
 from warledger._values.state import Army, Holder, State, Unit
+from warledger_rules.compiler import game_of
 
 
 def find_unit(now: Projection, then: PointInTime, name: str) -> Unit:
@@ -70,7 +71,7 @@ def why(
     else:
         holder = find_unit(now, then, name)
         profile = holder.model(model) if model else holder.models[0]
-        owner, figure = profile.id, trail.figure_called(projection.rules(position), holder, profile, figure)
+        owner, figure = profile.id, trail.figure_called(projection.game(position), holder, profile, figure)
         steps = trail.trail(projection, holder, profile, figure, position)
     if not with_corrected:
         return steps
@@ -93,7 +94,7 @@ def offers(
         context = purchase_context(projection, unit, before=before, after=after, amends=amends)
         rules, unit = context.rules, context.unit_then(unit.id)
     faction = projection.world.armies.now[unit.army_id].faction
-    return offers_under(rules, unit, projection.latest_catalogue(rules), faction)
+    return offers_for(game_of(rules), unit, projection.latest_catalogue(game_of(rules)), faction)
 
 
 def muster(state: State, army: str, units: Sequence[str] | None, points: int | None, saved: str | None) -> Muster:
@@ -158,6 +159,6 @@ def sheets(projection: Projection, ref: Ref) -> tuple[ArmySheet, ...] | tuple[Re
     if battles := [battle for part in parts for battle in battles_in(part)]:
         return tuple(report_sheets.report(projection, battle.begun, battle.events) for battle in battles)
     if events := [event for part in parts if projection.features.kind_of(part) == "enlistment" for event in part]:
-        return enlistment(projection, projection.rules(END), events)
+        return enlistment(projection, projection.game(END), events)
     kind = summary.kind_of(projection, record)
     raise InputError(f"#{projection.ref(ref)} is of kind {kind}, and only battles and enlistments have sheets")

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
-from warledger_rules import gear
-from warledger_rules.ruleset import RuleSet
+from warledger_rules import items as item_rules
+from warledger_rules.game import Game
 from warledger_rules.values import Breach, Item, listed, name_key
 
 
@@ -25,12 +25,12 @@ class Gear(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, rules: RuleSet, items: Iterable[Item]) -> None:
-        self._rules, self._items = rules, tuple(items)
-        self._known = gear.by_name(self._items)
+    def __init__(self, game: Game, items: Iterable[Item]) -> None:
+        self._game, self._items = game, tuple(items)
+        self._known = item_rules.by_name(self._items)
 
     def item(self, name: str) -> Item | None:
-        return gear.called(self._known, name)
+        return item_rules.called(self._known, name)
 
     def profile(self, name: str, faction: str) -> Item | None:
         profiles = [item for item in self._known.get(name_key(name), ()) if item.kind == "profile"]
@@ -46,7 +46,7 @@ class Catalogue:
 
     def weapon(self, name: str) -> Item:
         """One that a model has or a profile lists, without its options, and with its tags if it is catalogued."""
-        plain, _options = gear.without_options(name)
+        plain, _options = self._game.gear.split_options(name)
         return self.item(plain) or Item(plain, "weapon", 0)
 
     def gear(self, text: str, kind: Literal["weapon", "equipment"], *, priced: bool) -> Gear:
@@ -57,29 +57,31 @@ class Catalogue:
         )
         if not has_points:
             name, points = scalars.name(text), ""
-        name, options = (name.strip(), ()) if self.item(name) else gear.without_options(name.strip())
+        name, options = (name.strip(), ()) if self.item(name) else self._game.gear.split_options(name.strip())
         known = self.item(name)
         if known is None and priced and not points:
             error = unknown("weapon or equipment", name, self.names("weapon", "equipment"))
             raise InputError(f'{error} Give its points as "{name}=N", or import a catalogue')
-        if known and known.kind == "hsa":
-            raise InputError(f"{known.name} is an HSA, not {'a weapon' if kind == 'weapon' else 'equipment'}")
+        if known and known.kind not in ("weapon", "equipment"):
+            raise InputError(
+                f"{known.name} is {self._game.groups[known.kind].singular}, not {'a weapon' if kind == 'weapon' else 'equipment'}"
+            )
         listed_cost = known.cost if known else 0
         cost = scalars.whole(points) if points else listed_cost
         plain = Item(known.name, known.kind, cost, known.tags, shield=known.shield) if known else Item(name, kind, cost)
         # Uncatalogued gear that the sheet has already priced, as in an exported army, has no tags to check.
-        total = gear.shotgun_cost(self._rules, plain, options) if known or priced else cost
+        total = self._game.gear.cost_with_options(plain, options) if known or priced else cost
         if isinstance(total, Breach):
             raise InputError(f"{total.text} ({total.rule})")
-        return Gear(replace(plain, name=gear.with_options(plain.name, options), cost=total), plain, bool(points))
+        return Gear(replace(plain, name=item_rules.with_options(plain.name, options), cost=total), plain, bool(points))
 
     def as_typed(self, item: Item) -> str:
         """The text that `gear` reads as this item, at these points."""
-        plain, options = gear.without_options(item.name)
+        plain, options = self._game.gear.split_options(item.name)
         if self.item(item.name) or not options:
             return f"{item.name}={item.cost}"
         # The points that are typed are the bare weapon's, and its options add a percentage to them.
         for points in range(item.cost, -1, -1):
-            if gear.shotgun_cost(self._rules, Item(plain, item.kind, points, item.tags), options) == item.cost:
+            if self._game.gear.cost_with_options(Item(plain, item.kind, points, item.tags), options) == item.cost:
                 return f"{item.name}={points}"
         return f"{item.name}={item.cost}"

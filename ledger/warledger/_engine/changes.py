@@ -205,7 +205,7 @@ def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
     world = projection.world
     return (
         *moved_in(world.seasons, _season_changes),
-        *_less_those_that_cancel(moved_in(world.points_awarded, _award_changes)),
+        *_less_those_that_cancel(moved_in(world.awards, _award_changes)),
         *moved_in(world.rule_sets, _rule_changes),
         *moved_in(world.items, _item_changes),
         *moved_in(world.armies, _army_changes),

@@ -27,6 +27,8 @@ from warledger._values.names import find, matching, name_or_id, unknown
 from warledger._values.sheets import UnitSheet
 from warledger._values.state import Army, Battle, Holder, Model, Unit, find_battle
 from warledger.actions import AnyAction
+from warledger_rules.compiler import game_of
+from warledger_rules.game import Game
 from warledger_rules.values import Breach, Item, listed, name_key
 
 H = TypeVar("H", bound=Holder)
@@ -109,9 +111,13 @@ class Context(Collector):
     def original_events(self) -> Events:
         return self.amending.events if self.amending else ()
 
+    @property
+    def game(self) -> Game:
+        return game_of(self.rules)
+
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.rules, self.projection.latest_catalogue(self.rules))
+        return Catalogue(self.game, self.projection.latest_catalogue(self.game))
 
     @cached_property
     def original_models(self) -> dict[str, ev.Profile]:
@@ -210,8 +216,8 @@ class Context(Collector):
         return name if len(matching(self.world.battles.now.values(), name)) == 1 else battle
 
     def stat(self, name: str) -> str:
-        if (stat := self.rules.stat(name)) is None:
-            raise unknown("stat", name, self.rules.stat_names(), list_up_to=40)
+        if (stat := self.game.stat(name)) is None:
+            raise unknown("stat", name, self.game.stat_names, list_up_to=40)
         return stat
 
 

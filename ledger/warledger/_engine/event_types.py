@@ -1,28 +1,27 @@
 """What a feature gives the engine, so that its events can be placed, folded and put into words."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol, get_args
+from typing import Any, Protocol
 
 from msgspec import Struct
 
 from warledger import events as ev
-from warledger._engine.revision import Revision
-from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import World
 from warledger._history.declared import Declared
 from warledger._history.parts import Events
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
-from warledger_rules.values import UnitKind
 
 
 class Names(Protocol):
     """What wording can look up."""
 
+    @property
+    def world(self) -> World: ...
+
     def name(self, thing: str | None, otherwise: str = "") -> str: ...
     def first_name(self, thing: str) -> str: ...
     def refs_in_words(self, *entries: str) -> str: ...
-    def result_of(self, roll: ev.RollMade) -> str: ...
 
 
 class EventType(Declared, frozen=True, kw_only=True):
@@ -47,15 +46,11 @@ class EventType(Declared, frozen=True, kw_only=True):
 class Feature(Struct, frozen=True):
     """Its hooks run in the order of the table of features.
 
-    after_battle: by the kind of unit. Called for each unit when a battle ends, once it has been paid its Exp.
-    battle_over:  called with the winners once every unit has been seen to, in a campaign that has mechanisms.
-    after_action: called in such a campaign after each action's events, with the position of the first.
+    after_action: called after each action's events, with the position of the first, if the game `needs_after_action`.
     at_the_end:   gives the conflicts that show only when the whole history has been folded.
     """
 
     events: dict[type, EventType]
-    after_battle: dict[UnitKind, Callable[[Revision, BattleInPlay, Tally], None]] = {}
-    battle_over: Callable[[World, BattleInPlay, ev.Team], None] | None = None
     after_action: Callable[[World, int], None] | None = None
     at_the_end: Callable[[World, Sequence[Slot]], Iterable[Conflict]] | None = None
 
@@ -64,11 +59,6 @@ class Features:
     def __init__(self, *features: Feature) -> None:
         self.events = {event: about for feature in features for event, about in feature.events.items()}
         self.handlers = {event: about.apply for event, about in self.events.items()}
-        self.after_battle = {
-            kind: [feature.after_battle[kind] for feature in features if kind in feature.after_battle]
-            for kind in get_args(UnitKind)
-        }
-        self.battle_over = [feature.battle_over for feature in features if feature.battle_over]
         self.after_action = [feature.after_action for feature in features if feature.after_action]
         self.at_the_end = [feature.at_the_end for feature in features if feature.at_the_end]
 

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import gc
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
@@ -15,9 +16,7 @@ from msgspec.structs import replace
 from warledger import _clock
 from warledger import events as ev
 from warledger._engine.event_types import Features
-from warledger._engine.rolls import key_of
-from warledger._engine.versions import Versions
-from warledger._engine.world import END, NAME_TO_COME, ONLY, SHIFT, World
+from warledger._engine.world import END, NAME_TO_COME, ONLY, SHIFT, Displaced, World
 from warledger._file.lines import Record
 from warledger._history.battles import battles_in
 from warledger._history.conflicts import still_open
@@ -32,13 +31,14 @@ from warledger._values.history import Conflict, Entry, Ref
 from warledger._values.names import name_or_id
 from warledger._values.sources import plain_data
 from warledger._values.state import State, Unit, find_unit
-from warledger_rules import gear, settings
+from warledger_rules import items, settings
+from warledger_rules.compiler import game_of
+from warledger_rules.game import Game
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item, listed
 
 # Below this many versions of units, rewinding the fold is always quick enough.
 LONG_HISTORY = 200
-Displaced = dict[Versions[Any], dict[str, Any]]
 
 
 @contextlib.contextmanager
@@ -101,7 +101,7 @@ class Projection:
 
     def _new_world(self) -> World:
         (rules,) = (event.rules for event in self.records[0].events if isinstance(event, ev.RulesAdopted))
-        return World(rules, self.order.slots[0], self.features.after_battle, self.features.battle_over)
+        return World(rules, self.order.slots[0])
 
     def _fold_from(self, start: int) -> None:
         world, slots, handlers = self.world, self.order.slots, self.features.handlers
@@ -111,7 +111,7 @@ class Projection:
                 for position, event in enumerate(slot.events, index << SHIFT):
                     world.position = position
                     handlers[type(event)](world, event)
-                if world.has_mechanisms and slot.events:
+                if world.needs_after_action and slot.events:
                     for hook in self.features.after_action:
                         hook(world, index << SHIFT)
         self._forget_answers()
@@ -186,10 +186,10 @@ class Projection:
         position = start << SHIFT
         displaced = world.rewind(position)
         world.in_play = in_play
-        lengths = {store: len(store.log) for store in world.stores}
+        lengths = {store: len(store.log) for store in world.stores.values()}
         self._fold_from(start)
-        for store, length in lengths.items():
-            for key in store.log[length:]:
+        for store in world.stores.values():
+            for key in store.log[lengths.get(store, 0) :]:
                 if key not in displaced[store]:
                     displaced[store][key] = store.before(key, position)
         return displaced
@@ -197,8 +197,11 @@ class Projection:
     def _refold_all(self) -> Displaced:
         old, self.world = self.world, self._new_world()
         self._fold_from(0)
-        pairs = zip(old.stores, self.world.stores, strict=True)
-        return {store: dict.fromkeys(store.now) | old_store.now for old_store, store in pairs}
+        displaced: Displaced = defaultdict(dict)
+        for key in {*old.stores, *self.world.stores}:
+            store = self.world.stores[key]
+            displaced[store] = dict.fromkeys(store.now) | old.stores[key].now
+        return displaced
 
     def slot_at(self, position: int) -> Slot:
         return self.order.slots[position >> SHIFT]
@@ -242,11 +245,6 @@ class Projection:
 
     def refs_in_words(self, *entries: str) -> str:
         return listed((f"#{self.order.refs.get(entry, '?')}" for entry in entries), "and")
-
-    def result_of(self, roll: ev.RollMade) -> str:
-        """What a roll has come to, or nothing if it does not count."""
-        found = self.world.results.now.get(key_of(roll))
-        return found.text if found and (found.roll.dice, found.roll.picks) == (roll.dice, roll.picks) else ""
 
     def name(self, thing: str | None, otherwise: str = "") -> str:
         """What a player, army, unit, model, battle or season is called now. If undone, `otherwise` or its first name."""
@@ -332,6 +330,9 @@ class Projection:
     def rules(self, position: int) -> RuleSet:
         return self.world.rule_sets.before(ONLY, position) or self.world.first_rules
 
+    def game(self, position: int) -> Game:
+        return game_of(self.rules(position))
+
     def rules_without(self, changes: Sequence[Slot], position: int = END) -> RuleSet:
         """The rules at a position, as they would be without some changes that other entries may already follow."""
         start = min(map(self.order.index, changes), default=len(self.order.slots))
@@ -342,8 +343,8 @@ class Projection:
                     rules = settings.changed(rules, change.changes)
         return rules
 
-    def latest_catalogue(self, rules: RuleSet) -> tuple[Item, ...]:
-        return gear.catalogue(rules, self.world.items.now.values())
+    def latest_catalogue(self, game: Game) -> tuple[Item, ...]:
+        return items.catalogue(game, self.world.items.now.values())
 
     def unit(self, wanted: str | Unit, position: int = END) -> Unit:
         name = name_or_id(wanted)
@@ -354,7 +355,7 @@ class Projection:
         """An entry from a laptop whose day is ahead may follow a change that is still to come, but brings it no sooner."""
         state = self.state(self.today())
         if self.order.waiting and (rules := self.rules_without(self.order.to_come(_clock.now()))) != state.rules:
-            return replace(state, rules=rules, catalogue=self.latest_catalogue(rules))
+            return replace(state, rules=rules, catalogue=self.latest_catalogue(game_of(rules)))
         return state
 
     def state(self, position: int = END) -> State:
@@ -369,12 +370,12 @@ class Projection:
             armies=world.armies.all_before(position),
             units=world.units.all_before(position),
             battles=world.battles.all_before(position),
-            catalogue=gear.catalogue(rules, world.items.all_before(position)),
+            catalogue=items.catalogue(game_of(rules), world.items.all_before(position)),
             conflicts=self.conflicts(position),
             notes=world.notes.all_before(position),
             seasons=world.seasons.all_before(position),
             rounds=world.rounds.all_before(position),
-            awards=world.points_awarded.all_before(position),
+            awards=world.awards.all_before(position),
             lists=tuple(saved for saved in world.lists.all_before(position) if saved.unit_ids),
         )
         if is_now:

@@ -6,16 +6,23 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warledger._engine.payments import Payment
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._values.state import Model, Unit, changed
-from warledger_rules import combat, costs
+from warledger_rules import costs
 from warledger_rules import stats as stat_rules
-from warledger_rules.ruleset import Combat, RuleSet
+from warledger_rules.game import DerivedStat, Game
 from warledger_rules.values import Stat
 
 MODEL_COST = "model cost"
+
+
+class Credit(Struct, frozen=True, gc=False):
+    """What a step of the trail will say. `ref` is given if it is not the entry being folded."""
+
+    rule: str
+    text: str
+    ref: int | None = None
 
 
 class StatChange(Struct, frozen=True, gc=False):
@@ -40,13 +47,6 @@ class Revision(Struct, gc=False):
     def set(self, **fields: Any) -> None:
         moves_standing = "rank" in fields or "deaths" in fields or "status" in fields
         self.unit = changed(self.unit, **fields) if moves_standing else replace(self.unit, **fields)
-
-    def keep_track(self, **fields: Any) -> None:
-        world = self.world
-        world.bookkeeping.put(self.unit.id, replace(world.bookkeeping_of(self.unit.id), **fields), world.position)
-
-    def pay(self, model: str, item: str, points: int) -> None:
-        self.keep_track(payments=(*self.world.bookkeeping_of(self.unit.id).payments, Payment(model, item, points)))
 
     def mark(self, figure: str, rule: str, change: int, text: str, model: str | None = None, aside: str = "") -> None:
         """Says why a figure moved."""
@@ -83,65 +83,67 @@ class Revision(Struct, gc=False):
 
     def stats(self, index: int, changes: Iterable[StatChange], rule: str, text: str) -> None:
         """Moves one model's stats. One that is a number with a mark, such as 3+, keeps its mark."""
-        model, rules = self.unit.models[index], self.world.rules.combat
+        model, game = self.unit.models[index], self.world.game
         stats: dict[str, Any] = {**model.stats}
         for moved in changes:
             stat, change = moved.stat, moved.change
             aside, value = moved.aside, stats.get(stat)
-            if stat in self.world.roll_stats or (change and type(value) is str):
-                stats[stat] = stat_rules.with_bonus(self.world.rules, stat, value, change)
-                shown = stat_rules.change_for(self.world.rules, stat, value, change)
+            if stat in game.roll_stats or (change and type(value) is str):
+                stats[stat] = stat_rules.with_bonus(game, stat, value, change)
+                shown = stat_rules.change_for(game, stat, value, change)
                 self.marks += (Mark(stat, rule, shown, text, model.id, stats[stat], aside, self.ref, bool(aside)),)
                 continue
             self.marks += (Mark(stat, rule, change, text, model.id, None, aside, self.ref, bool(aside)),)
-            if change and type(stats.get(stat)) is int:
+            if change and type(value) is int:
                 stats[stat] += change
-                if rules and stat == rules.close_stat:
-                    stats[rules.def_name] = self._def(rules, model, stats, text, f": {stat} {stats[stat]}")
+                if (derived := game.derived_stat) and stat == derived.source:
+                    stats[derived.name] = self._derived_value(derived, model, stats, text, f": {stat} {stats[stat]}")
         models = list(self.unit.models)
         models[index] = replace(model, stats=self.world.shared(stats))
         self.unit = replace(self.unit, models=tuple(models))
 
-    def derive_def(self, index: int, text: str) -> None:
-        if rules := self.world.rules.combat:
+    def derive_stat(self, index: int, text: str) -> None:
+        """Brings a model's derived stat up to date, in a game that has one."""
+        if derived := self.world.game.derived_stat:
             model = self.unit.models[index]
-            stats = {**model.stats, rules.def_name: self._def(rules, model, model.stats, text, "")}
+            stats = {**model.stats, derived.name: self._derived_value(derived, model, model.stats, text, "")}
             self.model(index, stats=self.world.shared(stats))
 
-    def _def(self, rules: Combat, model: Model, stats: Mapping[str, Stat], text: str, aside: str) -> int | None:
-        """The DEF that goes with these stats."""
-        name, skill, old = rules.def_name, stats.get(rules.close_stat), stats.get(rules.def_name)
-        if not isinstance(skill, int):
-            self.mark_value(name, "combat.def", None, f"It has no {rules.close_stat}", model.id)
+    def _derived_value(
+        self, derived: DerivedStat, model: Model, stats: Mapping[str, Stat], text: str, aside: str
+    ) -> int | None:
+        name, source, old = derived.name, stats.get(derived.source), stats.get(derived.name)
+        if not isinstance(source, int):
+            self.mark_value(name, derived.id, None, f"It has no {derived.source}", model.id)
             return None
-        new = combat.defence(rules, skill, model.shield)
+        base = stat_rules.looked_up(derived.rows, source)
         if isinstance(old, int):
-            self.mark(name, "combat.def", new - old, text, model.id, aside)
+            self.mark(name, derived.id, base - model.shield - old, text, model.id, aside)
         else:
-            source = f"{rules.close_stat} {skill}, on the reconstructed table"
-            self.mark_value(name, "combat.def", combat.base_def(rules, skill), source, model.id)
+            self.mark_value(name, derived.id, base, f"{derived.source} {source}, on {derived.table_name}", model.id)
             if model.shield:
-                self.mark(name, "combat.def", -model.shield, f"A +{model.shield} shield", model.id)
-        return new
+                self.mark(name, derived.id, -model.shield, f"A +{model.shield} shield", model.id)
+        return base - model.shield
 
 
-def taken(rules: RuleSet, unit: Unit, model: Model, stat: str, bonus: int) -> stat_rules.Taken:
-    """As much of a bonus or a penalty as a stat's most and least allow."""
+def taken(game: Game, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None = None) -> stat_rules.Taken:
+    """As much of a bonus or a penalty as the stat's limits allow."""
     enlisted = model.enlisted.get(stat) if unit.kind == "troop" else None
-    return stat_rules.taken(rules, stat, model.stats.get(stat), bonus, unit.traits, enlisted)
+    return stat_rules.taken(game, stat, model.stats.get(stat), bonus, unit.traits, enlisted, cap)
 
 
-def within_limits(world: World, unit: Unit, model: Model, stat: str, bonus: int) -> StatChange:
+def within_limits(world: World, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None) -> StatChange:
     # Old lines keep their meaning: in formats 1 and 2, text moves only where the rules mark the stat as a roll.
-    if world.slot.record.format < 3 and type(model.stats.get(stat)) is str and stat not in world.roll_stats:
+    if world.slot.record.format < 3 and type(model.stats.get(stat)) is str and stat not in world.game.roll_stats:
         return with_its_remark(stat, bonus, stat_rules.Taken(0, f"{stat} was read as text"))
-    return with_its_remark(stat, bonus, taken(world.rules, unit, model, stat, bonus))
+    return with_its_remark(stat, bonus, taken(world.game, unit, model, stat, bonus, cap))
 
 
 def with_its_remark(stat: str, bonus: int, found: stat_rules.Taken) -> StatChange:
-    return StatChange(
-        stat, found.bonus, "" if found.bonus == bonus else f" ({bonus - found.bonus:+} lost: {found.limit})"
-    )
+    if found.bonus == bonus:
+        return StatChange(stat, bonus)
+    cause = f": {found.limit}" if found.cap is None else f" to the cap of {found.cap}"
+    return StatChange(stat, found.bonus, f" ({bonus - found.bonus:+} lost{cause})")
 
 
 def equipment_of(models: Iterable[Model]) -> tuple[str, ...]:

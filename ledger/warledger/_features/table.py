@@ -5,6 +5,7 @@ feature's hooks run in it, so the rating, which is with the counters, takes in w
 """
 
 from warledger._engine.event_types import Features
+from warledger._features.adjustments.evolve import FEATURE as ADJUSTMENTS
 from warledger._features.agreement.evolve import FEATURE as AGREEMENT
 from warledger._features.armies.evolve import FEATURE as ARMIES
 from warledger._features.battles.evolve import FEATURE as BATTLES
@@ -17,21 +18,22 @@ from warledger._features.live.evolve import FEATURE as LIVE
 from warledger._features.moves.evolve import FEATURE as MOVES
 from warledger._features.names.evolve import FEATURE as NAMES
 from warledger._features.notes.evolve import FEATURE as NOTES
+from warledger._features.promotions.evolve import FEATURE as PROMOTIONS
 from warledger._features.purchases.evolve import FEATURE as PURCHASES
 from warledger._features.ranks.evolve import FEATURE as RANKS
 from warledger._features.rolls.evolve import FEATURE as ROLLS
 from warledger._features.rules.evolve import FEATURE as RULES
-from warledger._features.rulings.evolve import FEATURE as RULINGS
 from warledger._features.traits.evolve import FEATURE as TRAITS
 
 FEATURES = Features(
     RULES,
     ARMIES,
     RANKS,
+    PROMOTIONS,
     BATTLES,
     LIVE,
     PURCHASES,
-    RULINGS,
+    ADJUSTMENTS,
     HIRING,
     MOVES,
     TRAITS,

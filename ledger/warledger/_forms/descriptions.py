@@ -9,6 +9,7 @@ from warledger._values.history import Entry, Task
 from warledger._values.league import Round
 from warledger._values.state import Army, State, Unit
 from warledger.actions import AnyAction
+from warledger_rules.game import Game
 
 T = TypeVar("T")
 Subject = Literal["unit", "army", "battle"]
@@ -26,13 +27,8 @@ class CampaignReader(Protocol):
 
     @property
     def state(self) -> State: ...
-    @property
-    def uses(self) -> frozenset[str]:
-        """The parts of the product that its rules have a use for, such as "traits"."""
-
     def todo(self) -> Sequence[Task]: ...
     def entry(self, ref: int | str) -> Entry: ...
-    def can_refit(self, unit: Unit) -> bool: ...
     def current_rounds(self) -> Sequence[Round]: ...
     def rule_keys(self) -> list[str]: ...
     def list_totals(self, army: str, units: Sequence[str], points: int | None) -> list[Remark]: ...
@@ -47,6 +43,7 @@ class FormState(Protocol):
 
     campaign: CampaignReader
     state: State
+    game: Game
     typed: Mapping[str, str]
     selected: Mapping[str, str]
     fixed: frozenset[str]

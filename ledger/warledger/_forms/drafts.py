@@ -19,6 +19,7 @@ from warledger._forms.values import NO_YES, Control, Values, plain
 from warledger._values.errors import InputError
 from warledger._values.state import Army, Unit
 from warledger.actions import AnyAction
+from warledger_rules.compiler import game_of
 
 T = TypeVar("T")
 
@@ -41,6 +42,7 @@ class ActionDraft:
         typed: Mapping[str, str] | None = None,
     ) -> None:
         self.description, self.campaign, self.state = description, campaign, campaign.state
+        self.game = game_of(self.state.rules)
         self.given, self.amends = given, amends
         self.selected: Mapping[str, str] = selected or {}
         self.fixed = frozenset(fixed)

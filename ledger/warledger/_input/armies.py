@@ -14,7 +14,7 @@ from warledger._input.grid import Grid, Row, grids, split
 from warledger._input.shape import conform, loose_key
 from warledger._values.sheets import CAREER_FIELDS, ArmySheet
 from warledger._values.sources import ArmySource
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 from warledger_rules.values import name_key
 
 ARMY_KEYS = ("player", "faction", "stash_weapons", "stash_equipment")
@@ -52,27 +52,27 @@ class Armies(NamedTuple):
     is_a_roster: bool
 
 
-def read_armies(source: ArmySource, rules: RuleSet, collector: Collector) -> Armies:
+def read_armies(source: ArmySource, game: Game, collector: Collector) -> Armies:
     name, is_a_roster = "", False
     found: Sequence[object]
     if files.is_file(source):
         content, name = files.read(source, collector.warn)
         if files.kind_of(content, name) == "table":
-            found = _from_table(content, name, rules, collector)
+            found = _from_table(content, name, game, collector)
         elif isinstance(root := parse_document(content, name), dict):
             found = [root]
         else:
-            found, is_a_roster = [read_roster(root, name, rules, collector)], True
+            found, is_a_roster = [read_roster(root, name, game, collector)], True
     else:
         found = source if isinstance(source, Sequence) else [source]
     return Armies([sheet for army in found if (sheet := conform(army, ArmySheet, name, collector))], is_a_roster)
 
 
-def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> list[dict[str, Any]]:
+def _from_table(content: files.Content, name: str, game: Game, collector: Collector) -> list[dict[str, Any]]:
     armies: dict[str, dict[str, Any]] = {}
-    rule_columns = _rule_columns(rules)
+    rule_columns = _rule_columns(game)
     recognise = header_recogniser(
-        KEYS, HEADERS | {loose_key(header): key for header, key in rule_columns.items()}, rules
+        KEYS, HEADERS | {loose_key(header): key for header, key in rule_columns.items()}, game
     )
     army_keys = (
         *ARMY_KEYS,
@@ -97,7 +97,7 @@ def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Co
                 army = armies.setdefault(_key(army_name), blank)
                 _set_once(army, row, army_keys, collector)
                 if row.cells.keys() - {"army", *army_keys}:
-                    unit = _add_row(army["unit"], unit, row, grid, rules, collector)
+                    unit = _add_row(army["unit"], unit, row, grid, game, collector)
                     _set_once(unit, row, [key for key in row.cells if key.startswith("unit ")], collector)
             if unit and len(unit["model"]) > MOST_KINDS:
                 raise files.input_error(
@@ -130,12 +130,12 @@ def _without_headings(grid: Grid, collector: Collector) -> Iterator[Row]:
         yield row
 
 
-def _rule_columns(rules: RuleSet) -> dict[str, str]:
+def _rule_columns(game: Game) -> dict[str, str]:
     """The headers that mean something only under these rules, and for each its owner and key, such as "army gold"."""
-    found = {name: f"{counter.of} {name}" for name, counter in rules.counter.items()}
-    if rules.trait:
+    found = {name: f"{counter.of} {name}" for name, counter in game.counters.items()}
+    if game.traits:
         found |= {"Traits": "unit traits", "Trait": "unit traits", "Army traits": "army traits"}
-    return found | ({"Misses": "unit misses"} if rules.trait or rules.table else {})
+    return found | ({"Misses": "unit misses"} if game.traits or game.tables else {})
 
 
 def _nest_rule_columns(data: dict[str, Any]) -> dict[str, Any]:
@@ -153,7 +153,7 @@ def _add_row(
     last: dict[str, Any] | None,
     row: Row,
     grid: Grid,
-    rules: RuleSet,
+    game: Game,
     collector: Collector,
 ) -> dict[str, Any]:
     """A row with no unit's name continues the unit above it."""
@@ -175,7 +175,7 @@ def _add_row(
         if rest:
             raise files.input_error(f"a total of {model['cost']} cannot be shared by {count} models", row.where)
         model["cost"] = each
-    if (stats := stats_of(row, grid, rules)) or model or unit_column == "model" or "model" in row.cells:
+    if (stats := stats_of(row, grid, game)) or model or unit_column == "model" or "model" in row.cells:
         called = row.cells.get("model") or row.cells.get("name") or model.get("profile") or unit["name"]
         others = {label: cell for label, cell in row.others.items() if not scalars.absent(cell)}
         unit["model"].append({**model, "name": called, "stats": stats, "other_stats": others, "where": row.where})

@@ -1,7 +1,7 @@
 """Catalogues from TOML, a spreadsheet, or BattleScribe's catalogue and game system files."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from warledger._input import files, scalars
 from warledger._input.battlescribe.catalogue import read_items
@@ -12,27 +12,27 @@ from warledger._input.grid import grids, split
 from warledger._input.shape import conform, loose_key, spellings
 from warledger._values.names import suggestion
 from warledger._values.sources import CatalogueSource
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Item
+from warledger_rules.game import Game
+from warledger_rules.values import Item, ItemKind
 
 KEYS = ("name", "kind", "cost", "tags", "faction", "weapons", "shield", "range", "damage", "text", "aliases")
 HEADERS = {"item": "name", "profile": "name", "model": "name", "category": "kind", "keywords": "tags"}
-TABLES = ("item", "profile", "weapon", "equipment", "hsa")
+TABLES = ("item", *get_args(ItemKind))
 RawItems = Iterator[tuple[str, object]]
 
 
-def read_catalogue(source: CatalogueSource, rules: RuleSet, collector: Collector) -> list[tuple[str, Item]]:
+def read_catalogue(source: CatalogueSource, game: Game, collector: Collector) -> list[tuple[str, Item]]:
     """Each item, with where it came from."""
     raw: RawItems
     name = ""
     if files.is_file(source):
         content, name = files.read(source, collector.warn)
         if files.kind_of(content, name) == "table":
-            raw = _from_table(content, name, rules, collector)
+            raw = _from_table(content, name, game, collector)
         elif isinstance(root := parse_document(content, name), dict):
             raw = _from_document(root, name, collector)
         else:
-            raw = iter(read_items(root, name, rules, collector))
+            raw = iter(read_items(root, name, game, collector))
     elif isinstance(source, Mapping) and not spellings(TABLES).keys().isdisjoint(loose_key(str(key)) for key in source):
         raw = _from_document(source, name, collector)
     else:
@@ -65,9 +65,9 @@ def _with_kind(row: object, table: str) -> object:
     return row if implied == "item" else {**row, "kind": implied}
 
 
-def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Collector) -> RawItems:
+def _from_table(content: files.Content, name: str, game: Game, collector: Collector) -> RawItems:
     for grid in grids(
-        content, name, header_recogniser(KEYS, HEADERS | DETAILS, rules), "Name, Kind and Cost", collector
+        content, name, header_recogniser(KEYS, HEADERS | DETAILS, game), "Name, Kind and Cost", collector
     ):
         check_unknown_columns(grid, KEYS, "was left out", collector)
         if missing := [key.capitalize() for key in ("name", "cost") if key not in grid.columns]:
@@ -77,6 +77,6 @@ def _from_table(content: files.Content, name: str, rules: RuleSet, collector: Co
                 item = {key: row.cells[key] for key in KEYS if key in row.cells}
                 item |= {key: split(item[key]) for key in ("tags", "weapons", "aliases") if key in item}
                 item = {key: value for key, value in item.items() if key != "shield" or not scalars.absent(value)}
-                if stats := stats_of(row, grid, rules):
+                if stats := stats_of(row, grid, game):
                     item = {"kind": "profile", **item, "stats": stats}
                 yield row.where, item

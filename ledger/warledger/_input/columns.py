@@ -8,7 +8,7 @@ from warledger._input.collector import Collector
 from warledger._input.grid import Grid, Recognise, Row
 from warledger._input.shape import COMMON_MISTAKES, loose_key, spellings
 from warledger._values.names import suggestion
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 
 STAT = "stat "
 # What else an item's column, or a BattleScribe characteristic, may be called.
@@ -16,12 +16,12 @@ DETAILS = {"parry": "shield", "parrybonus": "shield", "rng": "range", "dam": "da
 DETAILS |= dict.fromkeys(("description", "notes", "rules", "special", "effect"), "text")
 
 
-def header_recogniser(keys: tuple[str, ...], extra: Mapping[str, str], rules: RuleSet | None = None) -> Recognise:
+def header_recogniser(keys: tuple[str, ...], extra: Mapping[str, str], game: Game | None = None) -> Recognise:
     known = {**spellings(keys), **extra}
 
     @lru_cache(maxsize=1024)  # Each row is asked whether it is a header.
     def recognise(header: str) -> str | None:
-        if rules and (stat := rules.stat(header.strip(" .:*"))):
+        if game and (stat := game.stat(header.strip(" .:*"))):
             return STAT + stat
         return known.get(loose_key(header))
 
@@ -38,7 +38,7 @@ def check_unknown_columns(grid: Grid, keys: tuple[str, ...], fate: str, collecto
             collector.warn(f'the column "{label}" is not one that Warledger knows, and {fate}', grid.where)
 
 
-def stats_of(row: Row, grid: Grid, rules: RuleSet) -> dict[str, object]:
+def stats_of(row: Row, grid: Grid, game: Game) -> dict[str, object]:
     """A row's stats, with an empty cell as an absent stat. Empty if the row gives none at all."""
-    stats = {stat: row.cells.get(STAT + stat) for stat in rules.stats if STAT + stat in grid.columns}
+    stats = {stat: row.cells.get(STAT + stat) for stat in game.stats if STAT + stat in grid.columns}
     return {} if all(map(scalars.absent, stats.values())) else stats

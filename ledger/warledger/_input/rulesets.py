@@ -12,8 +12,9 @@ from warledger._input.shape import conform, loose_key
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sources import File, RulesSource
+from warledger_rules.compiler.faults import faults
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.settings import PRESETS, Patch, as_data, faults, patched, preset
+from warledger_rules.settings import PRESETS, Patch, as_data, patched, preset
 from warledger_rules.values import among, listed
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from warledger._campaign.campaign import Campaign
 from warledger._input.dates import parse_date
-from warledger._queries import shown
 from warledger._queries.places import ordinal
 from warledger._queries.standings import standings
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, State
 from warledger._views import rounds
+from warledger_rules.compiler import game_of
 from warledger_rules.values import counted, listed
 
 LONGEST_MESSAGE = 2000
@@ -43,7 +43,7 @@ def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, 
     sections = {
         "Results": map(_result, night),
         "Promotions": _promotions(state, night),
-        "Deaths" if "deaths" in shown.features_in_use(state.rules) else "Losses": _deaths(state, night),
+        "Deaths" if "deaths" in game_of(state.rules).features else "Losses": _deaths(state, night),
         **_table(state, night),
         **_to_play(state),
     }
@@ -78,7 +78,7 @@ def _promotions(state: State, night: Sequence[Battle]) -> Iterator[str]:
 
 
 def _deaths(state: State, night: Sequence[Battle]) -> Iterator[str]:
-    units, can_die = {unit.id: unit for unit in state.units}, "deaths" in shown.features_in_use(state.rules)
+    units, can_die = {unit.id: unit for unit in state.units}, "deaths" in game_of(state.rules).features
     for unit in (units[line.unit.id] for battle in night for line in battle.units if line.killed):
         if not can_die and not unit.gone:
             fate = "went out of action"

@@ -17,7 +17,7 @@ from warledger._values.history import Entry, Point
 from warledger._values.league import Standing, Standings
 from warledger._values.sheets import ArmySheet
 from warledger._values.state import State
-from warledger_rules import counters
+from warledger_rules.compiler import game_of
 
 Rows = Iterator[Sequence[object]]
 SEPARATORS = {"csv": ",", "tsv": "\t"}
@@ -63,9 +63,10 @@ def export(
 
 def _roster(state: State) -> Rows:
     """A unit's own figures are on its first row only, so that a column can be summed."""
-    stats = list(state.rules.stat_names())
+    game = game_of(state.rules)
+    stats = list(game.stat_names)
     own: tuple[str, ...] = ("Exp", "Rank", "Deaths", "Cost", "Abilities")
-    has_traits, its_counters = bool(state.rules.trait or state.rules.table), list(counters.of(state.rules, "unit"))
+    has_traits, its_counters = bool(game.traits or game.tables), list(game.counters_of("unit"))
     own += (*(("Traits", "Misses") if has_traits else ()), *its_counters)
     yield "Army", "Unit", "Kind", "Status", *own, "Model", "Count", *stats, "Weapons", "Equipment"
     for unit in state.roster():

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from warledger._features.battles.lists import units_of
 from warledger._features.lists.mustering import muster
 from warledger._input import scalars
-from warledger._output.rule_lookup import glossary
 from warledger._queries import items
 from warledger._queries.audit import Finding
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
 from warledger._views import words
-from warledger_rules import experience
-from warledger_rules.rulebook import rulebook
+from warledger_rules import wounds as wound_rules
+from warledger_rules.compiler import game_of
+from warledger_rules.compiler.rulebook import rulebook
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
@@ -55,13 +55,13 @@ def template(name: str) -> "Template":
 
 
 def render(name: str, state: State, title: str, **values: object) -> str:
-    rules = state.rules
+    game = game_of(state.rules)
     return template(f"{name}.html").render(
         state=state,
         title=title,
-        stats=rules.stat_names(),
-        glossary=glossary(rules),
-        wounds=lambda model: experience.full_wounds(rules, model.stats),
+        stats=game.stat_names,
+        glossary=game.glossary,
+        wounds=lambda model: wound_rules.full_wounds(game, model.stats),
         words=words,
         item_details=lambda unit: items.details_for(state, unit),
         **values,

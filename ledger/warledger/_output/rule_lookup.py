@@ -5,9 +5,10 @@ import re
 import msgspec
 
 from warledger._output.toml_text import inline
-from warledger._queries import shown
 from warledger._values.names import unknown
-from warledger_rules.rulebook import Rule, rules_by_id
+from warledger_rules.clauses import Rule
+from warledger_rules.compiler import game_of
+from warledger_rules.compiler.rulebook import rules_by_id
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import leaves
 from warledger_rules.values import among
@@ -21,13 +22,7 @@ LISTED_IF_SET = re.compile(
 
 def glossary(rules: RuleSet) -> dict[str, str]:
     """Each abbreviation that this rule set uses, spelled out."""
-    words = {stat: name for stat, name in rules.stat_names().items() if name != stat}
-    others = (
-        ("Exp", "Experience points", shown.rules_have_exp(rules)),
-        ("HSA", "Heroic Special Ability", shown.has_hsas(rules)),
-        ("AP", "Armour Piercing", rules.shooting is not None),
-    )
-    return words | {short: long for short, long, is_used in others if is_used}
+    return dict(game_of(rules).glossary)
 
 
 def rule(rules: RuleSet, wanted: str) -> Rule:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger._campaign.campaign import Campaign
-from warledger._engine.world import NO_BOOKKEEPING
+from warledger._features.promotions.lineage import HEIRS, ORIGINS
 from warledger._output.pages import render, template
 from warledger._queries import shown
 from warledger._queries.places import TIE_BREAKS
@@ -17,7 +17,7 @@ from warledger._values.history import Milestone, Point, Step
 from warledger._values.names import Named
 from warledger._values.state import Battle, Model, Unit
 from warledger._views import rounds, sheets
-from warledger_rules.rulebook import rulebook
+from warledger_rules.compiler.rulebook import rulebook
 from warledger_rules.values import counted
 
 WIDTH, HEIGHT, MARGIN = 340, 130, 22
@@ -123,8 +123,10 @@ class Sections:
     def unit(self, unit: str) -> Section:
         """Its card, where each figure leads to its trail, and its career."""
         campaign, found = self._campaign, self._campaign.unit(unit, at=self._at, as_known=self._as_known)
-        book = campaign._ask(lambda projection: projection.world.bookkeeping.now.get(found.id, NO_BOOKKEEPING))
-        origin, heir = (other if other in self._names else None for other in (book.origin, book.heir))
+        lineage = campaign._ask(
+            lambda projection: [store.get(projection.world, found.id) for store in (ORIGINS, HEIRS)]
+        )
+        origin, heir = (other if other in self._names else None for other in lineage)
         career = campaign.career(found.id, at=self._at, as_known=self._as_known)
         charts = {"Exp": _chart(career, "exp")} if self._has_exp else {}
         charts["Cost"] = _chart(career, "cost")

@@ -8,11 +8,11 @@ from warledger import _clock
 from warledger._features.battles.lists import units_of
 from warledger._output.exports import to_csv
 from warledger._output.toml_text import inline
-from warledger._queries import shown
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
-from warledger_rules import counters
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.compiler import game_of
+from warledger_rules.game import Game
+from warledger_rules.values import ABILITY
 
 # These are for people to edit, so they are laid out as the manual's are, with each stat line on one line.
 ARMY = """\
@@ -82,32 +82,33 @@ def starter(
         return (Path(__file__).parent / "templates" / "rules-starter.toml").read_text("utf-8")
     if what not in ("army", "catalogue", "battle") or format not in ("toml", "csv"):
         raise InputError("a starter is an army, a catalogue or a battle, in toml or csv, or rules in toml")
-    typical = {stat: offer.cap * 2 // 3 for stat, offer in state.rules.buy.stat.items() if offer.cap}
-    stats = {stat: 1 if about.wounds else typical.get(stat, 3) for stat, about in state.rules.stats.items()}
+    game = game_of(state.rules)
+    typical = {stat: offer.cap * 2 // 3 for stat, offer in game.stat_offers.items() if offer.cap}
+    stats = {stat: 1 if about.wounds else typical.get(stat, 3) for stat, about in game.stats.items()}
     if what == "battle":
         units = [unit for unit in units_of(state, armies) if unit.fit]
         return _report(state, units, format)
     if what == "catalogue":
-        return _catalogue(stats, format, has_hsas=shown.has_hsas(state.rules))
-    return _army(state.rules, stats, armies[0] if armies else "My Army", format)
+        return _catalogue(stats, format, has_abilities=game.groups[ABILITY].is_in_use)
+    return _army(game, stats, armies[0] if armies else "My Army", format)
 
 
-def _army(rules: RuleSet, stats: dict[str, int], name: str, format: str) -> str:
+def _army(game: Game, stats: dict[str, int], name: str, format: str) -> str:
     if format == "csv":
-        of_its_past = ("Exp", "Traits", "Misses") if rules.trait else ("Exp", "Deaths", "Advances")
+        of_its_past = ("Exp", "Traits", "Misses") if game.traits else ("Exp", "Deaths", "Advances")
         header = ("Army", "Unit", "Model", "Count", "Cost", *stats, "Weapons", "Equipment", *of_its_past)
         rows = (("First Squad", "Trooper", 4, 20), ("First Squad", "Sergeant", 1, 30), ("Captain", "", 1, 40))
         return to_csv([header, *((name, *row, *stats.values(), "Rifle", "", "", "", "") for row in rows)])
-    trait = next((trait for trait, about in rules.trait.items() if about.of == "unit" and not about.named), None)
+    trait = next((trait for trait, about in game.traits.items() if about.of == "unit" and not about.named), None)
     past = f"traits = {inline([trait])}" if trait else f"deaths = 1, advances = {inline(list(stats)[:1])}"
     return ARMY.format(past=past, name=inline(name), stats=inline(stats))
 
 
-def _catalogue(stats: dict[str, int], format: str, *, has_hsas: bool) -> str:
+def _catalogue(stats: dict[str, int], format: str, *, has_abilities: bool) -> str:
     items = (
         ("Rifle", "weapon", 8, "assault rifle"),
         ("Helmet", "equipment", 4, ""),
-        *([("Nerves of Steel", "hsa", 10, "")] if has_hsas else []),
+        *([("Nerves of Steel", ABILITY, 10, "")] if has_abilities else []),
     )
     if format == "csv":
         rows = [
@@ -130,8 +131,8 @@ def _report(state: State, units: Sequence[Unit], format: str) -> str:
     if format == "csv":
         header = ("Date", "Battle", "Points", "Winner", "Army", "Unit", "Wounds", "Lost", "Killed")
         return to_csv([header, *((today, "New battle", "", "", unit.army, unit.name, 0, "", "") for unit in units)])
-    size = state.rules.club.battle_size
-    counter = next(iter(counters.of(state.rules, "army")), None)
+    size = game_of(state.rules).budget.usual_size
+    counter = next(iter(game_of(state.rules).counters_of("army")), None)
     gains = f"# gains = {inline({units[0].army: {counter: 10}})}\n" if counter else ""
     text = REPORT.format(winner=inline(units[0].army), gains=gains, date=today, points=size.least if size else 1000)
     for unit in units:

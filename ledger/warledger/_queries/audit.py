@@ -10,6 +10,7 @@ from warledger import events as ev
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
+from warledger._features.promotions.lineage import ORIGINS
 from warledger._features.traits import notes
 from warledger._file.lines import Record
 from warledger._history.days import own_day
@@ -93,7 +94,7 @@ def _ids_of(projection: Projection, state: State, subject: str) -> set[str]:
             raise  # It says which units have that name.
         names = [unit.name for unit in state.units] + [army.name for army in state.armies]
         raise unknown("unit or army", name_or_id(subject), names) from None
-    return {unit.id, projection.world.bookkeeping_of(unit.id).origin or unit.id}
+    return {unit.id, ORIGINS.get(projection.world, unit.id) or unit.id}
 
 
 def _things_of(projection: Projection, entry: str, unit: str | None) -> Collection[str]:
@@ -164,7 +165,7 @@ def _opening(projection: Projection, event: ev.UnitEnlisted, opening: ev.Opening
     if opening.deaths:
         brought.append(counted(opening.deaths, "death"))
     advances = (f"+{times} {stat}" for model in event.models for stat, times in model.advances.items())
-    brought += [*dict.fromkeys(advances), *event.hsas]
+    brought += [*dict.fromkeys(advances), *event.abilities]
     if opening.adjustment:
         brought.append(f"{opening.adjustment:+} points")
     return f"{projection.name(event.unit)} came with {', '.join(brought)}"
@@ -181,10 +182,10 @@ def _holdings(projection: Projection, holder: str, holdings: ev.Holdings) -> str
 def _over_budget(projection: Projection, battle: Battle) -> Iterator[_Found]:
     if battle.points is None:
         return
-    rules = projection.rules(projection.world.battles.first_position(battle.id))
+    game = projection.game(projection.world.battles.first_position(battle.id))
     for army in (army for side in battle.sides for army in side.armies):
         units = [line.unit for line in battle.units if line.unit.army_id == army.id]
-        if breach := costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), battle.points):
+        if breach := costs.over_budget(game, army.name, army.faction, sum(unit.cost for unit in units), battle.points):
             yield _Found(
                 "over budget", battle.entry, f"{battle.name}: {breach.text}", {army.id, *(unit.id for unit in units)}
             )

@@ -8,6 +8,7 @@ from warledger import events as ev
 from warledger._engine import summary
 from warledger._engine.as_known import AsKnown
 from warledger._engine.projection import Projection
+from warledger._features.promotions.lineage import ORIGINS
 from warledger._file.lines import Record
 from warledger._history.days import own_day
 from warledger._history.ids import mentioned
@@ -15,7 +16,7 @@ from warledger._history.parts import correction_in, stated_events
 from warledger._queries import trail
 from warledger._values.history import Correction, Step
 from warledger._values.state import Holder, Unit
-from warledger_rules.ruleset import ARMY_FIGURES
+from warledger_rules.figures import ARMY_FIGURES
 
 # By the id of a kind of model, or of the army itself, and a figure.
 Trails = dict[tuple[str, str], tuple[Step, ...]]
@@ -24,11 +25,11 @@ Trails = dict[tuple[str, str], tuple[Step, ...]]
 def corrections_of(projection: Projection, unit: Holder) -> Iterator[Record]:
     """Those that may have changed its trails, in the order of the file. A rule change from the start is one."""
     order = projection.order
-    ids = {unit.id, projection.world.bookkeeping_of(unit.id).origin or unit.id}
+    ids = {unit.id, ORIGINS.get(projection.world, unit.id) or unit.id}
     if not isinstance(unit, Unit):
         pasts = projection.world.units.past
         ids |= {member for member, versions in pasts.items() if any(one.value.army_id == unit.id for one in versions)}
-    elif projection.world.has_mechanisms:
+    elif projection.world.needs_after_action:
         ids.add(unit.army_id)  # What its army has, or a battle that it sat out, can change its figures.
 
     def bears_on_it(record: Record) -> bool:

@@ -1,7 +1,8 @@
 """What the catalogue says of the things that a unit has."""
 
 from warledger._values.state import State, Unit
-from warledger_rules import gear
+from warledger_rules import items
+from warledger_rules.compiler import game_of
 from warledger_rules.values import Item
 
 
@@ -14,7 +15,7 @@ def details(item: Item) -> str:
 
 def details_for(state: State, unit: Unit) -> dict[str, str]:
     """By the name of each weapon, piece of equipment and ability of its that has any."""
-    known = gear.by_name(state.catalogue)
+    known, gear = items.by_name(state.catalogue), game_of(state.rules).gear
     names = (*(weapon for model in unit.models for weapon in model.weapons), *unit.equipment, *unit.abilities)
-    items = {name: gear.called(known, name) or gear.called(known, gear.without_options(name)[0]) for name in names}
-    return {name: details(item) for name, item in items.items() if item and details(item)}
+    found = {name: items.called(known, name) or items.called(known, gear.split_options(name)[0]) for name in names}
+    return {name: details(item) for name, item in found.items() if item and details(item)}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from warledger._engine.projection import Projection
 from warledger._engine.summary import summary
 from warledger._engine.world import ONLY
+from warledger._features.league.stores import ending_of
 from warledger._file.lines import Record
 from warledger._history.battles import battles_in
 from warledger._history.days import own_day
@@ -80,7 +81,7 @@ def _bearing_on(projection: Projection, battle: Battle) -> Iterator[Slot]:
             yield slot_at(change.position)
     for season in world.seasons.now.values():
         if season.ended and season.id != battle.season_id and season.begun <= battle.date < season.ended:
-            yield from projection.order.slots_of[world.endings.now[season.id].entry]
+            yield from projection.order.slots_of[ending_of(world, season.id).entry]
     for line in battle.units:
         yield from _since_last_battle(projection, line.unit.id, start)
 

@@ -8,6 +8,7 @@ from warledger import events as ev
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._features.battles import wording
+from warledger._features.league.stores import SEASON_IDS
 from warledger._file.lines import Record
 from warledger._history import facts, reports
 from warledger._history.facts import Account, Pair
@@ -135,7 +136,7 @@ def _circumstances(projection: Projection, account: Account) -> tuple[object, ..
     """Where both entries give one of these, they are identical only if it is the same."""
     event, dated = account.events[0], when_of(projection.order.account_of(account.record.id))
     season = getattr(event, "season", None)  # Two copies that each began it know it by different ids.
-    return getattr(event, "battle", None), projection.world.season_ids.now.get(season or "", season), dated
+    return getattr(event, "battle", None), SEASON_IDS.get(projection.world, season or "") or season, dated
 
 
 def _preference(projection: Projection, account: Account) -> tuple[object, ...]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from warledger._engine.projection import Projection
-from warledger._engine.rolls import Due, RollBook
 from warledger._features.rolls.places import can_be_made
+from warledger._features.rolls.stores import ROLL_BOOKS, Due, RollBook
 from warledger._features.traits import notes
 from warledger._values.history import Task, TaskKind
 from warledger._values.names import as_argument, command_line
@@ -18,14 +18,15 @@ ORDER_OF_CAUSES = {"killed": 0, "lost": 0, "advance": 1, "battle": 2}
 
 
 def tasks(projection: Projection, state: State, before: int) -> list[Task]:
-    books = projection.world.rolls.all_before(before)
+    world = projection.world
+    books = {holder: ROLL_BOOKS.before(world, holder, before) for holder in ROLL_BOOKS.versions(world).now}
     if not books:
         return []
     armies = {army.id: army for army in state.armies}
     holders: dict[str, Holder] = {**armies, **{unit.id: unit for unit in state.units if not unit.gone}}
     gone = {unit.id: unit for unit in state.units if unit.gone}
     turns = {holder: turn for turn, holder in enumerate((*holders, *gone))}
-    serving = [(book, holders[book.holder]) for book in books if book.holder in holders]
+    serving = [(book, holders[holder]) for holder, book in books.items() if holder in holders]
 
     def army_of(holder: Holder) -> Army:
         return armies[holder.army_id] if isinstance(holder, Unit) else holder
@@ -37,7 +38,7 @@ def tasks(projection: Projection, state: State, before: int) -> list[Task]:
 
     dues = [(due, holder) for book, holder in serving for due in book.due]
     # What became of those who were out of action still matters once their unit is gone. Its advances no longer do.
-    for book, unit in ((book, gone[book.holder]) for book in books if book.holder in gone):
+    for book, unit in ((book, gone[holder]) for holder, book in books.items() if holder in gone):
         dues += [
             (due, unit) for due in book.due if due.cause in ("killed", "lost") and can_be_made(projection, due, unit)
         ]
@@ -57,7 +58,7 @@ def _task(kind: TaskKind, holder: Holder, army: Army, ref: int, text: str, comma
 
 
 def _label(projection: Projection, state: State, holder: Holder) -> str:
-    is_shared = isinstance(holder, Unit) and len(projection.world.called[name_key(holder.name)]) > 1
+    is_shared = isinstance(holder, Unit) and len(projection.world.ids_by_name[name_key(holder.name)]) > 1
     return state.label(holder) if isinstance(holder, Unit) and is_shared else holder.name
 
 
@@ -72,7 +73,7 @@ def _roll(projection: Projection, state: State, due: Due, holder: Holder, army: 
     }[due.cause]
     if due.is_brought:
         cause = f"{f'for {model}, ' if model else ''}still due from its last campaign"
-    text = f"{holder.name} rolls {due.rules.table[due.table].dice} on {due.table}, {cause}"
+    text = f"{holder.name} rolls {due.game.tables[due.table].dice} on {due.table}, {cause}"
     which = f" --model {as_argument(model)}" if isinstance(holder, Unit) and model and len(holder.models) > 1 else ""
     table = due.table if due.table.isalnum() else as_argument(due.table)
     command = command_line("roll", _label(projection, state, holder), f"{table} DICE{which}")

@@ -9,7 +9,7 @@ from warledger._features.league.tables import Results, results, table
 from warledger._values.league import Award, HeadToHead, Honour, Standings
 from warledger._values.names import name_order
 from warledger._values.state import Battle, State
-from warledger_rules import tables
+from warledger_rules.compiler import game_of
 from warledger_rules.ruleset import TieBreak
 
 LATEST = 100  # Battles. Reports among these may still be amended or confirmed, so their sums are not kept.
@@ -122,7 +122,7 @@ def _honours(state: State, boards: Sequence[Board]) -> tuple[Honour, ...]:
         "Most wounds in one battle",
         "Most battles",
         "Most Exp earned",
-        "Most often out of action" if tables.stands_in_for_death(state.rules, "individual", ()) else "Most deaths",
+        "Most often out of action" if "deaths" not in game_of(state.rules).features else "Most deaths",
         "Most models lost",
     )
     honours = []

@@ -6,12 +6,14 @@ from typing import cast
 from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
+from warledger._features.promotions.lineage import last_model
 from warledger._history import lookalikes
 from warledger._history.conflicts import FIXES, identity
 from warledger._queries import agreement, rolls
 from warledger._values.history import Conflict, Task
 from warledger._values.names import command_line
 from warledger._values.state import State, Unit
+from warledger_rules.values import ONE_MODEL_LEFT
 
 BETWEEN_COPIES = ("twin", "rival", "repeat")
 SETTLING = (FIXES["repeat"], "undo either")
@@ -24,7 +26,7 @@ def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
     tasks += agreement.tasks(projection, state, before)
     tasks += _pairings_of_one_player(state)
     for unit in state.units:
-        if not unit.gone and (unit.choices or unit.status == "lone survivor"):
+        if not unit.gone and (unit.choices or unit.status == ONE_MODEL_LEFT):
             tasks += _tasks_of(projection, state, unit, before)
     return (*tasks, *rolls.tasks(projection, state, before))
 
@@ -66,12 +68,11 @@ def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> 
         commands = (command_line("choose", label, "PICK"),)
         ref = projection.slot_at(first.position).ref
         yield Task("choice", unit.name, ref, text, unit.id, choice=choice, commands=commands)
-    if unit.status == "lone survivor":
+    if unit.status == ONE_MODEL_LEFT:
         alone = (version for version in versions if version.value.status == unit.status)
         first = next(version for version in alone if version.value.battles == unit.battles)
-        survivor = world.bookkeeping_before(unit.id, before).survivor
-        model = next((model.name for model in unit.models if model.id == survivor), "model")
-        text = f"{unit.name} has one {model} left, to promote or retire"
+        model = last_model(world, unit, before)
+        text = f"{unit.name} has one {model.name if model else 'model'} left, to promote or retire"
         ways = (command_line("promote", label, "--name NAME"), command_line("retire", label))
         yield Task("survivor", unit.name, projection.slot_at(first.position).ref, text, unit.id, commands=ways)
 

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._engine.revision import MODEL_COST
 from warledger._engine.summary import describe
 from warledger._engine.versions import Mark
 from warledger._engine.world import END, SHIFT
+from warledger._features.promotions.evolve import credit_for
+from warledger._features.promotions.lineage import ORIGINS
 from warledger._history.conflicts import Acceptance
 from warledger._history.slots import Slot
 from warledger._queries import places
@@ -20,7 +21,8 @@ from warledger._values.history import Milestone, Step
 from warledger._values.names import matching, name_or_id, unknown
 from warledger._values.state import Army, Battle, Model, Unit
 from warledger_rules import counters
-from warledger_rules.ruleset import ARMY_FIGURES, FIGURES, RuleSet
+from warledger_rules.figures import ARMY_FIGURES, FIGURES, find_figure
+from warledger_rules.game import Game
 from warledger_rules.values import Stat, among, name_key
 
 EVENT_INDEX = (1 << SHIFT) - 1
@@ -48,10 +50,10 @@ READINGS = {
 }
 
 
-def figure_called(rules: RuleSet, unit: Unit, model: Model, name: str) -> str:
-    if (found := rules.figure(name, model.stats)) is None:
-        raise unknown("figure", name, (*FIGURES, *model.stats, *counters.of(rules, "unit")), list_up_to=40)
-    if counters.owner(rules, found) == "army":
+def figure_called(game: Game, unit: Unit, model: Model, name: str) -> str:
+    if (found := find_figure(game, name, model.stats)) is None:
+        raise unknown("figure", name, (*FIGURES, *model.stats, *game.counters_of("unit")), list_up_to=40)
+    if counters.owner(game, found) == "army":
         raise InputError(f"{found} is an army's. Ask it of {unit.army}")
     return found
 
@@ -59,7 +61,7 @@ def figure_called(rules: RuleSet, unit: Unit, model: Model, name: str) -> str:
 def army_meant(projection: Projection, name: str, figure: str | None) -> str | None:
     """The id of the army whose trail is being asked for, if it is not a unit's. Where both have the name, the figure tells."""
     name, world = name_or_id(name), projection.world
-    ids = sorted({name, *world.called.get(name_key(name), ())})
+    ids = sorted({name, *world.ids_by_name.get(name_key(name), ())})
     armies = matching(filter(None, map(world.armies.now.get, ids)), name)
     if armies and world.units_called(name, END) and not places.is_its_figure(figure or ""):
         armies = [army for army in armies if among(figure or "", (*army.counters, "rating", "stash"))]
@@ -124,7 +126,7 @@ def _evidence(projection: Projection, slot: Slot, ref: int, army: str) -> _Evide
 
 def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_Placed]:
     """A promoted survivor's trail starts in its troop."""
-    units, troop = projection.world.units, projection.world.bookkeeping_of(unit).origin
+    units, troop = projection.world.units, ORIGINS.get(projection.world, unit)
     if troop and figure not in ("deaths", "rank"):
         yield from _marks(
             projection, troop, model, MODEL_COST if figure == "cost" else figure, units.first_position(unit)
@@ -148,9 +150,9 @@ def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading
         slot = projection.slot_at(version.position)
         evidence = _evidence(projection, slot, slot.ref, then.army_id)
         battle = evidence.battle
-        if last is None and projection.world.bookkeeping_of(unit.id).origin:
-            is_alone = type(slot.lead) is ev.SurvivorPromoted
-            rule, text = ("troop.lone-survivor", "Lone survivor") if is_alone else ("troop.losses", "Promoted")
+        if last is None and ORIGINS.get(projection.world, unit.id):
+            credit = credit_for(slot.lead)
+            rule, text = credit.rule, credit.text
         elif last is None:
             rule, text = "enlisted", "Enlisted"
         elif battle and slot.key.is_in_battle:
@@ -230,9 +232,7 @@ def career(projection: Projection, unit: Unit, before: int) -> tuple[Milestone, 
             points.append(Milestone(slot.ref, battle.name, battle.date, then.exp, then.cost, "battle", battle.id))
         elif version is versions[0]:
             points.append(
-                _between_battles(
-                    projection, slot, then, "promoted" if world.bookkeeping_of(unit.id).origin else "enlisted"
-                )
+                _between_battles(projection, slot, then, "promoted" if ORIGINS.get(world, unit.id) else "enlisted")
             )
         elif version is versions[-1] and (then.exp, then.cost) != (points[-1].exp, points[-1].cost):
             points.append(_between_battles(projection, slot, then, "since"))

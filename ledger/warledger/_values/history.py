@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from warledger.events import ConflictKind, EntryKind, Event
-from warledger_rules.values import Choice, counted
+from warledger_rules.values import BoughtKind, Choice, counted
 
 # An entry's number in its file, or its id.
 Ref = int | str
@@ -204,7 +204,7 @@ class Offer(Struct, frozen=True):
     """Something that Exp could buy. `refusal` says why not, and is empty if it is allowed."""
 
     name: str
-    kind: Literal["stat", "equipment", "hsa"]
+    kind: Literal["stat"] | BoughtKind
     price: int | None
     result: str
     refusal: str

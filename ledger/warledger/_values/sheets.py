@@ -14,6 +14,7 @@ from warledger_rules.values import (
     FrozenDict,
     Label,
     Name,
+    OpeningStatus,
     Points,
     Prose,
     Shift,
@@ -76,7 +77,7 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     open_choices: tuple[Name, ...] = ()
     surcharge: Points | None = None
     adjustment: Shift = 0
-    status: Literal["active", "lone survivor", "wiped out", "promoted", "retired", "dead"] = "active"
+    status: OpeningStatus = "active"
     survivor: Label = ""
     models: Annotated[tuple[ModelSheet, ...], Meta(max_length=200)] = ()
     where: str = ""

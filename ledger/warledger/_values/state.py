@@ -85,7 +85,7 @@ class Model(Struct, frozen=True, gc=False):
 
 @lru_cache(maxsize=256)
 def _standing(rank: str | None, deaths: int) -> str:
-    return rank or (counted(deaths, "death") if deaths else "")
+    return ", ".join(filter(None, (rank, counted(deaths, "death") if deaths else "")))
 
 
 class Unit(Struct, frozen=True, gc=False):
@@ -132,7 +132,7 @@ class Unit(Struct, frozen=True, gc=False):
 
     @property
     def standing(self) -> str:
-        """A troop's rank or an individual's deaths, in words."""
+        """Its rank and its deaths, in words."""
         return _standing(self.rank, self.deaths)
 
     @property
@@ -174,7 +174,7 @@ class Unit(Struct, frozen=True, gc=False):
         figures: dict[str, Stat] = {"exp": self.exp, "cost": self.cost}
         if self.rank:
             figures["rank"] = self.rank
-        elif self.kind != "troop":
+        if self.kind != "troop":
             figures["deaths"] = self.deaths
         figures |= {**self.counters, "misses": self.misses} if self.misses else self.counters
         held = {"equipment": model.equipment, "abilities": self.abilities, "traits": self.traits}

@@ -9,12 +9,11 @@ from warledger._features.descriptions import DESCRIPTIONS
 from warledger._forms.descriptions import Description, Remark
 from warledger._forms.drafts import ActionDraft
 from warledger._forms.parsing import text_of
-from warledger._queries import shown
 from warledger._values.history import Entry, Task
 from warledger._values.league import Round
-from warledger._values.state import Unit
-from warledger._views import game, rounds
+from warledger._views import rounds
 from warledger.actions import AnyAction
+from warledger_rules.compiler import game_of
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import leaves
 
@@ -26,16 +25,12 @@ class _CampaignReader:
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self.state = campaign, campaign.state()
-        self.uses = game.features_in_use(self.state.rules)
 
     def todo(self) -> Sequence[Task]:
         return self._campaign.todo()
 
     def entry(self, ref: int | str) -> Entry:
         return self._campaign.entry(ref)
-
-    def can_refit(self, unit: Unit) -> bool:
-        return shown.can_refit(self.state.rules, unit)
 
     def current_rounds(self) -> Sequence[Round]:
         return rounds.current_rounds(self.state)
@@ -51,7 +46,7 @@ class _CampaignReader:
 
 def available(rules: RuleSet) -> list[Description]:
     """The actions that a campaign with these rules has."""
-    uses = game.features_in_use(rules)
+    uses = game_of(rules).features
     return [description for description in DESCRIPTIONS.values() if not description.needs or description.needs in uses]
 
 

@@ -1,29 +1,46 @@
 """What a front end needs to know of the game that is being played, so that it reads no rule for itself."""
 
-from warledger._queries import shown
 from warledger._values.state import Model, State, Unit
 from warledger._views.words import unfit
+from warledger_rules.compiler import game_of
+from warledger_rules.figures import find_figure
 from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import ONE_MODEL_LEFT
 
 TODO_HELP = {
-    "ranks": "A rank choice can wait, and never blocks a battle. A lone survivor cannot be fielded until it is promoted.",
+    "ranks": f"A rank choice can wait, and never blocks a battle. A {ONE_MODEL_LEFT} cannot be fielded until it is promoted.",
     "tables": "A roll can wait, and counts straight after its cause whenever it is made. A note is for the players to settle.",
 }
 
 
 def features_in_use(rules: RuleSet) -> frozenset[str]:
-    """Which parts of the product the rules have a use for.
+    """The parts of the product that the rules have a use for, such as exp, spending, ranks, tables and hiring."""
+    return game_of(rules).features
 
-    They are exp, spending, hsas, ranks, survivors, deaths, counters, traits, tables, hiring, rating and shields, and
-    the calculators for close-combat and for shooting.
-    """
-    parts = {"shields": rules.combat, "close-combat": rules.combat, "shooting": rules.shooting}
-    return shown.features_in_use(rules) | {part for part, is_there in parts.items() if is_there}
+
+def table_rules(rules: RuleSet) -> frozenset[str]:
+    """Which of the games "warzone" and "40k" it has rules at the table for, as `warledger.table` works them out."""
+    sections = {"warzone": rules.combat, "40k": rules.shooting}
+    return frozenset(game for game, section in sections.items() if section)
+
+
+def can_spend(rules: RuleSet, unit: Unit) -> bool:
+    """Whether Exp buys anything for a unit of its kind."""
+    game = game_of(rules)
+    return bool(game.offers) and unit.kind not in game.cannot_buy
+
+
+def can_refit(rules: RuleSet, unit: Unit) -> bool:
+    """Whether its weapons and equipment can still be changed without a ruling."""
+    return game_of(rules).gear.locked(unit.kind, veteran=unit.veteran) is None
 
 
 def why_not_fielded(unit: Unit) -> str:
     """For a report's list of units: what keeps one off the field, and what would bring it back."""
-    longer = {"lone survivor": "its lone survivor is on the to-do list", "in battle": "in a battle that is still open"}
+    longer = {
+        ONE_MODEL_LEFT: f"its {ONE_MODEL_LEFT} is on the to-do list",
+        "in battle": "in a battle that is still open",
+    }
     return longer.get(unit.status, unfit(unit))
 
 
@@ -35,13 +52,13 @@ def todo_help(rules: RuleSet) -> str:
 
 def figure_called(rules: RuleSet, name: str, model: Model) -> str:
     """The figure that `why` takes a name to mean."""
-    return rules.figure(name, model.stats) or name
+    return find_figure(game_of(rules), name, model.stats) or name
 
 
 def factions(state: State) -> list[str]:
     """Those that the rules, the armies and the catalogue name."""
     known = [
-        *state.rules.club.handicap,
+        *game_of(state.rules).budget.handicaps,
         *(army.faction for army in state.armies),
         *(item.faction for item in state.catalogue),
     ]

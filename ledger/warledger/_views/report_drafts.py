@@ -18,6 +18,8 @@ from warledger._values.errors import InputError, LedgerError
 from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
 from warledger._values.state import Army, Battle, State, Unit
+from warledger_rules.compiler import game_of
+from warledger_rules.mechanisms import Owner
 from warledger_rules.values import among
 
 
@@ -58,7 +60,7 @@ class ReportDraft(Struct, kw_only=True):
     @classmethod
     def fresh(cls, state: State, *, live: bool = False) -> Self:
         """For today, at the size of the last battle."""
-        size = state.rules.club.battle_size
+        size = game_of(state.rules).budget.usual_size
         points = state.battles[-1].points if state.battles else size and size.least
         return cls(live=live, facts={"name": "", "date": _clock.today().isoformat(), "points": str(points or "")})
 
@@ -164,10 +166,11 @@ class ReportDraft(Struct, kw_only=True):
 
     def gainable(self, state: State, holder: Army | Unit) -> list[str]:
         """The counters that a report can give an army or a unit, and then "exp". Most rules have a use for none."""
-        rules, owner = state.rules, "army" if isinstance(holder, Army) else "unit"
-        if self.live or not (rules.counter or rules.advance or self.gains):
+        game = game_of(state.rules)
+        owner: Owner = "army" if isinstance(holder, Army) else "unit"
+        if self.live or not (game.counters or any(game.advances.values()) or self.gains):
             return []
-        counters = [name for name, counter in rules.counter.items() if counter.of == owner]
+        counters = list(game.counters_of(owner))
         return list(dict.fromkeys([*counters, *self.gains.get(holder.id, ()), "exp"]))
 
     def _date(self) -> dt.date | None:

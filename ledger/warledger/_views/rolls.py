@@ -9,7 +9,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._values.history import Receipt, Ref, Task
 from warledger_rules import dice, effect_words, tables
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 
 
 class RollOption(Struct, frozen=True):
@@ -38,11 +38,11 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
     from warledger._campaign.deciding import roll_so_far
 
     def ask(projection: Projection) -> RollPrompt | None:
-        rules, outcome = roll_so_far(projection, roll, amends)
+        game, outcome = roll_so_far(projection, roll, amends)
         if (question := outcome.question) is None:
             return None
         numbers = dice.read(question.dice).results if question.dice else ()
-        results = tuple(number for number in numbers if not tables.fault_in(rules, question, number))
+        results = tuple(number for number in numbers if not tables.fault_in(game, question, number))
         said = effect_words.of_result(outcome.steps) if outcome.steps else ""
         so_far = (
             f"{', '.join(map(str, outcome.numbers))}: {said}"
@@ -50,23 +50,23 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
             else ", ".join(map(str, outcome.numbers))
         )
         text = question.text[:1].upper() + question.text[1:]
-        return RollPrompt("dice" if question.dice else "pick", text, _answers(rules, question), results, so_far)
+        return RollPrompt("dice" if question.dice else "pick", text, _answers(game, question), results, so_far)
 
     return campaign._ask(ask)
 
 
-def _answers(rules: RuleSet, question: tables.Question) -> tuple[RollOption, ...]:
+def _answers(game: Game, question: tables.Question) -> tuple[RollOption, ...]:
     if question.kind != "table":
         return tuple(
-            RollOption(name, effect_words.of_effect(rules, option)) for name, option in question.options.items()
+            RollOption(name, effect_words.of_effect(game, option)) for name, option in question.options.items()
         )
-    table = rules.table[question.about]
+    table = game.tables[question.about]
     return tuple(
         RollOption(
             row.roll,
             f"{tables.row_name(row)}: roll again"
             if tables.row_name(row) in question.barred
-            else effect_words.of_row(rules, row),
+            else effect_words.of_row(game, row),
             dice.covered(table.dice, row.roll),
         )
         for row in table.rows

@@ -11,9 +11,11 @@ from warledger._queries import items, shown, trail
 from warledger._values.history import Step
 from warledger._values.state import Army, Model, State, Unit
 from warledger._views import words
-from warledger_rules.rulebook import Rule, rules_by_id
+from warledger_rules.clauses import Rule
+from warledger_rules.compiler import game_of
+from warledger_rules.compiler.rulebook import rules_by_id
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import listed
+from warledger_rules.values import ABILITY, listed
 
 LONG_NAMES = {"exp": "Experience", "misses": "battles"}
 
@@ -54,9 +56,11 @@ class TrailRow(Struct, frozen=True):
 def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[FigureRow, ...]:
     """Every figure and tally of a unit, with the stats of one kind of model: by default its first."""
     model = model or unit.models[0]
-    long_names, rows = state.rules.stat_names() | LONG_NAMES, []
-    if shown.has_hsas(state.rules):
-        long_names["abilities"] = "HSAs, powers"
+    game = game_of(state.rules)
+    long_names, rows = {**game.stat_names, **LONG_NAMES}, []
+    if game.groups[ABILITY].is_in_use:
+        of_abilities = (group for group in game.groups.values() if group.shown_as == "abilities")
+        long_names["abilities"] = ", ".join(group.plural for group in of_abilities)
     for figure, value in shown.figures(state, unit, model).items():
         long_name = long_names.get(figure, figure)
         row = FigureRow(

@@ -9,6 +9,9 @@ from warledger._forms.values import NO_YES, Control, Values, joined, plain
 from warledger._values.state import State
 from warledger._views.game import features_in_use
 from warledger._views.words import figure_text
+from warledger_rules import ranks
+from warledger_rules.compiler import game_of
+from warledger_rules.values import ABILITY
 
 Data = dict[str, Any]
 MODEL_KEYS = (
@@ -51,12 +54,12 @@ def unit_controls(state: State, values: Values) -> Iterator[Control]:
         yield Control(f"stats{n}", "Stats", f"{stats}, with - for none", values[f"stats{n - 1}"])
         yield Control(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
         yield Control(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
-        if "shields" in used:
+        if game_of(state.rules).derived_stat:
             yield Control(f"shield{n}", "Shield", "optional: its parry bonus")
         if troop:
             yield Control(f"more{n}", "Another model", options={"": "no", "yes": "yes, such as a sergeant"})
     if "traits" in used or values["traits"]:
-        known = [name for name, trait in state.rules.trait.items() if trait.of == "unit"]
+        known = [name for name, trait in game_of(state.rules).traits.items() if trait.of == "unit"]
         yield Control("traits", "Traits", "optional, with commas", suggestions=known)
     yield Control("veteran", "Has a past", options=NO_YES)
     if values["veteran"]:
@@ -65,13 +68,17 @@ def unit_controls(state: State, values: Values) -> Iterator[Control]:
 
 def _past_controls(state: State, values: Values, used: frozenset[str]) -> Iterator[Control]:
     """Those that the rules have a use for, and any that the unit has filled in."""
+    abilities = game_of(state.rules).groups[ABILITY]
     troop, first_stat = values["kind"] == "troop", next(iter(state.rules.stats))
     fields = [
         ("exp" in used, Control("exp", "Exp", "unspent" if "spending" in used and not troop else "its total")),
         (troop and "ranks" in used, Control("choices", "Rank choices", "such as: A, Stealth")),
         (not troop and "deaths" in used, Control("deaths", "Deaths")),
         (not troop, Control("advances", "Advances", f"such as: {first_stat} +2")),
-        ("hsas" in used, Control("abilities", "HSAs" if "hsas" in used else "Abilities", "with commas")),
+        (
+            abilities.is_in_use,
+            Control("abilities", abilities.plural if abilities.is_in_use else "Abilities", "with commas"),
+        ),
     ]
     is_of_the_other_kind = ("deaths", "advances") if troop else ("choices",)
     yield from (
@@ -84,7 +91,9 @@ def _past_controls(state: State, values: Values, used: frozenset[str]) -> Iterat
 def _past_moves_stats(state: State, values: Values) -> bool:
     """Whether it matters if the stats that were typed are current or as printed."""
     gains = (
-        values["exp"] and "ranks" in features_in_use(state.rules) if values["kind"] == "troop" else values["advances"]
+        values["exp"] and ranks.given_on_enlisting(game_of(state.rules), "troop", 0)
+        if values["kind"] == "troop"
+        else values["advances"]
     )
     return bool(values["veteran"] and gains and any(values[f"stats{n}"] for n in _kinds(values)))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from warledger._values.errors import LedgerError, Problem
 from warledger._values.history import Change, Entry, Offer, Receipt
 from warledger._values.state import Army, Fielded, Model, State, Unit
-from warledger_rules import tables, troops
+from warledger_rules.compiler import game_of
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import counted, first_few, listed
 
@@ -64,7 +64,7 @@ def unfit(unit: Unit) -> str:
 def unit_name(state: State, unit: Unit, model: Model | None = None) -> str:
     """For a roster: a unit, or a further kind of `model` under it. Where a troop's numbers change, they follow the name."""
     name, count = (model.name, model.count) if model else (unit.name, unit.models[0].count)
-    return f"{name} ×{count}" if unit.kind == "troop" and troops.can_shrink(state.rules) else name
+    return f"{name} ×{count}" if unit.kind == "troop" and game_of(state.rules).troops_shrink else name
 
 
 def unit_holdings(unit: Unit) -> str:
@@ -80,8 +80,9 @@ def army_holdings(army: Army) -> str:
 
 def next_advance(rules: RuleSet, unit: Unit) -> str:
     """Such as "at 6 Exp". Where Exp can be spent, the figure on a sheet does not tell how far off that is."""
-    ahead = [exp for exp in tables.thresholds(rules, unit.kind) if exp > unit.exp]
-    can_spend = unit.kind != "troop" and (rules.buy.stat or rules.buy.item is not None)
+    game = game_of(rules)
+    ahead = [exp for exp in game.advances[unit.kind] if exp > unit.exp]
+    can_spend = unit.kind not in game.cannot_buy and game.offers
     return f"at {ahead[0]} Exp" if ahead and not unit.gone and not can_spend else ""
 
 

@@ -106,7 +106,11 @@ def _waiting(visit: Visit, person: Person, armies: Sequence[Army]) -> Iterator[T
     yield from _reports(visit, person)
     yield from _tasks(visit, person, armies, [unit.id for unit in units])
     for unit in units:
-        if unit.exp and unit.kind != "troop" and not all(offer.refusal for offer in visit.campaign.offers(unit.id)):
+        if (
+            unit.exp
+            and views.can_spend(visit.state.rules, unit)
+            and not all(offer.refusal for offer in visit.campaign.offers(unit.id))
+        ):
             yield TodoItem("Exp", f"{unit.name} has {unit.exp} Exp", "Spend", address("unit", unit.id, "spend"))
 
 

@@ -66,7 +66,7 @@ def unit(visit: Visit) -> Response:
     if found.gone or not visit.acts_for(found.army_id):
         return _section(visit, section)
     links = list(_rolls_for(visit, found.army_id, found.id))
-    if "spending" in views.features_in_use(visit.state.rules) and found.kind != "troop":
+    if views.can_spend(visit.state.rules, found):
         links.append(Link("Spend Exp", address("unit", found.id, "spend")))
     more: list[Link] = []
     for description in offered(visit, unit=found.id):

@@ -1,30 +1,49 @@
 """Whether a report is confirmed, disputed or ruled on. `_history/agreement.py` has said what an amendment leaves standing."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.projection import Projection
-from warledger._engine.world import END, NO_AGREEMENT, ONLY, Agreement, Dispute, World
+from warledger._engine.world import END, ONLY, Store, World
 from warledger._features.league.fixtures import crown, needs_confirming
 from warledger._file.lines import Record
 from warledger._values.state import Battle
 from warledger_rules.values import Breach
 
 
+class Dispute(NamedTuple):
+    """`entry` is the id of the entry that made it."""
+
+    entry: str
+    by: str
+    reason: str
+
+
+class Agreement(NamedTuple):
+    """What has been said of a battle's report, and still stands."""
+
+    disputes: tuple[Dispute, ...] = ()
+    is_confirmed: bool = False
+    ruling: str = ""
+
+
+AGREEMENTS = Store(Agreement())  # By the battle's id.
+
+
 def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
     battle = world.battles.now.get(event.battle)
     if battle is None or battle.status == "open":
         return  # Its close has been undone, so there is no result to agree with.
-    said = _with_this_word(world, world.agreements.now.get(battle.id, NO_AGREEMENT), event)
+    said = _with_this_word(world, AGREEMENTS.get(world, battle.id), event)
     if isinstance(event, ev.ReportConfirmed) and event.upheld and not _is_as_upheld(battle, event.upheld):
         breach = Breach("league.organiser", f"{battle.name} is no longer as this ruling found it: {battle.result}")
         world.note_conflict("ruling", breach, None, stands=True)
     stands = said.is_confirmed or bool(said.ruling)
-    rules = world.rule_sets.before(ONLY, world.battles.first_position(battle.id)) or world.rules
+    rules = world.rule_sets.before(ONLY, world.battles.first_position(battle.id)) or world.game
     battle = replace(
         battle,
         agreement="disputed" if said.disputes else "confirmed" if stands else None,
@@ -32,7 +51,7 @@ def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
         # Once it has been confirmed it is in the table, and only a correction takes it out.
         on_hold=not stands and needs_confirming(rules.league, battle),
     )
-    world.agreements.put(battle.id, said, world.position)
+    AGREEMENTS.put(world, battle.id, said)
     world.battles.put(battle.id, battle, world.position)
     crown(world, battle.season_id)
 
@@ -51,7 +70,7 @@ def _is_as_upheld(battle: Battle, upheld: ev.Upheld) -> bool:
 def _with_this_word(world: World, said: Agreement, event: ev.ReportConfirmed | ev.ReportDisputed) -> Agreement:
     slot = world.slot
     if slot.record.format < 3:
-        said = NO_AGREEMENT  # Old lines keep their meaning, in which the last word is the only one.
+        said = AGREEMENTS.default  # Old lines keep their meaning, in which the last word is the only one.
     if isinstance(event, ev.ReportDisputed):
         return said._replace(disputes=(*said.disputes, Dispute(slot.id, slot.record.by, event.reason)))
     left = tuple(dispute for dispute in said.disputes if event.ends is not None and dispute.entry not in event.ends)
@@ -60,7 +79,7 @@ def _with_this_word(world: World, said: Agreement, event: ev.ReportConfirmed | e
 
 
 def disputes_of(projection: Projection, battle: Battle, before: int = END) -> tuple[Dispute, ...]:
-    return (projection.world.agreements.before(battle.id, before) or NO_AGREEMENT).disputes
+    return AGREEMENTS.before(projection.world, battle.id, before).disputes
 
 
 def account_of_the_result(projection: Projection, battle: Battle) -> Record:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._engine.projection import Trial
-from warledger._engine.world import NO_AGREEMENT, Agreement
+from warledger._features.agreement.evolve import AGREEMENTS, Agreement
+from warledger._features.league.stores import ENDINGS
 from warledger._history import reports
 from warledger._history.facts import battle_in
 from warledger._history.parts import Events, stated_events
@@ -27,11 +28,14 @@ def check_recorder(context: Context, trial: Trial, *, is_an_answer: bool = False
     world = context.projection.world
     for key in (key for key, old in trial.before[world.battles].items() if old is None and key in world.battles.now):
         _check_a_new_report(context, world.battles.now[key])
-    if not (world.agreements.now or trial.before[world.agreements] or world.endings.now):
+    if not (AGREEMENTS.versions(world).now or trial.before[AGREEMENTS.versions(world)] or ENDINGS.versions(world).now):
         return  # Nothing has been said of any report, and no season has ended.
 
     def agreement_before(key: str) -> Agreement:
-        return trial.before[world.agreements].get(key, world.agreements.now.get(key)) or NO_AGREEMENT
+        return (
+            trial.before[AGREEMENTS.versions(world)].get(key, AGREEMENTS.versions(world).now.get(key))
+            or AGREEMENTS.default
+        )
 
     # An answer may have joined a battle to another copy's report of it. If either had a ruling, that one is judged.
     aliases, touched = context.projection.order.duplicates.aliases, trial.before[world.battles]
@@ -79,7 +83,7 @@ def _has_the_same_result(one: Events, other: Events) -> bool:
 
 def _objections(context: Context, old: Battle, new: Battle | None, was: Agreement, trial: Trial) -> Iterator[str]:
     world = context.projection.world
-    now = world.agreements.now.get((new or old).id, NO_AGREEMENT)
+    now = AGREEMENTS.get(world, (new or old).id)
     # A dispute that is amended has another reason, and is no longer what its maker said.
     ended = [dispute.by or "someone" for dispute in was.disputes if dispute not in now.disputes]
     if new and new.status != "open" and (others := [who for who in ended if not among(context.by, [who])]):

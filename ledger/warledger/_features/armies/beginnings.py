@@ -1,14 +1,12 @@
 """The counters, traits and stash that an army or a unit begins with, and paying for it."""
 
 from warledger import events as ev
+from warledger._engine.revision import Credit
 from warledger._engine.world import World
 from warledger._features.counters import balances
-from warledger._features.counters.balances import Credit
 from warledger._features.moves.evolve import stock
 from warledger._features.rolls import causes
 from warledger._features.traits import holding
-from warledger._values.state import Unit
-from warledger_rules import troops
 
 NOTHING = ev.Holdings()
 
@@ -37,19 +35,5 @@ def of_a_unit(world: World, event: ev.UnitEnlisted) -> None:
 def _charge(world: World, army: str, price: int, text: str, lead: str) -> None:
     """An army that brings its own balance has paid already for what comes with it."""
     raised = (event for event in world.slot.events if isinstance(event, ev.ArmyRaised) and event.army == army)
-    if not any(event.holdings and world.purse in event.holdings.counters for event in raised):
+    if not any(event.holdings and world.game.purse in event.holdings.counters for event in raised):
         balances.charge(world, army, price, text, lead)
-
-
-def check_individuals(world: World, start: int) -> None:
-    """Whether an action has brought an army more than it may have: by enlisting, promoting or moving one."""
-
-    def counts_for(unit: Unit | None, army: str) -> bool:
-        return unit is not None and unit.kind == "individual" and unit.army_id == army and not unit.gone
-
-    for changed in world.units_changed_since(start) if world.rules.club.most_individuals else ():
-        unit = world.units.now[changed]
-        if counts_for(unit, unit.army_id) and not counts_for(world.units.before(changed, start), unit.army_id):
-            count = sum(counts_for(other, unit.army_id) for other in world.units_of(unit.army_id))
-            if breach := troops.too_many_individuals(world.rules, unit.army, count):
-                world.note_conflict("crowded", breach, world.armies.now[unit.army_id], stands=True)

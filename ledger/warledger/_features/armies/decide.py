@@ -19,7 +19,7 @@ def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
     context.matches = action.match or {}
     given = {"name": action.army, "player": action.player, "faction": action.faction}
     overrides = {field: scalars.text(value) for field, value in given.items() if value}
-    armies, is_a_roster = read_armies(action.source, context.rules, context)
+    armies, is_a_roster = read_armies(action.source, context.game, context)
     checked = (conform(fix, Fix, f"fix {number}", context) for number, fix in enumerate(action.fixes, 1))
     armies = fixes.fixed(armies, [fix for fix in checked if fix], keeps_points=is_a_roster)
     if action.army and len(armies) > 1:
@@ -44,7 +44,7 @@ def _back_to_update(context: Context, events: Sequence[ev.Event]) -> actions.Enl
 
 
 def _back_to_enlist(context: Context, events: Sequence[ev.Event]) -> actions.Enlist:
-    return actions.Enlist(sheets.enlistment(context.projection, context.rules, events))
+    return actions.Enlist(sheets.enlistment(context.projection, context.game, events))
 
 
 def _hand_over(context: Context, action: actions.HandOver) -> list[ev.Event]:

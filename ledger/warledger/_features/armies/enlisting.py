@@ -14,9 +14,9 @@ from warledger._history.ids import new_id
 from warledger._values.errors import InputError, Problem
 from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army
-from warledger_rules import costs, gear, purchases, troops
+from warledger_rules import battle_rules, costs, groups, ranks
 from warledger_rules.factions import near_factions
-from warledger_rules.values import Breach, Choice, UnitKind, among, name_key
+from warledger_rules.values import ABILITY, Breach, Choice, UnitKind, among, name_key
 
 LIKELY_SLIP = 0.88  # How alike two names are, from 0 to 1.
 
@@ -75,7 +75,7 @@ def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> _Army:
         return _existing_army(context, sheet)
     if near := _nearly(sheet.name, (army.name for army in context.armies())):
         context.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
-    for note in near_factions(context.rules, sheet.faction):
+    for note in near_factions(context.game, sheet.faction):
         context.warn(note.text, sheet.where, note.rule)
     owner = players.found_or_joined(context, sheet.player, events) if sheet.player else None
     raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner, holdings.of_an_army(context, sheet), sheet.note)
@@ -134,7 +134,7 @@ def model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
 def kind_of(context: Context, sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:
     count = sum(model.count for model in models)
     kind = sheet.kind or ("troop" if count > 1 else "individual")
-    if kind == "troop" and count == 1 and not troops.can_shrink(context.rules):
+    if kind == "troop" and count == 1 and not context.game.troops_shrink:
         raise InputError("a troop has two or more models, and this has a count of 1")
     if kind != "troop" and count > 1:
         raise InputError(f"a unit of kind {kind} is one model, not {count}")
@@ -154,19 +154,19 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     if len(advanced) < len(typed):
         return []
     models = [model.profile for model in advanced]
-    abilities = (*sheet.abilities, *(name for model in advanced for name in model.hsas))
-    hsas = tuple(item.name if (item := context.catalogue.item(name)) else name for name in abilities)
+    typed_abilities = (*sheet.abilities, *(name for model in advanced for name in model.abilities))
+    abilities = tuple(item.name if (item := context.catalogue.item(name)) else name for name in typed_abilities)
     opening = opening_balance.opening(context, sheet, recruit.kind, typed, models)
-    check_what_it_holds(context, recruit, models, hsas)
+    check_what_it_holds(context, recruit, models, abilities)
     check_cost(context, recruit, models)
     offered = _choices_offered(context, recruit)
-    chosen = picks(context, Chooser(recruit.id, name, faction, offered), sheet.choices, any_hsa=False)
+    chosen = picks(context, Chooser(recruit.id, name, faction, offered), sheet.choices, any_name=False)
     gains_ranks = recruit.kind == "troop" and not (opening and opening.settled)
     if gains_ranks:
         past_stats.warn_of_open_choices(context, sheet, offered, chosen)
-    by_rank = past_stats.rank_gains(context.rules, sheet.exp or 0, chosen) if gains_ranks else {}
+    by_rank = past_stats.rank_gains(context.game, sheet.exp or 0, chosen) if gains_ranks else {}
     held = holdings.of_a_unit(context, sheet, models)
-    by_traits = past_stats.trait_gains(context.rules, held.traits if held else ())
+    by_traits = past_stats.trait_gains(context.game, held.traits if held else ())
     pairs = zip(models, typed, strict=True)
     printed = tuple(past_stats.printed(context, sheet, *pair, by_rank, by_traits) for pair in pairs)
     enlisted = ev.UnitEnlisted(
@@ -176,7 +176,7 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
         kind=recruit.kind,
         models=printed,
         extra_cost=sheet.extra_cost,
-        hsas=hsas,
+        hsas=abilities,
         powers=sheet.powers,
         opening=opening,
         note=sheet.note,
@@ -200,18 +200,21 @@ def models_of(context: Context, recruit: Recruit) -> list[opening_balance.Advanc
     return found
 
 
-def check_what_it_holds(context: Context, recruit: Recruit, models: Sequence[ev.Profile], hsas: Sequence[str]) -> None:
-    sheet, rules = recruit.sheet, context.rules
+def check_what_it_holds(
+    context: Context, recruit: Recruit, models: Sequence[ev.Profile], abilities: Sequence[str]
+) -> None:
+    sheet, game = recruit.sheet, context.game
     has_a_past = sheet.exp or sheet.deaths or sheet.veteran or opening_balance.lists_advances(sheet, recruit.models)
-    if not has_a_past and (breach := gear.starting_hsas(rules, recruit.kind, (*hsas, *sheet.powers))):
+    if not has_a_past and (breach := game.gear.starting_abilities(recruit.kind, (*abilities, *sheet.powers))):
         context.breach(breach, sheet.name, sheet.where, recruit.id)
         context.hint = lambda: "If it was bought in an earlier campaign, list it under advances."
-    counted = models if gear.counts_equipment(rules) else ()
+    counted = models if groups.counts_equipment(game) else ()
     special = ([item for item in model.equipment if item not in model.ordinary] for model in counted)
-    for slot, held in (("hsa", hsas), *(("equipment", items) for items in special)):
-        context.breach(purchases.past_slots(rules, slot, len(held)), sheet.name, sheet.where, recruit.id)
+    for kind, held in ((ABILITY, abilities), *(("equipment", items) for items in special)):
+        group = game.groups[kind]
+        context.breach(groups.past_most(group, len(held)), sheet.name, sheet.where, recruit.id)
         for index, name in enumerate(held):
-            context.breach(purchases.held_twice(name, held[:index]), sheet.name, sheet.where, recruit.id)
+            context.breach(groups.held_twice(group, name, held[:index]), sheet.name, sheet.where, recruit.id)
 
 
 def check_cost(context: Context, recruit: Recruit, models: Sequence[ev.Profile]) -> None:
@@ -221,13 +224,12 @@ def check_cost(context: Context, recruit: Recruit, models: Sequence[ev.Profile])
         raise InputError(f"an extra_cost of {sheet.extra_cost} leaves it costing less than nothing")
     surcharge = sheet.surcharge
     if surcharge is None:
-        surcharge = sheet.deaths * costs.death_surcharge(context.rules, recruit.kind)
+        surcharge = sheet.deaths * battle_rules.death_surcharge(context.game, recruit.kind)
     if costs.plus_percent(starting, surcharge) + sheet.adjustment < 0:
         context.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
 
 
 def _choices_offered(context: Context, recruit: Recruit) -> list[Choice]:
-    if recruit.kind != "troop":
-        return []
-    reached = troops.reached(troops.ladder(context.rules), recruit.sheet.exp or 0)
-    return [choice for name, rank in reached for choice in troops.choices(context.rules, name, rank, recruit.faction)]
+    game, kind = context.game, recruit.kind
+    given = ranks.given_on_enlisting(game, kind, recruit.sheet.exp or 0)
+    return [choice for rank in given for choice in ranks.choices(game, kind, rank.name, recruit.faction)]

@@ -3,15 +3,16 @@
 from collections.abc import Hashable, Sequence
 
 from warledger import events as ev
-from warledger._engine import payments, shields
 from warledger._engine.event_types import EventType, Names
-from warledger._engine.revision import MODEL_COST, Revision
+from warledger._engine.revision import MODEL_COST, Credit, Revision
 from warledger._engine.world import World
+from warledger._features.armies import payments, shields
+from warledger._features.armies.payments import PAYMENTS, Payment
 from warledger._features.counters import balances
-from warledger._features.counters.balances import Credit
+from warledger._features.promotions.lineage import ORIGINS
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
-from warledger_rules import gear
+from warledger_rules import items
 from warledger_rules.values import Breach, Item, among, listed, name_key
 
 
@@ -32,11 +33,11 @@ def _without(model: Model, items: Sequence[Item]) -> dict[str, list[str]] | None
 
 def has_fought(world: World, unit: Unit) -> bool:
     """In this campaign, by itself or in the troop that it came from. Exp that it began with does not count."""
-    return bool(unit.battles or unit.status == "in battle" or world.bookkeeping_of(unit.id).origin)
+    return bool(unit.battles or unit.status == "in battle" or ORIGINS.get(world, unit.id))
 
 
 def check_it_may_change(world: World, unit: Unit, lead: str) -> None:
-    if locked := gear.locked(world.rules, unit.kind, veteran=unit.veteran):
+    if locked := world.game.gear.locked(unit.kind, veteran=unit.veteran):
         world.note_conflict("locked", locked, unit, stands=True, lead=lead)
     elif unit.status == "dead" or not unit.strength:
         world.note_conflict(
@@ -82,13 +83,13 @@ def refit(
     held, taken = _without(model, removed) or {}, for_equipment or credit
     _check_refunds(revision, model, removed)
     for item in added:
-        revision.pay(model.id, item.name, item.cost)
+        payments.record(revision.world, unit.id, Payment(model.id, item.name, item.cost))
         held["weapons" if item.kind == "weapon" else "equipment"].append(item.name)
         if item.kind != "weapon":
             revision.mark_value("equipment", taken.rule, item.name, taken.text, model.id)
     points = max(-model.cost, sum(item.cost for item in added) - sum(item.cost for item in removed))
     revision.model(index, cost=model.cost + points, weapons=tuple(held["weapons"]), equipment=tuple(held["equipment"]))
-    if ordinary := [item.name for item in added if gear.is_ordinary(item)]:
+    if ordinary := [item.name for item in added if items.is_ordinary(item)]:
         revision.model(index, ordinary=tuple(dict.fromkeys((*model.ordinary, *ordinary))))
     revision.mark(MODEL_COST, credit.rule, points, credit.text, model.id)
     revision.cost(credit.rule, credit.text, starting_cost=unit.starting_cost + points * model.count)
@@ -103,7 +104,7 @@ def lose_all(revision: Revision, kinds: Sequence[str], credit: Credit) -> None:
     """Each item takes the points that were paid for it or, if it was enlisted with, those that the catalogue has."""
     world = revision.world
     for index, model in enumerate(revision.unit.models):
-        paid, lost = world.bookkeeping_of(revision.unit.id).payments, []
+        paid, lost = PAYMENTS.get(world, revision.unit.id), []
         for kind in dict.fromkeys(kinds):
             for name in getattr(model, kind):
                 payment, paid = payments.taken_out(paid, model.id, name)
@@ -128,10 +129,10 @@ def _check_refunds(revision: Revision, model: Model, removed: Sequence[Item]) ->
     world, unit = revision.world, revision.unit
     wrong, points_out = [], 0
     for item in removed:
-        payment, rest = payments.taken_out(world.bookkeeping_of(unit.id).payments, model.id, item.name)
+        payment, rest = payments.taken_out(PAYMENTS.get(world, unit.id), model.id, item.name)
         if payment is None:
             continue
-        revision.keep_track(payments=rest)
+        PAYMENTS.put(world, unit.id, rest)
         if payment.points != item.cost:
             wrong.append(f"{item.cost} for {item.name}, which cost it {payment.points}")
             points_out += abs(item.cost - payment.points)

@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
 from warledger._engine.world import World
-from warledger._features.armies import beginnings, comings_and_goings, equipment, relisting
-from warledger._features.ranks.evolve import choices_of, climb, show_rank
+from warledger._features.armies import beginnings, equipment, payments, relisting, retirement, shields
+from warledger._features.armies.payments import Payment
+from warledger._features.counters import army_figures
+from warledger._features.promotions.lineage import LAST_MODELS, LastModel
+from warledger._features.ranks.climbing import SPENT_EXP, climb, earned_exp, show_rank
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Army, Model, Player, Unit, changed
-from warledger_rules import costs, stats, troops
+from warledger_rules import battle_rules, costs, ranks, stats
 from warledger_rules.values import Breach, counted, listed, name_key
 
 OPENING = "opening-balance"
@@ -35,8 +37,7 @@ def _give(world: World, army: Army, player_id: str | None) -> None:
 def _army_raised(world: World, event: ev.ArmyRaised) -> None:
     _give(world, Army(event.army, event.name, event.faction, "", None, note=event.note), event.player)
     world.index_name(world.armies.now[event.army])
-    if world.has_mechanisms or event.holdings:
-        beginnings.of_an_army(world, event)
+    beginnings.of_an_army(world, event)
 
 
 def _army_handed_over(world: World, event: ev.ArmyHandedOver) -> None:
@@ -49,7 +50,7 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         return
     models = tuple(map(relisting.model_of, event.models))
     revision = Revision(world, Unit(event.unit, event.name, army.name, army.id, event.kind, models, 0, 0))
-    abilities = (*event.hsas, *event.powers)
+    abilities = event.abilities
     revision.set(equipment=equipment_of(models), abilities=abilities, powers=event.powers, note=event.note)
     revision.mark_value("exp", "enlisted", 0, "Enlisted")
     revision.mark_value("deaths", "enlisted", 0, "Enlisted")
@@ -61,18 +62,18 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
             shields.give(revision, index, item, bonus, f"Carries {item}")
         if prices := event.models[index].prices:
             for item in (item for item in (*models[index].weapons, *models[index].equipment) if item in prices):
-                revision.pay(models[index].id, item, prices[item])
+                payments.record(world, event.unit, Payment(models[index].id, item, prices[item]))
     if event.extra_cost:
         total = _starting_cost(models, event.extra_cost)
         revision.cost("cost.frozen", "Points on the unit as a whole", starting_cost=total)
     if event.opening:
         _open_balance(revision, event, event.opening)
-    if event.kind == "troop" and revision.unit.rank is None:
-        climb(revision)
+    if revision.unit.rank is None:
+        advanced_to = event.opening.advanced_to if event.opening else 0
+        climb(revision, starting_exp=max(earned_exp(world, revision.unit), advanced_to))
     revision.save()
     world.index_name(revision.unit)
-    if world.has_mechanisms or event.holdings:
-        beginnings.of_a_unit(world, event)
+    beginnings.of_a_unit(world, event)
 
 
 def _enlist_model(revision: Revision, index: int) -> None:
@@ -83,7 +84,7 @@ def _enlist_model(revision: Revision, index: int) -> None:
     for item in model.equipment:
         revision.mark_value("equipment", "enlisted", item, text, model.id)
     revision.mark_value(MODEL_COST, "cost.frozen", model.cost, text, model.id)
-    revision.derive_def(index, text)
+    revision.derive_stat(index, text)
     text = f"Enlisted with {model.count} × {model.name} at {model.cost}" if is_troop else "Enlisted"
     revision.cost("cost.frozen", text, starting_cost=_starting_cost(unit.models[: index + 1], 0))
 
@@ -101,7 +102,9 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
         veteran=bool(opening.veteran or opening.battles or opening.deaths or advanced),
     )
     revision.set(battles=opening.battles, wounds=opening.wounds_inflicted, casualties=opening.models_lost)
-    revision.keep_track(survivor=opening.model, spent=opening.spent)
+    SPENT_EXP.put(revision.world, event.unit, opening.spent)
+    if opening.model:
+        LAST_MODELS.put(revision.world, event.unit, LastModel(opening.model, None))
     if opening.exp:
         revision.exp(opening.exp, OPENING, text)
     for index, profile in enumerate(event.models):
@@ -111,7 +114,7 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
         revision.mark("deaths", OPENING, opening.deaths, text)
     surcharge = opening.surcharge
     if surcharge is None:
-        surcharge = opening.deaths * costs.death_surcharge(revision.world.rules, event.kind)
+        surcharge = opening.deaths * battle_rules.death_surcharge(revision.world.game, event.kind)
     if surcharge:
         deaths = f"{text}: {counted(opening.deaths, 'death')}"
         revision.cost("cost.death", deaths, f" (+{surcharge}%)", surcharge=surcharge)
@@ -122,13 +125,15 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
 
 def _open_with_its_rank(revision: Revision, opening: ev.Opening) -> None:
     """A settled balance has its ranks' bonuses in its stats already, so they are not given again."""
-    world, ranks = revision.world, revision.world.rules.troop.rank
-    if opening.settled and revision.unit.kind == "troop" and ranks:
-        exp = ranks[opening.rank].exp if opening.rank in ranks else max(0, opening.exp)
-        show_rank(revision, tuple(name for name, _ in troops.reached(world.ladder, exp)))
-    faction = world.armies.now[revision.unit.army_id].faction
+    world, unit = revision.world, revision.unit
+    ladder = world.game.ladders[unit.kind]
+    exp = ladder[opening.rank].exp if opening.rank in ladder else max(0, opening.exp)
+    if opening.settled and (given := ranks.given_on_enlisting(world.game, unit.kind, exp)):
+        show_rank(revision, tuple(rank.name for rank in given))
+    faction = world.armies.now[unit.army_id].faction
     for rank, kind in opening.open_choices:
-        offered = choices_of(world, rank, faction) if rank in ranks else []
+        # An individual's open choices are those of the troop that it came from.
+        offered = ranks.choices(world.game, "troop", rank, faction) if rank in world.game.ladders["troop"] else ()
         if choice := next((choice for choice in offered if choice.kind == kind), None):
             revision.set(choices=(*revision.unit.choices, choice))
 
@@ -210,7 +215,7 @@ FEATURE = Feature(
             repeatable=Repeatable(lambda event: [("handover", event.army)], "hand over the same army"),
             keeps_players=True,
         ),
-        **comings_and_goings.EVENTS,
+        **retirement.EVENTS,
         **relisting.EVENTS,
         ev.UnitEquipped: equipment.EQUIPPED,
         ev.UnitRetired: EventType(
@@ -223,5 +228,5 @@ FEATURE = Feature(
             stands_alone=True,
         ),
     },
-    after_action=beginnings.check_individuals,
+    after_action=army_figures.check_limits,
 )

@@ -30,7 +30,7 @@ def _units_and_stashes(form: FormState) -> Choices:
 
 def _can_refit(form: FormState) -> bool:
     holder = form.holder("unit")
-    return not isinstance(holder, Unit) or form.campaign.can_refit(holder)
+    return not isinstance(holder, Unit) or not form.game.gear.locked(holder.kind, veteran=holder.veteran)
 
 
 def _removals(form: FormState) -> Iterator[Control]:
@@ -95,7 +95,7 @@ DESCRIPTIONS = (
                 "Shield",
                 "whole",
                 hint="its parry bonus, or 0 for none",
-                when=lambda form: "shields" in form.campaign.uses or bool(form.typed.get("shield")),
+                when=lambda form: form.game.derived_stat is not None or bool(form.typed.get("shield")),
             ),
             DATE,
         ),
@@ -114,7 +114,7 @@ DESCRIPTIONS = (
         arguments=("unit",),
         title="Retire a unit",
         help="End a unit's career, or retire an army or a player.\n\n"
-        "An army leaves the pairings and keeps its past, as do a player's armies. A lone survivor is let go in this way too.",
+        "An army leaves the pairings and keeps its past, as do a player's armies. It also lets a troop's last model go.",
         heading=lambda form: "" if form["kind"] == "unit" else "Retire an army or a player",
         verb="Retire",
         fields=(

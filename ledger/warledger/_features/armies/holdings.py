@@ -9,13 +9,12 @@ from warledger._features.traits.decide import starting_traits
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import ArmySheet, UnitSheet
-from warledger_rules import counters
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import among
 
 
 def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[str, int]:
-    known, found = counters.of(context.rules, owner), {}
+    known, found = context.game.counters_of(owner), {}
     for typed, value in given.items():
         if (name := among(typed, known)) is None:
             raise unknown(f"counter of {'an army' if owner == 'army' else 'a unit'}", typed, known, list_up_to=40)
@@ -27,7 +26,7 @@ def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[
 
 def _rolls(context: Context, typed: Sequence[str], models: Sequence[ev.Profile]) -> tuple[ev.RollDue, ...]:
     """Each is a table that can come due, or "TABLE for MODEL"."""
-    tables = [name for name, table in context.rules.table.items() if table.when]
+    tables = [name for name, table in context.game.tables.items() if table.when]
     known = {name: ev.RollDue(name) for name in tables}
     known |= {f"{name} for {model.name}": ev.RollDue(name, model.model) for name in tables for model in models}
     for text in typed:
@@ -42,15 +41,15 @@ def _or_none(holdings: ev.Holdings) -> ev.Holdings | None:
 
 def of_an_army(context: Context, sheet: ArmySheet) -> ev.Holdings | None:
     given = _counters(context, sheet.counters, "army")
-    if (purse := counters.purse(context.rules)) and purse in given and sheet.units and not context.amending:
+    if (purse := context.game.purse) and purse in given and sheet.units and not context.amending:
         text = f"its {given[purse]} {purse} is taken to be what is left, so these units are not paid for again"
         context.warn(text, sheet.where or sheet.name)
     stash = bought_for_a_stash(context, sheet.stash_weapons, sheet.stash_equipment)
-    traits, rolls = starting_traits(context.rules, sheet.traits, "army"), _rolls(context, sheet.rolls, ())
+    traits, rolls = starting_traits(context.game, sheet.traits, "army"), _rolls(context, sheet.rolls, ())
     return _or_none(ev.Holdings(given, traits, stash=stash, rolls=rolls, reminders=sheet.reminders))
 
 
 def of_a_unit(context: Context, sheet: UnitSheet, models: Sequence[ev.Profile]) -> ev.Holdings | None:
-    traits = starting_traits(context.rules, sheet.traits, "unit")
+    traits = starting_traits(context.game, sheet.traits, "unit")
     held, rolls = _counters(context, sheet.counters, "unit"), _rolls(context, sheet.rolls, models)
     return _or_none(ev.Holdings(held, traits, sheet.misses, (), rolls, sheet.promotions, sheet.reminders))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._engine.context import Context
+from warledger._features.promotions.lineage import ORIGINS
 from warledger._file.lines import Record
 from warledger._history.parts import stated_events
 from warledger._history.slots import part_id
 from warledger._values.state import Model, Unit
-from warledger_rules import gear
+from warledger_rules.compiler import game_of
 from warledger_rules.values import Item, among, item_key, name_key
 
 
@@ -24,9 +25,9 @@ class Price(NamedTuple):
 
 def price_on_enlisting(context: Context, unit: Unit, model: Model, item: str) -> Price | None:
     world, projection, order = context.world, context.projection, context.projection.order
-    origin = world.bookkeeping_of(unit.id).origin or unit.id
+    origin = ORIGINS.get(world, unit.id) or unit.id
     position = world.units.first_position(origin)
-    slot, rules = projection.slot_at(position), projection.rules(position)
+    slot, gear = projection.slot_at(position), projection.game(position).gear
     enlisted = next(event for event in slot.events if isinstance(event, ev.UnitEnlisted) and event.unit == origin)
     profile = next((profile for profile in enlisted.models if profile.model == model.id), None)
     if profile is None or not among(item, (*profile.weapons, *profile.equipment)):
@@ -37,9 +38,9 @@ def price_on_enlisting(context: Context, unit: Unit, model: Model, item: str) ->
     catalogue = _catalogue_when(context, part_id(priced_in.id, slot.part))
 
     def price(name: str) -> int | None:
-        plain, options = gear.without_options(name)
+        plain, options = gear.split_options(name)
         found = catalogue.get(name_key(plain))
-        cost = gear.shotgun_cost(rules, found, options) if found else None
+        cost = gear.cost_with_options(found, options) if found else None
         return cost if isinstance(cost, int) else None
 
     points = price(item)
@@ -64,11 +65,11 @@ def _gave_its_cost(record: Record, profile: ev.Profile) -> bool:
 
 def _catalogue_when(context: Context, recorded: str) -> dict[str, Item]:
     """Each item as it stood when a part was recorded or, if it was catalogued only later, as it first stood."""
-    items = {item_key(item): item for item in gear.catalogue(context.world.first_rules, ())}
+    items = {item_key(item): item for item in game_of(context.world.first_rules).items}
     imports = (slot for slot in context.projection.order.slots if type(slot.lead) is ev.ItemsCatalogued)
     for slot in sorted(imports, key=attrgetter("part_id")):
         for event in slot.events:
             for item in event.items if isinstance(event, ev.ItemsCatalogued) else ():
                 if slot.part_id < recorded or item_key(item) not in items:
                     items[item_key(item)] = item
-    return {item_key(item): item for item in gear.catalogue(context.rules, ())} | items
+    return {item_key(item): item for item in context.game.items} | items

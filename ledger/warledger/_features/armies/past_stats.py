@@ -8,24 +8,25 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._values.sheets import ModelSheet, UnitSheet
+from warledger_rules import ranks, traits
 from warledger_rules import stats as stat_rules
-from warledger_rules import traits, troops
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 from warledger_rules.values import Choice, listed
 
 
-def rank_gains(rules: RuleSet, exp: int, chosen: Sequence[ev.RankChosen]) -> Counter[str]:
+def rank_gains(game: Game, exp: int, chosen: Sequence[ev.RankChosen]) -> Counter[str]:
     """What a troop's ranks and choices add to each stat, before any cap."""
     gains: Counter[str] = Counter()
-    for name, rank in troops.reached(troops.ladder(rules), exp):
-        gains.update(rank.bonus)
-        gains.update({pick.pick: rank.choose[pick.pick] for pick in chosen if (pick.rank, pick.kind) == (name, "stat")})
+    for rank in ranks.given_on_enlisting(game, "troop", exp):
+        picks = (one.pick for one in chosen if (one.rank, one.kind) == (rank.name, "stat"))
+        gains.update(rank.effect.stats)
+        gains.update({pick: rank.stat_choice[pick] for pick in picks})
     return gains
 
 
-def trait_gains(rules: RuleSet, held: Sequence[str]) -> Counter[str]:
+def trait_gains(game: Game, held: Sequence[str]) -> Counter[str]:
     gains: Counter[str] = Counter()
-    for trait in traits.definitions(rules, held):
+    for trait in traits.definitions(game, held):
         gains.update(trait.stats)
     return gains
 
@@ -57,11 +58,12 @@ def printed(
     if sheet.stats_are != "current":
         return profile
     stats = dict(profile.stats)
-    for stat in _typed_stats(context.rules, typed):
+    for stat in _typed_stats(context.game, typed):
         gained = by_traits.get(stat, 0) + profile.advances.get(stat, 0)
-        if isinstance(value := stats.get(stat), int):
-            value = troops.before_bonus(context.rules, stat, value, by_rank.get(stat, 0))
-        stats[stat] = stat_rules.with_bonus(context.rules, stat, value, -gained)
+        value, cap = stats.get(stat), context.game.rank_caps.get(stat)
+        if isinstance(value, int) and (cap is None or value <= cap):  # One above its cap began there.
+            value -= by_rank.get(stat, 0)
+        stats[stat] = stat_rules.with_bonus(context.game, stat, value, -gained)
     return replace(profile, stats=stats)
 
 
@@ -76,10 +78,11 @@ def _say_what_they_become(
     """A table of advances, which is what an export has, leaves no doubt. A list of them does."""
     advances = profile.advances if isinstance(typed.advances or sheet.advances, tuple) else {}
     moves = []
-    for stat in _typed_stats(context.rules, typed):
+    for stat in _typed_stats(context.game, typed):
         value = profile.stats.get(stat)
-        gain = troops.raised(context.rules, stat, value, by_rank.get(stat, 0)) + advances.get(stat, 0)
-        if (moved := stat_rules.with_bonus(context.rules, stat, value, gain + by_traits.get(stat, 0))) != value:
+        cap = context.game.rank_caps.get(stat)
+        gain = stat_rules.taken(context.game, stat, value, by_rank.get(stat, 0), cap=cap).bonus + advances.get(stat, 0)
+        if (moved := stat_rules.with_bonus(context.game, stat, value, gain + by_traits.get(stat, 0))) != value:
             moves.append(f"{stat} {value} becomes {moved}")
     if moves:
         context.warn(
@@ -89,6 +92,6 @@ def _say_what_they_become(
         )
 
 
-def _typed_stats(rules: RuleSet, typed: ModelSheet) -> list[str]:
-    given = {rules.stat(spelling) for spelling in typed.stats}
-    return [stat for stat in rules.stats if stat in given]
+def _typed_stats(game: Game, typed: ModelSheet) -> list[str]:
+    given = {game.stat(spelling) for spelling in typed.stats}
+    return [stat for stat in game.stats if stat in given]

@@ -10,7 +10,7 @@ from warledger._history.ids import new_id
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import ModelSheet
-from warledger_rules import gear, saves
+from warledger_rules import items
 from warledger_rules import stats as stat_rules
 from warledger_rules.values import Breach, Item, Stat, first_few, listed, name_key
 
@@ -25,40 +25,29 @@ def known_stats(context: Context, given: Mapping[str, Stat], where: str) -> dict
             stat = context.stat(spelling)
             if stat in stats:
                 raise InputError(f"{stat} is given twice")
-            if stat in context.rules.stats:
-                stats[stat] = stat_rules.as_shown(context.rules, stat, value)
+            if stat in context.game.stats:
+                stats[stat] = stat_rules.as_shown(context.game, stat, value)
                 is_text = isinstance(value, str) and stat_rules.number(value) is None
-                if is_text and context.rules.stats[stat].required:
+                if is_text and context.game.stats[stat].required:
                     raise InputError(f'{stat} should be a number or "-", not "{value}"')
     return stats
 
 
 def complete(context: Context, stats: Mapping[str, Stat]) -> dict[str, Stat]:
-    if missing := [stat for stat, about in context.rules.stats.items() if about.required and stat not in stats]:
+    if missing := [stat for stat, about in context.game.stats.items() if about.required and stat not in stats]:
         raise InputError(f'the stats lack {listed(missing, "and")}. Write "-" for one that the model does not have')
-    return {stat: stats.get(stat) for stat in context.rules.stats}
+    return {stat: stats.get(stat) for stat in context.game.stats}
 
 
 def wrong_weapons(
     context: Context, profile: Item | None, model: str, weapons: Sequence[Item], before: Sequence[Item] | None
 ) -> list[Breach]:
     """In a refit or an amendment, what was already wrong with the weapons that it had `before` is left out."""
-    described = (
-        [context.catalogue.gear(name, "weapon", priced=False).plain for name in profile.weapons] if profile else []
-    )
-    sergeant = "sergeant" in name_key(model) or (profile is not None and gear.is_a(profile, "sergeant"))
-    if not described:
-        return gear.by_tags_alone(context.rules, before or (), weapons, sergeant=sergeant)
-
-    def breaches(taken: Sequence[Item]) -> list[Breach]:
-        unlisted = gear.unlisted_weapons(context.rules, described, taken, sergeant=sergeant)
-        return unlisted + gear.missing_weapons(context.rules, described, taken, sergeant=sergeant)
-
-    found = breaches(weapons)
-    for known in [] if before is None else breaches(before):
-        if known in found:
-            found.remove(known)
-    return found
+    listed_weapons = profile.weapons if profile else ()
+    described = [context.catalogue.gear(name, "weapon", priced=False).plain for name in listed_weapons]
+    # The model's own name may say what it is, and so may its profile's name and tags.
+    carrier = Item(model, "profile", 0, (profile.name, *profile.tags) if profile else ())
+    return context.game.gear.wrong_weapons(carrier, described, weapons, before)
 
 
 def _carried_before(context: Context, model: str) -> list[Item] | None:
@@ -70,14 +59,13 @@ def _carried_before(context: Context, model: str) -> list[Item] | None:
 def _warn_of_odd_stats(context: Context, name: str, stats: Mapping[str, Stat], where: str) -> None:
     """Stats that the rules rely on, and could not use."""
     for stat, value in stats.items():
-        about, offer = context.rules.stats.get(stat), context.rules.buy.stat.get(stat)
+        about, offer = context.game.stats.get(stat), context.game.stat_offers.get(stat)
         if offer and offer.cap and isinstance(value, int) and value > TIMES_THE_CAP * offer.cap:
             context.warn(f"{name} has {stat} {value}, far above the cap of {offer.cap}. Is that a slip?", where)
         if about and about.wounds and value is not None and (isinstance(value, str) or value < 1):
             context.warn(f"{name} has {stat} {value}, which is no number of Wounds, so it is taken to have 1", where)
-    for stat in saves.stats_among(context.rules, stats) if context.rules.shooting else ():
-        if saves.read(stats[stat]) is None:
-            context.warn(f'{name} has {stat} "{stats[stat]}", which is no save such as 3+ or 2+/5++', where)
+    for cause in context.game.odd_stats(stats):
+        context.warn(f"{name} has {cause}", where)
 
 
 def _catalogued(context: Context, sheet: ModelSheet, faction: str) -> Item | None:
@@ -105,7 +93,7 @@ def _stats(context: Context, sheet: ModelSheet, catalogued: Item | None) -> dict
     could_all_be_read = len(context.problems) == problems
     stats = complete(context, printed | given) if could_all_be_read else given
     others = {name: str(value) for name, value in printed.items() if name not in stats and value is not None}
-    others |= {name: value for name, value in sheet.other_stats.items() if name not in context.rules.stat_names()}
+    others |= {name: value for name, value in sheet.other_stats.items() if name not in context.game.stat_names}
     return stats | others
 
 
@@ -126,12 +114,12 @@ def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, spe
     weapons = _gear(context, sheet, sheet.weapons or (catalogued.weapons if catalogued else ()), "weapon")
     equipment = _gear(context, sheet, sheet.equipment, "equipment")
     ordinary = _gear(context, sheet, sheet.ordinary_equipment, "equipment")
-    takes_no_slot = [piece for piece in equipment if gear.is_ordinary(piece.plain)] + ordinary
+    takes_no_slot = [piece for piece in equipment if items.is_ordinary(piece.plain)] + ordinary
     equipment += ordinary
     paid_for = [piece.carried for piece in (*weapons, *equipment)]
     if catalogued:
         paid_for.append(catalogued)
-    bans = [gear.banned(context.rules, item, faction) for item in paid_for]
+    bans = [context.game.gear.banned(item, faction) for item in paid_for]
     plain = [weapon.plain for weapon in weapons]
     for breach in (*bans, *wrong_weapons(context, catalogued, sheet.name, plain, _carried_before(context, sheet.name))):
         context.breach(breach, sheet.name, sheet.where, unit)

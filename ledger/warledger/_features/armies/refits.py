@@ -5,16 +5,18 @@ from typing import Literal, NamedTuple
 
 from warledger import actions
 from warledger import events as ev
-from warledger._engine import payments
 from warledger._engine.context import Context, which_model
-from warledger._features.armies import profiles
+from warledger._features.armies import payments, profiles
 from warledger._features.armies.equipment import has_fought
 from warledger._features.armies.past_prices import price_on_enlisting
+from warledger._features.armies.payments import PAYMENTS
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.state import Army, Model, Unit
-from warledger_rules import counters, gear, purchases
+from warledger_rules import counters, groups
+from warledger_rules import items as item_rules
+from warledger_rules.game import Game
 from warledger_rules.values import Breach, Item, among
 
 # The names of a model's weapons and of its equipment, by the kind of item.
@@ -34,16 +36,16 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
     unit = context.unit_then(action.unit)
     model, lead = which_model(unit, action.model), f"{unit.name} cannot be re-equipped"
     # Without this, a locked unit would first be asked for the points of things that it cannot have.
-    priced = context.is_waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
-    faction, catalogue, rules = context.faction(unit), context.catalogue, context.rules
+    priced = context.is_waiving or not context.game.gear.locked(unit.kind, veteran=unit.veteran)
+    faction, catalogue, game = context.faction(unit), context.catalogue, context.game
     held = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
     removed = _remove(context, unit, model, action.remove, held, priced=priced)
     added = [catalogue.gear(text, "weapon", priced=priced).carried for text in action.weapons]
     added += [catalogue.gear(text, "equipment", priced=priced).carried for text in action.equipment]
     for item in added:
-        context.breach(gear.banned(rules, item, faction), lead, unit=unit.id)
-        ordinary = (*model.ordinary, *(one.name for one in added if gear.is_ordinary(one)))
-        for breach in purchases.no_room_for(rules, item, [name for name in held["equipment"] if name not in ordinary]):
+        context.breach(game.gear.banned(item, faction), lead, unit=unit.id)
+        ordinary = (*model.ordinary, *(one.name for one in added if item_rules.is_ordinary(one)))
+        for breach in groups.no_room_for(game, item, [name for name in held["equipment"] if name not in ordinary]):
             context.breach(breach, lead, unit=unit.id)
         held[item.kind].append(item.name)
     points = model.cost + sum(item.cost for item in added) - sum(item.cost for item in removed)
@@ -54,7 +56,7 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
         after = [catalogue.weapon(name) for name in held["weapon"]]
         profile = catalogue.profile(model.profile, faction)
         takes_a_weapon = any(weapon not in before for weapon in after)
-        if takes_a_weapon and rules.club.listed_weapons and not (profile and profile.weapons):
+        if takes_a_weapon and game.gear.checks_weapons and not (profile and profile.weapons):
             text = f"The catalogue lists no weapons for {model.name}, so these were checked only by their tags"
             context.warn(text, rule="club.listed-weapons")
         for breach in profiles.wrong_weapons(context, profile, model.name, after, before):
@@ -66,7 +68,7 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
 
 
 def _warn_of_no_refund(context: Context) -> None:
-    if purse := counters.purse(context.rules):
+    if purse := context.game.purse:
         context.warn(
             "Nothing is paid back for what is given up. If it was sold, gain its price", rule=counters.rule_id(purse)
         )
@@ -76,7 +78,7 @@ def _stock(context: Context, army: Army, action: actions.Equip) -> ev.Event:
     if action.model or action.shield is not None:
         raise InputError(f"{army.name} is an army, and its stash has no model or shield")
     added = bought_for_a_stash(context, action.weapons, action.equipment)
-    if removed := from_the_stash(army, action.remove):
+    if removed := from_the_stash(context, army, action.remove):
         _warn_of_no_refund(context)
     return ev.StashChanged(army.id, added, tuple(removed))
 
@@ -87,11 +89,13 @@ def bought_for_a_stash(context: Context, weapons: Sequence[str], equipment: Sequ
     return tuple(context.as_first_stored(piece.carried) for piece in found)
 
 
-def from_the_stash(army: Army, texts: Sequence[str]) -> list[Item]:
+def from_the_stash(context: Context, army: Army, texts: Sequence[str]) -> list[Item]:
     """Points that are given tell apart items of one name."""
     left, found = list(army.stash), []
     for text in map(scalars.name, texts):
-        name, points = _Removal(text, None) if among(text, (item.name for item in left)) else _removal(text)
+        name, points = (
+            _Removal(text, None) if among(text, (item.name for item in left)) else _removal(context.game, text)
+        )
         items = sorted((item for item in left if among(name, [item.name])), key=lambda item: item.cost != points)
         if not items:
             raise unknown(f"item in the stash of {army.name}", name, (item.name for item in left), list_up_to=9)
@@ -103,7 +107,7 @@ def from_the_stash(army: Army, texts: Sequence[str]) -> list[Item]:
 def given_up(context: Context, unit: Unit, model: Model, texts: Sequence[str]) -> list[Item]:
     """For a move. An item takes its points along if they are known, and otherwise it moves and no points do."""
     held = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
-    priced = context.is_waiving or not gear.locked(context.rules, unit.kind, veteran=unit.veteran)
+    priced = context.is_waiving or not context.game.gear.locked(unit.kind, veteran=unit.veteran)
     return _remove(context, unit, model, texts, held, priced=priced, is_kept=True)
 
 
@@ -111,10 +115,10 @@ def _remove(
     context: Context, unit: Unit, model: Model, texts: Sequence[str], held: Held, *, priced: bool, is_kept: bool = False
 ) -> list[Item]:
     """Takes each out of `held`, and gives it the points that come back."""
-    paid, removed = context.world.bookkeeping_before(unit.id, context.position).payments, []
+    paid, removed = PAYMENTS.before(context.world, unit.id, context.position), []
     everything = (*model.weapons, *model.equipment)
     for text in map(scalars.name, texts):
-        typed, points = _Removal(text, None) if among(text, everything) else _removal(text)
+        typed, points = _Removal(text, None) if among(text, everything) else _removal(context.game, text)
         kind: Literal["weapon", "equipment"] = "equipment" if among(typed, held["equipment"]) else "weapon"
         name = among(typed, held[kind])
         if name is None:
@@ -132,11 +136,11 @@ def _remove(
     return removed
 
 
-def _removal(text: str) -> _Removal:
+def _removal(game: Game, text: str) -> _Removal:
     """Reads "Mandible" or "Mandible=9"."""
     name, equals, points = text.rpartition("=")
     has_points = bool(equals and name.strip())
-    as_carried = gear.with_options(*gear.without_options(name.strip() if has_points else text))
+    as_carried = item_rules.with_options(*game.gear.split_options(name.strip() if has_points else text))
     return _Removal(as_carried, scalars.whole(points) if has_points else None)
 
 

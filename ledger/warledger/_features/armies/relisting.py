@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine import shields
 from warledger._engine.event_types import EventType, Names
-from warledger._engine.payments import Payment, Payments
 from warledger._engine.revision import MODEL_COST, Revision, equipment_of
 from warledger._engine.world import World
-from warledger._features.armies import equipment
+from warledger._features.armies import equipment, payments, shields
+from warledger._features.armies.payments import PAYMENTS, Payment, Payments
 from warledger._features.counters import balances
-from warledger._features.ranks.evolve import climb
+from warledger._features.ranks.choosing import RANKS_HAD
+from warledger._features.ranks.climbing import climb, earned_exp
+from warledger._features.traits.holding import COST_EACH
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
 from warledger_rules import costs
 from warledger_rules import stats as stat_rules
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 from warledger_rules.values import Breach, Stat, UnitKind, among, counted, listed
 
 RULE = "enlisted"
@@ -85,13 +86,13 @@ def _cost_of(event: ev.UnitUpdated) -> int:
     return costs.starting_cost(((model.count, model.cost) for model in event.models), event.extra_cost)
 
 
-def _with_the_gains_of(rules: RuleSet, model: Model, printed: Mapping[str, Stat]) -> dict[str, Stat]:
+def _with_the_gains_of(game: Game, model: Model, printed: Mapping[str, Stat]) -> dict[str, Stat]:
     found = dict(printed)
     for stat, value in printed.items():
         now, first = (stat_rules.number(one.get(stat)) for one in (model.stats, model.enlisted))
         if now is not None and first is not None and now != first:
             found[stat] = stat_rules.with_bonus(
-                rules, stat, value, stat_rules.change_for(rules, stat, value, now - first)
+                game, stat, value, stat_rules.change_for(game, stat, value, now - first)
             )
     return found
 
@@ -99,29 +100,29 @@ def _with_the_gains_of(rules: RuleSet, model: Model, printed: Mapping[str, Stat]
 def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
     if (unit := world.unit(event.unit)) is None:
         return
-    lead, books = f"{unit.name} cannot be brought up to date", world.bookkeeping_of(unit.id)
+    lead, paid_for = f"{unit.name} cannot be brought up to date", PAYMENTS.get(world, unit.id)
     breach = None if unit.status in ("active", "retired") else Breach("unit.status", f"it is {unit.status}")
     if breach := breach or cannot_become(unit, event.kind):
         world.note_conflict("unfit", breach, unit, stands=False, lead=lead)
         return
-    if is_refitted(unit, event, books.payments):
+    if is_refitted(unit, event, paid_for):
         equipment.check_it_may_change(world, unit, lead)
     revision, olds = Revision(world, unit), {model.id: model for model in unit.models}
     models = tuple(olds.get(profile.model) or model_of(profile) for profile in event.models)
     revision.set(kind=event.kind, status="active", models=models, note=event.note or unit.note)
-    revision.keep_track(payments=())
+    PAYMENTS.put(world, unit.id, ())
     for index, profile in enumerate(event.models):
         _restate(revision, index, profile, olds.get(profile.model), max(unit.models, key=lambda model: model.count))
-        _refit(revision, index, profile, olds.get(profile.model), books.payments)
+        _refit(revision, index, profile, olds.get(profile.model), paid_for)
     revision.set(equipment=equipment_of(revision.unit.models))
-    adjustment = unit.adjustment + (revision.unit.strength - unit.strength) * books.cost_each
+    adjustment = unit.adjustment + (revision.unit.strength - unit.strength) * COST_EACH.get(world, unit.id)
     if (_cost_of(event), adjustment) != (unit.starting_cost, unit.adjustment):
         revision.cost("cost.frozen", TEXT, starting_cost=_cost_of(event), adjustment=adjustment)
-    if event.kind == "troop" and unit.rank is None:
-        climb(revision)
-    elif event.kind != "troop":
+    if event.kind != unit.kind and unit.rank not in world.game.ladders[event.kind]:
         revision.set(rank=None, next_rank=None, next_rank_exp=None)
-        revision.keep_track(ranks=())
+        RANKS_HAD.put(world, unit.id, ())
+    if revision.unit.rank is None:
+        climb(revision, starting_exp=earned_exp(world, unit))
     revision.save()
     price = revision.unit.cost - unit.cost
     paid = max(price, 0) if equipment.has_fought(world, unit) else price
@@ -130,19 +131,19 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
 
 def _restate(revision: Revision, index: int, profile: ev.Profile, old: Model | None, most_numerous: Model) -> None:
     """A new kind of model has the gains of the troop's rank and file."""
-    rules, model = revision.world.rules, revision.unit.models[index]
+    game, model = revision.world.game, revision.unit.models[index]
     printed = _reprinted(old, profile) if old else dict(profile.stats)
     if not printed:
         return
-    current = _with_the_gains_of(rules, old or most_numerous, printed)
+    current = _with_the_gains_of(game, old or most_numerous, printed)
     for stat, value in current.items():
         text = TEXT if old else f"Joined {revision.unit.name}"
         gains = "" if value == printed[stat] else f", at {printed[stat]} with its gains"
         revision.mark_value(stat, RULE, value, text + gains, model.id)
     shared = revision.world.shared
     revision.model(index, stats=shared({**model.stats, **current}), enlisted=shared({**model.enlisted, **printed}))
-    if rules.combat and (old is None or rules.combat.close_stat in printed):
-        revision.derive_def(index, TEXT)
+    if game.derived_stat and (old is None or game.derived_stat.source in printed):
+        revision.derive_stat(index, TEXT)
 
 
 def _refit(revision: Revision, index: int, profile: ev.Profile, old: Model | None, paid: Payments) -> None:
@@ -152,17 +153,17 @@ def _refit(revision: Revision, index: int, profile: ev.Profile, old: Model | Non
     revision.model(index, equipment=held, **fields)
     if old is None or old.cost != profile.cost:
         revision.mark_value(MODEL_COST, "cost.frozen", profile.cost, TEXT, profile.model)
-    payments = [one for one in paid if one.model == profile.model and one.item in carried]
+    kept = [one for one in paid if one.model == profile.model and one.item in carried]
     for item in carried:
         if item not in before and item in profile.prices:
-            payments.append(Payment(profile.model, item, profile.prices[item]))
+            kept.append(Payment(profile.model, item, profile.prices[item]))
         if item not in before and item in held:
             revision.mark_value("equipment", RULE, item, TEXT, profile.model)
         if item not in before and item in profile.shields:
             shields.give(revision, index, item, profile.shields[item], f"Took {item}")
     for item in (item for item in before if item not in carried):
         shields.give(revision, index, item, 0, f"Gave up {item}")
-    revision.keep_track(payments=(*revision.world.bookkeeping_of(revision.unit.id).payments, *payments))
+    payments.record(revision.world, revision.unit.id, *kept)
 
 
 def _army_updated(world: World, event: ev.ArmyUpdated) -> None:

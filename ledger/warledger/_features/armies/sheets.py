@@ -7,17 +7,22 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
-from warledger._engine.rolls import RollBook
-from warledger._engine.world import ONLY, Bookkeeping
+from warledger._engine.world import ONLY
 from warledger._features.armies.past_stats import trait_gains
+from warledger._features.armies.payments import PAYMENTS, Payments
+from warledger._features.promotions.lineage import last_model
+from warledger._features.ranks.climbing import SPENT_EXP
+from warledger._features.rolls.stores import ROLL_BOOKS, RollBook
 from warledger._features.traits import notes
+from warledger._features.traits.holding import COST_EACH
 from warledger._input import scalars
 from warledger._values.sheets import CAREER_FIELDS, MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import costs, purchases, tables, traits, troops
+from warledger_rules import battle_rules, costs, offers, ranks, traits
 from warledger_rules import stats as stat_rules
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Item
+from warledger_rules.compiler import game_of
+from warledger_rules.game import Game
+from warledger_rules.values import ONE_MODEL_LEFT, Item
 
 
 def _as_typed(item: str, prices: Mapping[str, int]) -> str:
@@ -26,14 +31,14 @@ def _as_typed(item: str, prices: Mapping[str, int]) -> str:
 
 
 def _model_sheet(
-    rules: RuleSet, model: Model | ev.Profile, specialist: bool | None, prices: Mapping[str, int]
+    game: Game, model: Model | ev.Profile, specialist: bool | None, prices: Mapping[str, int]
 ) -> ModelSheet:
     return ModelSheet(
         name=model.name,
         count=model.count,
         cost=model.cost,
-        stats={stat: model.stats.get(stat) for stat in rules.stats},
-        other_stats={name: str(value) for name, value in model.stats.items() if name not in rules.stat_names()},
+        stats={stat: model.stats.get(stat) for stat in game.stats},
+        other_stats={name: str(value) for name, value in model.stats.items() if name not in game.stat_names},
         weapons=tuple(_as_typed(item, prices) for item in model.weapons),
         equipment=tuple(_as_typed(item, prices) for item in model.equipment if item not in model.ordinary),
         ordinary_equipment=tuple(_as_typed(item, prices) for item in model.equipment if item in model.ordinary),
@@ -50,68 +55,67 @@ def _flattened(sheet: UnitSheet) -> UnitSheet:
     return replace(sheet, models=(), **{field: getattr(model, field) for field in (*MODEL_FIELDS, "advances")})
 
 
-def _career_model(rules: RuleSet, unit: Unit, model: Model, books: Bookkeeping) -> ModelSheet:
+def _career_model(game: Game, unit: Unit, model: Model, payments: Payments, cost_each: int) -> ModelSheet:
     """Gains become advances. A loss, or a gain past a cap, could only have come by ruling and stays in the stats.
 
     What its traits give is taken out, since enlisting it with them gives that again.
     """
-    prices = {paid.item: paid.points for paid in books.payments if paid.model == model.id}
-    sheet = _model_sheet(rules, model, model.specialist if unit.kind == "troop" else None, prices)
-    by_traits, advances = trait_gains(rules, unit.traits), {}
-    stats = {stat: stat_rules.with_bonus(rules, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}
+    prices = {paid.item: paid.points for paid in payments if paid.model == model.id}
+    sheet = _model_sheet(game, model, model.specialist if unit.kind == "troop" else None, prices)
+    by_traits, advances = trait_gains(game, unit.traits), {}
+    stats = {stat: stat_rules.with_bonus(game, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}
     for stat, value in list(stats.items()):
         now, first = (stat_rules.number(one) for one in (value, model.enlisted.get(stat)))
         if now is None or first is None:
             continue
-        if (gain := stat_rules.change_for(rules, stat, value, now - first)) > 0 and not purchases.past_cap(
-            rules, stat, now
-        ):
+        if (gain := stat_rules.change_for(game, stat, value, now - first)) > 0 and not offers.past_cap(game, stat, now):
             stats[stat], advances[stat] = model.enlisted[stat], gain
     # Even an empty table says that its ranks and abilities have been earned already.
     has_earned = bool(advances or (unit.rank and unit.veteran) or unit.abilities)
-    cost = model.cost + _rolled_onto_each(rules, unit, books)
+    cost = model.cost + _rolled_onto_each(game, unit, cost_each)
     profile = model.profile if model.weapons else ""  # With no weapons, it would be given its profile's.
     return replace(sheet, cost=cost, stats=stats, profile=profile, advances=advances if has_earned else None)
 
 
-def _by_traits(rules: RuleSet, unit: Unit) -> int:
-    return sum(trait.cost for trait in traits.definitions(rules, unit.traits))
+def _by_traits(game: Game, unit: Unit) -> int:
+    return sum(trait.cost for trait in traits.definitions(game, unit.traits))
 
 
-def _rolled_onto_each(rules: RuleSet, unit: Unit, books: Bookkeeping) -> int:
+def _rolled_onto_each(game: Game, unit: Unit, cost_each: int) -> int:
     """It goes into the cost of a troop's models, so that one that is hired elsewhere costs it too."""
-    rolled = books.cost_each - _by_traits(rules, unit) if unit.kind == "troop" else 0
+    rolled = cost_each - _by_traits(game, unit) if unit.kind == "troop" else 0
     return max(rolled, -min(model.cost for model in unit.models))
 
 
 def _called_now(projection: Projection, rank: str, before: int) -> str:
     """An open choice keeps the name that its rank had, since entries give it by that."""
-    if rank not in projection.rules(before).troop.rank:
+    if rank not in projection.game(before).ladders["troop"]:
         versions = reversed(list(projection.world.rule_sets.back_from(ONLY, before)))
-        for old, new in pairwise(troops.ladder(version.value) for version in versions):
-            rank = troops.renamed(old, new).get(rank, rank)
+        for old, new in pairwise(game_of(version.value) for version in versions):
+            rank = ranks.renamed(old, new, "troop").get(rank, rank)
     return rank
 
 
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
-    rules, units, rolls = state.rules, [], projection.world.rolls
+    game, world, units = game_of(state.rules), projection.world, []
     reminders = list(notes.still_open(projection, before))
     for unit in (unit for unit in state.roster(army.id) if unit.strength):
-        books = projection.world.bookkeeping_before(unit.id, before)
-        book = rolls.before(unit.id, before) or RollBook(unit.id)
-        survivors = [model.name for model in unit.models if model.id == books.survivor]
-        usual = unit.deaths * costs.death_surcharge(rules, unit.kind)
+        payments, cost_each = PAYMENTS.before(world, unit.id, before), COST_EACH.before(world, unit.id, before)
+        book, spent = ROLL_BOOKS.before(world, unit.id, before), SPENT_EXP.before(world, unit.id, before)
+        survivor = last_model(world, unit, before) if unit.status == ONE_MODEL_LEFT else None
+        rank = game.ladders[unit.kind].get(unit.rank or "")
+        usual = unit.deaths * battle_rules.death_surcharge(game, unit.kind)
         sheet = UnitSheet(
             name=unit.name,
             kind=unit.kind,
-            models=tuple(_career_model(rules, unit, model, books) for model in unit.models if model.count),
+            models=tuple(_career_model(game, unit, model, payments, cost_each) for model in unit.models if model.count),
             extra_cost=unit.starting_cost - costs.starting_cost((model.count, model.cost) for model in unit.models),
             abilities=unit.hsas,
             powers=unit.powers,
             note=unit.note,
             exp=unit.exp if unit.veteran or unit.exp else None,
             deaths=unit.deaths,
-            rank=unit.rank if unit.veteran and unit.rank and unit.rank in rules.troop.rank else "",
+            rank=rank.name if unit.veteran and rank and rank.by_exp_held else "",
             open_choices=tuple(
                 f"{_called_now(projection, choice.rank, before)} {choice.kind}"
                 for choice in unit.choices
@@ -119,37 +123,37 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             ),
             surcharge=None if unit.surcharge == usual else unit.surcharge,
             adjustment=unit.adjustment
-            - unit.strength * (_by_traits(rules, unit) + _rolled_onto_each(rules, unit, books)),
+            - unit.strength * (_by_traits(game, unit) + _rolled_onto_each(game, unit, cost_each)),
             status="active" if unit.status == "in battle" else unit.status,
-            survivor=survivors[0] if unit.status == "lone survivor" and survivors else "",
+            survivor=survivor.name if survivor else "",
             stats_are="printed" if unit.traits else None,
-            traits=_still_in_the_rules(rules, unit.traits),
+            traits=_still_in_the_rules(game, unit.traits),
             counters=unit.counters,
             misses=unit.misses,
             veteran=unit.veteran,
-            spent=books.spent,
-            advanced_to=_advanced_to(rules, unit, books, book),
+            spent=spent,
+            advanced_to=_advanced_to(game, unit, spent, book),
             battles=unit.battles,
             wounds_inflicted=unit.wounds,
             models_lost=unit.casualties,
-            rolls=_typed(_rolls_due(rules, book), {model.id: model.name for model in unit.models if model.count}),
+            rolls=_typed(_rolls_due(game, book), {model.id: model.name for model in unit.models if model.count}),
             promotions=0 if unit.gone else len(book.promotions),
             reminders=tuple(note.text for note in reminders if note.holder == unit.id),
         )
         units.append(_flattened(sheet))
     holdings = ev.Holdings(
         army.counters,
-        _still_in_the_rules(rules, army.traits),
+        _still_in_the_rules(game, army.traits),
         stash=army.stash,
-        rolls=_rolls_due(rules, rolls.before(army.id, before) or RollBook(army.id)),
+        rolls=_rolls_due(game, ROLL_BOOKS.before(world, army.id, before)),
         reminders=tuple(note.text for note in reminders if note.holder == army.id),
     )
     return _holding(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
 
 
-def _rolls_due(rules: RuleSet, book: RollBook) -> tuple[ev.RollDue, ...]:
+def _rolls_due(game: Game, book: RollBook) -> tuple[ev.RollDue, ...]:
     return tuple(
-        ev.RollDue(due.table, due.model) for due in book.due if due.table in rules.table and rules.table[due.table].when
+        ev.RollDue(due.table, due.model) for due in book.due if due.table in game.tables and game.tables[due.table].when
     )
 
 
@@ -159,16 +163,17 @@ def _typed(rolls: Iterable[ev.RollDue], models: Mapping[str, str]) -> tuple[str,
     return tuple(f"{roll.table} for {models[roll.model]}" if roll.model else roll.table for roll in named)
 
 
-def _advanced_to(rules: RuleSet, unit: Unit, books: Bookkeeping, book: RollBook) -> int:
-    """0 unless it has lost Exp since its last advance, which it must not earn again."""
+def _advanced_to(game: Game, unit: Unit, spent: int, book: RollBook) -> int:
+    """0 unless it has lost Exp since its last advance or rank, which it must not earn again."""
     first = book.first_exp or 0
-    earned = [exp for exp in tables.thresholds(rules, unit.kind) if exp > first][: book.advances]
-    highest = max([first, *earned])
-    return highest if highest > unit.exp + books.spent else 0
+    earned = [exp for exp in game.advances[unit.kind] if exp > first][: book.advances]
+    rank = game.ladders[unit.kind].get(unit.rank or "")
+    highest = max([first, *earned, rank.exp if rank and not rank.by_exp_held else 0])
+    return highest if highest > unit.exp + spent else 0
 
 
-def _still_in_the_rules(rules: RuleSet, held: Sequence[str]) -> tuple[str, ...]:
-    return tuple(name for name in held if traits.definition(rules, name) is not None)
+def _still_in_the_rules(game: Game, held: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name for name in held if traits.definition(game, name) is not None)
 
 
 def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
@@ -186,7 +191,7 @@ def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
     )
 
 
-def enlistment(projection: Projection, rules: RuleSet, events: Sequence[ev.Event]) -> tuple[ArmySheet, ...]:
+def enlistment(projection: Projection, game: Game, events: Sequence[ev.Event]) -> tuple[ArmySheet, ...]:
     """An update's sheet has the units that it added or changed."""
     armies: dict[str, ArmySheet] = {}
     updated = ""
@@ -204,11 +209,11 @@ def enlistment(projection: Projection, rules: RuleSet, events: Sequence[ev.Event
             as_if_new = ev.UnitEnlisted(
                 event.unit, updated, name, event.kind, event.models, event.extra_cost, note=event.note
             )
-            armies[updated] = replace(army, units=(*army.units, _enlisted(rules, as_if_new, ())))
+            armies[updated] = replace(army, units=(*army.units, _enlisted(game, as_if_new, ())))
         elif isinstance(event, ev.UnitEnlisted):
             army = armies.get(event.army) or ArmySheet(projection.name(event.army))
             picks = tuple(choice.pick for choice in choices if choice.unit == event.unit)
-            armies[event.army] = replace(army, units=(*army.units, _enlisted(rules, event, picks)))
+            armies[event.army] = replace(army, units=(*army.units, _enlisted(game, event, picks)))
     return tuple(armies.values())
 
 
@@ -220,10 +225,10 @@ def player_name(projection: Projection, player: str, events: Sequence[ev.Event])
     return projection.name(player)
 
 
-def _enlisted(rules: RuleSet, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
+def _enlisted(game: Game, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
     opening, holdings, models = event.opening or ev.Opening(), event.holdings or ev.Holdings(), []
     for profile in event.models:
-        model = _model_sheet(rules, profile, profile.specialist if event.kind == "troop" else None, profile.prices)
+        model = _model_sheet(game, profile, profile.specialist if event.kind == "troop" else None, profile.prices)
         earned = event.opening is not None and bool(event.hsas) and not (opening.exp or opening.deaths)
         advances = profile.advances if profile.advances or opening.settled or earned else None
         models.append(replace(model, profile=profile.profile, advances=advances))

@@ -11,11 +11,12 @@ from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._features.armies import enlisting, relisting
 from warledger._features.armies.enlisting import Recruit
+from warledger._features.armies.payments import PAYMENTS
+from warledger._features.promotions.lineage import ORIGINS
 from warledger._values.errors import InputError
 from warledger._values.names import find, unknown
 from warledger._values.sheets import ArmySheet, UnitSheet
 from warledger._values.state import Army, Model, Unit
-from warledger_rules import gear, troops
 from warledger_rules.values import among, name_key
 
 NUMBERED = re.compile(r" \(\d+\)$")
@@ -57,7 +58,7 @@ def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.E
 
 
 def _has_risen(context: Context, unit: Unit) -> bool:
-    return context.world.bookkeeping_of(unit.id).origin is not None
+    return ORIGINS.get(context.world, unit.id) is not None
 
 
 def _stem(name: str) -> str:
@@ -175,10 +176,10 @@ def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list
     if len(profiles) < len(typed) or context.has_problem_inside(sheet.where):
         return []
     kind = "personality" if (unit.kind, recruit.kind) == ("personality", "individual") else recruit.kind
-    if unit.kind == "troop" and not sheet.kind and troops.can_shrink(context.rules):
+    if unit.kind == "troop" and not sheet.kind and context.game.troops_shrink:
         kind = "troop"
     event = ev.UnitUpdated(unit.id, kind, _as_its_models(context, unit, profiles), sheet.extra_cost, sheet.note)
-    paid = context.world.bookkeeping_before(unit.id, context.position).payments
+    paid = PAYMENTS.before(context.world, unit.id, context.position)
     is_refitted = relisting.is_refitted(unit, event, paid)
     if cause := _why_it_stays(context, unit, event, is_refitted=is_refitted):
         context.warn(f"{unit.name} stays as it is, since {cause}", sheet.where)
@@ -197,7 +198,7 @@ def _why_it_stays(context: Context, unit: Unit, event: ev.UnitUpdated, *, is_ref
         return f"it is {unit.status}" if is_refitted or unit.gone else ""
     if breach := relisting.cannot_become(unit, event.kind):
         return breach.text
-    locked = gear.locked(context.rules, unit.kind, veteran=unit.veteran) if is_refitted else None
+    locked = context.game.gear.locked(unit.kind, veteran=unit.veteran) if is_refitted else None
     return f"{locked.text} ({locked.rule})" if locked and not context.is_waiving else ""
 
 

@@ -7,8 +7,9 @@ from msgspec import Struct
 from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._values.state import Battle, Fielded, State
-from warledger_rules import experience
-from warledger_rules.ruleset import RuleSet
+from warledger_rules import wounds as wound_rules
+from warledger_rules.compiler import game_of
+from warledger_rules.game import Game
 from warledger_rules.values import counted, listed
 
 RULE = "exp.wound"
@@ -26,29 +27,29 @@ class Doubt(Struct, frozen=True):
 class _Capacity:
     """How many wounds a unit can have taken: at all, and given its losses."""
 
-    def __init__(self, rules: RuleSet) -> None:
-        self._rules = rules
+    def __init__(self, game: Game) -> None:
+        self._game = game
         self._full_wounds: dict[int, int] = {}  # By the identity of a stat line, which many models share.
 
     def of(self, line: Fielded, *, by_its_losses: bool) -> int:
         most = 0
         for model in line.unit.models:
             if (full := self._full_wounds.get(id(model.stats))) is None:
-                full = self._full_wounds[id(model.stats)] = experience.full_wounds(self._rules, model.stats)
+                full = self._full_wounds[id(model.stats)] = wound_rules.full_wounds(self._game, model.stats)
             dead = line.lost.get(model.name, 0) if by_its_losses else model.count
-            most += experience.most_wounds_taken(full, model.count, dead)
+            most += wound_rules.most_wounds_taken(full, model.count, dead)
         return most
 
 
-def doubts_in(rules: RuleSet, battle: Battle, capacity: _Capacity | None = None) -> Doubt | None:
+def doubts_in(game: Game, battle: Battle, capacity: _Capacity | None = None) -> Doubt | None:
     """Only a side whose every rival has a list can be checked."""
-    capacity, claims, armies, excess = capacity or _Capacity(rules), [], list[str](), 0
+    capacity, claims, armies, excess = capacity or _Capacity(game), [], list[str](), 0
     for index, side in enumerate(battle.sides if battle.status != "open" else ()):
         dealt = sum([line.wounds for line in battle.units if line.side == index])
         if not dealt:
             continue
         enemy = [line for line in battle.units if line.side != index]
-        allowed = sum([capacity.of(line, by_its_losses=not rules.club.no_losses) for line in enemy])
+        allowed = sum([capacity.of(line, by_its_losses=game.wounds.is_checked_against_losses) for line in enemy])
         if dealt <= allowed or not _every_rival_has_a_list(battle, index):
             continue
         in_all = sum(capacity.of(line, by_its_losses=False) for line in enemy)
@@ -73,11 +74,11 @@ def every_doubt(projection: Projection, state: State) -> list[Doubt]:
         kept.clear()
         kept["rules"] = state.rules
     if kept.get("battles") is not state.battles:
-        capacity, found = _Capacity(state.rules), []
+        capacity, found = _Capacity(game_of(state.rules)), []
         for battle in state.battles:
             then, doubt = kept.get(battle.id, (None, None))
             if then is not battle:
-                doubt = doubts_in(state.rules, battle, capacity)
+                doubt = doubts_in(game_of(state.rules), battle, capacity)
                 kept[battle.id] = battle, doubt
             if doubt:
                 found.append(doubt)
@@ -95,7 +96,7 @@ def accepted_in(projection: Projection, doubt: Doubt) -> int | None:
 
 
 def open_doubts(projection: Projection, state: State) -> Iterator[Doubt]:
-    if not state.rules.club.no_losses:
+    if game_of(state.rules).wounds.is_checked_against_losses:
         yield from (doubt for doubt in every_doubt(projection, state) if accepted_in(projection, doubt) is None)
 
 

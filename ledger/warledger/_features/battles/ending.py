@@ -1,4 +1,4 @@
-"""The end of a battle: paying each unit its Exp, and counting its dead."""
+"""The end of a battle: each unit's Exp, ranks and losses, then counters, then the rolls that fall due."""
 
 from msgspec.structs import replace
 
@@ -6,14 +6,18 @@ from warledger import events as ev
 from warledger._engine.revision import Revision
 from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.versions import Mark
-from warledger._engine.world import Award, World
+from warledger._engine.world import World
+from warledger._features.battles import earnings, losses
 from warledger._features.battles.field import NO_WINNERS, battle_in_play, publish, so_far
+from warledger._features.counters.balances import HAS_MISSED
+from warledger._features.ranks.climbing import climb, earned_exp
+from warledger._features.rolls import causes
 from warledger._history.battles import battle_name
 from warledger._values.state import Fielded
-from warledger_rules import costs, experience, tables
+from warledger_rules.game import BattleFacts
 from warledger_rules.values import Breach, FrozenDict
 
-NO_LOSSES: FrozenDict[str, int] = FrozenDict()
+NO_LOSSES: tuple[FrozenDict[str, int], None] = FrozenDict(), None
 
 
 def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
@@ -26,10 +30,12 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
     world.in_play = None
     if battle.begun.forfeit:
         return
-    if world.anyone_has_missed:
+    if HAS_MISSED.versions(world).now:
         _count_off_misses(world, battle)
-    for hook in world.battle_over if world.has_mechanisms else ():
-        hook(world, battle, winners)
+    if world.game.counters or world.game.traits:
+        earnings.pay_counters(world, battle, winners)
+    if world.game.tables:
+        causes.of_a_battle(world, battle)
 
 
 def _count_off_misses(world: World, battle: BattleInPlay) -> None:
@@ -40,28 +46,19 @@ def _count_off_misses(world: World, battle: BattleInPlay) -> None:
             world.put(replace(unit, misses=unit.misses - 1), Mark("misses", "unit.misses", -1, text))
 
 
-def _as_an_underdog(world: World, battle: BattleInPlay, tally: Tally) -> Award | None:
+def _with_ratings(world: World, battle: BattleInPlay, tally: Tally, facts: BattleFacts) -> BattleFacts:
     armies = world.armies.now
     rivals = [armies[army].rating or 0 for army, side in battle.sides.items() if side != tally.side and army in armies]
-    own, strongest = armies[tally.unit.army_id].rating or 0, max(rivals, default=0)
-    exp = experience.for_an_underdog(world.rules, own, strongest)
-    return Award(exp, (Mark("exp", "exp.underdog", exp, f"Underdog, {own} against {strongest},"),)) if exp else None
-
-
-def _award(world: World, wounds: int, *, won: bool) -> Award:
-    earned = experience.awards(world.rules, won=won, wounds=wounds)
-    marks = tuple(Mark("exp", rule, exp, text) for rule, exp, text in earned)
-    award = world.awards[won, wounds] = Award(sum(exp for _, exp, _ in earned), marks)
-    return award
+    return replace(facts, rating=armies[tally.unit.army_id].rating or 0, enemy_rating=max(rivals, default=0))
 
 
 def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Fielded:
-    before = tally.unit
-    wounds = tally.credited if before.kind in world.earn_for_wounds else 0
-    exp, marks = world.awards.get((won, wounds)) or _award(world, wounds, won=won)
-    if world.has_mechanisms and (more := _as_an_underdog(world, battle, tally)):
-        exp, marks = exp + more.exp, (*marks, *more.marks)
-    lost = _count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
+    before, game = tally.unit, world.game
+    lost, its_losses = losses.count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
+    facts = BattleFacts(before.kind, won, tally.credited, its_losses)
+    if game.figures:
+        facts = _with_ratings(world, battle, tally, facts)
+    exp, marks, loss_rules = earnings.payout(game, facts)
     paid = replace(
         before,
         exp=before.exp + exp,
@@ -71,8 +68,12 @@ def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> F
         veteran=True,
     )
     revision = Revision(world, paid, marks)
-    for hook in world.after_battle[paid.kind]:
-        hook(revision, battle, tally)
+    next_rank_exp = paid.next_rank_exp
+    if world.rules_have_changed or (next_rank_exp is not None and earned_exp(world, paid) >= next_rank_exp):
+        climb(revision)
+    if tally.lost or paid.status != "active":
+        for rule in loss_rules:
+            losses.apply_loss_rule(revision, rule, facts, battle.id, tally)
     world.units.put(paid.id, revision.unit, world.position, revision.marks)
     if not battle.begun.live:
         return Fielded(before, tally.side, tally.wounds, exp, lost, tally.is_wiped_out)
@@ -81,32 +82,3 @@ def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> F
         text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
         world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)
     return replace(shown, exp=exp, lost=lost, killed=tally.is_wiped_out)
-
-
-def _count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> FrozenDict[str, int]:
-    """Sets `tally.dead` and `tally.is_wiped_out`, and returns the losses by the name of the model."""
-    unit, by_name, strength = tally.unit, {}, 0
-    for model in unit.models:
-        strength += model.count
-        if count := lost.get(model.id, 0):
-            if count > model.count:
-                text = f"{unit.name} cannot lose {count} × {model.name}: it has {model.count}"
-                world.note_conflict("losses", Breach("battle.losses", text, count - model.count), unit, stands=True)
-                count = model.count
-            by_name[model.name] = count
-            tally.dead += count
-    tally.is_wiped_out = tally.dead == strength
-    if len(by_name) < len(lost):
-        for model_id in lost:
-            world.model_index(unit, model_id)  # It notes one that the unit does not have.
-    return world.shared(by_name)
-
-
-def come_back_dearer(revision: Revision, _: BattleInPlay, tally: Tally) -> None:
-    unit = revision.unit
-    if not tally.dead or tables.stands_in_for_death(revision.world.rules, unit.kind, unit.traits):
-        return
-    revision.set(deaths=unit.deaths + 1)
-    revision.mark("deaths", "cost.death", 1, "Died")
-    if more := costs.death_surcharge(revision.world.rules, unit.kind):
-        revision.cost("cost.death", "Died", f" (+{unit.surcharge + more}%)", surcharge=unit.surcharge + more)

@@ -8,34 +8,35 @@ from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.tallies import BattleInPlay, Tally
 from warledger._engine.world import World
 from warledger._features.battles import wording
-from warledger._features.battles.ending import battle_ended, come_back_dearer
+from warledger._features.battles.ending import battle_ended
 from warledger._features.battles.field import living, show_progress, tally_of
+from warledger._features.promotions import evolve as promotions
 from warledger._history.battles import battle_name
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Unit, changed
-from warledger_rules import experience, traits
-from warledger_rules.ruleset import RuleSet
+from warledger_rules import traits
+from warledger_rules import wounds as wound_rules
+from warledger_rules.game import Game
 from warledger_rules.values import Breach, counted
 
 # Why a unit of each status cannot be fielded.
 UNFIT = {
     "in battle": Breach("unit.status", "it is in a battle that is still open"),
-    "lone survivor": Breach("troop.lone-survivor", "its lone survivor must first be promoted or retired"),
     "wiped out": Breach("troop.refill", "it was wiped out"),
-    "promoted": Breach("troop.lone-survivor", "its last model has gone on as an individual"),
+    **promotions.UNFIT,
     "retired": Breach("unit.status", "it has retired"),
     "dead": Breach("unit.status", "it is dead"),
 }
 SAME_WOUNDS = "may be the same wounds"
 
 
-def why_unfit(rules: RuleSet, unit: Unit) -> Breach:
+def why_unfit(game: Game, unit: Unit) -> Breach:
     """For a unit that is not `fit`."""
     if unit.status != "active":
         return UNFIT[unit.status]
     if unit.misses:
         return Breach("unit.misses", f"it must miss {counted(unit.misses, 'battle')}")
-    name = traits.sidelining(rules, unit.traits) or "a trait"
+    name = traits.sidelining(game, unit.traits) or "a trait"
     return Breach(traits.rule_id(name), f"{name} keeps it out")
 
 
@@ -61,7 +62,7 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
     if unit.status != "active" or unit.misses or unit.sidelined or tally.side < 0:
         lead = f"{unit.name} cannot be fielded at {battle_name(battle.begun)}"
         if not unit.fit:
-            world.note_conflict("unfit", why_unfit(world.rules, unit), unit, stands=True, lead=lead)
+            world.note_conflict("unfit", why_unfit(world.game, unit), unit, stands=True, lead=lead)
         if tally.side < 0:
             world.note_conflict(
                 "unfit", Breach("unit.status", f"{unit.army} did not play"), unit, stands=True, lead=lead
@@ -85,8 +86,8 @@ def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
             victim.health[victim.position] -= taken
             spare -= taken
     if attacker is not None:
-        rules = world.rules
-        count = experience.wounds_that_count(rules, event.count, left=left, ignored=event.ignored, friendly=friendly)
+        game = world.game
+        count = wound_rules.wounds_that_count(game, event.count, left=left, ignored=event.ignored, friendly=friendly)
         attacker.credited += count
         if not friendly:
             attacker.wounds += count
@@ -162,5 +163,4 @@ FEATURE = Feature(
         ev.BattleWon: _closing(battle_ended, wording.ended),
         ev.BattleDrawn: _closing(battle_ended, wording.ended),
     },
-    after_battle={"individual": come_back_dearer, "personality": come_back_dearer},
 )

@@ -9,7 +9,8 @@ from warledger._engine.world import World
 from warledger._features.league import fixtures
 from warledger._history.battles import battle_name
 from warledger._values.state import Battle, Fielded, Side
-from warledger_rules import experience, league
+from warledger_rules import league
+from warledger_rules import wounds as wound_rules
 from warledger_rules.values import FrozenDict
 
 NO_WINNERS = ev.Team()
@@ -47,7 +48,7 @@ def tally_of(world: World, battle: str, unit: str) -> Tally | None:
 def health_of(world: World, tally: Tally) -> dict[str, list[int]]:
     if tally.health is None:
         models = tally.unit.models
-        tally.health = {model.id: [experience.full_wounds(world.rules, model.stats)] * model.count for model in models}
+        tally.health = {model.id: [wound_rules.full_wounds(world.game, model.stats)] * model.count for model in models}
     return tally.health
 
 
@@ -90,7 +91,7 @@ def publish(
         won = team.armies[0] in winners.armies if team.armies else any(name in winners.guests for name in team.guests)
         points = None
         if status != "open":
-            worth = league.points(world.rules.league, drawn=status == "drawn", won=won, forfeit=begun.forfeit)
+            worth = league.points(world.game.league, drawn=status == "drawn", won=won, forfeit=begun.forfeit)
             points = 0 if begun.friendly else worth
         sides.append(Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won, points))
     shown = Battle(
@@ -109,7 +110,7 @@ def publish(
         friendly=begun.friendly,
         forfeit=begun.forfeit,
     )
-    if status != "open" and (world.seasons.now or world.rounds.now or world.rules.league.confirm):
+    if status != "open" and (world.seasons.now or world.rounds.now or world.game.league.confirm):
         fixtures.take_in(world, shown)
     else:
         world.battles.put(battle.id, shown, world.position)

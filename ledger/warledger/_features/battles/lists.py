@@ -7,10 +7,11 @@ from msgspec import Struct
 from warledger._features.battles.evolve import why_unfit
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.state import Army, State, Unit, find_unit
-from warledger_rules import costs, gear
+from warledger_rules import costs
+from warledger_rules.compiler import game_of
 from warledger_rules.factions import near_factions
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, UnitKind
+from warledger_rules.game import Carrier, Game
+from warledger_rules.values import Breach
 
 
 class Muster(Struct, frozen=True):
@@ -37,44 +38,44 @@ def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
 
 
 def muster(state: State, army_name: str, names: Sequence[str] | None, points: int | None) -> Muster:
-    rules, army = state.rules, state.army(army_name)
+    game, army = game_of(state.rules), state.army(army_name)
     roster = state.roster(army.id)
-    units = [unit for unit in roster if unit.fit] if names is None else _named(rules, roster, names)
+    units = [unit for unit in roster if unit.fit] if names is None else _named(game, roster, names)
     notes = [
-        *list_notes(rules, army, units, points),
-        *(note for note in near_factions(rules, army.faction) if note.rule == "club.handicap"),
+        *list_notes(game, army, units, points),
+        *(note for note in near_factions(game, army.faction) if note.rule == "club.handicap"),
     ]
     cost, budget, is_over = sum(unit.cost for unit in units), None, False
     if points is not None:
-        budget = costs.budget(rules, army.faction, points)
-        is_over = costs.over_budget(rules, army.name, army.faction, cost, points) is not None
-        notes.append(costs.unusual_size(rules, points))
+        budget = costs.budget(game, army.faction, points)
+        is_over = costs.over_budget(game, army.name, army.faction, cost, points) is not None
+        notes.append(costs.unusual_size(game, points))
     if names is None:
         left_out = (unit for unit in roster if not unit.gone and not unit.fit)
-        notes += [why_unfit(rules, unit).led_by(f"{unit.name} is left out") for unit in left_out]
+        notes += [why_unfit(game, unit).led_by(f"{unit.name} is left out") for unit in left_out]
     return Muster(
-        army.name, tuple(units), cost, budget, worded(notes), is_over, gear.pool_in_words(rules, _pieces(units))
+        army.name, tuple(units), cost, budget, worded(notes), is_over, game.gear.pool_in_words(_pieces(units))
     )
 
 
-def _named(rules: RuleSet, roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
+def _named(game: Game, roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
     units = [find_unit(roster, name) for name in names]
     if len({unit.id for unit in units}) < len(units):
         raise InputError("a unit is named twice")
-    unfit = [why_unfit(rules, unit).led_by(f"{unit.name} cannot be fielded") for unit in units if not unit.fit]
+    unfit = [why_unfit(game, unit).led_by(f"{unit.name} cannot be fielded") for unit in units if not unit.fit]
     if unfit:
         raise Refusal(*(Problem(breach.text, rule=breach.rule) for breach in unfit))
     return units
 
 
-def _pieces(units: Sequence[Unit]) -> list[tuple[UnitKind, bool, int]]:
-    return [(unit.kind, unit.veteran, len(unit.special_equipment)) for unit in units]
+def _pieces(units: Sequence[Unit]) -> list[Carrier]:
+    return [Carrier(unit.kind, unit.veteran, len(unit.special_equipment)) for unit in units]
 
 
-def list_notes(rules: RuleSet, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
+def list_notes(game: Game, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
     if points is not None:
-        yield costs.over_budget(rules, army.name, army.faction, sum(unit.cost for unit in units), points)
-    yield gear.over_pool(rules, army.name, _pieces(units))
+        yield costs.over_budget(game, army.name, army.faction, sum(unit.cost for unit in units), points)
+    yield game.gear.over_pool(army.name, _pieces(units))
     yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
 
 

@@ -10,8 +10,8 @@ from warledger import _clock
 from warledger import events as ev
 from warledger._engine.context import Context, which_model
 from warledger._engine.world import SHIFT
+from warledger._features.adjustments.decide import counter_called, holders_of
 from warledger._features.battles import second_reports, sides
-from warledger._features.counters.decide import counter_called, holders_of
 from warledger._features.lists import in_reports as saved_lists
 from warledger._history.battles import BattleEvents
 from warledger._history.ids import new_id
@@ -113,8 +113,8 @@ def _gains(context: Context, begun: ev.BattleBegun, report: Report, units: Mappi
     for name, gains, where in given if len(units) == len(report.units) else ():
         for typed, amount in gains.items():
             with context.at(where):
-                counter = counter_called(context.rules, typed)
-                for holder in holders_of(context, name, counters.owner(context.rules, counter), units):
+                counter = counter_called(context.game, typed)
+                for holder in holders_of(context, name, counters.owner(context.game, counter), units):
                     if holder.id not in played:
                         raise InputError(f"{holder.name} was not in this battle")
                     totals[holder.id, counter] += amount

@@ -9,6 +9,7 @@ from warledger import events as ev
 from warledger._engine.context import Context, SecondReport
 from warledger._engine.projection import Projection
 from warledger._features.league.fixtures import meeting_key, open_season
+from warledger._features.league.stores import UNPLAYED
 from warledger._history import reports
 from warledger._history.battles import BattleEvents, battle_name, battles_in, same_battle
 from warledger._history.facts import Account
@@ -41,7 +42,7 @@ def _settled_their_pairing(context: Context, begun: ev.BattleBegun) -> Iterator[
     world, order, armies = context.world, context.projection.order, reports.armies_in(begun)
     season = open_season(world.seasons.now.values())
     season_id = season.id if season else None
-    if begun.friendly or world.unplayed.now.get(meeting_key(season_id, armies)):
+    if begun.friendly or UNPLAYED.get(world, meeting_key(season_id, armies)):
         return
     rounds = (drawn for drawn in reversed(world.rounds.now.values()) if drawn.season_id == season_id)
     latest = next((one for drawn in rounds for one in drawn.pairings if set(one.army_ids) == armies), None)

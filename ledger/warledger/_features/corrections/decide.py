@@ -9,11 +9,11 @@ from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection
-from warledger._engine.rolls import key_of
 from warledger._engine.world import END
 from warledger._features.agreement import decide as agreement
 from warledger._features.armies.decide import enlist
 from warledger._features.battles import amending, doubts, second_reports
+from warledger._features.rolls.stores import RESULTS, key_of
 from warledger._features.traits import notes
 from warledger._file.lines import Record
 from warledger._history import conflicts
@@ -53,7 +53,7 @@ def _undo(context: Context, action: actions.Undo) -> list[ev.Event]:
 def _same_rolls(projection: Projection, record: Record) -> list[str]:
     """A roll that two copies both recorded counts once, so undoing it undoes both."""
     roll = next(iter(projection.order.events(record)), None)
-    result = projection.world.results.now.get(key_of(roll)) if isinstance(roll, ev.RollMade) and roll.cause else None
+    result = RESULTS.get(projection.world, key_of(roll)) if isinstance(roll, ev.RollMade) and roll.cause else None
     entries = [result.entry, *result.copies] if result and not record.parts else []
     others = [entry for entry in entries if entry != record.id and not projection.order.records[entry].parts]
     return others if record.id in entries else []

@@ -1,1 +1,1 @@
-"""Counters such as gold, gaining and paying them, and an army's rating."""
+"""Counters: how they change, what a battle earns of them, and the figures that follow."""

@@ -1,33 +1,26 @@
 """The one way that a counter changes. A unit's Exp and its battles to miss can be gained and paid in the same way."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from warledger._engine.revision import Revision
+from warledger._engine.revision import Credit, Revision
 from warledger._engine.versions import Mark
-from warledger._engine.world import World
-from warledger._features.ranks.evolve import climb
+from warledger._engine.world import Store, World
+from warledger._features.ranks.climbing import climb, note_spending
 from warledger._values.state import Holder, Unit
 from warledger_rules import counters
-from warledger_rules.mechanisms import Counter
-from warledger_rules.values import FrozenDict
+from warledger_rules.game import BUILT_IN_COUNTERS, Game
+from warledger_rules.values import (
+    FrozenDict,
+)
 
-NO_LIMITS = Counter(of="unit")
-
-
-class Credit(NamedTuple):
-    """What a step of the trail will say. `ref` is given if it is not the entry being folded."""
-
-    rule: str
-    text: str
-    ref: int | None = None
+HAS_MISSED = Store(False)  # By the unit's id. Where none ever has, a battle need not look for those who sit it out.
 
 
 def value_of(holder: Holder, name: str) -> int | None:
     """None if it has no such counter."""
-    if isinstance(holder, Unit) and name in counters.LIKE_COUNTERS:
+    if isinstance(holder, Unit) and name in BUILT_IN_COUNTERS:
         return holder.exp if name == "exp" else holder.misses
     return holder.counters.get(name)
 
@@ -35,7 +28,7 @@ def value_of(holder: Holder, name: str) -> int | None:
 def begin(world: World, holder: Holder, text: str, given: Mapping[str, int], given_as: str = "Opening balance") -> None:
     """Gives it each of the rules' counters that it lacks, and takes away any that they no longer have."""
     values, marks = {}, []
-    for name, counter in counters.of(world.rules, "unit" if isinstance(holder, Unit) else "army").items():
+    for name, counter in world.game.counters_of("unit" if isinstance(holder, Unit) else "army").items():
         values[name] = holder.counters.get(name, given.get(name, counter.start))
         if name in given:
             marks.append(Mark(name, "opening-balance", None, given_as, to=values[name]))
@@ -50,11 +43,10 @@ def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, 
     if isinstance(holder, Unit) and name == "exp":
         revision = Revision(world, holder, (mark,), credit.ref)
         revision.set(exp=holder.exp + change, veteran=holder.veteran or change > 0)
-        if holder.kind == "troop":
-            climb(revision)
+        climb(revision)
         revision.save()
     elif isinstance(holder, Unit) and name == "misses":
-        world.anyone_has_missed = True
+        HAS_MISSED.put(world, holder.id, True)
         world.put(replace(holder, misses=holder.misses + change), mark)
     else:
         world.put(replace(holder, counters=FrozenDict({**holder.counters, name: holder.counters[name] + change})), mark)
@@ -62,8 +54,8 @@ def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, 
 
 def would_gain(world: World, holder: Holder, name: str, amount: int) -> tuple[int, str]:
     """How much of an amount would count, and a remark on the rest."""
-    value = value_of(holder, name)
-    return (0, "") if value is None else counters.within_limits(world.rules.counter.get(name, NO_LIMITS), value, amount)
+    value, counter = value_of(holder, name), world.game.counter(name)
+    return (0, "") if value is None or counter is None else counters.within_limits(counter, value, amount)
 
 
 def gain(world: World, holder: Holder, name: str, amount: int, credit: Credit) -> str:
@@ -79,19 +71,23 @@ def gain_by_choice(world: World, holder: Holder, name: str, amount: int, credit:
     # Old lines keep their meaning: in formats 1 and 2, this too stops at the counter's least.
     if amount >= 0 or name == "misses" or world.slot.record.format < 3:
         return gain(world, holder, name, amount, credit)
-    counter = world.rules.counter.get(name, NO_LIMITS)
-    if (value := value_of(holder, name)) is not None:
-        if breach := counters.overdrawn(name, counter, holder.name, value, -amount):
-            world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
+    if value_of(holder, name) is not None:
+        _check_it_can_pay(world, holder, name, -amount, lead)
         _move(world, holder, name, amount, credit)
     return ""
+
+
+def _check_it_can_pay(world: World, holder: Holder, name: str, price: int, lead: str) -> None:
+    counter, value = world.game.counter(name), value_of(holder, name) or 0
+    if counter and (breach := counters.overdrawn(name, counter, holder.name, value, price)):
+        world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
 
 
 def gainers(world: World, holder: Holder, name: str, fielded: Iterable[str] | None = None) -> list[Holder]:
     """Who gets a holder's gain. A unit passes an army's counter up, and an army passes a unit's down to each."""
     if isinstance(holder, Unit):
-        return [world.armies.now[holder.army_id] if counters.owner(world.rules, name) == "army" else holder]
-    if counters.owner(world.rules, name) == "army":
+        return [world.armies.now[holder.army_id] if counters.owner(world.game, name) == "army" else holder]
+    if counters.owner(world.game, name) == "army":
         return [holder]
     units = world.units_of(holder.id) if fielded is None else map(world.units.now.__getitem__, fielded)
     return [unit for unit in units if unit.army_id == holder.id and not unit.gone]
@@ -99,20 +95,25 @@ def gainers(world: World, holder: Holder, name: str, fielded: Iterable[str] | No
 
 def pay(world: World, holder: Holder, name: str, price: int, credit: Credit, lead: str) -> None:
     """A payment that there is not enough for stands, and is a conflict."""
-    value, counter = value_of(holder, name) or 0, world.rules.counter.get(name, NO_LIMITS)
-    if breach := counters.overdrawn(name, counter, holder.name, value, price):
-        world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
+    _check_it_can_pay(world, holder, name, price, lead)
     # Battles to miss cannot be owed.
-    _move(world, holder, name, -min(price, value) if name == "misses" else -price, credit)
+    _move(world, holder, name, -min(price, value_of(holder, name) or 0) if name == "misses" else -price, credit)
     if isinstance(holder, Unit) and name == "exp":
-        Revision(world, holder).keep_track(spent=world.bookkeeping_of(holder.id).spent + price)
+        note_spending(world, holder.id, price)
 
 
 def charge(world: World, army: str, price: int, text: str, lead: str) -> None:
     """Takes a price from the counter that pays, under rules that have one. A price below nothing is given back."""
-    if world.purse and price:
-        holder, credit = world.armies.now[army], Credit(counters.rule_id(world.purse), text)
+    if world.game.purse and price:
+        holder, credit = world.armies.now[army], Credit(counters.rule_id(world.game.purse), text)
         if price > 0:
-            pay(world, holder, world.purse, price, credit, lead)
+            pay(world, holder, world.game.purse, price, credit, lead)
         else:
-            gain(world, holder, world.purse, -price, credit)
+            gain(world, holder, world.game.purse, -price, credit)
+
+
+def follow_rule_change(world: World, old: Game) -> None:
+    renamed = counters.renamed(old, world.game)
+    for holder in map(world.now, [*world.armies.now, *world.units.now]):
+        carried = {new: holder.counters[was] for was, new in renamed.items() if was in holder.counters}
+        begin(world, holder, "The rules changed", carried, "Renamed by the rules")

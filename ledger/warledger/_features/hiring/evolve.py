@@ -19,7 +19,7 @@ def _models_hired(world: World, event: ev.ModelsHired) -> None:
     cause = ""
     if unit.kind != "troop":
         cause = "it is not a troop. Enlist another unit instead"
-    elif not world.troops_shrink:
+    elif not world.game.troops_shrink:
         cause = "under these rules a troop is back at full strength for each battle"
     elif model.count + event.count > MOST_MODELS:
         cause = f"a troop has at most {MOST_MODELS} of a kind of model"
@@ -52,5 +52,4 @@ FEATURE = Feature(
             stands_alone=True,
         )
     },
-    after_battle={"troop": strength.bury},
 )

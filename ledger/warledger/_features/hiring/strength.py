@@ -1,8 +1,8 @@
 """Models leaving a troop and joining it."""
 
 from warledger._engine.revision import Revision
-from warledger._engine.tallies import BattleInPlay, Tally
-from warledger_rules import costs, tables
+from warledger._features.traits.holding import COST_EACH
+from warledger_rules import costs
 
 RULE = "troop.losses"
 
@@ -22,7 +22,7 @@ def leave(revision: Revision, index: int, count: int, rule: str, text: str) -> N
 
 
 def price_of_one(revision: Revision, index: int) -> int:
-    return revision.unit.models[index].cost + revision.world.bookkeeping_of(revision.unit.id).cost_each
+    return revision.unit.models[index].cost + COST_EACH.get(revision.world, revision.unit.id)
 
 
 def join(revision: Revision, index: int, count: int, text: str) -> None:
@@ -32,12 +32,3 @@ def join(revision: Revision, index: int, count: int, text: str) -> None:
     revision.cost(RULE, text, starting_cost=unit.starting_cost + count * model.cost, adjustment=adjustment)
     if unit.status == "wiped out":
         revision.set(status="active")
-
-
-def bury(revision: Revision, _: BattleInPlay, tally: Tally) -> None:
-    """Where no roll decides it, a troop's dead leave it as the battle ends."""
-    rules, unit = revision.world.rules, revision.unit
-    if tally.lost and rules.troop.losses == "stay" and not tables.due(rules, "lost", unit.kind, unit.traits):
-        for index, model in enumerate(unit.models):
-            count = tally.lost.get(model.id, 0)
-            leave(revision, index, count, RULE, f"Lost {count} × {model.name}")

@@ -12,6 +12,7 @@ from warledger._engine.projection import Projection
 from warledger._engine.world import World
 from warledger._features.league.drawing import Drawing, still_to_play
 from warledger._features.league.fixtures import armies_that_met, meeting_key, open_season
+from warledger._features.league.stores import SEASON_IDS, UNPLAYED
 from warledger._history.parts import Events
 from warledger._input import scalars
 from warledger._values.errors import InputError
@@ -34,8 +35,10 @@ def _day(context: Context) -> dt.date:
 def _season_then(context: Context) -> Season | None:
     """An amendment stays in its original's season."""
     world, original = context.world, next(iter(context.original_events), None)
-    if isinstance(original, ev.SeasonEnded | ev.RoundPaired) and original.season in world.season_ids.now:
-        return world.seasons.now[world.season_ids.now[original.season]]
+    if isinstance(original, ev.SeasonEnded | ev.RoundPaired) and (
+        season := SEASON_IDS.get(world, original.season or "")
+    ):
+        return world.seasons.now[season]
     return open_season(world.seasons.all_before(context.position))
 
 
@@ -105,7 +108,7 @@ def _award(context: Context, action: actions.Award) -> list[ev.Event]:
 def _back_to_award(context: Context, events: tuple[ev.PointsAwarded]) -> actions.Award:
     event, name = events[0], context.projection.name
     battle = context.battle_label(event.battle) if event.battle else None
-    season = context.world.season_ids.now.get(event.season or "")
+    season = SEASON_IDS.get(context.world, event.season or "")
     return actions.Award(name(event.army), event.points, event.reason, battle, name(season) if season else None)
 
 
@@ -126,7 +129,7 @@ def _warnings(projection: Projection, events: Events) -> Iterator[str]:
             yield f"{battle.name} is in no season, so it counts only in the table for all time"
         earlier = [one for one in world.seasons.now.values() if one.ended and one.id != battle.season_id][-1:]
         for season in earlier:
-            if world.unplayed.now.get(meeting_key(season.id, armies_that_met(battle))) and not _settles(world, battle):
+            if UNPLAYED.get(world, meeting_key(season.id, armies_that_met(battle))) and not _settles(world, battle):
                 yield f"these armies had a game to play in {season.name}. If this is it, amend that season's end to {battle.date}"
 
 

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.world import SHIFT, Ending, World, conflict
-from warledger._features.counters.evolve import same_occasion
+from warledger._engine.world import SHIFT, World, conflict
+from warledger._features.adjustments.evolve import same_occasion
 from warledger._features.league.fixtures import crown, meeting_key, reported_since
+from warledger._features.league.stores import ENDINGS, SEASON_IDS, UNPLAYED, Ending
 from warledger._features.league.tables import BYE
 from warledger._history.declared import Repeatable
 from warledger._history.slots import Slot
@@ -27,19 +28,19 @@ MOST_NAMED = 4
 def _season_begun(world: World, event: ev.SeasonBegun) -> None:
     """One name is one season, so if two copies have each begun it, it counts once."""
     key, namesakes = world.slot.part_id, matching(world.seasons.now.values(), event.name)
-    world.season_ids.put(key, namesakes[0].id if namesakes else key, world.position)
+    SEASON_IDS.put(world, key, namesakes[0].id if namesakes else key)
     if not namesakes:
         world.seasons.put(key, Season(key, world.slot.ref, event.name, event.date), world.position)
 
 
 def _season_ended(world: World, event: ev.SeasonEnded) -> None:
-    season = world.seasons.now.get(world.season_ids.now.get(event.season, ""))
+    season = world.seasons.now.get(SEASON_IDS.get(world, event.season) or "")
     if season is None:
         world.note_conflict("season", Breach(RULE, "The season that this ends has not begun"), None, stands=False)
     elif not season.ended:
-        ended = replace(season, ended=event.date, tie_breaks=world.rules.league.tie_breaks)
+        ended = replace(season, ended=event.date, tie_breaks=world.game.league.tie_breaks)
         world.seasons.put(season.id, ended, world.position)
-        world.endings.put(season.id, Ending(world.slot.id, event), world.position)
+        ENDINGS.put(world, season.id, Ending(world.slot.id, event))
         crown(world, season.id)
 
 
@@ -55,7 +56,7 @@ def _overlaps(world: World, slots: Sequence[Slot]) -> Iterator[Conflict]:
 
 def _round_paired(world: World, event: ev.RoundPaired) -> None:
     """An army whose enlistment has been undone drops out of the round, with its game."""
-    armies, key, season_id = world.armies.now, world.slot.part_id, world.season_ids.now.get(event.season or "")
+    armies, key, season_id = world.armies.now, world.slot.part_id, SEASON_IDS.get(world, event.season or "")
     for other in world.rounds.now.values():
         if other.number == event.number and other.season_id == season_id:
             breach = Breach(RULE, f"Round {event.number} has already been drawn, in #{other.ref}")
@@ -70,13 +71,13 @@ def _round_paired(world: World, event: ev.RoundPaired) -> None:
         battle = played.get(meeting := meeting_key(season_id, pair))
         pairings.append(Pairing(names(pair), pair, battle is not None, battle))
         if battle is None:
-            world.unplayed.put(meeting, (*world.unplayed.now.get(meeting, ()), key), world.position)
+            UNPLAYED.put(world, meeting, (*UNPLAYED.get(world, meeting), key))
     byes, out = (tuple(army for army in ids if army in armies) for ids in (event.byes, event.out))
     drawn = Round(
         key, world.slot.ref, event.number, event.system, season_id, tuple(pairings), names(byes), byes, names(out), out
     )
     world.rounds.put(key, drawn, world.position)
-    for army in byes if (points := world.rules.league.bye or 0) else ():
+    for army in byes if (points := world.game.league.bye or 0) else ():
         reason = f"A bye in round {event.number}"
         _award(world, armies[army], BYE, points, reason, event.date, season_id)
     crown(world, season_id)
@@ -86,7 +87,7 @@ def _points_awarded(world: World, event: ev.PointsAwarded) -> None:
     """If its season has been undone, it counts for all time alone, as that season's battles do."""
     if (army := world.army(event.army)) is None:
         return
-    season_id, date = world.season_ids.now.get(event.season or ""), event.date
+    season_id, date = SEASON_IDS.get(world, event.season or ""), event.date
     if battle := world.battles.now.get(event.battle or ""):
         season_id, date = battle.season_id, battle.date
     _award(world, army, RULE, event.points, event.reason, date, season_id)
@@ -96,7 +97,7 @@ def _points_awarded(world: World, event: ev.PointsAwarded) -> None:
 def _award(world: World, army: Army, rule: str, points: int, reason: str, date: dt.date, season: str | None) -> None:
     key = f"{world.slot.part_id} {army.id}"
     award = Award(key, world.slot.ref, rule, army.name, army.id, army.player_id, points, reason, date, season)
-    world.points_awarded.put(key, award, world.position)
+    world.awards.put(key, award, world.position)
 
 
 def _round_in_words(names: Names, event: ev.RoundPaired) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from warledger._engine.world import World
 from warledger._features.league import tables
+from warledger._features.league.stores import UNPLAYED, ending_of
 from warledger._values.league import Season
 from warledger._values.state import Battle
 from warledger_rules.ruleset import League
@@ -21,7 +22,7 @@ def open_season(seasons: Iterable[Season]) -> Season | None:
 
 
 def meeting_key(season: str | None, armies: Iterable[str]) -> str:
-    """Of `World.unplayed`."""
+    """Of `UNPLAYED`."""
     return " ".join([season or "", *sorted(armies)])
 
 
@@ -39,11 +40,11 @@ def needs_confirming(league: League, battle: Battle) -> bool:
 def take_in(world: World, battle: Battle) -> None:
     season = _season_of(world, battle)
     season_id, name = (season.id, season.name) if season else (None, None)
-    battle = replace(battle, season=name, season_id=season_id, on_hold=needs_confirming(world.rules.league, battle))
+    battle = replace(battle, season=name, season_id=season_id, on_hold=needs_confirming(world.game.league, battle))
     world.battles.put(battle.id, battle, world.position)
     armies = armies_that_met(battle)
-    if waiting := world.unplayed.now.get(key := meeting_key(season_id, armies)):
-        world.unplayed.put(key, waiting[1:], world.position)
+    if waiting := UNPLAYED.get(world, key := meeting_key(season_id, armies)):
+        UNPLAYED.put(world, key, waiting[1:])
         drawn = world.rounds.now[waiting[0]]
         pairings = tuple(
             replace(one, reported=True, battle_id=battle.id) if set(one.army_ids) == set(armies) else one
@@ -65,12 +66,12 @@ def _is_late_for(world: World, season: Season, battle: Battle, *, has_a_successo
 
     Not every such battle is late: a club may be typing in its old seasons, one after another, today.
     """
-    entry, end = world.endings.now[season.id]
+    entry, end = ending_of(world, season.id)
     if battle.date > end.date:
         return False
     if battle.entry < entry:
         return True  # It was already recorded, in another copy.
-    is_drawn = bool(world.unplayed.now.get(meeting_key(season.id, armies_that_met(battle))))
+    is_drawn = bool(UNPLAYED.get(world, meeting_key(season.id, armies_that_met(battle))))
     if battle.date == end.date:
         return is_drawn and not has_a_successor
     return is_drawn or battle.date <= (end.last_night or dt.date.min)
@@ -89,9 +90,9 @@ def season_table(world: World, season: Season | None, position: int) -> list[tab
     """Every army's row, as it was before a position. With no season, it is for what has been played outside any."""
     wanted = season.id if season else None
     battles = (battle for battle in world.battles.all_before(position) if battle.season_id == wanted)
-    awards = (award for award in world.points_awarded.all_before(position) if award.season_id == wanted)
+    awards = (award for award in world.awards.all_before(position) if award.season_id == wanted)
     names = {army.id: army.name for army in world.armies.all_before(position)}
-    tie_breaks = world.rules.league.tie_breaks if season is None or season.tie_breaks is None else season.tie_breaks
+    tie_breaks = world.game.league.tie_breaks if season is None or season.tie_breaks is None else season.tie_breaks
     return tables.table(tie_breaks, names, tables.results(battles, awards))
 
 

@@ -24,7 +24,7 @@ def with_their_units(context: Context, report: Report, position: int) -> Report:
             armies.append(saved.army_id)
             for unit_id in (unit for unit in saved.unit_ids if unit not in named):
                 unit = world.units.before(unit_id, position) or world.units.now.get(unit_id)
-                if reason := why_left_out(context.rules, saved, unit):
+                if reason := why_left_out(context.game, saved, unit):
                     context.warn(f"in the list {saved.name}, {reason}", report.where)
                 else:
                     named.add(unit_id)

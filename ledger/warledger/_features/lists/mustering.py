@@ -11,7 +11,8 @@ from warledger._values.errors import InputError
 from warledger._values.league import SavedList
 from warledger._values.names import unknown
 from warledger._values.state import Army, State, Unit
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.compiler import game_of
+from warledger_rules.game import Game
 from warledger_rules.values import among
 
 
@@ -22,13 +23,13 @@ def list_called(every: Sequence[SavedList], army: Army, name: str) -> SavedList:
     return own[found]
 
 
-def why_left_out(rules: RuleSet, saved: SavedList, unit: Unit | None) -> str:
+def why_left_out(game: Game, saved: SavedList, unit: Unit | None) -> str:
     """It is empty for a unit of the list that can still be fielded."""
     if unit is None:
         return "A unit is left out: it is no longer in the campaign"
     if unit.army_id != saved.army_id:
         return f"{unit.name} is left out: it has moved to {unit.army}"
-    return "" if unit.fit else f"{unit.name} is left out: {why_unfit(rules, unit).text}"
+    return "" if unit.fit else f"{unit.name} is left out: {why_unfit(game, unit).text}"
 
 
 def muster(state: State, army: str, names: Sequence[str] | None, points: int | None, name: str | None) -> Muster:
@@ -40,7 +41,7 @@ def muster(state: State, army: str, names: Sequence[str] | None, points: int | N
     saved, units = list_called(state.lists, state.army(army), name), {unit.id: unit for unit in state.units}
     fit, changes = [], []
     for unit_id, cost in zip(saved.unit_ids, saved.costs, strict=False):
-        if reason := why_left_out(state.rules, saved, units.get(unit_id)):
+        if reason := why_left_out(game_of(state.rules), saved, units.get(unit_id)):
             changes.append(reason)
             continue
         fit.append(unit_id)

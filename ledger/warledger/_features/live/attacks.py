@@ -13,9 +13,9 @@ from warledger._features.live.at_the_table import battle_meant, line_of
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, Fielded, Model
-from warledger_rules import saves
-from warledger_rules.attack import Attack, Target
-from warledger_rules.saves import Saves
+from warledger_rules.forty_k import saves
+from warledger_rules.forty_k.attack import Attack, Target
+from warledger_rules.forty_k.saves import Saves
 
 HIGHEST = 99  # Of an attack's Toughness and Wounds.
 
@@ -45,7 +45,7 @@ def _saves(model: Model, stat: str | None) -> Saves:
 
 
 def _toughness(context: Context, model: Model, attack: Attack) -> int | None:
-    stat = saves.toughness_stat(context.rules, model.stats)
+    stat = saves.toughness_stat(context.game.stat, model.stats)
     value = model.stats.get(stat) if stat else None
     number = None if value is None else scalars.as_whole(value)
     if value is not None and number is None and any(weapon.strength for weapon in attack.weapons):
@@ -56,12 +56,12 @@ def _toughness(context: Context, model: Model, attack: Attack) -> int | None:
 
 def _with_own_stats(context: Context, kind: Target, model: Model, attack: Attack) -> Target:
     """What the attack does not say of a model comes from its card. What cannot be read there is never guessed."""
-    armour_stat = saves.armour_stat(context.rules, model.stats)
+    armour_stat = saves.armour_stat(context.game.stat, model.stats)
     is_readable = saves.read(model.stats.get(armour_stat) if armour_stat else None) is not None
     own = _saves(model, armour_stat) if is_readable or not kind.save else Saves()
     invulnerable = kind.invulnerable
     if not invulnerable:
-        other = _saves(model, saves.invulnerable_stat(context.rules, model.stats))
+        other = _saves(model, saves.invulnerable_stat(context.game.stat, model.stats))
         invulnerable = min(own.invulnerable, other.armour, other.invulnerable)
     return replace(
         kind,

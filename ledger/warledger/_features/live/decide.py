@@ -13,7 +13,6 @@ from warledger._input import scalars
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
 from warledger._values.state import Fielded
-from warledger_rules import gear
 from warledger_rules.values import among, listed
 
 
@@ -87,7 +86,7 @@ def _pick_up(context: Context, action: actions.PickUp) -> list[ev.Event]:
     if weapon is None:
         raise unknown(f"weapon of {troop.name}", action.weapon, carried, list_up_to=9)
     item = context.catalogue.item(weapon)
-    if item and not gear.is_a(item, "heavy"):
+    if item and not context.game.gear.has_tag(item, "heavy"):
         context.warn(f"The catalogue does not tag {weapon} as heavy", rule="combat.heavy-pickup")
     return [ev.WeaponPickedUp(battle.id, troop.id, weapon)]
 

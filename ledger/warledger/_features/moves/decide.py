@@ -9,7 +9,7 @@ from warledger._features.armies import refits
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.state import Army, Unit
-from warledger_rules import gear, purchases
+from warledger_rules import groups, items
 from warledger_rules.values import among
 
 
@@ -34,7 +34,7 @@ def _item(context: Context, action: actions.Move, typed: str) -> ev.Event:
     ):
         raise InputError(f"{trait} is a trait. Revoke it from {giver.name}, and grant it to {taker.name}")
     if isinstance(giver, Army):
-        (item,) = refits.from_the_stash(giver, [typed])
+        (item,) = refits.from_the_stash(context, giver, [typed])
     else:
         name = typed.rpartition("=")[0] or typed
         bearers = [model for model in giver.models if among(name, (*model.weapons, *model.equipment))]
@@ -44,13 +44,13 @@ def _item(context: Context, action: actions.Move, typed: str) -> ev.Event:
             raise InputError(f"{item.name} cannot be {item.cost} points, since {model.name} costs {model.cost} with it")
         if known := context.catalogue.item(item.name):
             item = context.as_first_stored(replace(item, tags=known.tags, shield=known.shield))
-        if item.name in model.ordinary and not gear.is_ordinary(item):
-            item = replace(item, tags=(*item.tags, gear.ORDINARY))
+        if item.name in model.ordinary and not items.is_ordinary(item):
+            item = replace(item, tags=(*item.tags, items.ORDINARY))
     if isinstance(taker, Unit):
         model, lead = which_model(taker, action.to_model), f"{taker.name} cannot take {item.name}"
         taker_model = model.id
-        context.breach(gear.banned(context.rules, item, context.faction(taker)), lead, unit=taker.id)
-        for breach in purchases.no_room_for(context.rules, item, model.special_equipment):
+        context.breach(context.game.gear.banned(item, context.faction(taker)), lead, unit=taker.id)
+        for breach in groups.no_room_for(context.game, item, model.special_equipment):
             context.breach(breach, lead, unit=taker.id)
     if (giver.id, giver_model) == (taker.id, taker_model):
         raise InputError(f"{giver.name} has it already")

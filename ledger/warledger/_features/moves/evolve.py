@@ -6,12 +6,11 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Revision
+from warledger._engine.revision import Credit, Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._features.armies import equipment
 from warledger._features.counters import balances
-from warledger._features.counters.balances import Credit
 from warledger._history.declared import Repeatable
 from warledger._values.state import Army, Holder, Unit
 from warledger_rules.values import Breach, Item, listed, name_key

@@ -22,9 +22,9 @@ def namesakes(world: World, slots: Sequence[Slot]) -> Iterator[Conflict]:
         return conflict(slot.ref, slot.id, "namesake", Breach("history.names", text), unit, stands=True)
 
     for key in sorted(world.shared_names):
-        for position, army in _named_later(world.armies, world.called[key], key):
+        for position, army in _named_later(world.armies, world.ids_by_name[key], key):
             yield clash(position, f'There are two armies called "{army.name}"', None)
-        for position, unit in _named_later(world.units, world.called[key], key):
+        for position, unit in _named_later(world.units, world.ids_by_name[key], key):
             yield clash(position, f'{unit.army} has two units called "{unit.name}"', unit)
 
 

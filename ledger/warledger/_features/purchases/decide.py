@@ -5,43 +5,44 @@ import re
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.purchases.offers import offers
+from warledger._features.purchases.offers import offers_for
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import suggestion
 from warledger._values.state import Unit
-from warledger_rules import gear, purchases
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Item, among, listed
+from warledger_rules import items
+from warledger_rules.game import Game
+from warledger_rules.values import ABILITY, BOUGHT_KINDS, Item, among, listed
 
 PLUS_ONE = re.compile(r"^\+1\s*|\s*\+1$")  # As in "+1 CC" or "CC +1".
 
 
 def _spend(context: Context, action: actions.Spend) -> list[ev.Event]:
     unit, what = context.unit_then(action.unit), scalars.name(action.what)
-    if breach := purchases.may_spend(unit.kind):
+    if breach := context.game.cannot_buy.get(unit.kind):
         raise Refusal(Problem(f"{unit.name} cannot buy {what}: {breach.text}", rule=breach.rule))
-    context.hint = lambda: _what_it_can_afford(context.rules, unit)
-    stat = context.rules.stat(PLUS_ONE.sub("", what))
+    context.hint = lambda: _what_it_can_afford(context.game, unit)
+    stat = context.game.stat(PLUS_ONE.sub("", what))
     if stat and action.points is None and action.kind is None and action.shield is None:
         return [ev.ExpSpent(unit.id, stat)]
     item = _item(context, what, action)
-    if context.rules.combat and gear.is_a(item, "shield") and not item.shield and action.shield is None:
-        text = f"{item.name} has no parry bonus, so {context.rules.combat.def_name} stays as it is. Give it one as its shield"
-        context.warn(text, rule="combat.def")
-    ban = gear.banned(context.rules, item, context.faction(unit))
+    derived = context.game.derived_stat
+    if derived and context.game.gear.has_tag(item, "shield") and not item.shield and action.shield is None:
+        text = f"{item.name} has no parry bonus, so {derived.name} stays as it is. Give it one as its shield"
+        context.warn(text, rule=derived.id)
+    ban = context.game.gear.banned(item, context.faction(unit))
     context.breach(ban, f"{unit.name} cannot buy {item.name}", unit=unit.id)
     return [ev.ExpSpent(unit.id, context.as_first_stored(item))]
 
 
-def _what_it_can_afford(rules: RuleSet, unit: Unit) -> str:
-    affordable = [offer.name for offer in offers(rules, unit, (), "") if not offer.refusal]
+def _what_it_can_afford(game: Game, unit: Unit) -> str:
+    affordable = [offer.name for offer in offers_for(game, unit, (), "") if not offer.refusal]
     return f"With {unit.exp} Exp: {listed(affordable)}." if affordable else ""
 
 
 def _item(context: Context, name: str, action: actions.Spend) -> Item:
-    if action.kind not in (None, "equipment", "hsa"):
-        raise InputError(f'an item\'s kind is equipment or hsa, not "{action.kind}"')
+    if action.kind not in (None, *BOUGHT_KINDS):
+        raise InputError(f'an item\'s kind is {listed(BOUGHT_KINDS)}, not "{action.kind}"')
     cost = None if action.points is None else scalars.whole(action.points)
     known = context.catalogue.item(name)
     shield = known.shield if known else 0
@@ -49,11 +50,11 @@ def _item(context: Context, name: str, action: actions.Spend) -> Item:
         shield = scalars.whole(action.shield, 0, 999)
     if known:
         # One that is said to be equipment is taken for Special Equipment, whatever the catalogue says.
-        tags = tuple(tag for tag in known.tags if not (action.kind and among(tag, [gear.ORDINARY])))
+        tags = tuple(tag for tag in known.tags if not (action.kind and among(tag, [items.ORDINARY])))
         return Item(known.name, action.kind or known.kind, known.cost if cost is None else cost, tags, shield=shield)
     if cost is None or action.kind is None:
-        near = suggestion(name, [*context.rules.buy.stat, *context.catalogue.names("equipment", "hsa")])
-        hint = "An item that is not in the catalogue needs its points, and its kind: equipment or hsa."
+        near = suggestion(name, [*context.game.stat_offers, *context.catalogue.names(*BOUGHT_KINDS)])
+        hint = f"An item that is not in the catalogue needs its points, and its kind: {listed(BOUGHT_KINDS)}."
         raise InputError(Problem(f'no stat or item is called "{name}".{near}', option="points"), hint=hint)
     return Item(name, action.kind, cost, shield=shield)
 
@@ -63,7 +64,7 @@ def _back_to_spend(context: Context, events: tuple[ev.ExpSpent]) -> actions.Spen
     if isinstance(bought, str):
         return actions.Spend(unit, bought)
     return actions.Spend(
-        unit, bought.name, bought.cost, "hsa" if bought.kind == "hsa" else "equipment", bought.shield or None
+        unit, bought.name, bought.cost, ABILITY if bought.kind == ABILITY else "equipment", bought.shield or None
     )
 
 

@@ -4,15 +4,21 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from warledger import events as ev
-from warledger._engine import shields
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Revision, StatChange, taken
+from warledger._engine.revision import Credit, Revision, StatChange, taken, with_its_remark
 from warledger._engine.world import World
+from warledger._features.armies import shields
+from warledger._features.ranks.climbing import note_spending
+from warledger._features.traits import members
 from warledger._history.declared import Repeatable
 from warledger._values.state import Unit
-from warledger_rules import purchases, stats
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Item, name_key
+from warledger_rules import groups, offers, stats
+from warledger_rules.game import Game, OfferRule
+from warledger_rules.values import (
+    Breach,
+    Item,
+    name_key,
+)
 
 
 class Objection(NamedTuple):
@@ -24,68 +30,83 @@ def name_of(bought: str | Item) -> str:
     return bought if isinstance(bought, str) else bought.name
 
 
-def price(rules: RuleSet, unit: Unit, bought: str | Item) -> int | Breach:
+def price(game: Game, unit: Unit, bought: str | Item) -> int | Breach:
     """The Exp that a purchase takes, or why it cannot be made at all."""
-    if breach := purchases.may_spend(unit.kind):
+    if breach := game.cannot_buy.get(unit.kind):
         return breach
     if isinstance(bought, str):
-        return purchases.stat_price(rules, bought, unit.models[0].stats)
-    held = (*unit.equipment, *unit.abilities)
-    return purchases.held_twice(bought.name, held) or purchases.item_price(rules, bought)
+        return offers.stat_price(game, bought, unit.models[0].stats)
+    held_already = groups.held_twice(game.groups["equipment"], bought.name, (*unit.equipment, *unit.abilities))
+    return held_already or offers.item_price(game, bought)
 
 
-def objections(rules: RuleSet, unit: Unit, bought: str | Item, exp: int) -> Iterator[Objection]:
+def _offer(game: Game, bought: str | Item) -> OfferRule:
+    return game.stat_offers[bought] if isinstance(bought, str) else game.item_offers[bought.kind]
+
+
+def _gains(game: Game, unit: Unit, offer: OfferRule) -> list[stats.Taken]:
+    """What each kind of model would take of the stat."""
+    return [taken(game, unit, model, offer.stat, 1, offer.cap) for model in unit.models]
+
+
+def _at_its_limit(game: Game, unit: Unit, offer: OfferRule) -> Breach | None:
+    """A troop may buy a stat that any of its models can take."""
+    first = taken(game, unit, unit.models[0], offer.stat, 1, offer.cap)
+    if first.bonus or any(gain.bonus for gain in _gains(game, unit, offer)):
+        return None
+    if first.cap is None:
+        return Breach("stats", first.limit)
+    return offers.past_cap(game, offer.stat, (stats.number(unit.stats[offer.stat]) or 0) + 1)
+
+
+def objections(game: Game, unit: Unit, bought: str | Item, exp: int) -> Iterator[Objection]:
     """What is wrong with a purchase that has a price."""
+    offer = _offer(game, bought)
     if unit.status != "active":
         cause = "is in an open battle" if unit.status == "in battle" else f"is {unit.status}"
         yield Objection("unfit", Breach("unit.status", f"it {cause}"))
-    if isinstance(bought, str):
-        value = unit.models[0].stats[bought]
-        counts_up = isinstance(value, int) or not stats.is_a_roll(rules, bought, value)
-        if counts_up and (breach := purchases.past_cap(rules, bought, (stats.number(value) or 0) + 1)):
-            yield Objection("cap", breach)
-        elif limit := taken(rules, unit, unit.models[0], bought, 1).limit:
-            yield Objection("cap", Breach("stats", limit))
-    else:
-        held = unit.hsas if bought.kind == "hsa" else unit.special_equipment
-        if breach := purchases.past_slots(rules, bought.kind, len(held) + 1):
+    if offer.group:
+        group = game.groups[offer.group]
+        if breach := groups.past_most(group, len(members.held_in(unit, group)) + 1):
             yield Objection("slots", breach)
-    rule = "buy.stat" if isinstance(bought, str) else "buy.item"
-    if breach := purchases.overdrawn(rule, unit.name, exp, unit.exp):
+    elif breach := _at_its_limit(game, unit, offer):
+        yield Objection("cap", breach)
+    if breach := offers.overdrawn(offer.id, unit.name, exp, unit.exp):
         yield Objection("overdrawn", breach)
 
 
 def _exp_spent(world: World, event: ev.ExpSpent) -> None:
     if (unit := world.unit(event.unit)) is None:
         return
-    bought = event.bought
-    exp = price(world.rules, unit, bought)
+    game, bought = world.game, event.bought
+    exp = price(game, unit, bought)
     if isinstance(exp, Breach):
         world.note_conflict("not for sale", exp, unit, stands=False, lead=f"{unit.name} cannot buy {name_of(bought)}")
         return
-    for kind, breach in objections(world.rules, unit, bought, exp):
+    for kind, breach in objections(game, unit, bought, exp):
         world.note_conflict(kind, breach, unit, stands=True, lead=f"{unit.name} cannot buy {name_of(bought)}")
-    revision = Revision(world, unit)
-    revision.keep_track(spent=world.bookkeeping_of(unit.id).spent + exp)
+    revision, offer, text = Revision(world, unit), _offer(game, bought), f"Bought for {exp} Exp"
+    note_spending(world, unit.id, exp)
     if isinstance(bought, str):
-        revision.exp(-exp, "buy.stat", f"Bought +1 {bought}")
-        revision.stats(0, [StatChange(bought, 1)], "buy.stat", f"Bought for {exp} Exp")
+        revision.exp(-exp, offer.id, f"Bought +1 {bought}")
+        _raise_stat(revision, offer, text)
     else:
-        revision.exp(-exp, "buy.item", f"Bought {bought.name} ({bought.cost} points)")
-        _add_item(revision, bought, f"Bought for {exp} Exp")
+        revision.exp(-exp, offer.id, f"Bought {bought.name} ({bought.cost} points)")
+        members.hold(revision, game.groups[offer.group], bought.name, Credit(offer.id, text))
+        for index in range(len(unit.models)):
+            shields.give(revision, index, bought.name, bought.shield, f"Bought {bought.name}")
     revision.save()
 
 
-def _add_item(revision: Revision, item: Item, text: str) -> None:
-    unit, model = revision.unit, revision.unit.models[0]
-    if item.kind == "hsa":
-        revision.set(abilities=(*unit.abilities, item.name))
-        revision.mark_value("abilities", "buy.item", item.name, text)
-    else:
-        revision.model(0, equipment=(*model.equipment, item.name))
-        revision.pay(model.id, item.name, 0)
-        revision.mark_value("equipment", "buy.item", item.name, text, model.id)
-    shields.give(revision, 0, item.name, item.shield, f"Bought {item.name}")
+def _raise_stat(revision: Revision, offer: OfferRule, text: str) -> None:
+    """A purchase that no model can take is a conflict, and stands as it was played."""
+    unit, game = revision.unit, revision.world.game
+    if len(unit.models) == 1 or _at_its_limit(game, unit, offer):
+        for index in range(len(unit.models)):
+            revision.stats(index, [StatChange(offer.stat, 1)], offer.id, text)
+        return
+    for index, gain in enumerate(_gains(game, unit, offer)):
+        revision.stats(index, [with_its_remark(offer.stat, 1, gain)], offer.id, text)
 
 
 def _describe(names: Names, event: ev.ExpSpent) -> str:

@@ -6,7 +6,7 @@ from warledger._forms.fields import DATE, UNIT, item_names
 
 
 def _buyable(form: FormState) -> list[str]:
-    return [*form.state.rules.stats, *item_names(form.state, "equipment", "hsa")]
+    return [*form.game.stats, *item_names(form.state, "equipment", "hsa")]
 
 
 DESCRIPTIONS = (
@@ -33,7 +33,7 @@ DESCRIPTIONS = (
                 "Parry bonus",
                 "whole",
                 hint="for a shield that is not in the catalogue",
-                when=lambda form: "shields" in form.campaign.uses,
+                when=lambda form: form.game.derived_stat is not None,
                 flags=("--shield", "--parry"),
                 help="The item's parry bonus, if it is not the catalogue's.",
             ),

@@ -5,41 +5,40 @@ from collections.abc import Iterable
 from warledger._features.purchases.evolve import objections, price
 from warledger._values.history import Offer
 from warledger._values.state import Unit
-from warledger_rules import gear
-from warledger_rules import stats as stat_rules
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Breach, Item
+from warledger_rules import items, stats
+from warledger_rules.game import Game
+from warledger_rules.values import (
+    ABILITY,
+    BoughtKind,
+    Breach,
+    Item,
+)
 
 
-def offers(rules: RuleSet, unit: Unit, catalogue: Iterable[Item], faction: str) -> tuple[Offer, ...]:
-    stats = [_stat_offer(rules, unit, stat) for stat in rules.stats if stat in rules.buy.stat]
-    if rules.buy.item is None:
-        return tuple(stats)
-    for_sale = (item for item in catalogue if item.kind in ("equipment", "hsa") and not gear.is_ordinary(item))
-    items = [_item_offer(rules, unit, item, faction) for item in for_sale]
-    return (*stats, *items)
+def offers_for(game: Game, unit: Unit, catalogue: Iterable[Item], faction: str) -> tuple[Offer, ...]:
+    of_stats = [_stat_offer(game, unit, stat) for stat in game.stats if stat in game.stat_offers]
+    for_sale = (item for item in catalogue if item.kind in game.item_offers and not items.is_ordinary(item))
+    return (*of_stats, *(_item_offer(game, unit, item, faction) for item in for_sale))
 
 
-def _price_and_breach(rules: RuleSet, unit: Unit, bought: str | Item) -> tuple[int | None, Breach | None]:
-    exp = price(rules, unit, bought)
+def _price_and_breach(game: Game, unit: Unit, bought: str | Item) -> tuple[int | None, Breach | None]:
+    exp = price(game, unit, bought)
     if isinstance(exp, Breach):
         return None, exp
-    return exp, next((objection.breach for objection in objections(rules, unit, bought, exp)), None)
+    return exp, next((objection.breach for objection in objections(game, unit, bought, exp)), None)
 
 
-def _stat_offer(rules: RuleSet, unit: Unit, stat: str) -> Offer:
-    exp, breach = _price_and_breach(rules, unit, stat)
+def _stat_offer(game: Game, unit: Unit, stat: str) -> Offer:
+    exp, breach = _price_and_breach(game, unit, stat)
     value = unit.stats.get(stat)
-    raised = stat_rules.with_bonus(rules, stat, value, 1)
-    result = "" if raised == value else f"{value} → {raised}"
-    refusal, rule = (breach.text, breach.rule) if breach else ("", "buy.stat")
-    return Offer(stat, "stat", exp, result, refusal, rule)
+    raised = stats.with_bonus(game, stat, value, 1)
+    refusal, rule = (breach.text, breach.rule) if breach else ("", game.stat_offers[stat].id)
+    return Offer(stat, "stat", exp, "" if raised == value else f"{value} → {raised}", refusal, rule)
 
 
-def _item_offer(rules: RuleSet, unit: Unit, item: Item, faction: str) -> Offer:
-    exp, breach = _price_and_breach(rules, unit, item)
-    breach = breach or gear.banned(rules, item, faction)
-    refusal, rule = (breach.text, breach.rule) if breach else ("", "buy.item")
-    if item.kind == "hsa":
-        return Offer(item.name, "hsa", exp, "HSA", refusal, rule)
-    return Offer(item.name, "equipment", exp, "Equipment", refusal, rule)
+def _item_offer(game: Game, unit: Unit, item: Item, faction: str) -> Offer:
+    exp, breach = _price_and_breach(game, unit, item)
+    breach = breach or game.gear.banned(item, faction)
+    refusal, rule = (breach.text, breach.rule) if breach else ("", game.item_offers[item.kind].id)
+    kind: BoughtKind = ABILITY if item.kind == ABILITY else "equipment"
+    return Offer(item.name, kind, exp, game.groups[kind].title, refusal, rule)

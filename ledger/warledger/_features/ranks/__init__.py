@@ -1,1 +1,1 @@
-"""A troop's ranks, the choices that come with them, and its lone survivor."""
+"""Ranks, and the choices that come with them."""

@@ -1,14 +1,13 @@
-"""How rank choices and promotions are asked for."""
+"""How a rank choice is asked for."""
 
 from dataclasses import replace
 
 from warledger import actions
-from warledger._forms.descriptions import Alternative, Choices, Description, Field, FormState, Menu, MenuItem
-from warledger._forms.fields import DATE, UNIT, WEAPONS, item_names, model_of, unit_options
+from warledger._forms.descriptions import Description, Field, FormState, Menu, MenuItem
+from warledger._forms.fields import DATE, UNIT, item_names
 from warledger._forms.values import joined
 from warledger._values.state import Unit
-
-CHOICE_KINDS = {"stat": "a bonus", "power": "a Special Power", "hsa": "an HSA"}
+from warledger_rules import ranks
 
 
 def _next_choice(form: FormState) -> Menu | None:
@@ -16,47 +15,17 @@ def _next_choice(form: FormState) -> Menu | None:
     if "unit" not in form.fixed or not isinstance(unit, Unit) or not unit.choices:
         return None
     choice = unit.choices[0]
-    if choice.kind == "hsa":
-        labels = {name: name for name in item_names(form.state, "hsa")}
+    group, is_open = form.game.groups.get(choice.kind), ranks.takes_any_name(form.game, choice)
+    if is_open:
+        labels = {name: name for name in item_names(form.state, choice.kind)}
     else:
         labels = {pick: f"+{bonus} {pick}" if choice.kind == "stat" else pick for pick, bonus in choice.options.items()}
     return Menu(
-        f"{unit.name} chooses {CHOICE_KINDS[choice.kind]} as {choice.rank}",
+        f"{unit.name} chooses {group.singular if group else 'a bonus'} as {choice.rank}",
         [MenuItem(label, {"picks": joined([pick])}) for pick, label in labels.items()],
-        other="Another HSA…" if choice.kind == "hsa" else "",
+        other=f"Another {group.title}…" if group and is_open else "",
         repeats=True,
     )
-
-
-def _is_by_a_roll(form: FormState) -> bool:
-    return "hiring" in form.campaign.uses
-
-
-def _promotable(form: FormState) -> Choices:
-    units = form.state.roster()
-    if form.amends:
-        return unit_options(unit for unit in units if unit.status == "promoted")
-    waiting = {task.unit_id for task in form.campaign.todo() if task.kind in ("survivor", "promotion")}
-    return unit_options(unit for unit in units if unit.id in waiting)
-
-
-def _nobody_to_promote(form: FormState) -> str:
-    if troop := form.holder("troop"):
-        return f"none of the models of {troop.name} is waiting to be promoted"
-    return "no roll lets a model be promoted" if _is_by_a_roll(form) else "no troop is down to a lone survivor"
-
-
-def _promotion_heading(form: FormState) -> str:
-    troop = form.holder("troop") if "troop" in form.fixed else None
-    return (
-        f"Promote {'one model' if _is_by_a_roll(form) else 'the lone survivor'} of {troop.name if troop else 'a troop'}"
-    )
-
-
-def _letting_it_go(form: FormState) -> Alternative | None:
-    troop = form.holder("troop")
-    is_alone = isinstance(troop, Unit) and troop.status == "lone survivor"
-    return Alternative("Retire it instead", actions.Retire) if is_alone else None
 
 
 DESCRIPTIONS = (
@@ -82,23 +51,6 @@ DESCRIPTIONS = (
                 help="Take an HSA that is not in the catalogue.",
             ),
             replace(DATE, when=False),
-        ),
-    ),
-    Description(
-        actions.Promote,
-        command="promote",
-        arguments=("troop",),
-        title="Promote a survivor",
-        help="Make a troop's lone survivor, or its new hero, an individual.",
-        topic="advancing",
-        needs="survivors",
-        heading=_promotion_heading,
-        instead=_letting_it_go,
-        fields=(
-            Field("troop", "Unit", choices=_promotable, about=("unit",), lack=_nobody_to_promote),
-            Field("name", "Now called", hint="its own name"),
-            replace(model_of("troop"), when=_is_by_a_roll),
-            replace(WEAPONS, label="New weapons", when=lambda form: not _is_by_a_roll(form)),
         ),
     ),
 )

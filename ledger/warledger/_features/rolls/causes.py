@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine.rolls import Due, Reminder, RollBook
 from warledger._engine.tallies import BattleInPlay
 from warledger._engine.world import World
+from warledger._features.ranks.climbing import SPENT_EXP, earned_exp
+from warledger._features.rolls.stores import ROLL_BOOKS, Due, Reminder, RollBook
+from warledger._features.traits.holding import HELD
 from warledger._history.slots import AFTER
 from warledger._values.state import Holder, Unit
 from warledger_rules import tables
@@ -18,24 +20,24 @@ from warledger_rules.values import Breach
 def _dues(
     world: World, holder: Holder, cause: Cause, battle: str | None, model: str | None = None, number: int = 1
 ) -> list[Due]:
-    names = tables.due(world.rules, cause, holder.kind if isinstance(holder, Unit) else None, holder.traits)
+    names = tables.due(world.game, cause, holder.kind if isinstance(holder, Unit) else None, holder.traits)
     # Old lines keep their meaning: in formats 1 and 2, a table is rolled once however often its trait is held.
     is_for_each = cause == "battle" and world.slot.record.format > 2
     return [
-        Due(table, cause, battle, model, number + again, world.position, world.rules)
+        Due(table, cause, battle, model, number + again, world.position, world.game)
         for table in names
-        for again in range(tables.times_due(world.rules.table[table], holder.traits) if is_for_each else 1)
+        for again in range(tables.times_due(world.game.tables[table], holder.traits) if is_for_each else 1)
     ]
 
 
 def _add(world: World, holder: str, dues: Sequence[Due], **more: int) -> None:
     if dues or more:
-        book = world.roll_book(holder)
-        world.rolls.put(holder, replace(book, due=(*book.due, *dues), **more), world.position)
+        book = ROLL_BOOKS.get(world, holder)
+        ROLL_BOOKS.put(world, holder, replace(book, due=(*book.due, *dues), **more))
 
 
-def of_a_battle(world: World, battle: BattleInPlay, _: ev.Team) -> None:
-    for tally in battle.tallies.values() if world.rules.table else ():
+def of_a_battle(world: World, battle: BattleInPlay) -> None:
+    for tally in battle.tallies.values():
         unit, dues = tally.unit, list[Due]()
         for model in unit.models if tally.lost else ():
             for number in range(1, min(model.count, (tally.lost or {}).get(model.id, 0)) + 1):
@@ -52,14 +54,14 @@ def bring_along(world: World, holder: str, holdings: ev.Holdings, advanced_to: i
     """What a unit or an army had left to do in another campaign."""
     slot, dues = world.slot, list[Due]()
     for roll in holdings.rolls:
-        table = world.rules.table.get(roll.table)
+        table = world.game.tables.get(roll.table)
         if table is None or table.when is None:
             breach = Breach(f"table.{roll.table}", f"No roll on {roll.table} can be due at that point")
             world.note_conflict("rules", breach, world.now(holder), stands=False)
             continue
         number = 1 + sum((due.table, due.model) == (roll.table, roll.model) for due in dues)
-        dues.append(Due(roll.table, table.when, None, roll.model, number, world.position, world.rules, is_brought=True))
-    held = world.bookkeeping_of(holder).held
+        dues.append(Due(roll.table, table.when, None, roll.model, number, world.position, world.game, is_brought=True))
+    held = HELD.get(world, holder)
     reminders = tuple(
         # A note that a trait left goes when that trait is revoked.
         Reminder(
@@ -69,24 +71,18 @@ def bring_along(world: World, holder: str, holdings: ev.Holdings, advanced_to: i
     )
     if dues or reminders or holdings.promotions or advanced_to:
         advances = max((due.number for due in dues if due.cause == "advance"), default=0)
-        book = RollBook(
-            holder, tuple(dues), (), reminders, (slot.ref,) * holdings.promotions, 0, advanced_to or None, advances
-        )
-        world.rolls.put(holder, book, world.position)
+        book = RollBook(tuple(dues), (), reminders, (slot.ref,) * holdings.promotions, 0, advanced_to or None, advances)
+        ROLL_BOOKS.put(world, holder, book)
 
 
 def of_exp(world: World, unit: Unit, since: int) -> None:
     """The advances that it has earned since a position. They are counted, so that none is earned twice or passed over."""
-    old, book = world.units.before(unit.id, since), world.roll_book(unit.id)
-    if (
-        old is None
-        or (old.exp, old.battles) == (unit.exp, unit.battles)
-        or not tables.thresholds(world.rules, unit.kind)
-    ):
+    old, book = world.units.before(unit.id, since), ROLL_BOOKS.get(world, unit.id)
+    if old is None or (old.exp, old.battles) == (unit.exp, unit.battles) or not world.game.advances[unit.kind]:
         return
-    first_exp = old.exp + world.bookkeeping_before(unit.id, since).spent if book.first_exp is None else book.first_exp
-    total = unit.exp + world.bookkeeping_of(unit.id).spent
-    earned = tables.advances_between(world.rules, unit.kind, first_exp, total)[book.advances :]
+    first_exp = old.exp + SPENT_EXP.before(world, unit.id, since) if book.first_exp is None else book.first_exp
+    total = earned_exp(world, unit)
+    earned = [exp for exp in world.game.advances[unit.kind] if first_exp < exp <= total][book.advances :]
     # A roll goes straight after a battle only if its cause is no later than that.
     battle = world.slot.battle if world.slot.key.phase != AFTER else None
     dues = [

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions, which_model
-from warledger._engine.rolls import Due, key_of
 from warledger._features.rolls import places
 from warledger._features.rolls.evolve import rule_of
+from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, Due, key_of
 from warledger._features.traits.decide import check_whole, held_around, numbers_in
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import unknown
 from warledger._values.state import Holder, Unit
 from warledger_rules import dice, tables
+from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect
-from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, among, listed
 
 
@@ -27,7 +27,7 @@ class Plan(NamedTuple):
 
     holder: Holder
     roll: ev.RollMade
-    rules: RuleSet
+    game: Game
     outcome: tables.Outcome
     numbers: list[int]
     picks: list[str]
@@ -37,14 +37,14 @@ class _Purpose(NamedTuple):
     """The roll without its dice, the rules that read it, and the entry from which Warledger's own dice are drawn."""
 
     roll: ev.RollMade
-    rules: RuleSet
+    game: Game
     seed: str
 
 
 def plan(context: Context, action: actions.Roll) -> Plan:
-    table = context.rules.table.get(among(action.table, context.rules.table) or "")
+    table = context.game.tables.get(among(action.table, context.game.tables) or "")
     holder = context.holder(action.holder, army_first=table is not None and table.when == "battle" and not table.kinds)
-    roll, rules, seed = (
+    roll, game, seed = (
         _as_it_was(context, holder, action) or _as_due(context, holder, action) or _by_hand(context, holder, action)
     )
     if context.breaches and not context.is_waiving:  # Its dice are not worth checking.
@@ -56,16 +56,16 @@ def plan(context: Context, action: actions.Roll) -> Plan:
     # A preview must show what is then recorded, and an undo must not buy a second try. So the dice follow from the ledger.
     chance = random.Random(f"{seed} {key_of(roll)}")
     outcome, is_auto = (
-        tables.outcome(rules, start, numbers, picks, held),
+        tables.outcome(game, start, numbers, picks, held),
         bool(action.auto and _was_auto(context, numbers)),
     )
     while action.auto and not outcome.fault and (question := outcome.question) and question.dice:
-        numbers.append(_rolled(chance, rules, question))
-        outcome, is_auto = tables.outcome(rules, start, numbers, picks, held), True
+        numbers.append(_rolled(chance, game, question))
+        outcome, is_auto = tables.outcome(game, start, numbers, picks, held), True
     return Plan(
         holder,
         replace(roll, dice=tuple(numbers), picks=tuple(outcome.picks), auto=is_auto),
-        rules,
+        game,
         outcome,
         numbers,
         picks,
@@ -79,11 +79,11 @@ def _was_auto(context: Context, numbers: list[int]) -> bool:
     )
 
 
-def _rolled(chance: random.Random, rules: RuleSet, question: tables.Question) -> int:
+def _rolled(chance: random.Random, game: Game, question: tables.Question) -> int:
     rolled = dice.read(question.dice)
     while True:
         result = rolled.result([chance.randint(1, rolled.sides) for _ in range(rolled.count)])
-        if not tables.fault_in(rules, question, result):
+        if not tables.fault_in(game, question, result):
             return result
 
 
@@ -100,18 +100,18 @@ def _as_it_was(context: Context, holder: Holder, action: actions.Roll) -> _Purpo
     old = context.original_events[0] if context.amending else None
     if not (isinstance(old, ev.RollMade) and old.holder == holder.id and _fits(context, holder, action, old)):
         return None
-    versions = context.world.rolls.past.get(holder.id, ())
+    versions = ROLL_BOOKS.versions(context.world).past.get(holder.id, ())
     due = next((due for version in versions for due in version.value.due if due.is_for(old)), None)
-    result = context.world.results.now.get(key_of(old))
+    result = RESULTS.get(context.world, key_of(old))
     overrules = result.copies if result and context.amending and result.entry == context.amending.record.id else ()
     roll = replace(old, dice=(), picks=(), overrules=overrules or old.overrules)
-    return _Purpose(roll, due.rules if due else context.rules, context.projection.order.latest)
+    return _Purpose(roll, due.game if due else context.game, context.projection.order.latest)
 
 
 def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
     """It leaves the context at the place where that roll will count."""
     projection, order = context.projection, context.projection.order
-    fitting = (due for due in context.world.roll_book(holder.id).due if _fits(context, holder, action, due))
+    fitting = (due for due in ROLL_BOOKS.get(context.world, holder.id).due if _fits(context, holder, action, due))
     if not (dues := [due for due in fitting if places.can_be_made(projection, due, holder)]):
         return None
     due = next((due for due in dues if among(action.table, [due.table])), dues[0])
@@ -128,22 +128,22 @@ def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose 
         roll = replace(roll, battle=battle, before_any_battle=battle is None)
     if roll.battle or roll.before_any_battle:
         context.position = places.position_for(projection, due)
-    return _Purpose(roll, due.rules, cause.id)
+    return _Purpose(roll, due.game, cause.id)
 
 
 def _by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose:
     battle = context.battle_named(action.battle)
-    if (table := among(action.table, context.rules.table)) is None:
-        raise unknown("table", action.table, context.rules.table, list_up_to=12)
+    if (table := among(action.table, context.game.tables)) is None:
+        raise unknown("table", action.table, context.game.tables, list_up_to=12)
     is_gone = isinstance(holder, Unit) and holder.gone
-    if context.rules.table[table].when or is_gone:
-        due = list(dict.fromkeys(due.table for due in context.world.roll_book(holder.id).due))
+    if context.game.tables[table].when or is_gone:
+        due = list(dict.fromkeys(due.table for due in ROLL_BOOKS.get(context.world, holder.id).due))
         instead = f", only on {listed(due, 'and')}" if due and table not in due else ""
         cause = f"it is {holder.status}" if isinstance(holder, Unit) and is_gone else f"no such roll is due{instead}"
         context.breach(Breach(rule_of(table), cause), f"{holder.name} cannot roll on {table}", unit=holder.id)
     model = which_model(holder, action.model).id if action.model and isinstance(holder, Unit) else None
     roll = ev.RollMade(holder.id, table, (), battle=battle.id if battle else None, model=model)
-    return _Purpose(roll, context.rules, context.projection.order.latest)
+    return _Purpose(roll, context.game, context.projection.order.latest)
 
 
 def _roll(context: Context, action: actions.Roll) -> list[ev.Event]:

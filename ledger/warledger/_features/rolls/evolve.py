@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.rolls import Recorded, Result, key_of
 from warledger._engine.world import NAME_TO_COME, World, conflict
 from warledger._features.rolls import causes
+from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, Recorded, Result, key_of
 from warledger._features.traits import effects
 from warledger._history.declared import Place, Repeatable
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.state import Holder
 from warledger_rules import effect_words, tables
+from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect
-from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach
 
 NO_CAUSE = {
@@ -36,20 +36,22 @@ def _dice(roll: ev.RollMade) -> str:
 
 
 def _is_answerable(world: World, roll: ev.RollMade) -> bool:
-    return key_of(roll) in world.results.now or any(due.is_for(roll) for due in world.roll_book(roll.holder).due)
+    return RESULTS.get(world, key_of(roll)) is not None or any(
+        due.is_for(roll) for due in ROLL_BOOKS.get(world, roll.holder).due
+    )
 
 
 def _roll_made(world: World, roll: ev.RollMade) -> None:
     recorded = Recorded(world.slot.ref, world.slot.id, roll)
     if roll.cause == "advance" and not _is_answerable(world, roll):
-        book = world.roll_book(roll.holder)
-        world.rolls.put(roll.holder, replace(book, early=(*book.early, recorded)), world.position)
+        book = ROLL_BOOKS.get(world, roll.holder)
+        ROLL_BOOKS.put(world, roll.holder, replace(book, early=(*book.early, recorded)))
     elif holder := world.holder(roll.holder):
         _settle(world, holder, recorded)
 
 
 def _settle(world: World, holder: Holder, recorded: Recorded) -> None:
-    roll, book = recorded.roll, world.roll_book(holder.id)
+    roll, book = recorded.roll, ROLL_BOOKS.get(world, holder.id)
     text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
     battle = roll.battle if roll.cause != "advance" else None
     origin = effects.Origin(
@@ -58,19 +60,19 @@ def _settle(world: World, holder: Holder, recorded: Recorded) -> None:
     if battle and battle not in world.battles.now:
         origin.note_conflict(world, "uncaused", "its battle no longer counts", holder, stands=False)
     elif roll.cause is None:
-        _apply(world, holder, recorded, world.rules, origin)
-    elif first := world.results.now.get(key_of(roll)):
+        _apply(world, holder, recorded, world.game, origin)
+    elif first := RESULTS.get(world, key_of(roll)):
         if (first.roll.dice, first.roll.picks) == (roll.dice, roll.picks) or recorded.entry in first.roll.overrules:
-            world.results.put(key_of(roll), replace(first, copies=(*first.copies, recorded.entry)), world.position)
+            RESULTS.put(world, key_of(roll), replace(first, copies=(*first.copies, recorded.entry)))
         else:
             cause = f"#{first.ref} has that roll as {_dice(first.roll)}"
             origin.note_conflict(world, "rolled twice", cause, holder, stands=False)
     elif due := next((due for due in book.due if due.is_for(roll)), None):
-        world.rolls.put(holder.id, replace(book, due=tuple(one for one in book.due if one is not due)), world.position)
-        _apply(world, holder, recorded, due.rules, origin)
+        ROLL_BOOKS.put(world, holder.id, replace(book, due=tuple(one for one in book.due if one is not due)))
+        _apply(world, holder, recorded, due.game, origin)
     else:
         cause = (
-            NO_CAUSE[roll.cause] if roll.table in world.rules.table else "the rules have no such table at that point"
+            NO_CAUSE[roll.cause] if roll.table in world.game.tables else "the rules have no such table at that point"
         )
         origin.note_conflict(world, "uncaused", cause, holder, stands=False)
 
@@ -79,42 +81,48 @@ def _lead(roll: ev.RollMade, name: str) -> str:
     return f"The roll of {_dice(roll)} on {roll.table} for {name} does not fit"
 
 
-def _apply(world: World, holder: Holder, recorded: Recorded, rules: RuleSet, origin: effects.Origin) -> None:
+def _apply(world: World, holder: Holder, recorded: Recorded, game: Game, origin: effects.Origin) -> None:
     roll, held = recorded.roll, effects.traits_around(holder, effects.army_of(world, holder))
-    outcome = tables.outcome(rules, Effect(then=roll.table), roll.dice, roll.picks, held)
+    outcome = tables.outcome(game, Effect(then=roll.table), roll.dice, roll.picks, held)
     remarks = effects.apply(world, holder, outcome, origin)
     text = "" if remarks is None else effect_words.of_result(outcome.steps) + "".join(remarks)
     # Rolls by hand that have the same dice cannot be told apart, so their result is shown only if it is the same.
-    if (alike := world.results.now.get(key_of(roll))) and alike.text != text:
+    if (alike := RESULTS.get(world, key_of(roll))) and alike.text != text:
         text = ""
-    world.results.put(key_of(roll), Result(recorded.ref, recorded.entry, roll, text), world.position)
+    RESULTS.put(world, key_of(roll), Result(recorded.ref, recorded.entry, roll, text))
 
 
 def _after_action(world: World, start: int) -> None:
     """Finds the advances that an action has earned. A roll that was waiting for one may bring Exp, and so more."""
-    has_more = world.rules.advance is not None
+    has_more = any(world.game.advances.values())
     while has_more:
         has_more = False
         for unit in world.units_changed_since(start):
             causes.of_exp(world, world.units.now[unit], start)
-            for early in world.roll_book(unit).early:
+            for early in ROLL_BOOKS.get(world, unit).early:
                 if _is_answerable(world, early.roll):
-                    book, has_more = world.roll_book(unit), True
-                    world.rolls.put(
-                        unit, replace(book, early=tuple(one for one in book.early if one is not early)), world.position
+                    book, has_more = ROLL_BOOKS.get(world, unit), True
+                    ROLL_BOOKS.put(
+                        world, unit, replace(book, early=tuple(one for one in book.early if one is not early))
                     )
                     _settle(world, world.now(unit), early)
 
 
 def _never_earned(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:
     """The advance rolls that are still waiting when the history ends."""
-    for book in world.rolls.now.values():
+    for holder, book in ROLL_BOOKS.versions(world).now.items():
         for early in book.early:
-            unit, roll = world.units.now.get(book.holder), early.roll
+            unit, roll = world.units.now.get(holder), early.roll
             breach = Breach(rule_of(roll.table), NO_CAUSE["advance"]).led_by(
                 _lead(roll, unit.name if unit else NAME_TO_COME)
             )
-            yield conflict(early.ref, early.entry, "uncaused", breach, unit or book.holder, stands=False)
+            yield conflict(early.ref, early.entry, "uncaused", breach, unit or holder, stands=False)
+
+
+def _result_of(world: World, roll: ev.RollMade) -> str:
+    """What a roll has come to, or nothing if it does not count."""
+    found = RESULTS.get(world, key_of(roll))
+    return found.text if found and (found.roll.dice, found.roll.picks) == (roll.dice, roll.picks) else ""
 
 
 def _describe(names: Names, roll: ev.RollMade) -> str:
@@ -123,7 +131,7 @@ def _describe(names: Names, roll: ev.RollMade) -> str:
         if roll.auto
         else f"{names.name(roll.holder)} rolled {_dice(roll)}"
     )
-    result = names.result_of(roll) or ", ".join(roll.picks)
+    result = _result_of(names.world, roll) or ", ".join(roll.picks)
     model = names.name(roll.model) if roll.model else names.name(roll.holder)
     table = roll.table if model == names.name(roll.holder) else f"{roll.table} ({model})"
     return f"{who} on {table}: {result}" if result else f"{who} on {table}"
@@ -155,7 +163,6 @@ FEATURE = Feature(
             stands_alone=True,
         )
     },
-    battle_over=causes.of_a_battle,
     after_action=_after_action,
     at_the_end=_never_earned,
 )

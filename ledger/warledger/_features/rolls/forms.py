@@ -9,7 +9,7 @@ from warledger._forms.values import plain
 
 
 def _by_hand_first(form: FormState) -> Choices:
-    tables = form.state.rules.table
+    tables = form.game.tables
     return plain(*sorted(tables, key=lambda name: tables[name].when is not None))
 
 

@@ -1,8 +1,8 @@
 """Where in the fold a roll that is due would count."""
 
 from warledger._engine.projection import Projection
-from warledger._engine.rolls import Due
 from warledger._engine.world import SHIFT
+from warledger._features.rolls.stores import Due
 from warledger._history.slots import AFTER, Key
 from warledger._values.state import Holder, Unit
 

@@ -14,6 +14,7 @@ from warledger._input.catalogues import read_catalogue
 from warledger._input.rulesets import checked, nested, read_rules, respelled
 from warledger._values.errors import InputError
 from warledger_rules import counters
+from warledger_rules.compiler import game_of
 from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import Patch, as_data, difference, patched
@@ -70,14 +71,14 @@ def _warn_of_changes_to_come(context: Context, changes: Patch) -> None:
 
 def _warn_of_near_factions(context: Context, rules: RuleSet) -> None:
     for army in context.armies():
-        known = set(near_factions(context.rules, army.faction))
-        for note in near_factions(rules, army.faction):
+        known = set(near_factions(context.game, army.faction))
+        for note in near_factions(game_of(rules), army.faction):
             if note not in known:
                 context.warn(note.text, army.name, note.rule)
 
 
 def _warn_of_lost_counters(context: Context, rules: RuleSet) -> None:
-    kept = (*rules.counter, *counters.renamed(context.rules, rules))
+    kept = (*rules.counter, *counters.renamed(context.game, game_of(rules)))
     for name in (name for name in context.rules.counter if name not in kept and context.armies()):
         context.warn(
             f"The rules no longer have {name}, so all that anyone holds of it goes", rule=counters.rule_id(name)
@@ -127,7 +128,7 @@ def _import_catalogue(context: Context, action: actions.ImportCatalogue) -> list
     """All of an import is stored unless none of it is new, so that undoing another import takes none of it away."""
     items: dict[str, Item] = {}
     places: dict[str, str] = {}
-    for where, typed in read_catalogue(action.source, context.rules, context):
+    for where, typed in read_catalogue(action.source, context.game, context):
         with context.at(where):
             if typed.stats and typed.kind != "profile":
                 raise InputError(f"{typed.name} has stats, so its kind should be profile")
@@ -143,7 +144,7 @@ def _import_catalogue(context: Context, action: actions.ImportCatalogue) -> list
 def _profile(context: Context, item: Item, where: str) -> Item:
     if context.has_problem_inside(where):
         return item
-    own = {name: value for name, value in item.stats.items() if context.rules.stat(name)}
+    own = {name: value for name, value in item.stats.items() if context.game.stat(name)}
     others = {name: str(value) for name, value in item.stats.items() if name not in own and value is not None}
     return replace(item, stats=profiles.complete(context, profiles.known_stats(context, own, where)) | others)
 

@@ -8,10 +8,12 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Revision
 from warledger._engine.world import ONLY, World
-from warledger._features.ranks.evolve import rename_ranks
+from warledger._features.counters import army_figures, balances
+from warledger._features.ranks.climbing import rename_ranks
+from warledger._features.traits import holding
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Unit
-from warledger_rules import settings, troops
+from warledger_rules import settings
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, FrozenDict, counted, item_key
 
@@ -31,24 +33,29 @@ def _rules_changed(world: World, event: ev.RulesChanged) -> None:
 
 
 def _adopt(world: World, rules: RuleSet) -> None:
-    old_combat, old_ladder = world.rules.combat, world.ladder
-    world.rule_sets.put(ONLY, rules, world.position)
-    world.use(rules)
-    rename_ranks(world, troops.renamed(old_ladder, world.ladder))
-    if rules.combat != old_combat:
+    """Nothing else about a unit moves until its next battle."""
+    old = world.game
+    world.adopt(rules)
+    new = world.game
+    rename_ranks(world, old)
+    if new.derived_stat != old.derived_stat:
         for unit in list(world.units.now.values()):
-            _derive_def_again(world, unit, old_combat.def_name if old_combat else None)
+            _derive_stat_again(world, unit, old.derived_stat.name if old.derived_stat else None)
+    if old.traits or new.traits:
+        holding.update_sidelined(world)
+    if old.counters or new.counters:
+        balances.follow_rule_change(world, old)
+    if old.figures or new.figures:
+        army_figures.follow_rule_change(world)
 
 
-def _derive_def_again(world: World, unit: Unit, old_name: str | None) -> None:
-    """Brings a unit's DEF in line with new rules. Nothing else about a unit moves until its next battle."""
-    revision = Revision(world, unit)
-    new_name = world.rules.combat.def_name if world.rules.combat else None
+def _derive_stat_again(world: World, unit: Unit, old_name: str | None) -> None:
+    revision, derived = Revision(world, unit), world.game.derived_stat
     for index, model in enumerate(unit.models):
-        if old_name != new_name:
+        if old_name != (derived.name if derived else None):
             others = {stat: value for stat, value in model.stats.items() if stat != old_name}
             revision.model(index, stats=FrozenDict(others))
-        revision.derive_def(index, "The rules changed")
+        revision.derive_stat(index, "The rules changed")
     if revision.unit != unit:
         revision.save()
 

@@ -11,27 +11,27 @@ from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
 from warledger._values.state import Holder, Unit
 from warledger_rules import tables, traits
+from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect, Owner
-from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import among, listed
 
 
-def typed_trait(rules: RuleSet, typed: str) -> tuple[str, str]:
+def typed_trait(game: Game, typed: str) -> tuple[str, str]:
     """ "skill: Dodge" as the trait, spelled as the rules have it, and the name that the player gives it."""
     name, _colon, own_name = (part.strip() for part in scalars.text(typed, 300).partition(":"))
-    if (trait := among(name, rules.trait)) is None:
-        named = [f'"{other}: {name}"' for other, about in rules.trait.items() if about.named]
-        error = unknown("trait", name, rules.trait, list_up_to=12)
+    if (trait := among(name, game.traits)) is None:
+        named = [f'"{other}: {name}"' for other, about in game.traits.items() if about.named]
+        error = unknown("trait", name, game.traits, list_up_to=12)
         raise InputError(f"{error} Or write {listed(named)}" if named and not own_name else str(error))
-    if own_name and not rules.trait[trait].named:
+    if own_name and not game.traits[trait].named:
         raise InputError(f"{trait} is not a trait that the player names")
     return trait, own_name
 
 
-def starting_traits(rules: RuleSet, typed: Sequence[str], owner: Owner) -> tuple[str, ...]:
+def starting_traits(game: Game, typed: Sequence[str], owner: Owner) -> tuple[str, ...]:
     found: list[str] = []
-    for trait, own_name in (typed_trait(rules, text) for text in typed):
-        about, held = rules.trait[trait], traits.held_as(trait, own_name)
+    for trait, own_name in (typed_trait(game, text) for text in typed):
+        about, held = game.traits[trait], traits.held_as(trait, own_name)
         if about.of != owner:
             raise InputError(f"{trait} is {'an army' if about.of == 'army' else 'a unit'}'s trait")
         if about.named and not own_name:
@@ -72,13 +72,13 @@ def check_whole(outcome: tables.Outcome, numbers: Sequence[int], picks: Sequence
 
 def _grant(context: Context, action: actions.Grant) -> list[ev.Event]:
     battle = context.battle_named(action.battle)
-    trait, own_name = typed_trait(context.rules, action.trait)
-    is_an_armys = context.rules.trait[trait].of == "army"
+    trait, own_name = typed_trait(context.game, action.trait)
+    is_an_armys = context.game.traits[trait].of == "army"
     holder = context.holder(action.holder, army_first=is_an_armys)
     if isinstance(holder, Unit) == is_an_armys:
         raise InputError(f"{trait} is {'an army' if is_an_armys else 'a unit'}'s trait, and {holder.name} is not one")
     numbers, picks = numbers_in(action.dice), [*filter(None, [own_name]), *map(scalars.name, action.picks)]
-    outcome = tables.outcome(context.rules, Effect(trait=trait), numbers, picks, held_around(context, holder))
+    outcome = tables.outcome(context.game, Effect(trait=trait), numbers, picks, held_around(context, holder))
     check_whole(outcome, numbers, picks, f"{holder.name} cannot have {trait} yet", traits.rule_id(trait))
     reason = scalars.text(action.reason, 10_000)
     return [
@@ -96,7 +96,7 @@ def _back_to_grant(context: Context, events: tuple[ev.TraitGranted]) -> actions.
 
 def _revoke(context: Context, action: actions.Revoke) -> list[ev.Event]:
     battle, typed = context.battle_named(action.battle), scalars.text(action.trait, 300)
-    about = context.rules.trait.get(among(traits.base_name(typed), context.rules.trait) or "")
+    about = context.game.traits.get(among(traits.base_name(typed), context.game.traits) or "")
     holder = context.then(context.holder(action.holder, army_first=about is not None and about.of == "army"))
     # "Skill: Dodge" is found by either half, if that leaves no doubt.
     found = [held for held in holder.traits if among(typed.replace(":", ": "), [held])]

@@ -1,25 +1,26 @@
 """Applying the steps that a roll or a grant comes to."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine.revision import Revision, taken
-from warledger._engine.rolls import Reminder
+from warledger._engine.revision import Credit, Revision, taken
 from warledger._engine.world import NotedConflict, World, conflict
 from warledger._features.armies import equipment
 from warledger._features.counters import balances
-from warledger._features.counters.balances import Credit
 from warledger._features.hiring import strength
+from warledger._features.rolls.stores import ROLL_BOOKS, Reminder
 from warledger._features.traits import holding
 from warledger._values.state import Army, Holder, Unit
-from warledger_rules import traits
-from warledger_rules.mechanism_faults import only_for_a_unit
+from warledger_rules import battle_rules, traits
+from warledger_rules.game import BattleFacts
+from warledger_rules.game_faults import only_for_a_unit
 from warledger_rules.mechanisms import Effect, Trait
 from warledger_rules.tables import Outcome, Step
-from warledger_rules.values import Breach, listed
+from warledger_rules.values import (
+    Breach,
+    listed,
+)
 
 
 class Origin(Struct, frozen=True):
@@ -73,7 +74,7 @@ def apply(world: World, holder: Holder, outcome: Outcome, origin: Origin) -> lis
 
 
 def _misfit(world: World, holder: Holder, outcome: Outcome) -> str:
-    is_for_a_unit = any(only_for_a_unit(world.rules, step.effect) for step in outcome.steps)
+    is_for_a_unit = any(only_for_a_unit(world.game, step.effect) for step in outcome.steps)
     return "that is for a unit, not an army" if is_for_a_unit and isinstance(holder, Army) else ""
 
 
@@ -91,11 +92,11 @@ def _apply_step(world: World, holder: str, step: Step, serials: tuple[int, ...],
             else:
                 remarks.append(balances.gain(world, gainer, counter, amount, credit))
     if unit := world.units.now.get(holder):
-        _change_its_fate(world, unit, effect, credit, origin)
+        _apply_to_the_unit(world, unit, effect, credit, origin)
     if effect.note:
-        book, words = world.roll_book(holder), f"{step.label}: {effect.note}" if step.label else effect.note
+        book, words = ROLL_BOOKS.get(world, holder), f"{step.label}: {effect.note}" if step.label else effect.note
         reminder = Reminder(holder, origin.ref, origin.entry, words, serials)
-        world.rolls.put(holder, replace(book, reminders=(*book.reminders, reminder)), world.position)
+        ROLL_BOOKS.put(world, holder, replace(book, reminders=(*book.reminders, reminder)))
     return list(filter(None, remarks))
 
 
@@ -104,7 +105,7 @@ def _fielded(world: World, origin: Origin) -> list[str] | None:
     return [line.unit.id for line in battle.units] if battle else None
 
 
-def _change_its_fate(world: World, unit: Unit, effect: Effect, credit: Credit, origin: Origin) -> None:
+def _apply_to_the_unit(world: World, unit: Unit, effect: Effect, credit: Credit, origin: Origin) -> None:
     revision = Revision(world, unit, ref=credit.ref)
     if effect.loses:
         equipment.lose_all(revision, effect.loses, credit)
@@ -117,13 +118,15 @@ def _change_its_fate(world: World, unit: Unit, effect: Effect, credit: Credit, o
     elif effect.retires and unit.status != "dead":
         revision.set(status="retired")
     has_died = effect.dies and revision.unit.gone and not unit.gone
-    if has_died and world.rules.exp.survivors_only and unit.id in (_fielded(world, origin) or ()):
-        revision.exp(-world.rules.exp.participation, "exp.participation", "Did not live through it")
+    if has_died and unit.id in (_fielded(world, origin) or ()):
+        for_the_living = (rule for rule in world.game.rules if rule.needs_to_live)
+        for earning in battle_rules.earnings(for_the_living, BattleFacts(unit.kind)):
+            revision.exp(-earning.amount, earning.rule, "Did not live through it")
     if revision.unit is not unit:
         revision.save()
     if effect.promotes and unit.kind == "troop":
-        book = world.roll_book(unit.id)
-        world.rolls.put(unit.id, replace(book, promotions=(*book.promotions, origin.ref)), world.position)
+        book = ROLL_BOOKS.get(world, unit.id)
+        ROLL_BOOKS.put(world, unit.id, replace(book, promotions=(*book.promotions, origin.ref)))
 
 
 def _check_pick(world: World, holder: Holder, step: Step, origin: Origin) -> None:
@@ -140,21 +143,13 @@ def _why_idle(world: World, holder: Holder, option: Effect) -> str:
         return ""
     causes: list[str] = []
     if isinstance(holder, Unit):
-        moves = (taken(world.rules, holder, model, *bonus) for model in holder.models for bonus in option.stats.items())
+        moves = (taken(world.game, holder, model, *bonus) for model in holder.models for bonus in option.stats.items())
         causes = ["" if move.bonus else move.limit for move in moves]
     for counter, amount in option.gains.items():
         gainers = balances.gainers(world, holder, counter)
         counts = isinstance(amount, str) or any(balances.would_gain(world, one, counter, amount)[0] for one in gainers)
         causes.append("" if counts else f"{counter} is at its limit")
-    if trait := world.rules.trait.get(option.trait):
+    if trait := world.game.traits.get(option.trait):
         is_spare = traits.is_spare(trait, option.trait, traits_around(holder, army_of(world, holder)))
         causes.append(f"it has {option.trait} already" if is_spare else "")
     return listed(dict.fromkeys(causes), "and") if all(causes) else ""
-
-
-def each_battle(world: World, holder: Holder, fielded: Sequence[str], *, won: bool) -> None:
-    for name in holder.traits:
-        if trait := traits.definition(world.rules, name):
-            for counter, amount in (*trait.each_battle.items(), *(trait.each_win.items() if won else ())):
-                for gainer in balances.gainers(world, world.now(holder.id), counter, fielded):
-                    balances.gain(world, gainer, counter, amount, Credit(traits.rule_id(name), name))

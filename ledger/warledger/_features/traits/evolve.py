@@ -1,12 +1,13 @@
-"""Granting and revoking a trait, and what traits earn in a battle."""
+"""Granting and revoking a trait."""
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.tallies import BattleInPlay
+from warledger._engine.revision import Credit
 from warledger._engine.world import World
-from warledger._features.counters.balances import Credit
-from warledger._features.counters.evolve import why_and_where
+from warledger._features.adjustments.evolve import why_and_where
+from warledger._features.promotions.lineage import heir_or_holder
 from warledger._features.traits import effects, holding
+from warledger._features.traits.holding import HELD
 from warledger._history.declared import Repeatable
 from warledger_rules import tables, traits
 from warledger_rules.mechanisms import Effect
@@ -14,10 +15,10 @@ from warledger_rules.values import Breach, listed, name_key
 
 
 def _granted(world: World, event: ev.TraitGranted) -> None:
-    if (holder := world.heir_or_holder(event.holder)) is None:
+    if (holder := heir_or_holder(world, event.holder)) is None:
         return
     held = effects.traits_around(holder, effects.army_of(world, holder))
-    outcome = tables.outcome(world.rules, Effect(trait=event.trait), event.dice, event.picks, held)
+    outcome = tables.outcome(world.game, Effect(trait=event.trait), event.dice, event.picks, held)
     text, lead = f"Granted ({event.reason})" if event.reason else "Granted", f"{holder.name} cannot have {event.trait}"
     origin = effects.Origin(
         world.slot.ref, world.slot.id, traits.rule_id(event.trait), text, lead, event.battle, is_chosen=True
@@ -29,22 +30,15 @@ def _granted(world: World, event: ev.TraitGranted) -> None:
 
 
 def _revoked(world: World, event: ev.TraitRevoked) -> None:
-    if (holder := world.heir_or_holder(event.holder)) is None:
+    if (holder := heir_or_holder(world, event.holder)) is None:
         return
-    rule, held = traits.rule_id(event.trait), world.bookkeeping_of(holder.id).held
+    rule, held = traits.rule_id(event.trait), HELD.get(world, holder.id)
     if latest := next((one for one in reversed(held) if name_key(one.name) == name_key(event.trait)), None):
         text = f"{event.trait} revoked ({event.reason})" if event.reason else f"{event.trait} revoked"
         holding.give_up(world, holder.id, latest, Credit(rule, text))
     else:
         breach = Breach(rule, f"{holder.name} has no {event.trait} to revoke at that point")
         world.note_conflict("missing", breach, holder, stands=False)
-
-
-def _battle_over(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
-    for army in filter(None, map(world.armies.now.get, battle.sides)):
-        effects.each_battle(world, army, list(battle.tallies), won=army.id in winners.armies)
-    for unit in (tally.unit for tally in battle.tallies.values()):
-        effects.each_battle(world, unit, list(battle.tallies), won=unit.army_id in winners.armies)
 
 
 def _describe_grant(names: Names, event: ev.TraitGranted) -> str:
@@ -78,6 +72,4 @@ FEATURE = Feature(
             stands_alone=True,
         ),
     },
-    battle_over=_battle_over,
-    after_action=holding.follow_the_rules,
 )

@@ -14,7 +14,7 @@ ITS_NAME = "trait_name"  # The one pick of a trait that only needs naming, which
 
 def _grantable(form: FormState) -> Choices:
     owner = "unit" if isinstance(form.holder("holder"), Unit) else "army"
-    return plain(*(name for name, trait in form.state.rules.trait.items() if trait.of == owner))
+    return plain(*(name for name, trait in form.game.traits.items() if trait.of == owner))
 
 
 def _held(form: FormState) -> Choices:
@@ -24,14 +24,14 @@ def _held(form: FormState) -> Choices:
 
 def _may_ask(form: FormState) -> bool:
     """Whether granting the trait may call for dice or picks, besides its own name."""
-    if (trait := form.state.rules.trait.get(form["trait"])) is None:
+    if (trait := form.game.traits.get(form["trait"])) is None:
         return False
     has_dice = any(isinstance(amount, str) for amount in (trait.misses, *trait.gains.values()))
     return bool(has_dice or trait.then or trait.choose or trait.trait or trait.again)
 
 
 def _pick_controls(form: FormState) -> Iterator[Control]:
-    trait = form.state.rules.trait.get(form["trait"])
+    trait = form.game.traits.get(form["trait"])
     if _may_ask(form):
         yield Control("picks", "Picks", "any name, and any choice, with commas")
     elif trait and trait.named:

@@ -1,37 +1,78 @@
 """Taking a trait on and giving it up, with the stats and the cost that last meanwhile."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from warledger._engine.revision import Revision, StatChange, taken, with_its_remark, within_limits
+from warledger._engine.revision import Credit, Revision, StatChange, taken, with_its_remark, within_limits
 from warledger._engine.versions import Mark
-from warledger._engine.world import Held, Took, World
-from warledger._features.counters.balances import Credit
+from warledger._engine.world import Store, World
+from warledger._features.rolls.stores import ROLL_BOOKS
 from warledger._values.state import Holder, Model, Unit
 from warledger_rules import stats, traits
 from warledger_rules.mechanisms import Effect
+from warledger_rules.values import (
+    FrozenDict,
+    Stat,
+)
+
+
+class Took(NamedTuple):
+    """The `bonus` that one kind of model's stat took from a trait, and what that stat was `before`."""
+
+    model: str
+    stat: str
+    bonus: int
+    before: Stat
+
+
+class Held(Struct, frozen=True, gc=False):
+    """What lasts while a trait is held: what its stats took, and the `cost` of each model.
+
+    `serials` are its own and those of the traits that it came with. A row or an option that came with one has no `name`.
+    """
+
+    name: str
+    serials: tuple[int, ...]
+    stats: tuple[Took, ...] = ()
+    cost: int = 0
+
+
+HELD = Store[tuple[Held, ...]](())  # By the id of a unit or an army.
+COST_EACH = Store(0)  # By the unit's id, what effects have added to the cost of each of its models.
+NO_CAPS: Mapping[str, int] = FrozenDict()
 
 
 def next_serial(world: World, holder: str) -> int:
-    return max((held.serials[0] for held in world.bookkeeping_of(holder).held), default=0) + 1
-
-
-def _keep(world: World, holder: str, held: Sequence[Held]) -> None:
-    world.bookkeeping.put(holder, replace(world.bookkeeping_of(holder), held=tuple(held)), world.position)
+    return max((held.serials[0] for held in HELD.get(world, holder)), default=0) + 1
 
 
 def _show(world: World, holder: Holder, names: tuple[str, ...], shown: str, credit: Credit) -> None:
     holder = replace(holder, traits=names)
     if isinstance(holder, Unit):
-        holder = replace(holder, sidelined=traits.sidelining(world.rules, names) is not None)
+        holder = replace(holder, sidelined=traits.sidelining(world.game, names) is not None)
     world.put(holder, Mark("traits", credit.rule, None, credit.text, None, shown, "", credit.ref))
 
 
-def _add_to_each(revision: Revision, cost: int, credit: Credit) -> None:
+def add_cost_to_each(revision: Revision, cost: int, credit: Credit) -> None:
     if cost:
-        revision.cost(credit.rule, credit.text, adjustment=revision.unit.adjustment + cost * revision.unit.strength)
-        revision.keep_track(cost_each=revision.world.bookkeeping_of(revision.unit.id).cost_each + cost)
+        world, unit = revision.world, revision.unit
+        revision.cost(credit.rule, credit.text, adjustment=unit.adjustment + cost * unit.strength)
+        COST_EACH.put(world, unit.id, COST_EACH.get(world, unit.id) + cost)
+
+
+def move_stats(
+    revision: Revision, bonuses: Mapping[str, int], credit: Credit, caps: Mapping[str, int] = NO_CAPS
+) -> list[tuple[Model, StatChange]]:
+    """Every model takes as much as the limits allow. Returns each change, with the model as it was."""
+    world, unit, moved = revision.world, revision.unit, []
+    for index, model in enumerate(unit.models):
+        changes = [within_limits(world, unit, model, stat, bonus, caps.get(stat)) for stat, bonus in bonuses.items()]
+        revision.stats(index, changes, credit.rule, credit.text)
+        moved += [(model, change) for change in changes]
+    return moved
 
 
 def take_on(
@@ -43,28 +84,21 @@ def take_on(
     """
     if name:
         _show(world, world.now(holder), (*world.now(holder).traits, name), name, credit)
-    took, remarks = [], []
+    moved = []
     if (unit := world.units.now.get(holder)) and (effect.stats or effect.cost):
         revision = Revision(world, unit, ref=credit.ref)
-        for index, model in enumerate(unit.models):
-            changes = [within_limits(world, unit, model, stat, bonus) for stat, bonus in effect.stats.items()]
-            revision.stats(index, changes, credit.rule, credit.text)
-            took += [
-                Took(model.id, moved.stat, moved.change, model.stats.get(moved.stat))
-                for moved in changes
-                if moved.change
-            ]
-            remarks += [moved.aside for moved in changes if moved.aside]
-        _add_to_each(revision, effect.cost, credit)
+        moved = move_stats(revision, effect.stats, credit)
+        add_cost_to_each(revision, effect.cost, credit)
         revision.save()
     if serials:
-        _keep(world, holder, [*world.bookkeeping_of(holder).held, Held(name, serials, tuple(took), effect.cost)])
-    return remarks
+        took = (Took(model.id, one.stat, one.change, model.stats.get(one.stat)) for model, one in moved if one.change)
+        HELD.put(world, holder, (*HELD.get(world, holder), Held(name, serials, tuple(took), effect.cost)))
+    return [change.aside for _model, change in moved if change.aside]
 
 
 def begin_with(world: World, holder: str, names: Sequence[str], text: str) -> None:
     """One that comes with traits has only what lasts of them. Penalties go first, so that no bonus is lost to a most."""
-    found = [(name, traits.definition(world.rules, name) or Effect()) for name in names]
+    found = [(name, traits.definition(world.game, name) or Effect()) for name in names]
     for name, trait in sorted(found, key=lambda pair: any(bonus > 0 for bonus in pair[1].stats.values())):
         take_on(
             world,
@@ -78,23 +112,23 @@ def begin_with(world: World, holder: str, names: Sequence[str], text: str) -> No
         world.put(replace(world.now(holder), traits=tuple(names)))
 
 
-def follow_the_rules(world: World, start: int) -> None:
+def update_sidelined(world: World) -> None:
     """A change of the rules may change which traits keep a unit off the field."""
-    for unit in list(world.units.now.values()) if world.rule_sets.times[-1] >= start else ():
-        if unit.sidelined != (traits.sidelining(world.rules, unit.traits) is not None):
+    for unit in list(world.units.now.values()):
+        if unit.sidelined != (traits.sidelining(world.game, unit.traits) is not None):
             world.put(replace(unit, sidelined=not unit.sidelined))
 
 
 def _given_back(world: World, unit: Unit, model: Model, took: Took) -> StatChange:
-    allowed = taken(world.rules, unit, model, took.stat, -took.bonus)
-    found = stats.given_back(world.rules, took.stat, model.stats.get(took.stat), -took.bonus, took.before, allowed)
+    allowed = taken(world.game, unit, model, took.stat, -took.bonus)
+    found = stats.given_back(world.game, took.stat, model.stats.get(took.stat), -took.bonus, took.before, allowed)
     return with_its_remark(took.stat, -took.bonus, found)
 
 
 def give_up(world: World, holder: str, trait: Held, credit: Credit) -> None:
     """What came with it goes too. Each stat gives back what it took, whatever the trait has since become."""
-    held, serial = world.bookkeeping_of(holder).held, trait.serials[0]
-    _keep(world, holder, [other for other in held if serial not in other.serials])
+    held, serial = HELD.get(world, holder), trait.serials[0]
+    HELD.put(world, holder, tuple(other for other in held if serial not in other.serials))
     for gone in (other for other in held if serial in other.serials):
         if gone.name:
             names = list(world.now(holder).traits)
@@ -105,9 +139,9 @@ def give_up(world: World, holder: str, trait: Held, credit: Credit) -> None:
             for index, model in enumerate(unit.models):
                 back = [_given_back(world, unit, model, took) for took in gone.stats if took.model == model.id]
                 revision.stats(index, back, credit.rule, credit.text)
-            _add_to_each(revision, -gone.cost, credit)
+            add_cost_to_each(revision, -gone.cost, credit)
             revision.save()
-    book = world.roll_book(holder)
+    book = ROLL_BOOKS.get(world, holder)
     left = tuple(reminder for reminder in book.reminders if serial not in reminder.serials)
     if left != book.reminders:
-        world.rolls.put(holder, replace(book, reminders=left), world.position)
+        ROLL_BOOKS.put(world, holder, replace(book, reminders=left))

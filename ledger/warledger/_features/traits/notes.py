@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
-from warledger._engine.rolls import Reminder
+from warledger._features.rolls.stores import ROLL_BOOKS, Reminder
 
 RULE = "note"
 
 
 def still_open(projection: Projection, before: int) -> Iterator[Reminder]:
     accepted = projection.order.corrections.accepted
-    for book in projection.world.rolls.all_before(before):
+    for book in ROLL_BOOKS.versions(projection.world).all_before(before):
         for reminder in book.reminders:
             if not any(one.event.rule == RULE for one in accepted.get(reminder.entry, ())):
                 yield reminder

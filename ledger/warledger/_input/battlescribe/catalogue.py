@@ -20,9 +20,10 @@ from warledger._input.columns import DETAILS
 from warledger._input.shape import conform, loose_key
 from warledger._values.errors import InputError
 from warledger._values.names import suggestion
-from warledger_rules import gear
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
+from warledger_rules.items import ORDINARY
 from warledger_rules.values import Item, first_few, listed, name_key
+from warledger_rules.warzone import gear
 
 MOST_ENTRIES = 50_000
 MOST_NAMED = 12
@@ -48,7 +49,7 @@ class _Candidate(NamedTuple):
     labels: Sequence[str] = ()
 
 
-def read_items(root: Element, file: str, rules: RuleSet, collector: Collector) -> list[tuple[str, Item]]:
+def read_items(root: Element, file: str, game: Game, collector: Collector) -> list[tuple[str, Item]]:
     """Each item, with where it came from."""
     if root.tag not in ("catalogue", "gameSystem"):
         hint = ". Enlist it instead" if root.tag == "roster" else ""
@@ -59,7 +60,7 @@ def read_items(root: Element, file: str, rules: RuleSet, collector: Collector) -
     faction = tidy(root.get("name")) if root.tag == "catalogue" else ""
     found = []
     for candidate in _candidates(entries, collector):
-        if candidate.title and (item := _item(candidate, f"{file}, {candidate.title}", rules, collector)):
+        if candidate.title and (item := _item(candidate, f"{file}, {candidate.title}", game, collector)):
             found.append((candidate, replace(item, faction=faction) if item.kind == "profile" else item))
     items, prices = _deduplicate(found)
     tagged = [f"{item.name} ({', '.join(tags)})" for item in items if (tags := [t for t in item.tags if t in TAGS])]
@@ -69,7 +70,7 @@ def read_items(root: Element, file: str, rules: RuleSet, collector: Collector) -
     ):
         if names:
             collector.warn(f"{lead}: {'; '.join(first_few(list(dict.fromkeys(names)), MOST_NAMED))}", file)
-    if tagged and gear.goes_by_tags(rules):
+    if tagged and game.gear.reads_tags:
         collector.warn(f"these tags are guesses from its names and categories: {'; '.join(tagged)}", file)
     return [(f"{file}, {item.name}", item) for item in items]
 
@@ -140,7 +141,7 @@ def _cost(candidate: _Candidate, where: str, collector: Collector) -> int | None
     return cost
 
 
-def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collector) -> Item | None:
+def _item(candidate: _Candidate, where: str, game: Game, collector: Collector) -> Item | None:
     title, kind, profile = candidate.title, candidate.kind, candidate.profile
     if (cost := _cost(candidate, where, collector)) is None or not (profile or kind or cost):
         return None
@@ -148,15 +149,15 @@ def _item(candidate: _Candidate, where: str, rules: RuleSet, collector: Collecto
     if profile and name_key(profile.name) != name_key(title) and _is_misspelling_of(profile.name, title):
         collector.warn(f'its profile is spelled "{profile.name}". The entry\'s name was taken', where)
     if profile and profile.is_model:
-        stats, others = profile.stats(rules)
+        stats, others = profile.stats(game)
         texts = {label: value for label, value in others.items() if _is_a_stat(value)}
-        data |= {"kind": "profile", "stats": dict.fromkeys(rules.stats) | stats | texts}
+        data |= {"kind": "profile", "stats": dict.fromkeys(game.stats) | stats | texts}
     elif kind == "profile":
         collector.warn("its profile is not in this file, so it was left out", where)
         return None
     else:
         kind = kind or ("weapon" if profile and profile.is_weapon else "equipment")
-        tags = _tags(candidate) if kind == "weapon" else [gear.ORDINARY] if kind == "ordinary" else []
+        tags = _tags(candidate) if kind == "weapon" else [ORDINARY] if kind == "ordinary" else []
         data |= {"kind": "equipment" if kind == "ordinary" else kind, "tags": tags, **_details(profile)}
     apart = Collector()
     item = conform(data, Item, "", apart)

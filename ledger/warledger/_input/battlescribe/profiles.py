@@ -12,7 +12,7 @@ from warledger._input.battlescribe.name_matching import similarity
 from warledger._input.shape import loose_key
 from warledger._values.errors import InputError
 from warledger_rules import stats as stat_rules
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.game import Game
 from warledger_rules.values import Stat, name_key
 
 MODEL_LABELS = frozenset(
@@ -75,14 +75,14 @@ class Profile:
     def wounds(self) -> int:
         return scalars.as_whole(self.value("w", "wounds", "hp", "hullpoints", "health")) or 0
 
-    def stats(self, rules: RuleSet) -> tuple[dict[str, Stat], dict[str, str]]:
+    def stats(self, game: Game) -> tuple[dict[str, Stat], dict[str, str]]:
         """The stats that the rule set knows and can use, and the rest as text."""
         known: dict[str, Stat] = {}
         others: dict[str, tuple[str, str]] = {}
         for label, written in self.values:
-            stat, value = rules.stat(label), written[:LONGEST_STAT].strip()
-            if stat and stat in rules.stats and stat not in known:
-                known[stat] = _usable(rules, stat, value)
+            stat, value = game.stat(label), written[:LONGEST_STAT].strip()
+            if stat and stat in game.stats and stat not in known:
+                known[stat] = _usable(game, stat, value)
                 if known[stat] is None and not scalars.absent(value):
                     others[stat] = f"{label} (as written)", value
             elif label and value and loose_key(label) not in REFERENCES and stat is None:
@@ -90,13 +90,13 @@ class Profile:
         return known, dict(others.values())
 
 
-def _usable(rules: RuleSet, stat: str, written: str) -> Stat:
+def _usable(game: Game, stat: str, written: str) -> Stat:
     try:
         value = scalars.stat(written)
     except InputError:
         return None
     is_text = isinstance(value, str) and stat_rules.number(value) is None
-    return None if is_text and rules.stats[stat].required else value
+    return None if is_text and game.stats[stat].required else value
 
 
 def profile_of(element: Element, type_name: str = "") -> Profile:

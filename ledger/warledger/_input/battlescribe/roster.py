@@ -16,8 +16,8 @@ from warledger._input.battlescribe.wargear import Bearer, assign_wargear
 from warledger._input.collector import Collector
 from warledger._input.scalars import as_item
 from warledger._values.errors import InputError
-from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import listed, name_key
+from warledger_rules.game import Game
+from warledger_rules.values import ABILITY, listed, name_key
 
 MOST_SELECTIONS = 20_000
 MOST_IN_A_UNIT = 1000
@@ -25,7 +25,7 @@ MOST_MODELS = 10_000
 OPTIONS = re.compile(r"\b(configuration|allegiance|detachment|battle size|game (type|options)|army options)\b")
 
 
-def read_roster(root: Element, file: str, rules: RuleSet, collector: Collector) -> dict[str, Any]:
+def read_roster(root: Element, file: str, game: Game, collector: Collector) -> dict[str, Any]:
     if root.tag != "roster":
         hint = ". Import it as a catalogue" if root.tag in ("catalogue", "gameSystem") else ""
         raise files.input_error(f"this is a <{tidy(root.tag, 40)}>, not a roster{hint}", file)
@@ -40,7 +40,7 @@ def read_roster(root: Element, file: str, rules: RuleSet, collector: Collector) 
         for squad, doubts in _squads(top, file):
             label = labels.unused(squad.called)
             try:
-                units.append(_unit(squad, label, rules, doubts, left_out) | {"where": f"{file}, {label}"})
+                units.append(_unit(squad, label, game, doubts, left_out) | {"where": f"{file}, {label}"})
             except InputError as error:
                 raise files.input_error(error.problems[0].text, f"{file}, {label}") from None
             for doubt in dict.fromkeys(doubts):
@@ -49,7 +49,7 @@ def read_roster(root: Element, file: str, rules: RuleSet, collector: Collector) 
                 raise files.input_error(f"the roster has more than the limit of {MOST_MODELS:,} models", file)
     if not units:
         raise files.input_error("the roster has no units", file)
-    for warning in (*_roster_warnings(root, units, rules), *_omission_warnings(options, left_out)):
+    for warning in (*_roster_warnings(root, units, game), *_omission_warnings(options, left_out)):
         collector.warn(warning, file)
     notes = [*map(note_of, (root, *root.iter("force"))), *(note for top in options for note in _notes(top, None))]
     factions = (tidy(element.get("catalogueName")) for element in root.iter())
@@ -133,10 +133,10 @@ class _UniqueNames:
         return label
 
 
-def _unit(top: Selection, label: str, rules: RuleSet, doubts: list[str], left_out: list[str]) -> dict[str, Any]:
+def _unit(top: Selection, label: str, game: Game, doubts: list[str], left_out: list[str]) -> dict[str, Any]:
     bearers, headings = assign_wargear(top, models_in(top, doubts), doubts)
     left_out += headings
-    models, points = _kinds_of_model(bearers, rules), max(0, round(top.total_points))
+    models, points = _kinds_of_model(bearers, game), max(0, round(top.total_points))
     if points != top.total_points:
         doubts.append(f"its {float(top.total_points):g} points were taken as {points}")
     if len(bearers) == 1:
@@ -146,7 +146,7 @@ def _unit(top: Selection, label: str, rules: RuleSet, doubts: list[str], left_ou
         "kind": "individual" if len(bearers) == 1 else "troop",
         "model": models,
         "extra_cost": points - sum(model["count"] * model["cost"] for model in models),
-        "abilities": list(dict.fromkeys(part.called for part in top.walk() if part.item == "hsa")),
+        "abilities": list(dict.fromkeys(part.called for part in top.walk() if part.item == ABILITY)),
         "note": _joined_notes(_notes(top, top)),
     }
 
@@ -159,7 +159,7 @@ def _joined_notes(notes: Iterable[str]) -> str:
     return "\n".join(dict.fromkeys(filter(None, notes)))[: LONGEST_TEXT + 1]  # Any longer is refused, by name.
 
 
-def _kinds_of_model(bearers: Sequence[Bearer], rules: RuleSet) -> list[dict[str, Any]]:
+def _kinds_of_model(bearers: Sequence[Bearer], game: Game) -> list[dict[str, Any]]:
     """Models that are alike are counted together. The others are told apart by what they carry, or by a number."""
     alike: dict[object, list[Bearer]] = {}
     for bearer in bearers:
@@ -175,13 +175,13 @@ def _kinds_of_model(bearers: Sequence[Bearer], rules: RuleSet) -> list[dict[str,
         usual = largest.get(selection, group)[0].special
         extras = [piece.name for piece in first.special if piece not in usual]
         name = f"{selection.called} with {listed(extras, 'and')}" if extras else selection.called
-        stats, others = profile.stats(rules) if profile else ({}, {})
+        stats, others = profile.stats(game) if profile else ({}, {})
         models.append(
             {
                 "name": labels.unused(tidy(name, LONGEST_NAME)),
                 "count": len(group),
                 "cost": max(0, first.points // 1),
-                "stats": dict.fromkeys(rules.stats) | stats,
+                "stats": dict.fromkeys(game.stats) | stats,
                 "other_stats": others,
                 "weapons": list(map(as_item, first.names("weapon"))),
                 "equipment": list(map(as_item, first.names("equipment"))),
@@ -191,7 +191,7 @@ def _kinds_of_model(bearers: Sequence[Bearer], rules: RuleSet) -> list[dict[str,
     return models
 
 
-def _roster_warnings(root: Element, units: Sequence[dict[str, Any]], rules: RuleSet) -> Iterator[str]:
+def _roster_warnings(root: Element, units: Sequence[dict[str, Any]], game: Game) -> Iterator[str]:
     models = [model for unit in units for model in unit["model"]]
     total = sum(unit["extra_cost"] for unit in units) + sum(model["count"] * model["cost"] for model in models)
     claimed = number(points_text(root))
@@ -200,9 +200,9 @@ def _roster_warnings(root: Element, units: Sequence[dict[str, Any]], rules: Rule
     others = {tidy(cost.get("name")) for cost in root.iter("cost") if number(cost.get("value"))}
     if not total and others:
         yield f"it has no points, only {listed(sorted(others), 'and')}, so every unit costs 0"
-    required = [stat for stat, about in rules.stats.items() if about.required]
+    required = [stat for stat, about in game.stats.items() if about.required]
     if lacking := [stat for stat in required if all(model["stats"][stat] is None for model in models)]:
-        yield f"no model has {listed(lacking)}. Is this roster for another game than {rules.name}?"
+        yield f"no model has {listed(lacking)}. Is this roster for another game than {game.name}?"
 
 
 def _omission_warnings(options: Sequence[Selection], headings: Sequence[str]) -> Iterator[str]:

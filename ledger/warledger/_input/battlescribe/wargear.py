@@ -11,7 +11,7 @@ from warledger._input.battlescribe.models import FOLLOWER, MOUNT, ModelSelection
 from warledger._input.battlescribe.name_matching import LOADOUT, noun, similarity
 from warledger._input.battlescribe.selections import Selection
 from warledger._values.errors import InputError
-from warledger_rules.values import listed, name_key
+from warledger_rules.values import ABILITY, listed, name_key
 
 WEAPON_WORDS = re.compile(
     r"(pistol|gun|bolter|rifle|carbine|cannon|flamer|melta|blaster|sword|axe|knife|blade|spear|lance|fist|claw|hammer"
@@ -126,7 +126,7 @@ def _pieces(selection: Selection, parent: Piece | None, weapons: set[str], left_
     piece, name = None, selection.name
     if selection.is_damage_table or _is_only_a_heading(selection):
         left_out += [] if any(child.name == name for child in selection.children) else [name]
-    elif selection.item != "hsa":
+    elif selection.item != ABILITY:
         profiles = frozenset(name_key(profile.name) for profile in selection.weapon_profiles)
         together = parent if parent and selection.count % parent.count == 0 else None
         if together and together.count == 1 < selection.count and not together.profiles:

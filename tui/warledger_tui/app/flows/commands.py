@@ -173,8 +173,8 @@ OTHERS = (
 
 def calculators_for(rules: RuleSet) -> tuple[Command, ...]:
     """Those of the games that a campaign has table rules for."""
-    used = views.features_in_use(rules)
-    return (*(WARZONE if "close-combat" in used else ()), *(FORTY_K if "shooting" in used else ()))
+    games = views.table_rules(rules)
+    return (*(WARZONE if "warzone" in games else ()), *(FORTY_K if "40k" in games else ()))
 
 
 def available(rules: RuleSet | None) -> tuple[Command, ...]:

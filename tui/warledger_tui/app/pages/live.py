@@ -107,7 +107,7 @@ class LivePage(Page):
         return views.latest_in(self.campaign, self.battle, RECENT) if self.battle else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "attack" or "close-combat" not in self.uses
+        return action != "attack" or "warzone" not in views.table_rules(self.campaign.state().rules)
 
     def _heads(self, width: int) -> Text:
         return columns(

@@ -113,7 +113,7 @@ class RosterPage(Page):
 
     def _flags(self, unit: Unit) -> str:
         due = self._due.get(unit.id, "")
-        may_have_offers = unit.exp > 0 and unit.kind != "troop" and self.list.can_buy
+        may_have_offers = unit.exp > 0 and views.can_spend(self.campaign.state().rules, unit)
         can_buy = may_have_offers and any(not offer.refusal for offer in self.campaign.offers(unit.id))
         return f"{due}+" if can_buy else due
 

@@ -53,7 +53,7 @@ class UnitLines(Lines[Row]):
         super().__init__(self._row, header=self._heads, chosen=chosen, skip=lambda row: type(row) is tuple)
         self.flags = flags
         self.stats: dict[str, int] = {}
-        self.has_exp = self.can_buy = True
+        self.has_exp = True
         self.standing_head = ""
         self.state: State | None = None
         self.changed: set[tuple[str | None, str | None, str]] = set()
@@ -63,7 +63,7 @@ class UnitLines(Lines[Row]):
         models = [model for unit in state.units for model in unit.models]
         self.stats = {}
         used = views.features_in_use(state.rules)
-        self.state, self.has_exp, self.can_buy = state, views.has_exp(state), "spending" in used
+        self.state, self.has_exp = state, views.has_exp(state)
         self.standing_head = "Rank, deaths" if "ranks" in used else "Traits" if "traits" in used else ""
         self.redraw()
         follows_a_mark = False

@@ -1,0 +1,1 @@
+"""Changing a figure by hand: a gain, a payment or a ruling."""

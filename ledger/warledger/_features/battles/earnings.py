@@ -1,0 +1,60 @@
+"""What a battle's rules, and the traits that were on the field, give of each counter."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from warledger import events as ev
+from warledger._engine.revision import Credit
+from warledger._engine.tallies import BattleInPlay
+from warledger._engine.versions import Mark
+from warledger._engine.world import World
+from warledger._features.counters import balances
+from warledger._values.state import Holder
+from warledger_rules import battle_rules, traits
+from warledger_rules.game import BattleFacts, BattleRule, Game
+
+
+class Payout(NamedTuple):
+    """What the rules give one unit at once, since ranks and deaths follow from it. Its other counters come later."""
+
+    exp: int
+    marks: tuple[Mark, ...]
+    loss_rules: tuple[BattleRule, ...]
+
+
+@lru_cache(maxsize=4096)
+def payout(game: Game, facts: BattleFacts) -> Payout:
+    """Most units' battles are alike, so a long history works out few of these, and shares their marks."""
+    earned = [one for one in battle_rules.earnings(game.rules, facts) if one.counter == "exp"]
+    marks = tuple(Mark("exp", one.rule, one.amount, one.reason) for one in earned)
+    for_losses = tuple(rule for rule in battle_rules.applying(game.rules, facts) if not rule.gains)
+    return Payout(sum(one.amount for one in earned), marks, for_losses)
+
+
+def pay_counters(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
+    """Traits pay first. An army has the wounds of all its units."""
+    game, tallies, fielded = world.game, battle.tallies.values(), list(battle.tallies)
+    holders: list[tuple[Holder, BattleFacts]] = []
+    for army in filter(None, map(world.armies.now.get, battle.sides)):
+        wounds = sum(tally.credited for tally in tallies if tally.unit.army_id == army.id)
+        holders.append((army, BattleFacts(None, army.id in winners.armies, wounds)))
+    for tally in tallies:
+        holders.append((tally.unit, BattleFacts(tally.unit.kind, tally.unit.army_id in winners.armies, tally.credited)))
+
+    def pay(holder: Holder, earning: battle_rules.Earning, reason: str) -> None:
+        for gainer in balances.gainers(world, world.now(holder.id), earning.counter, fielded):
+            balances.gain(world, gainer, earning.counter, earning.amount, Credit(earning.rule, reason))
+
+    for holder, facts in holders:
+        for name in holder.traits:
+            for earning in battle_rules.earnings(game.trait_rules.get(traits.base_name(name), ()), facts):
+                pay(holder, earning, name)
+    for holder, facts in holders:
+        for earning in _of_other_counters(game, facts):
+            pay(holder, earning, earning.reason)
+
+
+@lru_cache(maxsize=4096)
+def _of_other_counters(game: Game, facts: BattleFacts) -> Sequence[battle_rules.Earning]:
+    return tuple(one for one in battle_rules.earnings(game.rules, facts) if one.counter != "exp")

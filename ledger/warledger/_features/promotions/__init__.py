@@ -1,0 +1,1 @@
+"""One of a troop's models going on as an individual."""

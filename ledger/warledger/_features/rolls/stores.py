@@ -1,0 +1,89 @@
+"""What the fold keeps about rolls: those that are due, those that have been made, and what they leave to do."""
+
+from msgspec import Struct
+
+from warledger import events as ev
+from warledger._engine.world import Store
+from warledger_rules.game import Game
+from warledger_rules.mechanisms import Cause
+
+
+class Due(Struct, frozen=True, gc=False):
+    """A roll that has a cause. It is read by the `game` of that cause, which is at `position` in the fold.
+
+    `battle`, `model` and `number` are as the roll's event will have them. `exp` is the total that earned an advance.
+    """
+
+    table: str
+    cause: Cause
+    battle: str | None
+    model: str | None
+    number: int
+    position: int
+    game: Game
+    exp: int = 0
+    is_brought: bool = False  # It came with an enlistment, from another campaign.
+
+    def is_for(self, roll: ev.RollMade) -> bool:
+        """Two copies may each roll a unit's next advance after battles of their own. The later then takes a later one."""
+        if (self.table, self.cause) != (roll.table, roll.cause):
+            return False
+        if self.cause == "advance":
+            return self.number >= roll.number
+        return (self.battle, self.model, self.number) == (roll.battle, roll.model, roll.number)
+
+
+class Recorded(Struct, frozen=True, gc=False):
+    ref: int
+    entry: str
+    roll: ev.RollMade
+
+
+class Reminder(Struct, frozen=True, gc=False):
+    """A note that an effect left for the players. It goes if any of the traits with these `serials` is revoked."""
+
+    holder: str
+    ref: int
+    entry: str
+    text: str
+    serials: tuple[int, ...] = ()
+
+
+class RollBook(Struct, frozen=True, gc=False):
+    """A unit's or an army's.
+
+    early:       advance rolls that, after a correction, come before their Exp total.
+    promotions:  the ref of each roll that lets one of its models become an individual.
+    advances:    how many it has earned.
+    first_exp:   its Exp total when it first came under the advances, which earns none.
+    advances_brought: how many it was enlisted with still to roll. Its own are numbered after those.
+    """
+
+    due: tuple[Due, ...] = ()
+    early: tuple[Recorded, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
+    promotions: tuple[int, ...] = ()
+    advances: int = 0
+    first_exp: int | None = None
+    advances_brought: int = 0
+
+
+class Result(Struct, frozen=True, gc=False):
+    """What the roll in the entry `ref` came to. `copies` are the ids of the other entries that have the very same roll."""
+
+    ref: int
+    entry: str
+    roll: ev.RollMade
+    text: str
+    copies: tuple[str, ...] = ()
+
+
+ROLL_BOOKS = Store(RollBook())  # By the id of a unit or an army.
+RESULTS = Store[Result | None](None)  # By `key_of` the roll.
+
+
+def key_of(roll: ev.RollMade) -> str:
+    """It is the same for two rolls that have one cause. One made by hand has none, and goes by what it says."""
+    if roll.cause is None:
+        return repr((roll.holder, roll.table, roll.dice, roll.picks))
+    return repr((roll.holder, roll.table, roll.cause, roll.battle, roll.model, roll.number))

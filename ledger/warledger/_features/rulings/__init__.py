@@ -1,1 +1,0 @@
-"""An organiser's word on a figure."""

@@ -1,0 +1,31 @@
+"""The names of the figures that `why` explains."""
+
+from collections.abc import Iterable
+
+from warledger_rules.game import Game
+from warledger_rules.values import ABILITY, among, name_key
+
+# What a unit shows besides its stats.
+OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
+FIGURES: tuple[str, ...] = (*OWN_FIGURES, "weapons", "shield", "status", "battles", "wounds inflicted", "models lost")
+FIGURES += ("traits", "misses", "models", "army")
+ARMY_FIGURES = ("rating", "traits", "stash")
+_OTHER_NAMES = {
+    "exp": ("xp", "experience"),
+    "cost": ("points", "pts"),
+    "abilities": (ABILITY, f"{ABILITY}s"),
+    "models lost": ("casualties", "losses", "lost"),
+}
+
+
+def find_figure(game: Game, spelling: str, stats: Iterable[str] = ()) -> str | None:
+    """The figure that `why` takes this to mean, for a model that has these `stats`.
+
+    A sheet shows both "wounds" inflicted and the stat "Wounds", so there the letter case tells them apart.
+    """
+    if found := among(spelling, (*OWN_FIGURES, *stats, *game.counters)):
+        return found
+    if name_key(spelling) == "wounds" and spelling not in game.stat_names.values():
+        return "wounds inflicted"
+    by_another_name = (figure for figure, names in _OTHER_NAMES.items() if name_key(spelling) in names)
+    return game.stat(spelling) or among(spelling, FIGURES) or next(by_another_name, None)
