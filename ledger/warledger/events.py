@@ -24,9 +24,9 @@ from warledger_rules.values import (
     OpeningStatus,
     Points,
     Prose,
+    Quantity,
     Shift,
     Stat,
-    Tally,
     UnitKind,
     Value,
     frozen,
@@ -139,7 +139,7 @@ class Profile(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     stats: Mapping[Name, Stat]
     weapons: tuple[Name, ...] = ()
     equipment: tuple[Name, ...] = ()
-    shield: Tally = 0
+    shield: Quantity = 0
     specialist: bool = False
     profile: Label = ""
     advances: Mapping[Name, Count] = FrozenDict()
@@ -158,7 +158,7 @@ class Opening(_Part, frozen=True):
     """
 
     exp: Shift = 0
-    deaths: Tally = 0
+    deaths: Quantity = 0
     surcharge: Points | None = None
     adjustment: Shift = 0
     settled: bool = False
@@ -189,10 +189,10 @@ class Holdings(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     counters: Mapping[Name, Shift] = FrozenDict()
     traits: tuple[Name, ...] = ()
-    misses: Tally = 0
+    misses: Quantity = 0
     stash: tuple[Item, ...] = ()
     rolls: Annotated[tuple[RollDue, ...], Meta(max_length=1000)] = ()
-    promotions: Tally = 0
+    promotions: Quantity = 0
     reminders: Annotated[tuple[Prose, ...], Meta(max_length=1000)] = ()
 
 
@@ -317,7 +317,7 @@ class UnitEquipped(_Event, frozen=True, tag="unit-equipped"):
     model: _Id
     added: tuple[Item, ...] = ()
     removed: tuple[Item, ...] = ()
-    shield: Tally | None = None
+    shield: Quantity | None = None
 
 
 class UnitRenamed(_Event, frozen=True, tag="unit-renamed"):

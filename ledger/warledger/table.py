@@ -141,7 +141,7 @@ def resolve(
     described = replace(described, choices=(*described.choices, *choices))
     chance = random.Random(seed)
     more = None if seed is None else lambda: _d6(chance)
-    sections = _resolve.Sections(_section(rules, Shooting), _section(rules, Area), _section(rules, Assault))
+    sections = _resolve.AttackRules(_section(rules, Shooting), _section(rules, Area), _section(rules, Assault))
     with _at_the_table(attack):
         result = _resolve.resolve(sections, described, rolls, more, fast=fast, as_asked=partial)
         if (question := result.question) and not partial:
@@ -223,7 +223,7 @@ def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item]) -> bo
     model = attacker.models[0] if isinstance(attacker, Unit) else attacker
     known = items.by_name([item for item in catalogue if item.kind == "weapon"])
     names = (gear.split_options(name)[0] for name in model.weapons)
-    found = gear.has_sidearm([items.called(known, name) or Item(name, "weapon", 0) for name in names])
+    found = gear.has_sidearm([items.find_item(known, name) or Item(name, "weapon", 0) for name in names])
     if found is False:
         carries = listed(model.weapons, "and")
         raise Refusal(Problem(f"{attacker.name} has no sidearm: it carries {carries}", rule="combat.sidearm"))

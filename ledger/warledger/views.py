@@ -7,8 +7,8 @@ All text here is plain. It holds names as players typed them, so a front end mus
 
 from warledger._output.rule_lookup import glossary
 from warledger._queries.items import details as item_details
-from warledger._queries.places import is_its_figure as is_league_figure
-from warledger._queries.shown import has_exp
+from warledger._queries.league_trails import is_league_figure as is_league_figure
+from warledger._queries.shown_figures import has_exp
 from warledger._values.names import name_order
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.errors import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places

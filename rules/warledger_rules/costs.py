@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from warledger_rules.game import Game
-from warledger_rules.values import Breach, among
+from warledger_rules.values import Breach, find_name
 
 
 def starting_cost(models: Iterable[tuple[int, int]], extra: int = 0) -> int:
@@ -22,7 +22,7 @@ def share(points: int, leaving: int, models: int) -> int:
 
 
 def budget(game: Game, faction: str, points: int) -> int:
-    listed_as = among(faction, game.budget.handicaps)
+    listed_as = find_name(faction, game.budget.handicaps)
     return points * (100 - game.budget.handicaps[listed_as]) // 100 if listed_as else points
 
 

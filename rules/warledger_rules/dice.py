@@ -40,7 +40,7 @@ class Dice(Struct, frozen=True):
         return f"{text}, in steps of {self.factor}" if self.factor > 1 else text
 
 
-class Impossible(ValueError):
+class ImpossibleResults(ValueError):
     """A row names a result that its dice cannot give. `results` are those of its range that they can."""
 
     def __init__(self, cause: str, results: tuple[int, ...]) -> None:
@@ -88,7 +88,7 @@ def covered(dice_text: str, roll: str) -> tuple[int, ...]:
         found += [result for result in dice.results if low <= result <= high]
     results = tuple(dict.fromkeys(found))
     if impossible:
-        raise Impossible(f"{dice_text} cannot give {impossible[0]}. It gives {dice.span}", results)
+        raise ImpossibleResults(f"{dice_text} cannot give {impossible[0]}. It gives {dice.span}", results)
     return results
 
 

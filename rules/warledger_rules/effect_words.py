@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from warledger_rules import counters
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Amount, Choosing, Effect, Row, Trait
-from warledger_rules.tables import Step, row_name
+from warledger_rules.tables import EffectStep, row_name
 from warledger_rules.values import counted, listed, name_key
 
 
@@ -37,7 +37,7 @@ def _of_option(game: Game, name: str, option: Effect) -> str:
     return f"{name} ({does})" if does else name
 
 
-def _onward(game: Game, effect: Effect) -> Iterator[str]:
+def _follow_ups(game: Game, effect: Effect) -> Iterator[str]:
     if isinstance(effect, Choosing) and effect.choose:
         yield f"a pick of {listed(_of_option(game, name, option) for name, option in effect.choose.items())}"
     if effect.then:
@@ -53,10 +53,10 @@ def of_effect(game: Game, effect: Effect) -> str:
         trait = game.traits[effect.trait]
         does = ", ".join(_own(trait, trait.gains, trait.misses))
         gained = [f"{effect.trait} ({does})" if does else effect.trait]
-    return ", ".join([*gained, *_own(effect, effect.gains, effect.misses), *_onward(game, effect)])
+    return ", ".join([*gained, *_own(effect, effect.gains, effect.misses), *_follow_ups(game, effect)])
 
 
-def _says_it_all(name: str, does: list[str]) -> bool:
+def _name_says_the_effect(name: str, does: list[str]) -> bool:
     return does == ["dies"] and name_key(name) in ("dead", "dies", "killed")
 
 
@@ -64,7 +64,7 @@ def of_row(game: Game, row: Row) -> str:
     does = of_effect(game, row)
     if row.name in ("", row.trait):
         return does or "Nothing"
-    return f"{row_name(row)}: {does}" if does and not _says_it_all(row.name, [does]) else row.name
+    return f"{row_name(row)}: {does}" if does and not _name_says_the_effect(row.name, [does]) else row.name
 
 
 def of_trait(game: Game, trait: Trait) -> str:
@@ -80,13 +80,13 @@ def of_trait(game: Game, trait: Trait) -> str:
     return ", ".join(filter(None, parts))
 
 
-def of_result(steps: Sequence[Step]) -> str:
+def of_result(steps: Sequence[EffectStep]) -> str:
     """What a roll came to, such as "Laid up, misses 1 battle"."""
     parts: list[str] = []
     for step in steps:
         does = list(_own(step.effect, step.gains, step.misses))
         # A trait's name stands for its effects, and an option called "Aim" need not be said as well as "+1 Aim".
-        if step.is_held or _says_it_all(step.label, does):
+        if step.is_held or _name_says_the_effect(step.label, does):
             said = [step.label]
         else:
             said = does if step.label in step.effect.stats else [step.label, *does]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from warledger_rules.game import Game
-from warledger_rules.values import ABILITY, among, name_key
+from warledger_rules.values import ABILITY, find_name, name_key
 
 # What a unit shows besides its stats.
 OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
@@ -23,9 +23,9 @@ def find_figure(game: Game, spelling: str, stats: Iterable[str] = ()) -> str | N
 
     A sheet shows both "wounds" inflicted and the stat "Wounds", so there the letter case tells them apart.
     """
-    if found := among(spelling, (*OWN_FIGURES, *stats, *game.counters)):
+    if found := find_name(spelling, (*OWN_FIGURES, *stats, *game.counters)):
         return found
     if name_key(spelling) == "wounds" and spelling not in game.stat_names.values():
         return "wounds inflicted"
     by_another_name = (figure for figure, names in _OTHER_NAMES.items() if name_key(spelling) in names)
-    return game.stat(spelling) or among(spelling, FIGURES) or next(by_another_name, None)
+    return game.stat(spelling) or find_name(spelling, FIGURES) or next(by_another_name, None)

@@ -15,12 +15,12 @@ OF_A_UNIT = ("stats", "cost", "misses", "dies", "retires", "promotes", "loses")
 WORST_BEST_ROLL = 3  # A roll whose `most` is this low was surely meant to have it as its best.
 
 
-class Fault(NamedTuple):
+class RulesFault(NamedTuple):
     key: str
     cause: str
 
 
-def faults(game: Game) -> Iterator[Fault]:
+def faults(game: Game) -> Iterator[RulesFault]:
     yield from _in_stats(game)
     yield from _in_counters(game)
     for_a_unit = _tables_for_a_unit(game)
@@ -28,60 +28,62 @@ def faults(game: Game) -> Iterator[Fault]:
         yield from _in_trait(game, name, trait, for_a_unit)
     for name, table in game.tables.items():
         yield from _in_table(game, f"table.{name}", table, for_a_unit)
-    yield from _endless(game)
+    yield from _endless_loops(game)
     yield from _in_ranks(game)
 
 
-def _unknown(key: str, what: str, names: Iterable[str], known: Iterable[str]) -> Iterator[Fault]:
+def _unknown(key: str, what: str, names: Iterable[str], known: Iterable[str]) -> Iterator[RulesFault]:
     spellings = {name_key(other): other for other in known}
     for name in names:
         if name and name != spellings.get(name_key(name)):
             near = get_close_matches(name_key(name), spellings, n=1)
             there_are = f" There is {listed(first_few([*spellings.values()], MOST_NAMED), 'and')}." if spellings else ""
             hint = f' Did you mean "{spellings[near[0]]}"?' if near else there_are
-            yield Fault(key, f'no {what} is called "{name}".{hint}')
+            yield RulesFault(key, f'no {what} is called "{name}".{hint}')
 
 
-def _in_stats(game: Game) -> Iterator[Fault]:
+def _in_stats(game: Game) -> Iterator[RulesFault]:
     for stat, about in game.stats.items():
         if about.least is not None and about.most is not None and about.least > about.most:
-            yield Fault(f"stats.{stat}", "least is more than most")
+            yield RulesFault(f"stats.{stat}", "least is more than most")
         elif about.roll and about.least is None and about.most is not None and about.most <= WORST_BEST_ROLL:
-            yield Fault(f"stats.{stat}.most", f"a roll is better when lower. For a best of {about.most}+, write least")
+            yield RulesFault(
+                f"stats.{stat}.most", f"a roll is better when lower. For a best of {about.most}+, write least"
+            )
         if about.roll and about.wounds:
-            yield Fault(f"stats.{stat}.roll", "a number of wounds is not a roll")
+            yield RulesFault(f"stats.{stat}.roll", "a number of wounds is not a roll")
 
 
-def _in_counters(game: Game) -> Iterator[Fault]:
+def _in_counters(game: Game) -> Iterator[RulesFault]:
     for name, counter in game.counters.items():
         key = f"counter.{name}"
         if game.stat(name) or name_key(name) in (*FIGURES, *ARMY_FIGURES, "name", "xp", "experience"):
-            yield Fault(key, "another figure already has that name")
+            yield RulesFault(key, "another figure already has that name")
         if counter.start < counter.least or (counter.most is not None and counter.start > counter.most):
-            yield Fault(f"{key}.start", f"{counter.start} is not between its least and its most")
+            yield RulesFault(f"{key}.start", f"{counter.start} is not between its least and its most")
         if counter.pays and counter.of != "army":
-            yield Fault(f"{key}.pays", "only an army's counter can pay")
+            yield RulesFault(f"{key}.pays", "only an army's counter can pay")
         elif counter.pays and game.purse != name:
-            yield Fault(f"{key}.pays", f"only one counter pays, and {game.purse} does")
+            yield RulesFault(f"{key}.pays", f"only one counter pays, and {game.purse} does")
 
 
-def _in_gains(game: Game, key: str, gains: Mapping[str, Amount]) -> Iterator[Fault]:
+def _in_gains(game: Game, key: str, gains: Mapping[str, Amount]) -> Iterator[RulesFault]:
     yield from _unknown(key, "counter", gains, ("exp", *game.counters))
     for name, amount in gains.items():
         yield from _in_amount(f"{key}.{name}", amount, least=None)
 
 
-def _in_amount(key: str, amount: Amount, *, least: int | None) -> Iterator[Fault]:
+def _in_amount(key: str, amount: Amount, *, least: int | None) -> Iterator[RulesFault]:
     try:
         rolled = dice.read(amount) if isinstance(amount, str) else None
     except ValueError as error:
-        yield Fault(key, str(error))
+        yield RulesFault(key, str(error))
     else:
         if rolled and least is not None and (rolled.is_a_loss or rolled.results[0] < least):
-            yield Fault(key, f"{amount} can give less than {least}")
+            yield RulesFault(key, f"{amount} can give less than {least}")
 
 
-def _in_effect(game: Game, start: str, effect: Effect) -> Iterator[Fault]:
+def _in_effect(game: Game, start: str, effect: Effect) -> Iterator[RulesFault]:
     """`start` is the key of the effect, with the separator that goes before one of its own keys."""
     yield from _unknown(f"{start}stats", "stat", effect.stats, game.stats)
     yield from _in_gains(game, f"{start}gains", effect.gains)
@@ -91,11 +93,11 @@ def _in_effect(game: Game, start: str, effect: Effect) -> Iterator[Fault]:
     yield from _in_amount(f"{start}times", effect.times, least=0)
     if effect.barred and (table := game.tables.get(effect.then)):
         if all(tables.row_name(row) in effect.barred for row in table.rows):
-            yield Fault(f"{start}except", f"its `then` never ends: every row of {effect.then} is rolled again")
+            yield RulesFault(f"{start}except", f"its `then` never ends: every row of {effect.then} is rolled again")
         names = filter(None, map(tables.row_name, table.rows))
         yield from _unknown(f"{start}except", f"row of {effect.then}", effect.barred, names)
     if not effect.then and (effect.barred or effect.times != 1):
-        yield Fault(f"{start}{'except' if effect.barred else 'times'}", "it needs a table in `then`")
+        yield RulesFault(f"{start}{'except' if effect.barred else 'times'}", "it needs a table in `then`")
     for name, option in effect.choose.items() if isinstance(effect, Choosing) else ():
         yield from _in_effect(game, f"{start}choose.{name}.", option)
 
@@ -111,7 +113,7 @@ def _with_its_options(effect: Effect) -> list[Effect]:
     return [effect, *(effect.choose.values() if isinstance(effect, Choosing) else ())]
 
 
-def _leads_to_a_units(game: Game, effect: Effect, of_tables: Mapping[str, str]) -> str | None:
+def _leads_to_a_unit_effect(game: Game, effect: Effect, of_tables: Mapping[str, str]) -> str | None:
     found = (only_for_a_unit(game, one) or of_tables.get(one.then) for one in _with_its_options(effect))
     return next(filter(None, found), None)
 
@@ -133,10 +135,10 @@ def _tables_for_a_unit(game: Game) -> dict[str, str]:
     return found
 
 
-def _in_trait(game: Game, name: str, trait: Trait, for_a_unit: Mapping[str, str]) -> Iterator[Fault]:
+def _in_trait(game: Game, name: str, trait: Trait, for_a_unit: Mapping[str, str]) -> Iterator[RulesFault]:
     key = f"trait.{name}"
     if ":" in name:
-        yield Fault(key, "a trait's name cannot have a colon, which comes before the name that a player gives one")
+        yield RulesFault(key, "a trait's name cannot have a colon, which comes before the name that a player gives one")
     yield from _in_effect(game, f"{key}.", trait)
     if trait.again is not None:
         yield from _in_effect(game, f"{key}.again.", trait.again)
@@ -145,36 +147,38 @@ def _in_trait(game: Game, name: str, trait: Trait, for_a_unit: Mapping[str, str]
     yield from _unknown(f"{key}.most", "stat", trait.most, game.stats)
     if trait.of == "army":
         own = next((field for field in ("most", "sidelined") if getattr(trait, field)), None)
-        again = trait.again and _leads_to_a_units(game, trait.again, for_a_unit)
-        if misfit := own or _leads_to_a_units(game, trait, for_a_unit) or again:
-            yield Fault(key, f"this is an army's trait, and {misfit} is only for a unit")
+        again = trait.again and _leads_to_a_unit_effect(game, trait.again, for_a_unit)
+        if misfit := own or _leads_to_a_unit_effect(game, trait, for_a_unit) or again:
+            yield RulesFault(key, f"this is an army's trait, and {misfit} is only for a unit")
 
 
-def _in_table(game: Game, key: str, table: Table, for_a_unit: Mapping[str, str]) -> Iterator[Fault]:
+def _in_table(game: Game, key: str, table: Table, for_a_unit: Mapping[str, str]) -> Iterator[RulesFault]:
     yield from _in_coverage(key, table)
     yield from _unknown(f"{key}.needs", "trait", [table.needs], game.traits)
     is_an_armys = table.when == "battle" and not table.kinds
     for number, row in enumerate(table.rows, 1):
         yield from _in_effect(game, f"{key}.rows {number}, ", row)
-        if is_an_armys and (misfit := _leads_to_a_units(game, row, for_a_unit)):
+        if is_an_armys and (misfit := _leads_to_a_unit_effect(game, row, for_a_unit)):
             cause = f"an army rolls on this table, and {misfit} is only for a unit. For each unit to roll, give `for`"
-            yield Fault(f"{key}.rows {number}", cause)
+            yield RulesFault(f"{key}.rows {number}", cause)
     if table.when and table.needs in game.traits and (game.traits[table.needs].of == "army") != is_an_armys:
         who = "an army rolls on it unless it has `for`" if is_an_armys else "a unit rolls on it"
-        yield Fault(f"{key}.needs", f"it is never due: {who}, and cannot have {table.needs}")
+        yield RulesFault(f"{key}.needs", f"it is never due: {who}, and cannot have {table.needs}")
     if table.when == "killed" and table.kinds == ("troop",):
-        yield Fault(f"{key}.when", 'an individual is "killed", and a troop\'s model is "lost"')
+        yield RulesFault(f"{key}.when", 'an individual is "killed", and a troop\'s model is "lost"')
     if table.when == "lost" and table.kinds and "troop" not in table.kinds:
-        yield Fault(f"{key}.when", 'a troop\'s model is "lost", and an individual is "killed"')
+        yield RulesFault(f"{key}.when", 'a troop\'s model is "lost", and an individual is "killed"')
     if table.when == "advance" and not any(game.advances[kind] for kind in table.kinds or UNIT_KINDS):
-        yield Fault(f"{key}.when", "it is never due, since [advance] gives no Exp totals for it")
+        yield RulesFault(f"{key}.when", "it is never due, since [advance] gives no Exp totals for it")
 
 
-def _in_coverage(key: str, table: Table) -> Iterator[Fault]:
+def _in_coverage(key: str, table: Table) -> Iterator[RulesFault]:
     try:
         rolled = dice.read(table.dice)
     except ValueError as error:
-        yield Fault(f"{key}.dice", str(error) if table.dice else 'dice is missing. Give such as "D6", "2D6" or "D66"')
+        yield RulesFault(
+            f"{key}.dice", str(error) if table.dice else 'dice is missing. Give such as "D6", "2D6" or "D66"'
+        )
         return
     first_row: dict[int, int] = {}
     is_all_read = True
@@ -182,20 +186,20 @@ def _in_coverage(key: str, table: Table) -> Iterator[Fault]:
         try:
             results = dice.covered(table.dice, row.roll)
         except ValueError as error:
-            yield Fault(f"{key}.rows {number}, roll", str(error) if row.roll else "roll is missing")
+            yield RulesFault(f"{key}.rows {number}, roll", str(error) if row.roll else "roll is missing")
             # It still covers what it can, so that a gap elsewhere is told now, and one that it leaves is not told twice.
-            results = error.results if isinstance(error, dice.Impossible) else ()
-            is_all_read = is_all_read and isinstance(error, dice.Impossible)
+            results = error.results if isinstance(error, dice.ImpossibleResults) else ()
+            is_all_read = is_all_read and isinstance(error, dice.ImpossibleResults)
         if twice := [result for result in results if first_row.setdefault(result, number) != number]:
             others = listed(dict.fromkeys(first_row[result] for result in twice), "and")
             cause = f"it overlaps row {others}, on {listed(dice.in_runs(rolled, twice), 'and')}"
-            yield Fault(f"{key}.rows {number}, roll", cause)
+            yield RulesFault(f"{key}.rows {number}, roll", cause)
     if is_all_read and (gaps := [result for result in rolled.results if result not in first_row]):
         runs = first_few(dice.in_runs(rolled, gaps), MOST_NAMED)
-        yield Fault(f"{key}.rows", f"there is a gap: no row covers {listed(runs, 'and')}")
+        yield RulesFault(f"{key}.rows", f"there is a gap: no row covers {listed(runs, 'and')}")
 
 
-def _endless(game: Game) -> Iterator[Fault]:
+def _endless_loops(game: Game) -> Iterator[RulesFault]:
     """A table may lead back to itself, as long as some result lets the rolling stop."""
     ending_tables: dict[str, set[str]] = {}  # The names of the rows of each that end.
     ending_traits: set[str] = set()
@@ -223,30 +227,34 @@ def _endless(game: Game) -> Iterator[Fault]:
         ending_traits, ending_tables = traits_now, tables_now
     for name, table in game.tables.items():
         if table.rows and not ending_tables[name]:
-            yield Fault(f"table.{name}", "its `then` never ends: every row leads to another roll, round and round")
+            yield RulesFault(f"table.{name}", "its `then` never ends: every row leads to another roll, round and round")
         for number, row in enumerate(table.rows, 1):
             others = game.tables.get(row.then, table).rows if row.barred else ()
             has_a_row_left = any(tables.row_name(other) not in row.barred for other in others)
             if has_a_row_left and ending_tables.get(row.then) and not ends(row):
-                yield Fault(f"table.{name}.rows {number}, except", "its `then` never ends: no row is left to stop on")
+                yield RulesFault(
+                    f"table.{name}.rows {number}, except", "its `then` never ends: no row is left to stop on"
+                )
     for name in game.traits:
         if name not in ending_traits:
-            yield Fault(f"trait.{name}", "it never ends: what it leads to goes round and round")
+            yield RulesFault(f"trait.{name}", "it never ends: what it leads to goes round and round")
 
 
-def _in_ranks(game: Game) -> Iterator[Fault]:
+def _in_ranks(game: Game) -> Iterator[RulesFault]:
     for rank in (rank for rank in game.ranks if rank.name and not rank.by_exp_held):
         yield from _in_effect(game, f"{rank.id}.", rank.effect)
         rivals = (other for other in game.ranks if other.name and other is not rank and {*other.kinds} & {*rank.kinds})
         for other in rivals:
             if other.by_exp_held:
-                yield Fault(f"{rank.id}.for", f"troops have {other.id} already. Give the other kinds that it is for")
+                yield RulesFault(
+                    f"{rank.id}.for", f"troops have {other.id} already. Give the other kinds that it is for"
+                )
                 break
             if other.exp == rank.exp and other.name < rank.name:
-                yield Fault(f"{rank.id}.exp", f"{other.name} begins at {rank.exp} Exp too")
+                yield RulesFault(f"{rank.id}.exp", f"{other.name} begins at {rank.exp} Exp too")
     for kind, totals in game.advances.items():
         if list(totals) != sorted(set(totals)):
-            yield Fault(f"advance.{kind}", "each Exp total must be higher than the one before")
+            yield RulesFault(f"advance.{kind}", "each Exp total must be higher than the one before")
         has_a_table = any(one.when == "advance" and kind in (one.kinds or UNIT_KINDS) for one in game.tables.values())
         if totals and not has_a_table:
-            yield Fault(f"advance.{kind}", f'no table has when = "advance" for a unit of kind {kind}')
+            yield RulesFault(f"advance.{kind}", f'no table has when = "advance" for a unit of kind {kind}')

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from warledger_rules.game import Game, Group
 from warledger_rules.items import is_ordinary
-from warledger_rules.values import Breach, Item, among
+from warledger_rules.values import Breach, Item, find_name
 
 
 def held_twice(group: Group, name: str, held: Sequence[str]) -> Breach | None:
-    return Breach(group.id, f"it already has {name}") if among(name, held) else None
+    return Breach(group.id, f"it already has {name}") if find_name(name, held) else None
 
 
 def past_most(group: Group, count: int) -> Breach | None:
@@ -32,4 +32,4 @@ def counts_equipment(game: Game) -> bool:
 
 def open_to(group: Group, faction: str) -> list[str]:
     """The members that a unit of this faction can pick."""
-    return [name for name, only in (group.members or {}).items() if not only or among(faction, only)]
+    return [name for name, only in (group.members or {}).items() if not only or find_name(faction, only)]

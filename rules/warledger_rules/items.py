@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from warledger_rules.game import Game
-from warledger_rules.values import Item, among, item_key, name_key
+from warledger_rules.values import Item, find_name, item_key, name_key
 
 ORDINARY = "ordinary"  # The tag of equipment that is in no group.
 
 
 def is_ordinary(item: Item) -> bool:
     """Such equipment takes no slot, draws on no pool, and is not for sale for Exp."""
-    return item.kind == "equipment" and among(ORDINARY, item.tags) is not None
+    return item.kind == "equipment" and find_name(ORDINARY, item.tags) is not None
 
 
 def by_name(items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -22,7 +22,7 @@ def by_name(items: Sequence[Item]) -> dict[str, list[Item]]:
     return found
 
 
-def called(known: Mapping[str, Sequence[Item]], name: str) -> Item | None:
+def find_item(known: Mapping[str, Sequence[Item]], name: str) -> Item | None:
     """The item of a name, other than a profile, among what `by_name` gave."""
     return next((item for item in known.get(name_key(name), ()) if item.kind != "profile"), None)
 

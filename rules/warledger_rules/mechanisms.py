@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warledger_rules.values import FrozenDict, Label, Name, Points, Section, Shift, Tally, UnitKind
+from warledger_rules.values import FrozenDict, Label, Name, Points, Quantity, RulesTable, Shift, UnitKind
 
 MOST_COUNTERS, MOST_TRAITS, MOST_TABLES, MOST_ROWS, MOST_OPTIONS, MOST_ADVANCES = 40, 1000, 200, 300, 100, 200
 LONGEST_NAME = 60
@@ -20,7 +20,7 @@ Cause = Literal["killed", "lost", "advance", "battle"]
 Owner = Literal["army", "unit"]
 
 
-class _Sparse(Section, frozen=True, omit_defaults=True):
+class _Sparse(RulesTable, frozen=True, omit_defaults=True):
     """Most of its keys are left out of most files, and so of what is exported and stored."""
 
 
@@ -44,7 +44,7 @@ class Effect(_Sparse, frozen=True):
     cost: Shift = 0
     gains: Mapping[Name, Amount] = FrozenDict()
     trait: Label = ""
-    misses: Tally | Name = 0
+    misses: Quantity | Name = 0
     dies: bool = False
     retires: bool = False
     promotes: bool = False
@@ -110,16 +110,16 @@ class Advance(_Sparse, frozen=True):
 class Rating(_Sparse, frozen=True):
     """So much for each living `model`, for each `exp` of its unit, and for each point of a unit's `cost`."""
 
-    model: Tally = 0
-    exp: Tally = 0
-    cost: Tally = 0
+    model: Quantity = 0
+    exp: Quantity = 0
+    cost: Quantity = 0
 
 
-class UnderdogStep(Section, frozen=True):
+class UnderdogStep(RulesTable, frozen=True):
     """The extra `exp` for each unit whose army's rating is at least `from` below its strongest opponent's."""
 
     start: Annotated[int, Meta(ge=1, le=100_000)] = field(name="from")
-    exp: Tally
+    exp: Quantity
 
 
 Counters = Annotated[Mapping[ShortName, Counter], Meta(max_length=MOST_COUNTERS)]

@@ -16,8 +16,8 @@ from warledger_rules.values import (
     Name,
     Points,
     Prose,
-    Section,
-    Tally,
+    Quantity,
+    RulesTable,
     UnitKind,
     name_key,
 )
@@ -28,7 +28,7 @@ Inches = Annotated[float, Meta(gt=0, le=1000)]
 IS_A_ROLL = {"is_a_roll": True}  # Marks a number that people write as 3+.
 
 
-class StatName(Section, frozen=True):
+class StatName(RulesTable, frozen=True):
     name: Label = ""
     aliases: tuple[Name, ...] = ()
     wounds: bool = False
@@ -38,48 +38,48 @@ class StatName(Section, frozen=True):
     roll: bool | None = None
 
 
-class Exp(Section, frozen=True):
-    participation: Tally = 0
-    victory: Tally = 0
-    wound: Tally = 0
+class Exp(RulesTable, frozen=True):
+    participation: Quantity = 0
+    victory: Quantity = 0
+    wound: Quantity = 0
     friendly_wounds: bool = False
     wound_for: tuple[UnitKind, ...] | None = None
     survivors_only: bool | None = None
     underdog: Annotated[tuple[UnderdogStep, ...], Meta(max_length=100)] | None = None
 
 
-class StatPrice(Section, frozen=True):
-    exp: Tally
-    cap: Tally | None = None
+class StatPrice(RulesTable, frozen=True):
+    exp: Quantity
+    cap: Quantity | None = None
 
 
-class Slots(Section, frozen=True):
-    equipment: Tally | None = None
-    hsa: Tally | None = None
+class Slots(RulesTable, frozen=True):
+    equipment: Quantity | None = None
+    hsa: Quantity | None = None
 
 
-class Buy(Section, frozen=True):
-    item: Tally | None = None
+class Buy(RulesTable, frozen=True):
+    item: Quantity | None = None
     slots: Slots = Slots()
     stat: Mapping[Name, StatPrice] = FrozenDict()
     kinds: tuple[UnitKind, ...] | None = field(default=None, name="for")
 
 
-class Cost(Section, frozen=True):
-    death: Tally = 0
+class Cost(RulesTable, frozen=True):
+    death: Quantity = 0
     death_for_personalities: bool = True
 
 
-class Gear(Section, frozen=True):
+class Gear(RulesTable, frozen=True):
     locked: bool = False
-    pool: Tally | None = None
+    pool: Quantity | None = None
     sidearm_or_sword: bool = False
     sergeant_shotgun: bool = False
-    shotgun_options: Tally | None = None
+    shotgun_options: Quantity | None = None
     weapon_tags: Mapping[Name, tuple[Name, ...]] | None = None
 
 
-class TroopRank(Section, frozen=True):
+class TroopRank(RulesTable, frozen=True):
     exp: Points
     bonus: Mapping[Name, Count] = FrozenDict()
     choose: Mapping[Name, Count] = FrozenDict()
@@ -87,23 +87,23 @@ class TroopRank(Section, frozen=True):
     hsas: Annotated[int, Meta(ge=0, le=9)] = 0
 
 
-class Troop(Section, frozen=True):
-    refill: Tally = 0
+class Troop(RulesTable, frozen=True):
+    refill: Quantity = 0
     lone_survivor: bool = False
     specialists_count: bool = True
-    cap: Mapping[Name, Tally] = FrozenDict()
+    cap: Mapping[Name, Quantity] = FrozenDict()
     rank: Mapping[Name, TroopRank] = FrozenDict()
     powers: Mapping[Name, tuple[Name, ...]] = FrozenDict()
     losses: Literal["return", "stay"] | None = None
-    most_gain: Tally | None = None
+    most_gain: Quantity | None = None
 
 
-class BattleSize(Section, frozen=True):
+class BattleSize(RulesTable, frozen=True):
     least: Points
     most: Points
 
 
-class Club(Section, frozen=True):
+class ClubRules(RulesTable, frozen=True):
     no_starting_hsa: bool = False
     listed_weapons: bool = False
     no_mortars: bool = False
@@ -115,40 +115,40 @@ class Club(Section, frozen=True):
     most_individuals: Count | None = None
 
 
-class DefRow(Section, frozen=True):
-    start: Tally = field(name="from")
+class DefRow(RulesTable, frozen=True):
+    start: Quantity = field(name="from")
     value: Modifier
 
 
-class Combat(Section, frozen=True):
+class Combat(RulesTable, frozen=True):
     close_stat: Name
     missile_stat: Name
     def_name: Name
     defence: Annotated[tuple[DefRow, ...], Meta(min_length=1)] = field(name="def")
     die: Count
-    pickup_actions: Tally
+    pickup_actions: Quantity
     pickup_modifier: Modifier
-    backblast_damage: Tally
+    backblast_damage: Quantity
     slug_damage: Modifier
     slug_range: Inches
-    mode_actions: Tally
-    duck_actions: Tally
-    stand_actions: Tally
+    mode_actions: Quantity
+    duck_actions: Quantity
+    stand_actions: Quantity
     distance_die: tuple[Count, ...]
-    launched_misfire: Tally
-    thrown_misfire: Tally
+    launched_misfire: Quantity
+    thrown_misfire: Quantity
     thrown_percent: Percent
     deviation_cap_percent: Percent
     templates: Mapping[Name, Inches]
 
 
-class Shooting(Section, frozen=True):
+class Shooting(RulesTable, frozen=True):
     fast_dice: bool = True
     instant_death: Count = 2
     hull_points: Label = ""
 
 
-class Area(Section, frozen=True):
+class Area(RulesTable, frozen=True):
     hits: Literal["stay", "pool"]
     small_marker: Inches
     large_marker: Inches
@@ -158,7 +158,7 @@ class Area(Section, frozen=True):
     bases: Mapping[Name, Count]
 
 
-class Assault(Section, frozen=True):
+class Assault(RulesTable, frozen=True):
     allocation: Literal["free", "laps"] = "free"
     charge_dice: Annotated[int, Meta(ge=1, le=9)] = 2
 
@@ -167,23 +167,23 @@ LeaguePoints = Annotated[int, Meta(ge=-999, le=999)]
 TieBreak = Literal["wins", "head-to-head", "wound-difference", "wounds-for", "fewest-played"]
 
 
-class League(Section, frozen=True):
-    win: Tally = 3
-    draw: Tally = 1
+class League(RulesTable, frozen=True):
+    win: Quantity = 3
+    draw: Quantity = 1
     loss: LeaguePoints = 0
     tie_breaks: tuple[TieBreak, ...] = ("wins", "wound-difference", "wounds-for")
     forfeit: LeaguePoints | None = None
-    bye: Tally | None = None
+    bye: Quantity | None = None
     confirm: bool | None = None
 
 
-class KnownItem(Section, frozen=True):
+class KnownItem(RulesTable, frozen=True):
     kind: Literal["weapon", "equipment", "hsa"]
     cost: Points
     tags: tuple[Name, ...] = ()
 
 
-class RuleSet(Section, frozen=True, cache_hash=True):
+class RuleSet(RulesTable, frozen=True, cache_hash=True):
     """Every value of a set of house rules. Its fields mirror the tables of a rules file."""
 
     name: Name
@@ -193,7 +193,7 @@ class RuleSet(Section, frozen=True, cache_hash=True):
     cost: Cost = Cost()
     gear: Gear = Gear()
     troop: Troop = Troop()
-    club: Club = Club()
+    club: ClubRules = ClubRules()
     league: League = League()
     items: Mapping[Name, KnownItem] = FrozenDict()
     combat: Combat | None = None

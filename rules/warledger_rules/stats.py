@@ -15,7 +15,7 @@ HIGHEST_STAT = 999
 _MARKED = re.compile(r"(?P<number>\d{1,3})(?P<mark>\+.*|(?!\s*[dDxX×]\d)[^\d]+)")
 
 
-class Taken(Struct, frozen=True, gc=False):
+class Allowed(Struct, frozen=True, gc=False):
     """How much of a `bonus` a stat takes, and what stops the rest, such as "Aim is at its most of 5".
 
     `cap` is given if the rest is stopped by the cap of the rank or offer that gave the bonus.
@@ -56,7 +56,7 @@ def with_bonus(game: Game, stat: str, value: Stat, bonus: int) -> Stat:
     return f"{max(0, new)}{value.lstrip('0123456789')}" if isinstance(value, str) else new
 
 
-def taken(
+def allowed_bonus(
     game: Game,
     stat: str,
     value: Stat,
@@ -64,23 +64,23 @@ def taken(
     held: Sequence[str] = (),
     enlisted: Stat = None,
     cap: int | None = None,
-) -> Taken:
+) -> Allowed:
     """For a model that has the traits `held`. Only a troop's gives what it was `enlisted` with."""
     has_no_limit = bonus > 0 and not held and stat in game.unlimited_stats
     if has_no_limit and type(value) is int and (cap is None or value + bonus <= cap):
-        return Taken(bonus)  # A long history asks this tens of thousands of times.
+        return Allowed(bonus)  # A long history asks this tens of thousands of times.
     found = _within_own_limits(game, stat, value, bonus, held, enlisted)
     now = number(value)
     if cap is None or now is None or now + bonus <= cap or (isinstance(value, str) and is_a_roll(game, stat, value)):
         return found
     room = max(0, cap - now)
-    return found if found.bonus < room else Taken(room, f"{stat} would be {now + bonus}, and its cap is {cap}", cap)
+    return found if found.bonus < room else Allowed(room, f"{stat} would be {now + bonus}, and its cap is {cap}", cap)
 
 
-def _within_own_limits(game: Game, stat: str, value: Stat, bonus: int, held: Sequence[str], enlisted: Stat) -> Taken:
+def _within_own_limits(game: Game, stat: str, value: Stat, bonus: int, held: Sequence[str], enlisted: Stat) -> Allowed:
     about, now = game.stats.get(stat), number(value)
     if about is None or now is None:
-        return Taken(0, f"it has no {stat}" if value is None else f'its {stat} of "{value}" is not a number')
+        return Allowed(0, f"it has no {stat}" if value is None else f'its {stat} of "{value}" is not a number')
     is_roll = bool(about.roll) if isinstance(value, int) else is_a_roll(game, stat, value)
     best, worst = (about.least, about.most) if is_roll else (about.most, about.least)
     # A trait's most is a roll's best only where the rules know that the stat is one.
@@ -93,31 +93,31 @@ def _within_own_limits(game: Game, stat: str, value: Stat, bonus: int, held: Seq
     elif isinstance(value, str) and not is_roll and worst is None:
         worst = 0  # A number with a mark has no minus.
     sign, plus = (-1, "+") if is_roll else (1, "")
-    rooms = [Taken(abs(bonus))]
+    rooms = [Allowed(abs(bonus))]
     if bonus > 0 and best is not None:
-        rooms.append(Taken(sign * (best - now), f"{stat} is at its {'best' if is_roll else 'most'} of {best}{plus}"))
+        rooms.append(Allowed(sign * (best - now), f"{stat} is at its {'best' if is_roll else 'most'} of {best}{plus}"))
     if bonus < 0 and worst is not None:
         rooms.append(
-            Taken(sign * (now - worst), f"{stat} is at its {'worst' if is_roll else 'least'} of {worst}{plus}")
+            Allowed(sign * (now - worst), f"{stat} is at its {'worst' if is_roll else 'least'} of {worst}{plus}")
         )
     first, most_gain = number(enlisted), game.most_troop_gain
     if bonus > 0 and most_gain is not None and first is not None:
-        rooms.append(Taken(most_gain - sign * (now - first), f"{stat} is at a troop's most of +{most_gain}"))
+        rooms.append(Allowed(most_gain - sign * (now - first), f"{stat} is at a troop's most of +{most_gain}"))
     least = min(rooms, key=lambda one: one.bonus)
-    return Taken(max(0, least.bonus) if bonus > 0 else -max(0, least.bonus), least.limit)
+    return Allowed(max(0, least.bonus) if bonus > 0 else -max(0, least.bonus), least.limit)
 
 
-def given_back(game: Game, stat: str, value: Stat, bonus: int, before: Stat, within_limits: Taken) -> Taken:
+def allowed_reversal(game: Game, stat: str, value: Stat, bonus: int, before: Stat, within_limits: Allowed) -> Allowed:
     """When a trait goes. A stat may always return as far as it stood `before` the trait, even past a limit."""
     now, then = number(value), number(before)
     way_back = 0 if now is None or then is None else change_for(game, stat, value, then - now)
     allowed = (
         max(within_limits.bonus, min(bonus, way_back)) if bonus > 0 else min(within_limits.bonus, max(bonus, way_back))
     )
-    return Taken(allowed, "" if allowed == bonus else within_limits.limit)
+    return Allowed(allowed, "" if allowed == bonus else within_limits.limit)
 
 
-def looked_up(rows: Sequence[DefRow], source: int) -> int:
+def look_up(rows: Sequence[DefRow], source: int) -> int:
     """The value of the last row that `source` reaches, or else of the first."""
     for row in reversed(rows):
         if source >= row.start:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Trait
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 
 def held_as(trait: str, own_name: str) -> str:
@@ -36,4 +36,4 @@ def sidelining(game: Game, held: Iterable[str]) -> str | None:
 
 def is_spare(trait: Trait, name: str, held: Iterable[str]) -> bool:
     """Whether to gain it again would do nothing."""
-    return trait.once and trait.again is None and among(name, held) is not None
+    return trait.once and trait.again is None and find_name(name, held) is not None

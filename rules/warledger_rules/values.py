@@ -17,7 +17,7 @@ Label = Annotated[str, Meta(max_length=200)]
 Prose = Annotated[str, Meta(max_length=10_000)]
 Points = Annotated[int, Meta(ge=0, le=100_000)]
 Shift = Annotated[int, Meta(ge=-100_000, le=100_000)]
-Tally = Annotated[int, Meta(ge=0, le=999)]
+Quantity = Annotated[int, Meta(ge=0, le=999)]
 Count = Annotated[int, Meta(ge=1, le=999)]
 Stat = Annotated[int, Meta(ge=-999, le=999)] | Label | None
 UnitKind = Literal["troop", "individual", "personality"]
@@ -76,7 +76,7 @@ class Value(Struct, frozen=True):
                 force_setattr(self, field, frozen(value))
 
 
-class Section(Value, frozen=True, rename="kebab", forbid_unknown_fields=True):
+class RulesTable(Value, frozen=True, rename="kebab", forbid_unknown_fields=True):
     """One table of a rules file."""
 
 
@@ -106,7 +106,7 @@ class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     stats: Mapping[Name, Stat] = FrozenDict()
     faction: Label = ""
     weapons: tuple[Name, ...] = ()
-    shield: Tally = 0
+    shield: Quantity = 0
     range: Label = ""
     damage: Label = ""
     text: Prose = ""
@@ -144,7 +144,7 @@ def item_key(item: Item) -> str:
     return f"{name_key(item.name)}\0{name_key(item.faction)}" if item.kind == "profile" else name_key(item.name)
 
 
-def among(name: str, names: Iterable[str]) -> str | None:
+def find_name(name: str, names: Iterable[str]) -> str | None:
     """The spelling of `name` that `names` uses, if it has one."""
     key = name_key(name)
     return next((other for other in names if name_key(other) == key), None)

@@ -14,7 +14,7 @@ from msgspec.structs import force_setattr, replace
 from warledger import _clock
 from warledger._campaign import losses, opening
 from warledger._campaign.campaign import Campaign
-from warledger._engine.projection import no_collection
+from warledger._engine.projection import gc_paused
 from warledger._file import cache, disk, lines
 from warledger._file.folders import PathLike, locate
 from warledger._queries.standings import standings
@@ -104,7 +104,7 @@ class Glance:
         return self._contents.digest + ascii(losses.cache_key(self.path, self._contents.campaign_id)).encode()
 
     def _from_cache(self, query: str, kind: Any) -> Any:
-        with no_collection():
+        with gc_paused():
             cached = cache.read(f"{query} {self.path}", self._key(), _Cached[kind])
         return cached.answer if cached and cached.made <= _clock.now() else None
 

@@ -36,7 +36,7 @@ from warledger.actions import AnyAction
 from warledger_rules.pairing import PairingSystem
 
 if TYPE_CHECKING:
-    from warledger._campaign.recording import Result
+    from warledger._campaign.recording import RecordResult
     from warledger_rules.forty_k.attack import Attack
 
 P = ParamSpec("P")
@@ -320,7 +320,7 @@ class Campaign:
             result = self._record(request, Projection.state_today)
         return previews.preview(result.receipt, before, result.state or before, result.contexts)
 
-    def _record(self, request: Request, snapshot: Callable[[Projection], State] | None = None) -> "Result":
+    def _record(self, request: Request, snapshot: Callable[[Projection], State] | None = None) -> "RecordResult":
         from warledger._campaign.recording import record
 
         return self._ledger.write(lambda: record(self._ledger, request, snapshot), dry_run=request.options.dry_run)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import WriteOptions
-from warledger._engine.changes import battles_touched, trial_changes
+from warledger._engine.changes import battles_with_changed_lists, trial_changes
 from warledger._engine.projection import Projection, Trial
 from warledger._file.lines import Record
 from warledger._history import conflicts
@@ -45,7 +45,7 @@ def commit(ledger: Ledger, pending: Pending, receipt: Receipt, options: WriteOpt
         warnings=(*receipt.warnings, *ledger.loss_warnings()),
         conflicts=created,
         cleared=cleared,
-        battles=battles_touched(projection, trial),
+        battles=battles_with_changed_lists(projection, trial),
     )
     try:
         receipt = approve(projection, pending.entries, pending.answers, receipt, options)

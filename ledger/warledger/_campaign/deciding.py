@@ -32,7 +32,7 @@ from warledger._values.history import Conflict, Ref
 from warledger._values.state import Unit
 from warledger.actions import AnyAction, Roll
 from warledger_rules.game import Game
-from warledger_rules.tables import Outcome
+from warledger_rules.tables import RollOutcome
 
 
 class Decision(NamedTuple):
@@ -143,7 +143,7 @@ class _Decider:
         """No events if they would say the same as the old ones."""
         events = self._decide(action, old)
         if events:
-            events = amendments.in_place_of_the_original(self.contexts[-1], events)
+            events = amendments.with_original_ids(self.contexts[-1], events)
         return () if Counter(events) == Counter(old.events) else events
 
     def _new_context(self, original: Original | None) -> Context:
@@ -228,7 +228,7 @@ def purchase_context(
     return Context(projection, original, resolve_timing(projection, Timing(before=before, after=after)))
 
 
-def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple[Game, Outcome]:
+def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple[Game, RollOutcome]:
     """What a roll that may not be whole has come to, and the rules that it is read by."""
     original = None
     if amends is not None:

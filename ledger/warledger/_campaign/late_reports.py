@@ -18,10 +18,10 @@ from warledger._history.days import own_day
 from warledger._history.parts import stated_events, without_waivers
 from warledger._history.slots import BATTLE, Key, Slot
 from warledger._history.when import When
-from warledger._queries import late
-from warledger._queries.late import Overtaken
+from warledger._queries import overtaken_entries
 from warledger._queries.lookalikes import recorded
 from warledger._queries.outcomes import outcomes
+from warledger._queries.overtaken_entries import Overtaken
 from warledger._values.errors import LedgerError, Problem, Unanswered
 from warledger._values.questions import ORDER, Comparison, PossibleAnswer, Question
 
@@ -80,7 +80,7 @@ def places_by_date(projection: Projection, found: Sequence[Overtaken]) -> dict[s
         stop = order.first_index(Key(order.anchors[battle.id], BATTLE))
         for slot in order.slots[order.index(first) : stop]:
             can_move = slot.events and projection.features.type_of(slot.events).takes_date
-            if can_move and slot.id not in places and late.is_undated_and_later(projection, slot, battle):
+            if can_move and slot.id not in places and overtaken_entries.is_undated_and_later(projection, slot, battle):
                 places[slot.id] = _place_of(projection, slot)
     return places
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from warledger._campaign import losses
 from warledger._campaign.losses import LossTracker
 from warledger._engine.as_known import AsKnown
-from warledger._engine.projection import Projection, no_collection
+from warledger._engine.projection import Projection, gc_paused
 from warledger._features.table import FEATURES
 from warledger._file.lines import Record
 from warledger._file.store import FileStore, Store
@@ -26,7 +26,7 @@ class Ledger:
         self._follow, self.thread_lock = follow, threading.RLock()
         self._needs_reload = False
         self._losses: LossTracker | None = None
-        with no_collection():
+        with gc_paused():
             store.catch_up()
             self._rebuild_projection()
 
@@ -104,7 +104,7 @@ class Ledger:
         """Takes in what other programs have written, and returns whether there was any."""
         if not thorough and not (self.file and self.file.changed()):
             return False
-        with no_collection():
+        with gc_paused():
             new = self.store.catch_up(thorough=thorough)
         if new is None:
             self._rebuild_projection()

@@ -19,7 +19,7 @@ from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
 from warledger._file.salvage import salvage
 from warledger._history import conflicts
-from warledger._queries import late
+from warledger._queries import overtaken_entries
 from warledger._queries.lookalikes import open_pairs
 from warledger._queries.outcomes import outcomes
 from warledger._values.errors import DamagedLedger, InputError, Problem
@@ -67,7 +67,10 @@ def merge(ledger: Ledger, other: Copy, options: WriteOptions) -> Receipt:
     with on_trial(projection, new):
         answers = answers_on_joining(projection, options, already_open)
     pending = put_on_trial(projection, [*new, *answers], answers)
-    warnings = (*other.warnings, *late.warnings(projection, newly_overtaken(projection, heads_of(projection, answers))))
+    warnings = (
+        *other.warnings,
+        *overtaken_entries.warnings(projection, newly_overtaken(projection, heads_of(projection, answers))),
+    )
     summary = f"Merged {counted(len(new), 'entry', 'entries')}{_settled_in_words(answers)}"
     receipt = Receipt(len(projection.records), summary, False, (), warnings, kind="merge")
     return commit(ledger, pending, receipt, options)
@@ -98,14 +101,14 @@ def _one_copy_held(projection: Projection, heads: Sequence[Record], *entries: st
     )
 
 
-def newly_overtaken(projection: Projection, heads: Sequence[Record]) -> list[late.Overtaken]:
+def newly_overtaken(projection: Projection, heads: Sequence[Record]) -> list[overtaken_entries.Overtaken]:
     """One copy's late report may come after what another recorded since its day."""
     unshared = [
         record
         for record in projection.records
         if not all(_one_copy_held(projection, [head], record.id) for head in heads)
     ]
-    found = late.overtaken(projection, unshared)
+    found = overtaken_entries.overtaken(projection, unshared)
     return [one for one in found if not _one_copy_held(projection, heads, one.slot.id, one.battle.entry)]
 
 

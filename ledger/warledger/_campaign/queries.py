@@ -14,7 +14,7 @@ from warledger._features.battles.lists import Muster
 from warledger._features.lists import mustering
 from warledger._features.purchases.offers import offers_for
 from warledger._history.battles import battles_in
-from warledger._queries import corrected, places, search, trail
+from warledger._queries import corrected_steps, league_trails, search, trail
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Offer, Ref, Step
 from warledger._values.names import find, matching, name_or_id
@@ -58,25 +58,27 @@ def why(
     with_corrected: bool,
 ) -> tuple[Step, ...]:
     now, projection, position = ledger.projection, then.projection, then.position
-    if places.is_its_figure(figure):
+    if league_trails.is_league_figure(figure):
         placed = find_army(now, then, name)
-        return places.trail(projection, projection.state(position), placed, figure, season)
+        return league_trails.trail(projection, projection.state(position), placed, figure, season)
     if season is not None:
         raise InputError("only league points and a place are for one season. Careers run on")
     holder: Holder
     if army := trail.army_meant(now, name, figure):
         holder = find_army(now, then, army)
-        owner, figure = holder.id, trail.army_figure_called(holder, figure)
+        owner, figure = holder.id, trail.find_army_figure(holder, figure)
         steps = trail.army_trail(projection, holder, figure, position)
     else:
         holder = find_unit(now, then, name)
         profile = holder.model(model) if model else holder.models[0]
-        owner, figure = profile.id, trail.figure_called(projection.game(position), holder, profile, figure)
+        owner, figure = profile.id, trail.find_unit_figure(projection.game(position), holder, profile, figure)
         steps = trail.trail(projection, holder, profile, figure, position)
     if not with_corrected:
         return steps
-    corrections = [corrected.correction_of(projection, one) for one in corrected.corrections_of(projection, holder)]
-    every = corrected.with_what_once_counted(ledger.as_known, corrections, holder.id, (owner, figure), steps)
+    corrections = [
+        corrected_steps.correction_of(projection, one) for one in corrected_steps.corrections_of(projection, holder)
+    ]
+    every = corrected_steps.with_corrected_steps(ledger.as_known, corrections, holder.id, (owner, figure), steps)
     if not then.cuts_play:
         return tuple(every)
     played = projection.order.places()
@@ -141,13 +143,15 @@ def refs(
     if kind:
         found = search.of_kind(projection, found, kind)
     if unit:
-        found = search.about(projection, found, {state.unit(unit).id})
+        found = search.mentioning(projection, found, {state.unit(unit).id})
     if army:
-        found = search.about(projection, found, {state.army(army).id, *(member.id for member in state.roster(army))})
+        found = search.mentioning(
+            projection, found, {state.army(army).id, *(member.id for member in state.roster(army))}
+        )
     if battle:
-        found = search.about(projection, found, {state.battle(battle).id})
+        found = search.mentioning(projection, found, {state.battle(battle).id})
     if text:
-        found = search.saying(projection, found, text)
+        found = search.containing_text(projection, found, text)
     return tuple(found)
 
 

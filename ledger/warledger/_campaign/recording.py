@@ -23,13 +23,13 @@ from warledger._file.lines import as_written
 from warledger._history import conflicts
 from warledger._history.parts import stated_events
 from warledger._input import scalars
-from warledger._queries import late, shortfalls
+from warledger._queries import overtaken_entries, shortfalls
 from warledger._values.errors import InputError, LedgerError, Refusal
 from warledger._values.history import Conflict, Receipt
 from warledger._values.state import State
 
 
-class Result(NamedTuple):
+class RecordResult(NamedTuple):
     """`contexts` have what each action noted. `state` is the snapshot, if one was asked for."""
 
     receipt: Receipt
@@ -37,7 +37,7 @@ class Result(NamedTuple):
     state: State | None
 
 
-def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], State] | None = None) -> Result:
+def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], State] | None = None) -> RecordResult:
     """Appends one entry, or raises and leaves all as it was. A preview's `snapshot` is taken with the entry folded in."""
     projection = ledger.projection
     request = replace(request, actions=checked_actions(request.actions, is_amending=request.amends is not None))
@@ -45,7 +45,7 @@ def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], St
     # A request that is sent again gets the receipt that it got the first time.
     request = retries.with_retry_key(projection, request)
     if request.retry_key and (receipt := retries.first_receipt(ledger, request.retry_key)):
-        return Result(receipt, (), None)
+        return RecordResult(receipt, (), None)
 
     # Decide: the actions become the events of one entry. A battle that may be recorded already needs an answer.
     decision = decide(ledger, request)
@@ -57,15 +57,15 @@ def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], St
     if decision.draft is None:
         decision.raise_problems()
         receipt = commit_nothing(ledger, _empty_receipt(projection, request, decision), request.options)
-        return Result(receipt, decision.contexts, snapshot(projection) if snapshot else None)
+        return RecordResult(receipt, decision.contexts, snapshot(projection) if snapshot else None)
 
     # Try: the entry is folded in, on trial. A late report may need an answer about which came first.
     pending = _try(projection, decision)
-    if overtaken := late.overtaken(projection, [pending.entries[-1]]):
+    if overtaken := overtaken_entries.overtaken(projection, [pending.entries[-1]]):
         decision = late_reports.apply_answer(ledger, request, decision, pending.trial, overtaken)
         pending = _try(projection, decision)
-        overtaken = late.overtaken(projection, [pending.entries[-1]])
-    late_warnings = late.warnings(projection, overtaken)
+        overtaken = overtaken_entries.overtaken(projection, [pending.entries[-1]])
+    late_warnings = overtaken_entries.warnings(projection, overtaken)
 
     # Check: whatever the entry breaks is a refusal, unless a ruling waives it.
     check_recorder(decision.contexts[-1], pending.trial)
@@ -79,7 +79,7 @@ def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], St
     # Append, or take it back if this is a preview.
     receipt = _receipt(projection, decision, pending, late_warnings)
     state = snapshot(projection) if snapshot else None
-    return Result(commit(ledger, pending, receipt, request.options), decision.contexts, state)
+    return RecordResult(commit(ledger, pending, receipt, request.options), decision.contexts, state)
 
 
 def _state_after(ledger: Ledger, request: Request) -> State | None:
@@ -140,7 +140,7 @@ def _receipt(projection: Projection, decision: Decision, pending: Pending, late_
     warnings = (
         *decision.warnings,
         *(warning for warnings_of in WARNINGS for warning in warnings_of(projection, events)),
-        *shortfalls.of_an_entry(projection, _subject(decision, pending), pending.trial),
+        *shortfalls.warnings_for(projection, _subject(decision, pending), pending.trial),
         *late_warnings,
     )
     entry = summary.entry(projection, len(projection.records))

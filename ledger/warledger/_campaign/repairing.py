@@ -17,7 +17,7 @@ from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record
 from warledger._file.salvage import salvage
 from warledger._file.store import FileStore
-from warledger._queries import late
+from warledger._queries import overtaken_entries
 from warledger._values.errors import DamagedLedger, Problem
 from warledger._values.history import Conflict
 
@@ -71,7 +71,7 @@ def _examine(store: FileStore, options: WriteOptions | None = None) -> _Examined
     warnings = (
         *tracker.warnings(order),
         *losses.warnings_in_entries(first, order, store.name),
-        *late.warnings(projection, merging.newly_overtaken(projection, heads)),
+        *overtaken_entries.warnings(projection, merging.newly_overtaken(projection, heads)),
     )
     checkup = Checkup(False, len(projection.records), saved.lost, problems, warnings, projection.conflicts())
     return _Examined(checkup, _Damage(data, projection.records))

@@ -13,7 +13,7 @@ from warledger_rules.game import Game
 from warledger_rules.values import Breach, Item, listed, name_key
 
 
-class Gear(NamedTuple):
+class TypedGear(NamedTuple):
     """A weapon or a piece of equipment: as it is carried, with any options and their points, and without them.
 
     It `has_its_points` if they were typed with it.
@@ -30,7 +30,7 @@ class Catalogue:
         self._known = item_rules.by_name(self._items)
 
     def item(self, name: str) -> Item | None:
-        return item_rules.called(self._known, name)
+        return item_rules.find_item(self._known, name)
 
     def profile(self, name: str, faction: str) -> Item | None:
         profiles = [item for item in self._known.get(name_key(name), ()) if item.kind == "profile"]
@@ -49,7 +49,7 @@ class Catalogue:
         plain, _options = self._game.gear.split_options(name)
         return self.item(plain) or Item(plain, "weapon", 0)
 
-    def gear(self, text: str, kind: Literal["weapon", "equipment"], *, priced: bool) -> Gear:
+    def gear(self, text: str, kind: Literal["weapon", "equipment"], *, priced: bool) -> TypedGear:
         """Reads "Mandible", "Mandible=9" or "Mandible + slugs". Unless it is to be `priced`, it need not be known."""
         name, equals, points = scalars.name(text).rpartition("=")
         has_points = (
@@ -73,7 +73,9 @@ class Catalogue:
         total = self._game.gear.cost_with_options(plain, options) if known or priced else cost
         if isinstance(total, Breach):
             raise InputError(f"{total.text} ({total.rule})")
-        return Gear(replace(plain, name=item_rules.with_options(plain.name, options), cost=total), plain, bool(points))
+        return TypedGear(
+            replace(plain, name=item_rules.with_options(plain.name, options), cost=total), plain, bool(points)
+        )
 
     def as_typed(self, item: Item) -> str:
         """The text that `gear` reads as this item, at these points."""

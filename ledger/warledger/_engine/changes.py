@@ -26,7 +26,7 @@ NOT_PLAYED_WITH = ("name", "exp", "deaths", "status", "open choices", "misses", 
 UNIT_FIGURES = ("name", "kind", "exp", "rank", "deaths", "cost", "status", "equipment", "abilities", "traits", "misses")
 
 
-def _shown(value: object) -> int | str | None:
+def _as_text(value: object) -> int | str | None:
     if value is None or (isinstance(value, int | str) and not isinstance(value, bool)):
         return value
     if isinstance(value, tuple):
@@ -34,13 +34,15 @@ def _shown(value: object) -> int | str | None:
     return msgspec.json.encode(value).decode().strip('"')
 
 
-def _moved(subject: str, thing: str | None, old: Figures, new: Figures, model: str | None = None) -> Iterator[Change]:
+def _changed_figures(
+    subject: str, thing: str | None, old: Figures, new: Figures, model: str | None = None
+) -> Iterator[Change]:
     for figure in {**new, **old}:
         if old.get(figure) != new.get(figure):
-            yield Change(subject, figure, _shown(old.get(figure)), _shown(new.get(figure)), model, thing)
+            yield Change(subject, figure, _as_text(old.get(figure)), _as_text(new.get(figure)), model, thing)
 
 
-def _came_or_went(subject: str, kind: str, about: str, thing: str | None, *, came: bool) -> Change:
+def _added_or_removed(subject: str, kind: str, about: str, thing: str | None, *, came: bool) -> Change:
     return Change(subject, kind, None if came else about, about if came else None, None, thing)
 
 
@@ -48,7 +50,7 @@ def _fields(thing: object, *names: str) -> dict[str, Any]:
     return {name: getattr(thing, name) for name in names}
 
 
-def _in_brief(unit: Unit) -> str:
+def _unit_summary(unit: Unit) -> str:
     about, model = [unit.kind, f"{unit.cost} points"], unit.models[0]
     if unit.exp:
         about.append(f"{unit.exp} Exp")
@@ -60,15 +62,15 @@ def _in_brief(unit: Unit) -> str:
 def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
     if old is None or new is None:
         for unit in filter(None, (old, new)):
-            yield _came_or_went(unit.name, "unit", _in_brief(unit), unit.id, came=old is None)
+            yield _added_or_removed(unit.name, "unit", _unit_summary(unit), unit.id, came=old is None)
         return
     for figure in UNIT_FIGURES:
         if (before := getattr(old, figure)) != (after := getattr(new, figure)):
-            yield Change(new.name, figure, _shown(before), _shown(after), None, new.id)
+            yield Change(new.name, figure, _as_text(before), _as_text(after), None, new.id)
     if old.note != new.note:
         yield Change(new.name, "note", old.note, new.note, None, new.id)
     if old.counters is not new.counters:
-        yield from _moved(new.name, new.id, old.counters, new.counters)
+        yield from _changed_figures(new.name, new.id, old.counters, new.counters)
     if old.army_id != new.army_id:
         yield Change(new.name, "army", old.army, new.army, None, new.id)
     if len(old.choices) != len(new.choices):
@@ -87,7 +89,7 @@ def _model_changes(old: Unit, new: Unit) -> Iterator[Change]:
     olds, news = {model.id: model for model in old.models}, {model.id: model for model in new.models}
     for key, model in (olds | news).items():
         which = model.name if len(new.models) > 1 else None
-        yield from _moved(new.name, new.id, figures(olds.get(key)), figures(news.get(key)), which)
+        yield from _changed_figures(new.name, new.id, figures(olds.get(key)), figures(news.get(key)), which)
 
 
 def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
@@ -95,10 +97,12 @@ def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
         shown = "name", "faction", "player", "note"
         if old.retired != new.retired:
             yield Change(new.name, "status", STATUS[old.retired], STATUS[new.retired], None, new.id)
-        yield from _moved(new.name, new.id, _fields(old, *shown) | old.figures(), _fields(new, *shown) | new.figures())
+        yield from _changed_figures(
+            new.name, new.id, _fields(old, *shown) | old.figures(), _fields(new, *shown) | new.figures()
+        )
     elif army := old or new:
         about = ", ".join(["army", *(f"{figure} {value}" for figure, value in army.figures().items())])
-        yield _came_or_went(army.name, "army", about, army.id, came=old is None)
+        yield _added_or_removed(army.name, "army", about, army.id, came=old is None)
 
 
 def _scoring_changes(old: Battle, new: Battle) -> Iterator[Change]:
@@ -118,7 +122,7 @@ def _tally(line: Fielded) -> Figures:
     return {"wounds inflicted": line.wounds, "models lost": sum(line.lost.values()), "Wounds left": wounds_left}
 
 
-def _standing_of(battle: Battle) -> str:
+def _agreement_text(battle: Battle) -> str:
     return ", ".join([agreement_in_words(battle) or "unconfirmed", *(["on hold"] if battle.on_hold else [])])
 
 
@@ -126,10 +130,10 @@ def _season_changes(old: Season | None, new: Season | None) -> Iterator[Change]:
     if (season := new or old) is None:
         return
     if not (old and new):
-        yield _came_or_went(season.name, "season", f"from {season.begun}", season.id, came=old is None)
+        yield _added_or_removed(season.name, "season", f"from {season.begun}", season.id, came=old is None)
     else:
         shown = "name", "begun", "ended"
-        yield from _moved(season.name, season.id, _fields(old, *shown), _fields(new, *shown))
+        yield from _changed_figures(season.name, season.id, _fields(old, *shown), _fields(new, *shown))
     if (old.champion_ids if old else ()) != (new.champion_ids if new else ()):
         before, after = (listed(one.champions, "and") if one else "" for one in (old, new))
         yield Change(season.name, "champions", before or None, after or None, None, season.id)
@@ -141,7 +145,7 @@ def _award_changes(old: Award | None, new: Award | None) -> Iterator[Change]:
         yield Change(award.army, "league points awarded", before, after, None, award.army_id)
 
 
-def _less_those_that_cancel(changes: Iterable[Change]) -> list[Change]:
+def _without_cancelling_pairs(changes: Iterable[Change]) -> list[Change]:
     """One award may go and its like come, as when another copy's entry counts in place of this copy's."""
     left: list[Change] = []
     for change in changes:
@@ -155,27 +159,27 @@ def _less_those_that_cancel(changes: Iterable[Change]) -> list[Change]:
 def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
     if not (old and new):
         for battle in filter(None, (old, new)):
-            yield _came_or_went(battle.name, "battle", battle.result, battle.id, came=old is None)
+            yield _added_or_removed(battle.name, "battle", battle.result, battle.id, came=old is None)
         return
     if (old.result, old.name, old.date, old.points) != (new.result, new.name, new.date, new.points):
         shown = "name", "date", "points", "result"
-        yield from _moved(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
+        yield from _changed_figures(new.name, new.id, _fields(old, *shown), _fields(new, *shown))
     if old.sides != new.sides:
         yield from _scoring_changes(old, new)
     if old.season != new.season:
         yield Change(new.name, "counts in", old.season or "no season", new.season or "no season", None, new.id)
     if (old.agreement, old.on_hold, old.ruling) != (new.agreement, new.on_hold, new.ruling):
-        yield Change(new.name, "report", _standing_of(old), _standing_of(new), None, new.id)
+        yield Change(new.name, "report", _agreement_text(old), _agreement_text(new), None, new.id)
     before = {line.unit.id: line for line in old.units}
     for line in new.units:
         was = before.get(line.unit.id)
         if was and (was.wounds, was.lost, was.health) != (line.wounds, line.lost, line.health):
-            yield from _moved(new.name, new.id, _tally(was), _tally(line), line.unit.name)
+            yield from _changed_figures(new.name, new.id, _tally(was), _tally(line), line.unit.name)
 
 
 def _rule_changes(old: RuleSet | None, new: RuleSet | None) -> Iterator[Change]:
     if old and new:
-        yield from _moved("Rules", None, for_comparing(as_data(old)), for_comparing(as_data(new)))
+        yield from _changed_figures("Rules", None, for_comparing(as_data(old)), for_comparing(as_data(new)))
 
 
 def _item_changes(old: Item | None, new: Item | None) -> Iterator[Change]:
@@ -183,12 +187,14 @@ def _item_changes(old: Item | None, new: Item | None) -> Iterator[Change]:
         return {**item.stats, **_fields(item, "kind", "cost", "tags", "weapons", "shield", "range", "damage", "text")}
 
     if old and new:
-        yield from _moved(new.name, None, figures(old), figures(new))
+        yield from _changed_figures(new.name, None, figures(old), figures(new))
     elif item := old or new:
-        yield _came_or_went(item.name, "item", f"{item.kind}, {item.cost} points", None, came=old is None)
+        yield _added_or_removed(item.name, "item", f"{item.kind}, {item.cost} points", None, came=old is None)
 
 
-def _each(compare: Compare[T], old: Mapping[str, T | None], new: Mapping[str, T], keys: Iterable[str]) -> list[Change]:
+def _compare_keys(
+    compare: Compare[T], old: Mapping[str, T | None], new: Mapping[str, T], keys: Iterable[str]
+) -> list[Change]:
     found: list[Change] = []
     for key in keys:
         before, after = old.get(key), new.get(key)
@@ -200,12 +206,12 @@ def _each(compare: Compare[T], old: Mapping[str, T | None], new: Mapping[str, T]
 def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
     def moved_in(store: Versions[T], compare: Compare[T]) -> list[Change]:
         before = trial.before[store]
-        return _each(compare, before, store.now, before)
+        return _compare_keys(compare, before, store.now, before)
 
     world = projection.world
     return (
         *moved_in(world.seasons, _season_changes),
-        *_less_those_that_cancel(moved_in(world.awards, _award_changes)),
+        *_without_cancelling_pairs(moved_in(world.awards, _award_changes)),
         *moved_in(world.rule_sets, _rule_changes),
         *moved_in(world.items, _item_changes),
         *moved_in(world.armies, _army_changes),
@@ -228,7 +234,7 @@ def _played_with(unit: Unit) -> object:
     return unit.cost, unit.abilities, unit.traits, unit.models
 
 
-def battles_touched(projection: Projection, trial: Trial) -> tuple[str, ...]:
+def battles_with_changed_lists(projection: Projection, trial: Trial) -> tuple[str, ...]:
     """The names of those whose lists the entries on trial give other figures, in the order of play."""
     battles = projection.world.battles
     moved = [(old, battles.now[key]) for key, old in trial.before[battles].items() if old and key in battles.now]
@@ -236,12 +242,12 @@ def battles_touched(projection: Projection, trial: Trial) -> tuple[str, ...]:
     return tuple(battle.name for battle in sorted(touched, key=lambda battle: battles.first_position(battle.id)))
 
 
-def _between(compare: Compare[WithId], before: Sequence[WithId], after: Sequence[WithId]) -> list[Change]:
+def _compare_sequences(compare: Compare[WithId], before: Sequence[WithId], after: Sequence[WithId]) -> list[Change]:
     # States of one campaign share most of their values, in the same places.
     differs = list(map(is_not, before, after))
     old = {thing.id: thing for thing in (*compress(before, differs), *before[len(differs) :])}
     new = {thing.id: thing for thing in (*compress(after, differs), *after[len(differs) :])}
-    return _each(compare, old, new, old | new)
+    return _compare_keys(compare, old, new, old | new)
 
 
 def diff(before: State, after: State) -> tuple[Change, ...]:
@@ -250,10 +256,10 @@ def diff(before: State, after: State) -> tuple[Change, ...]:
     if before.catalogue != after.catalogue:
         old = {item_key(item): item for item in before.catalogue}
         new = {item_key(item): item for item in after.catalogue}
-        found += _each(_item_changes, old, new, old | new)
-    found += _between(_season_changes, before.seasons, after.seasons)
-    found += _less_those_that_cancel(_between(_award_changes, before.awards, after.awards))
-    found += _between(_army_changes, before.armies, after.armies)
-    found += _between(_battle_changes, before.battles, after.battles)
-    found += _between(_unit_changes, before.units, after.units)
+        found += _compare_keys(_item_changes, old, new, old | new)
+    found += _compare_sequences(_season_changes, before.seasons, after.seasons)
+    found += _without_cancelling_pairs(_compare_sequences(_award_changes, before.awards, after.awards))
+    found += _compare_sequences(_army_changes, before.armies, after.armies)
+    found += _compare_sequences(_battle_changes, before.battles, after.battles)
+    found += _compare_sequences(_unit_changes, before.units, after.units)
     return tuple(found)

@@ -42,7 +42,7 @@ LONG_HISTORY = 200
 
 
 @contextlib.contextmanager
-def no_collection() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """Loading makes many objects and no cycles, so the garbage collector would only slow it down."""
     enabled = gc.isenabled()
     gc.disable()
@@ -96,7 +96,7 @@ class Projection:
         return world
 
     def _order_of(self, records: Sequence[Record], refs: dict[str, int] | None = None) -> Order:
-        with no_collection():
+        with gc_paused():
             return order_of(records, self.features.events, refs)
 
     def _new_world(self) -> World:
@@ -105,7 +105,7 @@ class Projection:
 
     def _fold_from(self, start: int) -> None:
         world, slots, handlers = self.world, self.order.slots, self.features.handlers
-        with no_collection():
+        with gc_paused():
             for index in range(start, len(slots)):
                 slot = world.slot = slots[index]
                 for position, event in enumerate(slot.events, index << SHIFT):
@@ -170,7 +170,7 @@ class Projection:
         part.records, part.order = records, order
         part._created, part.doubts, part.kept = NOTHING_READ, {}, {}
         start = first_difference(self.order.slots, order.slots)
-        with no_collection():
+        with gc_paused():
             part.world = world.before(start << SHIFT)
         part._refold(start)
         return part

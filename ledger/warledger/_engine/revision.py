@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
-from warledger._values.state import Model, Unit, changed
+from warledger._values.state import Model, Unit, replace_unit
 from warledger_rules import costs
 from warledger_rules import stats as stat_rules
 from warledger_rules.game import DerivedStat, Game
@@ -46,7 +46,7 @@ class Revision(Struct, gc=False):
 
     def set(self, **fields: Any) -> None:
         moves_standing = "rank" in fields or "deaths" in fields or "status" in fields
-        self.unit = changed(self.unit, **fields) if moves_standing else replace(self.unit, **fields)
+        self.unit = replace_unit(self.unit, **fields) if moves_standing else replace(self.unit, **fields)
 
     def mark(self, figure: str, rule: str, change: int, text: str, model: str | None = None, aside: str = "") -> None:
         """Says why a figure moved."""
@@ -116,7 +116,7 @@ class Revision(Struct, gc=False):
         if not isinstance(source, int):
             self.mark_value(name, derived.id, None, f"It has no {derived.source}", model.id)
             return None
-        base = stat_rules.looked_up(derived.rows, source)
+        base = stat_rules.look_up(derived.rows, source)
         if isinstance(old, int):
             self.mark(name, derived.id, base - model.shield - old, text, model.id, aside)
         else:
@@ -126,20 +126,22 @@ class Revision(Struct, gc=False):
         return base - model.shield
 
 
-def taken(game: Game, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None = None) -> stat_rules.Taken:
+def allowed_change(
+    game: Game, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None = None
+) -> stat_rules.Allowed:
     """As much of a bonus or a penalty as the stat's limits allow."""
     enlisted = model.enlisted.get(stat) if unit.kind == "troop" else None
-    return stat_rules.taken(game, stat, model.stats.get(stat), bonus, unit.traits, enlisted, cap)
+    return stat_rules.allowed_bonus(game, stat, model.stats.get(stat), bonus, unit.traits, enlisted, cap)
 
 
-def within_limits(world: World, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None) -> StatChange:
+def limited_stat_change(world: World, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None) -> StatChange:
     # Old lines keep their meaning: in formats 1 and 2, text moves only where the rules mark the stat as a roll.
     if world.slot.record.format < 3 and type(model.stats.get(stat)) is str and stat not in world.game.roll_stats:
-        return with_its_remark(stat, bonus, stat_rules.Taken(0, f"{stat} was read as text"))
-    return with_its_remark(stat, bonus, taken(world.game, unit, model, stat, bonus, cap))
+        return stat_change_with_remark(stat, bonus, stat_rules.Allowed(0, f"{stat} was read as text"))
+    return stat_change_with_remark(stat, bonus, allowed_change(world.game, unit, model, stat, bonus, cap))
 
 
-def with_its_remark(stat: str, bonus: int, found: stat_rules.Taken) -> StatChange:
+def stat_change_with_remark(stat: str, bonus: int, found: stat_rules.Allowed) -> StatChange:
     if found.bonus == bonus:
         return StatChange(stat, bonus)
     cause = f": {found.limit}" if found.cap is None else f" to the cap of {found.cap}"

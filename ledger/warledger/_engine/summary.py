@@ -44,7 +44,7 @@ def entry(projection: Projection, ref: int) -> Entry:
         events=record.events,
         date=_date_of(projection, amendment or record),
         key=record.key.name if record.key else None,
-        parts=tuple(Part(projection.features.kind_of(part), part_in_words(projection, part)) for part in parts),
+        parts=tuple(Part(projection.features.kind_of(part), part_summary(projection, part)) for part in parts),
     )
 
 
@@ -86,24 +86,24 @@ def describe(projection: Projection, event: ev.Event) -> str:
 
 def summary(projection: Projection, record: Record) -> str:
     first, records = record.events[0], projection.order.records
-    text = _own_words(projection, record)
+    text = _own_summary(projection, record)
     if type(first) is ev.EntryAmended:
-        text += f" to: {_stated_in_words(projection, record)}"
+        text += f" to: {_stated_summary(projection, record)}"
     elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
         target = records[first.entries[0]]
-        text += f": {_own_words(projection, target)}"
-    text += when_in_words(projection, projection.order.account_of(record.id))
-    if settled := _how_it_was_settled(projection, record):
+        text += f": {_own_summary(projection, target)}"
+    text += date_suffix(projection, projection.order.account_of(record.id))
+    if settled := _lookalike_suffix(projection, record):
         text += settled
-    elif _has_fallen(projection, record):
+    elif _fell_with_its_battle(projection, record):
         is_agreement = projection.features.type_of(record.events).rests_on
         text += ", which has lapsed" if is_agreement else ", which fell with its battle"
-    if type(first) is ev.EntryAmended and (changed := _what_changed(projection, record, first.entry)):
+    if type(first) is ev.EntryAmended and (changed := _amendment_differences(projection, record, first.entry)):
         text += f" ({changed})"
     return text
 
 
-def _how_it_was_settled(projection: Projection, record: Record) -> str:
+def _lookalike_suffix(projection: Projection, record: Record) -> str:
     order = projection.order
     fact = fact_of(record) if order.keeper else None
     if fact is None or (kept := order.keeper.get(fact)) is None:
@@ -113,47 +113,47 @@ def _how_it_was_settled(projection: Projection, record: Record) -> str:
     return f", which {how} {projection.refs_in_words(kept.entry)}"
 
 
-def _has_fallen(projection: Projection, record: Record) -> bool:
+def _fell_with_its_battle(projection: Projection, record: Record) -> bool:
     slots = projection.order.slots_of.get(record.id, ())
     fallen = (slot for slot in slots if not slot.events and slot.falls_with_its_battle)
     return any(fallen) and record.id not in projection.order.corrections.undone
 
 
-def _own_words(projection: Projection, record: Record) -> str:
+def _own_summary(projection: Projection, record: Record) -> str:
     """Without the words of any entry that it corrects."""
     if correction := correction_in(record):
         return describe(projection, correction)
-    was, amendment = _stated_in_words(projection, record), projection.order.corrections.amended.get(record.id)
-    now = _stated_in_words(projection, amendment) if amendment else was
-    return now if now == was else f"{now} (was {_what_differs(was, now)})"
+    was, amendment = _stated_summary(projection, record), projection.order.corrections.amended.get(record.id)
+    now = _stated_summary(projection, amendment) if amendment else was
+    return now if now == was else f"{now} (was {_differing_words(was, now)})"
 
 
-def _what_differs(was: str, now: str) -> str:
+def _differing_words(was: str, now: str) -> str:
     """The old words, less those that both start with, unless that would leave a part of a sentence that says little."""
     old, new = was.split(), now.split()
     shared = next((n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old))
     return " ".join(old[shared:]) if 0 < len(old) - shared <= MOST_WORDS_ALONE else was
 
 
-def when_in_words(projection: Projection, record: Record) -> str:
+def date_suffix(projection: Projection, record: Record) -> str:
     if record.beside:
         return f", {record.beside.side} {projection.name(record.beside.battle)}"
     return f", dated {record.date}" if record.date else ""
 
 
-def _stated_in_words(projection: Projection, record: Record) -> str:
+def _stated_summary(projection: Projection, record: Record) -> str:
     if not record.parts:
-        return part_in_words(projection, stated_events(record))
-    return "; ".join(first_few([part_in_words(projection, part) for part in stated_parts(record)], MOST_PARTS_NAMED))
+        return part_summary(projection, stated_events(record))
+    return "; ".join(first_few([part_summary(projection, part) for part in stated_parts(record)], MOST_PARTS_NAMED))
 
 
-def part_in_words(projection: Projection, part: Events) -> str:
+def part_summary(projection: Projection, part: Events) -> str:
     main = projection.features.main_event(part)
     about = projection.features.events[type(main)]
     return about.summarise(projection, part) if about.summarise else about.describe(projection, main)
 
 
-def _what_changed(projection: Projection, amendment: Record, original: str) -> str:
+def _amendment_differences(projection: Projection, amendment: Record, original: str) -> str:
     """How an amendment differs from the one before it, or else from the original."""
     order = projection.order
     if original not in order.records:
@@ -166,7 +166,7 @@ def _what_changed(projection: Projection, amendment: Record, original: str) -> s
     )
     gone, come = list(old - new), list(new - old)
     if not gone and not come and when_of(replaced) != when_of(amendment):
-        return f"was{when_in_words(projection, replaced).removeprefix(',') or ' undated'}"
+        return f"was{date_suffix(projection, replaced).removeprefix(',') or ' undated'}"
     if len(old) == len(new) == len(gone) == 1 and describe(projection, gone[0]) != describe(projection, come[0]):
         return f"was: {describe(projection, gone[0])}"
     return "; ".join(first_few(list(_differences(projection, gone, come)), MOST_DIFFERENCES_NAMED))

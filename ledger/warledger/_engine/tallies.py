@@ -6,7 +6,7 @@ from warledger import events as ev
 from warledger._values.state import Fielded, Unit
 
 
-class Tally(Struct, gc=False):
+class UnitTally(Struct, gc=False):
     """One unit's battle. `unit` is as it took the field, and `side` is -1 if its army did not play.
 
     `wounds` are on the enemy, and `credited` are those that earn Exp. `lost` and `health` are by the model's id, and
@@ -35,6 +35,6 @@ class BattleInPlay(Struct, gc=False):
     ref: int
     entry: str
     sides: dict[str, int]
-    tallies: dict[str, Tally] = {}
+    tallies: dict[str, UnitTally] = {}
     shown: dict[str, Fielded] = {}
     moved: list[str] = []

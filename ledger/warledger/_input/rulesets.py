@@ -15,11 +15,11 @@ from warledger._values.sources import File, RulesSource
 from warledger_rules.compiler.faults import faults
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import PRESETS, Patch, as_data, patched, preset
-from warledger_rules.values import among, listed
+from warledger_rules.values import find_name, listed
 
 
 def preset_named(source: object) -> str | None:
-    return among(os.fspath(source), PRESETS) if isinstance(source, str | os.PathLike) else None
+    return find_name(os.fspath(source), PRESETS) if isinstance(source, str | os.PathLike) else None
 
 
 def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
@@ -42,7 +42,7 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
         raise InputError(f"the rules should be a preset's name, a file or a table, not {scalars.shown(source)}")
     keys = {loose_key(str(key)): key for key in data}
     if "base" in keys:
-        if (known := among(str(data.pop(keys["base"])), PRESETS)) is None:
+        if (known := find_name(str(data.pop(keys["base"])), PRESETS)) is None:
             raise files.input_error(f"this should be {listed(PRESETS)}", f"{name}, base")
         current = preset(known)
     elif "stats" in keys:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from warledger._campaign.campaign import Campaign
 from warledger._input.dates import parse_date
-from warledger._queries.places import ordinal
+from warledger._queries.league_trails import ordinal
 from warledger._queries.standings import standings
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, State

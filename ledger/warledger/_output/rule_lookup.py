@@ -11,7 +11,7 @@ from warledger_rules.compiler import game_of
 from warledger_rules.compiler.rulebook import rules_by_id
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import leaves
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 # The keys of the mechanisms for a club's own campaign, which most rule sets have no use for.
 LISTED_IF_SET = re.compile(
@@ -28,7 +28,7 @@ def glossary(rules: RuleSet) -> dict[str, str]:
 def rule(rules: RuleSet, wanted: str) -> Rule:
     """One rule by its id, such as exp.wound. Warledger's own, which a trail or a conflict may cite, are among them."""
     known = rules_by_id(rules)
-    if (found := among(wanted, known)) is None:
+    if (found := find_name(wanted, known)) is None:
         raise unknown("rule in force", wanted, known)
     return known[found]
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from warledger._campaign.campaign import Campaign
 from warledger._features.promotions.lineage import HEIRS, ORIGINS
 from warledger._output.pages import render, template
-from warledger._queries import shown
-from warledger._queries.places import TIE_BREAKS
+from warledger._queries import shown_figures
+from warledger._queries.league_trails import TIE_BREAKS
 from warledger._queries.standings import kept_standings, stretch
 from warledger._values.history import Milestone, Point, Step
 from warledger._values.names import Named
@@ -79,7 +79,7 @@ class Sections:
         self._state = state = campaign.state(at, as_known=as_known)
         things: tuple[Named, ...] = (*state.units, *state.armies, *state.battles)
         self._names = {thing.id: thing.name for thing in things}
-        self._has_exp = shown.has_exp(state)
+        self._has_exp = shown_figures.has_exp(state)
 
     def _section(self, name: str, title: str, **values: object) -> Section:
         shared = {"link": self._link, "names": self._names, "has_exp": self._has_exp}

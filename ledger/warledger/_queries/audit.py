@@ -11,7 +11,7 @@ from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
 from warledger._features.promotions.lineage import ORIGINS
-from warledger._features.traits import notes
+from warledger._features.traits import effect_notes
 from warledger._file.lines import Record
 from warledger._history.days import own_day
 from warledger._history.ids import mentioned
@@ -98,13 +98,13 @@ def _ids_of(projection: Projection, state: State, subject: str) -> set[str]:
 
 
 def _things_of(projection: Projection, entry: str, unit: str | None) -> Collection[str]:
-    return {unit} if unit else search.things_in(projection, projection.order.records[entry])
+    return {unit} if unit else search.ids_in(projection, projection.order.records[entry])
 
 
 def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
     order, correction = projection.order, correction_in(record)
     if correction and type(correction) is not ev.ConflictAccepted:
-        about = search.things_in(projection, record) or None
+        about = search.ids_in(projection, record) or None
         yield _Found("correction", record.id, summary.summary(projection, record), about)
     if record.id in order.corrections.undone:
         return
@@ -115,10 +115,10 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
     for part in filter(None, order.parts(record)):
         first = part[0]
         if type(first) is ev.RulingMade:
-            text = summary.part_in_words(projection, part).removeprefix("Ruling: ")
+            text = summary.part_summary(projection, part).removeprefix("Ruling: ")
             yield _Found("ruling", record.id, text, {event.unit for event in part if type(event) is ev.RulingMade})
         elif type(first) is ev.PointsAwarded:
-            yield _Found("ruling", record.id, summary.part_in_words(projection, part), {first.army})
+            yield _Found("ruling", record.id, summary.part_summary(projection, part), {first.army})
         elif type(first) is ev.ReportDisputed or (type(first) is ev.ReportConfirmed and first.ruling):
             battle = projection.world.battles.now.get(first.battle)
             kind: FindingKind = "dispute" if type(first) is ev.ReportDisputed else "ruling"
@@ -126,7 +126,7 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
                 kind, record.id, summary.summary(projection, record), set(_armies_in(battle)) if battle else ()
             )
         elif isinstance(first, BY_HAND) or (type(first) is ev.RollMade and first.cause is None):
-            yield _Found("by hand", record.id, summary.part_in_words(projection, part), mentioned(part))
+            yield _Found("by hand", record.id, summary.part_summary(projection, part), mentioned(part))
         elif projection.features.kind_of(part) == "enlistment":
             for event in part:
                 if type(event) is ev.UnitEnlisted and event.opening:
@@ -149,7 +149,7 @@ def _waivers(projection: Projection, record: Record) -> Iterator[_Found]:
     for event in record.events:
         if not isinstance(event, ev.ConflictAccepted) or event.entry in order.corrections.undone:
             continue
-        if event.rule == notes.RULE:
+        if event.rule == effect_notes.RULE:
             continue  # Nothing was set aside.
         if event.unit in projection.world.battles.now:
             continue  # An accepted doubt is listed as a doubt.

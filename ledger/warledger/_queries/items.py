@@ -17,5 +17,7 @@ def details_for(state: State, unit: Unit) -> dict[str, str]:
     """By the name of each weapon, piece of equipment and ability of its that has any."""
     known, gear = items.by_name(state.catalogue), game_of(state.rules).gear
     names = (*(weapon for model in unit.models for weapon in model.weapons), *unit.equipment, *unit.abilities)
-    found = {name: items.called(known, name) or items.called(known, gear.split_options(name)[0]) for name in names}
+    found = {
+        name: items.find_item(known, name) or items.find_item(known, gear.split_options(name)[0]) for name in names
+    }
     return {name: details(item) for name, item in found.items() if item and details(item)}

@@ -170,7 +170,7 @@ def question(projection: Projection, pair: Pair, answers: Answers, outcomes: tup
 def recorded(projection: Projection, record: Record, events: Events) -> Recorded:
     ref = projection.order.refs.get(record.id)
     return Recorded(
-        ref, record.id if ref else None, summary.part_in_words(projection, events), record.by, record.recorded
+        ref, record.id if ref else None, summary.part_summary(projection, events), record.by, record.recorded
     )
 
 
@@ -213,14 +213,14 @@ def _of_a_battle(projection: Projection, account: Events) -> Iterator[tuple[str,
 
 
 def _action_details(projection: Projection, first: Account, second: Account) -> Iterator[Comparison]:
-    yield Comparison("What", tuple(summary.part_in_words(projection, one.events) for one in (first, second)))
+    yield Comparison("What", tuple(summary.part_summary(projection, one.events) for one in (first, second)))
     figures = _side_by_side(*(dict(_of_an_action(projection, one)) for one in (first, second)))
     is_one_kind = type(first.events[-1]) is type(second.events[-1])
     yield from (row for row in figures if row.differs and (is_one_kind or row.label in ("When", "Note")))
 
 
 def _of_an_action(projection: Projection, account: Account) -> Iterator[tuple[str, str]]:
-    yield "When", summary.when_in_words(projection, projection.order.account_of(account.record.id)).removeprefix(", ")
+    yield "When", summary.date_suffix(projection, projection.order.account_of(account.record.id)).removeprefix(", ")
     yield "Note", account.record.note
     for event in account.events:
         owner = f"{getattr(event, 'name', '')} " if len(account.events) > 1 else ""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from warledger._engine.projection import Projection
 from warledger._features.rolls.places import can_be_made
 from warledger._features.rolls.stores import ROLL_BOOKS, Due, RollBook
-from warledger._features.traits import notes
+from warledger._features.traits import effect_notes
 from warledger._values.history import Task, TaskKind
 from warledger._values.names import as_argument, command_line
 from warledger._values.state import Army, Holder, State, Unit
@@ -46,7 +46,7 @@ def tasks(projection: Projection, state: State, before: int) -> list[Task]:
     found = [_roll(projection, state, due, holder, army_of(holder)) for due, holder in dues]
     for book, holder in serving:
         found += _promotions(state, book, holder) if isinstance(holder, Unit) else ()
-    for note in (note for note in notes.still_open(projection, before) if note.holder in holders):
+    for note in (note for note in effect_notes.still_open(projection, before) if note.holder in holders):
         holder, commands = holders[note.holder], (f'warledger accept {note.ref} --reason "WHAT WAS DONE"',)
         found.append(_task("note", holder, army_of(holder), note.ref, f"{holder.name}, {note.text}", commands))
     return found

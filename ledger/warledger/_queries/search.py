@@ -32,16 +32,16 @@ def with_key(projection: Projection, refs: Sequence[int], start: str) -> list[in
     return [ref for ref in refs if (key := records[ref - 1].key) and key.name.startswith(start)]
 
 
-def about(projection: Projection, refs: Sequence[int], ids: Collection[str]) -> list[int]:
+def mentioning(projection: Projection, refs: Sequence[int], ids: Collection[str]) -> list[int]:
     """The entries that name any of these things."""
-    return [ref for ref in refs if not things_in(projection, projection.records[ref - 1]).isdisjoint(ids)]
+    return [ref for ref in refs if not ids_in(projection, projection.records[ref - 1]).isdisjoint(ids)]
 
 
-def saying(projection: Projection, refs: Sequence[int], text: str) -> list[int]:
+def containing_text(projection: Projection, refs: Sequence[int], text: str) -> list[int]:
     return [ref for ref in refs if name_key(text) in _words_of(projection, projection.records[ref - 1])]
 
 
-def things_in(projection: Projection, record: Record) -> set[str]:
+def ids_in(projection: Projection, record: Record) -> set[str]:
     """A correction, or a note on an entry, is also about whatever that entry is."""
     order, first = projection.order, record.events[0]
     noted = (part[0].entry for part in stated_parts(record) if type(part[0]) is ev.NoteAdded)
@@ -50,7 +50,7 @@ def things_in(projection: Projection, record: Record) -> set[str]:
 
 
 def _words_of(projection: Projection, record: Record) -> str:
-    names = map(projection.name, things_in(projection, record))
+    names = map(projection.name, ids_in(projection, record))
     notes = (getattr(part[0], "note", "") for part in stated_parts(record))
     words = " ".join([summary.summary(projection, record), record.by, record.note, *names, *notes])
     return name_key.__wrapped__(words)  # Its cache is for names, and a whole log would crowd them out.

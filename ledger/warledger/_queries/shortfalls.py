@@ -10,12 +10,12 @@ from warledger._values.state import Unit
 from warledger_rules import counters
 
 
-def of_an_entry(projection: Projection, entry: str, trial: Trial) -> list[str]:
+def warnings_for(projection: Projection, entry: str, trial: Trial) -> list[str]:
     """`entry` is the id of one that is on trial, or that the one on trial amends."""
-    return list(dict.fromkeys(_told(projection, entry, trial)))
+    return list(dict.fromkeys(_shortfalls(projection, entry, trial)))
 
 
-def _told(projection: Projection, entry: str, trial: Trial) -> Iterator[str]:
+def _shortfalls(projection: Projection, entry: str, trial: Trial) -> Iterator[str]:
     order, world = projection.order, projection.world
     own = {order.index(slot) for slot in order.slots_of.get(entry, ())}
     stores: tuple[Versions[Any], ...] = (world.armies, world.units)

@@ -20,7 +20,7 @@ SETTLING = (FIXES["repeat"], "undo either")
 
 
 def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
-    tasks = [_conflict_task(conflict, _one_of_a_season(projection, conflict)) for conflict in state.conflicts]
+    tasks = [_conflict_task(conflict, _battle_within_entry(projection, conflict)) for conflict in state.conflicts]
     tasks += _old_lookalikes(projection, before)
     tasks += [_doubt_task(projection, doubt) for doubt in doubts.open_doubts(projection, state)]
     tasks += agreement.tasks(projection, state, before)
@@ -100,7 +100,7 @@ def _new_doubt_task(projection: Projection, doubt: doubts.Doubt) -> Task:
     return Task("doubt", None, battle.ref, text, ways_out=ways, commands=commands, battle_id=battle.id)
 
 
-def _one_of_a_season(projection: Projection, conflict: Conflict) -> str | None:
+def _battle_within_entry(projection: Projection, conflict: Conflict) -> str | None:
     """The id of the battle that a conflict is in, if its entry reports others too."""
     if sum(slot.begins_battle for slot in projection.order.slots_of.get(conflict.entry, ())) < 2:
         return None

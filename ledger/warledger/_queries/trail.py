@@ -15,7 +15,7 @@ from warledger._features.promotions.evolve import credit_for
 from warledger._features.promotions.lineage import ORIGINS
 from warledger._history.conflicts import Acceptance
 from warledger._history.slots import Slot
-from warledger._queries import places
+from warledger._queries import league_trails
 from warledger._values.errors import InputError
 from warledger._values.history import Milestone, Step
 from warledger._values.names import matching, name_or_id, unknown
@@ -23,14 +23,14 @@ from warledger._values.state import Army, Battle, Model, Unit
 from warledger_rules import counters
 from warledger_rules.figures import ARMY_FIGURES, FIGURES, find_figure
 from warledger_rules.game import Game
-from warledger_rules.values import Stat, among, name_key
+from warledger_rules.values import Stat, find_name, name_key
 
 EVENT_INDEX = (1 << SHIFT) - 1
 IT_HAS_NONE = "It has none"
 LISTS = ("equipment", "abilities")
 
 
-class Reading(NamedTuple):
+class UnmarkedFigure(NamedTuple):
     """A figure that leaves no marks, since each version of a unit shows it. `verb` words a step in a battle."""
 
     value: Callable[[Unit, Model], int | str]
@@ -38,19 +38,19 @@ class Reading(NamedTuple):
     verb: str
 
 
-READINGS = {
-    "battles": Reading(lambda unit, _: unit.battles, "exp.participation", "Fought"),
-    "wounds inflicted": Reading(lambda unit, _: unit.wounds, "exp.wound", "Inflicted"),
-    "models lost": Reading(lambda unit, _: unit.casualties, "battle.losses", "Lost"),
-    "status": Reading(lambda unit, _: unit.status, "unit.status", "Ended so"),
-    "weapons": Reading(lambda _, model: ", ".join(model.weapons), "gear.locked", "Carried"),
-    "shield": Reading(lambda _, model: model.shield, "gear.locked", "Carried"),
-    "models": Reading(lambda _, model: model.count, "troop.losses", "Lost"),
-    "army": Reading(lambda unit, _: unit.army, "move", "Fought"),
+UNMARKED_FIGURES = {
+    "battles": UnmarkedFigure(lambda unit, _: unit.battles, "exp.participation", "Fought"),
+    "wounds inflicted": UnmarkedFigure(lambda unit, _: unit.wounds, "exp.wound", "Inflicted"),
+    "models lost": UnmarkedFigure(lambda unit, _: unit.casualties, "battle.losses", "Lost"),
+    "status": UnmarkedFigure(lambda unit, _: unit.status, "unit.status", "Ended so"),
+    "weapons": UnmarkedFigure(lambda _, model: ", ".join(model.weapons), "gear.locked", "Carried"),
+    "shield": UnmarkedFigure(lambda _, model: model.shield, "gear.locked", "Carried"),
+    "models": UnmarkedFigure(lambda _, model: model.count, "troop.losses", "Lost"),
+    "army": UnmarkedFigure(lambda unit, _: unit.army, "move", "Fought"),
 }
 
 
-def figure_called(game: Game, unit: Unit, model: Model, name: str) -> str:
+def find_unit_figure(game: Game, unit: Unit, model: Model, name: str) -> str:
     if (found := find_figure(game, name, model.stats)) is None:
         raise unknown("figure", name, (*FIGURES, *model.stats, *game.counters_of("unit")), list_up_to=40)
     if counters.owner(game, found) == "army":
@@ -63,18 +63,18 @@ def army_meant(projection: Projection, name: str, figure: str | None) -> str | N
     name, world = name_or_id(name), projection.world
     ids = sorted({name, *world.ids_by_name.get(name_key(name), ())})
     armies = matching(filter(None, map(world.armies.now.get, ids)), name)
-    if armies and world.units_called(name, END) and not places.is_its_figure(figure or ""):
-        armies = [army for army in armies if among(figure or "", (*army.counters, "rating", "stash"))]
+    if armies and world.units_called(name, END) and not league_trails.is_league_figure(figure or ""):
+        armies = [army for army in armies if find_name(figure or "", (*army.counters, "rating", "stash"))]
     return armies[0].id if armies else None
 
 
-def army_figure_called(army: Army, name: str) -> str:
-    if (found := among(name, (*army.figures(), *ARMY_FIGURES))) is None:
+def find_army_figure(army: Army, name: str) -> str:
+    if (found := find_name(name, (*army.figures(), *ARMY_FIGURES))) is None:
         raise unknown(f"figure of {army.name}", name, army.figures(), list_up_to=40)
     return found
 
 
-class _Placed(Struct):
+class _PlacedMark(Struct):
     """A mark, where in the fold it was left, and the ids of the unit or army that it was left on and of its army then."""
 
     mark: Mark
@@ -124,7 +124,7 @@ def _evidence(projection: Projection, slot: Slot, ref: int, army: str) -> _Evide
     return found
 
 
-def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_Placed]:
+def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_PlacedMark]:
     """A promoted survivor's trail starts in its troop."""
     units, troop = projection.world.units, ORIGINS.get(projection.world, unit)
     if troop and figure not in ("deaths", "rank"):
@@ -136,10 +136,12 @@ def _marks(projection: Projection, unit: str, model: str, figure: str, before: i
             return
         for mark in version.marks:
             if mark.figure == figure and mark.model in (None, model):
-                yield _Placed(mark, version.position, unit, version.value.army_id)
+                yield _PlacedMark(mark, version.position, unit, version.value.army_id)
 
 
-def _read_off(projection: Projection, unit: Unit, model: Model, reading: Reading, before: int) -> Iterator[Step]:
+def _steps_from_versions(
+    projection: Projection, unit: Unit, model: Model, reading: UnmarkedFigure, before: int
+) -> Iterator[Step]:
     """A step for each version of the unit in which the figure moved."""
     last = None
     for version in projection.world.units.past[unit.id]:
@@ -171,12 +173,12 @@ def _rulings(accepted: Sequence[Acceptance], units: Sequence[str]) -> str:
 
 
 def trail(projection: Projection, unit: Unit, model: Model, figure: str, before: int) -> tuple[Step, ...]:
-    if figure in READINGS and figure not in model.stats:
-        return tuple(_read_off(projection, unit, model, READINGS[figure], before))
+    if figure in UNMARKED_FIGURES and figure not in model.stats:
+        return tuple(_steps_from_versions(projection, unit, model, UNMARKED_FIGURES[figure], before))
     marks = _marks(projection, unit.id, model.id, figure, before)
     if figure in LISTS:
         marks = (placed for placed in marks if placed.mark.to in (*model.equipment, *unit.abilities))
-    return _steps(projection, marks, unit.id) or _none(
+    return _steps(projection, marks, unit.id) or _empty_trail(
         projection, projection.world.units.first_position(unit.id), unit.army_id
     )
 
@@ -185,17 +187,20 @@ def army_trail(projection: Projection, army: Army, figure: str, before: int) -> 
     armies = projection.world.armies
     versions = (version for version in armies.past[army.id] if version.position < before)
     marks = (
-        _Placed(mark, one.position, army.id, army.id) for one in versions for mark in one.marks if mark.figure == figure
+        _PlacedMark(mark, one.position, army.id, army.id)
+        for one in versions
+        for mark in one.marks
+        if mark.figure == figure
     )
-    return _steps(projection, marks, army.id) or _none(projection, armies.first_position(army.id), army.id)
+    return _steps(projection, marks, army.id) or _empty_trail(projection, armies.first_position(army.id), army.id)
 
 
-def _none(projection: Projection, position: int, army: str) -> tuple[Step, ...]:
+def _empty_trail(projection: Projection, position: int, army: str) -> tuple[Step, ...]:
     first = projection.slot_at(position)
     return (_evidence(projection, first, first.ref, army).step(first.ref, "enlisted", None, None, IT_HAS_NONE),)
 
 
-def _steps(projection: Projection, marks: Iterable[_Placed], holder: str) -> tuple[Step, ...]:
+def _steps(projection: Projection, marks: Iterable[_PlacedMark], holder: str) -> tuple[Step, ...]:
     steps: list[Step] = []
     value: Stat = 0
     for placed in marks:

@@ -17,14 +17,14 @@ from warledger_rules.values import (
     OpeningStatus,
     Points,
     Prose,
+    Quantity,
     Shift,
     Stat,
-    Tally,
     UnitKind,
     Value,
 )
 
-Advances = Mapping[Name, Tally] | tuple[Name, ...]
+Advances = Mapping[Name, Quantity] | tuple[Name, ...]
 # Those of a unit's that an opening balance stores just as they are given.
 CAREER_FIELDS = ("veteran", "spent", "advanced_to", "battles", "wounds_inflicted", "models_lost")
 # Those of its one model's that an individual may give itself.
@@ -42,7 +42,7 @@ class ModelSheet(Value, frozen=True, omit_defaults=True):
     other_stats: Mapping[Name, Label] = FrozenDict()
     weapons: tuple[Name, ...] = ()
     equipment: tuple[Name, ...] = ()
-    shield: Tally = 0
+    shield: Quantity = 0
     specialist: bool | None = None
     advances: Advances | None = None
     where: str = ""
@@ -64,13 +64,13 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     other_stats: Mapping[Name, Label] = FrozenDict()
     weapons: tuple[Name, ...] = ()
     equipment: tuple[Name, ...] = ()
-    shield: Tally = 0
+    shield: Quantity = 0
     extra_cost: Shift = 0
     abilities: tuple[Name, ...] = ()
     powers: tuple[Name, ...] = ()
     note: Prose = ""
     exp: Shift | None = None
-    deaths: Tally = 0
+    deaths: Quantity = 0
     advances: Advances | None = None
     choices: tuple[Name, ...] = ()
     rank: Label = ""
@@ -84,7 +84,7 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     stats_are: Literal["printed", "current"] | None = None
     traits: tuple[Name, ...] = ()
     counters: Mapping[Name, Shift] = FrozenDict()
-    misses: Tally = 0
+    misses: Quantity = 0
     ordinary_equipment: tuple[Name, ...] = ()
     veteran: bool = False
     spent: Points = 0
@@ -93,7 +93,7 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     wounds_inflicted: Points = 0
     models_lost: Points = 0
     rolls: tuple[Label, ...] = ()
-    promotions: Tally = 0
+    promotions: Quantity = 0
     reminders: tuple[Prose, ...] = ()
 
 
@@ -123,7 +123,7 @@ class Fix(Value, frozen=True, omit_defaults=True):
     unit: Name
     model: Label = ""
     name: Label = ""
-    count: Tally | None = None
+    count: Quantity | None = None
     kind: UnitKind | None = None
 
 
@@ -131,9 +131,9 @@ class UnitReport(Value, frozen=True, omit_defaults=True):
     """`lost` counts a troop's dead by kind of model; a bare number will do if it has only one kind."""
 
     name: Name
-    wounds: Tally = 0
-    ignored: Tally = 0
-    lost: Mapping[Name, Tally] | Tally = 0
+    wounds: Quantity = 0
+    ignored: Quantity = 0
+    lost: Mapping[Name, Quantity] | Quantity = 0
     killed: bool = False
     where: str = ""
     gains: Mapping[Name, Shift] = FrozenDict()

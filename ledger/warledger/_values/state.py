@@ -13,7 +13,7 @@ from warledger._values.history import Conflict
 from warledger._values.league import Award, Round, SavedList, Season
 from warledger._values.names import find, matching, name_or_id, unknown
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, among, counted, listed, name_key
+from warledger_rules.values import Choice, FrozenDict, Item, Stat, UnitKind, counted, find_name, listed, name_key
 
 Status = Literal["active", "in battle", "lone survivor", "wiped out", "promoted", "retired", "dead"]
 CAREER_OVER = frozenset(("wiped out", "promoted", "retired", "dead"))
@@ -74,7 +74,7 @@ class Model(Struct, frozen=True, gc=False):
 
     def stat(self, name: str) -> int:
         """A stat that is a number, for doing sums with. Any other raises InputError."""
-        if not isinstance(value := self.stats.get(among(name, self.stats) or name), int):
+        if not isinstance(value := self.stats.get(find_name(name, self.stats) or name), int):
             raise InputError(f"{self.name} has no {name}" if value is None else f'{name} is "{value}", not a number')
         return value
 
@@ -195,7 +195,7 @@ class Unit(Struct, frozen=True, gc=False):
 Holder = Unit | Army
 
 
-def changed(unit: Unit, **fields: Any) -> Unit:
+def replace_unit(unit: Unit, **fields: Any) -> Unit:
     """As `replace`, and with what JSON shows of its standing kept up to date."""
     standing = _standing(fields.get("rank", unit.rank), fields.get("deaths", unit.deaths))
     return replace(unit, _standing=standing, _gone=fields.get("status", unit.status) in CAREER_OVER, **fields)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._features.battles.lists import Muster
-from warledger._features.lists.mustering import list_called, muster
+from warledger._features.lists.mustering import find_saved_list, muster
 from warledger._history.reports import MOST_DAYS_APART
 from warledger._values.errors import InputError, LedgerError
 from warledger._values.history import Point, Ref
@@ -20,7 +20,7 @@ from warledger._values.sheets import Report, WoundReport
 from warledger._values.state import Army, Battle, State, Unit
 from warledger_rules.compiler import game_of
 from warledger_rules.mechanisms import Owner
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 
 class DraftLine(Struct):
@@ -115,7 +115,7 @@ class ReportDraft(Struct, kw_only=True):
             self.untick(unit)
         for unit in mustered.units:
             self.tick(unit)
-        if saved and (points := list_called(state.lists, state.army(army), saved).points) is not None:
+        if saved and (points := find_saved_list(state.lists, state.army(army), saved).points) is not None:
             self.facts["points"] = str(points)
 
     def untick(self, unit: Unit) -> None:
@@ -193,7 +193,7 @@ class ReportDraft(Struct, kw_only=True):
         def likelihood(battle: Battle) -> tuple[bool, bool]:
             """One that has this name comes first, and then one that has none of these units yet."""
             lacks_them = self.lines.keys().isdisjoint(line.unit.id for line in battle.units)
-            return among(self.facts["name"], [battle.name]) is not None, lacks_them
+            return find_name(self.facts["name"], [battle.name]) is not None, lacks_them
 
         found = (
             one for one in reversed(state.battles) if is_then(one) and not one.forfeit and self._has_the_sides_of(one)

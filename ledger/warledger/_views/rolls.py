@@ -55,7 +55,7 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
     return campaign._ask(ask)
 
 
-def _answers(game: Game, question: tables.Question) -> tuple[RollOption, ...]:
+def _answers(game: Game, question: tables.RollQuestion) -> tuple[RollOption, ...]:
     if question.kind != "table":
         return tuple(
             RollOption(name, effect_words.of_effect(game, option)) for name, option in question.options.items()

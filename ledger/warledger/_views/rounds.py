@@ -6,9 +6,9 @@ from typing import NamedTuple, Unpack
 from warledger import _clock, actions
 from warledger._campaign.campaign import Campaign
 from warledger._campaign.options import Options
-from warledger._features.agreement.evolve import account_of_the_result
+from warledger._features.agreement.evolve import entry_with_the_result
 from warledger._features.battles.lists import Muster
-from warledger._features.lists.mustering import list_called
+from warledger._features.lists.mustering import find_saved_list
 from warledger._values.errors import InputError
 from warledger._values.history import Entry, Receipt
 from warledger._values.league import Pairing, Round, Season
@@ -45,7 +45,7 @@ def agreement(battle: Battle) -> str:
 
 def account(campaign: Campaign, battle: Battle) -> Entry:
     """The entry whose telling of a battle counts: its report, the close of a live one, or the latest amendment of that."""
-    return campaign.entry(campaign._ask(lambda projection: account_of_the_result(projection, battle).id))
+    return campaign.entry(campaign._ask(lambda projection: entry_with_the_result(projection, battle).id))
 
 
 def current_season(state: State) -> Season | None:
@@ -98,7 +98,7 @@ def list_in_brief(mustered: Muster) -> str:
 def list_as_it_is(campaign: Campaign, army: str, name: str) -> actions.SaveList:
     """The action that would save a list again, with those of its units that can still be fielded."""
     state = campaign.state()
-    saved = list_called(state.lists, state.army(army), name)
+    saved = find_saved_list(state.lists, state.army(army), name)
     units = [unit.id for unit in campaign.muster(army, saved=name).units]
     return actions.SaveList(army, saved.name, units, saved.points)
 

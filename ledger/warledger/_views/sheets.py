@@ -7,7 +7,7 @@ from msgspec import Struct
 from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
-from warledger._queries import items, shown, trail
+from warledger._queries import items, shown_figures, trail
 from warledger._values.history import Step
 from warledger._values.state import Army, Model, State, Unit
 from warledger._views import words
@@ -61,7 +61,7 @@ def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[F
     if game.groups[ABILITY].is_in_use:
         of_abilities = (group for group in game.groups.values() if group.shown_as == "abilities")
         long_names["abilities"] = ", ".join(group.plural for group in of_abilities)
-    for figure, value in shown.figures(state, unit, model).items():
+    for figure, value in shown_figures.figures(state, unit, model).items():
         long_name = long_names.get(figure, figure)
         row = FigureRow(
             figure=figure,

@@ -6,17 +6,17 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from warledger_rules.forty_k.attack import Attack, Figure, Point, Purpose, Table, Target, Weapon
+from warledger_rules.forty_k.attack import Attack, Figure, Position, Purpose, Tabletop, Target, Weapon
 from warledger_rules.forty_k.shooting import one_by_one, round_robin
 from warledger_rules.ruleset import Area
-from warledger_rules.values import Impossible, among, listed
+from warledger_rules.values import Impossible, find_name, listed
 
 MM_PER_INCH = 25.4
 # Positions are typed to a hundredth of an inch at best; this only absorbs floating-point error at an exact touch.
 TOUCH = 1e-9
 
 
-def strike(table: Table, rules: Area, attack: Attack, figures: Sequence[Figure], *, fast: bool) -> None:
+def strike(table: Tabletop, rules: Area, attack: Attack, figures: Sequence[Figure], *, fast: bool) -> None:
     under = covered(rules, attack, figures)
     for weapon in attack.weapons:
         if attack.kind == "template":
@@ -34,7 +34,7 @@ def _unit(figure: Figure) -> tuple[bool, str]:
     return figure.target.friendly, figure.target.unit
 
 
-def _wounded(table: Table, hit: Sequence[Figure], weapon: Weapon) -> list[Figure]:
+def _wounded(table: Tabletop, hit: Sequence[Figure], weapon: Weapon) -> list[Figure]:
     """A hit is a wound, unless the weapon says what it needs to wound."""
     if weapon.to_wound is None:
         return list(hit)
@@ -93,13 +93,13 @@ def _named(figures: Sequence[Figure]) -> list[Figure]:
 def _radius(rules: Area, target: Target) -> float:
     base = target.base or min(rules.bases.values(), default=25)
     if isinstance(base, str):
-        if (name := among(base, rules.bases)) is None:
+        if (name := find_name(base, rules.bases)) is None:
             raise Impossible(f'{target.name} has a base of "{base}": give millimetres, or {listed(rules.bases)}')
         base = rules.bases[name]
     return base / MM_PER_INCH / 2
 
 
-def _from_teardrop(rules: Area, tip: Point, aim: Point, point: Point) -> float:
+def _from_teardrop(rules: Area, tip: Position, aim: Position, point: Position) -> float:
     """Distance to a template: a circle at the far end, and its two tangents meeting at the tip."""
     if not (length := math.dist(tip, aim)):
         raise Impossible("`aim` is where the firer stands, so the template points nowhere")
@@ -118,8 +118,8 @@ def _from_teardrop(rules: Area, tip: Point, aim: Point, point: Point) -> float:
     return across * cosine - along * sine
 
 
-def _crosses(sight: tuple[Point, Point], wall: tuple[Point, Point]) -> bool:
-    def side(line: tuple[Point, Point], point: Point) -> float:
+def _crosses(sight: tuple[Position, Position], wall: tuple[Position, Position]) -> bool:
+    def side(line: tuple[Position, Position], point: Position) -> float:
         (ax, ay), (bx, by) = line
         return (bx - ax) * (point[1] - ay) - (by - ay) * (point[0] - ax)
 

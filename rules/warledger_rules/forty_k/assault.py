@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warledger_rules.forty_k.attack import Figure, Purpose, Table, Weapon, best_save, needed_to_wound
+from warledger_rules.forty_k.attack import Figure, Purpose, Tabletop, Weapon, best_save, needed_to_wound
 from warledger_rules.ruleset import Assault
-from warledger_rules.values import Impossible, among, listed
+from warledger_rules.values import Impossible, find_name, listed
 
 
 class Charge(Struct, frozen=True):
@@ -38,11 +38,11 @@ def charge(rules: Assault, distance: float, rolls: Sequence[int]) -> Charge:
     return Charge(reached, total, tuple(rolls), tuple(working))
 
 
-def fight(table: Table, rules: Assault, figures: Sequence[Figure], strikers: Sequence[Weapon]) -> None:
+def fight(table: Tabletop, rules: Assault, figures: Sequence[Figure], strikers: Sequence[Weapon]) -> None:
     names = [striker.name for striker in strikers]
     for figure in figures:
         for name in figure.target.touching:
-            if not among(name, names):
+            if not find_name(name, names):
                 raise Impossible(f'{figure.target.name} touches "{name}", but the strikers are {listed(names, "and")}')
     if not any(figure.target.touching for figure in figures):
         raise Impossible("no model has `touching`: name the strikers that each is in base contact with")
@@ -57,10 +57,10 @@ def fight(table: Table, rules: Assault, figures: Sequence[Figure], strikers: Seq
 
 def _touching(figures: Sequence[Figure], strikers: Sequence[Weapon]) -> list[Figure]:
     living = (figure for figure in figures if figure.wounds)
-    return [figure for figure in living if any(among(striker.name, figure.target.touching) for striker in strikers)]
+    return [figure for figure in living if any(find_name(striker.name, figure.target.touching) for striker in strikers)]
 
 
-def _character(table: Table, figures: Sequence[Figure], striker: Weapon) -> int:
+def _character(table: Tabletop, figures: Sequence[Figure], striker: Weapon) -> int:
     """Places a character's hits or wounds where it likes. Returns those that outlast the models touching it."""
     left, blow = (striker.wounds or 0, "wound") if striker.hits is None else (striker.hits, "hit")
     while left and (options := _touching(figures, [striker])):
@@ -71,7 +71,7 @@ def _character(table: Table, figures: Sequence[Figure], striker: Weapon) -> int:
 
 
 def _allocate(
-    table: Table, rules: Assault, figures: Sequence[Figure], now: Sequence[Weapon], pool: list[Weapon]
+    table: Tabletop, rules: Assault, figures: Sequence[Figure], now: Sequence[Weapon], pool: list[Weapon]
 ) -> None:
     """`due` are the models in base contact that have not yet had a wound in this lap."""
     lap, due = 1, _touching(figures, now)
@@ -91,21 +91,21 @@ def _allocate(
         _wound(table, figure, weapon, lap, "assault.allocation")
 
 
-def _pick(table: Table, text: str, options: Sequence[Figure], rule: str) -> Figure:
+def _pick(table: Tabletop, text: str, options: Sequence[Figure], rule: str) -> Figure:
     if len(options) == 1:
         return options[0]
     labels = [figure.label for figure in options]
     return options[labels.index(table.choose(text, labels, rule))]
 
 
-def _wound(table: Table, figure: Figure, weapon: Weapon, lap: int, rule: str) -> None:
+def _wound(table: Tabletop, figure: Figure, weapon: Weapon, lap: int, rule: str) -> None:
     if weapon.hits is not None and not _hit_wounds(table, figure, weapon, lap, rule):
         return
     (roll,) = table.roll(1, best_save(figure, weapon), Purpose("save", f"for {figure.label} ({weapon.name})"))
     table.suffer(figure, weapon, lap, roll, rule)
 
 
-def _hit_wounds(table: Table, figure: Figure, weapon: Weapon, lap: int, rule: str) -> bool:
+def _hit_wounds(table: Tabletop, figure: Figure, weapon: Weapon, lap: int, rule: str) -> bool:
     need = needed_to_wound(weapon, figure.target)
     if need is None:
         raise Impossible(

@@ -7,12 +7,12 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from warledger_rules.ruleset import IS_A_ROLL, Inches, Shooting
-from warledger_rules.values import Count, Label, Name, Tally, Value
+from warledger_rules.values import Count, Label, Name, Quantity, Value
 
 Need = Annotated[int, Meta(ge=1, le=7, extra=IS_A_ROLL)]
 Characteristic = Annotated[int, Meta(ge=1, le=99)]
 Coordinate = Annotated[float, Meta(ge=-1000, le=1000)]
-Point = tuple[Coordinate, Coordinate]
+Position = tuple[Coordinate, Coordinate]
 
 
 class Target(Struct, frozen=True, omit_defaults=True):
@@ -25,10 +25,10 @@ class Target(Struct, frozen=True, omit_defaults=True):
     cover: Need | None = None
     wounds: Characteristic | None = None
     toughness: Characteristic | None = None
-    covered: Tally | bool | None = None
+    covered: Quantity | bool | None = None
     friendly: bool = False
     unit: Label = ""
-    at: Point | None = None
+    at: Position | None = None
     base: Inches | Name | None = None
     touching: tuple[Name, ...] = ()
 
@@ -40,14 +40,14 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     """
 
     name: Name
-    wounds: Tally | None = None
+    wounds: Quantity | None = None
     ap: Need | None = None
     strength: Characteristic | None = None
     ignores_cover: bool = False
     to_wound: Need | None = None
-    initiative: Tally | None = None
+    initiative: Quantity | None = None
     character: bool = False
-    hits: Tally | None = None
+    hits: Quantity | None = None
 
 
 class Attack(Struct, frozen=True, omit_defaults=True, rename={"models": "model", "weapons": "weapon"}):
@@ -56,10 +56,10 @@ class Attack(Struct, frozen=True, omit_defaults=True, rename={"models": "model",
     kind: Literal["shooting", "blast", "barrage", "template", "assault"] = "shooting"
     models: tuple[Target, ...] = ()
     weapons: tuple[Weapon, ...] = ()
-    firer: Point | None = None
-    aim: Point | None = None
+    firer: Position | None = None
+    aim: Position | None = None
     marker: Literal["small", "large"] = "small"
-    walls: tuple[tuple[Point, Point], ...] = ()
+    walls: tuple[tuple[Position, Position], ...] = ()
     choices: tuple[Name, ...] = ()
 
 
@@ -161,7 +161,7 @@ class Purpose(NamedTuple):
 
 
 @dataclass
-class Table:
+class Tabletop:
     """An attack in progress. `roll(count, need, purpose)` and `choose(question, options, rule)` ask the players."""
 
     rules: Shooting

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from warledger_rules.forty_k import area, assault, shooting
-from warledger_rules.forty_k.attack import Attack, Purpose, Question, Remaining, Resolution, Table, Weapon, line_up
+from warledger_rules.forty_k.attack import Attack, Purpose, Question, Remaining, Resolution, Tabletop, Weapon, line_up
 from warledger_rules.ruleset import Area, Assault, Shooting
-from warledger_rules.values import Impossible, among, counted, listed
+from warledger_rules.values import Impossible, counted, find_name, listed
 
 MOST_MODELS = 500
 MOST_WOUNDS = 2000
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
-class Sections(NamedTuple):
+class AttackRules(NamedTuple):
     """The parts of a rule set that an attack needs."""
 
     shooting: Shooting
@@ -57,8 +57,8 @@ class _Players:
             raise _Waiting(Question(text, options=tuple(options)))
         given = self.choices[len(self.chosen)]
         # An option is such as "Trooper 2", and "Trooper" alone is the first of them.
-        of_that_kind = (option for option in options if among(given, [option.rpartition(" ")[0]]))
-        pick = among(given, options) or next(of_that_kind, None)
+        of_that_kind = (option for option in options if find_name(given, [option.rpartition(" ")[0]]))
+        pick = find_name(given, options) or next(of_that_kind, None)
         if pick is None:
             raise Impossible(f'choice {len(self.chosen) + 1} is "{given}", but it must be {listed(options)} ({rule})')
         self.chosen.append(pick)
@@ -105,7 +105,7 @@ def check_attack(attack: Attack) -> None:
 
 
 def resolve(
-    rules: Sections,
+    rules: AttackRules,
     attack: Attack,
     rolls: Sequence[int],
     more: Callable[[], int] | None = None,
@@ -126,7 +126,7 @@ def resolve(
     has_hits = any(weapon.hits is not None for weapon in attack.weapons)
     die_for_each_wound = not as_asked and not has_hits and 0 < len(rolls) == wounds
     players = _Players(rolls, attack.choices, more, die_for_each_wound)
-    table = Table(rules.shooting, players.roll, players.choose)
+    table = Tabletop(rules.shooting, players.roll, players.choose)
     figures = line_up(attack.models)
     question = None
     try:

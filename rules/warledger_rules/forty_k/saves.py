@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct
 
-from warledger_rules.values import Stat, among
+from warledger_rules.values import Stat, find_name
 
 StatFinder = Callable[[str], str | None]  # Gives the game's own name for a stat.
 NO_SAVE = 7
@@ -35,7 +35,7 @@ def read(value: Stat) -> Saves | None:
 
 
 def _stat_called(find_stat: StatFinder, stats: Mapping[str, Stat], names: tuple[str, ...]) -> str | None:
-    return next(filter(None, (among(find_stat(name) or name, stats) for name in names)), None)
+    return next(filter(None, (find_name(find_stat(name) or name, stats) for name in names)), None)
 
 
 def armour_stat(find_stat: StatFinder, stats: Mapping[str, Stat]) -> str | None:

@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from warledger_rules.ruleset import Combat
-from warledger_rules.stats import looked_up
-from warledger_rules.values import Impossible, among, counted, listed
+from warledger_rules.stats import look_up
+from warledger_rules.values import Impossible, counted, find_name, listed
 
 Mode = Literal["shot", "blocked", "scatter"]
 
@@ -58,7 +58,7 @@ class Deviation(Struct, frozen=True):
 
 
 def defence(rules: Combat, skill: int, shield: int = 0, *, parry: bool = True) -> int:
-    return looked_up(rules.defence, skill) - shield if parry else 0
+    return look_up(rules.defence, skill) - shield if parry else 0
 
 
 def _to_hit(rules: Combat, need: int, actions: int, working: list[str]) -> ToHit:
@@ -74,7 +74,7 @@ def close_combat(rules: Combat, value: int, defender: int, shield: int, *, parry
     working = [f"Attacker's {stat} {value}{aside}"]
     modifier = defence(rules, defender, shield, parry=parry)
     if parry:
-        base = looked_up(rules.defence, defender)
+        base = look_up(rules.defence, defender)
         working.append(f"Defender's {rules.close_stat} {defender} gives {rules.def_name} {base} (combat.def)")
         if shield:
             working.append(f"A +{shield} shield makes it {modifier}")
@@ -107,7 +107,7 @@ def shotgun_modes(rules: Combat) -> tuple[str, ...]:
 def shotgun(rules: Combat, mode: str, current: str | None, damage: int) -> ShotgunMode:
     def known(name: str) -> str:
         modes = shotgun_modes(rules)
-        if found := among(name, modes) or among(f"{name}s", modes):
+        if found := find_name(name, modes) or find_name(f"{name}s", modes):
             return found
         raise Impossible(f'a shotgun has no "{name}" mode, only {listed(modes)}')
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from warledger_rules.costs import plus_percent
 from warledger_rules.game import Carrier
-from warledger_rules.ruleset import Club, Gear
-from warledger_rules.values import Breach, Item, UnitKind, among, listed, name_key
+from warledger_rules.ruleset import ClubRules, Gear
+from warledger_rules.values import Breach, Item, UnitKind, find_name, listed, name_key
 
 SHOTGUN_OPTIONS = ("templates", "slugs")
 WEAPON_TAGS = ("sidearm", "sword", "assault rifle", "shotgun", "heavy", "mortar")
@@ -31,7 +31,7 @@ def split_options(name: str) -> tuple[str, tuple[str, ...]]:
     """ "Mandible + slugs" as the weapon's name and its options."""
     found = set()
     while match := re.fullmatch(r"(.+?)\s*\+\s*(\w+)", name):
-        if (option := among(match[2].removesuffix("s") + "s", SHOTGUN_OPTIONS)) is None:
+        if (option := find_name(match[2].removesuffix("s") + "s", SHOTGUN_OPTIONS)) is None:
             break
         name = match[1]
         found.add(option)
@@ -43,7 +43,7 @@ class WarzoneGear:
 
     split_options = staticmethod(split_options)
 
-    def __init__(self, gear: Gear, club: Club) -> None:
+    def __init__(self, gear: Gear, club: ClubRules) -> None:
         self._gear, self._club = gear, club
         self.checks_weapons = club.listed_weapons
         self.reads_tags = club.listed_weapons or club.no_mortars or gear.shotgun_options is not None
@@ -173,8 +173,8 @@ class WarzoneGear:
 
     def _missing(self, described: Sequence[Item], taken: Sequence[Item], is_sergeant: bool) -> list[Breach]:
         """The weapons of a model's description that it would go without, apart from a sergeant's exchange."""
-        missing = [weapon for weapon in described if not among(weapon.name, (other.name for other in taken))]
-        extra = [weapon for weapon in taken if not among(weapon.name, (other.name for other in described))]
+        missing = [weapon for weapon in described if not find_name(weapon.name, (other.name for other in taken))]
+        extra = [weapon for weapon in taken if not find_name(weapon.name, (other.name for other in described))]
         if is_sergeant and self._gear.sergeant_shotgun and any(self.has_tag(weapon, "shotgun") for weapon in extra):
             for exchanged in self._rifles(missing)[:1]:
                 missing.remove(exchanged)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Credit, Revision, StatChange, with_its_remark
+from warledger._engine.revision import Credit, Revision, StatChange, stat_change_with_remark
 from warledger._engine.world import World
 from warledger._features.counters import balances
 from warledger._features.promotions.lineage import heir_or_holder, heir_or_unit
@@ -81,7 +81,7 @@ def _ruling_made(world: World, event: ev.RulingMade) -> None:
     else:
         for index, model in enumerate(unit.models):
             if event.model in (None, model.id) and stats.number(model.stats.get(event.figure)) is not None:
-                revision.stats(index, [_as_far_as_it_goes(world.game, model, event)], "ruling", text)
+                revision.stats(index, [_ruled_stat_change(world.game, model, event)], "ruling", text)
     if not revision.marks:
         breach = Breach("ruling", f"{unit.name} has no {event.figure} that a ruling could change")
         world.note_conflict("not for sale", breach, unit, stands=False)
@@ -91,12 +91,12 @@ def _ruling_made(world: World, event: ev.RulingMade) -> None:
     revision.save()
 
 
-def _as_far_as_it_goes(game: Game, model: Model, ruling: ev.RulingMade) -> StatChange:
+def _ruled_stat_change(game: Game, model: Model, ruling: ev.RulingMade) -> StatChange:
     """A ruling passes any limit, but a number with a mark has no minus."""
     stat, value = ruling.figure, model.stats.get(ruling.figure)
     before, after = (stats.number(one) or 0 for one in (value, stats.with_bonus(game, stat, value, ruling.change)))
     moved = stats.change_for(game, stat, value, after - before)
-    return with_its_remark(stat, ruling.change, stats.Taken(moved, f"{stat} stops at 0"))
+    return stat_change_with_remark(stat, ruling.change, stats.Allowed(moved, f"{stat} stops at 0"))
 
 
 def _out_of_range(game: Game, unit: Unit, ruling: ev.RulingMade) -> Iterator[Breach]:
@@ -114,7 +114,7 @@ def _out_of_range(game: Game, unit: Unit, ruling: ev.RulingMade) -> Iterator[Bre
             yield Breach("ruling", f"The ruling leaves the {ruling.figure} of {owner} at {value}", excess)
 
 
-def why_and_where(names: Names, battle: str | None, reason: str) -> str:
+def battle_and_reason_suffix(names: Names, battle: str | None, reason: str) -> str:
     return (f" at {names.name(battle)}" if battle else "") + (f" ({reason})" if reason else "")
 
 
@@ -122,7 +122,7 @@ def _summarise(names: Names, events: Sequence[ev.Event]) -> str:
     own = [event for event in events if isinstance(event, AdjustmentEvent)]
     first, (_holder, figure, change, _model) = own[0], adjustment_of(own[0])
     who = listed(first_few([names.name(adjustment_of(event).holder) for event in own], MOST_NAMED), "and")
-    label, why = counters.label(figure), why_and_where(names, first.battle, first.reason)
+    label, why = counters.label(figure), battle_and_reason_suffix(names, first.battle, first.reason)
     if isinstance(first, ev.RulingMade):
         return f"Ruling: {who} {label} {change:+}{why}"
     verb = "paid" if isinstance(first, ev.CounterPaid) else "gained" if change > 0 else "lost"

@@ -4,14 +4,14 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._features.agreement import rights
-from warledger._features.agreement.evolve import account_of_the_result, as_it_stands, disputes_of
+from warledger._features.agreement.evolve import disputes_of, entry_with_the_result, upheld_figures
 from warledger._features.agreement.rights import players_in
 from warledger._file.lines import Record
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import matching
 from warledger._values.state import Battle
-from warledger_rules.values import Breach, among, listed, name_key
+from warledger_rules.values import Breach, find_name, listed, name_key
 
 RULE = "league"
 
@@ -26,7 +26,7 @@ def _battles_of(context: Context, ref: int | str) -> list[Battle]:
     return [battle for battle in context.world.battles.now.values() if battle.entry == record.id or battle.id in ids]
 
 
-def _finished(context: Context, wanted: str | int) -> Battle:
+def _finished_battle(context: Context, wanted: str | int) -> Battle:
     number = str(wanted).removeprefix("#")
     if number.isdecimal() and len(number) < 9 and not matching(context.world.battles.now.values(), str(wanted)):
         found = _battles_of(context, int(number))
@@ -40,12 +40,12 @@ def _finished(context: Context, wanted: str | int) -> Battle:
     return battle
 
 
-def _account(context: Context, battle: Battle) -> Record:
+def _report_version(context: Context, battle: Battle) -> Record:
     return context.projection.order.account_of(battle.entry)
 
 
 def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
-    battle = _finished(context, action.battle)
+    battle = _finished_battle(context, action.battle)
     if battle.agreement == "confirmed" and not context.amending:
         return []
     if any(isinstance(event, ev.ReportConfirmed) and event.ruling for event in context.original_events):
@@ -58,10 +58,12 @@ def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
         context.breach(
             Breach(RULE, f"{who} disputes it, so it is for them to confirm, or for an organiser to accept"), lead
         )
-    elif among(context.by, players) and among(context.by, [account_of_the_result(context.projection, battle).by]):
+    elif find_name(context.by, players) and find_name(
+        context.by, [entry_with_the_result(context.projection, battle).by]
+    ):
         if own:  # They have put it right themselves. That ends their dispute, and the other side has still to agree.
             return [ev.ReportConfirmed(battle.id, "", ends=tuple(dispute.entry for dispute in own))]
-        others = [player for player in players if not among(player, [context.by])]
+        others = [player for player in players if not find_name(player, [context.by])]
         text = f"{context.by} gave this account of it, so it is for {listed(others) or 'an organiser'} to confirm"
         context.breach(Breach(RULE, text), lead)
     ends = tuple(dispute.entry for dispute in own or disputes)
@@ -69,19 +71,19 @@ def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:
     ends += tuple(
         entry for old in context.original_events if isinstance(old, ev.ReportConfirmed) for entry in old.ends or ()
     )
-    return [ev.ReportConfirmed(battle.id, _account(context, battle).id, ends=ends)]
+    return [ev.ReportConfirmed(battle.id, _report_version(context, battle).id, ends=ends)]
 
 
 def _dispute(context: Context, action: actions.Dispute) -> list[ev.Event]:
-    battle = _finished(context, action.battle)
+    battle = _finished_battle(context, action.battle)
     if battle.ruling and not context.amending:
         text = f"an organiser has ruled on it ({battle.ruling}), and only an organiser can undo that"
         context.breach(Breach(RULE, text), f"{battle.name} cannot be disputed")
     maker = context.amending.record.by if context.amending else context.by
-    if among(context.by, players_in(battle)) and not among(context.by, [maker]):
+    if find_name(context.by, players_in(battle)) and not find_name(context.by, [maker]):
         text = f"only {maker or 'its maker'} or an organiser can reword the dispute"
         context.breach(Breach(rights.RULE, text), f"{context.by} played in {battle.name}")
-    return [ev.ReportDisputed(battle.id, _account(context, battle).id, scalars.reason(action.reason))]
+    return [ev.ReportDisputed(battle.id, _report_version(context, battle).id, scalars.reason(action.reason))]
 
 
 def ruling_on_a_dispute(context: Context, action: actions.Accept) -> list[ev.Event]:
@@ -95,10 +97,10 @@ def ruling_on_a_dispute(context: Context, action: actions.Accept) -> list[ev.Eve
     return [
         ev.ReportConfirmed(
             battle.id,
-            _account(context, battle).id,
+            _report_version(context, battle).id,
             scalars.reason(action.reason),
             tuple(dispute.entry for dispute in disputes_of(context.projection, battle)),
-            as_it_stands(battle),
+            upheld_figures(battle),
         )
         for battle in disputed
     ]

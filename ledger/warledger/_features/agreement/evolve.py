@@ -9,13 +9,13 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.projection import Projection
 from warledger._engine.world import END, ONLY, Store, World
-from warledger._features.league.fixtures import crown, needs_confirming
+from warledger._features.league.finished_battles import needs_confirming, update_champions
 from warledger._file.lines import Record
 from warledger._values.state import Battle
 from warledger_rules.values import Breach
 
 
-class Dispute(NamedTuple):
+class OpenDispute(NamedTuple):
     """`entry` is the id of the entry that made it."""
 
     entry: str
@@ -26,7 +26,7 @@ class Dispute(NamedTuple):
 class Agreement(NamedTuple):
     """What has been said of a battle's report, and still stands."""
 
-    disputes: tuple[Dispute, ...] = ()
+    disputes: tuple[OpenDispute, ...] = ()
     is_confirmed: bool = False
     ruling: str = ""
 
@@ -34,11 +34,11 @@ class Agreement(NamedTuple):
 AGREEMENTS = Store(Agreement())  # By the battle's id.
 
 
-def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
+def _confirmed_or_disputed(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
     battle = world.battles.now.get(event.battle)
     if battle is None or battle.status == "open":
         return  # Its close has been undone, so there is no result to agree with.
-    said = _with_this_word(world, AGREEMENTS.get(world, battle.id), event)
+    said = _agreement_after(world, AGREEMENTS.get(world, battle.id), event)
     if isinstance(event, ev.ReportConfirmed) and event.upheld and not _is_as_upheld(battle, event.upheld):
         breach = Breach("league.organiser", f"{battle.name} is no longer as this ruling found it: {battle.result}")
         world.note_conflict("ruling", breach, None, stands=True)
@@ -53,10 +53,10 @@ def _said(world: World, event: ev.ReportConfirmed | ev.ReportDisputed) -> None:
     )
     AGREEMENTS.put(world, battle.id, said)
     world.battles.put(battle.id, battle, world.position)
-    crown(world, battle.season_id)
+    update_champions(world, battle.season_id)
 
 
-def as_it_stands(battle: Battle) -> ev.Upheld:
+def upheld_figures(battle: Battle) -> ev.Upheld:
     winners = sorted(army.id for side in battle.sides if side.won for army in side.armies)
     lost = sum(sum(line.lost.values()) for line in battle.units)
     return ev.Upheld(tuple(winners), sum(line.wounds for line in battle.units), lost)
@@ -64,42 +64,42 @@ def as_it_stands(battle: Battle) -> ev.Upheld:
 
 def _is_as_upheld(battle: Battle, upheld: ev.Upheld) -> bool:
     """Whatever has changed it since, in whichever copy, an organiser must look at it again."""
-    return as_it_stands(battle) == replace(upheld, armies=tuple(sorted(upheld.armies)))
+    return upheld_figures(battle) == replace(upheld, armies=tuple(sorted(upheld.armies)))
 
 
-def _with_this_word(world: World, said: Agreement, event: ev.ReportConfirmed | ev.ReportDisputed) -> Agreement:
+def _agreement_after(world: World, said: Agreement, event: ev.ReportConfirmed | ev.ReportDisputed) -> Agreement:
     slot = world.slot
     if slot.record.format < 3:
         said = AGREEMENTS.default  # Old lines keep their meaning, in which the last word is the only one.
     if isinstance(event, ev.ReportDisputed):
-        return said._replace(disputes=(*said.disputes, Dispute(slot.id, slot.record.by, event.reason)))
+        return said._replace(disputes=(*said.disputes, OpenDispute(slot.id, slot.record.by, event.reason)))
     left = tuple(dispute for dispute in said.disputes if event.ends is not None and dispute.entry not in event.ends)
     # One that has lapsed names no account. It is here only for the disputes that it ended.
     return Agreement(left, said.is_confirmed or (bool(event.account) and not event.ruling), event.ruling or said.ruling)
 
 
-def disputes_of(projection: Projection, battle: Battle, before: int = END) -> tuple[Dispute, ...]:
+def disputes_of(projection: Projection, battle: Battle, before: int = END) -> tuple[OpenDispute, ...]:
     return AGREEMENTS.before(projection.world, battle.id, before).disputes
 
 
-def account_of_the_result(projection: Projection, battle: Battle) -> Record:
+def entry_with_the_result(projection: Projection, battle: Battle) -> Record:
     """The report, or the close of a live battle, or else the latest amendment of that."""
     versions = projection.world.battles.past[battle.id] if battle.live else ()
     closes = (projection.slot_at(version.position).id for version in versions if version.value.status != "open")
     return projection.order.account_of(next(closes, battle.entry))
 
 
-def _confirmed_in_words(names: Names, event: ev.ReportConfirmed) -> str:
+def _describe_confirmation(names: Names, event: ev.ReportConfirmed) -> str:
     if not event.account:
         return f"The dispute of {names.name(event.battle)} is withdrawn"
     how = f"stands, by a ruling: {event.ruling}" if event.ruling else "is confirmed"
     return f"The report of {names.name(event.battle)} {how}"
 
 
-def _word(kind: ev.EntryKind, describe: Callable[[Names, Any], str]) -> EventType:
+def _event_type(kind: ev.EntryKind, describe: Callable[[Names, Any], str]) -> EventType:
     return EventType(
         kind=kind,
-        apply=_said,
+        apply=_confirmed_or_disputed,
         describe=describe,
         follows=lambda event: event.battle,
         rests_on=lambda event: event.account,
@@ -109,8 +109,8 @@ def _word(kind: ev.EntryKind, describe: Callable[[Names, Any], str]) -> EventTyp
 
 FEATURE = Feature(
     {
-        ev.ReportConfirmed: _word("confirmation", _confirmed_in_words),
-        ev.ReportDisputed: _word(
+        ev.ReportConfirmed: _event_type("confirmation", _describe_confirmation),
+        ev.ReportDisputed: _event_type(
             "dispute", lambda names, event: f"The report of {names.name(event.battle)} is disputed: {event.reason}"
         ),
     }

@@ -14,7 +14,7 @@ from warledger._history import reports
 from warledger._history.facts import battle_in
 from warledger._history.parts import Events, stated_events
 from warledger._values.state import Battle
-from warledger_rules.values import Breach, among, listed
+from warledger_rules.values import Breach, find_name, listed
 
 RULE = "league.organiser"
 
@@ -43,7 +43,7 @@ def check_recorder(context: Context, trial: Trial, *, is_an_answer: bool = False
     for key, old in touched.items():
         was, counting = agreement_before(key), aliases.get(key, key)
         other_had_a_ruling = not was.ruling and (counting in ruled or agreement_before(counting).ruling)
-        if old and among(context.by, players_in(old)) and not other_had_a_ruling:
+        if old and find_name(context.by, players_in(old)) and not other_had_a_ruling:
             new = world.battles.now.get(counting)
             if is_an_answer and new and not was.ruling and _result_of(old) == _result_of(new):
                 continue  # Counting one result once is no correction of it.
@@ -54,10 +54,10 @@ def check_recorder(context: Context, trial: Trial, *, is_an_answer: bool = False
 def _check_a_new_report(context: Context, battle: Battle) -> None:
     """A player cannot add to an ended season, or shed a dispute by undoing the report and making it again."""
     order = context.projection.order
-    if not among(context.by, players_in(battle)):
+    if not find_name(context.by, players_in(battle)):
         return
     season = context.projection.world.seasons.now.get(battle.season_id or "")
-    if season and season.ended and _in_the_table(battle):
+    if season and season.ended and _league_figures(battle):
         text = f"{season.name} has ended, and only an organiser can change its table"
         context.breach(Breach(RULE, text), f"{context.by} played in {battle.name}")
     if not (order.has_agreements and order.corrections.undone):
@@ -71,7 +71,7 @@ def _check_a_new_report(context: Context, battle: Battle) -> None:
             continue
         account = order.records.get(dispute.account)
         old = battle_in(stated_events(account), dispute.battle) if account else ()
-        if old and new and not among(context.by, [maker]) and _has_the_same_result(old, new):
+        if old and new and not find_name(context.by, [maker]) and _has_the_same_result(old, new):
             text = f"{maker or 'someone'} disputed the same result in #{slot.ref}. Redo that report, and amend it"
             context.breach(Breach(RULE, text), f"{context.by} played in {battle.name}")
 
@@ -86,13 +86,13 @@ def _objections(context: Context, old: Battle, new: Battle | None, was: Agreemen
     now = AGREEMENTS.get(world, (new or old).id)
     # A dispute that is amended has another reason, and is no longer what its maker said.
     ended = [dispute.by or "someone" for dispute in was.disputes if dispute not in now.disputes]
-    if new and new.status != "open" and (others := [who for who in ended if not among(context.by, [who])]):
+    if new and new.status != "open" and (others := [who for who in ended if not find_name(context.by, [who])]):
         yield f"only {listed(others, 'and')} or an organiser can end the dispute"
     elif was.ruling != now.ruling and (was.ruling or new):
         yield "only an organiser can rule on it, or change a ruling"
     elif was.ruling and _facts_of(old) != _facts_of(new):
         yield "an organiser has ruled on it, and only an organiser can change it"
-    elif _in_the_table(old) != _in_the_table(new):
+    elif _league_figures(old) != _league_figures(new):
         season = trial.before[world.seasons].get(old.season_id or "") or world.seasons.now.get(old.season_id or "")
         if season and season.ended:
             yield f"{season.name} has ended, and only an organiser can change its table"
@@ -109,7 +109,7 @@ def _result_of(battle: Battle) -> object:
     return battle.status, battle.friendly, battle.forfeit, sides
 
 
-def _in_the_table(battle: Battle | None) -> object:
+def _league_figures(battle: Battle | None) -> object:
     """Wounds are in it too, as a tie-break."""
     if battle is None or battle.on_hold or battle.friendly:
         return None

@@ -21,7 +21,7 @@ def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
     overrides = {field: scalars.text(value) for field, value in given.items() if value}
     armies, is_a_roster = read_armies(action.source, context.game, context)
     checked = (conform(fix, Fix, f"fix {number}", context) for number, fix in enumerate(action.fixes, 1))
-    armies = fixes.fixed(armies, [fix for fix in checked if fix], keeps_points=is_a_roster)
+    armies = fixes.apply_fixes(armies, [fix for fix in checked if fix], keeps_points=is_a_roster)
     if action.army and len(armies) > 1:
         raise InputError(f"the file holds {len(armies)} armies, so they cannot all be called {action.army}")
     armies = [replace(sheet, **overrides) for sheet in armies]
@@ -49,7 +49,7 @@ def _back_to_enlist(context: Context, events: Sequence[ev.Event]) -> actions.Enl
 
 def _hand_over(context: Context, action: actions.HandOver) -> list[ev.Event]:
     army, events = context.army(action.army), list[ev.Event]()
-    player = players.found_or_joined(context, scalars.name(action.player), events)
+    player = players.find_or_add_player(context, scalars.name(action.player), events)
     return [*events, ev.ArmyHandedOver(army.id, player)]
 
 
@@ -61,7 +61,7 @@ def _back_to_hand_over(context: Context, events: Sequence[ev.Event]) -> actions.
 
 def _retire(context: Context, action: actions.Retire) -> list[ev.Event]:
     if action.kind != "unit":
-        return [membership.leaving(context, action)]
+        return [membership.retire_army_or_player(context, action)]
     if context.has_army(action.unit) and not context.units_called(action.unit):
         raise InputError(Problem(f"{context.army(action.unit).name} is an army, not a unit", option="army"))
     return [ev.UnitRetired(context.unit(action.unit).id)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._engine.context import Context
-from warledger._features.armies import holdings, opening_balance, past_stats, players, profiles
+from warledger._features.armies import opening_balance, past_stats, players, profiles, sheet_holdings
 from warledger._features.ranks.decide import Chooser, picks
 from warledger._history.ids import new_id
 from warledger._values.errors import InputError, Problem
@@ -16,7 +16,7 @@ from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSh
 from warledger._values.state import Army
 from warledger_rules import battle_rules, costs, groups, ranks
 from warledger_rules.factions import near_factions
-from warledger_rules.values import ABILITY, Breach, Choice, UnitKind, among, name_key
+from warledger_rules.values import ABILITY, Breach, Choice, UnitKind, find_name, name_key
 
 LIKELY_SLIP = 0.88  # How alike two names are, from 0 to 1.
 
@@ -58,7 +58,9 @@ def enlist(context: Context, sheets: Sequence[ArmySheet]) -> list[ev.Event]:
 def check_names_differ(sheet: ArmySheet) -> None:
     for name, times in Counter(name_key(unit.name) for unit in sheet.units).items():
         if times > 1:
-            raise InputError(f'the list has {times} units called "{among(name, (unit.name for unit in sheet.units))}"')
+            raise InputError(
+                f'the list has {times} units called "{find_name(name, (unit.name for unit in sheet.units))}"'
+            )
 
 
 def _has_unit_called(context: Context, army: _Army, name: str) -> bool:
@@ -73,12 +75,14 @@ def _army(context: Context, sheet: ArmySheet, events: list[ev.Event]) -> _Army:
         raise InputError("the army needs a name")
     if context.has_army(sheet.name) and not context.made_before("army", sheet.name):
         return _existing_army(context, sheet)
-    if near := _nearly(sheet.name, (army.name for army in context.armies())):
+    if near := _similar_name(sheet.name, (army.name for army in context.armies())):
         context.warn(f"{sheet.name} is a new army, not {near}", sheet.where)
     for note in near_factions(context.game, sheet.faction):
         context.warn(note.text, sheet.where, note.rule)
-    owner = players.found_or_joined(context, sheet.player, events) if sheet.player else None
-    raised = ev.ArmyRaised(new_id(), sheet.name, sheet.faction, owner, holdings.of_an_army(context, sheet), sheet.note)
+    owner = players.find_or_add_player(context, sheet.player, events) if sheet.player else None
+    raised = ev.ArmyRaised(
+        new_id(), sheet.name, sheet.faction, owner, sheet_holdings.army_holdings(context, sheet), sheet.note
+    )
     events.append(raised)
     return _Army(raised.army, raised.faction)
 
@@ -101,7 +105,7 @@ def _existing_army(context: Context, sheet: ArmySheet) -> _Army:
 
 def check_its_player(context: Context, army: Army, sheet: ArmySheet) -> None:
     holders = [version.value.player for version in context.world.armies.past[army.id]]
-    if sheet.player and army.player and not among(sheet.player, holders):
+    if sheet.player and army.player and not find_name(sheet.player, holders):
         # Two players may well give their armies one name.
         text = f"{army.name} is {army.player}'s army. Give {sheet.player}'s another name, or leave the player out"
         context.breach(Breach("history.names", text), f"{sheet.player} cannot change its units")
@@ -113,7 +117,7 @@ def warn_of_other_details(context: Context, army: Army, sheet: ArmySheet) -> Non
             context.warn(f"{army.name} already exists, and its {key} stays {held or 'unset'}, not {given}", sheet.where)
 
 
-def _nearly(name: str, known: Iterable[str]) -> str | None:
+def _similar_name(name: str, known: Iterable[str]) -> str | None:
     """The name that this may be a slip for. Names that differ in a number, as Team 1 and Team 2 do, are meant to."""
     spellings = {name_key(other): other for other in known if re.findall(r"\d+", other) == re.findall(r"\d+", name)}
     if name_key(name) in spellings:
@@ -157,7 +161,7 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     typed_abilities = (*sheet.abilities, *(name for model in advanced for name in model.abilities))
     abilities = tuple(item.name if (item := context.catalogue.item(name)) else name for name in typed_abilities)
     opening = opening_balance.opening(context, sheet, recruit.kind, typed, models)
-    check_what_it_holds(context, recruit, models, abilities)
+    check_held_groups(context, recruit, models, abilities)
     check_cost(context, recruit, models)
     offered = _choices_offered(context, recruit)
     chosen = picks(context, Chooser(recruit.id, name, faction, offered), sheet.choices, any_name=False)
@@ -165,10 +169,10 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     if gains_ranks:
         past_stats.warn_of_open_choices(context, sheet, offered, chosen)
     by_rank = past_stats.rank_gains(context.game, sheet.exp or 0, chosen) if gains_ranks else {}
-    held = holdings.of_a_unit(context, sheet, models)
+    held = sheet_holdings.unit_holdings(context, sheet, models)
     by_traits = past_stats.trait_gains(context.game, held.traits if held else ())
     pairs = zip(models, typed, strict=True)
-    printed = tuple(past_stats.printed(context, sheet, *pair, by_rank, by_traits) for pair in pairs)
+    printed = tuple(past_stats.with_printed_stats(context, sheet, *pair, by_rank, by_traits) for pair in pairs)
     enlisted = ev.UnitEnlisted(
         unit=recruit.id,
         army=army,
@@ -185,7 +189,7 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     return [enlisted, *chosen]
 
 
-def models_of(context: Context, recruit: Recruit) -> list[opening_balance.Advanced]:
+def models_of(context: Context, recruit: Recruit) -> list[opening_balance.AdvancedModel]:
     """Those that could be read."""
     most, found = max(model.count for model in recruit.models), []
     for model in recruit.models:
@@ -196,11 +200,11 @@ def models_of(context: Context, recruit: Recruit) -> list[opening_balance.Advanc
             is_specialist = recruit.kind == "troop" and stands_out
             profile = profiles.profile(context, model, recruit.faction, recruit.id, specialist=is_specialist)
             advances = model.advances or recruit.sheet.advances or ()
-            found.append(opening_balance.advanced(context, profile, advances, recruit.id, model.where))
+            found.append(opening_balance.with_advances(context, profile, advances, recruit.id, model.where))
     return found
 
 
-def check_what_it_holds(
+def check_held_groups(
     context: Context, recruit: Recruit, models: Sequence[ev.Profile], abilities: Sequence[str]
 ) -> None:
     sheet, game = recruit.sheet, context.game

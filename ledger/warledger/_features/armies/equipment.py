@@ -13,7 +13,7 @@ from warledger._features.promotions.lineage import ORIGINS
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
 from warledger_rules import items
-from warledger_rules.values import Breach, Item, among, listed, name_key
+from warledger_rules.values import Breach, Item, find_name, listed, name_key
 
 
 def holds(model: Model, items: Sequence[Item]) -> bool:
@@ -25,7 +25,7 @@ def _without(model: Model, items: Sequence[Item]) -> dict[str, list[str]] | None
     left = {"weapons": list(model.weapons), "equipment": list(model.equipment)}
     for item in items:
         held = left["weapons" if item.kind == "weapon" else "equipment"]
-        if (name := among(item.name, held)) is None:
+        if (name := find_name(item.name, held)) is None:
             return None
         held.remove(name)
     return left
@@ -36,7 +36,7 @@ def has_fought(world: World, unit: Unit) -> bool:
     return bool(unit.battles or unit.status == "in battle" or ORIGINS.get(world, unit.id))
 
 
-def check_it_may_change(world: World, unit: Unit, lead: str) -> None:
+def check_may_refit(world: World, unit: Unit, lead: str) -> None:
     if locked := world.game.gear.locked(unit.kind, veteran=unit.veteran):
         world.note_conflict("locked", locked, unit, stands=True, lead=lead)
     elif unit.status == "dead" or not unit.strength:
@@ -54,8 +54,8 @@ def _unit_equipped(world: World, event: ev.UnitEquipped) -> None:
             breach = Breach("gear.locked", f"it has no {item.name}")
             world.note_conflict("missing", breach, unit, stands=False, lead=lead)
             return
-    check_it_may_change(world, unit, lead)
-    revision, text = Revision(world, unit), _for_the_trail(unit, model, event)
+    check_may_refit(world, unit, lead)
+    revision, text = Revision(world, unit), _trail_text(unit, model, event)
     refit(
         revision, index, event.added, event.removed, Credit("cost.frozen", text), Credit("gear.locked", "Re-equipped")
     )
@@ -63,7 +63,7 @@ def _unit_equipped(world: World, event: ev.UnitEquipped) -> None:
         breach = Breach("cost.frozen", f"it would cost {revision.unit.cost} points", -revision.unit.cost)
         world.note_conflict("range", breach, unit, stands=True, lead=lead)
     if event.shield is not None:
-        shields.give(revision, index, shields.ITS_OWN, event.shield, f"Re-equipped with a +{event.shield} shield")
+        shields.set_bonus(revision, index, shields.ITS_OWN, event.shield, f"Re-equipped with a +{event.shield} shield")
     revision.save()
     paid_back = 0 if has_fought(world, unit) else sum(item.cost for item in event.removed)
     price = (sum(item.cost for item in event.added) - paid_back) * model.count
@@ -94,10 +94,10 @@ def refit(
     revision.mark(MODEL_COST, credit.rule, points, credit.text, model.id)
     revision.cost(credit.rule, credit.text, starting_cost=unit.starting_cost + points * model.count)
     for item in removed:
-        if not among(item.name, (*held["weapons"], *held["equipment"])):
-            shields.give(revision, index, item.name, 0, f"Gave up {item.name}")
+        if not find_name(item.name, (*held["weapons"], *held["equipment"])):
+            shields.set_bonus(revision, index, item.name, 0, f"Gave up {item.name}")
     for item in added:
-        shields.give(revision, index, item.name, item.shield, f"Took {item.name}")
+        shields.set_bonus(revision, index, item.name, item.shield, f"Took {item.name}")
 
 
 def lose_all(revision: Revision, kinds: Sequence[str], credit: Credit) -> None:
@@ -107,7 +107,7 @@ def lose_all(revision: Revision, kinds: Sequence[str], credit: Credit) -> None:
         paid, lost = PAYMENTS.get(world, revision.unit.id), []
         for kind in dict.fromkeys(kinds):
             for name in getattr(model, kind):
-                payment, paid = payments.taken_out(paid, model.id, name)
+                payment, paid = payments.pop_payment(paid, model.id, name)
                 known = world.items.now.get(name_key(name))
                 points = payment.points if payment else known.cost if known else 0
                 lost.append(Item(name, "weapon" if kind == "weapons" else "equipment", points))
@@ -115,7 +115,7 @@ def lose_all(revision: Revision, kinds: Sequence[str], credit: Credit) -> None:
             refit(revision, index, (), lost, credit)
 
 
-def _for_the_trail(unit: Unit, model: Model, event: ev.UnitEquipped) -> str:
+def _trail_text(unit: Unit, model: Model, event: ev.UnitEquipped) -> str:
     parts = [f"{model.name} re-equipped" if unit.kind == "troop" else "Re-equipped"]
     if event.added:
         parts.append(f"took {listed((item.name for item in event.added), 'and')}")
@@ -129,7 +129,7 @@ def _check_refunds(revision: Revision, model: Model, removed: Sequence[Item]) ->
     world, unit = revision.world, revision.unit
     wrong, points_out = [], 0
     for item in removed:
-        payment, rest = payments.taken_out(PAYMENTS.get(world, unit.id), model.id, item.name)
+        payment, rest = payments.pop_payment(PAYMENTS.get(world, unit.id), model.id, item.name)
         if payment is None:
             continue
         PAYMENTS.put(world, unit.id, rest)

@@ -8,13 +8,13 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipment_of
 from warledger._engine.world import World
-from warledger._features.armies import beginnings, equipment, payments, relisting, retirement, shields
+from warledger._features.armies import equipment, payments, relisting, retirement, shields, starting_holdings
 from warledger._features.armies.payments import Payment
 from warledger._features.counters import army_figures
 from warledger._features.promotions.lineage import LAST_MODELS, LastModel
 from warledger._features.ranks.climbing import SPENT_EXP, climb, earned_exp, show_rank
 from warledger._history.declared import Created, Place, Repeatable
-from warledger._values.state import Army, Model, Player, Unit, changed
+from warledger._values.state import Army, Model, Player, Unit, replace_unit
 from warledger_rules import battle_rules, costs, ranks, stats
 from warledger_rules.values import Breach, counted, listed, name_key
 
@@ -26,7 +26,7 @@ def _player_joined(world: World, event: ev.PlayerJoined) -> None:
     world.players.put(event.player, Player(event.player, event.name), world.position)
 
 
-def _give(world: World, army: Army, player_id: str | None) -> None:
+def _assign_player(world: World, army: Army, player_id: str | None) -> None:
     if player := world.players.now.get(player_id or ""):
         army = replace(army, player=player.name, player_id=player.id)
     elif player_id:
@@ -35,14 +35,14 @@ def _give(world: World, army: Army, player_id: str | None) -> None:
 
 
 def _army_raised(world: World, event: ev.ArmyRaised) -> None:
-    _give(world, Army(event.army, event.name, event.faction, "", None, note=event.note), event.player)
+    _assign_player(world, Army(event.army, event.name, event.faction, "", None, note=event.note), event.player)
     world.index_name(world.armies.now[event.army])
-    beginnings.of_an_army(world, event)
+    starting_holdings.start_army(world, event)
 
 
 def _army_handed_over(world: World, event: ev.ArmyHandedOver) -> None:
     if army := world.army(event.army):
-        _give(world, army, event.player)
+        _assign_player(world, army, event.player)
 
 
 def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
@@ -59,7 +59,7 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
     for index in range(len(models)):
         _enlist_model(revision, index)
         for item, bonus in event.models[index].shields.items():
-            shields.give(revision, index, item, bonus, f"Carries {item}")
+            shields.set_bonus(revision, index, item, bonus, f"Carries {item}")
         if prices := event.models[index].prices:
             for item in (item for item in (*models[index].weapons, *models[index].equipment) if item in prices):
                 payments.record(world, event.unit, Payment(models[index].id, item, prices[item]))
@@ -67,13 +67,13 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         total = _starting_cost(models, event.extra_cost)
         revision.cost("cost.frozen", "Points on the unit as a whole", starting_cost=total)
     if event.opening:
-        _open_balance(revision, event, event.opening)
+        _apply_opening_balance(revision, event, event.opening)
     if revision.unit.rank is None:
         advanced_to = event.opening.advanced_to if event.opening else 0
         climb(revision, starting_exp=max(earned_exp(world, revision.unit), advanced_to))
     revision.save()
     world.index_name(revision.unit)
-    beginnings.of_a_unit(world, event)
+    starting_holdings.start_unit(world, event)
 
 
 def _enlist_model(revision: Revision, index: int) -> None:
@@ -93,7 +93,7 @@ def _starting_cost(models: tuple[Model, ...], extra: int) -> int:
     return costs.starting_cost(((model.count, model.cost) for model in models), extra)
 
 
-def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Opening) -> None:
+def _apply_opening_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Opening) -> None:
     text = "Opening balance"
     advanced = any(profile.advances for profile in event.models)
     revision.set(
@@ -120,10 +120,10 @@ def _open_balance(revision: Revision, event: ev.UnitEnlisted, opening: ev.Openin
         revision.cost("cost.death", deaths, f" (+{surcharge}%)", surcharge=surcharge)
     if opening.adjustment:
         revision.cost(OPENING, f"{text}: rulings", adjustment=opening.adjustment)
-    _open_with_its_rank(revision, opening)
+    _apply_opening_rank(revision, opening)
 
 
-def _open_with_its_rank(revision: Revision, opening: ev.Opening) -> None:
+def _apply_opening_rank(revision: Revision, opening: ev.Opening) -> None:
     """A settled balance has its ranks' bonuses in its stats already, so they are not given again."""
     world, unit = revision.world, revision.unit
     ladder = world.game.ladders[unit.kind]
@@ -146,10 +146,10 @@ def _unit_retired(world: World, event: ev.UnitRetired) -> None:
         breach = Breach("unit.status", f"{unit.name} cannot retire: it is {cause}")
         world.note_conflict("unfit", breach, unit, stands=False)
         return
-    world.units.put(unit.id, changed(unit, status="retired"), world.position)
+    world.units.put(unit.id, replace_unit(unit, status="retired"), world.position)
 
 
-def _unit_and_its_models(event: ev.UnitEnlisted) -> Iterator[Created]:
+def _created_by_enlisting(event: ev.UnitEnlisted) -> Iterator[Created]:
     yield Created("unit", event.unit, event.name, event.army)
     yield from (Created("model", profile.model, profile.name, event.unit) for profile in event.models)
 
@@ -203,7 +203,7 @@ FEATURE = Feature(
             describe=_describe_enlisting,
             summarise=_summarise_enlistment,
             place=Place.ENLISTMENT,
-            creates=_unit_and_its_models,
+            creates=_created_by_enlisting,
             identity=lambda event: ("unit", event.army, name_key(event.name)),
             keeps_players=True,
         ),

@@ -10,12 +10,12 @@ from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import MODEL_FIELDS, ArmySheet, Fix, ModelSheet, UnitSheet
 from warledger_rules import costs
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 NO_MODEL_OF_ITS_OWN = {field: getattr(UnitSheet(""), field) for field in MODEL_FIELDS}
 
 
-def fixed(armies: Sequence[ArmySheet], fixes: Sequence[Fix], *, keeps_points: bool) -> list[ArmySheet]:
+def apply_fixes(armies: Sequence[ArmySheet], fixes: Sequence[Fix], *, keeps_points: bool) -> list[ArmySheet]:
     """A roster `keeps_points` for each unit, since those are right even where its models were miscounted."""
     found = list(armies)
     for fix in fixes:
@@ -23,26 +23,26 @@ def fixed(armies: Sequence[ArmySheet], fixes: Sequence[Fix], *, keeps_points: bo
             (army, index)
             for army, sheet in enumerate(found)
             for index, unit in enumerate(sheet.units)
-            if among(fix.unit, [unit.name, f"{sheet.name}/{unit.name}"])
+            if find_name(fix.unit, [unit.name, f"{sheet.name}/{unit.name}"])
         ]
         if len(places) > 1:
             raise InputError(f'several units are called "{fix.unit}". Say which as "Army/{fix.unit}"')
         if not places:
             raise unknown("unit in the list", fix.unit, (unit.name for sheet in found for unit in sheet.units))
         (army, index), units = places[0], list(found[places[0][0]].units)
-        units[index] = _unit(units[index], fix, keeps_points=keeps_points)
+        units[index] = _fix_unit(units[index], fix, keeps_points=keeps_points)
         found[army] = replace(found[army], units=tuple(units))
     return found
 
 
-def _unit(unit: UnitSheet, fix: Fix, *, keeps_points: bool) -> UnitSheet:
+def _fix_unit(unit: UnitSheet, fix: Fix, *, keeps_points: bool) -> UnitSheet:
     if not fix.model and fix.count is None:
         return replace(unit, name=fix.name or unit.name, kind=fix.kind or unit.kind)
     before = model_sheets(unit)
-    name = among(fix.model, (model.name for model in before)) if fix.model else before[0].name
+    name = find_name(fix.model, (model.name for model in before)) if fix.model else before[0].name
     if name is None or (not fix.model and len(before) > 1):
         raise unknown(f"model of {unit.name}", fix.model, (model.name for model in before), list_up_to=9)
-    models = [_model(model, fix, keeps_points=keeps_points) if model.name == name else model for model in before]
+    models = [_fix_model(model, fix, keeps_points=keeps_points) if model.name == name else model for model in before]
     if not (models := [model for model in models if model.count]):
         raise InputError(f"{unit.name} would have no models")
     extra_cost, count = unit.extra_cost, sum(model.count for model in models)
@@ -55,7 +55,7 @@ def _unit(unit: UnitSheet, fix: Fix, *, keeps_points: bool) -> UnitSheet:
     return replace(unit, **NO_MODEL_OF_ITS_OWN, name=name, models=tuple(models), kind=kind, extra_cost=extra_cost)
 
 
-def _model(model: ModelSheet, fix: Fix, *, keeps_points: bool) -> ModelSheet:
+def _fix_model(model: ModelSheet, fix: Fix, *, keeps_points: bool) -> ModelSheet:
     count = model.count if fix.count is None else scalars.whole(fix.count, 0, 999)
     cost = (model.cost or 0) * model.count // (count or 1) if keeps_points else model.cost
     name = fix.name if fix.model and fix.name else model.name

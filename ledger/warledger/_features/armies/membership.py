@@ -9,7 +9,7 @@ from warledger._values.state import Army, Player
 from warledger_rules.values import counted
 
 
-def _as_it_stood(context: Context, name: str, kind: str) -> Army | Player:
+def _find_army_or_player(context: Context, name: str, kind: str) -> Army | Player:
     if kind == "army":
         if not context.has_army(name) and matching(context.world.players.now.values(), name):
             raise InputError(Problem(f"{name} is a player, not an army", option="player"))
@@ -20,8 +20,8 @@ def _as_it_stood(context: Context, name: str, kind: str) -> Army | Player:
     return context.world.players.before(player.id, context.position) or player
 
 
-def leaving(context: Context, action: actions.Retire) -> ev.Event:
-    found, world = _as_it_stood(context, action.unit, action.kind), context.world
+def retire_army_or_player(context: Context, action: actions.Retire) -> ev.Event:
+    found, world = _find_army_or_player(context, action.unit, action.kind), context.world
     if found.retired:
         raise InputError(f"{found.name} has already retired")
     armies = {army.id for army in world.armies.now.values() if found.id in (army.id, army.player_id)}
@@ -33,7 +33,7 @@ def leaving(context: Context, action: actions.Retire) -> ev.Event:
 
 
 def reinstate(context: Context, action: actions.Reinstate) -> list[ev.Event]:
-    found = _as_it_stood(context, action.name, action.kind)
+    found = _find_army_or_player(context, action.name, action.kind)
     player = context.world.players.before(found.player_id or "", context.position) if isinstance(found, Army) else None
     its_player = (
         f"Its player, {player.name}, has retired, and must come back for it to be paired"

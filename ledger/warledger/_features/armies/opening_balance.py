@@ -13,21 +13,21 @@ from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import CAREER_FIELDS, Advances, ModelSheet, UnitSheet
 from warledger_rules import offers, ranks, stats
-from warledger_rules.values import ABILITY, ONE_MODEL_LEFT, ChoiceKind, UnitKind, among, listed, name_key
+from warledger_rules.values import ABILITY, ONE_MODEL_LEFT, ChoiceKind, UnitKind, find_name, listed, name_key
 
 NUMBER_FIRST = re.compile(r"\+?(?P<times>\d{1,3})\s+(?P<stat>.+)")  # As in "+2 CC".
 NUMBER_LAST = re.compile(r"(?P<stat>.+?)\s*[+=x× ]\s*\+?(?P<times>\d{1,3})")  # As in "CC +2" or "CC x2".
 CHOICE_KINDS: dict[str, ChoiceKind] = {kind: kind for kind in get_args(ChoiceKind)}
 
 
-class Advanced(NamedTuple):
+class AdvancedModel(NamedTuple):
     """A model with its advances, and the abilities among them, which belong to its unit."""
 
     profile: ev.Profile
     abilities: list[str]
 
 
-def advanced(context: Context, profile: ev.Profile, given: Advances, unit: str, where: str) -> Advanced:
+def with_advances(context: Context, profile: ev.Profile, given: Advances, unit: str, where: str) -> AdvancedModel:
     """Advances are a table of stats, or a list such as ["MW", "CC +2", "Lucky Fate"]."""
     raised: Counter[str] = Counter()
     equipment, abilities = list(profile.equipment), list[str]()
@@ -47,7 +47,7 @@ def advanced(context: Context, profile: ev.Profile, given: Advances, unit: str, 
     for stat, times in advances.items():
         if isinstance(value := profile.stats[stat], int):
             context.breach(offers.past_cap(context.game, stat, value + times), profile.name, where, unit)
-    return Advanced(replace(profile, advances=advances, equipment=tuple(equipment)), abilities)
+    return AdvancedModel(replace(profile, advances=advances, equipment=tuple(equipment)), abilities)
 
 
 def lists_advances(sheet: UnitSheet, models: Sequence[ModelSheet]) -> bool:
@@ -71,7 +71,7 @@ def opening(
         surcharge=sheet.surcharge,
         adjustment=sheet.adjustment,
         settled=has_advances and kind == "troop",
-        rank=among(sheet.rank, ladder) or "",
+        rank=find_name(sheet.rank, ladder) or "",
         open_choices=tuple(_open_choice(context, text) for text in sheet.open_choices),
         status=sheet.status,
         model=_survivor(sheet, models) if sheet.status == ONE_MODEL_LEFT else None,
@@ -87,20 +87,20 @@ def _check_troop(context: Context, sheet: UnitSheet, *, has_advances: bool) -> N
         raise InputError("a troop that is gone is wiped out, not dead")
     if sheet.deaths:
         raise InputError("a troop has no deaths: it returns at full strength")
-    if sheet.rank and not among(sheet.rank, ladder):
+    if sheet.rank and not find_name(sheet.rank, ladder):
         raise unknown("rank for this unit", sheet.rank, ladder, list_up_to=12)
     if has_advances and sheet.choices:
         raise InputError("a troop that lists its advances has made its choices. Give them as powers and abilities")
     if not has_advances:
         reached = [rank.name for rank in ranks.given_on_enlisting(context.game, "troop", sheet.exp or 0)]
-        has_another_rank = sheet.rank and [among(sheet.rank, ladder)] != reached[-1:]
+        has_another_rank = sheet.rank and [find_name(sheet.rank, ladder)] != reached[-1:]
         if sheet.open_choices or has_another_rank:
             raise InputError("a troop's rank and choices follow from its exp, unless it lists its advances")
 
 
 def _open_choice(context: Context, text: str) -> tuple[str, ChoiceKind]:
     typed_rank, _space, typed_kind = text.rpartition(" ")
-    rank, kind = among(typed_rank, context.game.ladders["troop"]), CHOICE_KINDS.get(typed_kind.lower())
+    rank, kind = find_name(typed_rank, context.game.ladders["troop"]), CHOICE_KINDS.get(typed_kind.lower())
     if not rank or not kind:
         raise InputError(
             f'an open choice is a rank and then {listed(CHOICE_KINDS)}, such as "Veterans stat", not "{text}"'

@@ -44,7 +44,7 @@ def warn_of_open_choices(
         context.warn(text, sheet.where, "troop.rank")
 
 
-def printed(
+def with_printed_stats(
     context: Context,
     sheet: UnitSheet,
     profile: ev.Profile,
@@ -54,7 +54,7 @@ def printed(
 ) -> ev.Profile:
     """A model with its printed stats, to which the fold will add its past again. A catalogue's are printed ones."""
     if sheet.stats_are is None and not context.amending:
-        _say_what_they_become(context, sheet, profile, typed, by_rank, by_traits)
+        _warn_of_resulting_stats(context, sheet, profile, typed, by_rank, by_traits)
     if sheet.stats_are != "current":
         return profile
     stats = dict(profile.stats)
@@ -67,7 +67,7 @@ def printed(
     return replace(profile, stats=stats)
 
 
-def _say_what_they_become(
+def _warn_of_resulting_stats(
     context: Context,
     sheet: UnitSheet,
     profile: ev.Profile,
@@ -81,7 +81,9 @@ def _say_what_they_become(
     for stat in _typed_stats(context.game, typed):
         value = profile.stats.get(stat)
         cap = context.game.rank_caps.get(stat)
-        gain = stat_rules.taken(context.game, stat, value, by_rank.get(stat, 0), cap=cap).bonus + advances.get(stat, 0)
+        gain = stat_rules.allowed_bonus(context.game, stat, value, by_rank.get(stat, 0), cap=cap).bonus + advances.get(
+            stat, 0
+        )
         if (moved := stat_rules.with_bonus(context.game, stat, value, gain + by_traits.get(stat, 0))) != value:
             moves.append(f"{stat} {value} becomes {moved}")
     if moves:

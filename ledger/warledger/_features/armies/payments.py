@@ -22,7 +22,7 @@ def record(world: World, unit: str, *paid: Payment) -> None:
     PAYMENTS.put(world, unit, (*PAYMENTS.get(world, unit), *paid))
 
 
-def taken_out(payments: Payments, model: str, item: str) -> tuple[Payment | None, Payments]:
+def pop_payment(payments: Payments, model: str, item: str) -> tuple[Payment | None, Payments]:
     """The latest payment for an item, and the others. One that the model was enlisted with has none."""
     for index in reversed(range(len(payments))):
         if payments[index].model == model and name_key(payments[index].item) == name_key(item):

@@ -7,7 +7,7 @@ from warledger._values.names import matching
 from warledger_rules.values import name_key
 
 
-def found_or_joined(context: Context, name: str, events: list[ev.Event]) -> str:
+def find_or_add_player(context: Context, name: str, events: list[ev.Event]) -> str:
     """A player's id. Someone new joins the campaign, by an event that is added to `events`."""
     if not context.made_before("player", name):
         for player in matching(context.world.players.now.values(), name):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from warledger import events as ev
-from warledger._engine.catalogue import Gear
+from warledger._engine.catalogue import TypedGear
 from warledger._engine.context import Context
 from warledger._history.ids import new_id
 from warledger._values.errors import InputError
@@ -33,7 +33,7 @@ def known_stats(context: Context, given: Mapping[str, Stat], where: str) -> dict
     return stats
 
 
-def complete(context: Context, stats: Mapping[str, Stat]) -> dict[str, Stat]:
+def with_every_stat(context: Context, stats: Mapping[str, Stat]) -> dict[str, Stat]:
     if missing := [stat for stat, about in context.game.stats.items() if about.required and stat not in stats]:
         raise InputError(f'the stats lack {listed(missing, "and")}. Write "-" for one that the model does not have')
     return {stat: stats.get(stat) for stat in context.game.stats}
@@ -68,7 +68,7 @@ def _warn_of_odd_stats(context: Context, name: str, stats: Mapping[str, Stat], w
         context.warn(f"{name} has {cause}", where)
 
 
-def _catalogued(context: Context, sheet: ModelSheet, faction: str) -> Item | None:
+def _catalogue_profile(context: Context, sheet: ModelSheet, faction: str) -> Item | None:
     """The catalogue's profile, if the sheet names one or leaves anything to one."""
     is_whole = sheet.cost is not None and bool(sheet.stats)
     if is_whole and not sheet.profile:
@@ -91,7 +91,7 @@ def _stats(context: Context, sheet: ModelSheet, catalogued: Item | None) -> dict
     printed, problems = dict(catalogued.stats) if catalogued else {}, len(context.problems)
     given = known_stats(context, sheet.stats, sheet.where)
     could_all_be_read = len(context.problems) == problems
-    stats = complete(context, printed | given) if could_all_be_read else given
+    stats = with_every_stat(context, printed | given) if could_all_be_read else given
     others = {name: str(value) for name, value in printed.items() if name not in stats and value is not None}
     others |= {name: value for name, value in sheet.other_stats.items() if name not in context.game.stat_names}
     return stats | others
@@ -99,7 +99,7 @@ def _stats(context: Context, sheet: ModelSheet, catalogued: Item | None) -> dict
 
 def _gear(
     context: Context, sheet: ModelSheet, texts: Sequence[str], kind: Literal["weapon", "equipment"]
-) -> list[Gear]:
+) -> list[TypedGear]:
     found = []
     for text in texts:
         with context.at(sheet.where):
@@ -108,7 +108,7 @@ def _gear(
 
 
 def profile(context: Context, sheet: ModelSheet, faction: str, unit: str, *, specialist: bool) -> ev.Profile:
-    catalogued = _catalogued(context, sheet, faction)
+    catalogued = _catalogue_profile(context, sheet, faction)
     stats = _stats(context, sheet, catalogued)
     _warn_of_odd_stats(context, sheet.name, stats, sheet.where)
     weapons = _gear(context, sheet, sheet.weapons or (catalogued.weapons if catalogued else ()), "weapon")

@@ -17,10 +17,10 @@ from warledger._values.state import Army, Model, Unit
 from warledger_rules import counters, groups
 from warledger_rules import items as item_rules
 from warledger_rules.game import Game
-from warledger_rules.values import Breach, Item, among
+from warledger_rules.values import Breach, Item, find_name
 
 # The names of a model's weapons and of its equipment, by the kind of item.
-Held = dict[str, list[str]]
+CarriedNames = dict[str, list[str]]
 
 
 class _Removal(NamedTuple):
@@ -32,7 +32,7 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
     if not (action.weapons or action.equipment or action.remove) and action.shield is None:
         raise InputError("nothing is added or removed")
     if context.has_army(action.unit) and not context.units_called(action.unit):
-        return [_stock(context, context.then(context.army(action.unit)), action)]
+        return [_change_stash(context, context.then(context.army(action.unit)), action)]
     unit = context.unit_then(action.unit)
     model, lead = which_model(unit, action.model), f"{unit.name} cannot be re-equipped"
     # Without this, a locked unit would first be asked for the points of things that it cannot have.
@@ -74,29 +74,29 @@ def _warn_of_no_refund(context: Context) -> None:
         )
 
 
-def _stock(context: Context, army: Army, action: actions.Equip) -> ev.Event:
+def _change_stash(context: Context, army: Army, action: actions.Equip) -> ev.Event:
     if action.model or action.shield is not None:
         raise InputError(f"{army.name} is an army, and its stash has no model or shield")
-    added = bought_for_a_stash(context, action.weapons, action.equipment)
-    if removed := from_the_stash(context, army, action.remove):
+    added = read_stash_items(context, action.weapons, action.equipment)
+    if removed := find_in_stash(context, army, action.remove):
         _warn_of_no_refund(context)
     return ev.StashChanged(army.id, added, tuple(removed))
 
 
-def bought_for_a_stash(context: Context, weapons: Sequence[str], equipment: Sequence[str]) -> tuple[Item, ...]:
+def read_stash_items(context: Context, weapons: Sequence[str], equipment: Sequence[str]) -> tuple[Item, ...]:
     found = [context.catalogue.gear(text, "weapon", priced=True) for text in weapons]
     found += [context.catalogue.gear(text, "equipment", priced=True) for text in equipment]
     return tuple(context.as_first_stored(piece.carried) for piece in found)
 
 
-def from_the_stash(context: Context, army: Army, texts: Sequence[str]) -> list[Item]:
+def find_in_stash(context: Context, army: Army, texts: Sequence[str]) -> list[Item]:
     """Points that are given tell apart items of one name."""
     left, found = list(army.stash), []
     for text in map(scalars.name, texts):
         name, points = (
-            _Removal(text, None) if among(text, (item.name for item in left)) else _removal(context.game, text)
+            _Removal(text, None) if find_name(text, (item.name for item in left)) else _removal(context.game, text)
         )
-        items = sorted((item for item in left if among(name, [item.name])), key=lambda item: item.cost != points)
+        items = sorted((item for item in left if find_name(name, [item.name])), key=lambda item: item.cost != points)
         if not items:
             raise unknown(f"item in the stash of {army.name}", name, (item.name for item in left), list_up_to=9)
         left.remove(items[0])
@@ -104,7 +104,7 @@ def from_the_stash(context: Context, army: Army, texts: Sequence[str]) -> list[I
     return found
 
 
-def given_up(context: Context, unit: Unit, model: Model, texts: Sequence[str]) -> list[Item]:
+def items_to_move(context: Context, unit: Unit, model: Model, texts: Sequence[str]) -> list[Item]:
     """For a move. An item takes its points along if they are known, and otherwise it moves and no points do."""
     held = {"weapon": list(model.weapons), "equipment": list(model.equipment)}
     priced = context.is_waiving or not context.game.gear.locked(unit.kind, veteran=unit.veteran)
@@ -112,19 +112,26 @@ def given_up(context: Context, unit: Unit, model: Model, texts: Sequence[str]) -
 
 
 def _remove(
-    context: Context, unit: Unit, model: Model, texts: Sequence[str], held: Held, *, priced: bool, is_kept: bool = False
+    context: Context,
+    unit: Unit,
+    model: Model,
+    texts: Sequence[str],
+    held: CarriedNames,
+    *,
+    priced: bool,
+    is_kept: bool = False,
 ) -> list[Item]:
     """Takes each out of `held`, and gives it the points that come back."""
     paid, removed = PAYMENTS.before(context.world, unit.id, context.position), []
     everything = (*model.weapons, *model.equipment)
     for text in map(scalars.name, texts):
-        typed, points = _Removal(text, None) if among(text, everything) else _removal(context.game, text)
-        kind: Literal["weapon", "equipment"] = "equipment" if among(typed, held["equipment"]) else "weapon"
-        name = among(typed, held[kind])
+        typed, points = _Removal(text, None) if find_name(text, everything) else _removal(context.game, text)
+        kind: Literal["weapon", "equipment"] = "equipment" if find_name(typed, held["equipment"]) else "weapon"
+        name = find_name(typed, held[kind])
         if name is None:
             raise unknown(f"weapon or equipment of {model.name}", typed, everything, list_up_to=9)
         held[kind].remove(name)
-        payment, paid = payments.taken_out(paid, model.id, name)
+        payment, paid = payments.pop_payment(paid, model.id, name)
         if payment is None and points is None and is_kept:
             price = price_on_enlisting(context, unit, model, name)
             points = price.points if price and price.is_certain else 0

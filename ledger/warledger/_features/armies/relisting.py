@@ -13,13 +13,13 @@ from warledger._features.armies.payments import PAYMENTS, Payment, Payments
 from warledger._features.counters import balances
 from warledger._features.ranks.choosing import RANKS_HAD
 from warledger._features.ranks.climbing import climb, earned_exp
-from warledger._features.traits.holding import COST_EACH
+from warledger._features.traits.held_traits import COST_EACH
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
 from warledger_rules import costs
 from warledger_rules import stats as stat_rules
 from warledger_rules.game import Game
-from warledger_rules.values import Breach, Stat, UnitKind, among, counted, listed
+from warledger_rules.values import Breach, Stat, UnitKind, counted, find_name, listed
 
 RULE = "enlisted"
 TEXT = "Brought up to date"
@@ -42,7 +42,7 @@ def model_of(profile: ev.Profile) -> Model:
     )
 
 
-def cannot_become(unit: Unit, kind: UnitKind) -> Breach | None:
+def kind_change_breach(unit: Unit, kind: UnitKind) -> Breach | None:
     """A troop's Exp buys ranks and an individual's buys stats, so neither can become the other once it has any."""
     has_a_career = unit.exp or unit.deaths or any(model.raised(stat) for model in unit.models for stat in model.stats)
     if has_a_career and (kind == "troop") != (unit.kind == "troop"):
@@ -53,10 +53,10 @@ def cannot_become(unit: Unit, kind: UnitKind) -> Breach | None:
 def _equipment(old: Model, profile: ev.Profile, paid: Payments) -> tuple[str, ...]:
     """What it got for no points, as with Exp, is in no army list and stays."""
     earned = [one.item for one in paid if one.model == old.id and not one.points and one.item in old.equipment]
-    return (*profile.equipment, *(item for item in earned if not among(item, profile.equipment)))
+    return (*profile.equipment, *(item for item in earned if not find_name(item, profile.equipment)))
 
 
-def is_refitted(unit: Unit, event: ev.UnitUpdated, paid: Payments) -> bool:
+def changes_gear(unit: Unit, event: ev.UnitUpdated, paid: Payments) -> bool:
     """Whether its numbers, its gear or its points would change."""
     olds = {model.id: model for model in unit.models if model.count}
     if olds.keys() != {profile.model for profile in event.models} or _cost_of(event) != unit.starting_cost:
@@ -69,14 +69,16 @@ def is_refitted(unit: Unit, event: ev.UnitUpdated, paid: Payments) -> bool:
     return False
 
 
-def is_restated(unit: Unit, event: ev.UnitUpdated) -> bool:
+def changes_stats_or_names(unit: Unit, event: ev.UnitUpdated) -> bool:
     """Whether its kind, its note, or a model's name or printed stats would change."""
     pairs = [(old, new) for old in unit.models for new in event.models if old.id == new.model]
-    is_any_new = any(_reprinted(old, new) or (old.name != new.name and unit.kind == "troop") for old, new in pairs)
+    is_any_new = any(
+        _changed_printed_stats(old, new) or (old.name != new.name and unit.kind == "troop") for old, new in pairs
+    )
     return is_any_new or event.kind != unit.kind or event.note not in ("", unit.note)
 
 
-def _reprinted(old: Model, profile: ev.Profile) -> dict[str, Stat]:
+def _changed_printed_stats(old: Model, profile: ev.Profile) -> dict[str, Stat]:
     """A list that gives a stat as it is now, gains and all, does not change it."""
     known = old.enlisted, old.stats
     return {stat: value for stat, value in profile.stats.items() if all(value != one.get(stat) for one in known)}
@@ -102,18 +104,20 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
         return
     lead, paid_for = f"{unit.name} cannot be brought up to date", PAYMENTS.get(world, unit.id)
     breach = None if unit.status in ("active", "retired") else Breach("unit.status", f"it is {unit.status}")
-    if breach := breach or cannot_become(unit, event.kind):
+    if breach := breach or kind_change_breach(unit, event.kind):
         world.note_conflict("unfit", breach, unit, stands=False, lead=lead)
         return
-    if is_refitted(unit, event, paid_for):
-        equipment.check_it_may_change(world, unit, lead)
+    if changes_gear(unit, event, paid_for):
+        equipment.check_may_refit(world, unit, lead)
     revision, olds = Revision(world, unit), {model.id: model for model in unit.models}
     models = tuple(olds.get(profile.model) or model_of(profile) for profile in event.models)
     revision.set(kind=event.kind, status="active", models=models, note=event.note or unit.note)
     PAYMENTS.put(world, unit.id, ())
     for index, profile in enumerate(event.models):
-        _restate(revision, index, profile, olds.get(profile.model), max(unit.models, key=lambda model: model.count))
-        _refit(revision, index, profile, olds.get(profile.model), paid_for)
+        _update_stats(
+            revision, index, profile, olds.get(profile.model), max(unit.models, key=lambda model: model.count)
+        )
+        _update_gear(revision, index, profile, olds.get(profile.model), paid_for)
     revision.set(equipment=equipment_of(revision.unit.models))
     adjustment = unit.adjustment + (revision.unit.strength - unit.strength) * COST_EACH.get(world, unit.id)
     if (_cost_of(event), adjustment) != (unit.starting_cost, unit.adjustment):
@@ -129,10 +133,10 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
     balances.charge(world, unit.army_id, paid, f"{unit.name}: brought up to date", lead)
 
 
-def _restate(revision: Revision, index: int, profile: ev.Profile, old: Model | None, most_numerous: Model) -> None:
+def _update_stats(revision: Revision, index: int, profile: ev.Profile, old: Model | None, most_numerous: Model) -> None:
     """A new kind of model has the gains of the troop's rank and file."""
     game, model = revision.world.game, revision.unit.models[index]
-    printed = _reprinted(old, profile) if old else dict(profile.stats)
+    printed = _changed_printed_stats(old, profile) if old else dict(profile.stats)
     if not printed:
         return
     current = _with_the_gains_of(game, old or most_numerous, printed)
@@ -146,7 +150,7 @@ def _restate(revision: Revision, index: int, profile: ev.Profile, old: Model | N
         revision.derive_stat(index, TEXT)
 
 
-def _refit(revision: Revision, index: int, profile: ev.Profile, old: Model | None, paid: Payments) -> None:
+def _update_gear(revision: Revision, index: int, profile: ev.Profile, old: Model | None, paid: Payments) -> None:
     held = _equipment(old, profile, paid) if old else profile.equipment
     carried, before = (*profile.weapons, *held), (*old.weapons, *old.equipment) if old else ()
     fields = {name: getattr(profile, name) for name in ("name", "count", "cost", "weapons", "specialist", "ordinary")}
@@ -160,9 +164,9 @@ def _refit(revision: Revision, index: int, profile: ev.Profile, old: Model | Non
         if item not in before and item in held:
             revision.mark_value("equipment", RULE, item, TEXT, profile.model)
         if item not in before and item in profile.shields:
-            shields.give(revision, index, item, profile.shields[item], f"Took {item}")
+            shields.set_bonus(revision, index, item, profile.shields[item], f"Took {item}")
     for item in (item for item in before if item not in carried):
-        shields.give(revision, index, item, 0, f"Gave up {item}")
+        shields.set_bonus(revision, index, item, 0, f"Gave up {item}")
     payments.record(revision.world, revision.unit.id, *kept)
 
 

@@ -13,8 +13,8 @@ from warledger._features.armies.payments import PAYMENTS, Payments
 from warledger._features.promotions.lineage import last_model
 from warledger._features.ranks.climbing import SPENT_EXP
 from warledger._features.rolls.stores import ROLL_BOOKS, RollBook
-from warledger._features.traits import notes
-from warledger._features.traits.holding import COST_EACH
+from warledger._features.traits import effect_notes
+from warledger._features.traits.held_traits import COST_EACH
 from warledger._input import scalars
 from warledger._values.sheets import CAREER_FIELDS, MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
 from warledger._values.state import Army, Model, State, Unit
@@ -72,22 +72,22 @@ def _career_model(game: Game, unit: Unit, model: Model, payments: Payments, cost
             stats[stat], advances[stat] = model.enlisted[stat], gain
     # Even an empty table says that its ranks and abilities have been earned already.
     has_earned = bool(advances or (unit.rank and unit.veteran) or unit.abilities)
-    cost = model.cost + _rolled_onto_each(game, unit, cost_each)
+    cost = model.cost + _rolled_cost_per_model(game, unit, cost_each)
     profile = model.profile if model.weapons else ""  # With no weapons, it would be given its profile's.
     return replace(sheet, cost=cost, stats=stats, profile=profile, advances=advances if has_earned else None)
 
 
-def _by_traits(game: Game, unit: Unit) -> int:
+def _cost_of_traits(game: Game, unit: Unit) -> int:
     return sum(trait.cost for trait in traits.definitions(game, unit.traits))
 
 
-def _rolled_onto_each(game: Game, unit: Unit, cost_each: int) -> int:
+def _rolled_cost_per_model(game: Game, unit: Unit, cost_each: int) -> int:
     """It goes into the cost of a troop's models, so that one that is hired elsewhere costs it too."""
-    rolled = cost_each - _by_traits(game, unit) if unit.kind == "troop" else 0
+    rolled = cost_each - _cost_of_traits(game, unit) if unit.kind == "troop" else 0
     return max(rolled, -min(model.cost for model in unit.models))
 
 
-def _called_now(projection: Projection, rank: str, before: int) -> str:
+def _current_rank_name(projection: Projection, rank: str, before: int) -> str:
     """An open choice keeps the name that its rank had, since entries give it by that."""
     if rank not in projection.game(before).ladders["troop"]:
         versions = reversed(list(projection.world.rule_sets.back_from(ONLY, before)))
@@ -98,7 +98,7 @@ def _called_now(projection: Projection, rank: str, before: int) -> str:
 
 def army_sheet(projection: Projection, state: State, army: Army, before: int) -> ArmySheet:
     game, world, units = game_of(state.rules), projection.world, []
-    reminders = list(notes.still_open(projection, before))
+    reminders = list(effect_notes.still_open(projection, before))
     for unit in (unit for unit in state.roster(army.id) if unit.strength):
         payments, cost_each = PAYMENTS.before(world, unit.id, before), COST_EACH.before(world, unit.id, before)
         book, spent = ROLL_BOOKS.before(world, unit.id, before), SPENT_EXP.before(world, unit.id, before)
@@ -117,13 +117,13 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             deaths=unit.deaths,
             rank=rank.name if unit.veteran and rank and rank.by_exp_held else "",
             open_choices=tuple(
-                f"{_called_now(projection, choice.rank, before)} {choice.kind}"
+                f"{_current_rank_name(projection, choice.rank, before)} {choice.kind}"
                 for choice in unit.choices
                 if unit.veteran
             ),
             surcharge=None if unit.surcharge == usual else unit.surcharge,
             adjustment=unit.adjustment
-            - unit.strength * (_by_traits(game, unit) + _rolled_onto_each(game, unit, cost_each)),
+            - unit.strength * (_cost_of_traits(game, unit) + _rolled_cost_per_model(game, unit, cost_each)),
             status="active" if unit.status == "in battle" else unit.status,
             survivor=survivor.name if survivor else "",
             stats_are="printed" if unit.traits else None,
@@ -136,7 +136,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             battles=unit.battles,
             wounds_inflicted=unit.wounds,
             models_lost=unit.casualties,
-            rolls=_typed(_rolls_due(game, book), {model.id: model.name for model in unit.models if model.count}),
+            rolls=_typed_rolls(_rolls_due(game, book), {model.id: model.name for model in unit.models if model.count}),
             promotions=0 if unit.gone else len(book.promotions),
             reminders=tuple(note.text for note in reminders if note.holder == unit.id),
         )
@@ -148,7 +148,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
         rolls=_rolls_due(game, ROLL_BOOKS.before(world, army.id, before)),
         reminders=tuple(note.text for note in reminders if note.holder == army.id),
     )
-    return _holding(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
+    return _with_holdings(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
 
 
 def _rolls_due(game: Game, book: RollBook) -> tuple[ev.RollDue, ...]:
@@ -157,7 +157,7 @@ def _rolls_due(game: Game, book: RollBook) -> tuple[ev.RollDue, ...]:
     )
 
 
-def _typed(rolls: Iterable[ev.RollDue], models: Mapping[str, str]) -> tuple[str, ...]:
+def _typed_rolls(rolls: Iterable[ev.RollDue], models: Mapping[str, str]) -> tuple[str, ...]:
     """A roll for a kind of model that has none left could change nothing."""
     named = (roll for roll in rolls if roll.model is None or roll.model in models)
     return tuple(f"{roll.table} for {models[roll.model]}" if roll.model else roll.table for roll in named)
@@ -176,7 +176,7 @@ def _still_in_the_rules(game: Game, held: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name in held if traits.definition(game, name) is not None)
 
 
-def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
+def _with_holdings(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
     def typed(items: Iterable[Item]) -> tuple[str, ...]:
         return tuple(f"{item.name}={item.cost}" for item in items)
 
@@ -186,7 +186,7 @@ def _holding(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
         traits=holdings.traits,
         stash_weapons=typed(item for item in holdings.stash if item.kind == "weapon"),
         stash_equipment=typed(item for item in holdings.stash if item.kind != "weapon"),
-        rolls=_typed(holdings.rolls, {}),
+        rolls=_typed_rolls(holdings.rolls, {}),
         reminders=holdings.reminders,
     )
 
@@ -200,7 +200,7 @@ def enlistment(projection: Projection, game: Game, events: Sequence[ev.Event]) -
         if isinstance(event, ev.ArmyRaised):
             player = player_name(projection, event.player, events) if event.player else ""
             sheet = ArmySheet(event.name, player, event.faction, note=event.note)
-            armies[event.army] = _holding(sheet, event.holdings or ev.Holdings())
+            armies[event.army] = _with_holdings(sheet, event.holdings or ev.Holdings())
         elif isinstance(event, ev.ArmyUpdated):
             updated = event.army
             armies[updated] = ArmySheet(projection.name(updated), note=event.note)
@@ -209,11 +209,11 @@ def enlistment(projection: Projection, game: Game, events: Sequence[ev.Event]) -
             as_if_new = ev.UnitEnlisted(
                 event.unit, updated, name, event.kind, event.models, event.extra_cost, note=event.note
             )
-            armies[updated] = replace(army, units=(*army.units, _enlisted(game, as_if_new, ())))
+            armies[updated] = replace(army, units=(*army.units, _sheet_of_enlistment(game, as_if_new, ())))
         elif isinstance(event, ev.UnitEnlisted):
             army = armies.get(event.army) or ArmySheet(projection.name(event.army))
             picks = tuple(choice.pick for choice in choices if choice.unit == event.unit)
-            armies[event.army] = replace(army, units=(*army.units, _enlisted(game, event, picks)))
+            armies[event.army] = replace(army, units=(*army.units, _sheet_of_enlistment(game, event, picks)))
     return tuple(armies.values())
 
 
@@ -225,7 +225,7 @@ def player_name(projection: Projection, player: str, events: Sequence[ev.Event])
     return projection.name(player)
 
 
-def _enlisted(game: Game, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
+def _sheet_of_enlistment(game: Game, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> UnitSheet:
     opening, holdings, models = event.opening or ev.Opening(), event.holdings or ev.Holdings(), []
     for profile in event.models:
         model = _model_sheet(game, profile, profile.specialist if event.kind == "troop" else None, profile.prices)
@@ -252,7 +252,7 @@ def _enlisted(game: Game, event: ev.UnitEnlisted, picks: tuple[str, ...]) -> Uni
         traits=holdings.traits,
         counters=holdings.counters,
         misses=holdings.misses,
-        rolls=_typed(holdings.rolls, {profile.model: profile.name for profile in event.models}),
+        rolls=_typed_rolls(holdings.rolls, {profile.model: profile.name for profile in event.models}),
         promotions=holdings.promotions,
         reminders=holdings.reminders,
         **{field: getattr(opening, field) for field in CAREER_FIELDS},

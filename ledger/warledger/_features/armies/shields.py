@@ -20,7 +20,7 @@ class Shield(Struct, frozen=True, gc=False):
 SHIELDS = Store[tuple[Shield, ...]](())  # By the unit's id.
 
 
-def give(revision: Revision, index: int, item: str, bonus: int, text: str) -> None:
+def set_bonus(revision: Revision, index: int, item: str, bonus: int, text: str) -> None:
     """Sets the bonus of one item, or of `ITS_OWN` shield. An item that is given up has none."""
     model, known = revision.unit.models[index], SHIELDS.get(revision.world, revision.unit.id)
     if all(shield.model != model.id for shield in known):

@@ -17,7 +17,7 @@ from warledger._values.errors import InputError
 from warledger._values.names import find, unknown
 from warledger._values.sheets import ArmySheet, UnitSheet
 from warledger._values.state import Army, Model, Unit
-from warledger_rules.values import among, name_key
+from warledger_rules.values import find_name, name_key
 
 NUMBERED = re.compile(r" \(\d+\)$")
 MOST_COMPARED = 40
@@ -31,7 +31,7 @@ def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.E
     units = [replace(old, name=unit.name) for old, unit in zip(then, everyone, strict=True) if old]
     enlisting.check_names_differ(sheet)
     enlisting.warn_of_other_details(context, army, sheet)
-    pairs, events = _paired(context, units, sheet.units), list[ev.Event]()
+    pairs, events = _pair_units(context, units, sheet.units), list[ev.Event]()
     taken = {name_key(unit.name) for unit in everyone}
     for done, listed in enumerate(sheet.units):
         context.advance(done, len(sheet.units))
@@ -49,7 +49,7 @@ def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.E
         one for one in context.original_events if isinstance(one, ev.UnitRenamed) and one.unit in staying - renamed
     ]
     # One who rose from a troop was never in a list.
-    dropped = [unit for unit in units if not (unit.gone or unit.id in staying or _has_risen(context, unit))]
+    dropped = [unit for unit in units if not (unit.gone or unit.id in staying or _was_promoted(context, unit))]
     events += [ev.UnitRetired(unit.id) for unit in dropped]
     changed = {event.unit for event in events if isinstance(event, ev.UnitUpdated)}
     note = sheet.note if sheet.note != army.note else ""
@@ -57,7 +57,7 @@ def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.E
     return [ev.ArmyUpdated(army.id, kept, note), *events] if events or note else []
 
 
-def _has_risen(context: Context, unit: Unit) -> bool:
+def _was_promoted(context: Context, unit: Unit) -> bool:
     return ORIGINS.get(context.world, unit.id) is not None
 
 
@@ -79,7 +79,7 @@ def _is_renamed(context: Context, unit: Unit, name: str) -> bool:
     return _stem(name) not in (_stem(unit.name), _stem(context.projection.first_name(unit.id)))
 
 
-def _traits_of(unit: Unit | UnitSheet) -> Counter[object]:
+def _gear_counts(unit: Unit | UnitSheet) -> Counter[object]:
     """What its models carry, for telling apart units that share a name."""
     found: Counter[object] = Counter()
     for model in unit.models if isinstance(unit, Unit) else enlisting.model_sheets(unit):
@@ -90,11 +90,11 @@ def _traits_of(unit: Unit | UnitSheet) -> Counter[object]:
 
 
 def _difference(unit: Unit, listed: UnitSheet) -> int:
-    ours, theirs = _traits_of(unit), _traits_of(listed)
+    ours, theirs = _gear_counts(unit), _gear_counts(listed)
     return (ours - theirs).total() + (theirs - ours).total()
 
 
-def _paired(context: Context, units: Sequence[Unit], sheets: Sequence[UnitSheet]) -> dict[str, Unit]:
+def _pair_units(context: Context, units: Sequence[Unit], sheets: Sequence[UnitSheet]) -> dict[str, Unit]:
     """The army's unit for each name in the list: by `match`, by a name that it has or had, and then by its models."""
     pairs: dict[str, Unit] = {}
     free = {unit.id: unit for unit in units}
@@ -103,7 +103,7 @@ def _paired(context: Context, units: Sequence[Unit], sheets: Sequence[UnitSheet]
             continue
         unit = free.pop(find(list(free.values()), old, "unit").id)
         if new:
-            if (name := among(new, (sheet.name for sheet in sheets))) is None:
+            if (name := find_name(new, (sheet.name for sheet in sheets))) is None:
                 raise unknown("unit in the list", new, (sheet.name for sheet in sheets))
             pairs[name] = unit
     for name_of in (lambda unit: unit.name, lambda unit: context.projection.first_name(unit.id)):
@@ -114,18 +114,18 @@ def _paired(context: Context, units: Sequence[Unit], sheets: Sequence[UnitSheet]
             if sheet.name not in pairs and _stem(sheet.name) in groups:
                 groups[_stem(sheet.name)][1].append(sheet)
         for olds, news in groups.values():
-            for unit, sheet in _among_namesakes(context, olds, news):
+            for unit, sheet in _pair_namesakes(context, olds, news):
                 pairs[sheet.name] = free.pop(unit.id)
-    olds = [unit for unit in free.values() if not unit.gone and not _has_risen(context, unit)]
+    olds = [unit for unit in free.values() if not unit.gone and not _was_promoted(context, unit)]
     news = [sheet for sheet in sheets if sheet.name not in pairs]
-    for unit, sheet in _the_same_but_for_names(olds, news):
+    for unit, sheet in _pair_renamed(olds, news):
         text = f"it has just the models of {unit.name}, so it is taken to be that unit, with a new name"
         context.warn(text, sheet.where)
         pairs[sheet.name] = unit
     return pairs
 
 
-def _among_namesakes(context: Context, olds: list[Unit], news: list[UnitSheet]) -> Iterable[tuple[Unit, UnitSheet]]:
+def _pair_namesakes(context: Context, olds: list[Unit], news: list[UnitSheet]) -> Iterable[tuple[Unit, UnitSheet]]:
     """A roster's numbers shift when a unit is dropped from it, so what they carry counts for more."""
     if len(olds) * len(news) > MOST_COMPARED**2:
         by_name = {name_key(unit.name): unit for unit in olds}
@@ -148,7 +148,7 @@ def _among_namesakes(context: Context, olds: list[Unit], news: list[UnitSheet]) 
     return found
 
 
-def _the_same_but_for_names(olds: Sequence[Unit], news: Sequence[UnitSheet]) -> Iterable[tuple[Unit, UnitSheet]]:
+def _pair_renamed(olds: Sequence[Unit], news: Sequence[UnitSheet]) -> Iterable[tuple[Unit, UnitSheet]]:
     """Where one unit that would be dropped, and no other, is just like one that would be added."""
     groups: dict[object, tuple[list[Unit], list[UnitSheet]]] = {}
     for unit in olds:
@@ -164,7 +164,7 @@ def _signature(unit: Unit | UnitSheet) -> object:
     else:
         printed = [{**model.stats, **model.other_stats} for model in enlisting.model_sheets(unit)]
     stats = {(name_key(stat), value) for row in printed for stat, value in row.items() if value is not None}
-    return frozenset(_traits_of(unit).items()), frozenset(stats)
+    return frozenset(_gear_counts(unit).items()), frozenset(stats)
 
 
 def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list[ev.Event]:
@@ -178,13 +178,15 @@ def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list
     kind = "personality" if (unit.kind, recruit.kind) == ("personality", "individual") else recruit.kind
     if unit.kind == "troop" and not sheet.kind and context.game.troops_shrink:
         kind = "troop"
-    event = ev.UnitUpdated(unit.id, kind, _as_its_models(context, unit, profiles), sheet.extra_cost, sheet.note)
+    event = ev.UnitUpdated(
+        unit.id, kind, _with_existing_model_ids(context, unit, profiles), sheet.extra_cost, sheet.note
+    )
     paid = PAYMENTS.before(context.world, unit.id, context.position)
-    is_refitted = relisting.is_refitted(unit, event, paid)
-    if cause := _why_it_stays(context, unit, event, is_refitted=is_refitted):
+    is_refitted = relisting.changes_gear(unit, event, paid)
+    if cause := _why_not_updated(context, unit, event, is_refitted=is_refitted):
         context.warn(f"{unit.name} stays as it is, since {cause}", sheet.where)
-    elif is_refitted or relisting.is_restated(unit, event) or unit.status == "retired":
-        enlisting.check_what_it_holds(context, recruit, profiles, ())
+    elif is_refitted or relisting.changes_stats_or_names(unit, event) or unit.status == "retired":
+        enlisting.check_held_groups(context, recruit, profiles, ())
         enlisting.check_cost(context, recruit, profiles)
         if not is_refitted:
             del context.breaches[breaches:]
@@ -193,16 +195,16 @@ def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list
     return []
 
 
-def _why_it_stays(context: Context, unit: Unit, event: ev.UnitUpdated, *, is_refitted: bool) -> str:
+def _why_not_updated(context: Context, unit: Unit, event: ev.UnitUpdated, *, is_refitted: bool) -> str:
     if unit.status not in ("active", "retired"):
         return f"it is {unit.status}" if is_refitted or unit.gone else ""
-    if breach := relisting.cannot_become(unit, event.kind):
+    if breach := relisting.kind_change_breach(unit, event.kind):
         return breach.text
     locked = context.game.gear.locked(unit.kind, veteran=unit.veteran) if is_refitted else None
     return f"{locked.text} ({locked.rule})" if locked and not context.is_waiving else ""
 
 
-def _as_its_models(context: Context, unit: Unit, profiles: Sequence[ev.Profile]) -> tuple[ev.Profile, ...]:
+def _with_existing_model_ids(context: Context, unit: Unit, profiles: Sequence[ev.Profile]) -> tuple[ev.Profile, ...]:
     """Each with the id of the kind of model that it was: by its name now or at first, or else by elimination."""
     free = list(unit.models)
     was: dict[str, Model] = {}

@@ -10,7 +10,7 @@ from warledger._features.battles import reporting, sheets
 from warledger._history.battles import BattleEvents, battle_name
 from warledger._values.errors import InputError, Problem
 from warledger._values.sheets import Report, UnitReport
-from warledger_rules.values import Breach, among, first_few, listed
+from warledger_rules.values import Breach, find_name, first_few, listed
 
 MOST_NAMED = 4
 
@@ -49,7 +49,9 @@ def dated(reports: Sequence[Report], old: Sequence[BattleEvents]) -> Sequence[Re
     if len(reports) != 1 or reports[0].date or not old:
         return reports
     report = reports[0]
-    dates = [battle.begun.date for battle in old if len(old) == 1 or among(report.name, [battle_name(battle.begun)])]
+    dates = [
+        battle.begun.date for battle in old if len(old) == 1 or find_name(report.name, [battle_name(battle.begun)])
+    ]
     if len(dates) != 1:
         raise InputError(Problem("it needs its date, to tell which battle of the season it is", report.where))
     return [replace(report, date=dates[0])]
@@ -65,13 +67,13 @@ def is_in_place(reports: Sequence[Report], old: Sequence[BattleEvents]) -> bool:
 
 def _joined(context: Context, first: Report, half: Report) -> Report:
     """The half may repeat the result, or a unit's line, but not contradict them."""
-    if first.name and half.name and not among(half.name, [first.name]):
+    if first.name and half.name and not find_name(half.name, [first.name]):
         context.warn(f"this half is called {half.name}, and is being added to {first.name}", half.where)
     for key, ours, theirs in (("date", first.date, half.date), ("points", first.points, half.points)):
         if ours is not None and theirs is not None and ours != theirs:
             context.fail(f"{key} is {theirs} here and {ours} in the first half", half.where)
-    known = [name for name in half.winners if among(name, (*first.armies, *first.guests))]
-    if first.winners and half.winners and not any(among(name, first.winners) for name in known):
+    known = [name for name in half.winners if find_name(name, (*first.armies, *first.guests))]
+    if first.winners and half.winners and not any(find_name(name, first.winners) for name in known):
         context.fail(f"the first half says that {listed(first.winners, 'and')} won", half.where)
     lines = {line.name: line for line in first.units}
     for line in half.units:
@@ -83,7 +85,7 @@ def _joined(context: Context, first: Report, half: Report) -> Report:
             lines[name] = line
     gains = dict(first.gains)
     for name, given in half.gains.items():
-        if gains.setdefault(among(name, gains) or name, given) != given:
+        if gains.setdefault(find_name(name, gains) or name, given) != given:
             context.fail(f"{name} already has other gains in the report", half.where)
     return replace(
         first,

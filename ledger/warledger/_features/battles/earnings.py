@@ -43,7 +43,7 @@ def pay_counters(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
         holders.append((tally.unit, BattleFacts(tally.unit.kind, tally.unit.army_id in winners.armies, tally.credited)))
 
     def pay(holder: Holder, earning: battle_rules.Earning, reason: str) -> None:
-        for gainer in balances.gainers(world, world.now(holder.id), earning.counter, fielded):
+        for gainer in balances.recipients(world, world.now(holder.id), earning.counter, fielded):
             balances.gain(world, gainer, earning.counter, earning.amount, Credit(earning.rule, reason))
 
     for holder, facts in holders:

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.revision import Revision
-from warledger._engine.tallies import BattleInPlay, Tally
+from warledger._engine.tallies import BattleInPlay, UnitTally
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._features.battles import earnings, losses
-from warledger._features.battles.field import NO_WINNERS, battle_in_play, publish, so_far
+from warledger._features.battles.in_play import NO_WINNERS, battle_in_play, line_so_far, publish
 from warledger._features.counters.balances import HAS_MISSED
 from warledger._features.ranks.climbing import climb, earned_exp
 from warledger._features.rolls import causes
@@ -25,20 +25,20 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
         return
     winners = event.winners if isinstance(event, ev.BattleWon) else NO_WINNERS
     tallies = battle.tallies.values()
-    fielded = [_settle(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
+    fielded = [_end_for_unit(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
     publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
     world.in_play = None
     if battle.begun.forfeit:
         return
     if HAS_MISSED.versions(world).now:
-        _count_off_misses(world, battle)
+        _decrement_misses(world, battle)
     if world.game.counters or world.game.traits:
         earnings.pay_counters(world, battle, winners)
     if world.game.tables:
-        causes.of_a_battle(world, battle)
+        causes.add_dues_for_battle(world, battle)
 
 
-def _count_off_misses(world: World, battle: BattleInPlay) -> None:
+def _decrement_misses(world: World, battle: BattleInPlay) -> None:
     """One that was fielded all the same has its conflict, and is not held to the battle a second time."""
     for unit in (unit for army in battle.sides for unit in world.units_of(army)):
         if unit.misses and not unit.gone:
@@ -46,13 +46,13 @@ def _count_off_misses(world: World, battle: BattleInPlay) -> None:
             world.put(replace(unit, misses=unit.misses - 1), Mark("misses", "unit.misses", -1, text))
 
 
-def _with_ratings(world: World, battle: BattleInPlay, tally: Tally, facts: BattleFacts) -> BattleFacts:
+def _with_ratings(world: World, battle: BattleInPlay, tally: UnitTally, facts: BattleFacts) -> BattleFacts:
     armies = world.armies.now
     rivals = [armies[army].rating or 0 for army, side in battle.sides.items() if side != tally.side and army in armies]
     return replace(facts, rating=armies[tally.unit.army_id].rating or 0, enemy_rating=max(rivals, default=0))
 
 
-def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> Fielded:
+def _end_for_unit(world: World, battle: BattleInPlay, tally: UnitTally, *, won: bool) -> Fielded:
     before, game = tally.unit, world.game
     lost, its_losses = losses.count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
     facts = BattleFacts(before.kind, won, tally.credited, its_losses)
@@ -77,7 +77,7 @@ def _settle(world: World, battle: BattleInPlay, tally: Tally, *, won: bool) -> F
     world.units.put(paid.id, revision.unit, world.position, revision.marks)
     if not battle.begun.live:
         return Fielded(before, tally.side, tally.wounds, exp, lost, tally.is_wiped_out)
-    shown = so_far(world, tally)
+    shown = line_so_far(world, tally)
     if shown.lost != lost:
         text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
         world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)

@@ -5,15 +5,15 @@ from typing import Any
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.tallies import BattleInPlay, Tally
+from warledger._engine.tallies import BattleInPlay, UnitTally
 from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.ending import battle_ended
-from warledger._features.battles.field import living, show_progress, tally_of
+from warledger._features.battles.in_play import living_models, show_progress, tally_of
 from warledger._features.promotions import evolve as promotions
 from warledger._history.battles import battle_name
 from warledger._history.declared import Created, Place, Repeatable
-from warledger._values.state import Unit, changed
+from warledger._values.state import Unit, replace_unit
 from warledger_rules import traits
 from warledger_rules import wounds as wound_rules
 from warledger_rules.game import Game
@@ -58,7 +58,7 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
     if (unit := world.units.now.get(event.unit)) is None:
         world.missing("unit", event.unit, f"{battle_name(battle.begun)} fields")
         return
-    tally = battle.tallies[unit.id] = Tally(unit, battle.sides.get(unit.army_id, -1))
+    tally = battle.tallies[unit.id] = UnitTally(unit, battle.sides.get(unit.army_id, -1))
     if unit.status != "active" or unit.misses or unit.sidelined or tally.side < 0:
         lead = f"{unit.name} cannot be fielded at {battle_name(battle.begun)}"
         if not unit.fit:
@@ -69,7 +69,7 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
             )
     if battle.begun.live:
         battle.moved.append(unit.id)
-        world.units.put(unit.id, changed(unit, status="in battle", veteran=True), world.position)
+        world.units.put(unit.id, replace_unit(unit, status="in battle", veteran=True), world.position)
         show_progress(world)
 
 
@@ -78,7 +78,7 @@ def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
     left, friendly = None, False
     if event.target and (target := tally_of(world, event.battle, event.target)):
         friendly = attacker is not None and attacker.side == target.side
-        victims = living(world, target, event.model, event.number)
+        victims = living_models(world, target, event.model, event.number)
         left = sum(victim.wounds_left for victim in victims)
         spare = 0 if event.ignored else event.count
         for victim in victims:

@@ -40,7 +40,7 @@ def units_of(state: State, armies: Sequence[str]) -> Sequence[Unit]:
 def muster(state: State, army_name: str, names: Sequence[str] | None, points: int | None) -> Muster:
     game, army = game_of(state.rules), state.army(army_name)
     roster = state.roster(army.id)
-    units = [unit for unit in roster if unit.fit] if names is None else _named(game, roster, names)
+    units = [unit for unit in roster if unit.fit] if names is None else _find_fit_units(game, roster, names)
     notes = [
         *list_notes(game, army, units, points),
         *(note for note in near_factions(game, army.faction) if note.rule == "club.handicap"),
@@ -54,11 +54,11 @@ def muster(state: State, army_name: str, names: Sequence[str] | None, points: in
         left_out = (unit for unit in roster if not unit.gone and not unit.fit)
         notes += [why_unfit(game, unit).led_by(f"{unit.name} is left out") for unit in left_out]
     return Muster(
-        army.name, tuple(units), cost, budget, worded(notes), is_over, game.gear.pool_in_words(_pieces(units))
+        army.name, tuple(units), cost, budget, as_warnings(notes), is_over, game.gear.pool_in_words(_carriers(units))
     )
 
 
-def _named(game: Game, roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
+def _find_fit_units(game: Game, roster: Sequence[Unit], names: Sequence[str]) -> list[Unit]:
     units = [find_unit(roster, name) for name in names]
     if len({unit.id for unit in units}) < len(units):
         raise InputError("a unit is named twice")
@@ -68,16 +68,16 @@ def _named(game: Game, roster: Sequence[Unit], names: Sequence[str]) -> list[Uni
     return units
 
 
-def _pieces(units: Sequence[Unit]) -> list[Carrier]:
+def _carriers(units: Sequence[Unit]) -> list[Carrier]:
     return [Carrier(unit.kind, unit.veteran, len(unit.special_equipment)) for unit in units]
 
 
 def list_notes(game: Game, army: Army, units: Sequence[Unit], points: int | None) -> Iterator[Breach | None]:
     if points is not None:
         yield costs.over_budget(game, army.name, army.faction, sum(unit.cost for unit in units), points)
-    yield game.gear.over_pool(army.name, _pieces(units))
+    yield game.gear.over_pool(army.name, _carriers(units))
     yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
 
 
-def worded(notes: Iterable[Breach | None]) -> tuple[str, ...]:
+def as_warnings(notes: Iterable[Breach | None]) -> tuple[str, ...]:
     return tuple(str(Problem(note.text, rule=note.rule)) for note in notes if note)

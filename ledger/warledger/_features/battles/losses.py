@@ -3,7 +3,7 @@
 from typing import get_args
 
 from warledger._engine.revision import Revision
-from warledger._engine.tallies import Tally
+from warledger._engine.tallies import UnitTally
 from warledger._engine.world import World
 from warledger._features.hiring import strength
 from warledger._features.promotions.lineage import LAST_MODELS, LastModel
@@ -12,7 +12,7 @@ from warledger_rules.game import BattleFacts, BattleRule, Losses
 from warledger_rules.values import ONE_MODEL_LEFT, Breach, FrozenDict, TroopFate
 
 
-def count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> tuple[FrozenDict[str, int], Losses]:
+def count_the_dead(world: World, tally: UnitTally, lost: dict[str, int]) -> tuple[FrozenDict[str, int], Losses]:
     """Sets `tally.dead` and `tally.is_wiped_out`. Returns the losses by the name of the model, and as rules read them."""
     unit, game, by_name = tally.unit, world.game, {}
     models = alive = full_strength = 0
@@ -36,7 +36,7 @@ def count_the_dead(world: World, tally: Tally, lost: dict[str, int]) -> tuple[Fr
     return world.shared(by_name), Losses(tally.dead, alive, full_strength, is_rolled_for)
 
 
-def apply_loss_rule(revision: Revision, rule: BattleRule, facts: BattleFacts, battle: str, tally: Tally) -> None:
+def apply_loss_rule(revision: Revision, rule: BattleRule, facts: BattleFacts, battle: str, tally: UnitTally) -> None:
     unit, lost = revision.unit, tally.lost or {}
     if rule.counts_a_death:
         revision.set(deaths=unit.deaths + 1)
@@ -46,7 +46,7 @@ def apply_loss_rule(revision: Revision, rule: BattleRule, facts: BattleFacts, ba
         revision.cost(rule.id, rule.reason(facts), f" (+{surcharge}%)", surcharge=surcharge)
     for index, model in enumerate(unit.models) if rule.removes_dead else ():
         count = lost.get(model.id, 0)
-        strength.leave(revision, index, count, rule.id, f"Lost {count} × {model.name}")
+        strength.remove_models(revision, index, count, rule.id, f"Lost {count} × {model.name}")
     # One that has retired or been promoted, and was fielded all the same, stays so.
     if rule.fate and rule.fate != unit.status and unit.status in get_args(TroopFate):
         revision.set(status=rule.fate)

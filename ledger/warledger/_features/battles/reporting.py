@@ -10,7 +10,7 @@ from warledger import _clock
 from warledger import events as ev
 from warledger._engine.context import Context, which_model
 from warledger._engine.world import SHIFT
-from warledger._features.adjustments.decide import counter_called, holders_of
+from warledger._features.adjustments.decide import find_counter, holders_of
 from warledger._features.battles import second_reports, sides
 from warledger._features.lists import in_reports as saved_lists
 from warledger._history.battles import BattleEvents
@@ -49,10 +49,10 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
         else context.projection.order.through_day(report.date or _clock.today()) << SHIFT
     )
     if report.lists:
-        report = saved_lists.with_their_units(context, report, position)
+        report = saved_lists.expand_saved_lists(context, report, position)
     for line in report.units:
         with context.at(line.where):
-            unit = _as_it_stood(context, context.unit(line.name), position)
+            unit = _unit_at(context, context.unit(line.name), position)
             if unit.id in units:
                 raise InputError(f"{unit.name} is in the report twice")
             units[unit.id] = unit
@@ -92,7 +92,7 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
     return BattleEvents(begun, (*opening, *tallies, ending, *_gains(context, begun, report, units)))
 
 
-def _as_it_stood(context: Context, unit: Unit, position: int) -> Unit:
+def _unit_at(context: Context, unit: Unit, position: int) -> Unit:
     """With the army and the models that it had for a battle in the past, and with the names that it has now."""
     then = context.world.units.before(unit.id, position)
     if then is None or then is unit:
@@ -113,7 +113,7 @@ def _gains(context: Context, begun: ev.BattleBegun, report: Report, units: Mappi
     for name, gains, where in given if len(units) == len(report.units) else ():
         for typed, amount in gains.items():
             with context.at(where):
-                counter = counter_called(context.game, typed)
+                counter = find_counter(context.game, typed)
                 for holder in holders_of(context, name, counters.owner(context.game, counter), units):
                     if holder.id not in played:
                         raise InputError(f"{holder.name} was not in this battle")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.context import Context, SecondReport
 from warledger._engine.projection import Projection
-from warledger._features.league.fixtures import meeting_key, open_season
+from warledger._features.league.finished_battles import meeting_key, open_season
 from warledger._features.league.stores import UNPLAYED
 from warledger._history import reports
 from warledger._history.battles import BattleEvents, battle_name, battles_in, same_battle

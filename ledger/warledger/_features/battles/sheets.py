@@ -24,7 +24,7 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
             model = name(event.model) if event.model else ""
             wounds.append(WoundReport(label(event.unit), label(event.target), event.count, model, event.ignored))
         elif isinstance(event, ev.WoundDealt | ev.ModelLost | ev.UnitDied) and event.unit and event.unit in lines:
-            lines[event.unit] = _with(projection, lines[event.unit], event)
+            lines[event.unit] = _updated_line(projection, lines[event.unit], event)
     teams = [(*map(name, team.armies), *team.guests) for team in begun.sides]
     return Report(
         name=begun.name,
@@ -44,7 +44,9 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
     )
 
 
-def _with(projection: Projection, line: UnitReport, event: ev.WoundDealt | ev.ModelLost | ev.UnitDied) -> UnitReport:
+def _updated_line(
+    projection: Projection, line: UnitReport, event: ev.WoundDealt | ev.ModelLost | ev.UnitDied
+) -> UnitReport:
     if isinstance(event, ev.UnitDied):
         return replace(line, killed=True)
     if isinstance(event, ev.ModelLost):

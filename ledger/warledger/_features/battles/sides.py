@@ -7,19 +7,19 @@ from warledger._engine.context import Context
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sheets import Report
-from warledger_rules.values import among, listed, name_key
+from warledger_rules.values import find_name, listed, name_key
 
 
 def teams(context: Context, report: Report, fielded: Sequence[str]) -> tuple[ev.Team, ...]:
     """`fielded` has the army of each of its units. Whoever is on no named side is a side alone."""
-    guests = list(dict.fromkeys(among(guest, report.guests) or guest for guest in report.guests))
+    guests = list(dict.fromkeys(find_name(guest, report.guests) or guest for guest in report.guests))
     for guest in guests:
         if context.has_army(guest):
             context.fail(f"{guest} is an army of this campaign, so it cannot be a guest", report.where)
     armies = list(fielded)
     for name in report.armies:
         with context.at(report.where):
-            if not among(name, guests):
+            if not find_name(name, guests):
                 armies.append(_army(context, name))
     named, placed = [], set()
     for names in filter(None, report.sides):
@@ -39,8 +39,8 @@ def teams(context: Context, report: Report, fielded: Sequence[str]) -> tuple[ev.
 
 
 def _team(context: Context, names: Sequence[str], guests: Sequence[str]) -> ev.Team:
-    armies = tuple(_army(context, name) for name in names if not among(name, guests))
-    return ev.Team(armies, tuple(guest for name in names if (guest := among(name, guests))))
+    armies = tuple(_army(context, name) for name in names if not find_name(name, guests))
+    return ev.Team(armies, tuple(guest for name in names if (guest := find_name(name, guests))))
 
 
 def _army(context: Context, name: str) -> str:
@@ -59,7 +59,7 @@ def result(
     side_of |= {army: team for team in sides for army in team.armies if army in winners}  # Named by its id.
     won: list[ev.Team] = []
     for name in winners:
-        known = among(name, side_of)
+        known = find_name(name, side_of)
         if known is None:
             raise InputError(Problem(_why_no_winner(context, name, side_of), rule="exp.victory"))
         if side_of[known] not in won:

@@ -6,7 +6,7 @@ from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._engine.world import END
 from warledger._features.battles import doubts
-from warledger._features.battles.lists import list_notes, worded
+from warledger._features.battles.lists import as_warnings, list_notes
 from warledger._history.parts import Events
 from warledger._values.state import Battle, Unit
 from warledger_rules import costs
@@ -22,7 +22,7 @@ def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
     closed = [event.battle for event in events if isinstance(event, ev.BattleWon | ev.BattleDrawn) and not begun]
     for battle in (battles.now[key] for key in closed if key in battles.now):
         if doubt := doubts.doubts_in(projection.game(END), battle):
-            yield from worded([Breach(doubts.RULE, doubt.text)])
+            yield from as_warnings([Breach(doubts.RULE, doubt.text)])
     aimed = [event for event in events if type(event) is ev.WoundDealt and event.target and not event.ignored]
     for battle in (battles.now[key] for key in begun if key in battles.now):
         game = projection.game(battles.first_position(battle.id))
@@ -33,7 +33,7 @@ def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
         if doubt := doubts.doubts_in(projection.game(END), battle):
             notes.append(Breach(doubts.RULE, doubt.text))
         notes += _too_many_taken(game, battle, [wound for wound in aimed if wound.battle == battle.id])
-        for warning in worded(notes):
+        for warning in as_warnings(notes):
             yield f"{battle.name}: {warning}" if len(begun) > 1 else warning
 
 

@@ -39,7 +39,7 @@ def original(projection: Projection, ref: Ref) -> Record:
     return record
 
 
-def in_place_of_the_original(context: Context, events: Events) -> Events:
+def with_original_ids(context: Context, events: Events) -> Events:
     """The new events under the original's ids. What the context has noted of them is given those ids too."""
     old = context.original_events
     old_battles, new_battles = battles_in(old), battles_in(events)

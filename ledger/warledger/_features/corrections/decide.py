@@ -14,7 +14,7 @@ from warledger._features.agreement import decide as agreement
 from warledger._features.armies.decide import enlist
 from warledger._features.battles import amending, doubts, second_reports
 from warledger._features.rolls.stores import RESULTS, key_of
-from warledger._features.traits import notes
+from warledger._features.traits import effect_notes
 from warledger._file.lines import Record
 from warledger._history import conflicts
 from warledger._history.battles import battles_in
@@ -46,7 +46,7 @@ def _undo(context: Context, action: actions.Undo) -> list[ev.Event]:
     counting = [target for target in targets if target not in projection.order.corrections.undone]
     if not counting:
         raise InputError(f"#{ref} is already undone")
-    counting += [*_same_rolls(projection, record), *_the_one_that_counts(context, record)]
+    counting += [*_same_rolls(projection, record), *_counting_lookalikes(context, record)]
     return [ev.EntryUndone(_with_dependants(projection, counting) if action.cascade else tuple(counting))]
 
 
@@ -59,7 +59,7 @@ def _same_rolls(projection: Projection, record: Record) -> list[str]:
     return others if record.id in entries else []
 
 
-def _the_one_that_counts(context: Context, record: Record) -> list[str]:
+def _counting_lookalikes(context: Context, record: Record) -> list[str]:
     """Whoever undoes either of two entries that were said to be the same purchase, say, means the purchase to go."""
     order = context.projection.order
     fact = fact_of(record)
@@ -193,7 +193,7 @@ def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
     doubted = [doubt for doubt in doubts.open_doubts(projection, projection.state()) if doubt.battle.entry == entry]
     if action.battle:
         found, doubted = [], [doubt for doubt in doubted if doubt.battle.id == context.battle(action.battle).id]
-    reminders = [] if action.battle else [one for one in notes.still_open(projection, END) if one.entry == entry]
+    reminders = [] if action.battle else [one for one in effect_notes.still_open(projection, END) if one.entry == entry]
     ruled = agreement.ruling_on_a_dispute(context, action)
     if not found and not doubted and not reminders and not ruled:
         raise InputError(f"#{ref} is not in conflict")
@@ -202,7 +202,7 @@ def _accept(context: Context, action: actions.Accept) -> list[ev.Event]:
         *ruled,
         *acceptances(found, reason),
         *(doubts.acceptance(doubt, reason) for doubt in doubted),
-        *notes.done(reminders, reason),
+        *effect_notes.done(reminders, reason),
     ]
 
 

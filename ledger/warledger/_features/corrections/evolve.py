@@ -6,7 +6,7 @@ from typing import Any
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import World
-from warledger._features.traits import notes
+from warledger._features.traits import effect_notes
 from warledger._history.conflicts import LOST
 from warledger._history.declared import Place
 
@@ -23,7 +23,7 @@ def _describe_acceptance(names: Names, event: ev.ConflictAccepted) -> str:
     if event.rule == LOST:
         return f"Accepted that entries are lost: {event.reason}"
     entry = names.refs_in_words(event.entry)
-    if event.rule == notes.RULE:
+    if event.rule == effect_notes.RULE:
         return f"Saw to the note of {entry}: {event.reason}"
     if event.kind == "distinct" or event.rule == "history.repeat":
         return f"Accepted {entry} as distinct from the other copy's: {event.reason}"

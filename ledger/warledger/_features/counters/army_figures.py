@@ -34,7 +34,7 @@ def _worth_of_traits(world: World, army: Army | None) -> int:
     return sum(map(rating.per_trait, traits.definitions(world.game, army.traits))) if rating and army else 0
 
 
-def _in_words(world: World, unit: Unit) -> str:
+def _unit_text(world: World, unit: Unit) -> str:
     if unit.gone:
         return f"{unit.name}: {unit.status}"
     size = f"{counted(unit.strength, 'model')}, " if unit.kind == "troop" else ""
@@ -51,20 +51,20 @@ def update_ratings(world: World, start: int) -> None:
     if RULE in world.game.figures:
         marks: defaultdict[str, list[Mark]] = defaultdict(list)
         for army in dict.fromkeys(world.armies.log[bisect_left(world.armies.times, start) :]):
-            marks[army] += _its_own(world, world.armies.before(army, start), world.armies.now[army])
+            marks[army] += _marks_for_army_traits(world, world.armies.before(army, start), world.armies.now[army])
         for unit in world.units_changed_since(start):
             old, new = world.units.before(unit, start), world.units.now[unit]
             if old and old.army_id != new.army_id:
                 marks[old.army_id].append(Mark(RULE, RULE, -_worth(world, old), f"{new.name} went to {new.army}"))
                 old = None
             if change := _worth(world, new) - _worth(world, old):
-                marks[new.army_id].append(Mark(RULE, RULE, change, _in_words(world, new)))
+                marks[new.army_id].append(Mark(RULE, RULE, change, _unit_text(world, new)))
         for army, found in marks.items():
             if found:
                 _put(world, world.armies.now[army], found)
 
 
-def _its_own(world: World, old: Army | None, new: Army) -> list[Mark]:
+def _marks_for_army_traits(world: World, old: Army | None, new: Army) -> list[Mark]:
     change = _worth_of_traits(world, new) - _worth_of_traits(world, old)
     if old is None:
         return [Mark(RULE, RULE, change, "Raised")]

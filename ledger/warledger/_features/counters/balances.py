@@ -25,7 +25,9 @@ def value_of(holder: Holder, name: str) -> int | None:
     return holder.counters.get(name)
 
 
-def begin(world: World, holder: Holder, text: str, given: Mapping[str, int], given_as: str = "Opening balance") -> None:
+def start_counters(
+    world: World, holder: Holder, text: str, given: Mapping[str, int], given_as: str = "Opening balance"
+) -> None:
     """Gives it each of the rules' counters that it lacks, and takes away any that they no longer have."""
     values, marks = {}, []
     for name, counter in world.game.counters_of("unit" if isinstance(holder, Unit) else "army").items():
@@ -83,7 +85,7 @@ def _check_it_can_pay(world: World, holder: Holder, name: str, price: int, lead:
         world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
 
 
-def gainers(world: World, holder: Holder, name: str, fielded: Iterable[str] | None = None) -> list[Holder]:
+def recipients(world: World, holder: Holder, name: str, fielded: Iterable[str] | None = None) -> list[Holder]:
     """Who gets a holder's gain. A unit passes an army's counter up, and an army passes a unit's down to each."""
     if isinstance(holder, Unit):
         return [world.armies.now[holder.army_id] if counters.owner(world.game, name) == "army" else holder]
@@ -116,4 +118,4 @@ def follow_rule_change(world: World, old: Game) -> None:
     renamed = counters.renamed(old, world.game)
     for holder in map(world.now, [*world.armies.now, *world.units.now]):
         carried = {new: holder.counters[was] for was, new in renamed.items() if was in holder.counters}
-        begin(world, holder, "The rules changed", carried, "Renamed by the rules")
+        start_counters(world, holder, "The rules changed", carried, "Renamed by the rules")

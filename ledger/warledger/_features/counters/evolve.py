@@ -9,11 +9,11 @@ from warledger._features.counters import army_figures
 
 def _after_action(world: World, start: int) -> None:
     if world.slot.key.is_in_battle:
-        _show_all_its_exp(world)
+        _update_battle_exp(world)
     army_figures.update_ratings(world, start)
 
 
-def _show_all_its_exp(world: World) -> None:
+def _update_battle_exp(world: World) -> None:
     """What each unit earned in a battle takes in what its traits and the report gave it too."""
     if (battle := world.battles.now.get(world.slot.battle or "")) and battle.status != "open":
         lines = tuple(replace(line, exp=world.units.now[line.unit.id].exp - line.unit.exp) for line in battle.units)

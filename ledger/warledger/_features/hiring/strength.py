@@ -1,13 +1,13 @@
 """Models leaving a troop and joining it."""
 
 from warledger._engine.revision import Revision
-from warledger._features.traits.holding import COST_EACH
+from warledger._features.traits.held_traits import COST_EACH
 from warledger_rules import costs
 
 RULE = "troop.losses"
 
 
-def leave(revision: Revision, index: int, count: int, rule: str, text: str) -> None:
+def remove_models(revision: Revision, index: int, count: int, rule: str, text: str) -> None:
     """They take their own cost, and their share of what is on the troop as a whole."""
     unit, model = revision.unit, revision.unit.models[index]
     if not (count := min(count, model.count)):
@@ -25,7 +25,7 @@ def price_of_one(revision: Revision, index: int) -> int:
     return revision.unit.models[index].cost + COST_EACH.get(revision.world, revision.unit.id)
 
 
-def join(revision: Revision, index: int, count: int, text: str) -> None:
+def add_models(revision: Revision, index: int, count: int, text: str) -> None:
     unit, model = revision.unit, revision.unit.models[index]
     adjustment = unit.adjustment + count * (price_of_one(revision, index) - model.cost)
     revision.model(index, count=model.count + count)

@@ -11,7 +11,7 @@ from warledger._engine.context import ActionType, Context, Decisions
 from warledger._engine.projection import Projection
 from warledger._engine.world import World
 from warledger._features.league.drawing import Drawing, still_to_play
-from warledger._features.league.fixtures import armies_that_met, meeting_key, open_season
+from warledger._features.league.finished_battles import armies_that_met, meeting_key, open_season
 from warledger._features.league.stores import SEASON_IDS, UNPLAYED
 from warledger._history.parts import Events
 from warledger._input import scalars
@@ -32,7 +32,7 @@ def _day(context: Context) -> dt.date:
     return context.date or had or _clock.today()
 
 
-def _season_then(context: Context) -> Season | None:
+def _season_at_position(context: Context) -> Season | None:
     """An amendment stays in its original's season."""
     world, original = context.world, next(iter(context.original_events), None)
     if isinstance(original, ev.SeasonEnded | ev.RoundPaired) and (
@@ -55,7 +55,7 @@ def _begin_season(context: Context, action: actions.BeginSeason) -> list[ev.Even
 
 
 def _end_season(context: Context, _: actions.EndSeason) -> list[ev.Event]:
-    season, world = _season_then(context), context.world
+    season, world = _season_at_position(context), context.world
     if season is None or (world.seasons.now[season.id].ended and not context.amending):
         raise InputError(
             "no season is open, so none can end", hint="To move a season's end, amend it." if world.seasons.now else ""
@@ -70,7 +70,7 @@ def _end_season(context: Context, _: actions.EndSeason) -> list[ev.Event]:
 
 
 def _pair_round(context: Context, action: actions.PairRound) -> list[ev.Event]:
-    drawing, original = Drawing(context, _season_then(context)), next(iter(context.original_events), None)
+    drawing, original = Drawing(context, _season_at_position(context)), next(iter(context.original_events), None)
     number = drawing.number
     if isinstance(original, ev.RoundPaired):
         number, action = original.number, replace(action, system=action.system or original.system)
@@ -92,7 +92,7 @@ def _award(context: Context, action: actions.Award) -> list[ev.Event]:
     if action.season and action.battle is not None:
         raise InputError("give its battle or its season, not both")
     battle = context.battle_named(action.battle)
-    season = None if battle else _season_then(context)
+    season = None if battle else _season_at_position(context)
     if action.season:
         season = find(list(context.world.seasons.now.values()), action.season, "season")
     if context.world.seasons.now and not (battle or season):

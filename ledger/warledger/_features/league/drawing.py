@@ -8,14 +8,14 @@ from typing import get_args
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import Context
-from warledger._features.league.fixtures import armies_that_met, season_table
+from warledger._features.league.finished_battles import armies_that_met, season_table
 from warledger._values.errors import InputError
 from warledger._values.league import Round, Season
 from warledger._values.names import unknown
 from warledger._values.state import serving
 from warledger_rules import pairing
 from warledger_rules.pairing import Entrant, Meeting, PairingSystem
-from warledger_rules.values import among, counted, listed
+from warledger_rules.values import counted, find_name, listed
 
 MOST_ARMIES = 256
 
@@ -34,7 +34,7 @@ class Drawing:
             systems = (drawn.system for drawn in reversed(self.earlier) if drawn.system != "by-hand")
             return next(systems, "round-robin")
         for system in get_args(PairingSystem):
-            if among(asked.replace(" ", "-"), [system]):
+            if find_name(asked.replace(" ", "-"), [system]):
                 found: PairingSystem = system
                 return found
         raise unknown("system", asked, get_args(PairingSystem), list_up_to=3)

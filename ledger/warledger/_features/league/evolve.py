@@ -10,7 +10,7 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import SHIFT, World, conflict
 from warledger._features.adjustments.evolve import same_occasion
-from warledger._features.league.fixtures import crown, meeting_key, reported_since
+from warledger._features.league.finished_battles import meeting_key, reported_since, update_champions
 from warledger._features.league.stores import ENDINGS, SEASON_IDS, UNPLAYED, Ending
 from warledger._features.league.tables import BYE
 from warledger._history.declared import Repeatable
@@ -41,7 +41,7 @@ def _season_ended(world: World, event: ev.SeasonEnded) -> None:
         ended = replace(season, ended=event.date, tie_breaks=world.game.league.tie_breaks)
         world.seasons.put(season.id, ended, world.position)
         ENDINGS.put(world, season.id, Ending(world.slot.id, event))
-        crown(world, season.id)
+        update_champions(world, season.id)
 
 
 def _overlaps(world: World, slots: Sequence[Slot]) -> Iterator[Conflict]:
@@ -80,7 +80,7 @@ def _round_paired(world: World, event: ev.RoundPaired) -> None:
     for army in byes if (points := world.game.league.bye or 0) else ():
         reason = f"A bye in round {event.number}"
         _award(world, armies[army], BYE, points, reason, event.date, season_id)
-    crown(world, season_id)
+    update_champions(world, season_id)
 
 
 def _points_awarded(world: World, event: ev.PointsAwarded) -> None:
@@ -91,7 +91,7 @@ def _points_awarded(world: World, event: ev.PointsAwarded) -> None:
     if battle := world.battles.now.get(event.battle or ""):
         season_id, date = battle.season_id, battle.date
     _award(world, army, RULE, event.points, event.reason, date, season_id)
-    crown(world, season_id)
+    update_champions(world, season_id)
 
 
 def _award(world: World, army: Army, rule: str, points: int, reason: str, date: dt.date, season: str | None) -> None:
@@ -100,13 +100,13 @@ def _award(world: World, army: Army, rule: str, points: int, reason: str, date: 
     world.awards.put(key, award, world.position)
 
 
-def _round_in_words(names: Names, event: ev.RoundPaired) -> str:
+def _describe_round(names: Names, event: ev.RoundPaired) -> str:
     games = first_few([f"{names.name(pair.first)} v {names.name(pair.second)}" for pair in event.pairs], MOST_NAMED)
     byes = f". Bye: {listed(map(names.name, event.byes), 'and')}" if event.byes else ""
     return f"Round {event.number} paired: {', '.join(games)}{byes}"
 
 
-def _award_in_words(names: Names, event: ev.PointsAwarded) -> str:
+def _describe_award(names: Names, event: ev.PointsAwarded) -> str:
     verb, points = "gains" if event.points > 0 else "loses", counted(abs(event.points), "league point")
     cause = f" in {names.name(event.season, 'its season')}" if event.season else ""
     cause = f" for {names.name(event.battle)}" if event.battle else cause
@@ -134,7 +134,7 @@ FEATURE = Feature(
         ev.RoundPaired: EventType(
             kind="round",
             apply=_round_paired,
-            describe=_round_in_words,
+            describe=_describe_round,
             repeatable=Repeatable(
                 # Two copies that each began the season know it by different ids.
                 lambda event: [("round", event.season, event.number), ("round", event.date, event.number)],
@@ -150,7 +150,7 @@ FEATURE = Feature(
         ev.PointsAwarded: EventType(
             kind="award",
             apply=_points_awarded,
-            describe=_award_in_words,
+            describe=_describe_award,
             takes_date=True,
             follows=lambda event: event.battle,
             comes_after=lambda event: event.season,

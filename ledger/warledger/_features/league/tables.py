@@ -11,18 +11,18 @@ from warledger._values.state import Army, Battle, Side
 from warledger_rules import league as league_rules
 from warledger_rules.ruleset import TieBreak
 
-Tally = dict[str, int]
+Totals = dict[str, int]
 BYE = "league.bye"
 
 
 class Results(NamedTuple):
     """By the id of an army or a player, and by the ids of one and its opponent."""
 
-    totals: dict[str, Tally]
-    meetings: dict[tuple[str, str], Tally]
+    totals: dict[str, Totals]
+    meetings: dict[tuple[str, str], Totals]
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """Its `score` is its points and then each tie-break's figure in turn, so that scores sort as the table does."""
 
     id: str
@@ -30,7 +30,7 @@ class Row(NamedTuple):
     score: list[int]
 
 
-def counts(battle: Battle) -> bool:
+def counts_in_tables(battle: Battle) -> bool:
     return battle.status != "open" and not battle.friendly and not battle.on_hold
 
 
@@ -60,7 +60,7 @@ def _wounds(battle: Battle) -> tuple[dict[str, int], dict[str, int]]:
     return dealt, taken
 
 
-def blank() -> Tally:
+def empty_totals() -> Totals:
     return {"won": 0, "drawn": 0, "lost": 0, "for": 0, "against": 0, "points": 0, "byes": 0}
 
 
@@ -76,10 +76,10 @@ def results(
     A battle does not count for an owner who was on both sides of it.
     """
     start = start or Results({}, {})
-    tallies = defaultdict(blank, {key: dict(tally) for key, tally in start.totals.items()})
-    meetings = defaultdict(blank, {pair: dict(tally) for pair, tally in start.meetings.items()})
+    tallies = defaultdict(empty_totals, {key: dict(tally) for key, tally in start.totals.items()})
+    meetings = defaultdict(empty_totals, {pair: dict(tally) for pair, tally in start.meetings.items()})
     owner: Callable[[Army], str | None] = attrgetter("player_id" if by_player else "id")
-    for battle in filter(counts, battles):
+    for battle in filter(counts_in_tables, battles):
         dealt, taken = _wounds(battle)
         owners = {owner(army): side for side in battle.sides for army in side.armies}
         for key, side in owners.items():
@@ -101,13 +101,15 @@ def results(
     return Results(tallies, meetings)
 
 
-def _played(tally: Tally) -> int:
+def _played(tally: Totals) -> int:
     return tally["won"] + tally["drawn"] + tally["lost"]
 
 
-def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[Row]:
+def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[TableRow]:
     """Those that have had neither a game nor a bye that scores come last, with no place."""
-    tallies = {key: found.totals.get(key, blank()) for key in sorted(names, key=lambda key: name_order(names[key]))}
+    tallies = {
+        key: found.totals.get(key, empty_totals()) for key in sorted(names, key=lambda key: name_order(names[key]))
+    }
     scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally) or tally["byes"]}
     for rule in tie_breaks:
         among_equals: dict[str, int] = defaultdict(int)
@@ -124,10 +126,10 @@ def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Resul
                 "fewest-played": -_played(tally),
             }
             score.append(figures[rule])
-    rows, places = list[Row](), dict[tuple[int, ...], int]()
+    rows, places = list[TableRow](), dict[tuple[int, ...], int]()
     for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in tallies if key not in scores)):
         tally, score = tallies[key], scores.get(key, [])
         place = places.setdefault(tuple(score), len(rows) + 1) if score else None
         figures_shown = (tally[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
-        rows.append(Row(key, Standing(place, names[key], _played(tally), *figures_shown), score))
+        rows.append(TableRow(key, Standing(place, names[key], _played(tally), *figures_shown), score))
     return rows

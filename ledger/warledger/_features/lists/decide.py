@@ -4,7 +4,7 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._features.battles.lists import muster
-from warledger._features.lists.mustering import list_called
+from warledger._features.lists.mustering import find_saved_list
 from warledger._input import scalars
 from warledger._values.errors import InputError
 
@@ -33,7 +33,9 @@ def _back_to_save_list(context: Context, events: tuple[ev.ListSaved]) -> actions
 def _drop_list(context: Context, action: actions.DropList) -> list[ev.Event]:
     army = context.army(action.army)
     return [
-        ev.ListDropped(army.id, list_called(context.world.lists.all_before(context.position), army, action.name).name)
+        ev.ListDropped(
+            army.id, find_saved_list(context.world.lists.all_before(context.position), army, action.name).name
+        )
     ]
 
 

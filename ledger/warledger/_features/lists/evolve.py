@@ -26,7 +26,7 @@ def _list_dropped(world: World, event: ev.ListDropped) -> None:
         world.lists.put(_key(event), replace(saved, unit_ids=(), costs=()), world.position)
 
 
-def _saved_in_words(names: Names, event: ev.ListSaved) -> str:
+def _describe_saving(names: Names, event: ev.ListSaved) -> str:
     size = f"{counted(len(event.units), 'unit')}, {sum(event.costs)} points"
     return f"{names.name(event.army)} saved the list {event.name}: {size}"
 
@@ -36,7 +36,7 @@ FEATURE = Feature(
         ev.ListSaved: EventType(
             kind="list",
             apply=_list_saved,
-            describe=_saved_in_words,
+            describe=_describe_saving,
             repeatable=Repeatable(
                 lambda event: [("list", _key(event))],
                 "save a list of the same name",

@@ -8,10 +8,10 @@ from warledger._values.errors import InputError
 from warledger._values.league import SavedList
 from warledger._values.names import unknown
 from warledger._values.sheets import Report, UnitReport
-from warledger_rules.values import among, listed
+from warledger_rules.values import find_name, listed
 
 
-def with_their_units(context: Context, report: Report, position: int) -> Report:
+def expand_saved_lists(context: Context, report: Report, position: int) -> Report:
     """A unit that has a line of its own keeps it. One that was not fit at the battle's `position` is left out."""
     world, lines, armies = context.world, list(report.units), list(report.armies)
     named = set()
@@ -20,7 +20,7 @@ def with_their_units(context: Context, report: Report, position: int) -> Report:
             named.add(context.unit(line.name).id)
     for name in report.lists:
         with context.at(report.where):
-            saved = _list_meant(context, name)
+            saved = _find_list(context, name)
             armies.append(saved.army_id)
             for unit_id in (unit for unit in saved.unit_ids if unit not in named):
                 unit = world.units.before(unit_id, position) or world.units.now.get(unit_id)
@@ -32,14 +32,14 @@ def with_their_units(context: Context, report: Report, position: int) -> Report:
     return replace(report, units=tuple(lines), armies=tuple(armies), lists=())
 
 
-def _list_meant(context: Context, name: str) -> SavedList:
+def _find_list(context: Context, name: str) -> SavedList:
     """By its name, or as Army/List where two armies have that name for one."""
     every = {
         f"{context.projection.name(saved.army_id)}/{saved.name}": saved
         for saved in context.world.lists.now.values()
         if saved.unit_ids
     }
-    found = [label for label, saved in every.items() if among(name, (label, saved.name))]
+    found = [label for label, saved in every.items() if find_name(name, (label, saved.name))]
     if not found:
         raise unknown("saved list", name, (saved.name for saved in every.values()), list_up_to=8)
     if len(found) > 1:

@@ -13,12 +13,12 @@ from warledger._values.names import unknown
 from warledger._values.state import Army, State, Unit
 from warledger_rules.compiler import game_of
 from warledger_rules.game import Game
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 
-def list_called(every: Sequence[SavedList], army: Army, name: str) -> SavedList:
+def find_saved_list(every: Sequence[SavedList], army: Army, name: str) -> SavedList:
     own = {saved.name: saved for saved in every if saved.army_id == army.id and saved.unit_ids}
-    if (found := among(name, own)) is None:
+    if (found := find_name(name, own)) is None:
         raise unknown(f"list of {army.name}", name, own, list_up_to=8)
     return own[found]
 
@@ -38,7 +38,7 @@ def muster(state: State, army: str, names: Sequence[str] | None, points: int | N
         return lists.muster(state, army, names, points)
     if names is not None:
         raise InputError("give a saved list or some units, not both")
-    saved, units = list_called(state.lists, state.army(army), name), {unit.id: unit for unit in state.units}
+    saved, units = find_saved_list(state.lists, state.army(army), name), {unit.id: unit for unit in state.units}
     fit, changes = [], []
     for unit_id, cost in zip(saved.unit_ids, saved.costs, strict=False):
         if reason := why_left_out(game_of(state.rules), saved, units.get(unit_id)):

@@ -9,7 +9,7 @@ from warledger import actions, table
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._engine.projection import Projection
-from warledger._features.live.at_the_table import battle_meant, line_of
+from warledger._features.live.open_battles import find_open_battle, line_of
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, Fielded, Model
@@ -109,15 +109,15 @@ def _fitted(context: Context, battle: Battle, attack: Attack, target: str) -> _F
 
 def line_up(projection: Projection, source: table.AttackSource, target: str) -> Attack:
     context = Context(projection)
-    return _fitted(context, battle_meant(context, unit=target), table.read_attack(source), target).attack
+    return _fitted(context, find_open_battle(context, unit=target), table.read_attack(source), target).attack
 
 
 def resolved(context: Context, action: actions.Attack) -> list[ev.Event]:
-    battle = battle_meant(context, unit=action.target)
+    battle = find_open_battle(context, unit=action.target)
     by = line_of(context, battle, action.attacker).unit.id if action.attacker else None
     target = line_of(context, battle, action.target).unit.id
     if action.source is None and context.amending:
-        return _as_it_fell(context, action, target, by)
+        return _recorded_attack(context, action, target, by)
     attack, models = _fitted(context, battle, table.read_attack(action.source), action.target)
     result = table.resolve(
         attack, rolls=action.rolls, seed=action.seed, choices=action.choices, fast=action.fast, rules=context.rules
@@ -134,7 +134,7 @@ def resolved(context: Context, action: actions.Attack) -> list[ev.Event]:
     return events
 
 
-def _as_it_fell(context: Context, action: actions.Attack, target: str, by: str | None) -> list[ev.Event]:
+def _recorded_attack(context: Context, action: actions.Attack, target: str, by: str | None) -> list[ev.Event]:
     """An attack's weapons are not stored, so without them it can only be credited to another unit."""
     events = context.original_events
     first = events[0]

@@ -8,12 +8,12 @@ from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions, which_model
 from warledger._features.battles import sides
 from warledger._features.live import attacks
-from warledger._features.live.at_the_table import battle_meant, line_of
+from warledger._features.live.open_battles import find_open_battle, line_of
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
 from warledger._values.state import Fielded
-from warledger_rules.values import among, listed
+from warledger_rules.values import find_name, listed
 
 
 class _Victim(NamedTuple):
@@ -42,7 +42,7 @@ def _victim(line: Fielded, name: str | None, number: int | None) -> _Victim:
 def _wound(context: Context, action: actions.Wound) -> list[ev.Event]:
     if not action.attacker and not action.target:
         raise InputError("a wound needs an attacker, a target or both")
-    battle = battle_meant(context, unit=action.attacker or action.target)
+    battle = find_open_battle(context, unit=action.attacker or action.target)
     by = line_of(context, battle, action.attacker).unit.id if action.attacker else None
     count, ignored = scalars.whole(action.count, 1, 999), bool(action.ignored)
     if not action.target:
@@ -67,7 +67,7 @@ def _back_to_wound(context: Context, events: tuple[ev.WoundDealt]) -> actions.Wo
 
 
 def _lose(context: Context, action: actions.Lose) -> list[ev.Event]:
-    battle = battle_meant(context, unit=action.unit)
+    battle = find_open_battle(context, unit=action.unit)
     line = line_of(context, battle, action.unit)
     victim = _victim(line, action.model, action.number)
     return [ev.ModelRemoved(battle.id, line.unit.id, victim.model, scalars.whole(action.count, 1, 999), victim.number)]
@@ -79,10 +79,10 @@ def _back_to_lose(context: Context, events: tuple[ev.ModelRemoved]) -> actions.L
 
 
 def _pick_up(context: Context, action: actions.PickUp) -> list[ev.Event]:
-    battle = battle_meant(context, unit=action.unit)
+    battle = find_open_battle(context, unit=action.unit)
     troop = line_of(context, battle, action.unit).unit
     carried = [name for model in troop.models for name in model.weapons]
-    weapon = among(action.weapon, carried)
+    weapon = find_name(action.weapon, carried)
     if weapon is None:
         raise unknown(f"weapon of {troop.name}", action.weapon, carried, list_up_to=9)
     item = context.catalogue.item(weapon)
@@ -96,7 +96,7 @@ def _back_to_pick_up(context: Context, events: tuple[ev.WeaponPickedUp]) -> acti
 
 
 def _close(context: Context, action: actions.CloseBattle) -> list[ev.Event]:
-    battle = battle_meant(context, action.battle)
+    battle = find_open_battle(context, action.battle)
     events: list[ev.Event] = []
     for line in battle.units:
         unit = line.unit

@@ -7,7 +7,7 @@ from warledger._engine.event_types import Feature, Names
 from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.evolve import SAME_WOUNDS, in_its_battle, same_wounds
-from warledger._features.battles.field import health_of, living, show_progress, tally_of
+from warledger._features.battles.in_play import health_of, living_models, show_progress, tally_of
 from warledger._history.declared import Repeatable
 from warledger_rules.values import Breach, counted
 
@@ -15,7 +15,7 @@ from warledger_rules.values import Breach, counted
 def _model_removed(world: World, event: ev.ModelRemoved) -> None:
     if (tally := tally_of(world, event.battle, event.unit)) is None:
         return
-    alive = living(world, tally, event.model, event.number)
+    alive = living_models(world, tally, event.model, event.number)
     if len(alive) < event.count:
         text = f"{tally.unit.name} cannot lose {counted(event.count, 'model')} of that kind: {len(alive)} are left"
         world.note_conflict("losses", Breach("battle.losses", text, event.count - len(alive)), tally.unit, stands=True)
@@ -32,7 +32,7 @@ def _weapon_picked_up(world: World, event: ev.WeaponPickedUp) -> None:
     cause = None
     if not dropped:
         cause = "nobody who carried it is dead"
-    elif not living(world, tally):
+    elif not living_models(world, tally):
         cause = "none of them is left alive"
     elif tally.picked_up.count(event.weapon) >= dropped:
         cause = "it has been picked up already"

@@ -10,7 +10,7 @@ from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.state import Army, Unit
 from warledger_rules import groups, items
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 
 def _move(context: Context, action: actions.Move) -> list[ev.Event]:
@@ -29,17 +29,17 @@ def _unit(context: Context, action: actions.Move) -> ev.Event:
 def _item(context: Context, action: actions.Move, typed: str) -> ev.Event:
     giver, taker = context.then(context.holder(action.holder)), context.then(context.holder(action.to))
     giver_model = taker_model = None
-    if (trait := among(typed, giver.traits)) and not (
-        isinstance(giver, Army) and among(typed, (one.name for one in giver.stash))
+    if (trait := find_name(typed, giver.traits)) and not (
+        isinstance(giver, Army) and find_name(typed, (one.name for one in giver.stash))
     ):
         raise InputError(f"{trait} is a trait. Revoke it from {giver.name}, and grant it to {taker.name}")
     if isinstance(giver, Army):
-        (item,) = refits.from_the_stash(context, giver, [typed])
+        (item,) = refits.find_in_stash(context, giver, [typed])
     else:
         name = typed.rpartition("=")[0] or typed
-        bearers = [model for model in giver.models if among(name, (*model.weapons, *model.equipment))]
+        bearers = [model for model in giver.models if find_name(name, (*model.weapons, *model.equipment))]
         model = which_model(giver, action.model, bearers or giver.models[:1])
-        (item,), giver_model = refits.given_up(context, giver, model, [typed]), model.id
+        (item,), giver_model = refits.items_to_move(context, giver, model, [typed]), model.id
         if item.cost > model.cost:
             raise InputError(f"{item.name} cannot be {item.cost} points, since {model.name} costs {model.cost} with it")
         if known := context.catalogue.item(item.name):

@@ -31,7 +31,7 @@ def _unit_moved(world: World, event: ev.UnitMoved) -> None:
     world.index_name(world.units.now[unit.id])
 
 
-def stock(world: World, army: str, added: Sequence[Item], removed: Sequence[Item], credit: Credit) -> None:
+def change_stash(world: World, army: str, added: Sequence[Item], removed: Sequence[Item], credit: Credit) -> None:
     """Each that is `removed` must be in the stash."""
     stash = list(world.armies.now[army].stash)
     for item in removed:
@@ -56,8 +56,8 @@ def _stash_changed(world: World, event: ev.StashChanged) -> None:
         if len(in_stash(army.stash, item)) < len(in_stash(event.removed, item)):
             world.note_conflict("missing", Breach(RULE, f"it has no {item.name}"), army, stands=False, lead=lead)
             return
-    stock(world, army.id, (), event.removed, Credit(RULE, "Given up"))
-    stock(world, army.id, event.added, (), Credit(RULE, "Bought"))
+    change_stash(world, army.id, (), event.removed, Credit(RULE, "Given up"))
+    change_stash(world, army.id, event.added, (), Credit(RULE, "Bought"))
     text = f"Bought {listed((item.name for item in event.added), 'and')} for the stash"
     balances.charge(world, army.id, sum(item.cost for item in event.added), text, lead)
 
@@ -89,24 +89,24 @@ def _item_moved(world: World, event: ev.ItemMoved) -> None:
         )
         world.note_conflict("missing", Breach(RULE, cause), giver, stands=False, lead=lead)
         return
-    _change(
+    _change_gear(
         world, giver, event.giver_model, [], [item] * given, Credit(RULE, f"Gave {item.name} to {taker.name}"), lead
     )
     credit = Credit(RULE, f"Had {item.name} from {giver.name}")
     taker = world.now(taker.id)
-    _change(world, taker, event.taker_model, [item] * (given if isinstance(taker, Army) else 1), [], credit, lead)
+    _change_gear(world, taker, event.taker_model, [item] * (given if isinstance(taker, Army) else 1), [], credit, lead)
     if isinstance(giver, Unit) and isinstance(taker, Unit) and given > wanted:
-        stock(world, giver.army_id, [item] * (given - wanted), (), credit)
+        change_stash(world, giver.army_id, [item] * (given - wanted), (), credit)
 
 
-def _change(
+def _change_gear(
     world: World, holder: Holder, model: str | None, added: list[Item], removed: list[Item], credit: Credit, lead: str
 ) -> None:
     if isinstance(holder, Army):
-        stock(world, holder.id, added, removed, credit)
+        change_stash(world, holder.id, added, removed, credit)
         return
     revision = Revision(world, holder)
-    equipment.check_it_may_change(world, holder, lead)
+    equipment.check_may_refit(world, holder, lead)
     equipment.refit(revision, holder.models.index(holder.model(model or "")), added, removed[:1], credit)
     revision.save()
 

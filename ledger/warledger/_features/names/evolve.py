@@ -11,7 +11,7 @@ from warledger._engine.revision import Revision
 from warledger._engine.world import ONLY, World
 from warledger._features.league import renaming
 from warledger._features.names.namesakes import namesakes
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 
 def _campaign_renamed(world: World, event: ev.CampaignRenamed) -> None:
@@ -41,7 +41,7 @@ def _army_renamed(world: World, event: ev.ArmyRenamed) -> None:
 def _unit_renamed(world: World, event: ev.UnitRenamed) -> None:
     if unit := world.unit(event.unit):
         revision = Revision(world, replace(unit, name=event.name))
-        if unit.models[0].name == unit.name and not among(event.name, [model.name for model in unit.models[1:]]):
+        if unit.models[0].name == unit.name and not find_name(event.name, [model.name for model in unit.models[1:]]):
             revision.model(0, name=event.name)
         revision.save()
         world.index_name(revision.unit)

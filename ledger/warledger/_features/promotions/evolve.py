@@ -16,7 +16,7 @@ from warledger._features.promotions.lineage import HEIRS, ORIGINS, last_model
 from warledger._features.ranks.choosing import RANKS_HAD
 from warledger._features.ranks.climbing import climb, earned_exp
 from warledger._features.rolls.stores import ROLL_BOOKS
-from warledger._features.traits.holding import COST_EACH, HELD
+from warledger._features.traits.held_traits import COST_EACH, HELD
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Model, Unit
 from warledger_rules.values import (
@@ -84,7 +84,7 @@ def _leave_the_troop(world: World, event: ev.ModelPromoted, troop: Unit, index: 
         breach = Breach(strength.RULE, f"{event.name} cannot come from {troop.name}: {cause}")
         world.note_conflict("uncaused", breach, troop, stands=True)
     revision = Revision(world, troop)
-    strength.leave(revision, index, 1, strength.RULE, f"{event.name} left to be an individual")
+    strength.remove_models(revision, index, 1, strength.RULE, f"{event.name} left to be an individual")
     if revision.unit.gone and not troop.gone:
         revision.set(status="promoted")
     revision.save()
@@ -110,7 +110,7 @@ def _inherit_as_the_last(individual: Revision, event: ev.SurvivorPromoted, troop
     individual.set(choices=troop.choices)
     for weapon in event.weapons:
         payments.record(individual.world, event.unit, Payment(model.id, weapon.name, weapon.cost))
-        shields.give(individual, 0, weapon.name, weapon.shield, f"Took {weapon.name}")
+        shields.set_bonus(individual, 0, weapon.name, weapon.shield, f"Took {weapon.name}")
     rank = individual.world.game.ladders["troop"].get(troop.rank or "")
     used_up = 0 if rank and not rank.by_exp_held else troop.rank_exp
     kept = max(0, troop.exp - used_up)

@@ -12,7 +12,7 @@ from warledger._values.names import suggestion
 from warledger._values.state import Unit
 from warledger_rules import items
 from warledger_rules.game import Game
-from warledger_rules.values import ABILITY, BOUGHT_KINDS, Item, among, listed
+from warledger_rules.values import ABILITY, BOUGHT_KINDS, Item, find_name, listed
 
 PLUS_ONE = re.compile(r"^\+1\s*|\s*\+1$")  # As in "+1 CC" or "CC +1".
 
@@ -50,7 +50,7 @@ def _item(context: Context, name: str, action: actions.Spend) -> Item:
         shield = scalars.whole(action.shield, 0, 999)
     if known:
         # One that is said to be equipment is taken for Special Equipment, whatever the catalogue says.
-        tags = tuple(tag for tag in known.tags if not (action.kind and among(tag, [items.ORDINARY])))
+        tags = tuple(tag for tag in known.tags if not (action.kind and find_name(tag, [items.ORDINARY])))
         return Item(known.name, action.kind or known.kind, known.cost if cost is None else cost, tags, shield=shield)
     if cost is None or action.kind is None:
         near = suggestion(name, [*context.game.stat_offers, *context.catalogue.names(*BOUGHT_KINDS)])

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.revision import Credit, Revision, StatChange, taken, with_its_remark
+from warledger._engine.revision import Credit, Revision, StatChange, allowed_change, stat_change_with_remark
 from warledger._engine.world import World
 from warledger._features.armies import shields
 from warledger._features.ranks.climbing import note_spending
-from warledger._features.traits import members
+from warledger._features.traits import group_members
 from warledger._history.declared import Repeatable
 from warledger._values.state import Unit
 from warledger_rules import groups, offers, stats
@@ -44,14 +44,14 @@ def _offer(game: Game, bought: str | Item) -> OfferRule:
     return game.stat_offers[bought] if isinstance(bought, str) else game.item_offers[bought.kind]
 
 
-def _gains(game: Game, unit: Unit, offer: OfferRule) -> list[stats.Taken]:
+def _gains(game: Game, unit: Unit, offer: OfferRule) -> list[stats.Allowed]:
     """What each kind of model would take of the stat."""
-    return [taken(game, unit, model, offer.stat, 1, offer.cap) for model in unit.models]
+    return [allowed_change(game, unit, model, offer.stat, 1, offer.cap) for model in unit.models]
 
 
 def _at_its_limit(game: Game, unit: Unit, offer: OfferRule) -> Breach | None:
     """A troop may buy a stat that any of its models can take."""
-    first = taken(game, unit, unit.models[0], offer.stat, 1, offer.cap)
+    first = allowed_change(game, unit, unit.models[0], offer.stat, 1, offer.cap)
     if first.bonus or any(gain.bonus for gain in _gains(game, unit, offer)):
         return None
     if first.cap is None:
@@ -67,7 +67,7 @@ def objections(game: Game, unit: Unit, bought: str | Item, exp: int) -> Iterator
         yield Objection("unfit", Breach("unit.status", f"it {cause}"))
     if offer.group:
         group = game.groups[offer.group]
-        if breach := groups.past_most(group, len(members.held_in(unit, group)) + 1):
+        if breach := groups.past_most(group, len(group_members.held_in(unit, group)) + 1):
             yield Objection("slots", breach)
     elif breach := _at_its_limit(game, unit, offer):
         yield Objection("cap", breach)
@@ -92,9 +92,9 @@ def _exp_spent(world: World, event: ev.ExpSpent) -> None:
         _raise_stat(revision, offer, text)
     else:
         revision.exp(-exp, offer.id, f"Bought {bought.name} ({bought.cost} points)")
-        members.hold(revision, game.groups[offer.group], bought.name, Credit(offer.id, text))
+        group_members.add_member(revision, game.groups[offer.group], bought.name, Credit(offer.id, text))
         for index in range(len(unit.models)):
-            shields.give(revision, index, bought.name, bought.shield, f"Bought {bought.name}")
+            shields.set_bonus(revision, index, bought.name, bought.shield, f"Bought {bought.name}")
     revision.save()
 
 
@@ -106,7 +106,7 @@ def _raise_stat(revision: Revision, offer: OfferRule, text: str) -> None:
             revision.stats(index, [StatChange(offer.stat, 1)], offer.id, text)
         return
     for index, gain in enumerate(_gains(game, unit, offer)):
-        revision.stats(index, [with_its_remark(offer.stat, 1, gain)], offer.id, text)
+        revision.stats(index, [stat_change_with_remark(offer.stat, 1, gain)], offer.id, text)
 
 
 def _describe(names: Names, event: ev.ExpSpent) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from warledger import events as ev
 from warledger._engine.revision import Credit, Revision
 from warledger._engine.world import NotedConflict, Store, conflict
-from warledger._features.traits import holding, members
+from warledger._features.traits import group_members, held_traits
 from warledger._values.state import Unit
 from warledger_rules import groups, ranks
 from warledger_rules.values import Breach, Choice
@@ -61,9 +61,9 @@ def choose(revision: Revision, recorded: RecordedChoice) -> bool:
     revision.set(choices=tuple(still_open))
     credit = Credit(ranks.CHOICE_RULE, f"Chosen as {event.rank}")
     if group is None:
-        holding.move_stats(revision, {event.pick: choice.options[event.pick]}, credit, world.game.rank_caps)
+        held_traits.move_stats(revision, {event.pick: choice.options[event.pick]}, credit, world.game.rank_caps)
         return True
-    members.hold(revision, group, event.pick, credit)
-    if crowded := groups.past_most(group, len(members.held_in(revision.unit, group))):
+    group_members.add_member(revision, group, event.pick, credit)
+    if crowded := groups.past_most(group, len(group_members.held_in(revision.unit, group))):
         note_conflict("slots", crowded, stands=True)
     return True

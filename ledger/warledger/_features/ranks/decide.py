@@ -11,7 +11,7 @@ from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import suggestion
 from warledger_rules import ranks
-from warledger_rules.values import ABILITY, Choice, among
+from warledger_rules.values import ABILITY, Choice, find_name
 
 AMOUNT = re.compile(r"^\+\d+\s*|\s*\+\d+$")  # As in "+2 LD" or "LD +2".
 
@@ -25,7 +25,7 @@ class Chooser(NamedTuple):
     choices: Sequence[Choice]
 
 
-class Pick(NamedTuple):
+class MatchedPick(NamedTuple):
     choice: Choice
     option: str
 
@@ -62,23 +62,23 @@ def picks(context: Context, troop: Chooser, wanted: Sequence[str], *, any_name: 
     return events
 
 
-def _pick(context: Context, text: str, choices: Sequence[Choice], *, any_name: bool) -> Pick | None:
+def _pick(context: Context, text: str, choices: Sequence[Choice], *, any_name: bool) -> MatchedPick | None:
     stat, item = context.game.stat(AMOUNT.sub("", text)), context.catalogue.item(text)
     for choice in choices:
-        if option := among(stat or text, choice.options):
-            return Pick(choice, option)
+        if option := find_name(stat or text, choice.options):
+            return MatchedPick(choice, option)
     of_an_ability = next((choice for choice in choices if choice.kind == ABILITY), None)
     if of_an_ability and item and item.kind == ABILITY:
-        return Pick(of_an_ability, item.name)
+        return MatchedPick(of_an_ability, item.name)
     if of_an_ability and any_name and not stat and not item:
-        return Pick(of_an_ability, text)
+        return MatchedPick(of_an_ability, text)
     return None
 
 
 def _not_offered(context: Context, troop: Chooser, text: str) -> Refusal:
     known = [*(option for choice in troop.choices for option in choice.options), *context.catalogue.names(ABILITY)]
     hint, option = _open_choices(troop.name, troop.choices), ""
-    if not among(text, known):
+    if not find_name(text, known):
         hint += suggestion(text, known)
     if any(choice.kind == ABILITY for choice in troop.choices):
         hint += (

@@ -9,7 +9,7 @@ from warledger._engine.tallies import BattleInPlay
 from warledger._engine.world import World
 from warledger._features.ranks.climbing import SPENT_EXP, earned_exp
 from warledger._features.rolls.stores import ROLL_BOOKS, Due, Reminder, RollBook
-from warledger._features.traits.holding import HELD
+from warledger._features.traits.held_traits import HELD
 from warledger._history.slots import AFTER
 from warledger._values.state import Holder, Unit
 from warledger_rules import tables
@@ -36,7 +36,7 @@ def _add(world: World, holder: str, dues: Sequence[Due], **more: int) -> None:
         ROLL_BOOKS.put(world, holder, replace(book, due=(*book.due, *dues), **more))
 
 
-def of_a_battle(world: World, battle: BattleInPlay) -> None:
+def add_dues_for_battle(world: World, battle: BattleInPlay) -> None:
     for tally in battle.tallies.values():
         unit, dues = tally.unit, list[Due]()
         for model in unit.models if tally.lost else ():
@@ -50,7 +50,7 @@ def of_a_battle(world: World, battle: BattleInPlay) -> None:
         _add(world, army.id, _dues(world, army, "battle", battle.id))
 
 
-def bring_along(world: World, holder: str, holdings: ev.Holdings, advanced_to: int = 0) -> None:
+def add_brought_dues(world: World, holder: str, holdings: ev.Holdings, advanced_to: int = 0) -> None:
     """What a unit or an army had left to do in another campaign."""
     slot, dues = world.slot, list[Due]()
     for roll in holdings.rolls:
@@ -75,7 +75,7 @@ def bring_along(world: World, holder: str, holdings: ev.Holdings, advanced_to: i
         ROLL_BOOKS.put(world, holder, book)
 
 
-def of_exp(world: World, unit: Unit, since: int) -> None:
+def add_dues_for_exp(world: World, unit: Unit, since: int) -> None:
     """The advances that it has earned since a position. They are counted, so that none is earned twice or passed over."""
     old, book = world.units.before(unit.id, since), ROLL_BOOKS.get(world, unit.id)
     if old is None or (old.exp, old.battles) == (unit.exp, unit.battles) or not world.game.advances[unit.kind]:

@@ -11,7 +11,7 @@ from warledger._engine.context import ActionType, Context, Decisions, which_mode
 from warledger._features.rolls import places
 from warledger._features.rolls.evolve import rule_of
 from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, Due, key_of
-from warledger._features.traits.decide import check_whole, held_around, numbers_in
+from warledger._features.traits.decide import check_fully_answered, own_and_army_traits_then, read_dice
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import unknown
@@ -19,16 +19,16 @@ from warledger._values.state import Holder, Unit
 from warledger_rules import dice, tables
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect
-from warledger_rules.values import Breach, among, listed
+from warledger_rules.values import Breach, find_name, listed
 
 
-class Plan(NamedTuple):
+class RollPlan(NamedTuple):
     """A roll as far as it has been answered. `numbers` and `picks` are all that were given, used or not."""
 
     holder: Holder
     roll: ev.RollMade
     game: Game
-    outcome: tables.Outcome
+    outcome: tables.RollOutcome
     numbers: list[int]
     picks: list[str]
 
@@ -41,18 +41,20 @@ class _Purpose(NamedTuple):
     seed: str
 
 
-def plan(context: Context, action: actions.Roll) -> Plan:
-    table = context.game.tables.get(among(action.table, context.game.tables) or "")
+def plan(context: Context, action: actions.Roll) -> RollPlan:
+    table = context.game.tables.get(find_name(action.table, context.game.tables) or "")
     holder = context.holder(action.holder, army_first=table is not None and table.when == "battle" and not table.kinds)
     roll, game, seed = (
-        _as_it_was(context, holder, action) or _as_due(context, holder, action) or _by_hand(context, holder, action)
+        _for_the_amended_roll(context, holder, action)
+        or _for_a_due_roll(context, holder, action)
+        or _for_a_roll_by_hand(context, holder, action)
     )
     if context.breaches and not context.is_waiving:  # Its dice are not worth checking.
         raise Refusal(*(Problem(new.breach.text, rule=new.breach.rule) for new in context.breaches))
     if roll.cause and context.when:
         raise InputError("this roll counts straight after its cause, so it takes no date")
-    numbers, picks = numbers_in(action.dice), list(map(scalars.name, action.picks))
-    held, start = held_around(context, holder), Effect(then=roll.table)
+    numbers, picks = read_dice(action.dice), list(map(scalars.name, action.picks))
+    held, start = own_and_army_traits_then(context, holder), Effect(then=roll.table)
     # A preview must show what is then recorded, and an undo must not buy a second try. So the dice follow from the ledger.
     chance = random.Random(f"{seed} {key_of(roll)}")
     outcome, is_auto = (
@@ -62,7 +64,7 @@ def plan(context: Context, action: actions.Roll) -> Plan:
     while action.auto and not outcome.fault and (question := outcome.question) and question.dice:
         numbers.append(_rolled(chance, game, question))
         outcome, is_auto = tables.outcome(game, start, numbers, picks, held), True
-    return Plan(
+    return RollPlan(
         holder,
         replace(roll, dice=tuple(numbers), picks=tuple(outcome.picks), auto=is_auto),
         game,
@@ -79,7 +81,7 @@ def _was_auto(context: Context, numbers: list[int]) -> bool:
     )
 
 
-def _rolled(chance: random.Random, game: Game, question: tables.Question) -> int:
+def _rolled(chance: random.Random, game: Game, question: tables.RollQuestion) -> int:
     rolled = dice.read(question.dice)
     while True:
         result = rolled.result([chance.randint(1, rolled.sides) for _ in range(rolled.count)])
@@ -89,14 +91,14 @@ def _rolled(chance: random.Random, game: Game, question: tables.Question) -> int
 
 def _fits(context: Context, holder: Holder, action: actions.Roll, purpose: Due | ev.RollMade) -> bool:
     """A table can also be asked for by its cause, as a troop's own table of advances is by "advance"."""
-    if not among(action.table, [purpose.table, purpose.cause or purpose.table]):
+    if not find_name(action.table, [purpose.table, purpose.cause or purpose.table]):
         return False
     if action.battle is not None and purpose.battle != context.battle(action.battle).id:
         return False
     return not (action.model and isinstance(holder, Unit)) or purpose.model in (None, holder.model(action.model).id)
 
 
-def _as_it_was(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
+def _for_the_amended_roll(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
     old = context.original_events[0] if context.amending else None
     if not (isinstance(old, ev.RollMade) and old.holder == holder.id and _fits(context, holder, action, old)):
         return None
@@ -108,13 +110,13 @@ def _as_it_was(context: Context, holder: Holder, action: actions.Roll) -> _Purpo
     return _Purpose(roll, due.game if due else context.game, context.projection.order.latest)
 
 
-def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
+def _for_a_due_roll(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
     """It leaves the context at the place where that roll will count."""
     projection, order = context.projection, context.projection.order
     fitting = (due for due in ROLL_BOOKS.get(context.world, holder.id).due if _fits(context, holder, action, due))
     if not (dues := [due for due in fitting if places.can_be_made(projection, due, holder)]):
         return None
-    due = next((due for due in dues if among(action.table, [due.table])), dues[0])
+    due = next((due for due in dues if find_name(action.table, [due.table])), dues[0])
     kinds = dict.fromkeys(other.model for other in dues if (other.table, other.battle) == (due.table, due.battle))
     if len(kinds) > 1:
         raise InputError(
@@ -131,9 +133,9 @@ def _as_due(context: Context, holder: Holder, action: actions.Roll) -> _Purpose 
     return _Purpose(roll, due.game, cause.id)
 
 
-def _by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose:
+def _for_a_roll_by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose:
     battle = context.battle_named(action.battle)
-    if (table := among(action.table, context.game.tables)) is None:
+    if (table := find_name(action.table, context.game.tables)) is None:
         raise unknown("table", action.table, context.game.tables, list_up_to=12)
     is_gone = isinstance(holder, Unit) and holder.gone
     if context.game.tables[table].when or is_gone:
@@ -149,7 +151,7 @@ def _by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose
 def _roll(context: Context, action: actions.Roll) -> list[ev.Event]:
     found = plan(context, action)
     lead = f"{found.holder.name}, on {found.roll.table}"
-    check_whole(found.outcome, found.numbers, found.picks, lead, rule_of(found.roll.table))
+    check_fully_answered(found.outcome, found.numbers, found.picks, lead, rule_of(found.roll.table))
     return [found.roll]
 
 

@@ -8,7 +8,7 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import NAME_TO_COME, World, conflict
 from warledger._features.rolls import causes
-from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, Recorded, Result, key_of
+from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, RecordedRoll, RollResult, key_of
 from warledger._features.traits import effects
 from warledger._history.declared import Place, Repeatable
 from warledger._history.slots import Slot
@@ -35,22 +35,22 @@ def _dice(roll: ev.RollMade) -> str:
     return ", ".join(map(str, roll.dice))
 
 
-def _is_answerable(world: World, roll: ev.RollMade) -> bool:
+def _has_a_cause(world: World, roll: ev.RollMade) -> bool:
     return RESULTS.get(world, key_of(roll)) is not None or any(
         due.is_for(roll) for due in ROLL_BOOKS.get(world, roll.holder).due
     )
 
 
 def _roll_made(world: World, roll: ev.RollMade) -> None:
-    recorded = Recorded(world.slot.ref, world.slot.id, roll)
-    if roll.cause == "advance" and not _is_answerable(world, roll):
+    recorded = RecordedRoll(world.slot.ref, world.slot.id, roll)
+    if roll.cause == "advance" and not _has_a_cause(world, roll):
         book = ROLL_BOOKS.get(world, roll.holder)
         ROLL_BOOKS.put(world, roll.holder, replace(book, early=(*book.early, recorded)))
     elif holder := world.holder(roll.holder):
-        _settle(world, holder, recorded)
+        _match_to_its_cause(world, holder, recorded)
 
 
-def _settle(world: World, holder: Holder, recorded: Recorded) -> None:
+def _match_to_its_cause(world: World, holder: Holder, recorded: RecordedRoll) -> None:
     roll, book = recorded.roll, ROLL_BOOKS.get(world, holder.id)
     text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
     battle = roll.battle if roll.cause != "advance" else None
@@ -81,15 +81,15 @@ def _lead(roll: ev.RollMade, name: str) -> str:
     return f"The roll of {_dice(roll)} on {roll.table} for {name} does not fit"
 
 
-def _apply(world: World, holder: Holder, recorded: Recorded, game: Game, origin: effects.Origin) -> None:
-    roll, held = recorded.roll, effects.traits_around(holder, effects.army_of(world, holder))
+def _apply(world: World, holder: Holder, recorded: RecordedRoll, game: Game, origin: effects.Origin) -> None:
+    roll, held = recorded.roll, effects.own_and_army_traits(holder, effects.army_of(world, holder))
     outcome = tables.outcome(game, Effect(then=roll.table), roll.dice, roll.picks, held)
     remarks = effects.apply(world, holder, outcome, origin)
     text = "" if remarks is None else effect_words.of_result(outcome.steps) + "".join(remarks)
     # Rolls by hand that have the same dice cannot be told apart, so their result is shown only if it is the same.
     if (alike := RESULTS.get(world, key_of(roll))) and alike.text != text:
         text = ""
-    RESULTS.put(world, key_of(roll), Result(recorded.ref, recorded.entry, roll, text))
+    RESULTS.put(world, key_of(roll), RollResult(recorded.ref, recorded.entry, roll, text))
 
 
 def _after_action(world: World, start: int) -> None:
@@ -98,14 +98,14 @@ def _after_action(world: World, start: int) -> None:
     while has_more:
         has_more = False
         for unit in world.units_changed_since(start):
-            causes.of_exp(world, world.units.now[unit], start)
+            causes.add_dues_for_exp(world, world.units.now[unit], start)
             for early in ROLL_BOOKS.get(world, unit).early:
-                if _is_answerable(world, early.roll):
+                if _has_a_cause(world, early.roll):
                     book, has_more = ROLL_BOOKS.get(world, unit), True
                     ROLL_BOOKS.put(
                         world, unit, replace(book, early=tuple(one for one in book.early if one is not early))
                     )
-                    _settle(world, world.now(unit), early)
+                    _match_to_its_cause(world, world.now(unit), early)
 
 
 def _never_earned(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:

@@ -33,7 +33,7 @@ class Due(Struct, frozen=True, gc=False):
         return (self.battle, self.model, self.number) == (roll.battle, roll.model, roll.number)
 
 
-class Recorded(Struct, frozen=True, gc=False):
+class RecordedRoll(Struct, frozen=True, gc=False):
     ref: int
     entry: str
     roll: ev.RollMade
@@ -60,7 +60,7 @@ class RollBook(Struct, frozen=True, gc=False):
     """
 
     due: tuple[Due, ...] = ()
-    early: tuple[Recorded, ...] = ()
+    early: tuple[RecordedRoll, ...] = ()
     reminders: tuple[Reminder, ...] = ()
     promotions: tuple[int, ...] = ()
     advances: int = 0
@@ -68,7 +68,7 @@ class RollBook(Struct, frozen=True, gc=False):
     advances_brought: int = 0
 
 
-class Result(Struct, frozen=True, gc=False):
+class RollResult(Struct, frozen=True, gc=False):
     """What the roll in the entry `ref` came to. `copies` are the ids of the other entries that have the very same roll."""
 
     ref: int
@@ -79,7 +79,7 @@ class Result(Struct, frozen=True, gc=False):
 
 
 ROLL_BOOKS = Store(RollBook())  # By the id of a unit or an army.
-RESULTS = Store[Result | None](None)  # By `key_of` the roll.
+RESULTS = Store[RollResult | None](None)  # By `key_of` the roll.
 
 
 def key_of(roll: ev.RollMade) -> str:

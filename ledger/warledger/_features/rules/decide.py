@@ -146,7 +146,7 @@ def _profile(context: Context, item: Item, where: str) -> Item:
         return item
     own = {name: value for name, value in item.stats.items() if context.game.stat(name)}
     others = {name: str(value) for name, value in item.stats.items() if name not in own and value is not None}
-    return replace(item, stats=profiles.complete(context, profiles.known_stats(context, own, where)) | others)
+    return replace(item, stats=profiles.with_every_stat(context, profiles.known_stats(context, own, where)) | others)
 
 
 def _back_to_import(_context: Context, events: tuple[ev.ItemsCatalogued]) -> actions.ImportCatalogue:

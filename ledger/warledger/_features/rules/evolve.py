@@ -10,7 +10,7 @@ from warledger._engine.revision import Revision
 from warledger._engine.world import ONLY, World
 from warledger._features.counters import army_figures, balances
 from warledger._features.ranks.climbing import rename_ranks
-from warledger._features.traits import holding
+from warledger._features.traits import held_traits
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Unit
 from warledger_rules import settings
@@ -42,7 +42,7 @@ def _adopt(world: World, rules: RuleSet) -> None:
         for unit in list(world.units.now.values()):
             _derive_stat_again(world, unit, old.derived_stat.name if old.derived_stat else None)
     if old.traits or new.traits:
-        holding.update_sidelined(world)
+        held_traits.update_sidelined(world)
     if old.counters or new.counters:
         balances.follow_rule_change(world, old)
     if old.figures or new.figures:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.traits.effects import traits_around
+from warledger._features.traits.effects import own_and_army_traits
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
@@ -13,13 +13,13 @@ from warledger._values.state import Holder, Unit
 from warledger_rules import tables, traits
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect, Owner
-from warledger_rules.values import among, listed
+from warledger_rules.values import find_name, listed
 
 
 def typed_trait(game: Game, typed: str) -> tuple[str, str]:
     """ "skill: Dodge" as the trait, spelled as the rules have it, and the name that the player gives it."""
     name, _colon, own_name = (part.strip() for part in scalars.text(typed, 300).partition(":"))
-    if (trait := among(name, game.traits)) is None:
+    if (trait := find_name(name, game.traits)) is None:
         named = [f'"{other}: {name}"' for other, about in game.traits.items() if about.named]
         error = unknown("trait", name, game.traits, list_up_to=12)
         raise InputError(f"{error} Or write {listed(named)}" if named and not own_name else str(error))
@@ -36,24 +36,28 @@ def starting_traits(game: Game, typed: Sequence[str], owner: Owner) -> tuple[str
             raise InputError(f"{trait} is {'an army' if about.of == 'army' else 'a unit'}'s trait")
         if about.named and not own_name:
             raise InputError(f'{trait} needs its name, as in "{trait}: NAME"')
-        if about.once and among(held, found):
+        if about.once and find_name(held, found):
             raise InputError(f"{held} is held only once")
         found.append(held)
     return tuple(found)
 
 
-def numbers_in(dice: Sequence[int]) -> list[int]:
+def read_dice(dice: Sequence[int]) -> list[int]:
     if len(dice) > tables.MOST_NUMBERS:
         raise InputError(f"one roll can lead to at most {tables.MOST_NUMBERS} numbers")
     return [100 if str(number).strip() == "00" else scalars.whole(number, -1000, 1_000_000) for number in dice]
 
 
-def held_around(context: Context, holder: Holder) -> tuple[str, ...]:
+def own_and_army_traits_then(context: Context, holder: Holder) -> tuple[str, ...]:
     then = context.then(holder)
-    return traits_around(then, context.then(context.world.armies.now[then.army_id]) if isinstance(then, Unit) else then)
+    return own_and_army_traits(
+        then, context.then(context.world.armies.now[then.army_id]) if isinstance(then, Unit) else then
+    )
 
 
-def check_whole(outcome: tables.Outcome, numbers: Sequence[int], picks: Sequence[str], lead: str, rule: str) -> None:
+def check_fully_answered(
+    outcome: tables.RollOutcome, numbers: Sequence[int], picks: Sequence[str], lead: str, rule: str
+) -> None:
     """A new entry must answer all that it is asked, and no more."""
     option, question = "", outcome.question
     if outcome.fault:
@@ -77,9 +81,11 @@ def _grant(context: Context, action: actions.Grant) -> list[ev.Event]:
     holder = context.holder(action.holder, army_first=is_an_armys)
     if isinstance(holder, Unit) == is_an_armys:
         raise InputError(f"{trait} is {'an army' if is_an_armys else 'a unit'}'s trait, and {holder.name} is not one")
-    numbers, picks = numbers_in(action.dice), [*filter(None, [own_name]), *map(scalars.name, action.picks)]
-    outcome = tables.outcome(context.game, Effect(trait=trait), numbers, picks, held_around(context, holder))
-    check_whole(outcome, numbers, picks, f"{holder.name} cannot have {trait} yet", traits.rule_id(trait))
+    numbers, picks = read_dice(action.dice), [*filter(None, [own_name]), *map(scalars.name, action.picks)]
+    outcome = tables.outcome(
+        context.game, Effect(trait=trait), numbers, picks, own_and_army_traits_then(context, holder)
+    )
+    check_fully_answered(outcome, numbers, picks, f"{holder.name} cannot have {trait} yet", traits.rule_id(trait))
     reason = scalars.text(action.reason, 10_000)
     return [
         ev.TraitGranted(holder.id, trait, tuple(numbers), tuple(outcome.picks), reason, battle.id if battle else None)
@@ -96,11 +102,11 @@ def _back_to_grant(context: Context, events: tuple[ev.TraitGranted]) -> actions.
 
 def _revoke(context: Context, action: actions.Revoke) -> list[ev.Event]:
     battle, typed = context.battle_named(action.battle), scalars.text(action.trait, 300)
-    about = context.game.traits.get(among(traits.base_name(typed), context.game.traits) or "")
+    about = context.game.traits.get(find_name(traits.base_name(typed), context.game.traits) or "")
     holder = context.then(context.holder(action.holder, army_first=about is not None and about.of == "army"))
     # "Skill: Dodge" is found by either half, if that leaves no doubt.
-    found = [held for held in holder.traits if among(typed.replace(":", ": "), [held])]
-    found = found or [held for held in holder.traits if among(typed, held.split(":", 1))]
+    found = [held for held in holder.traits if find_name(typed.replace(":", ": "), [held])]
+    found = found or [held for held in holder.traits if find_name(typed, held.split(":", 1))]
     if not found:
         raise unknown(f"trait of {holder.name}", typed, holder.traits, list_up_to=12)
     if len(set(found)) > 1:

@@ -4,19 +4,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine.revision import Credit, Revision, taken
+from warledger._engine.revision import Credit, Revision, allowed_change
 from warledger._engine.world import NotedConflict, World, conflict
 from warledger._features.armies import equipment
 from warledger._features.counters import balances
 from warledger._features.hiring import strength
 from warledger._features.rolls.stores import ROLL_BOOKS, Reminder
-from warledger._features.traits import holding
+from warledger._features.traits import held_traits
 from warledger._values.state import Army, Holder, Unit
 from warledger_rules import battle_rules, traits
 from warledger_rules.game import BattleFacts
 from warledger_rules.game_faults import only_for_a_unit
 from warledger_rules.mechanisms import Effect, Trait
-from warledger_rules.tables import Outcome, Step
+from warledger_rules.tables import EffectStep, RollOutcome
 from warledger_rules.values import (
     Breach,
     listed,
@@ -40,7 +40,7 @@ class Origin(Struct, frozen=True):
         world.conflicts.append(NotedConflict(world.position, found))
 
 
-def traits_around(holder: Holder, army: Army) -> tuple[str, ...]:
+def own_and_army_traits(holder: Holder, army: Army) -> tuple[str, ...]:
     """A unit's roll may give its army a trait."""
     return holder.traits if holder is army else (*holder.traits, *army.traits)
 
@@ -49,12 +49,12 @@ def army_of(world: World, holder: Holder) -> Army:
     return world.armies.now[holder.army_id] if isinstance(holder, Unit) else holder
 
 
-def apply(world: World, holder: Holder, outcome: Outcome, origin: Origin) -> list[str] | None:
+def apply(world: World, holder: Holder, outcome: RollOutcome, origin: Origin) -> list[str] | None:
     """Returns remarks on whatever was lost to a limit, or None if it cannot apply at all, which is a conflict."""
     if (
         cause := outcome.fault
         or (outcome.question and f"it needs {outcome.question.text}")
-        or _misfit(world, holder, outcome)
+        or _why_not_for_an_army(world, holder, outcome)
     ):
         origin.note_conflict(world, "dice", cause, holder, stands=False)
         return None
@@ -67,26 +67,26 @@ def apply(world: World, holder: Holder, outcome: Outcome, origin: Origin) -> lis
         owner = army_of(world, holder).id if isinstance(step.effect, Trait) and step.effect.of == "army" else holder.id
         lasts_with = serials.get(step.within, {}).get(owner, ())
         if step.is_held or lasts_with:
-            lasts_with = (holding.next_serial(world, owner), *lasts_with)
+            lasts_with = (held_traits.next_serial(world, owner), *lasts_with)
             serials[index] = serials.get(step.within, {}) | {owner: lasts_with}
         remarks += _apply_step(world, owner, step, lasts_with, origin)
     return list(dict.fromkeys(remarks))
 
 
-def _misfit(world: World, holder: Holder, outcome: Outcome) -> str:
+def _why_not_for_an_army(world: World, holder: Holder, outcome: RollOutcome) -> str:
     is_for_a_unit = any(only_for_a_unit(world.game, step.effect) for step in outcome.steps)
     return "that is for a unit, not an army" if is_for_a_unit and isinstance(holder, Army) else ""
 
 
-def _apply_step(world: World, holder: str, step: Step, serials: tuple[int, ...], origin: Origin) -> list[str]:
+def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int, ...], origin: Origin) -> list[str]:
     effect, name = step.effect, step.label if step.is_held else ""
     if step.is_spare:
         return [f" (it has {name} already)"]
     text = f"{step.label}, {origin.text[0].lower()}{origin.text[1:]}" if step.label else origin.text
     credit = Credit(traits.rule_id(name) if name else origin.rule, text, origin.ref)
-    remarks = holding.take_on(world, holder, name, effect, serials, credit)
+    remarks = held_traits.apply_effect(world, holder, name, effect, serials, credit)
     for counter, amount in {**step.gains, "misses": step.misses}.items():
-        for gainer in balances.gainers(world, world.now(holder), counter, _fielded(world, origin)) if amount else ():
+        for gainer in balances.recipients(world, world.now(holder), counter, _fielded(world, origin)) if amount else ():
             if origin.is_chosen:
                 remarks.append(balances.gain_by_choice(world, gainer, counter, amount, credit, origin.lead))
             else:
@@ -112,7 +112,7 @@ def _apply_to_the_unit(world: World, unit: Unit, effect: Effect, credit: Credit,
     if effect.dies and unit.kind == "troop":
         living = (index for index, model in enumerate(unit.models) if model.count and origin.model in (None, model.id))
         if (index := next(living, None)) is not None:
-            strength.leave(revision, index, 1, credit.rule, credit.text)
+            strength.remove_models(revision, index, 1, credit.rule, credit.text)
     elif effect.dies:
         revision.set(status="dead")
     elif effect.retires and unit.status != "dead":
@@ -129,27 +129,31 @@ def _apply_to_the_unit(world: World, unit: Unit, effect: Effect, credit: Credit,
         ROLL_BOOKS.put(world, unit.id, replace(book, promotions=(*book.promotions, origin.ref)))
 
 
-def _check_pick(world: World, holder: Holder, step: Step, origin: Origin) -> None:
-    if step.among and (cause := _why_idle(world, holder, step.effect)):
+def _check_pick(world: World, holder: Holder, step: EffectStep, origin: Origin) -> None:
+    if step.among and (cause := _why_no_effect(world, holder, step.effect)):
         others = (name for name, option in step.among.items() if option != Effect())
-        if still_open := [name for name in others if not _why_idle(world, holder, step.among[name])]:
+        if still_open := [name for name in others if not _why_no_effect(world, holder, step.among[name])]:
             text = f"{step.label} would do nothing, since {cause}. Pick {listed(still_open)}"
             origin.note_conflict(world, "pick", text, holder, stands=True)
 
 
-def _why_idle(world: World, holder: Holder, option: Effect) -> str:
+def _why_no_effect(world: World, holder: Holder, option: Effect) -> str:
     """It is empty for an option that would do something, and for one that is meant to do nothing. Cost is no gain."""
     if replace(option, stats={}, gains={}, trait="", cost=0) != Effect():
         return ""
     causes: list[str] = []
     if isinstance(holder, Unit):
-        moves = (taken(world.game, holder, model, *bonus) for model in holder.models for bonus in option.stats.items())
+        moves = (
+            allowed_change(world.game, holder, model, *bonus)
+            for model in holder.models
+            for bonus in option.stats.items()
+        )
         causes = ["" if move.bonus else move.limit for move in moves]
     for counter, amount in option.gains.items():
-        gainers = balances.gainers(world, holder, counter)
+        gainers = balances.recipients(world, holder, counter)
         counts = isinstance(amount, str) or any(balances.would_gain(world, one, counter, amount)[0] for one in gainers)
         causes.append("" if counts else f"{counter} is at its limit")
     if trait := world.game.traits.get(option.trait):
-        is_spare = traits.is_spare(trait, option.trait, traits_around(holder, army_of(world, holder)))
+        is_spare = traits.is_spare(trait, option.trait, own_and_army_traits(holder, army_of(world, holder)))
         causes.append(f"it has {option.trait} already" if is_spare else "")
     return listed(dict.fromkeys(causes), "and") if all(causes) else ""

@@ -4,10 +4,10 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Credit
 from warledger._engine.world import World
-from warledger._features.adjustments.evolve import why_and_where
+from warledger._features.adjustments.evolve import battle_and_reason_suffix
 from warledger._features.promotions.lineage import heir_or_holder
-from warledger._features.traits import effects, holding
-from warledger._features.traits.holding import HELD
+from warledger._features.traits import effects, held_traits
+from warledger._features.traits.held_traits import HELD
 from warledger._history.declared import Repeatable
 from warledger_rules import tables, traits
 from warledger_rules.mechanisms import Effect
@@ -17,7 +17,7 @@ from warledger_rules.values import Breach, listed, name_key
 def _granted(world: World, event: ev.TraitGranted) -> None:
     if (holder := heir_or_holder(world, event.holder)) is None:
         return
-    held = effects.traits_around(holder, effects.army_of(world, holder))
+    held = effects.own_and_army_traits(holder, effects.army_of(world, holder))
     outcome = tables.outcome(world.game, Effect(trait=event.trait), event.dice, event.picks, held)
     text, lead = f"Granted ({event.reason})" if event.reason else "Granted", f"{holder.name} cannot have {event.trait}"
     origin = effects.Origin(
@@ -35,7 +35,7 @@ def _revoked(world: World, event: ev.TraitRevoked) -> None:
     rule, held = traits.rule_id(event.trait), HELD.get(world, holder.id)
     if latest := next((one for one in reversed(held) if name_key(one.name) == name_key(event.trait)), None):
         text = f"{event.trait} revoked ({event.reason})" if event.reason else f"{event.trait} revoked"
-        holding.give_up(world, holder.id, latest, Credit(rule, text))
+        held_traits.remove_trait(world, holder.id, latest, Credit(rule, text))
     else:
         breach = Breach(rule, f"{holder.name} has no {event.trait} to revoke at that point")
         world.note_conflict("missing", breach, holder, stands=False)
@@ -44,11 +44,11 @@ def _revoked(world: World, event: ev.TraitRevoked) -> None:
 def _describe_grant(names: Names, event: ev.TraitGranted) -> str:
     answers = listed([*event.picks, *event.dice], "and")
     trait = f"{event.trait}: {answers}" if answers else event.trait
-    return f"{names.name(event.holder)} granted {trait}{why_and_where(names, event.battle, event.reason)}"
+    return f"{names.name(event.holder)} granted {trait}{battle_and_reason_suffix(names, event.battle, event.reason)}"
 
 
 def _describe_revocation(names: Names, event: ev.TraitRevoked) -> str:
-    return f"{event.trait} revoked from {names.name(event.holder)}{why_and_where(names, event.battle, event.reason)}"
+    return f"{event.trait} revoked from {names.name(event.holder)}{battle_and_reason_suffix(names, event.battle, event.reason)}"
 
 
 FEATURE = Feature(

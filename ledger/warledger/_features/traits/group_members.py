@@ -15,7 +15,7 @@ def held_in(unit: Unit, group: Group) -> tuple[str, ...]:
     return tuple(name for name in unit.abilities if (name in unit.powers) == is_a_power)
 
 
-def hold(revision: Revision, group: Group, name: str, credit: Credit) -> None:
+def add_member(revision: Revision, group: Group, name: str, credit: Credit) -> None:
     """Each of a troop's models gets a piece of equipment, and pays no points for it."""
     unit = revision.unit
     if group.shown_as == "abilities":

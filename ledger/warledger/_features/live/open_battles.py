@@ -6,7 +6,7 @@ from warledger._values.state import Battle, Fielded
 from warledger_rules.values import listed
 
 
-def battle_meant(context: Context, name: str | int | None = None, unit: str | None = None) -> Battle:
+def find_open_battle(context: Context, name: str | int | None = None, unit: str | None = None) -> Battle:
     """The battle that is named, or that a unit is in, or the only one that is open, as it stands before this entry."""
     found = _candidates(context, name)
     if unit is not None and len(found) > 1:

@@ -37,7 +37,7 @@ def needs_confirming(league: League, battle: Battle) -> bool:
     return bool(league.confirm) and not battle.friendly and sum(bool(side.armies) for side in battle.sides) > 1
 
 
-def take_in(world: World, battle: Battle) -> None:
+def add_finished_battle(world: World, battle: Battle) -> None:
     season = _season_of(world, battle)
     season_id, name = (season.id, season.name) if season else (None, None)
     battle = replace(battle, season=name, season_id=season_id, on_hold=needs_confirming(world.game.league, battle))
@@ -51,7 +51,7 @@ def take_in(world: World, battle: Battle) -> None:
             for one in drawn.pairings
         )
         world.rounds.put(drawn.id, replace(drawn, pairings=pairings), world.position)
-    crown(world, season_id)
+    update_champions(world, season_id)
 
 
 def _season_of(world: World, battle: Battle) -> Season | None:
@@ -86,7 +86,7 @@ def reported_since(world: World, season_id: str | None) -> dict[str, str]:
     return {meeting_key(season_id, armies_that_met(battle)): battle.id for battle in free}
 
 
-def season_table(world: World, season: Season | None, position: int) -> list[tables.Row]:
+def season_table(world: World, season: Season | None, position: int) -> list[tables.TableRow]:
     """Every army's row, as it was before a position. With no season, it is for what has been played outside any."""
     wanted = season.id if season else None
     battles = (battle for battle in world.battles.all_before(position) if battle.season_id == wanted)
@@ -96,7 +96,7 @@ def season_table(world: World, season: Season | None, position: int) -> list[tab
     return tables.table(tie_breaks, names, tables.results(battles, awards))
 
 
-def crown(world: World, season_id: str | None) -> None:
+def update_champions(world: World, season_id: str | None) -> None:
     """Works a season's champions out again, if it has ended."""
     if (season := world.seasons.now.get(season_id or "")) and season.ended:
         first = [row for row in season_table(world, season, world.position + 1) if row.standing.place == 1]

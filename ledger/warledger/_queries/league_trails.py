@@ -9,7 +9,7 @@ from warledger._features.league import tables
 from warledger._queries.standings import Stretch, stretch
 from warledger._values.history import Step
 from warledger._values.state import Army, Battle, Side, State
-from warledger_rules.values import among, counted, listed
+from warledger_rules.values import counted, find_name, listed
 
 FIGURES = ("league points", "place")
 RULE = "league"
@@ -22,8 +22,8 @@ TIE_BREAKS = {
 }
 
 
-def is_its_figure(figure: str) -> bool:
-    return isinstance(figure, str) and among(figure.replace("-", " "), FIGURES) is not None
+def is_league_figure(figure: str) -> bool:
+    return isinstance(figure, str) and find_name(figure.replace("-", " "), FIGURES) is not None
 
 
 def trail(projection: Projection, state: State, army: Army, figure: str, season: str | None) -> tuple[Step, ...]:
@@ -35,7 +35,7 @@ def trail(projection: Projection, state: State, army: Army, figure: str, season:
         account = projection.order.account_of(record.id)
         amended_by = None if account is record else projection.order.refs[account.id]
         steps.append(replace(step, value=total, by=account.by, note=account.note, amended_by=amended_by))
-    if among(figure, ["place"]):
+    if find_name(figure, ["place"]):
         last = steps[-1] if steps else Step(1, RULE, None, None, "")
         for text, place in _placing(state, part, army):
             steps.append(Step(last.ref, RULE, None, place, text, date=last.date))
@@ -46,7 +46,7 @@ def _scores(part: Stretch, army: Army) -> Iterator[Step]:
     for battle in part.battles:
         for side in (side for side in battle.sides if any(one.id == army.id for one in side.armies)):
             rivals = tuple(name for other in battle.sides if other is not side for name in other.names)
-            points = side.league_points if tables.counts(battle) else 0
+            points = side.league_points if tables.counts_in_tables(battle) else 0
             text = _result_in_words(battle, side, rivals)
             yield Step(
                 battle.ref,

@@ -47,7 +47,7 @@ def corrections_of(projection: Projection, unit: Holder) -> Iterator[Record]:
                 yield record
 
 
-def with_what_once_counted(
+def with_corrected_steps(
     as_known: AsKnown, corrections: Sequence[Correction], unit: str, key: tuple[str, str], now: Sequence[Step]
 ) -> tuple[Step, ...]:
     """Each goes after the step that it followed when it last counted."""
@@ -90,7 +90,7 @@ def _trails_as_known(as_known: AsKnown, count: int, unit_id: str) -> Trails:
         unit = then.world.units.before(unit_id, then.today())
         if unit:
             for model in unit.models:
-                for figure in (*unit.figures(model), *trail.LISTS, *trail.READINGS, "traits", "misses"):
+                for figure in (*unit.figures(model), *trail.LISTS, *trail.UNMARKED_FIGURES, "traits", "misses"):
                     trails[model.id, figure] = trail.trail(then, unit, model, figure, then.today())
         elif army := then.world.armies.before(unit_id, then.today()):
             for figure in (*army.figures(), *ARMY_FIGURES):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from warledger import events as ev
-from warledger._engine.tallies import BattleInPlay, Tally
+from warledger._engine.tallies import BattleInPlay, UnitTally
 from warledger._engine.world import World
-from warledger._features.league import fixtures
+from warledger._features.league import finished_battles
 from warledger._history.battles import battle_name
 from warledger._values.state import Battle, Fielded, Side
 from warledger_rules import league
@@ -16,7 +16,7 @@ from warledger_rules.values import FrozenDict
 NO_WINNERS = ev.Team()
 
 
-class Living(NamedTuple):
+class LivingModel(NamedTuple):
     """One model: the Wounds left on each of its kind, and which of them it is."""
 
     health: list[int]
@@ -35,7 +35,7 @@ def battle_in_play(world: World, battle: str) -> BattleInPlay | None:
     return None
 
 
-def tally_of(world: World, battle: str, unit: str) -> Tally | None:
+def tally_of(world: World, battle: str, unit: str) -> UnitTally | None:
     in_play = world.in_play
     if in_play is not None and in_play.id == battle and unit in in_play.tallies:
         in_play.moved.append(unit)
@@ -45,17 +45,19 @@ def tally_of(world: World, battle: str, unit: str) -> Tally | None:
     return None
 
 
-def health_of(world: World, tally: Tally) -> dict[str, list[int]]:
+def health_of(world: World, tally: UnitTally) -> dict[str, list[int]]:
     if tally.health is None:
         models = tally.unit.models
         tally.health = {model.id: [wound_rules.full_wounds(world.game, model.stats)] * model.count for model in models}
     return tally.health
 
 
-def living(world: World, tally: Tally, model: str | None = None, number: int | None = None) -> list[Living]:
+def living_models(
+    world: World, tally: UnitTally, model: str | None = None, number: int | None = None
+) -> list[LivingModel]:
     """The models that a blow could fall on, the most wounded first. `number` counts from 1 within a kind."""
     found = [
-        Living(health, position)
+        LivingModel(health, position)
         for kind, health in health_of(world, tally).items()
         for position, left in enumerate(health)
         if left and model in (None, kind) and number in (None, position + 1)
@@ -63,7 +65,7 @@ def living(world: World, tally: Tally, model: str | None = None, number: int | N
     return sorted(found, key=lambda one: one.wounds_left)
 
 
-def so_far(world: World, tally: Tally) -> Fielded:
+def line_so_far(world: World, tally: UnitTally) -> Fielded:
     by_id = health_of(world, tally)
     health = FrozenDict({model.name: tuple(by_id[model.id]) for model in tally.unit.models})
     lost = FrozenDict({name: left.count(0) for name, left in health.items() if 0 in left})
@@ -74,7 +76,7 @@ def so_far(world: World, tally: Tally) -> Fielded:
 def show_progress(world: World) -> None:
     """A report is shown only once it has ended."""
     if (battle := world.in_play) and battle.begun.live:
-        battle.shown.update((unit, so_far(world, battle.tallies[unit])) for unit in battle.moved)
+        battle.shown.update((unit, line_so_far(world, battle.tallies[unit])) for unit in battle.moved)
         battle.moved.clear()
         publish(world, battle, "open", NO_WINNERS, battle.shown.values())
 
@@ -111,6 +113,6 @@ def publish(
         forfeit=begun.forfeit,
     )
     if status != "open" and (world.seasons.now or world.rounds.now or world.game.league.confirm):
-        fixtures.take_in(world, shown)
+        finished_battles.add_finished_battle(world, shown)
     else:
         world.battles.put(battle.id, shown, world.position)

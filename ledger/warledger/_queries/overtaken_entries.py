@@ -35,7 +35,7 @@ def overtaken(projection: Projection, reports: Iterable[Record]) -> list[Overtak
     return [
         Overtaken(slot, battle)
         for battle in _battles(projection, reports)
-        for slot in _bearing_on(projection, battle)
+        for slot in _entries_affecting(projection, battle)
         if is_undated_and_later(projection, slot, battle)
     ]
 
@@ -67,7 +67,7 @@ def _battles(projection: Projection, reports: Iterable[Record]) -> Iterator[Batt
                 yield battle
 
 
-def _bearing_on(projection: Projection, battle: Battle) -> Iterator[Slot]:
+def _entries_affecting(projection: Projection, battle: Battle) -> Iterator[Slot]:
     world, slot_at = projection.world, projection.slot_at
     start = world.battles.first_position(battle.id)
     armies = [army.id for side in battle.sides for army in side.armies]

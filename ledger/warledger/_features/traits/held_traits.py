@@ -6,7 +6,14 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warledger._engine.revision import Credit, Revision, StatChange, taken, with_its_remark, within_limits
+from warledger._engine.revision import (
+    Credit,
+    Revision,
+    StatChange,
+    allowed_change,
+    limited_stat_change,
+    stat_change_with_remark,
+)
 from warledger._engine.versions import Mark
 from warledger._engine.world import Store, World
 from warledger._features.rolls.stores import ROLL_BOOKS
@@ -19,7 +26,7 @@ from warledger_rules.values import (
 )
 
 
-class Took(NamedTuple):
+class StatTaken(NamedTuple):
     """The `bonus` that one kind of model's stat took from a trait, and what that stat was `before`."""
 
     model: str
@@ -36,7 +43,7 @@ class Held(Struct, frozen=True, gc=False):
 
     name: str
     serials: tuple[int, ...]
-    stats: tuple[Took, ...] = ()
+    stats: tuple[StatTaken, ...] = ()
     cost: int = 0
 
 
@@ -69,13 +76,15 @@ def move_stats(
     """Every model takes as much as the limits allow. Returns each change, with the model as it was."""
     world, unit, moved = revision.world, revision.unit, []
     for index, model in enumerate(unit.models):
-        changes = [within_limits(world, unit, model, stat, bonus, caps.get(stat)) for stat, bonus in bonuses.items()]
+        changes = [
+            limited_stat_change(world, unit, model, stat, bonus, caps.get(stat)) for stat, bonus in bonuses.items()
+        ]
         revision.stats(index, changes, credit.rule, credit.text)
         moved += [(model, change) for change in changes]
     return moved
 
 
-def take_on(
+def apply_effect(
     world: World, holder: str, name: str, effect: Effect, serials: tuple[int, ...], credit: Credit
 ) -> list[str]:
     """Applies an effect's stats and cost: for good, or while the traits with these `serials` are held.
@@ -91,16 +100,18 @@ def take_on(
         add_cost_to_each(revision, effect.cost, credit)
         revision.save()
     if serials:
-        took = (Took(model.id, one.stat, one.change, model.stats.get(one.stat)) for model, one in moved if one.change)
+        took = (
+            StatTaken(model.id, one.stat, one.change, model.stats.get(one.stat)) for model, one in moved if one.change
+        )
         HELD.put(world, holder, (*HELD.get(world, holder), Held(name, serials, tuple(took), effect.cost)))
     return [change.aside for _model, change in moved if change.aside]
 
 
-def begin_with(world: World, holder: str, names: Sequence[str], text: str) -> None:
+def add_starting_traits(world: World, holder: str, names: Sequence[str], text: str) -> None:
     """One that comes with traits has only what lasts of them. Penalties go first, so that no bonus is lost to a most."""
     found = [(name, traits.definition(world.game, name) or Effect()) for name in names]
     for name, trait in sorted(found, key=lambda pair: any(bonus > 0 for bonus in pair[1].stats.values())):
-        take_on(
+        apply_effect(
             world,
             holder,
             name,
@@ -119,13 +130,13 @@ def update_sidelined(world: World) -> None:
             world.put(replace(unit, sidelined=not unit.sidelined))
 
 
-def _given_back(world: World, unit: Unit, model: Model, took: Took) -> StatChange:
-    allowed = taken(world.game, unit, model, took.stat, -took.bonus)
-    found = stats.given_back(world.game, took.stat, model.stats.get(took.stat), -took.bonus, took.before, allowed)
-    return with_its_remark(took.stat, -took.bonus, found)
+def _reversed_change(world: World, unit: Unit, model: Model, took: StatTaken) -> StatChange:
+    allowed = allowed_change(world.game, unit, model, took.stat, -took.bonus)
+    found = stats.allowed_reversal(world.game, took.stat, model.stats.get(took.stat), -took.bonus, took.before, allowed)
+    return stat_change_with_remark(took.stat, -took.bonus, found)
 
 
-def give_up(world: World, holder: str, trait: Held, credit: Credit) -> None:
+def remove_trait(world: World, holder: str, trait: Held, credit: Credit) -> None:
     """What came with it goes too. Each stat gives back what it took, whatever the trait has since become."""
     held, serial = HELD.get(world, holder), trait.serials[0]
     HELD.put(world, holder, tuple(other for other in held if serial not in other.serials))
@@ -137,7 +148,7 @@ def give_up(world: World, holder: str, trait: Held, credit: Credit) -> None:
         if unit := world.units.now.get(holder):
             revision = Revision(world, unit)
             for index, model in enumerate(unit.models):
-                back = [_given_back(world, unit, model, took) for took in gone.stats if took.model == model.id]
+                back = [_reversed_change(world, unit, model, took) for took in gone.stats if took.model == model.id]
                 revision.stats(index, back, credit.rule, credit.text)
             add_cost_to_each(revision, -gone.cost, credit)
             revision.save()

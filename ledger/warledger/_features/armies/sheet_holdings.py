@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from warledger import events as ev
 from warledger._engine.context import Context
-from warledger._features.armies.refits import bought_for_a_stash
+from warledger._features.armies.refits import read_stash_items
 from warledger._features.traits.decide import starting_traits
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import ArmySheet, UnitSheet
 from warledger_rules.mechanisms import Owner
-from warledger_rules.values import among
+from warledger_rules.values import find_name
 
 
 def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[str, int]:
     known, found = context.game.counters_of(owner), {}
     for typed, value in given.items():
-        if (name := among(typed, known)) is None:
+        if (name := find_name(typed, known)) is None:
             raise unknown(f"counter of {'an army' if owner == 'army' else 'a unit'}", typed, known, list_up_to=40)
         if (most := known[name].most) is not None and value > most:
             raise InputError(f"{name} is at most {most}, not {value}")
@@ -30,26 +30,26 @@ def _rolls(context: Context, typed: Sequence[str], models: Sequence[ev.Profile])
     known = {name: ev.RollDue(name) for name in tables}
     known |= {f"{name} for {model.name}": ev.RollDue(name, model.model) for name in tables for model in models}
     for text in typed:
-        if not among(text, known):
+        if not find_name(text, known):
             raise unknown("roll that can be due", text, known, list_up_to=12)
-    return tuple(known[among(text, known) or ""] for text in typed)
+    return tuple(known[find_name(text, known) or ""] for text in typed)
 
 
 def _or_none(holdings: ev.Holdings) -> ev.Holdings | None:
     return None if holdings == ev.Holdings() else holdings
 
 
-def of_an_army(context: Context, sheet: ArmySheet) -> ev.Holdings | None:
+def army_holdings(context: Context, sheet: ArmySheet) -> ev.Holdings | None:
     given = _counters(context, sheet.counters, "army")
     if (purse := context.game.purse) and purse in given and sheet.units and not context.amending:
         text = f"its {given[purse]} {purse} is taken to be what is left, so these units are not paid for again"
         context.warn(text, sheet.where or sheet.name)
-    stash = bought_for_a_stash(context, sheet.stash_weapons, sheet.stash_equipment)
+    stash = read_stash_items(context, sheet.stash_weapons, sheet.stash_equipment)
     traits, rolls = starting_traits(context.game, sheet.traits, "army"), _rolls(context, sheet.rolls, ())
     return _or_none(ev.Holdings(given, traits, stash=stash, rolls=rolls, reminders=sheet.reminders))
 
 
-def of_a_unit(context: Context, sheet: UnitSheet, models: Sequence[ev.Profile]) -> ev.Holdings | None:
+def unit_holdings(context: Context, sheet: UnitSheet, models: Sequence[ev.Profile]) -> ev.Holdings | None:
     traits = starting_traits(context.game, sheet.traits, "unit")
     held, rolls = _counters(context, sheet.counters, "unit"), _rolls(context, sheet.rolls, models)
     return _or_none(ev.Holdings(held, traits, sheet.misses, (), rolls, sheet.promotions, sheet.reminders))
