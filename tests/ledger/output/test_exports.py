@@ -132,3 +132,10 @@ def test_the_starter_files_are_accepted_as_they_are(rules, format):
     campaign.enlist(starter("army", "Blues"))
     campaign.battle(starter("battle", "Reds", "Blues"))
     assert {unit.battles for unit in campaign.state().units} == {1}
+
+
+@pytest.mark.parametrize("name", ["roster.xlsx", "cards.PDF"])
+def test_text_is_not_saved_under_the_name_of_another_format(name, tmp_path):
+    with pytest.raises(warledger.InputError, match="does not write"):
+        reports.save("text", tmp_path / name)
+    assert not (tmp_path / name).exists()

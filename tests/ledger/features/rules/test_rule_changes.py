@@ -133,3 +133,11 @@ def test_a_troop_that_is_due_a_rank_still_is_after_an_export():
     assert other.unit("Squad").rank == "Experienced"
     fight(other, "Squad")
     assert (other.unit("Squad").rank, len(other.unit("Squad").choices)) == ("Veterans", 2)
+
+
+def test_a_table_of_the_rules_can_be_removed_and_put_back_from_the_start():
+    campaign = campaign_of(hero())
+    original = campaign.state().rules
+    campaign.set_rules({"buy.stat.CC": "none"})
+    campaign.set_rules({"buy.stat.CC.exp": 3, "buy.stat.CC.cap": original.buy.stat["CC"].cap}, from_start=True)
+    assert campaign.state().rules == original

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import warledger
 from games import RUST_TOWN, rust_town, rust_town_rules
 from kit import ROOT, SAMPLES, write
-from warledger import reports
+from warledger import InputError, reports
 from warledger_tui.cli import main
 
 
@@ -164,3 +164,13 @@ def test_exported_rules_and_listed_values_come_back_unchanged(rules):
     assert not campaign.adopt_rules(write("rules.toml", reports.to_toml(found))).recorded
     values = {key: value for key, value in reports.rule_values(found).items() if value != "none"}
     assert not campaign.set_rules(values).recorded
+
+
+def test_a_rule_s_key_that_is_not_text_is_refused():
+    with pytest.raises(InputError):
+        warledger.create(rules={"base": "warzone", 3: 4, "exp": {1: 2}})
+
+
+def test_an_army_s_trait_cannot_do_to_it_again_what_is_for_a_unit():
+    with pytest.raises(InputError, match="only for a unit"):
+        warledger.create(rules={"base": "warzone", "trait": {"Curse": {"of": "army", "again": {"stats": {"CC": 1}}}}})

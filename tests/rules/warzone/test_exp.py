@@ -113,3 +113,9 @@ def test_a_refusal_says_what_the_exp_would_buy(club):
     assert str(refused(club, "buy.stat", club.spend, "Grim", "W")) == (
         "Grim cannot buy W: it costs 6 Exp and Grim has 3 (buy.stat).\nWith 3 Exp: CC, MW, LD, ST or A."
     )
+
+
+def test_an_award_of_nothing_is_no_step_of_the_trail():
+    campaign = campaign_of(hero(), settings={"exp.victory": 0})
+    campaign.battle({"winners": ["Reds"], "unit": ["Hero", "Foe"]})
+    assert [step.rule for step in campaign.why("Hero", "exp")] == ["enlisted", "exp.participation"]

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import warledger
+from kit import campaign_of, hero
 from warledger import reports
 
 IDS = {
@@ -20,7 +21,7 @@ IDS = {
 @pytest.mark.parametrize("preset", IDS)
 def test_each_rule_is_in_the_rulebook_and_has_a_test_named_for_it(preset):
     printed = {rule.id for rule in reports.rulebook(warledger.create(rules=preset).state().rules)}
-    source = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("test_*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(__file__).parent.parent.rglob("test_*.py"))
     assert [rule for rule in IDS[preset].split() if rule not in printed] == []
     assert [rule for rule in IDS[preset].split() if f"def test_{re.sub('[.-]', '_', rule)}(" not in source] == []
 
@@ -31,3 +32,8 @@ def test_the_rulebook_has_the_club_s_values_and_says_that_def_is_reconstructed()
     book = {rule.id: " ".join([rule.text, *rule.readings]) for rule in reports.rulebook(campaign.state().rules)}
     assert "35%" in book["cost.death"]
     assert "reconstruct" in book["combat.def"]
+
+
+def test_no_slots_at_all_is_in_the_rulebook():
+    rules = campaign_of(hero(), settings={"buy.slots.hsa": 0}).state().rules
+    assert "0 HSAs" in reports.rule(rules, "buy.slots").text

@@ -1,4 +1,4 @@
-"""Each rule at its edge, and the table's geometry against another way of working it out."""
+"""Markers, templates and assaults, with the geometry checked against another way of working it out."""
 
 import math
 import random
@@ -6,7 +6,6 @@ import random
 import pytest
 
 import warledger
-from kit import campaign_of, hero, refused
 from warledger import InputError, table
 
 HALF_INCH_BASE = 25.4  # Millimetres across, for a radius of half an inch.
@@ -128,60 +127,33 @@ def test_an_attack_that_cannot_happen(attack, cause):
         table.resolve(attack)
 
 
-def test_the_working_agrees_with_the_answer():
-    def says(answer):
-        return " ".join(answer.working)
-
-    assert "charges home" in says(table.charge(7, rolls=[3, 4]))
-    assert "falls short" in says(table.charge(8, rolls=[3, 4]))
-    assert says(table.to_hit(12, 12)).startswith("Attacker's CC 12")
-    assert says(table.to_hit(12, 12, sidearm=True)).startswith("Attacker's MW 12")
-    assert (table.to_hit(0, 12, parry=False).chance, table.to_hit(0, 12, parry=False).working[-1]) == (0, "Cannot hit")
-    assert table.backblast(1, bearing=270).bearing == 90
-    assert "at 90°" in says(table.backblast(1, bearing=270))
-    assert "Standing up" in says(table.cover(ducked=True))
-    assert "A standing model" in says(table.cover(ducked=False))
-    assert table.indirect(firer_sees=False, friend_sees=True, hit=True).working[1:] == ("A Hit lands on target",)
-    assert table.indirect(firer_sees=False, friend_sees=True, hit=False).working[1:] == ("An arrow deviates",)
+def test_assault_characters_hits_are_placed_and_then_rolled_to_wound_against_each_target():
+    """Strength 4 needs a 3 against Toughness 3, and a 5 against Toughness 5."""
+    attack = table.sketch("Guard 5+ T3 @Lord, Ogryn 5+ T5 @Lord", "3 Lord S4 character hits", kind="assault")
+    assert "its next hit" in table.resolve(attack, partial=True).question.text
+    result = table.resolve(attack, choices=["Ogryn", "Guard"], rolls=[4, 3, 1, 5, 5])
+    steps = [(blow.model, blow.need, blow.roll, blow.result) for blow in result.steps]
+    assert steps == [("Ogryn", 5, 4, "unharmed"), ("Guard", 5, 1, "killed"), ("Ogryn", 5, 5, "saved")]
 
 
-def test_a_list_that_costs_just_its_budget_is_within_it():
-    campaign = campaign_of(hero(cost=500))
-    assert [campaign.muster("Reds", points=points).over_budget for points in (500, 499)] == [False, True]
+@pytest.mark.parametrize(("toughness", "need"), [(1, 2), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (7, 6), (8, None)])
+def test_assault_characters_the_roll_to_wound_follows_the_chart(toughness, need):
+    attack = table.sketch(f"Foe T{toughness} @Lord", "1 Lord S4 character hits", kind="assault")
+    assert table.resolve(attack, rolls=[1] if need else []).steps[0].need == need
 
 
-def test_a_sergeant_gives_up_one_rifle_for_one_shotgun():
-    campaign = warledger.create()
-    weapons = {"Rifle": ["assault rifle"], "Boomer": ["shotgun"], "Roarer": ["shotgun"], "Cannon": []}
-    items = [{"name": name, "kind": "weapon", "cost": 5, "tags": tags} for name, tags in weapons.items()]
-    campaign.import_catalogue([*items, hero("Sergeant", kind="profile", weapons=["Rifle"])])
-
-    def carrying(*names):
-        return {"name": "Reds", "unit": [{"name": "Sergeant", "weapons": names}]}
-
-    refused(campaign, "gear.sergeant-shotgun", campaign.enlist, carrying("Boomer", "Roarer"))
-    refused(campaign, "Cannon is not in its description", campaign.enlist, carrying("Cannon"))
-    assert campaign.enlist(carrying("Boomer")).recorded
+@pytest.mark.parametrize(
+    ("models", "weapons", "cause"),
+    [("Foe T3 @Lord", "1 Lord S4 hits", "only a character"), ("Foe @Lord", "1 Lord S4 character hits", "toughness")],
+)
+def test_assault_characters_hits_that_cannot_be_rolled_are_refused(models, weapons, cause):
+    with pytest.raises(warledger.InputError, match=cause):
+        table.resolve(table.sketch(models, weapons, kind="assault"), seed=1)
 
 
-def test_a_ruling_may_leave_exp_at_nothing_and_a_stat_at_its_highest():
-    campaign = campaign_of(hero(exp=2, stats={"A": 998}))
-    campaign.ruling("Hero", "exp", -2, "Forfeit")
-    campaign.ruling("Hero", "A", 1, "Plated")
-    campaign.ruling("Hero", "cost", 1000, "Gilded")
-    refused(campaign, "at -1", campaign.ruling, "Hero", "exp", -1, "Forfeit")
-    refused(campaign, "at 1000", campaign.ruling, "Hero", "A", 1, "Plated")
-
-
-def test_an_award_of_nothing_is_no_step_of_the_trail():
-    campaign = campaign_of(hero(), settings={"exp.victory": 0})
-    campaign.battle({"winners": ["Reds"], "unit": ["Hero", "Foe"]})
-    assert [step.rule for step in campaign.why("Hero", "exp")] == ["enlisted", "exp.participation"]
-
-
-def test_a_table_of_the_rules_can_be_removed_and_put_back_from_the_start():
-    campaign = campaign_of(hero())
-    original = campaign.state().rules
-    campaign.set_rules({"buy.stat.CC": "none"})
-    campaign.set_rules({"buy.stat.CC.exp": 3, "buy.stat.CC.cap": original.buy.stat["CC"].cap}, from_start=True)
-    assert campaign.state().rules == original
+def test_assault_failed_charge_through_difficult_terrain_counts_the_lowest_two():
+    assert [table.charge(inches, rolls=[6, 2, 4]).reached for inches in (6, 7)] == [True, False]
+    assert len(table.charge(6, seed=1, difficult=True).rolls) == 3
+    for wrong in ({"rolls": [1, 2, 3, 4]}, {"rolls": [1, 2], "difficult": True}):
+        with pytest.raises(warledger.InputError, match="takes"):
+            table.charge(6, **wrong)

@@ -179,3 +179,9 @@ def test_a_lock_that_is_held_is_an_error_of_its_own(club):
     with filelock.FileLock(f"{club.path}.lock"), pytest.raises(warledger.BusyLedger):
         impatient.note("Now")
     assert impatient.note("Later").recorded
+
+
+@pytest.mark.parametrize("name", ["", " ", "a\0b"])
+def test_a_campaign_needs_a_name_that_a_file_can_have(name):
+    with pytest.raises(warledger.InputError, match="cannot be the name"):
+        warledger.create(name)

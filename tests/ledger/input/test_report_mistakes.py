@@ -1,10 +1,31 @@
-"""What people get slightly wrong is refused, or warned of, and can be put right."""
+"""A report that is slightly wrong is refused or warned of."""
 
 import pytest
 
 import warledger
-from kit import campaign_of, earn, fight, hero, refused, report, squad, write
+from kit import campaign_of, fight, hero, refused, report, squad, write
 from warledger import reports
+
+
+@pytest.mark.parametrize("winner", ["Reds", "draw"])
+def test_a_sheet_whose_winner_lost_is_refused(winner):
+    campaign = campaign_of(hero())
+    sheet = f"Date,Battle,Army,Winner,Result\n2026-01-02,Ford,Reds,{winner},lost\n2026-01-02,Ford,Blues,,\n"
+    refused(campaign, "Winner and Result columns disagree", campaign.battle, write("results.csv", sheet))
+
+
+def test_an_army_called_drew_can_win():
+    campaign = campaign_of(hero())
+    campaign.enlist({"name": "Drew"})
+    campaign.battle(write("results.csv", "Date,Army,Opponent,Winner\n2026-01-02,Reds,Drew,Drew\n"))
+    assert campaign.state().battles[0].result == "Drew beat Reds"
+
+
+@pytest.mark.parametrize("date", ["7 March 202", "7 March 20262026202", "77777777777777 March 2026"])
+def test_a_mistyped_number_in_a_date_is_refused(date):
+    campaign = campaign_of(hero())
+    refused(campaign, "is not a date", campaign.battle, report(campaign, date=date))
+
 
 SHEET = "Date;Battle;Army;Opponent;Result;Unit;{}\n14/3/2026;Ford;Reds;Blues;won;{}\n"
 
@@ -53,21 +74,6 @@ def test_an_empty_winner_cell_is_a_draw_with_a_warning(winner, warnings):
     assert ("drew" in receipt.summary, len(receipt.warnings)) == (True, warnings)
 
 
-@pytest.mark.parametrize(
-    ("army", "warning"),
-    [
-        ({"name": "Capitol Lion"}, "not Capitol Lions"),
-        ({"name": "Bots", "faction": "Cybertronics"}, "not Cybertronic, so it has no handicap"),
-        ({"name": "Giants", "unit": [hero(stats={"CC": 141})]}, "CC 141, far above"),
-        ({"name": "Capitol Lions 2", "faction": "cybertronic"}, None),
-    ],
-)
-def test_a_likely_slip_in_an_army_is_warned_of(army, warning):
-    campaign = warledger.create()
-    campaign.enlist({"name": "Capitol Lions"})
-    assert [warning in text for text in campaign.enlist(army).warnings] == ([True] if warning else [])
-
-
 def test_a_player_is_not_a_winner():
     campaign = campaign_of(hero())
     refused(campaign, "a winner is an army. Say Reds", fight, campaign, "Hero", winner="Red")
@@ -79,30 +85,12 @@ def test_an_army_is_spelled_as_its_column_has_it():
     assert campaign.state().armies[0].name == "Dark Host"
 
 
-def test_a_unit_in_the_wrong_army_moves_by_amendment_with_its_past():
-    campaign = campaign_of()
-    ref = campaign.enlist({"name": "Blues", "unit": [hero()]}).ref
-    earn(campaign, "Hero", 4)
-    campaign.enlist({"name": "Greens"})
-    assert not campaign.amend(ref, {"name": "Reds", "unit": [hero()]}).conflicts
-    assert (campaign.unit("Hero").army, campaign.unit("Hero").exp) == ("Reds", 4)
-    receipt = campaign.amend(ref, {"name": "Greens", "unit": [hero()]}, confirm=True)
-    assert ["Greens did not play" in conflict.text for conflict in receipt.conflicts] == [True]
-
-
 def test_only_a_files_dates_are_offered_the_option_to_say_which_is_first():
     campaign = campaign_of(hero())
     typed = refused(campaign, "2026-03-10 or", campaign.retire, "Hero", date="10/3/2026")
     report = write("a.toml", 'date = "10/3/2026"\narmies = ["Reds"]')
     in_a_file = refused(campaign, "2026-03-10 or", campaign.battle, report)
     assert (typed.problems[0].option, in_a_file.problems[0].option) == ("", "day_first")
-
-
-@pytest.mark.parametrize("name", ["roster.xlsx", "cards.PDF"])
-def test_text_is_not_saved_under_the_name_of_another_format(name, tmp_path):
-    with pytest.raises(warledger.InputError, match="does not write"):
-        reports.save("text", tmp_path / name)
-    assert not (tmp_path / name).exists()
 
 
 @pytest.mark.parametrize(
@@ -125,48 +113,3 @@ def test_four_armies_with_no_opponents_are_one_battle_with_a_warning():
     campaign.enlist([{"name": "C"}, {"name": "D"}])
     rows = "".join(f"2026-03-14,Round 1,{row}\n" for row in ("Reds,won", "Blues,lost", "C,won", "D,lost"))
     assert "taken as one battle" in campaign.battle(write("round.csv", f"Date,Battle,Army,Result\n{rows}")).warnings[0]
-
-
-def test_a_column_of_total_points_is_not_multiplied():
-    campaign, sheet = (
-        warledger.create(),
-        "Unit,Count,Points (total),CC,MW,PW,LD,AC,W,ST,MV,A\nMob,4,{},1,1,-,1,1,1,1,1,1",
-    )
-    refused(campaign, "cannot be shared by 4", campaign.enlist, write("army.csv", sheet.format(105)))
-    campaign.enlist(write("army.csv", sheet.format(104)))
-    assert campaign.unit("Mob").cost == 104
-
-
-def test_an_exported_roster_is_not_an_army_list():
-    other, roster = warledger.create(), write("roster.csv", reports.export(campaign_of(squad()), "roster"))
-    refused(other, "export it as an army", other.enlist, roster)
-
-
-@pytest.mark.parametrize("given", [{"exp": 0, "abilities": ["Lucky Fate"]}, {"powers": ["Lucky Fate"]}])
-def test_an_empty_opening_balance_earns_no_hsa(given):
-    campaign = campaign_of()
-    refused(campaign, "club.no-starting-hsa", campaign.enlist, {"name": "Reds", "unit": [hero(**given)]})
-    campaign.enlist({"name": "Reds", "unit": [hero(exp=0, advances=["Lucky Fate"])]})
-    assert not campaign.amend(len(campaign), campaign.sheets(len(campaign))).recorded
-    assert campaign_of().enlist(campaign.army_sheet("Reds")).recorded
-
-
-def test_a_unit_cannot_cost_less_than_nothing():
-    campaign = campaign_of()
-    refused(campaign, "less than nothing", campaign.enlist, {"name": "Reds", "unit": [hero(extra_cost=-100)]})
-
-
-@pytest.mark.parametrize("name", ["", " ", "a\0b"])
-def test_a_campaign_needs_a_name_that_a_file_can_have(name):
-    with pytest.raises(warledger.InputError, match="cannot be the name"):
-        warledger.create(name)
-
-
-def test_an_army_with_the_name_of_another_player_s_is_not_added_to_theirs():
-    campaign = campaign_of(hero())
-    army = {"name": "Reds", "player": "Green", "unit": [hero("New")]}
-    refused(campaign, "Reds is Red's army", campaign.enlist, army)
-    refused(campaign, "Reds is Red's army", campaign.enlist, army, update=True)
-    campaign.hand_over("Reds", "Green")
-    campaign.enlist(army | {"player": "Red"})  # A file from before the handover.
-    assert campaign.unit("New").army == "Reds"

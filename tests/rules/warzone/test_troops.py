@@ -1,6 +1,6 @@
 import pytest
 
-from kit import campaign_of, earn, fight, refused, squad, stats
+from kit import STATS, campaign_of, earn, fight, refused, squad, stats
 
 LAST_TROOPER = {"Trooper": 3, "Sergeant": 1}
 
@@ -106,3 +106,32 @@ def test_only_a_lone_survivor_is_promoted():
     campaign = campaign_of(squad())
     fight(campaign, "Squad", lost={"Trooper": 3})
     refused(campaign, "troop.lone-survivor", campaign.promote, "Squad")
+
+
+def test_a_troop_that_was_one_model_for_a_while_still_rises():
+    def band(count):
+        return {"name": "Band", "model": [{"name": "Man", "count": count, "cost": 10, "stats": STATS}]}
+
+    campaign = campaign_of(band(3))
+    for count in (1, 3):
+        campaign.enlist({"name": "Reds", "unit": [band(count)]}, update=True)
+    earn(campaign, "Band", 6)
+    assert (campaign.unit("Band").rank, campaign.unit("Band").stats["CC"]) == ("Experienced", 13)
+
+
+def test_an_open_choice_is_exported_under_its_rank_s_new_name():
+    campaign = campaign_of(squad(exp=12))
+    campaign.set_rules({"troop.rank.Veterans": "none", "troop.rank.Vets": {"exp": 11, "choose": {"A": 2, "ST": 2}}})
+    campaign.choose("Squad", "Stealth", kind="power")
+    campaign.enlist(campaign.army_sheet("Reds"), army="Greens")
+    assert [(choice.rank, choice.kind) for choice in campaign.unit("Greens/Squad").choices] == [("Vets", "stat")]
+
+
+def test_an_hsa_that_waited_for_its_rank_still_needs_a_slot():
+    campaign = campaign_of(squad(exp=19))
+    first = earn(campaign, "Squad", 2)
+    campaign.choose("Squad", "Sniper", kind="hsa")
+    earn(campaign, "Squad", 2)
+    campaign.set_rules({"buy.slots.hsa": 0}, from_start=True, confirm=True)
+    campaign.undo(first.ref, confirm=True)
+    assert [conflict.kind for conflict in campaign.state().conflicts] == ["slots"]

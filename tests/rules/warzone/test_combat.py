@@ -118,3 +118,24 @@ def test_combat_deviation(roll, distance, thrown, inches):
 def test_a_deviation_that_cannot_happen_is_refused(roll, distance):
     with pytest.raises(InputError):
         table.deviate(roll, distance, thrown=False)
+
+
+def test_the_working_agrees_with_the_answer():
+    def says(answer):
+        return " ".join(answer.working)
+
+    assert "charges home" in says(table.charge(7, rolls=[3, 4]))
+    assert "falls short" in says(table.charge(8, rolls=[3, 4]))
+    assert says(table.to_hit(12, 12)).startswith("Attacker's CC 12")
+    assert says(table.to_hit(12, 12, sidearm=True)).startswith("Attacker's MW 12")
+    assert (table.to_hit(0, 12, parry=False).chance, table.to_hit(0, 12, parry=False).working[-1]) == (0, "Cannot hit")
+    assert table.backblast(1, bearing=270).bearing == 90
+    assert "at 90°" in says(table.backblast(1, bearing=270))
+    assert "Standing up" in says(table.cover(ducked=True))
+    assert "A standing model" in says(table.cover(ducked=False))
+    assert table.indirect(firer_sees=False, friend_sees=True, hit=True).working[1:] == ("A Hit lands on target",)
+    assert table.indirect(firer_sees=False, friend_sees=True, hit=False).working[1:] == ("An arrow deviates",)
+
+
+def test_combat_slugs_give_the_damage_that_results():
+    assert "Damage 11 becomes 15" in table.shotgun("slugs", damage=11).working

@@ -1,6 +1,7 @@
 import pytest
 
-from kit import STATS, campaign_of, earn, fight, hero, refused, report, squad
+import warledger
+from kit import STATS, campaign_of, earn, fight, hero, refused, report, squad, write
 from warledger import reports
 
 CATALOGUE = [
@@ -219,3 +220,59 @@ def test_a_ruling_past_a_cap_and_an_opening_cost_below_nothing_are_warned_of():
     assert "its cap is 18" in campaign.ruling("Hero", "CC", 1, "And past it").warnings[0]
     army = {"name": "Reds", "unit": [hero("New", deaths=1, adjustment=-41), hero("Free", deaths=1, adjustment=-40)]}
     assert ["New costing less than nothing" in warning for warning in campaign.enlist(army).warnings] == [True]
+
+
+def test_a_list_that_costs_just_its_budget_is_within_it():
+    campaign = campaign_of(hero(cost=500))
+    assert [campaign.muster("Reds", points=points).over_budget for points in (500, 499)] == [False, True]
+
+
+def test_a_sergeant_gives_up_one_rifle_for_one_shotgun():
+    campaign = warledger.create()
+    weapons = {"Rifle": ["assault rifle"], "Boomer": ["shotgun"], "Roarer": ["shotgun"], "Cannon": []}
+    items = [{"name": name, "kind": "weapon", "cost": 5, "tags": tags} for name, tags in weapons.items()]
+    campaign.import_catalogue([*items, hero("Sergeant", kind="profile", weapons=["Rifle"])])
+
+    def carrying(*names):
+        return {"name": "Reds", "unit": [{"name": "Sergeant", "weapons": names}]}
+
+    refused(campaign, "gear.sergeant-shotgun", campaign.enlist, carrying("Boomer", "Roarer"))
+    refused(campaign, "Cannon is not in its description", campaign.enlist, carrying("Cannon"))
+    assert campaign.enlist(carrying("Boomer")).recorded
+
+
+WEAPONS = """Name,Kind,Cost,Tags,Range,Dam,Text
+Invader,weapon,8,assault rifle,12/24,11,
+Mandible,weapon,9,shotgun,6,10,Ignores <cover>
+"""
+
+
+@pytest.fixture
+def riflemen():
+    troop = squad()
+    for model in troop["model"]:
+        model["weapons"] = ["Invader"]
+    campaign = campaign_of(troop, hero(weapons=["Sidearm"]))
+    campaign.import_catalogue(write("items.csv", WEAPONS))
+    return campaign
+
+
+def test_gear_sergeant_shotgun_is_checked_by_tags_where_there_is_no_profile(riflemen):
+    swap = {"weapons": ["Mandible"], "remove": ["Invader=8"]}
+    refused(riflemen, "gear.sergeant-shotgun", riflemen.equip, "Squad", model="Trooper", **swap)
+    assert "checked only by their tags" in riflemen.equip("Squad", model="Sergeant", **swap).warnings[0]
+
+
+def test_gear_sidearm_or_sword_is_too(riflemen):
+    refused(riflemen, "gear.sidearm-or-sword", riflemen.equip, "Hero", weapons=["Sword=2"])
+    assert riflemen.equip("Hero", weapons=["Sword=2"], remove=["Sidearm=0"]).recorded
+
+
+def test_gear_pool_is_shown_whether_or_not_its_size_is_set():
+    campaign = campaign_of(hero(equipment=["Scope", "Helmet"]), hero("Old", exp=3, equipment=["Cloak"]))
+    assert "2 taken. Its size is not set" in campaign.muster("Reds").pool
+    assert "gear.pool" in reports.army_list(campaign.state(), "Reds")
+    campaign.set_rules({"gear.pool": 3})
+    assert campaign.muster("Reds").pool == "Special Equipment pool: 2 taken of 3."
+    campaign.set_rules({"gear.pool": "none", "gear.locked": False})
+    assert campaign.muster("Reds").pool == ""
