@@ -1,4 +1,4 @@
-"""The manual's example of adding an action is applied to a copy of the project, and used."""
+"""The manual's examples of adding a rule and an action are applied to a copy of the project, and used."""
 
 import os
 import re
@@ -16,14 +16,25 @@ USING_IT = """
 import pytest
 import warledger
 from click.testing import CliRunner
-from kit import refused
+from kit import campaign_of, fight, hero, refused
 from phones import Laptop
 from player import GO_AHEAD, SAVE, after, command, fill
 from warledger import actions
 from warledger_tui.cli import main
 
 
-def test_it(club):
+def test_the_rule():
+    campaign = campaign_of(hero())
+    fight(campaign, "Hero", winner="Blues")
+    fight(campaign, "Hero", winner="Reds")
+    assert campaign.unit("Hero").exp == 3
+    campaign.set_rules({"exp.loss": 4}, from_start=True)
+    (step,) = (step for step in campaign.why("Hero", "exp") if step.rule == "exp.loss")
+    assert (step.change, campaign.unit("Hero").exp) == (4, 7)
+    assert warledger.views.rule_of(campaign, step).text == "Each unit that does not win earns 4 more."
+
+
+def test_the_action(club):
     refused(club, "Grim has not retired", club.do, actions.Recall("Grim"))
     club.do(actions.Retire("Grim"), actions.Retire("Line Alpha"))
     assert CliRunner().invoke(main, ["recall", "Grim", "-c", str(club.path)]).exit_code == 0
@@ -53,14 +64,13 @@ def patch(path, diff):
 
 
 @pytest.mark.slow
-def test_the_example_names_every_file_that_an_action_needs():
+def test_the_examples_name_every_file_that_a_rule_and_an_action_need():
     for folder in (*PACKAGES, "tests"):
         shutil.copytree(ROOT / folder, folder)  # With its bytecode, so that only the patched files are compiled.
     shutil.copy(ROOT / "pyproject.toml", ".")
     page = (ROOT / "docs" / "extending.md").read_text("utf-8")
     diffs = re.findall(r"^```diff (\S+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    assert len(diffs) == 5
-    assert [name for name, _ in diffs if not name.startswith("ledger/")] == []
+    assert [name.partition("/")[0] for name, _ in diffs] == ["rules"] * 2 + ["ledger"] * 5
     for name, diff in diffs:
         patch(Path(name), diff)
     Path("tests/test_recall.py").write_text(USING_IT, "utf-8")

@@ -15,6 +15,13 @@ def result(campaign, date, *winners):
     campaign.battle({"date": date, "armies": ["Reds", "Blues"], "winners": winners}, force=True)
 
 
+def test_league():
+    campaign = campaign_of(hero())
+    result(campaign, "2026-01-01", "Reds")
+    result(campaign, "2026-02-01")
+    assert table(campaign, "armies", "points") == {"Reds": (3 + 1,), "Blues": (0 + 1,)}
+
+
 @pytest.mark.parametrize(
     ("when", "points"), [({"date": "2026-06-01"}, 3 + 2), ({"from_start": True}, 2 + 2), ({}, 3 + 3)]
 )

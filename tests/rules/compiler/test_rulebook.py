@@ -23,7 +23,7 @@ def test_each_rule_is_in_the_rulebook_and_has_a_test_named_for_it(preset):
     printed = {rule.id for rule in reports.rulebook(warledger.create(rules=preset).state().rules)}
     source = "".join(path.read_text("utf-8") for path in Path(__file__).parent.parent.rglob("test_*.py"))
     assert [rule for rule in IDS[preset].split() if rule not in printed] == []
-    assert [rule for rule in IDS[preset].split() if f"def test_{re.sub('[.-]', '_', rule)}(" not in source] == []
+    assert [rule for rule in printed if f"def test_{re.sub('[.-]', '_', rule)}(" not in source] == []
 
 
 def test_the_rulebook_has_the_club_s_values_and_says_that_def_is_reconstructed():
