@@ -9,6 +9,7 @@ from warledger_rules.values import ABILITY, Breach, Item, Stat
 
 # What a refusal cites where there is no offer to cite.
 STAT_RULE, ITEM_RULE = "buy.stat", "buy.item"
+TROOPS_DO_NOT_BUY = Breach("troop.no-spending", "a troop does not spend Exp, it rises in rank")
 
 
 def stat_price(game: Game, stat: str, stats: Mapping[str, Stat]) -> int | Breach:

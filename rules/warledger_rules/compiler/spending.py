@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from warledger_rules.clauses import Rule, clause, kinds_in_words
 from warledger_rules.game import Group, OfferRule
+from warledger_rules.offers import TROOPS_DO_NOT_BUY
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import BOUGHT_KINDS, UNIT_KINDS, Breach, UnitKind, listed
 
@@ -26,7 +27,7 @@ def _buyers(rules: RuleSet) -> tuple[UnitKind, ...]:
 def cannot_buy(rules: RuleSet) -> dict[UnitKind, Breach]:
     buyers = _buyers(rules)
     if rules.buy.kinds is None:
-        breach = Breach("troop.no-spending", "a troop does not spend Exp, it rises in rank")
+        breach = TROOPS_DO_NOT_BUY
     else:
         breach = Breach("buy.for", f"Exp is spent only by {kinds_in_words(buyers) or 'nobody'}")
     return {kind: breach for kind in UNIT_KINDS if kind not in buyers}

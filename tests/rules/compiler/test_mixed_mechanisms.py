@@ -4,7 +4,7 @@ import pytest
 
 import warledger
 from games import due, play, trail
-from kit import refused
+from kit import in_format, refused
 from warledger import reports, views
 
 STATS = {"Aim": 3, "Grit": 3, "Hits": 1}
@@ -60,6 +60,13 @@ def test_a_squad_buys_in_a_game_with_no_troop_ranks_and_pays_once_for_every_mode
     assert (campaign.unit("Squad").exp, aims(campaign)) == (7, [3, 4])
     assert "troop.no-spending" not in rule_ids(campaign)
     assert views.can_spend(campaign.state().rules, campaign.unit("Squad"))
+
+
+def test_a_squad_s_purchase_in_an_old_line_is_still_a_conflict():
+    campaign = campaign_under(buy=SHOP, squad={"exp": 7}).copy("club.jsonl")
+    campaign.spend("Squad", "Aim")
+    old = in_format(2, campaign)
+    assert (aims(old), [conflict.rule for conflict in old.state().conflicts]) == ([3, 4], ["troop.no-spending"])
 
 
 def test_each_model_of_a_squad_gets_the_equipment_that_it_buys_and_the_slots_hold():

@@ -79,7 +79,9 @@ def _exp_spent(world: World, event: ev.ExpSpent) -> None:
     if (unit := world.unit(event.unit)) is None:
         return
     game, bought = world.game, event.bought
-    exp = price(game, unit, bought)
+    # Old lines keep their meaning: in formats 1 and 2, no troop buys under any rules.
+    is_barred = unit.kind == "troop" and world.slot.record.format < 3
+    exp = offers.TROOPS_DO_NOT_BUY if is_barred else price(game, unit, bought)
     if isinstance(exp, Breach):
         world.note_conflict("not for sale", exp, unit, stands=False, lead=f"{unit.name} cannot buy {name_of(bought)}")
         return
