@@ -38,7 +38,7 @@ class Room:
     def stop(self):
         self.server.stop()
 
-    def start_again(self):
+    def reset(self):
         self.serve(self.campaign, int(self.address.rpartition(":")[2]))
 
     def link(self, name, *, organiser=False):

@@ -8,9 +8,8 @@ from warledger._engine.projection import Projection
 from warledger._features.corrections import amendments
 from warledger._features.deciders import ACTIONS, WAYS_BACK
 from warledger._file.lines import Record
-from warledger._history.battles import battles_in
-from warledger._history.facts import battle_in
-from warledger._history.ids import swapped
+from warledger._history.battles import battle_in, battles_in
+from warledger._history.ids import with_aliases
 from warledger._history.parts import Events, Parts, correction_in, without_waivers
 from warledger._history.when import When
 from warledger._values.errors import InputError
@@ -93,10 +92,10 @@ def _current_parts(projection: Projection, record: Record) -> Parts:
 
 def _with_battles_set_aside(projection: Projection, current: Events, stated: Events) -> Events:
     """A battle that repeats another copy's must keep its id through an amendment, or the answer would lose it."""
-    set_aside = {fact.battle for fact in projection.order.keeper if fact.battle}
+    set_aside = {fact.battle for fact in projection.order.repeats if fact.battle}
     battles = battles_in(stated) if set_aside else ()
     if set_aside.isdisjoint(battle.begun.battle for battle in battles):
         return current
     aliases = {old: new for old, new in projection.order.duplicates.aliases.items() if old not in set_aside}
-    accounts = (battle_in(current, battle.begun.battle) or swapped(battle.events, aliases) for battle in battles)
+    accounts = (battle_in(current, battle.begun.battle) or with_aliases(battle.events, aliases) for battle in battles)
     return tuple(event for account in accounts for event in account)

@@ -110,7 +110,10 @@ class Glance:
 
     def _compute(self, query: str, compute: Callable[[Campaign], T]) -> T:
         campaign, now = self._opened(), _clock.now()
-        answer, is_waiting = compute(campaign), campaign._ask(lambda projection: projection.order.to_come(now))
+        answer, is_waiting = (
+            compute(campaign),
+            campaign._ask(lambda projection: projection.order.future_rule_changes(now)),
+        )
         campaign._ledger.run(campaign._ledger.look_for_losses)
         if not is_waiting and not campaign.warnings and self._is_what_was_read(campaign):
             cache.write(f"{query} {self.path}", self._key(), _Cached(now, answer))

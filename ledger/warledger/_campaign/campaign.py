@@ -63,7 +63,7 @@ class Campaign:
     `do` records actions. Each method from `enlist` on is `do` with one action, which `warledger.actions` describes.
     """
 
-    def __init__(self, store: store.Store, by: str, *, follow: bool = True) -> None:
+    def __init__(self, store: store.EntryStore, by: str, *, follow: bool = True) -> None:
         self._ledger, self._by = Ledger(store, follow=follow), by
 
     @property
@@ -272,7 +272,7 @@ class Campaign:
 
     def copy(self, path: PathLike | None = None) -> Self:
         """The same campaign in a new file, or in memory. The two can be merged later."""
-        return type(self)(store.holding(self._records(), path), self._by)
+        return type(self)(store.new_store(self._records(), path), self._by)
 
     def merge(self, other: "PathLike | Campaign", **options: Unpack[Options]) -> Receipt:
         """Appends the entries that another copy of this campaign has and this one lacks. The other is left alone.

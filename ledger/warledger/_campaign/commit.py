@@ -14,7 +14,7 @@ from warledger._engine.projection import Projection, Trial
 from warledger._file.lines import Record
 from warledger._history import conflicts
 from warledger._history.declared import Declarations, created_by
-from warledger._history.ids import swapped
+from warledger._history.ids import with_aliases
 from warledger._history.parts import stated_events
 from warledger._values.errors import LedgerError, Problem, Stale, WouldConflict
 from warledger._values.history import Conflict, Receipt
@@ -38,7 +38,7 @@ def put_on_trial(projection: Projection, entries: Sequence[Record], answers: Seq
 def commit(ledger: Ledger, pending: Pending, receipt: Receipt, options: WriteOptions) -> Receipt:
     """Completes the receipt and appends the entries. A preview, or anything that is not approved, is taken back."""
     projection, trial = ledger.projection, pending.trial
-    created, cleared = conflicts.moved(pending.conflicts_before, projection.conflicts())
+    created, cleared = conflicts.compare(pending.conflicts_before, projection.conflicts())
     receipt = replace(
         receipt,
         changes=trial_changes(projection, trial),
@@ -99,7 +99,7 @@ def _fingerprint(
         (entry,) = entries
         made = created_by(stated_events(entry), declarations)
         stable_ids = {thing.id: f"new {number}" for number, thing in enumerate(made)}
-        events = swapped(entry.events, stable_ids) if stable_ids else entry.events
+        events = with_aliases(entry.events, stable_ids) if stable_ids else entry.events
         stable_ids[entry.id] = "new"
         written = entry.date, entry.beside, entry.parts, [_with_stable_entry_id(event, entry.id) for event in events]
 

@@ -23,7 +23,7 @@ from warledger._features.rolls.decide import plan
 from warledger._file.lines import Record, as_written
 from warledger._history.battles import battles_in
 from warledger._history.declared import Place
-from warledger._history.ids import mentioned
+from warledger._history.ids import ids_in_events
 from warledger._history.parts import Events, Parts, joined, stated_parts, without_waivers
 from warledger._history.when import When, when_of
 from warledger._input import scalars
@@ -114,7 +114,7 @@ class _Decider:
 
     def amendment(self, original: Record, asked: Sequence[AnyAction]) -> Record | None:
         """None if the entry already says just that. A part that does not change is stored again as it was stated."""
-        latest = self._projection.order.account_of(original.id)
+        latest = self._projection.order.current_version(original.id)
         unchanged = tuple(map(without_waivers, stated_parts(latest)))
         parts, when = list(unchanged), self._when or when_of(latest)
         unjoins = False
@@ -193,7 +193,7 @@ class _Decider:
 def _warn_of_earlier_enlistments(context: Context, events: Events) -> None:
     """An entry that is put before its unit was enlisted takes the enlistment back with it, which may be a slip."""
     units = context.world.units
-    for unit in sorted(mentioned(events) & units.now.keys()):
+    for unit in sorted(ids_in_events(events) & units.now.keys()):
         if units.before(unit, context.position) is None:
             context.warn(f"{units.now[unit].name} had not been enlisted by then, so its enlistment moves back too")
 

@@ -14,7 +14,7 @@ from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection, Trial
 from warledger._file.lines import Beside, Record, as_written
 from warledger._history import reports
-from warledger._history.days import own_day
+from warledger._history.days import recorded_day
 from warledger._history.parts import stated_events, without_waivers
 from warledger._history.slots import BATTLE, Key, Slot
 from warledger._history.when import When
@@ -62,7 +62,7 @@ def apply_answer(
 def _has_earlier_late_report(projection: Projection, found: Sequence[Overtaken]) -> bool:
     """Whether one of these changes is already followed by a battle of a day before it was recorded."""
     order = projection.order
-    days = {one.slot.id: own_day(order.records[one.slot.id]) for one in found}
+    days = {one.slot.id: recorded_day(order.records[one.slot.id]) for one in found}
     return any(
         later.begins_battle and reports.opening_of(later.events).date < day
         for entry, day in days.items()
@@ -87,7 +87,7 @@ def places_by_date(projection: Projection, found: Sequence[Overtaken]) -> dict[s
 
 def _place_of(projection: Projection, slot: Slot) -> When:
     """The day of its recording. A date can mean the end of that day, so if a battle followed that day it goes before that."""
-    order, day = projection.order, own_day(projection.order.records[slot.id])
+    order, day = projection.order, recorded_day(projection.order.records[slot.id])
     start = max(order.index(slot), order.first_index(Key(day.isoformat())))
     following = next((one.lead for one in order.slots[start:] if one.begins_battle), None)
     if isinstance(following, ev.BattleBegun) and following.date == day:
@@ -99,7 +99,7 @@ def amendments(projection: Projection, places: dict[str, When], by: str) -> list
     """They say what each entry said, and give it its place."""
     entries: list[Record] = []
     for entry, when in sorted(places.items()):
-        latest = projection.order.account_of(entry)
+        latest = projection.order.current_version(entry)
         event = ev.EntryAmended(entry, cast("tuple[ev.Action, ...]", without_waivers(stated_events(latest))))
         draft = new_record([entries[-1].id] if entries else projection.order.heads, [event], by)
         entries.append(as_written(replace(draft, date=when.date, beside=when.beside, parts=latest.parts)))

@@ -11,7 +11,7 @@ from warledger._engine.as_known import AsKnown
 from warledger._engine.projection import Projection, gc_paused
 from warledger._features.table import FEATURES
 from warledger._file.lines import Record
-from warledger._file.store import FileStore, Store
+from warledger._file.store import EntryStore, FileStore
 from warledger._values.errors import BusyLedger, LedgerError, StorageError
 
 R = TypeVar("R")
@@ -20,7 +20,7 @@ R = TypeVar("R")
 class Ledger:
     """The store is the truth. The projection is ahead of it only while an entry is on trial."""
 
-    def __init__(self, store: Store, *, follow: bool = True) -> None:
+    def __init__(self, store: EntryStore, *, follow: bool = True) -> None:
         self.store = store
         self.file = store if isinstance(store, FileStore) else None
         self._follow, self.thread_lock = follow, threading.RLock()
@@ -60,14 +60,14 @@ class Ledger:
             except BusyLedger:
                 raise  # The job never began.
             except StorageError:
-                self.store.start_again()
+                self.store.reset()
                 raise
             except LedgerError:
                 raise  # A refusal is planned for: whatever was on trial has been taken back.
             except BaseException:
                 # It may have been raised at any line, so only the store's records can be trusted.
                 self._needs_reload = True
-                self.store.start_again()
+                self.store.reset()
                 raise
 
     def _rebuild_projection(self) -> None:

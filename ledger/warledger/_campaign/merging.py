@@ -154,7 +154,7 @@ def _restore_first_entry(ledger: Ledger, other: Copy, new: Sequence[Record], opt
     restored = Projection([other.records[0], *ledger.store.records[1:], *new], FEATURES)
     if answers := answers_on_joining(restored, options, _open_lookalikes(now)):
         restored.add(answers)
-    created, cleared = conflicts.moved(now.conflicts(), restored.conflicts())
+    created, cleared = conflicts.compare(now.conflicts(), restored.conflicts())
     summary = "Brought back the first entry, with the campaign's own rules"
     if new:
         summary += f", and merged {counted(len(new), 'entry', 'entries')}{_settled_in_words(answers)}"

@@ -28,4 +28,4 @@ def create(
     """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
     from warledger._campaign.first_entry import first_entry
 
-    return Campaign(store.holding([first_entry(path, rules, name, recorder(by))], path), recorder(by))
+    return Campaign(store.new_store([first_entry(path, rules, name, recorder(by))], path), recorder(by))

@@ -8,7 +8,7 @@ from warledger._campaign.ledger import Ledger
 from warledger._engine.projection import Projection
 from warledger._engine.world import END, SHIFT
 from warledger._file.lines import Record
-from warledger._history.days import own_day
+from warledger._history.days import recorded_day
 from warledger._values.history import Point
 from warledger._values.sources import plain_data
 from warledger._values.state import State
@@ -68,7 +68,7 @@ def _as_known(ledger: Ledger, point: int | dt.date) -> Projection:
 def _recorded_by(record: Record, point: dt.date) -> bool:
     if isinstance(point, dt.datetime):
         return record.recorded.timestamp() <= point.timestamp()
-    return own_day(record) <= point
+    return recorded_day(record) <= point
 
 
 def _ref_or_date(ledger: Ledger, given: Point) -> int | dt.date:

@@ -89,7 +89,7 @@ def offers(
     projection: Projection, unit: Unit, *, before: Ref | None, after: Ref | None, amends: Ref | None
 ) -> tuple[Offer, ...]:
     if before is None and after is None and amends is None:
-        rules = projection.rules_without(projection.order.to_come_for(_clock.now(), unit.id))
+        rules = projection.rules_without(projection.order.rule_changes_after_new_entry(_clock.now(), unit.id))
     else:
         from warledger._campaign.deciding import purchase_context
 

@@ -107,7 +107,7 @@ def _subject(decision: Decision, pending: Pending) -> str:
 
 def _own_conflicts(projection: Projection, decision: Decision, pending: Pending) -> list[Conflict]:
     ids = pending.entries[-1].id, _subject(decision, pending)
-    created = conflicts.moved(pending.conflicts_before, projection.conflicts()).new_or_worse
+    created = conflicts.compare(pending.conflicts_before, projection.conflicts()).new_or_worse
     return [conflict for conflict in created if conflict.entry in ids and conflict.kind != "repeat"]
 
 

@@ -78,8 +78,8 @@ class Context(Collector):
             self.position = order.index(max(slots, key=by_key)) << SHIFT
             self.rules = projection.rules(self.position)
         else:
-            to_come = order.to_come_for(_clock.now())
-            self.position = order.less_those_at_the_end(to_come) << SHIFT
+            to_come = order.rule_changes_after_new_entry(_clock.now())
+            self.position = order.count_without_trailing(to_come) << SHIFT
             self.rules = projection.rules_without(to_come)
         if amending and self.when:
             # A rule change that is being given another place must not be measured against itself.

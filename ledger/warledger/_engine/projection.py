@@ -136,8 +136,10 @@ class Projection:
         # taking it back free.
         versions = old_world.units.times
         afresh = len(versions) > LONG_HISTORY and bisect_left(versions, start << SHIFT) < len(versions) // 2
-        goes_on = bool(extension) and start == len(self.order.slots) - 1 and self.order.slots[start].id == records[0].id
-        before = self._refold_all() if afresh else self._refold(start, goes_on=goes_on)
+        append_only = (
+            bool(extension) and start == len(self.order.slots) - 1 and self.order.slots[start].id == records[0].id
+        )
+        before = self._refold_all() if afresh else self._refold(start, append_only=append_only)
 
         def take_back() -> None:
             del self.records[count:]
@@ -175,11 +177,11 @@ class Projection:
         part._refold(start)
         return part
 
-    def _refold(self, start: int, *, goes_on: bool = False) -> Displaced:
-        """It `goes_on` if the slot at `start` is new and the last, so that there is nothing to rewind."""
+    def _refold(self, start: int, *, append_only: bool = False) -> Displaced:
+        """It is `append_only` if the slot at `start` is new and the last, so that there is nothing to rewind."""
         slots, world = self.order.slots, self.world
         is_in_battle = start < len(slots) and slots[start].key.is_in_battle
-        in_play = world.in_play if goes_on and world.in_play and world.in_play.id == slots[start].battle else None
+        in_play = world.in_play if append_only and world.in_play and world.in_play.id == slots[start].battle else None
         # A battle's tallies cannot be rewound, so otherwise a live battle is folded again from its opening.
         if is_in_battle and in_play is None:
             start = self.order.first_index(Key(slots[start].key.anchor, BATTLE))
@@ -311,7 +313,7 @@ class Projection:
 
     def _named(self, conflict: Conflict) -> Conflict:
         if conflict.kind in ("twin", "repeat") and conflict.text.startswith("#"):  # So far it has only their refs.
-            event = self.features.main_event(stated_parts(self.order.account_of(conflict.entry))[0])
+            event = self.features.main_event(stated_parts(self.order.current_version(conflict.entry))[0])
             words = self.features.events[type(event)].describe(self, event)
             is_a_batch = self.order.records[conflict.entry].parts
             conflict = conflict if is_a_batch else replace(conflict, text=f"{words}: {conflict.text}")
@@ -324,7 +326,7 @@ class Projection:
         """The end of the history, less any rule changes whose day has not come."""
         if not self.order.waiting:
             return END
-        stop = self.order.less_those_at_the_end(self.order.to_come(_clock.now()))
+        stop = self.order.count_without_trailing(self.order.future_rule_changes(_clock.now()))
         return END if stop == len(self.order.slots) else stop << SHIFT
 
     def rules(self, position: int) -> RuleSet:
@@ -354,7 +356,10 @@ class Projection:
     def state_today(self) -> State:
         """An entry from a laptop whose day is ahead may follow a change that is still to come, but brings it no sooner."""
         state = self.state(self.today())
-        if self.order.waiting and (rules := self.rules_without(self.order.to_come(_clock.now()))) != state.rules:
+        if (
+            self.order.waiting
+            and (rules := self.rules_without(self.order.future_rule_changes(_clock.now()))) != state.rules
+        ):
             return replace(state, rules=rules, catalogue=self.latest_catalogue(game_of(rules)))
         return state
 

@@ -92,7 +92,7 @@ def summary(projection: Projection, record: Record) -> str:
     elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
         target = records[first.entries[0]]
         text += f": {_own_summary(projection, target)}"
-    text += date_suffix(projection, projection.order.account_of(record.id))
+    text += date_suffix(projection, projection.order.current_version(record.id))
     if settled := _lookalike_suffix(projection, record):
         text += settled
     elif _fell_with_its_battle(projection, record):
@@ -105,8 +105,8 @@ def summary(projection: Projection, record: Record) -> str:
 
 def _lookalike_suffix(projection: Projection, record: Record) -> str:
     order = projection.order
-    fact = fact_of(record) if order.keeper else None
-    if fact is None or (kept := order.keeper.get(fact)) is None:
+    fact = fact_of(record) if order.repeats else None
+    if fact is None or (kept := order.repeats.get(fact)) is None:
         return ""
     answer = order.corrections.answers.get(frozenset((fact, kept)))
     how = "is replaced by" if answer and answer.event.verdict == "replaced" else "counts once with"
@@ -161,7 +161,7 @@ def _amendment_differences(projection: Projection, amendment: Record, original: 
     earlier = [other for other in order.corrections.amendments.get(original, ()) if other.id < amendment.id]
     replaced = earlier[-1] if earlier else order.records[original]
     old, new = (
-        Counter(without_waivers(order.duplicates.applied((stated_events(record),))[0]))
+        Counter(without_waivers(order.duplicates.deduplicated((stated_events(record),))[0]))
         for record in (replaced, amendment)
     )
     gone, come = list(old - new), list(new - old)

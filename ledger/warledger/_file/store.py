@@ -53,7 +53,7 @@ class _Spare(NamedTuple):
     path: Path
 
 
-class Store:
+class EntryStore:
     """A campaign in memory. `records` never holds an entry that is only on trial."""
 
     def __init__(self, records: Sequence[Record]) -> None:
@@ -75,11 +75,11 @@ class Store:
         self.records = list(records)
         return ()
 
-    def start_again(self) -> None:
+    def reset(self) -> None:
         """Lets go of whatever an interrupted call may have left half done."""
 
 
-class FileStore(Store):
+class FileStore(EntryStore):
     def __init__(self, path: Path, lock_timeout: float = LOCK_TIMEOUT) -> None:
         """It holds no entries until it has caught up."""
         if not os.path.lexists(path):
@@ -104,7 +104,7 @@ class FileStore(Store):
     def locked(self, job: Callable[[], T]) -> T:
         return self._lock.run(job)
 
-    def start_again(self) -> None:
+    def reset(self) -> None:
         self._cursor = None
         self._lock.release()
 
@@ -257,9 +257,9 @@ def create(path: Path, records: Sequence[Record]) -> None:
     Lock(path, LOCK_TIMEOUT).run(write)
 
 
-def holding(records: Sequence[Record], path: PathLike | None) -> Store:
+def new_store(records: Sequence[Record], path: PathLike | None) -> EntryStore:
     """A new store of these entries: a file or, with no path, in memory."""
     if path is None:
-        return Store(records)
+        return EntryStore(records)
     create(locate(path), records)
     return FileStore(locate(path))

@@ -6,7 +6,7 @@ from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history import reports
 from warledger._history.battles import stated_battles
-from warledger._history.ids import swapped
+from warledger._history.ids import with_aliases
 from warledger._history.order import Order
 from warledger._history.parts import Events, original_id, without_waivers
 from warledger._history.slots import Slot
@@ -40,7 +40,7 @@ def _is_current(order: Order, report: Slot, agreed: Record | None) -> bool:
     original = original_id(agreed)
     if original not in order.records or original in order.corrections.undone:
         return False
-    latest = order.account_of(original)
+    latest = order.current_version(original)
     # A confirmation of the other copy's report is overtaken by an amendment of this one, too.
     amendments = order.corrections.amendments.get(report.id, ())
     if original != report.id and any(order.ancestry.has_seen(one, agreed) for one in amendments):
@@ -68,7 +68,7 @@ def _battles(record: Record) -> list[Events]:
 
 def _stated_report(order: Order, record: Record, report: Slot) -> Events:
     """Where one entry reports several battles, an amendment of one leaves what was said of the others."""
-    stated = (swapped(battle, order.duplicates.aliases) for battle in _battles(record))
+    stated = (with_aliases(battle, order.duplicates.aliases) for battle in _battles(record))
     return next((battle for battle in stated if getattr(battle[0], "battle", None) == report.battle), ())
 
 

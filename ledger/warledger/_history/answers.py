@@ -11,7 +11,7 @@ from warledger._history.corrections import PairAnswer
 from warledger._history.declared import created_by
 from warledger._history.duplicates import Duplicates
 from warledger._history.facts import Account, JoinedCopies, Pair
-from warledger._history.ids import swapped
+from warledger._history.ids import with_aliases
 from warledger._history.parts import Events, stated_parts, without_waivers
 
 
@@ -85,7 +85,7 @@ class AppliedAnswers:
     def _join_group(self, kept: ev.Fact, repeats: Sequence[_Repeat]) -> None:
         """`opening` is what the kept entry will hold. For a live battle, `whole` also has what was logged after it."""
         aliases, live, latest = self._duplicates.aliases, self._copies.live, self._latest_events(kept)
-        opening, whole = swapped(latest, aliases), swapped(live.whole_battle(latest), aliases)
+        opening, whole = with_aliases(latest, aliases), with_aliases(live.whole_battle(latest), aliases)
         joined_so_far: list[PairAnswer] = []
         for fact, answer in repeats:
             if fact.entry in self._undone or answer.event.verdict == "replaced":
@@ -93,8 +93,8 @@ class AppliedAnswers:
             other = self._whole_battle_as_answered(fact, answer)
             if answer.event.verdict == "shared" and kept.entry not in self._undone:
                 for action in live.of(fact.battle):
-                    self._rewrite(action.record.id, action.part, swapped(action.events, aliases))
-                    whole += swapped(without_waivers(action.events), aliases)
+                    self._rewrite(action.record.id, action.part, with_aliases(action.events, aliases))
+                    whole += with_aliases(without_waivers(action.events), aliases)
             if self._is_amended_since(kept, answer):
                 continue
             if any(self._ancestry.are_concurrent(answer.record, one.record) for one in joined_so_far):
@@ -146,7 +146,7 @@ class AppliedAnswers:
             self._note_also_recorded(roles)
 
     def _events_of_each_version(self, fact: ev.Fact) -> list[Events]:
-        versions = [swapped(_events_in(one, fact), self._duplicates.aliases) for one in self._versions(fact)]
+        versions = [with_aliases(_events_in(one, fact), self._duplicates.aliases) for one in self._versions(fact)]
         if not fact.gain:
             return versions
         # If its report has been joined or replaced, only a gain in the account that counts can stand for the other.
@@ -161,7 +161,7 @@ class AppliedAnswers:
         new = dict(zip(units(repeat), units(original), strict=False))
         self._duplicates.aliases |= new
         for entry, parts in self._duplicates.rewritten.items() if new else ():
-            self._duplicates.rewritten[entry] = swapped(parts, new)
+            self._duplicates.rewritten[entry] = with_aliases(parts, new)
 
     # What an answer is about
 
@@ -194,7 +194,7 @@ class AppliedAnswers:
 
     def _whole_battle_as_answered(self, fact: ev.Fact, answer: PairAnswer) -> Events:
         whole = self._copies.live.whole_battle(self._events_as_answered(fact, answer))
-        return swapped(whole, self._duplicates.aliases)
+        return with_aliases(whole, self._duplicates.aliases)
 
     def _is_amended_since(self, fact: ev.Fact, answer: PairAnswer) -> bool:
         """If so, the amendment began from the joined account, and has all that is to be kept of it."""

@@ -95,7 +95,7 @@ def still_open(conflicts: Iterable[Conflict], accepted: Mapping[str, Sequence[Ac
     return tuple(found.values())
 
 
-def moved(before: Sequence[Conflict], after: Sequence[Conflict]) -> ConflictChanges:
+def compare(before: Sequence[Conflict], after: Sequence[Conflict]) -> ConflictChanges:
     old_amounts = {identity(conflict): conflict.amount for conflict in before}
     remaining = set(map(identity, after))
 

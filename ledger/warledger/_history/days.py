@@ -12,11 +12,11 @@ from msgspec import Struct
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history.ancestry import Ancestry
-from warledger._history.ids import mentioned
+from warledger._history.ids import ids_in_events
 from warledger._history.slots import Slot
 
 
-def own_day(record: Record) -> dt.date:
+def recorded_day(record: Record) -> dt.date:
     """The day that it was where an entry was recorded. Release 1.0.0 stored no offset, so its days are UTC's."""
     return record.recorded.date()
 
@@ -31,7 +31,7 @@ class Waiting(Struct, frozen=True):
 
     def is_to_come(self, today: dt.date) -> bool:
         """Only a rule change can be dated in the future. Anything else had happened when it was recorded."""
-        return type(self.slot.lead) is ev.RulesChanged and self.date > max(today, own_day(self.dated_by))
+        return type(self.slot.lead) is ev.RulesChanged and self.date > max(today, recorded_day(self.dated_by))
 
     def day_there(self, now: dt.datetime) -> dt.date:
         """The day that it is where this was dated, on which readers everywhere agree."""
@@ -49,7 +49,7 @@ class Followers:
     def add(self, slot: Slot) -> None:
         self.slots.append(slot)
         if slot.moves_figures:
-            self._things |= mentioned(slot.events)
+            self._things |= ids_in_events(slot.events)
             self._any_moves_figures = True
             self._any_changes_rules |= slot.changes_rules
 
@@ -61,7 +61,7 @@ class Followers:
 
 
 def _about(slot: Slot) -> set[str] | None:
-    return None if slot.changes_rules else mentioned(slot.events)
+    return None if slot.changes_rules else ids_in_events(slot.events)
 
 
 def clock_was_ahead(slot: Slot, record: Record, later: dt.datetime) -> bool:
@@ -80,11 +80,11 @@ def split_around(
     before: list[Slot] = []
     followers, is_after = Followers(), False
     # What was recorded while it waited can show that an earlier entry's clock was ahead.
-    first_day = own_day(waiting.record)
-    witnesses = [records[slot.id] for slot in gap if first_day <= own_day(records[slot.id]) < waiting.date]
+    first_day = recorded_day(waiting.record)
+    witnesses = [records[slot.id] for slot in gap if first_day <= recorded_day(records[slot.id]) < waiting.date]
 
     def came_after_its_day(slot: Slot, record: Record) -> bool:
-        if own_day(record) < waiting.date or ancestry.has_seen(waiting.record, record):
+        if recorded_day(record) < waiting.date or ancestry.has_seen(waiting.record, record):
             return False
         later = (witness for witness in witnesses if witness.id > record.id)
         return not any(clock_was_ahead(slot, record, w.recorded) and ancestry.has_seen(w, record) for w in later)

@@ -18,7 +18,7 @@ from warledger._history.conflicts import between_copies
 from warledger._history.corrections import Corrections
 from warledger._history.declared import Created, Declarations, created_by
 from warledger._history.facts import Account, JoinedCopies, Pair, events_of, pair_of
-from warledger._history.ids import mentioned, swapped
+from warledger._history.ids import ids_in_events, with_aliases
 from warledger._history.parts import Events, Parts, correction_in, stated_parts, without_waivers
 from warledger._values.history import Conflict
 from warledger_rules.values import first_few, listed, name_key
@@ -46,11 +46,11 @@ class Duplicates(Struct):
 
     def parts_of(self, record: Record, stated: Parts) -> Parts:
         """An entry's parts as they count, given what it says."""
-        return self.rewritten.get(record.id) or self.applied(stated)
+        return self.rewritten.get(record.id) or self.deduplicated(stated)
 
-    def applied(self, parts: Parts) -> Parts:
+    def deduplicated(self, parts: Parts) -> Parts:
         """The parts without what an original already holds, and with its ids. They are the same object if none changes."""
-        if not self.aliases or all(self.aliases.keys().isdisjoint(mentioned(part)) for part in parts):
+        if not self.aliases or all(self.aliases.keys().isdisjoint(ids_in_events(part)) for part in parts):
             return parts
         return tuple(map(self._applied_to, parts))
 
@@ -59,7 +59,7 @@ class Duplicates(Struct):
         left = tuple(event for event in part if not self._is_duplicate(event, created_again))
         if left != part and not without_waivers(left):
             return ()  # A waiver is nothing without what it allowed.
-        return swapped(left, self.aliases)
+        return with_aliases(left, self.aliases)
 
     def _is_duplicate(self, event: ev.Event, created_again: set[str]) -> bool:
         declared = self.declarations[type(event)]
@@ -127,7 +127,7 @@ def find(copies: JoinedCopies, recorded_apart: Sequence[Record]) -> Duplicates:
     def account(thing: _Creation) -> Account:
         events = events_of(thing.fact, corrections.parts(thing.record))
         events = copies.live.whole_battle(events) if thing.fact.battle else events
-        return Account(thing.fact, thing.record, swapped(without_waivers(events), duplicates.aliases))
+        return Account(thing.fact, thing.record, with_aliases(without_waivers(events), duplicates.aliases))
 
     for entry, pairs in sorted(matches_by_entry.items()):
         differ = any(_differ(pair, corrections, duplicates.aliases) for pair in pairs)
@@ -190,7 +190,7 @@ class _Matcher:
     def _identity(self, event: ev.Event) -> Hashable:
         if isinstance(event, ev.BattleBegun):
             return event.date
-        return self.declarations[type(event)].identity(swapped(event, self.aliases))
+        return self.declarations[type(event)].identity(with_aliases(event, self.aliases))
 
     def _same(self, thing: _Creation, original: _Creation) -> bool:
         earlier, later = sorted((thing.record, original.record), key=lambda record: record.id)
@@ -215,7 +215,7 @@ class _Matcher:
 
     def _alike(self, ours: ev.Event, theirs: ev.Event) -> bool:
         if isinstance(ours, ev.BattleBegun) and isinstance(theirs, ev.BattleBegun):
-            return same_battle(swapped(ours, self.aliases), swapped(theirs, self.aliases))
+            return same_battle(with_aliases(ours, self.aliases), with_aliases(theirs, self.aliases))
         return self._identity(ours) == self._identity(theirs)
 
     def _versions_since_meeting(self, thing: _Creation, other: Record) -> Iterator[ev.Event]:
@@ -240,7 +240,7 @@ def _differ(pair: _Match, corrections: Corrections, aliases: Mapping[str, str]) 
 
     def events_about(thing: _Creation) -> Counter[ev.Event]:
         events = battle_in_parts(corrections.parts(thing.record), thing.id) or (thing.latest,)
-        return Counter(swapped(without_waivers(events), aliases))
+        return Counter(with_aliases(without_waivers(events), aliases))
 
     return events_about(pair.duplicate) != events_about(pair.original)
 

@@ -69,7 +69,7 @@ def _is_on_a_current_report(order: Order, response: ev.Event) -> bool:
     if anchor is None or declared.rests_on is None or order.forked or anchor in order.waiting:
         return False
     report = order.battle_slot(anchor)
-    return report.begins_battle and declared.rests_on(response) == order.account_of(report.id).id
+    return report.begins_battle and declared.rests_on(response) == order.current_version(report.id).id
 
 
 def _append(order: Order, record: Record) -> Extension:

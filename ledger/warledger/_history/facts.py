@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._file.lines import Record
 from warledger._history.ancestry import Ancestry
-from warledger._history.battles import battle_in as battle_in
-from warledger._history.battles import battles_in
+from warledger._history.battles import battle_in, battles_in
 from warledger._history.corrections import Corrections
 from warledger._history.declared import Declarations, Place, Repeatable
 from warledger._history.parts import Events, Parts, correction_in, without_waivers

@@ -52,20 +52,20 @@ def _holds_ids(hint: Any) -> bool:
     return any(map(_holds_ids, get_args(hint)))
 
 
-def swapped(value: T, aliases: Mapping[str, str]) -> T:
+def with_aliases(value: T, aliases: Mapping[str, str]) -> T:
     """An event, or a tuple of them, with each id replaced by its alias."""
     result: Any = value
     if isinstance(value, str):
         result = aliases.get(value, value)
     elif isinstance(value, tuple):
-        result = tuple(swapped(inner, aliases) for inner in value)
+        result = tuple(with_aliases(inner, aliases) for inner in value)
     elif isinstance(value, Struct):
-        fields = {field: swapped(getattr(value, field), aliases) for field in fields_with_ids(type(value))}
+        fields = {field: with_aliases(getattr(value, field), aliases) for field in fields_with_ids(type(value))}
         result = replace(value, **fields)
     return result  # type: ignore[no-any-return]
 
 
-def mentioned(events: Sequence[Struct]) -> set[str]:
+def ids_in_events(events: Sequence[Struct]) -> set[str]:
     """Every id of a player, army, unit, model or battle in some events."""
     found: set[str] = set()
     for event in events:
@@ -75,5 +75,5 @@ def mentioned(events: Sequence[Struct]) -> set[str]:
                 found.add(value)
             elif value:
                 inside = value if isinstance(value, tuple) else (value,)
-                found.update(inside if isinstance(inside[0], str) else mentioned(inside))
+                found.update(inside if isinstance(inside[0], str) else ids_in_events(inside))
     return found

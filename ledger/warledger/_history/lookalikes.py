@@ -18,7 +18,7 @@ from warledger._history.conflicts import between_copies
 from warledger._history.declared import Declarations
 from warledger._history.duplicates import Duplicates
 from warledger._history.facts import Account, JoinedCopies, Pair
-from warledger._history.ids import swapped
+from warledger._history.ids import with_aliases
 from warledger._history.parts import Parts, correction_in, stated_parts
 from warledger._values.history import Conflict
 from warledger_rules.values import name_key
@@ -95,7 +95,7 @@ class LookalikeFinder:
                 yield _Candidate(
                     account, likenesses, [record, *self._answers.also_recorded_in.get(account.fact, ())], undo
                 )
-        for account in self._accounts(record, duplicates.applied(stated_parts(record))) if amendment else ():
+        for account in self._accounts(record, duplicates.deduplicated(stated_parts(record))) if amendment else ():
             for likenesses in filter(still_stated.isdisjoint, self._likenesses(account)):
                 yield _Candidate(account, likenesses, [record], amendment)
 
@@ -105,7 +105,7 @@ class LookalikeFinder:
                 fact = ev.Fact(record.id, index, battle.begun.battle)
                 whole = self._answers.joined_battles.get(fact) or self._copies.live.whole_battle(battle.events)
                 account = Account(
-                    fact, record, swapped(whole, self._duplicates.aliases) if battle.begun.live else whole
+                    fact, record, with_aliases(whole, self._duplicates.aliases) if battle.begun.live else whole
                 )
                 yield from (account, *facts.gains_in(account))
             if facts.compared_events(part, self._declarations):

@@ -39,7 +39,7 @@ class Order:
 
         self.duplicates = duplicates.Duplicates(declarations, self.corrections)
         self.lookalikes: list[Pair] = []  # Those that have had no answer, whether or not their conflict is accepted.
-        self.keeper: dict[ev.Fact, ev.Fact] = {}  # The fact that each one which was set aside repeats.
+        self.repeats: dict[ev.Fact, ev.Fact] = {}  # The fact that each one which was set aside repeats.
         self.between_copies: list[Conflict] = []
         limits = seen_up_to(records) if self.forked else {}
         if limits:
@@ -64,7 +64,7 @@ class Order:
         pairs = [*answers.unsettled, *lookalikes.LookalikeFinder(copies, self.duplicates, answers).pairs(apart)]
         # Two changes of several rules are alike in each.
         self.lookalikes = [*self.duplicates.pairs, *{pair.facts: pair for pair in reversed(pairs)}.values()]
-        self.keeper = answers.repeats
+        self.repeats = answers.repeats
         self.between_copies = [
             *self.duplicates.conflicts,
             *lookalikes.conflicts_of(pairs, self.refs, self.declarations),
@@ -77,7 +77,7 @@ class Order:
     def events(self, record: Record) -> Events:
         return joined(self.parts(record))
 
-    def account_of(self, entry: str) -> Record:
+    def current_version(self, entry: str) -> Record:
         """The entry, or the amendment that counts in its place."""
         return self.corrections.amended.get(entry, self.records[entry])
 
@@ -145,7 +145,7 @@ class Order:
         """
         if slot.date or slot.is_beside or slot.key.is_in_battle or slot.key.phase == ROLLS:
             return dt.date.fromisoformat(slot.day)
-        day = days.own_day(self.records[slot.id]).isoformat()
+        day = days.recorded_day(self.records[slot.id]).isoformat()
         if slot.key.phase < BATTLE and slot.key.anchor:
             return dt.date.fromisoformat(min(day, slot.key.day))
         following = self.first_index(Key(slot.key.anchor + " "))  # No anchor is another's with more after it.
@@ -160,11 +160,11 @@ class Order:
     def waiting_at_the_end(self) -> Sequence[Waiting]:
         return self.waiting.get(self.latest_anchor, ())
 
-    def to_come(self, now: dt.datetime) -> list[Slot]:
+    def future_rule_changes(self, now: dt.datetime) -> list[Slot]:
         """The rule changes after the last battle whose day has not begun where they were recorded."""
         return [waiting.slot for waiting in self.waiting_at_the_end if waiting.is_to_come(waiting.day_there(now))]
 
-    def to_come_for(self, now: dt.datetime, unit: str | None = None) -> list[Slot]:
+    def rule_changes_after_new_entry(self, now: dt.datetime, unit: str | None = None) -> list[Slot]:
         """The rule changes that an undated entry would go before if it were recorded now, about a unit or anything."""
         found: list[Slot] = []
         for waiting in reversed(self.waiting_at_the_end):
@@ -179,7 +179,7 @@ class Order:
             found.insert(0, waiting.slot)
         return found
 
-    def less_those_at_the_end(self, slots: Sequence[Slot]) -> int:
+    def count_without_trailing(self, slots: Sequence[Slot]) -> int:
         """How many slots there are, not counting any of these that nothing else follows."""
         stop = len(self.slots)
         while any(slot is self.slots[stop - 1] for slot in slots):

@@ -11,9 +11,9 @@ from warledger._file.lines import Record
 from warledger._history import days, seasons
 from warledger._history.agreement import expire_confirmations
 from warledger._history.battles import battles_in, same_lists
-from warledger._history.days import Waiting, own_day
+from warledger._history.days import Waiting, recorded_day
 from warledger._history.declared import Declarations, Place, created_by
-from warledger._history.ids import first_id_on, mentioned
+from warledger._history.ids import first_id_on, ids_in_events
 from warledger._history.order import Order, by_key
 from warledger._history.parts import Events, joined, original_id
 from warledger._history.slots import AFTER, AFTER_THAT_DAY, BATTLE, BEFORE, CLOSING, FIRST, ROLLS, Key, Slot, part_id
@@ -66,7 +66,7 @@ def slots_for(order: Order, record: Record, seen: str) -> list[Slot]:
     entry, ref = record.id, order.refs[record.id]
     is_plain = not record.parts and entry not in order.corrections.rewritten
     stated = (record.events,) if is_plain else order.corrections.parts(record)
-    account = record if is_plain else order.account_of(entry)
+    account = record if is_plain else order.current_version(entry)
     for number, events in enumerate(order.duplicates.parts_of(record, stated) if order.forked else stated):
         if number and order.forked:
             seen = max([seen, *_anchors_of_originals(order, stated[number - 1])])
@@ -189,7 +189,7 @@ def _player_created(order: Order, event: ev.Event) -> str | None:
 
 def _restore_named_players(order: Order, undone_players: Sequence[_PlayerJoining]) -> None:
     """Someone who joined in an entry that is undone stays, if any that counts names them."""
-    named = mentioned([event for slot in order.slots if slot.declared.keeps_players for event in slot.events])
+    named = ids_in_events([event for slot in order.slots if slot.declared.keeps_players for event in slot.events])
     for slot, event in undone_players:
         if _player_created(order, event) in named:
             slot.events += (event,)
@@ -213,7 +213,7 @@ def _place_beside_battles(order: Order) -> list[Slot]:
     promotions = [slot for slot in order.slots if slot.declared.place is PROMOTION] if order.besides else []
     for record in order.besides:
         entry = original_id(record)
-        is_current = entry in order.records and order.account_of(entry) is record
+        is_current = entry in order.records and order.current_version(entry) is record
         if is_current and record.beside and (anchor := _anchor_of(order, record.beside.battle)):
             known = [slot for slot in promotions if slot.id < record.id]
             for slot in order.slots_of.get(entry, ()):
@@ -228,13 +228,13 @@ def _first_battle_recorded_later(order: Order, slot: Slot, that_day: Sequence[Sl
 
     Old lines keep their meaning: between two of format 1, a date is the end of its day.
     """
-    dated_by = order.account_of(slot.id)
-    if own_day(dated_by) != slot.date or _starts_its_day(slot):
+    dated_by = order.current_version(slot.id)
+    if recorded_day(dated_by) != slot.date or _starts_its_day(slot):
         return None
-    about = mentioned(slot.events)
+    about = ids_in_events(slot.events)
     for battle in that_day:
         report = order.records[battle.id]
-        if about.isdisjoint(mentioned(battle.events)) or not order.ancestry.has_seen(report, dated_by):
+        if about.isdisjoint(ids_in_events(battle.events)) or not order.ancestry.has_seen(report, dated_by):
             continue
         if max(report.format, dated_by.format) > 1:
             return battle
@@ -263,13 +263,13 @@ def _place_dated(order: Order, dated: Sequence[Slot]) -> None:
     earliest_turn: dict[str, str] = {}
     for slot in sorted(dated, key=attrgetter("moment"), reverse=True):
         date, record = slot.date or dt.date.min, order.records[slot.id]
-        dated_by = order.account_of(slot.id)
+        dated_by = order.current_version(slot.id)
         that_day = battles[bisect_left(anchors, slot.day) - 1 : bisect_left(anchors, slot.day + AFTER_THAT_DAY) - 1]
         following = _first_battle_recorded_later(order, slot, that_day)
         anchor = anchors[bisect_left(anchors, following.key.anchor if following else _sort_time(slot)) - 1]
         # Format 1 waits for a day by taking a turn no earlier than its first id. Later ones wait in `_place_future_dated`.
         turn = max(slot.part_id, first_id_on(date)) if dated_by.format == 1 else slot.part_id
-        waits = date > own_day(record) or turn > slot.part_id
+        waits = date > recorded_day(record) or turn > slot.part_id
         if waits:
             order.waiting.setdefault(anchor, []).insert(0, Waiting(slot, date, record, dated_by))
         if not waits or dated_by.format == 1:
@@ -305,7 +305,7 @@ def _move_enlistments_up(order: Order, may_be_early: Sequence[Slot]) -> None:
     queue = [slot for slot in may_be_early if slot.events]
     while queue:
         slot = queue.pop()
-        for thing in sorted(mentioned(slot.events) & enlistments.keys()):
+        for thing in sorted(ids_in_events(slot.events) & enlistments.keys()):
             needed = [enlistments[thing]]
             if slot.key.phase == BATTLE:
                 needed += [refit for refit in refits.get(thing, ()) if refit.part_id < slot.part_id]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._history.battles import members
-from warledger._history.ids import swapped
+from warledger._history.ids import with_aliases
 from warledger._history.parts import Events
 from warledger_rules.values import name_key
 
@@ -146,7 +146,7 @@ def _knows_more_sides(one: ev.BattleBegun, other: ev.BattleBegun) -> bool:
 
 def join(kept: Events, other: Events) -> Events:
     """One report of a finished battle. Where the two differ it is as `kept` says, and it has all that only `other` holds."""
-    other = swapped(other, {opening_of(other).battle: opening_of(kept).battle})
+    other = with_aliases(other, {opening_of(other).battle: opening_of(kept).battle})
     begun, *fielded = joined_opening(kept, other)
     covered = {topic_of(event) for event in kept if not _says_nothing(event)}
     tallies = (*_tallies(kept), *(event for event in _tallies(other) if topic_of(event) not in covered))

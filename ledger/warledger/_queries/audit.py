@@ -13,8 +13,8 @@ from warledger._features.battles import doubts
 from warledger._features.promotions.lineage import ORIGINS
 from warledger._features.traits import effect_notes
 from warledger._file.lines import Record
-from warledger._history.days import own_day
-from warledger._history.ids import mentioned
+from warledger._history.days import recorded_day
+from warledger._history.ids import ids_in_events
 from warledger._history.parts import correction_in
 from warledger._history.when import when_of
 from warledger._queries import search
@@ -78,7 +78,7 @@ def audit(projection: Projection, subject: str | None) -> tuple[Finding, ...]:
         if wanted is None or found.about is None or not wanted.isdisjoint(found.about):
             record = order.records[found.entry]
             findings.append(
-                Finding(found.kind, order.refs[record.id], found.text, record.by, own_day(record), record.note)
+                Finding(found.kind, order.refs[record.id], found.text, record.by, recorded_day(record), record.note)
             )
     return tuple(sorted(findings, key=lambda finding: finding.ref))
 
@@ -126,7 +126,7 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
                 kind, record.id, summary.summary(projection, record), set(_armies_in(battle)) if battle else ()
             )
         elif isinstance(first, BY_HAND) or (type(first) is ev.RollMade and first.cause is None):
-            yield _Found("by hand", record.id, summary.part_summary(projection, part), mentioned(part))
+            yield _Found("by hand", record.id, summary.part_summary(projection, part), ids_in_events(part))
         elif projection.features.kind_of(part) == "enlistment":
             for event in part:
                 if type(event) is ev.UnitEnlisted and event.opening:
@@ -134,12 +134,12 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
                 if isinstance(event, ev.UnitEnlisted | ev.ArmyRaised) and event.holdings:
                     holder = event.unit if isinstance(event, ev.UnitEnlisted) else event.army
                     yield _Found("opening balance", record.id, _holdings(projection, holder, event.holdings), {holder})
-    placed_by = order.account_of(record.id)
+    placed_by = order.current_version(record.id)
     is_from_the_start = any(
         type(part[0]) is ev.RulesChanged and part[0].from_start for part in order.parts(record) if part
     )
-    if placed_by.beside or is_from_the_start or (placed_by.date and placed_by.date < own_day(placed_by)):
-        text, about = summary.summary(projection, record), mentioned(order.events(record)) or None
+    if placed_by.beside or is_from_the_start or (placed_by.date and placed_by.date < recorded_day(placed_by)):
+        text, about = summary.summary(projection, record), ids_in_events(order.events(record)) or None
         yield _Found("back-dated", placed_by.id if when_of(placed_by) != when_of(record) else record.id, text, about)
 
 
@@ -211,7 +211,7 @@ def _dated_by(projection: Projection, battle: Battle) -> str:
     as_reported = (battle.id, battle.date) in (
         (one.battle, one.date) for one in report.events if type(one) is ev.BattleBegun
     )
-    return report.id if as_reported else projection.order.account_of(report.id).id
+    return report.id if as_reported else projection.order.current_version(report.id).id
 
 
 def _armies_in(battle: Battle) -> Iterator[str]:

@@ -10,8 +10,8 @@ from warledger._engine.as_known import AsKnown
 from warledger._engine.projection import Projection
 from warledger._features.promotions.lineage import ORIGINS
 from warledger._file.lines import Record
-from warledger._history.days import own_day
-from warledger._history.ids import mentioned
+from warledger._history.days import recorded_day
+from warledger._history.ids import ids_in_events
 from warledger._history.parts import correction_in, stated_events
 from warledger._queries import trail
 from warledger._values.history import Correction, Step
@@ -34,7 +34,7 @@ def corrections_of(projection: Projection, unit: Holder) -> Iterator[Record]:
 
     def bears_on_it(record: Record) -> bool:
         events = (*stated_events(record), *order.events(record))
-        return any(type(event) is ev.RulesChanged for event in events) or not ids.isdisjoint(mentioned(events))
+        return any(type(event) is ev.RulesChanged for event in events) or not ids.isdisjoint(ids_in_events(events))
 
     for record in projection.corrections():
         correction = correction_in(record)
@@ -75,7 +75,7 @@ def with_corrected_steps(
 
 def correction_of(projection: Projection, record: Record) -> Correction:
     kind = summary.kind_of(projection, record)
-    return Correction(projection.order.refs[record.id], kind, record.by, own_day(record), record.note)
+    return Correction(projection.order.refs[record.id], kind, record.by, recorded_day(record), record.note)
 
 
 def _identity(step: Step) -> Hashable:

@@ -33,7 +33,7 @@ def events_since(projection: Projection, then: Order | None) -> EventsSince:
     slots, shared = projection.order.slots[: projection.today() >> SHIFT], 0
     if then:
         # A rule change that was waiting for its day may not have been given out yet.
-        given_out = then.less_those_at_the_end([waiting.slot for waiting in then.waiting_at_the_end])
+        given_out = then.count_without_trailing([waiting.slot for waiting in then.waiting_at_the_end])
         shared = first_difference(then.slots[:given_out], slots)
     kept = sum(1 for _event in events_in(slots[:shared]))
     return EventsSince(len(projection.records), kept, tuple(events_in(slots[shared:])))

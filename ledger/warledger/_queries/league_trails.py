@@ -32,7 +32,7 @@ def trail(projection: Projection, state: State, army: Army, figure: str, season:
     for step in sorted(_scores(part, army), key=lambda step: (step.date, step.battle is None)):
         total += step.change or 0
         record = projection.record(step.ref)
-        account = projection.order.account_of(record.id)
+        account = projection.order.current_version(record.id)
         amended_by = None if account is record else projection.order.refs[account.id]
         steps.append(replace(step, value=total, by=account.by, note=account.note, amended_by=amended_by))
     if find_name(figure, ["place"]):

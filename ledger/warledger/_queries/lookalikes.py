@@ -134,7 +134,7 @@ def _about_actions(projection: Projection, pair: Pair, events: dict[AnswerName, 
 
 def _circumstances(projection: Projection, account: Account) -> tuple[object, ...]:
     """Where both entries give one of these, they are identical only if it is the same."""
-    event, dated = account.events[0], when_of(projection.order.account_of(account.record.id))
+    event, dated = account.events[0], when_of(projection.order.current_version(account.record.id))
     season = getattr(event, "season", None)  # Two copies that each began it know it by different ids.
     return getattr(event, "battle", None), SEASON_IDS.get(projection.world, season or "") or season, dated
 
@@ -220,7 +220,10 @@ def _action_details(projection: Projection, first: Account, second: Account) -> 
 
 
 def _of_an_action(projection: Projection, account: Account) -> Iterator[tuple[str, str]]:
-    yield "When", summary.date_suffix(projection, projection.order.account_of(account.record.id)).removeprefix(", ")
+    yield (
+        "When",
+        summary.date_suffix(projection, projection.order.current_version(account.record.id)).removeprefix(", "),
+    )
     yield "Note", account.record.note
     for event in account.events:
         owner = f"{getattr(event, 'name', '')} " if len(account.events) > 1 else ""

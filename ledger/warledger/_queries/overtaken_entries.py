@@ -14,7 +14,7 @@ from warledger._engine.world import ONLY
 from warledger._features.league.stores import ending_of
 from warledger._file.lines import Record
 from warledger._history.battles import battles_in
-from warledger._history.days import own_day
+from warledger._history.days import recorded_day
 from warledger._history.parts import stated_parts
 from warledger._history.slots import AFTER, Slot
 from warledger._values.state import Battle
@@ -42,7 +42,7 @@ def overtaken(projection: Projection, reports: Iterable[Record]) -> list[Overtak
 
 def is_undated_and_later(projection: Projection, slot: Slot, battle: Battle) -> bool:
     is_undated = not slot.date and not slot.is_beside and slot.key.phase == AFTER and not slot.battle
-    return is_undated and slot.id != battle.entry and own_day(projection.order.records[slot.id]) > battle.date
+    return is_undated and slot.id != battle.entry and recorded_day(projection.order.records[slot.id]) > battle.date
 
 
 def warnings(projection: Projection, found: Sequence[Overtaken]) -> list[str]:
@@ -50,7 +50,7 @@ def warnings(projection: Projection, found: Sequence[Overtaken]) -> list[str]:
     told: dict[str, str] = {}
     for slot, battle in (one for one in found if projection.features.kind_of(one.slot.events) in SHOWN_IN_A_LIST):
         record = projection.order.records[slot.id]
-        day = own_day(record)
+        day = recorded_day(record)
         told.setdefault(
             slot.id,
             f"#{slot.ref} ({summary(projection, record)}) was recorded on {day} with no date, so it comes "
@@ -104,4 +104,4 @@ def _typed_in_with_its_battle(projection: Projection, slot: Slot) -> bool:
     """Whether it was recorded on the same day as what it follows: a battle or, before any, the campaign's start."""
     order = projection.order
     followed = order.battle_entry(slot.key.anchor) or projection.records[0]
-    return own_day(followed) == own_day(order.records[slot.id])
+    return recorded_day(followed) == recorded_day(order.records[slot.id])

@@ -7,7 +7,7 @@ from warledger import events as ev
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._file.lines import Record
-from warledger._history.ids import mentioned
+from warledger._history.ids import ids_in_events
 from warledger._history.parts import correction_in, stated_parts
 from warledger._values.names import unknown
 from warledger_rules.values import name_key
@@ -46,7 +46,7 @@ def ids_in(projection: Projection, record: Record) -> set[str]:
     order, first = projection.order, record.events[0]
     noted = (part[0].entry for part in stated_parts(record) if type(part[0]) is ev.NoteAdded)
     others = [order.records[entry] for entry in (*summary.targets_of(record), *noted) if entry in order.records]
-    return mentioned((*order.events(record), first, *(event for other in others for event in other.events)))
+    return ids_in_events((*order.events(record), first, *(event for other in others for event in other.events)))
 
 
 def _words_of(projection: Projection, record: Record) -> str:

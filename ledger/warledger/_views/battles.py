@@ -10,7 +10,7 @@ from warledger._engine import summary
 from warledger._engine.changes import fielded_changes
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
-from warledger._history.ids import mentioned
+from warledger._history.ids import ids_in_events
 from warledger._values.history import Change, Entry
 from warledger._values.state import Battle
 from warledger_rules.values import FrozenDict
@@ -60,7 +60,7 @@ def latest_in(campaign: Campaign, battle: Battle, count: int) -> tuple[Entry, ..
         entry = campaign.entry(ref)
         kinds = (entry.kind, *(part.kind for part in entry.parts))
         is_of_a_battle = entry.kind != "amendment" and any(kind in OF_A_LIVE_BATTLE for kind in kinds)
-        if is_of_a_battle and not entry.undone and battle.id in mentioned(entry.events):
+        if is_of_a_battle and not entry.undone and battle.id in ids_in_events(entry.events):
             found.insert(0, entry)
             if len(found) == count:
                 break

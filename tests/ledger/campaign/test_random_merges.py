@@ -12,7 +12,7 @@ import pytest
 import warledger
 from clocks import clock
 from kit import answered, hero
-from warledger._file.store import holding
+from warledger._file.store import new_store
 
 pytestmark = pytest.mark.usefixtures("seeded_ids")
 ARMIES = ("Reds", "Blues", "Greens")
@@ -216,7 +216,7 @@ def with_its_own_entries_first(whole, laptop):
     """The file that the laptop would have, had it been the one to merge the others."""
     own = laptop._records()
     rest = [record for record in whole._records() if record not in own]
-    return warledger.Campaign(holding([*own, *rest], None), "Tester")
+    return warledger.Campaign(new_store([*own, *rest], None), "Tester")
 
 
 def test_only_the_set_of_entries_matters():

@@ -156,7 +156,7 @@ def test_lost_wifi_and_a_restart_lose_nothing_and_record_once(room):
     room.stop()
     tap(red, "Preview")
     sees(red, "did not answer")
-    room.start_again()
+    room.reset()
     tap(red, "Try again")
 
     def lose_the_answer(route):

@@ -22,7 +22,7 @@ def _battles_of(context: Context, ref: int | str) -> list[Battle]:
     last = record.events[-1]
     named = last.battle if isinstance(last, ev.ReportDisputed | ev.BattleWon | ev.BattleDrawn) else None
     # Another copy's report of the same battle may count in its place.
-    ids = {named, *(kept.battle for fact, kept in context.projection.order.keeper.items() if fact.entry == record.id)}
+    ids = {named, *(kept.battle for fact, kept in context.projection.order.repeats.items() if fact.entry == record.id)}
     return [battle for battle in context.world.battles.now.values() if battle.entry == record.id or battle.id in ids]
 
 
@@ -41,7 +41,7 @@ def _finished_battle(context: Context, wanted: str | int) -> Battle:
 
 
 def _report_version(context: Context, battle: Battle) -> Record:
-    return context.projection.order.account_of(battle.entry)
+    return context.projection.order.current_version(battle.entry)
 
 
 def _confirm(context: Context, action: actions.Confirm) -> list[ev.Event]:

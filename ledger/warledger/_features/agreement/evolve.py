@@ -86,7 +86,7 @@ def entry_with_the_result(projection: Projection, battle: Battle) -> Record:
     """The report, or the close of a live battle, or else the latest amendment of that."""
     versions = projection.world.battles.past[battle.id] if battle.live else ()
     closes = (projection.slot_at(version.position).id for version in versions if version.value.status != "open")
-    return projection.order.account_of(next(closes, battle.entry))
+    return projection.order.current_version(next(closes, battle.entry))
 
 
 def _describe_confirmation(names: Names, event: ev.ReportConfirmed) -> str:

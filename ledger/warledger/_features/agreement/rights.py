@@ -11,7 +11,7 @@ from warledger._engine.projection import Trial
 from warledger._features.agreement.evolve import AGREEMENTS, Agreement
 from warledger._features.league.stores import ENDINGS
 from warledger._history import reports
-from warledger._history.facts import battle_in
+from warledger._history.battles import battle_in
 from warledger._history.parts import Events, stated_events
 from warledger._values.state import Battle
 from warledger_rules.values import Breach, find_name, listed

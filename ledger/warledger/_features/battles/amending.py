@@ -30,7 +30,7 @@ def check_the_other_half(context: Context, events: Sequence[ev.Event]) -> None:
     projection = context.projection
     if not (context.amending and projection.order.duplicates.joined_battles):
         return
-    own = projection.order.duplicates.applied(projection.order.corrections.parts(context.amending.record))
+    own = projection.order.duplicates.deduplicated(projection.order.corrections.parts(context.amending.record))
     joined = _fielded(context.original_events) - _fielded(own[context.amending.part])
     if joined and joined.isdisjoint(_fielded(events)):
         units = listed(first_few(sorted(map(projection.name, joined)), MOST_NAMED), "and")

@@ -9,10 +9,9 @@ from warledger._engine.context import Context
 from warledger._engine.projection import Projection
 from warledger._file.lines import Record
 from warledger._history import reports
-from warledger._history.battles import battle_name, battles_in
+from warledger._history.battles import battle_in, battle_name, battles_in
 from warledger._history.declared import Created, ThingKind, created_by
-from warledger._history.facts import battle_in
-from warledger._history.ids import swapped
+from warledger._history.ids import with_aliases
 from warledger._history.parts import Events, correction_in
 from warledger._values.errors import InputError, Problem
 from warledger._values.history import Ref
@@ -32,7 +31,7 @@ def original(projection: Projection, ref: Ref) -> Record:
     if record.id in order.corrections.undone:
         raise InputError(f"#{number} is undone. Redo it before amending it")
     if not order.events(record):
-        kept = next((f"#{order.refs[one.entry]}" for fact, one in order.keeper.items() if fact.entry == record.id), "")
+        kept = next((f"#{order.refs[one.entry]}" for fact, one in order.repeats.items() if fact.entry == record.id), "")
         raise InputError(
             f"#{number} repeats an entry from another copy. Amend {kept or 'that one'}, or say that both happened"
         )
@@ -47,11 +46,11 @@ def with_original_ids(context: Context, events: Events) -> Events:
     aliases = _Pairing(context, events, must_all_be_old=is_one_of_a_season).aliases()
     context.places |= {aliases[unit]: where for unit, where in context.places.items() if unit and unit in aliases}
     context.listed = {aliases.get(unit, unit): sheet for unit, sheet in context.listed.items()}
-    context.breaches = [new._replace(unit=swapped(new.unit, aliases)) for new in context.breaches]
-    events = swapped(events, aliases)
+    context.breaches = [new._replace(unit=with_aliases(new.unit, aliases)) for new in context.breaches]
+    events = with_aliases(events, aliases)
     _check_duplicates_are_unchanged(context, events)
     if is_one_of_a_season:
-        amended = swapped(new_battles[0].begun.battle, aliases)
+        amended = with_aliases(new_battles[0].begun.battle, aliases)
         season = (events if battle.begun.battle == amended else battle.events for battle in old_battles)
         events = tuple(event for battle in season for event in battle)
     # Other entries may rely on a player who joined here, whether or not this army is still theirs.
@@ -62,7 +61,7 @@ def with_original_ids(context: Context, events: Events) -> Events:
 def _check_duplicates_are_unchanged(context: Context, events: Events) -> None:
     """Another copy's report may count in place of one battle of this entry, so changing that here would do nothing."""
     order, old = context.projection.order, context.original_events
-    for fact, kept in order.keeper.items() if context.amending else ():
+    for fact, kept in order.repeats.items() if context.amending else ():
         was, now = battle_in(old, fact.battle), battle_in(events, fact.battle)
         if was and now and Counter(was) != Counter(now):
             name = battle_name(reports.opening_of(was))

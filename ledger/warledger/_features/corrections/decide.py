@@ -63,13 +63,13 @@ def _counting_lookalikes(context: Context, record: Record) -> list[str]:
     """Whoever undoes either of two entries that were said to be the same purchase, say, means the purchase to go."""
     order = context.projection.order
     fact = fact_of(record)
-    if fact not in order.keeper:
+    if fact not in order.repeats:
         return []
     kept, is_the_same = fact, True
-    while kept in order.keeper:  # With three copies, what it repeats may itself repeat another.
-        answer = order.corrections.answers.get(frozenset((kept, order.keeper[kept])))
+    while kept in order.repeats:  # With three copies, what it repeats may itself repeat another.
+        answer = order.corrections.answers.get(frozenset((kept, order.repeats[kept])))
         is_the_same &= answer is None or (answer.event.verdict == "joined" and not answer.event.assumed)
-        kept = order.keeper[kept]
+        kept = order.repeats[kept]
     if kept.entry in order.corrections.undone:
         return []
     if is_the_same and not kept.battle and fact_of(order.records[kept.entry]) == kept:
@@ -93,7 +93,7 @@ def _with_dependants(projection: Projection, entries: Sequence[str]) -> tuple[st
     while True:
         order = projection.order
         trial = projection.add([new_record(order.heads, [ev.EntryUndone(tuple(targets))])])
-        created = conflicts.moved(before, projection.conflicts()).new_or_worse
+        created = conflicts.compare(before, projection.conflicts()).new_or_worse
         overdrawn = list(_still_overdrawn(projection, created))
         trial.take_back()
         firsts: dict[str | None, str] = {}

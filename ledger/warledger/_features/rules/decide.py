@@ -60,7 +60,7 @@ def _keys(changes: Patch, path: str = "") -> set[str]:
 
 def _warn_of_changes_to_come(context: Context, changes: Patch) -> None:
     """One that is waiting for its day will replace what is set now."""
-    for slot in context.projection.order.to_come(_clock.now()):
+    for slot in context.projection.order.future_rule_changes(_clock.now()):
         is_later = slot.date and (context.date is None or context.date < slot.date)
         is_being_amended = context.amending and context.amending.record.id == slot.id
         waiting = slot.events[0] if slot.events else None
