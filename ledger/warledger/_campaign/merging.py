@@ -138,13 +138,11 @@ def answers_on_joining(
 
 
 def answers_on_repairing(projection: Projection, options: WriteOptions) -> list[Record]:
-    """A file that git has joined is two copies in one."""
-    heads = heads_of(projection, ())
-    already_open = {
-        pair.facts
-        for pair in open_pairs(projection)
-        if _one_copy_held(projection, heads, *(one.entry for one in pair.facts))
-    }
+    """A file that git has joined is two copies in one. A pair that one of them held may be open only now that they are."""
+    heads, already_open = heads_of(projection, ()), set[tuple[ev.Fact, ev.Fact]]()
+    for head in heads if open_pairs(projection) else ():
+        held = [record for record in projection.records if _one_copy_held(projection, [head], record.id)]
+        already_open |= _open_lookalikes(projection.only(held))
     return answers_on_joining(projection, options, already_open)
 
 

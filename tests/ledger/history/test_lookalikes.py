@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import warledger
 from clocks import clock
-from kit import answered, asked, campaign_of, hero, in_format, refused, squad, write
+from kit import answered, asked, campaign_of, hero, in_format, joined_by_git, refused, squad, write
 from leagues import club_of
 from leagues import game as league_game
 from warledger import actions, views
@@ -393,3 +393,13 @@ def test_every_answer_that_is_offered_about_a_joined_battle_can_be_given(ours, t
     assert {len(row.values) for row in question.outcomes} == {3}
     for answer in question.answers:
         ours.copy().battle(again, answers={question.id: answer.name})
+
+
+def test_a_repair_asks_again_as_a_merge_does_when_the_other_copy_has_amended_what_was_settled(ours, theirs):
+    base = ours.path.read_bytes()
+    ours.ruling("Grim", "exp", 1, "Best painted")
+    ruling = theirs.ruling("Grim", "exp", 1, "Best painted").ref
+    answered(ours.merge, theirs, saying="same")
+    theirs.ruling("Grim", "exp", 3, "On reflection", amends=ruling)
+    joined = write("git.jsonl", joined_by_git(base, ours.path.read_bytes(), theirs.path.read_bytes(), markers=True))
+    assert [question.id for question in asked(warledger.repair, joined)] == [the_question(ours, theirs).id]
