@@ -24,7 +24,7 @@ from clocks import clock
 from interrupting import everything, interrupted
 from kit import answered, joined_by_git, plain, todo_by_id, write
 from warledger._engine.projection import Projection
-from warledger._features.table import FEATURES
+from warledger._features.registry import FEATURES
 from warledger._history import ids
 
 START = dt.datetime(2026, 3, 2, 6, tzinfo=dt.UTC)

@@ -18,6 +18,7 @@ from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.sources import FileSource, plain_data
 from warledger._values.state import Model, Unit
 from warledger_rules import items
+from warledger_rules.compiler import game_of
 from warledger_rules.forty_k import assault
 from warledger_rules.forty_k import odds as _odds
 from warledger_rules.forty_k import resolve as _resolve
@@ -207,7 +208,7 @@ def to_hit(
     skill = _stat(attacker, section.missile_stat if sidearm else section.close_stat)
     against = _stat(defender, section.close_stat)
     result = combat.close_combat(section, skill, against, scalars.whole(shield, 0, 999), parry=parry, sidearm=sidearm)
-    if sidearm and isinstance(attacker, Unit | Model) and not _surely_has_sidearm(attacker, catalogue):
+    if sidearm and isinstance(attacker, Unit | Model) and not _surely_has_sidearm(attacker, catalogue, rules):
         return replace(
             result, working=(f"Nothing recorded says that {attacker.name} has a sidearm: check it", *result.working)
         )
@@ -219,11 +220,12 @@ def _d6(chance: random.Random) -> int:
     return int(chance.random() * 6) + 1
 
 
-def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item]) -> bool:
+def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item], rules: RuleSet | None) -> bool:
     model = attacker.models[0] if isinstance(attacker, Unit) else attacker
     known = items.by_name([item for item in catalogue if item.kind == "weapon"])
     names = (gear.split_options(name)[0] for name in model.weapons)
-    found = gear.has_sidearm([items.find_item(known, name) or Item(name, "weapon", 0) for name in names])
+    game = game_of(rules or preset("warzone"))
+    found = gear.has_sidearm(game.gear, [items.find_item(known, name) or Item(name, "weapon", 0) for name in names])
     if found is False:
         carries = listed(model.weapons, "and")
         raise Refusal(Problem(f"{attacker.name} has no sidearm: it carries {carries}", rule="combat.sidearm"))

@@ -30,7 +30,10 @@ class Losses(Struct, frozen=True, gc=False):
 
 
 class BattleFacts(Struct, frozen=True, gc=False):
-    """What a rule can read of one battle, for a unit of some `kind` or, with none, for an army."""
+    """What a rule can read of one battle, for a unit of some `kind` or, with none, for an army.
+
+    `losses` is None if the unit lost nothing. Only the rules for Exp and for losses are told of those, or of ratings.
+    """
 
     kind: UnitKind | None
     won: bool = False

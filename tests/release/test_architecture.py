@@ -14,7 +14,7 @@ import pytest
 import warledger
 from warledger import actions, events, forms
 from warledger._features import deciders
-from warledger._features.table import FEATURES
+from warledger._features.registry import FEATURES
 from warledger._history.declared import Place
 
 PACKAGES = ("warledger_rules", "warledger", "warledger_demo", "warledger_web", "warledger_tui")

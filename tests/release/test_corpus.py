@@ -14,7 +14,7 @@ import corpus
 import warledger
 from corpus import only_what_is_in
 from warledger import events
-from warledger._features.table import FEATURES
+from warledger._features.registry import FEATURES
 from warledger._history.declared import Place
 
 NAMES = sorted(path.name.removesuffix(".jsonl.xz") for path in corpus.FOLDER.glob("*.jsonl.xz"))
@@ -72,7 +72,7 @@ def test_it_reaches_every_kind_of_event_place_and_conflict():
 
     points = [point for name in NAMES for point in corpus.frozen_figures(name, "2.0.0")["points"].values()]
     conflicts = {conflict["kind"] for point in points for conflict in point["conflicts"]}
-    assert conflicts == set(typing.get_args(events.ConflictKind)) - {"overruled", "ruling"}  # Only format 3 has them.
+    assert conflicts == set(typing.get_args(events.ConflictKind)) - corpus.UNRELEASED_CONFLICTS
 
 
 def test_it_reaches_every_way_of_placing_an_entry_in_each_format():

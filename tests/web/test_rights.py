@@ -245,3 +245,10 @@ def test_a_report_cannot_be_dated_ahead():
     campaign = club()
     ahead = report(campaign, "Hero") | {"date": dt.date.today() + dt.timedelta(days=30)}
     assert not may(campaign, "Red", actions.Battle(ahead))
+
+
+def test_a_player_cannot_say_what_an_item_gives_back():
+    campaign = campaign_of(hero(weapons=["Sword"]))
+    campaign.equip("Hero", weapons=["Axe=4"])
+    assert not may(campaign, "Red", actions.Equip("Hero", remove=["Sword=30"]))
+    assert may(campaign, "Red", actions.Equip("Hero", remove=["Sword=0", "Axe"]))

@@ -118,6 +118,14 @@ def _retires_a_unit(case: Case) -> Iterator[str]:
         yield "a player can retire a unit, but not an army or a player"
 
 
+def _names_no_refund(case: Case) -> Iterator[str]:
+    """Where the ledger cannot tell what an item cost, it pays back whatever is typed after its name."""
+    held = {name for unit in case.before.units for model in unit.models for name in (*model.weapons, *model.equipment)}
+    for text in case.action.remove:
+        if "=" in text and text not in held and text.rpartition("=")[2].strip() != "0":
+            yield "a player gives an item up by its name, or for 0 points, and cannot say what it gives back"
+
+
 def _plays_in_every_battle(case: Case) -> Iterator[str]:
     """Every battle that it makes or changes. A late report changes the lists of later ones, which is allowed for."""
     changed = case.battles()
@@ -255,7 +263,7 @@ A_REPORT: tuple[Check, ...] = (
 RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Enlist: (_joins_own_army, *ONLY_THEIR_OWN),
     actions.Spend: (_own("unit"), *ONLY_THEIR_OWN),
-    actions.Equip: (_own("unit"), *ONLY_THEIR_OWN),
+    actions.Equip: (_own("unit"), _names_no_refund, *ONLY_THEIR_OWN),
     actions.Hire: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Choose: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Promote: (_own("troop"), *ONLY_THEIR_OWN),

@@ -9,7 +9,7 @@ from warledger._campaign import losses
 from warledger._campaign.losses import LossTracker
 from warledger._engine.as_known import AsKnown
 from warledger._engine.projection import Projection, gc_paused
-from warledger._features.table import FEATURES
+from warledger._features.registry import FEATURES
 from warledger._file.lines import Record
 from warledger._file.store import EntryStore, FileStore
 from warledger._values.errors import BusyLedger, LedgerError, StorageError

@@ -13,7 +13,7 @@ from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import WriteOptions
 from warledger._engine.changes import diff
 from warledger._engine.projection import Projection
-from warledger._features.table import FEATURES
+from warledger._features.registry import FEATURES
 from warledger._file import disk, lines
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record

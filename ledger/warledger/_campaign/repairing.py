@@ -11,7 +11,7 @@ from warledger._campaign.ledger import Ledger
 from warledger._campaign.opening import recorder
 from warledger._campaign.options import Options, WriteOptions, write_options
 from warledger._engine.projection import Projection
-from warledger._features.table import FEATURES
+from warledger._features.registry import FEATURES
 from warledger._file import disk
 from warledger._file.folders import PathLike, locate
 from warledger._file.lines import Record

@@ -72,8 +72,8 @@ class Field:
       hint, default, suggestions, choices: each is a value, or a function of the form. A choice defaults to its first option.
       when:     whether it is shown. One that the action can do without is also left out if it has no choices.
       about:    what it may name. It opens on the first of these that is selected.
-      lack:     why the action cannot be recorded, if the field is needed and has no choices.
-      is_kept:  whether an amendment can keep the old value although it is no longer one of the choices.
+      if_no_choices: why the action cannot be recorded, if the field is needed and has no choices.
+      keeps_old_value: whether an amendment can keep the old value although it is no longer one of the choices.
       controls: its controls, where it needs more than one.
 
     On the command line:
@@ -95,8 +95,8 @@ class Field:
     choices: Varying[Choices] | None = None
     when: Varying[bool] = True
     about: tuple[Subject, ...] = ()
-    lack: Varying[str] = ""
-    is_kept: bool = True
+    if_no_choices: Varying[str] = ""
+    keeps_old_value: bool = True
     controls: Callable[[FormState], Iterable[Control]] | None = None
     help: str = ""
     metavar: str = ""

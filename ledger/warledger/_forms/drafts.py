@@ -98,10 +98,10 @@ class ActionDraft:
     def obstacle(self) -> str:
         """Why there is nothing to fill in, such as that there is no troop yet. Usually it is empty."""
         for field in self.description.fields:
-            if (field.lack or field.key in self.fixed) and (choices := self._choices_of(field)) is not None:
+            if (field.if_no_choices or field.key in self.fixed) and (choices := self._choices_of(field)) is not None:
                 is_open = self._value(field) in choices if field.key in self.fixed else bool(choices)
                 if not is_open:
-                    return self._now(field.lack) or "that cannot be done here"
+                    return self._now(field.if_no_choices) or "that cannot be done here"
         return ""
 
     @property
@@ -151,7 +151,7 @@ class ActionDraft:
         if field.choices is None:
             return NO_YES if field.type == "flag" else plain(*field.words) or None
         choices, old = self._now(field.choices), self.given.get(field.key) if self.amends else None
-        if old and field.is_kept and self._option_for(old, choices) is None:
+        if old and field.keeps_old_value and self._option_for(old, choices) is None:
             return {**choices, old: old}
         return choices
 

@@ -69,7 +69,7 @@ def model_choices(key: str, every: str = "") -> Callable[[FormState], Choices]:
 
 def model_of(key: str, every: str = "") -> Field:
     help = "Which kind of model, in a troop that has several."
-    return Field("model", "Model", choices=model_choices(key, every), is_kept=False, help=help)
+    return Field("model", "Model", choices=model_choices(key, every), keeps_old_value=False, help=help)
 
 
 def kinds_for(form: FormState, kinds: Sequence[str]) -> Choices:
@@ -83,15 +83,17 @@ def _serving_armies(form: FormState) -> Choices:
     return {army.id: army.name for army in form.state.armies if army in serving or army.id == form.selected.get("army")}
 
 
-UNIT = Field("unit", "Unit", choices=lambda form: unit_options(form.state.roster()), about=("unit",), lack=NO_UNIT)
-ARMY = Field("army", "Army", choices=lambda form: army_options(form.state), about=("army",), lack=NO_ARMY)
+UNIT = Field(
+    "unit", "Unit", choices=lambda form: unit_options(form.state.roster()), about=("unit",), if_no_choices=NO_UNIT
+)
+ARMY = Field("army", "Army", choices=lambda form: army_options(form.state), about=("army",), if_no_choices=NO_ARMY)
 SERVING_ARMY = replace(ARMY, choices=_serving_armies)
 HOLDER = Field(
     "holder",
     "Who",
     choices=lambda form: holder_options(form.state),
     about=("unit", "army"),
-    lack=NO_ARMY,
+    if_no_choices=NO_ARMY,
     metavar="UNIT|ARMY",
 )
 WEAPONS = Field(

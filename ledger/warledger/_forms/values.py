@@ -11,7 +11,7 @@ from warledger._values.sources import FileSource
 FieldType = Literal["text", "whole", "count", "ref", "flag", "switch", "names", "dice", "pairs", "file"]
 Typed = Mapping[str, str | Sequence[str]]
 YES = "yes"
-NOBODY = "-"  # For an attacker, one with no roster. For the winner, a draw.
+NOBODY = "-"  # An attacker with no roster.
 NO_YES = {"": "no", YES: "yes"}
 LARGEST_COUNT = 999_999
 

@@ -35,7 +35,7 @@ FIXES: dict[ConflictKind, str] = {
     "rolled twice": "if this is the right roll, undo the other",
     "season": "end the earlier season, or redo the entry that began or ended it",
     "drawn twice": "if this is the right draw, undo the other",
-    "crowded": "retire another individual before this, or raise the limit from the start",
+    "crowded": "retire another unit that the limit counts before this, or raise the limit from the start",
 }
 # For reading old lines: in formats 1 and 2, an acceptance of each of these kinds names another.
 STORED_KINDS: dict[ConflictKind, ConflictKind] = {"repeat": "twin", "refund": "overdrawn", "range": "cap"}

@@ -12,7 +12,7 @@ from warledger._input.shape import conform, loose_key
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sources import File, RulesSource
-from warledger_rules.compiler.faults import faults
+from warledger_rules.compiler.faults import faults_of_new_rules
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import PRESETS, Patch, as_data, patched, preset
 from warledger_rules.values import find_name, listed
@@ -57,7 +57,7 @@ def checked(data: Patch, name: str) -> RuleSet:
     collector = Collector()
     rules = conform(data, RuleSet, name, collector)
     misread = list(collector.problems)
-    for key, text in faults(rules) if rules else ():
+    for key, text in faults_of_new_rules(rules) if rules else ():
         where = ", ".join(filter(None, (name, key)))
         # A value that could not be read has been dropped, which is no second fault.
         if not any(problem.where == where for problem in misread):

@@ -53,3 +53,13 @@ def faults(rules: RuleSet) -> Iterator[tuple[str, str]]:
         yield "exp.underdog", "it goes by the rating, and there is no [rating]"
     if starts != sorted(set(starts)):
         yield "exp.underdog", "each step's `from` must be higher than the one before"
+
+
+def faults_of_new_rules(rules: RuleSet) -> Iterator[tuple[str, str]]:
+    """Also those that a ledger's stored rules may have, and that must not stop those from applying."""
+    yield from faults(rules)
+    caps = {f"buy.stat.{stat}.cap": stat for stat, price in rules.buy.stat.items() if price.cap is not None}
+    caps |= {f"troop.cap.{stat}": stat for stat in rules.troop.cap}
+    for key, stat in caps.items():
+        if stat in game_of(rules).roll_stats:
+            yield key, f"a roll has no cap. For the best that it can be, set stats.{stat}.least"

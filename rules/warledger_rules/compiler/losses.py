@@ -35,12 +35,15 @@ def _deaths(rules: RuleSet) -> Iterator[BattleRule]:
         losses = battle.losses
         return losses is not None and losses.dead > 0 and (cost.death > 0 or not losses.is_rolled_for)
 
+    def what_happened(battle: BattleFacts) -> str:
+        return "Out of action" if battle.losses and battle.losses.is_rolled_for else "Died"
+
     surcharges: dict[UnitKind, int] = {
         "individual": cost.death,
         "personality": cost.death if cost.death_for_personalities else 0,
     }
     for kind, surcharge in surcharges.items():
-        yield BattleRule("cost.death", lambda _: "Died", (kind,), has_died, counts_a_death=True, surcharge=surcharge)
+        yield BattleRule("cost.death", what_happened, (kind,), has_died, counts_a_death=True, surcharge=surcharge)
 
 
 def _fate_rule(rules: RuleSet, rule: str, fate: TroopFate) -> BattleRule:

@@ -81,7 +81,7 @@ def _limits(game: Game, stat: str) -> str:
     limits = [(about.least, "at least"), (about.most, "at most")]
     parts = [f"{words} {stats.as_shown(game, stat, limit)}" for limit, words in limits if limit is not None]
     if about.roll:
-        parts.insert(0, "a roll, which a bonus lowers")
+        return f"{stat} is a roll, which a bonus lowers" + (f", and is {listed(parts, 'and')}" if parts else "")
     return f"{stat} is {listed(parts, 'and')}" if parts else ""
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from warledger_rules.costs import plus_percent
-from warledger_rules.game import Carrier
+from warledger_rules.game import Carrier, GearRules
 from warledger_rules.ruleset import ClubRules, Gear
 from warledger_rules.values import Breach, Item, UnitKind, find_name, listed, name_key
 
@@ -20,9 +20,9 @@ def _has_word(pattern: str, *texts: str) -> bool:
     return any(re.search(rf"(?<!\w){pattern}s?(?!\w)", name_key(text)) for text in texts)
 
 
-def has_sidearm(weapons: Sequence[Item]) -> bool | None:
+def has_sidearm(gear: GearRules, weapons: Sequence[Item]) -> bool | None:
     """None if no weapon was recorded, or one has no tags and a name that does not tell."""
-    if any(_has_word(SIDEARMS, weapon.name, *weapon.tags) for weapon in weapons):
+    if any(gear.has_tag(weapon, "sidearm") or _has_word(SIDEARMS, weapon.name, *weapon.tags) for weapon in weapons):
         return True
     return False if weapons and all(one.tags or _has_word(NOT_SIDEARMS, one.name) for one in weapons) else None
 
@@ -50,12 +50,10 @@ class WarzoneGear:
         self.has_a_pool = gear.pool is not None
 
     def has_tag(self, item: Item, tag: str) -> bool:
-        """A weapon's tags are only a weapon's. With no `gear.weapon-tags`, a name gives the tag that is a word of it."""
-        is_for_weapons = tag in WEAPON_TAGS
-        if is_for_weapons and item.kind != "weapon":
+        """A weapon's tags are only a weapon's. One that `gear.weapon-tags` leaves out is given by its own word."""
+        if tag in WEAPON_TAGS and item.kind != "weapon":
             return False
-        given = self._gear.weapon_tags
-        words = given.get(tag, ()) if is_for_weapons and given is not None else (tag,)
+        words = (self._gear.weapon_tags or {}).get(tag, (tag,))
         is_named_so = any(_has_word(re.escape(name_key(word)), item.name) for word in words)
         return is_named_so or _has_word(tag, *item.tags)
 

@@ -3,7 +3,7 @@
 import pytest
 
 import warledger
-from games import due, play, trail
+from games import conflicts, due, play, trail
 from kit import in_format, refused
 from warledger import reports, views
 
@@ -75,6 +75,44 @@ def test_each_model_of_a_squad_gets_the_equipment_that_it_buys_and_the_slots_hol
     squad = campaign.unit("Squad")
     assert (squad.exp, squad.cost, [model.equipment for model in squad.models]) == (5, 50, [("Scope",), ("Scope",)])
     refused(campaign, "buy.slots", campaign.spend, "Squad", "Mask", points=1, kind="equipment")
+
+
+def test_a_squad_s_purchase_is_judged_by_the_living_models_that_could_take_it():
+    campaign = campaign_under(buy=SHOP, troop={"losses": "stay"}, squad={"exp": 9})
+    campaign.ruling("Squad", "Aim", 1, "Sharp", model="Trooper")
+    campaign.ruling("Squad", "Aim", -2, "Blunt", model="Leader")
+    assert [(offer.result, offer.refusal) for offer in campaign.offers("Squad")] == [("2 → 3", "")]
+    play(campaign, {"name": "Squad", "lost": {"Leader": 1}})
+    refused(campaign, "its cap is 4", campaign.spend, "Squad", "Aim")
+
+
+def test_a_squad_buys_a_stat_that_only_its_leader_has():
+    models = [
+        {"name": "Trooper", "count": 3, "cost": 10, "stats": STATS | {"Aim": "-"}},
+        {"name": "Leader", "cost": 20, "stats": STATS},
+    ]
+    campaign = campaign_under(buy=SHOP, squad={"exp": 3, "model": models})
+    campaign.spend("Squad", "Aim")
+    assert aims(campaign) == [None, 4]
+
+
+def test_slots_are_each_model_s_and_an_item_goes_only_to_those_that_lack_it():
+    campaign = campaign_under(buy=SHOP | {"slots": {"equipment": 2}}, squad={"exp": 9})
+    campaign.equip("Squad", model="Trooper", equipment=["Mask=1"])
+    campaign.equip("Squad", model="Leader", equipment=["Flag=1", "Scope=1"])
+    campaign.spend("Squad", "Scope", points=1, kind="equipment")
+    assert [model.equipment for model in campaign.unit("Squad").models] == [("Mask", "Scope"), ("Flag", "Scope")]
+    refused(campaign, "already has Scope", campaign.spend, "Squad", "Scope", points=1, kind="equipment")
+
+
+def test_a_squad_s_purchase_is_amended_and_a_correction_can_leave_it_unpaid():
+    campaign = campaign_under(buy={"stat": {"Aim": {"exp": 3}, "Grit": {"exp": 2}}})
+    battle = play(campaign, {"name": "Squad", "wounds": 2}).ref
+    bought = campaign.spend("Squad", "Aim").ref
+    campaign.spend("Squad", "Grit", amends=bought)
+    assert (aims(campaign), campaign.unit("Squad").stats["Grit"], campaign.unit("Squad").exp) == ([3, 4], 4, 1)
+    campaign.undo(battle, confirm=True)
+    assert conflicts(campaign) == [(bought, "overdrawn")]
 
 
 def test_buy_for_says_who_spends_whatever_ranks_there_are():
@@ -153,12 +191,41 @@ def test_a_promoted_model_takes_its_place_on_the_individuals_ladder_and_gains_no
     assert (last.rank, last.stats["Grit"], last.stats["Aim"], last.cost) == ("Legend", 4, 5, 30)
 
 
+def test_a_promoted_model_keeps_the_count_of_what_its_troop_spent():
+    campaign = campaign_under(
+        rank=RANKS, buy={"stat": {"Grit": {"exp": 3}}}, troop={"refill": 2, "lone-survivor": True}
+    )
+    play(campaign, {"name": "Squad", "wounds": 5})
+    campaign.spend("Squad", "Grit")
+    play(campaign, {"name": "Squad", "lost": {"Trooper": 3}})
+    campaign.promote("Squad", name="Last")
+    campaign.gain("Last", "exp", 2)
+    assert (campaign.unit("Last").exp, campaign.unit("Last").rank) == (6 - 3 + 1 + 2, "Legend")
+
+
+def test_a_last_model_is_ranked_by_the_exp_that_it_keeps():
+    of_troops = {"refill": 2, "lone-survivor": True, "rank": {"Green": {"exp": 0}, "Old": {"exp": 8}}}
+    campaign = campaign_under(rank={"Regular": RANKS["Regular"] | {"for": ["individual"]}}, troop=of_troops)
+    play(campaign, {"name": "Squad", "wounds": 8, "lost": {"Trooper": 3}})
+    campaign.promote("Squad", name="Last")
+    assert (campaign.unit("Last").exp, campaign.unit("Last").rank) == (1, None)
+    campaign.gain("Last", "exp", 4)
+    assert (campaign.unit("Last").rank, campaign.unit("Last").cost) == ("Regular", 30)
+
+
+def test_a_cap_on_a_roll_is_refused_since_it_would_do_nothing():
+    stats = BASE["stats"] | {"Save": {"roll": True}}
+    with pytest.raises(warledger.InputError, match=r"buy\.stat\.Save\.cap: a roll has no cap.*stats\.Save\.least"):
+        warledger.create(rules=BASE | {"stats": stats, "buy": {"stat": {"Save": {"exp": 1, "cap": 4}}}})
+
+
 def test_a_death_both_rolls_and_costs():
     campaign = campaign_under(cost={"death": 20}, table={"hurt": HURT})
     play(campaign, {"name": "Hero", "killed": True})
     assert due(campaign) == [("Hero", "hurt")]
     campaign.roll("Hero", "hurt", [1])
     assert trail(campaign, "Hero", "cost") == [(50, 50), (10, 60)]
+    assert campaign.why("Hero", "cost")[-1].text == "Out of action at Battle 1 (+20%)"
     assert (campaign.unit("Hero").deaths, campaign.unit("Hero").stats["Grit"]) == (1, 2)
 
 

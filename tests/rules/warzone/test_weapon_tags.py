@@ -4,6 +4,7 @@ import pytest
 
 import warledger
 from kit import campaign_of, hero, refused
+from warledger import table
 
 
 def test_equipment_that_is_named_or_tagged_like_a_mortar_is_none():
@@ -37,6 +38,14 @@ def test_rules_that_list_no_words_go_by_the_tag_s_own():
     campaign = campaign_of(hero(), settings={"gear.weapon-tags": "none"})
     assert campaign.state().rules.gear.weapon_tags is None
     refused(campaign, "club.no-mortars", campaign.equip, "Hero", weapons=["Light Mortar=9"])
+    campaign.set_rules({"gear.weapon-tags.shotgun": ["scattergun"]})
+    refused(campaign, "club.no-mortars", campaign.equip, "Hero", weapons=["Light Mortar=9"])
+
+
+def test_the_rules_words_make_a_sidearm_at_the_table_too():
+    campaign = campaign_of(hero(weapons=["Carbine"]), settings={"gear.weapon-tags.sidearm": ["carbine"]})
+    found = table.to_hit(campaign.unit("Hero"), 12, sidearm=True, rules=campaign.state().rules)
+    assert (found.need, found.working[0]) == (12 - 3, "Attacker's MW 12, with a sidearm (combat.sidearm)")
 
 
 def test_a_tag_that_no_rule_reads_is_refused():

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from described import EXAMPLES, check_recorded, every_action
-from kit import campaign_of, hero
+from kit import campaign_of, hero, squad
 from warledger import forms
 from warledger_tui.cli import MODULE_OF, main
 
@@ -68,3 +68,16 @@ def test_a_repeated_flag_keeps_a_name_that_has_commas_and_semicolons():
     campaign = campaign_of(hero(), path="club.jsonl")
     run("equip Hero --weapon 'Sword, long; blunt=3' --weapon Axe=1")
     assert campaign.unit("Hero").models[0].weapons == ("Sword, long; blunt", "Axe")
+
+
+def test_an_empty_number_is_not_taken_for_the_default():
+    campaign = campaign_of(squad(), path="club.jsonl", settings={"troop.losses": "stay"})
+    assert "it is empty" in run("hire Squad '' --model Trooper", status=2)
+    assert campaign.unit("Squad").strength == 5
+
+
+def test_a_dash_for_the_winner_is_no_draw():
+    campaign = campaign_of(hero(), path="club.jsonl")
+    campaign.open_battle({"unit": ["Hero", "Foe"]})
+    assert "did not play" in run("live close --winner -", status=1)
+    assert campaign.state().battles[0].status == "open"

@@ -97,6 +97,7 @@ def _options(field: Field, description: Description) -> Iterator[Decorator]:
 
 class _Arguments(forms.Values):
     def __init__(self, run: Run, given: dict[str, Any]) -> None:
+        self.given = given
         super().__init__(
             {key: _flat(value) if isinstance(value, tuple) else value or "" for key, value in given.items()}
         )
@@ -111,8 +112,12 @@ def _flat(values: tuple[Any, ...]) -> list[str]:
     return [word for value in values for word in (value if isinstance(value, tuple) else [value])]
 
 
-def _parsed(description: Description, values: forms.Values) -> AnyAction:
+def _parsed(description: Description, values: _Arguments) -> AnyAction:
     """A word where a number belongs is wrong usage. Empty text and wrong dice are bad input, as the library finds them."""
+    for field in description.fields:
+        # In a form, an empty field means the default. Here it is more likely a variable that was not set.
+        if field.type in NUMBERS and values.given.get(field.key) == "":
+            raise click.BadParameter("it is empty, where a number belongs", param_hint=field.key.upper())
     try:
         return forms.parse(description, values)
     except InputError as error:

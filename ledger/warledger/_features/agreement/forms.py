@@ -14,7 +14,7 @@ BATTLE = Field(
     "Battle",
     choices=_finished,
     about=("battle",),
-    lack="no battle has been reported yet",
+    if_no_choices="no battle has been reported yet",
     metavar="REF|BATTLE",
 )
 # It is often said at another player's laptop.

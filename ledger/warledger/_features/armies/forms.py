@@ -123,8 +123,10 @@ DESCRIPTIONS = (
                 "Who",
                 choices=_may_retire,
                 about=("unit", "army"),
-                lack=lambda form: NO_UNIT if form["kind"] == "unit" else "there is no army or player to retire",
-                is_kept=False,
+                if_no_choices=lambda form: (
+                    NO_UNIT if form["kind"] == "unit" else "there is no army or player to retire"
+                ),
+                keeps_old_value=False,
             ),
             Field(
                 "kind",
@@ -150,8 +152,8 @@ DESCRIPTIONS = (
                 "Who",
                 choices=lambda form: _members(form, form["kind"], retired=True),
                 about=("army",),
-                lack="no army or player has retired",
-                is_kept=False,
+                if_no_choices="no army or player has retired",
+                keeps_old_value=False,
                 metavar="ARMY|PLAYER",
             ),
             Field(

@@ -21,7 +21,7 @@ DESCRIPTIONS = (
         topic="holdings",
         needs="hiring",
         fields=(
-            replace(UNIT, choices=_troops, lack="there is no troop to hire for"),
+            replace(UNIT, choices=_troops, if_no_choices="there is no troop to hire for"),
             model_of("unit"),
             Field("count", "How many", "count", default="1"),
             DATE,

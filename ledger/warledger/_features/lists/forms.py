@@ -73,7 +73,7 @@ DESCRIPTIONS = (
         help="Forget a saved list.",
         topic="lists",
         fields=(
-            replace(ARMY, choices=_armies_with_lists, lack="there is no saved list"),
+            replace(ARMY, choices=_armies_with_lists, if_no_choices="there is no saved list"),
             Field("name", "List", choices=_saved),
         ),
     ),

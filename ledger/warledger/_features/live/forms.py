@@ -11,6 +11,7 @@ from warledger._forms.values import NOBODY, Values, joined, plain
 from warledger._values.state import Battle, Fielded, State
 
 NONE_OPEN = "no battle is open"
+DRAW = "nobody: a draw"  # What the field of winners holds for one.
 
 
 def _lines(form: FormState) -> tuple[Fielded, ...]:
@@ -60,7 +61,7 @@ def _already_over(form: FormState) -> str:
 
 def _results(form: FormState) -> Choices:
     sides = battle.sides if (battle := _battle_to_close(form)) else ()
-    return {joined(side.names): " & ".join(side.names) for side in sides} | {NOBODY: "Nobody: a draw"}
+    return {joined(side.names): " & ".join(side.names) for side in sides} | {DRAW: "Nobody: a draw"}
 
 
 def _who_won(form: FormState) -> Menu | None:
@@ -71,14 +72,14 @@ def _who_won(form: FormState) -> Menu | None:
 def _winners(values: Values) -> list[str]:
     if bool(values["draw"]) == bool(values["winners"]):
         raise FieldError("winners", "give either --winner ARMY or --draw")
-    return [] if values["winners"] == NOBODY else values.names("winners")
+    return [] if values["winners"] == DRAW else values.names("winners")
 
 
 def _attacker_as_text(action: actions.Wound, _: State) -> dict[str, str]:
     return {"attacker": action.attacker or NOBODY}
 
 
-FIELDED = Field("unit", "Unit", choices=_fielded, about=("unit",), lack=NONE_OPEN)
+FIELDED = Field("unit", "Unit", choices=_fielded, about=("unit",), if_no_choices=NONE_OPEN)
 MODEL_HELP = "Which kind of model, if the unit has several alive."
 COUNT = Field("count", "How many", "count", default="1", help="How many. Default: 1.")
 NUMBER = Field("number", "Which one", "whole", hint="its number; otherwise the most wounded")
@@ -96,7 +97,7 @@ DESCRIPTIONS = (
                 "Attacker",
                 choices=lambda form: _fielded_or(form, NOBODY),
                 about=("unit",),
-                lack=NONE_OPEN,
+                if_no_choices=NONE_OPEN,
                 read=lambda values: None if values["attacker"] == NOBODY else values["attacker"],
                 write=_attacker_as_text,
             ),
@@ -137,16 +138,16 @@ DESCRIPTIONS = (
         is_previewed=True,
         menu=_who_won,
         fields=(
-            Field("battle", "Battle", choices=_open_battles, about=("battle",), lack=_already_over),
+            Field("battle", "Battle", choices=_open_battles, about=("battle",), if_no_choices=_already_over),
             Field(
                 "winners",
                 "Winner",
                 "names",
                 choices=_results,
                 completes="army",
-                is_kept=False,
+                keeps_old_value=False,
                 read=_winners,
-                write=lambda action, _: {"winners": joined(action.winners) or NOBODY},
+                write=lambda action, _: {"winners": joined(action.winners) or DRAW},
                 help="An army that won, or each of the allies that did.",
                 flags=("--winner",),
                 metavar="ARMY",

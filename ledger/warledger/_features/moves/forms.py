@@ -66,7 +66,7 @@ DESCRIPTIONS = (
                 "Model",
                 choices=model_choices("to"),
                 when=_is_of_an_item,
-                is_kept=False,
+                keeps_old_value=False,
                 help="The kind of model that takes it.",
             ),
             Field("points", "Its points", hint="only if the ledger cannot tell", when=_is_of_an_item),

@@ -62,7 +62,7 @@ DESCRIPTIONS = (
             replace(
                 UNIT,
                 when=lambda form: form["kind"] in ("unit", "model"),
-                lack="",
+                if_no_choices="",
                 read=lambda values: values["unit"] if _is_of_a_model(values) else None,
                 write=lambda _action, _state: {},
                 help="The unit that a model belongs to.",
@@ -74,7 +74,7 @@ DESCRIPTIONS = (
                 when=lambda form: form["kind"] != "unit",
                 about=("army", "battle"),
                 completes="unit",
-                is_kept=False,
+                keeps_old_value=False,
                 read=lambda values: values["name"] or values["unit"],
                 write=_name_as_text,
             ),

@@ -14,7 +14,7 @@ from warledger._features.armies.shields import SHIELDS
 from warledger._features.hiring import strength
 from warledger._features.promotions.lineage import HEIRS, ORIGINS, last_model
 from warledger._features.ranks.choosing import RANKS_HAD
-from warledger._features.ranks.climbing import climb, earned_exp
+from warledger._features.ranks.climbing import SPENT_EXP, climb, earned_exp
 from warledger._features.rolls.stores import ROLL_BOOKS
 from warledger._features.traits.held_traits import COST_EACH, HELD
 from warledger._history.declared import Created, Place, Repeatable
@@ -55,7 +55,7 @@ def _promoted(world: World, event: Promotion) -> None:
         _leave_the_troop(world, event, troop, index)
     individual.cost(credit.rule, credit.text + took, starting_cost=individual.unit.models[0].cost)
     individual.mark_value("deaths", credit.rule, 0, credit.text)
-    climb(individual, starting_exp=earned_exp(world, troop))
+    climb(individual, starting_exp=earned_exp(world, individual.unit))
     individual.save()
     world.index_name(individual.unit)
 
@@ -72,6 +72,8 @@ def _individual_from(world: World, event: Promotion, troop: Unit, model: Model) 
     inherited: tuple[Store[Any], ...] = (RANKS_HAD, PAYMENTS, SHIELDS, HELD, COST_EACH)
     for store in inherited:
         store.put(world, unit.id, store.get(world, troop.id))
+    if world.slot.record.format > 2:  # Old lines keep their meaning: in formats 1 and 2, it has spent no Exp.
+        SPENT_EXP.put(world, unit.id, SPENT_EXP.get(world, troop.id))
     return revision
 
 

@@ -51,7 +51,7 @@ DESCRIPTIONS = (
         heading=_promotion_heading,
         instead=_letting_it_go,
         fields=(
-            Field("troop", "Unit", choices=_promotable, about=("unit",), lack=_nobody_to_promote),
+            Field("troop", "Unit", choices=_promotable, about=("unit",), if_no_choices=_nobody_to_promote),
             Field("name", "Now called", hint="its own name"),
             replace(model_of("troop"), when=_is_by_a_roll),
             replace(WEAPONS, label="New weapons", when=lambda form: not _is_by_a_roll(form)),

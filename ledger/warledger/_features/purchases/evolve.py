@@ -1,6 +1,7 @@
 """What a purchase takes, and what it gives."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from warledger import events as ev
@@ -11,12 +12,13 @@ from warledger._features.armies import shields
 from warledger._features.ranks.climbing import note_spending
 from warledger._features.traits import group_members
 from warledger._history.declared import Repeatable
-from warledger._values.state import Unit
+from warledger._values.state import Model, Unit
 from warledger_rules import groups, offers, stats
 from warledger_rules.game import Game, OfferRule
 from warledger_rules.values import (
     Breach,
     Item,
+    find_name,
     name_key,
 )
 
@@ -30,13 +32,29 @@ def name_of(bought: str | Item) -> str:
     return bought if isinstance(bought, str) else bought.name
 
 
+def _living(unit: Unit) -> Sequence[Model]:
+    """A troop whose dead leave it may have none left of some kind of model."""
+    return unit.models if len(unit.models) == 1 else [model for model in unit.models if model.count] or unit.models
+
+
+def model_that_gains(game: Game, unit: Unit, stat: str) -> Model:
+    """A purchase of a stat is judged by this one: the first that can take it, or else the first that has it."""
+    if len(models := _living(unit)) == 1:
+        return models[0]
+    cap = game.stat_offers[stat].cap if stat in game.stat_offers else None
+    can_take = (model for model in models if allowed_change(game, unit, model, stat, 1, cap).bonus)
+    has_it = (model for model in models if stats.number(model.stats.get(stat)) is not None)
+    return next(chain(can_take, has_it), models[0])
+
+
 def price(game: Game, unit: Unit, bought: str | Item) -> int | Breach:
     """The Exp that a purchase takes, or why it cannot be made at all."""
     if breach := game.cannot_buy.get(unit.kind):
         return breach
     if isinstance(bought, str):
-        return offers.stat_price(game, bought, unit.models[0].stats)
-    held_already = groups.held_twice(game.groups["equipment"], bought.name, (*unit.equipment, *unit.abilities))
+        return offers.stat_price(game, bought, model_that_gains(game, unit, bought).stats)
+    held_by_all = [name for name in unit.equipment if all(name in model.equipment for model in _living(unit))]
+    held_already = groups.held_twice(game.groups["equipment"], bought.name, (*held_by_all, *unit.abilities))
     return held_already or offers.item_price(game, bought)
 
 
@@ -44,19 +62,14 @@ def _offer(game: Game, bought: str | Item) -> OfferRule:
     return game.stat_offers[bought] if isinstance(bought, str) else game.item_offers[bought.kind]
 
 
-def _gains(game: Game, unit: Unit, offer: OfferRule) -> list[stats.Allowed]:
-    """What each kind of model would take of the stat."""
-    return [allowed_change(game, unit, model, offer.stat, 1, offer.cap) for model in unit.models]
-
-
 def _at_its_limit(game: Game, unit: Unit, offer: OfferRule) -> Breach | None:
-    """A troop may buy a stat that any of its models can take."""
-    first = allowed_change(game, unit, unit.models[0], offer.stat, 1, offer.cap)
-    if first.bonus or any(gain.bonus for gain in _gains(game, unit, offer)):
+    model = model_that_gains(game, unit, offer.stat)
+    allowed = allowed_change(game, unit, model, offer.stat, 1, offer.cap)
+    if allowed.bonus:
         return None
-    if first.cap is None:
-        return Breach("stats", first.limit)
-    return offers.past_cap(game, offer.stat, (stats.number(unit.stats[offer.stat]) or 0) + 1)
+    if allowed.cap is None:
+        return Breach("stats", allowed.limit)
+    return offers.past_cap(game, offer.stat, (stats.number(model.stats[offer.stat]) or 0) + 1)
 
 
 def objections(game: Game, unit: Unit, bought: str | Item, exp: int) -> Iterator[Objection]:
@@ -67,7 +80,9 @@ def objections(game: Game, unit: Unit, bought: str | Item, exp: int) -> Iterator
         yield Objection("unfit", Breach("unit.status", f"it {cause}"))
     if offer.group:
         group = game.groups[offer.group]
-        if breach := groups.past_most(group, len(group_members.held_in(unit, group)) + 1):
+        lacking = [model for model in _living(unit) if not find_name(name_of(bought), model.equipment)]
+        most_held = max(len(group_members.held_in(unit, model, group)) for model in lacking or unit.models)
+        if breach := groups.past_most(group, most_held + 1):
             yield Objection("slots", breach)
     elif breach := _at_its_limit(game, unit, offer):
         yield Objection("cap", breach)
@@ -107,7 +122,8 @@ def _raise_stat(revision: Revision, offer: OfferRule, text: str) -> None:
         for index in range(len(unit.models)):
             revision.stats(index, [StatChange(offer.stat, 1)], offer.id, text)
         return
-    for index, gain in enumerate(_gains(game, unit, offer)):
+    for index, model in enumerate(unit.models):
+        gain = allowed_change(game, unit, model, offer.stat, 1, offer.cap)
         revision.stats(index, [stat_change_with_remark(offer.stat, 1, gain)], offer.id, text)
 
 

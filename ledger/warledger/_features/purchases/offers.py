@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from warledger._features.purchases.evolve import objections, price
+from warledger._features.purchases.evolve import model_that_gains, objections, price
 from warledger._values.history import Offer
 from warledger._values.state import Unit
 from warledger_rules import items, stats
@@ -30,7 +30,7 @@ def _price_and_breach(game: Game, unit: Unit, bought: str | Item) -> tuple[int |
 
 def _stat_offer(game: Game, unit: Unit, stat: str) -> Offer:
     exp, breach = _price_and_breach(game, unit, stat)
-    value = unit.stats.get(stat)
+    value = model_that_gains(game, unit, stat).stats.get(stat)
     raised = stats.with_bonus(game, stat, value, 1)
     refusal, rule = (breach.text, breach.rule) if breach else ("", game.stat_offers[stat].id)
     return Offer(stat, "stat", exp, "" if raised == value else f"{value} → {raised}", refusal, rule)

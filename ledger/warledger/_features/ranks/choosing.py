@@ -64,6 +64,6 @@ def choose(revision: Revision, recorded: RecordedChoice) -> bool:
         held_traits.move_stats(revision, {event.pick: choice.options[event.pick]}, credit, world.game.rank_caps)
         return True
     group_members.add_member(revision, group, event.pick, credit)
-    if crowded := groups.past_most(group, len(group_members.held_in(revision.unit, group))):
+    if crowded := groups.past_most(group, len(group_members.held_in(revision.unit, unit.models[0], group))):
         note_conflict("slots", crowded, stands=True)
     return True

@@ -24,7 +24,8 @@ def _options(app: Host, offers: Sequence[Offer], buy: Callable[[str], object]) -
     names = app.campaign.state().rules.stat_names()
 
     def option(offer: Offer) -> Option:
-        label = f"+1 {offer.name} {names.get(offer.name, '')}" if offer.kind == "stat" else offer.name
+        long_name = "" if names.get(offer.name) == offer.name else names.get(offer.name, "")
+        label = f"+1 {offer.name} {long_name}".strip() if offer.kind == "stat" else offer.name
         price = f"{views.figure_text(offer.price):>2} Exp {views.offer_result(offer):<8}"
         why_not = text(f"{offer.refusal} ({offer.rule})" if offer.refusal else "", "yellow")
         detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
@@ -34,8 +35,8 @@ def _options(app: Host, offers: Sequence[Offer], buy: Callable[[str], object]) -
 
 
 def advance(app: Host, unit: Unit) -> None:
-    """A troop's way of advancing is its rank choices."""
-    if unit.kind == "troop" and unit.choices:
+    """One that cannot spend Exp advances by its rank choices."""
+    if unit.choices and not views.can_spend(app.campaign.state().rules, unit):
         open_for(app, actions.Choose, unit=unit.id)
     else:
         spend(app, unit)
@@ -54,6 +55,8 @@ def spend(app: Host, unit: Unit) -> None:
         earlier = partial(ask_when, app, {"unit": unit.id}, spend_at_battle)
         options.append(Option("A forgotten purchase…", earlier, "Before or after an earlier battle"))
         heading = f"{unit.name} has {app.campaign.unit(unit.id).exp} Exp to spend"
+        if not views.can_spend(app.campaign.state().rules, unit):
+            heading = f"{unit.name} cannot spend Exp"
         undo = partial(record, app, actions.Undo(bought.id), then=lambda _: show(cursor)) if bought else None
         app.push_screen(
             Pick(f"{views.headline(bought)}\n{heading}" if bought else heading, options, cursor=cursor, undo=undo)
