@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from warledger._features.armies.enlisting import model_sheets
 from warledger._input.armies import CAREER_KEYS, NO_ADVANCES
 from warledger._input.grid import AS_TEXT
-from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet
+from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet, model_sheets
 
 Cells = dict[str, object]
 

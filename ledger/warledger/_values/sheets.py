@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from warledger._values.errors import InputError
 from warledger_rules.values import (
     Count,
     FrozenDict,
@@ -173,3 +174,12 @@ class Report(Value, frozen=True, omit_defaults=True, rename={"units": "unit", "w
     lists: tuple[Name, ...] = ()
     friendly: bool = False
     forfeit: bool = False
+
+
+def model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
+    """An individual gives its one model's fields itself."""
+    own = {field: getattr(sheet, field) for field in MODEL_FIELDS}
+    given = {field: value for field, value in own.items() if value or (field == "cost" and value == 0)}
+    if sheet.models and given:
+        raise InputError(f"{next(iter(given))} belongs to each model, since this unit lists its models")
+    return sheet.models or (ModelSheet(sheet.name, where=sheet.where, **given),)

@@ -78,7 +78,7 @@ def test_the_spend_menu_stays_open_with_its_numbers_and_undoes_the_latest():
 
 
 def test_a_squad_buys_and_a_hero_is_told_that_it_cannot_where_the_rules_say_so():
-    campaign = campaign_of(hero(exp=3), squad(exp=3), settings={"buy.for": ["troop"]})
+    campaign = campaign_of(hero(exp=3), squad(exp=3), path="club.jsonl", settings={"buy.for": ["troop"]})
     assert "Hero cannot spend Exp" in after(select("Hero"), SPEND, on=campaign)[1]
     after(select("Squad"), SPEND, pick("+1 CC"), on=campaign)
     assert (campaign.unit("Squad").exp, stats(campaign.unit("Squad"), "CC")) == (0, (13,))

@@ -12,7 +12,7 @@ from warledger._features.armies import opening_balance, past_stats, players, pro
 from warledger._features.ranks.decide import Chooser, picks
 from warledger._history.ids import new_id
 from warledger._values.errors import InputError, Problem
-from warledger._values.sheets import MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
+from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet, model_sheets
 from warledger._values.state import Army
 from warledger_rules import battle_rules, costs, groups, ranks
 from warledger_rules.factions import near_factions
@@ -124,15 +124,6 @@ def _similar_name(name: str, known: Iterable[str]) -> str | None:
         return None
     near = get_close_matches(name_key(name), spellings, n=1, cutoff=LIKELY_SLIP)
     return spellings[near[0]] if near else None
-
-
-def model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:
-    """An individual gives its one model's fields itself."""
-    own = {field: getattr(sheet, field) for field in MODEL_FIELDS}
-    given = {field: value for field, value in own.items() if value or (field == "cost" and value == 0)}
-    if sheet.models and given:
-        raise InputError(f"{next(iter(given))} belongs to each model, since this unit lists its models")
-    return sheet.models or (ModelSheet(sheet.name, where=sheet.where, **given),)
 
 
 def kind_of(context: Context, sheet: UnitSheet, models: Sequence[ModelSheet]) -> UnitKind:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from warledger._features.armies.enlisting import model_sheets
 from warledger._input import scalars
 from warledger._values.errors import InputError
 from warledger._values.names import unknown
-from warledger._values.sheets import MODEL_FIELDS, ArmySheet, Fix, ModelSheet, UnitSheet
+from warledger._values.sheets import MODEL_FIELDS, ArmySheet, Fix, ModelSheet, UnitSheet, model_sheets
 from warledger_rules import costs
 from warledger_rules.values import find_name
 

@@ -15,7 +15,7 @@ from warledger._features.armies.payments import PAYMENTS
 from warledger._features.promotions.lineage import ORIGINS
 from warledger._values.errors import InputError
 from warledger._values.names import find, unknown
-from warledger._values.sheets import ArmySheet, UnitSheet
+from warledger._values.sheets import ArmySheet, UnitSheet, model_sheets
 from warledger._values.state import Army, Model, Unit
 from warledger_rules.values import find_name, name_key
 
@@ -82,7 +82,7 @@ def _is_renamed(context: Context, unit: Unit, name: str) -> bool:
 def _gear_counts(unit: Unit | UnitSheet) -> Counter[object]:
     """What its models carry, for telling apart units that share a name."""
     found: Counter[object] = Counter()
-    for model in unit.models if isinstance(unit, Unit) else enlisting.model_sheets(unit):
+    for model in unit.models if isinstance(unit, Unit) else model_sheets(unit):
         ordinary = () if isinstance(model, Model) else model.ordinary_equipment
         for part in (model.cost, *map(name_key, (*model.weapons, *model.equipment, *ordinary))):
             found[part] += model.count
@@ -162,14 +162,14 @@ def _signature(unit: Unit | UnitSheet) -> object:
     if isinstance(unit, Unit):
         printed = [model.enlisted for model in unit.models]
     else:
-        printed = [{**model.stats, **model.other_stats} for model in enlisting.model_sheets(unit)]
+        printed = [{**model.stats, **model.other_stats} for model in model_sheets(unit)]
     stats = {(name_key(stat), value) for row in printed for stat, value in row.items() if value is not None}
     return frozenset(_gear_counts(unit).items()), frozenset(stats)
 
 
 def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list[ev.Event]:
     """None if it is as the list has it, or may not change."""
-    typed, breaches = enlisting.model_sheets(sheet), len(context.breaches)
+    typed, breaches = model_sheets(sheet), len(context.breaches)
     recruit = Recruit(unit.id, enlisting.kind_of(context, sheet, typed), army.faction, sheet, typed)
     context.list_unit(unit.id, sheet)
     profiles = [model.profile for model in enlisting.models_of(context, recruit)]
