@@ -14,6 +14,7 @@ import random_mechanisms as steps
 import random_steps as common
 import warledger
 from laptops import ThreeLaptops, seeds
+from warledger._features.rolls.stores import RESULTS
 
 LEAST_BATCHES = int(os.environ.get("WARLEDGER_RANDOM_BATCHES", "1"))
 CORRECTIONS = (*steps.CORRECTIONS, common.undo_any, common.redo, common.amend_tallies, common.amend_day, common.accept)
@@ -93,7 +94,8 @@ class Club(ThreeLaptops):
             serving = [unit for unit in state.roster(army.id) if not unit.gone]
             each = (state.rules.rating.model + unit.exp + 3 * unit.traits.count("Mad") for unit in serving)
             assert army.rating == sum(worth * unit.strength for worth, unit in zip(each, serving, strict=True))
-        self.reached["a roll counts once"] += any(one.copies for one in self.campaign._now.world.results.now.values())
+        results = RESULTS.versions(self.campaign._now.world).now.values()
+        self.reached["a roll counts once"] += any(one.copies for one in results)
         self.reached["a gain has fallen"] += any("fell with" in entry.summary for entry in self.campaign.log())
 
     def check_the_way_back(self):
