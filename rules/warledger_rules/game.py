@@ -33,12 +33,14 @@ class BattleFacts(Struct, frozen=True, gc=False):
     """What a rule can read of one battle, for a unit of some `kind` or, with none, for an army.
 
     `losses` is None if the unit lost nothing. Only the rules for Exp and for losses are told of those, or of ratings.
+    One whose status was not active has been fielded all the same.
     """
 
     kind: UnitKind | None
     won: bool = False
     wounds: int = 0
     losses: Losses | None = None
+    was_active: bool = True
     rating: int = 0
     enemy_rating: int = 0
 

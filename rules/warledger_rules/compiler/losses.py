@@ -22,7 +22,12 @@ def loss_rules(rules: RuleSet) -> Iterator[BattleRule]:
             removes_dead=True,
         )
     elif not troops_shrink(rules):
-        yield _fate_rule(rules, "troop.refill", "active")
+        yield BattleRule(
+            "troop.refill",
+            kinds=("troop",),
+            condition=lambda battle: not battle.was_active and _fate(rules, battle.losses) == "active",
+            fate="active",
+        )
         yield _fate_rule(rules, "troop.refill", "wiped out")
         yield _fate_rule(rules, "troop.lone-survivor", "lone survivor")
 

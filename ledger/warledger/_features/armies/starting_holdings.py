@@ -2,17 +2,21 @@
 
 from warledger import events as ev
 from warledger._engine.revision import Credit
-from warledger._engine.world import World
+from warledger._engine.world import Store, World
 from warledger._features.counters import balances
 from warledger._features.moves.evolve import change_stash
 from warledger._features.rolls import causes
 from warledger._features.traits import held_traits
 
 NOTHING = ev.Holdings()
+# By the id of an army that brought its own balance, the part that raised it. What came in that part is paid for already.
+PAID_FOR_IN = Store[str | None](None)
 
 
 def start_army(world: World, event: ev.ArmyRaised) -> None:
     holdings = event.holdings or NOTHING
+    if world.game.purse in holdings.counters:
+        PAID_FOR_IN.put(world, event.army, world.slot.part_id)
     balances.start_counters(world, world.now(event.army), "Raised", holdings.counters)
     held_traits.add_starting_traits(world, event.army, holdings.traits, "Raised")
     causes.add_brought_dues(world, event.army, holdings)
@@ -33,7 +37,5 @@ def start_unit(world: World, event: ev.UnitEnlisted) -> None:
 
 
 def _charge(world: World, army: str, price: int, text: str, lead: str) -> None:
-    """An army that brings its own balance has paid already for what comes with it."""
-    raised = (event for event in world.slot.events if isinstance(event, ev.ArmyRaised) and event.army == army)
-    if not any(event.holdings and world.game.purse in event.holdings.counters for event in raised):
+    if PAID_FOR_IN.get(world, army) != world.slot.part_id:
         balances.charge(world, army, price, text, lead)

@@ -55,7 +55,7 @@ def _with_ratings(world: World, battle: BattleInPlay, tally: UnitTally, facts: B
 def _end_for_unit(world: World, battle: BattleInPlay, tally: UnitTally, *, won: bool) -> Fielded:
     before, game = tally.unit, world.game
     lost, its_losses = losses.count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
-    facts = BattleFacts(before.kind, won, tally.credited, its_losses)
+    facts = BattleFacts(before.kind, won, tally.credited, its_losses, before.status == "active")
     if game.figures:
         facts = _with_ratings(world, battle, tally, facts)
     exp, marks, loss_rules = earnings.payout(game, facts)
@@ -71,9 +71,8 @@ def _end_for_unit(world: World, battle: BattleInPlay, tally: UnitTally, *, won: 
     next_rank_exp = paid.next_rank_exp
     if world.rules_have_changed or (next_rank_exp is not None and earned_exp(world, paid) >= next_rank_exp):
         climb(revision)
-    if tally.lost or paid.status != "active":
-        for rule in loss_rules:
-            losses.apply_loss_rule(revision, rule, facts, battle.id, tally)
+    for rule in loss_rules:
+        losses.apply_loss_rule(revision, rule, facts, battle.id, tally)
     world.units.put(paid.id, revision.unit, world.position, revision.marks)
     if not battle.begun.live:
         return Fielded(before, tally.side, tally.wounds, exp, lost, tally.is_wiped_out)

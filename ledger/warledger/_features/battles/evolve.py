@@ -86,8 +86,9 @@ def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
             victim.health[victim.position] -= taken
             spare -= taken
     if attacker is not None:
-        game = world.game
-        count = wound_rules.wounds_that_count(game, event.count, left=left, ignored=event.ignored, friendly=friendly)
+        count = wound_rules.wounds_that_count(
+            world.game, event.count, left=left, ignored=event.ignored, friendly=friendly
+        )
         attacker.credited += count
         if not friendly:
             attacker.wounds += count

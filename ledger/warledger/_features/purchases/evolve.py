@@ -34,13 +34,14 @@ def name_of(bought: str | Item) -> str:
 
 def _living(unit: Unit) -> Sequence[Model]:
     """A troop whose dead leave it may have none left of some kind of model."""
-    return unit.models if len(unit.models) == 1 else [model for model in unit.models if model.count] or unit.models
+    return [model for model in unit.models if model.count] or unit.models
 
 
 def model_that_gains(game: Game, unit: Unit, stat: str) -> Model:
     """A purchase of a stat is judged by this one: the first that can take it, or else the first that has it."""
-    if len(models := _living(unit)) == 1:
-        return models[0]
+    if len(unit.models) == 1:
+        return unit.models[0]
+    models = _living(unit)
     cap = game.stat_offers[stat].cap if stat in game.stat_offers else None
     can_take = (model for model in models if allowed_change(game, unit, model, stat, 1, cap).bonus)
     has_it = (model for model in models if stats.number(model.stats.get(stat)) is not None)

@@ -28,7 +28,7 @@ def show_rank(revision: Revision, had: tuple[str, ...]) -> None:
     world, unit, name = revision.world, revision.unit, had[-1]
     rank = world.game.ladders[unit.kind].get(name)
     exp = rank.exp if rank else unit.rank_exp  # A rule change may have taken its rank off the ladder.
-    if had != RANKS_HAD.get(world, unit.id):
+    if name != unit.rank or had != RANKS_HAD.get(world, unit.id):
         RANKS_HAD.put(world, unit.id, had)
     if name != unit.rank:
         text = f"Reached {exp} Exp" if exp else f"Every {'troop' if unit.kind == 'troop' else 'unit'} starts so"
