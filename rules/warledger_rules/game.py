@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from warledger_rules.mechanisms import Counter, Effect, Owner, Table, Trait
+from warledger_rules.mechanisms import Counter, Effect, Owner, Table, Trait, Words
 from warledger_rules.ruleset import BattleSize, DefRow, League, StatName
 from warledger_rules.values import UNIT_KINDS, Breach, ChoiceKind, FrozenDict, Item, Stat, TroopFate, UnitKind
 
@@ -239,6 +239,7 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     gear: GearRules
     budget: Budget
     league: League
+    words: Words
     features: frozenset[str]
     glossary: Mapping[str, str]
 

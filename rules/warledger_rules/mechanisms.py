@@ -16,6 +16,8 @@ Bonus = Annotated[int, Meta(ge=-99, le=99)]
 StatLimit = Annotated[int, Meta(ge=-999, le=999)]
 Amount = Shift | Name  # A number, or dice that the player rolls, such as "D3".
 Thresholds = Annotated[tuple[Points, ...], Meta(max_length=MOST_ADVANCES)]
+# One word, or its singular and its plural. A tuple of a fixed length here makes msgspec 0.23 crash the garbage collector.
+Word = ShortName | Annotated[tuple[ShortName, ...], Meta(min_length=2, max_length=2)]
 Cause = Literal["killed", "lost", "advance", "battle"]
 Owner = Literal["army", "unit"]
 
@@ -113,6 +115,21 @@ class Rating(_Sparse, frozen=True):
     model: Quantity = 0
     exp: Quantity = 0
     cost: Quantity = 0
+
+
+class Words(_Sparse, frozen=True):
+    """The game's own words. Give a list of two where adding s does not make the plural."""
+
+    army: Word | None = None
+    unit: Word | None = None
+    individual: Word | None = None
+    troop: Word | None = None
+    battle: Word | None = None
+    exp: Word | None = None
+    cost: Word | None = None
+    wounds: Word | None = None
+    killed: Word | None = None
+    lost: Word | None = None
 
 
 class UnderdogStep(RulesTable, frozen=True):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warledger_rules.mechanisms import Advance, Counters, Ranks, Rating, StatLimit, Tables, Traits, UnderdogStep
+from warledger_rules.mechanisms import Advance, Counters, Ranks, Rating, StatLimit, Tables, Traits, UnderdogStep, Words
 from warledger_rules.values import (
     Count,
     FrozenDict,
@@ -188,6 +188,7 @@ class RuleSet(RulesTable, frozen=True, cache_hash=True):
 
     name: Name
     stats: Annotated[Mapping[Name, StatName], Meta(min_length=1, max_length=40)]
+    words: Words = Words()
     exp: Exp = Exp()
     buy: Buy = Buy()
     cost: Cost = Cost()

@@ -45,6 +45,7 @@ def compile(rules: RuleSet) -> Game:
         gear=WarzoneGear(rules.gear, rules.club),
         budget=armies.budget(rules),
         league=rules.league,
+        words=rules.words,
         features=features,
         glossary=_glossary(rules, features),
     )
