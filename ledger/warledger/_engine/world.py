@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from warledger import events as ev
-from warledger._engine.tallies import BattleInPlay
+from warledger._engine.in_play import BattleInPlay
 from warledger._engine.versions import Mark, Versions
 from warledger._history.conflicts import FIXES
 from warledger._history.slots import Slot

@@ -98,8 +98,8 @@ def _head_to_head(armies: Mapping[str, str], found: Results) -> tuple[HeadToHead
     turn = {army: place for place, army in enumerate(sorted(armies, key=lambda army: name_order(armies[army])))}
     rows = []
     for army, opponent in sorted(found.meetings, key=lambda pair: (turn[pair[0]], turn[pair[1]])):
-        tally = found.meetings[army, opponent]
-        rows.append(HeadToHead(armies[army], armies[opponent], tally["won"], tally["drawn"], tally["lost"]))
+        totals = found.meetings[army, opponent]
+        rows.append(HeadToHead(armies[army], armies[opponent], totals["won"], totals["drawn"], totals["lost"]))
     return tuple(rows)
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from warledger import events as ev
+from warledger._engine.in_play import BattleInPlay
 from warledger._engine.revision import Credit
-from warledger._engine.tallies import BattleInPlay
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._features.counters import balances
@@ -34,13 +34,15 @@ def payout(game: Game, facts: BattleFacts) -> Payout:
 
 def pay_counters(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
     """Traits pay first. An army has the wounds of all its units."""
-    game, tallies, fielded = world.game, battle.tallies.values(), list(battle.tallies)
+    game, playing_units, fielded = world.game, battle.units.values(), list(battle.units)
     holders: list[tuple[Holder, BattleFacts]] = []
     for army in filter(None, map(world.armies.now.get, battle.sides)):
-        wounds = sum(tally.credited for tally in tallies if tally.unit.army_id == army.id)
+        wounds = sum(playing.credited for playing in playing_units if playing.unit.army_id == army.id)
         holders.append((army, BattleFacts(None, army.id in winners.armies, wounds)))
-    for tally in tallies:
-        holders.append((tally.unit, BattleFacts(tally.unit.kind, tally.unit.army_id in winners.armies, tally.credited)))
+    for playing in playing_units:
+        holders.append(
+            (playing.unit, BattleFacts(playing.unit.kind, playing.unit.army_id in winners.armies, playing.credited))
+        )
 
     def pay(holder: Holder, earning: battle_rules.Earning, reason: str) -> None:
         for gainer in balances.recipients(world, world.now(holder.id), earning.counter, fielded):

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from warledger import events as ev
+from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.revision import Revision
-from warledger._engine.tallies import BattleInPlay, UnitTally
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._features.battles import earnings, losses
@@ -24,8 +24,10 @@ def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
     if (battle := battle_in_play(world, event.battle)) is None:
         return
     winners = event.winners if isinstance(event, ev.BattleWon) else NO_WINNERS
-    tallies = battle.tallies.values()
-    fielded = [_end_for_unit(world, battle, tally, won=tally.unit.army_id in winners.armies) for tally in tallies]
+    playing_units = battle.units.values()
+    fielded = [
+        _end_for_unit(world, battle, playing, won=playing.unit.army_id in winners.armies) for playing in playing_units
+    ]
     publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
     world.in_play = None
     if battle.begun.forfeit:
@@ -42,29 +44,31 @@ def _decrement_misses(world: World, battle: BattleInPlay) -> None:
     """One that was fielded all the same has its conflict, and is not held to the battle a second time."""
     for unit in (unit for army in battle.sides for unit in world.units_of(army)):
         if unit.misses and not unit.gone:
-            text = "Fielded all the same" if unit.id in battle.tallies else "Sat out"
+            text = "Fielded all the same" if unit.id in battle.units else "Sat out"
             world.put(replace(unit, misses=unit.misses - 1), Mark("misses", "unit.misses", -1, text))
 
 
-def _with_ratings(world: World, battle: BattleInPlay, tally: UnitTally, facts: BattleFacts) -> BattleFacts:
+def _with_ratings(world: World, battle: BattleInPlay, playing: UnitInPlay, facts: BattleFacts) -> BattleFacts:
     armies = world.armies.now
-    rivals = [armies[army].rating or 0 for army, side in battle.sides.items() if side != tally.side and army in armies]
-    return replace(facts, rating=armies[tally.unit.army_id].rating or 0, enemy_rating=max(rivals, default=0))
+    rivals = [
+        armies[army].rating or 0 for army, side in battle.sides.items() if side != playing.side and army in armies
+    ]
+    return replace(facts, rating=armies[playing.unit.army_id].rating or 0, enemy_rating=max(rivals, default=0))
 
 
-def _end_for_unit(world: World, battle: BattleInPlay, tally: UnitTally, *, won: bool) -> Fielded:
-    before, game = tally.unit, world.game
-    lost, its_losses = losses.count_the_dead(world, tally, tally.lost) if tally.lost else NO_LOSSES
-    facts = BattleFacts(before.kind, won, tally.credited, its_losses, before.status == "active")
+def _end_for_unit(world: World, battle: BattleInPlay, playing: UnitInPlay, *, won: bool) -> Fielded:
+    before, game = playing.unit, world.game
+    lost, its_losses = losses.count_the_dead(world, playing, playing.lost) if playing.lost else NO_LOSSES
+    facts = BattleFacts(before.kind, won, playing.credited, its_losses, before.status == "active")
     if game.figures:
-        facts = _with_ratings(world, battle, tally, facts)
+        facts = _with_ratings(world, battle, playing, facts)
     exp, marks, loss_rules = earnings.payout(game, facts)
     paid = replace(
         before,
         exp=before.exp + exp,
         battles=before.battles + 1,
-        wounds=before.wounds + tally.wounds,
-        casualties=before.casualties + tally.dead,
+        wounds=before.wounds + playing.wounds,
+        casualties=before.casualties + playing.dead,
         veteran=True,
     )
     revision = Revision(world, paid, marks)
@@ -72,12 +76,12 @@ def _end_for_unit(world: World, battle: BattleInPlay, tally: UnitTally, *, won: 
     if world.rules_have_changed or (next_rank_exp is not None and earned_exp(world, paid) >= next_rank_exp):
         climb(revision)
     for rule in loss_rules:
-        losses.apply_loss_rule(revision, rule, facts, battle.id, tally)
+        losses.apply_loss_rule(revision, rule, facts, battle.id, playing)
     world.units.put(paid.id, revision.unit, world.position, revision.marks)
     if not battle.begun.live:
-        return Fielded(before, tally.side, tally.wounds, exp, lost, tally.is_wiped_out)
-    shown = line_so_far(world, tally)
+        return Fielded(before, playing.side, playing.wounds, exp, lost, playing.is_wiped_out)
+    shown = line_so_far(world, playing)
     if shown.lost != lost:
         text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
         world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)
-    return replace(shown, exp=exp, lost=lost, killed=tally.is_wiped_out)
+    return replace(shown, exp=exp, lost=lost, killed=playing.is_wiped_out)

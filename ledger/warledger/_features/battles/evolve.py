@@ -5,11 +5,11 @@ from typing import Any
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.tallies import BattleInPlay, UnitTally
+from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.ending import battle_ended
-from warledger._features.battles.in_play import living_models, show_progress, tally_of
+from warledger._features.battles.in_play import living_models, show_progress, unit_in_play
 from warledger._features.promotions import evolve as promotions
 from warledger._history.battles import battle_name
 from warledger._history.declared import Created, Place, Repeatable
@@ -58,12 +58,12 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
     if (unit := world.units.now.get(event.unit)) is None:
         world.missing("unit", event.unit, f"{battle_name(battle.begun)} fields")
         return
-    tally = battle.tallies[unit.id] = UnitTally(unit, battle.sides.get(unit.army_id, -1))
-    if unit.status != "active" or unit.misses or unit.sidelined or tally.side < 0:
+    playing = battle.units[unit.id] = UnitInPlay(unit, battle.sides.get(unit.army_id, -1))
+    if unit.status != "active" or unit.misses or unit.sidelined or playing.side < 0:
         lead = f"{unit.name} cannot be fielded at {battle_name(battle.begun)}"
         if not unit.fit:
             world.note_conflict("unfit", why_unfit(world.game, unit), unit, stands=True, lead=lead)
-        if tally.side < 0:
+        if playing.side < 0:
             world.note_conflict(
                 "unfit", Breach("unit.status", f"{unit.army} did not play"), unit, stands=True, lead=lead
             )
@@ -74,9 +74,9 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
 
 
 def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
-    attacker = tally_of(world, event.battle, event.unit) if event.unit else None
+    attacker = unit_in_play(world, event.battle, event.unit) if event.unit else None
     left, friendly = None, False
-    if event.target and (target := tally_of(world, event.battle, event.target)):
+    if event.target and (target := unit_in_play(world, event.battle, event.target)):
         friendly = attacker is not None and attacker.side == target.side
         victims = living_models(world, target, event.model, event.number)
         left = sum(victim.wounds_left for victim in victims)
@@ -97,15 +97,15 @@ def _wound_dealt(world: World, event: ev.WoundDealt) -> None:
 
 
 def _model_lost(world: World, event: ev.ModelLost) -> None:
-    if tally := tally_of(world, event.battle, event.unit):
-        if tally.lost is None:
-            tally.lost = {}
-        tally.lost[event.model] = tally.lost.get(event.model, 0) + event.count
+    if playing := unit_in_play(world, event.battle, event.unit):
+        if playing.lost is None:
+            playing.lost = {}
+        playing.lost[event.model] = playing.lost.get(event.model, 0) + event.count
 
 
 def _unit_died(world: World, event: ev.UnitDied) -> None:
-    if tally := tally_of(world, event.battle, event.unit):
-        tally.lost = {model.id: model.count for model in tally.unit.models}
+    if playing := unit_in_play(world, event.battle, event.unit):
+        playing.lost = {model.id: model.count for model in playing.unit.models}
 
 
 def same_wounds(event: ev.WoundDealt | ev.AttackResolved) -> list[Hashable]:

@@ -1,10 +1,10 @@
-"""The battle in play: finding a unit's tally, counting its Wounds, and showing it all as a `Battle`."""
+"""The battle in play: finding a unit in it, counting its Wounds, and showing it all as a `Battle`."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from warledger import events as ev
-from warledger._engine.tallies import BattleInPlay, UnitTally
+from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.world import World
 from warledger._features.league import finished_battles
 from warledger._history.battles import battle_name
@@ -28,55 +28,57 @@ class LivingModel(NamedTuple):
 
 
 def battle_in_play(world: World, battle: str) -> BattleInPlay | None:
-    """The battle, or None having noted that it is missing. `tally_of` does the same."""
+    """The battle, or None having noted that it is missing. `unit_in_play` does the same."""
     if world.in_play is not None and world.in_play.id == battle:
         return world.in_play
     world.missing("open battle", battle)
     return None
 
 
-def tally_of(world: World, battle: str, unit: str) -> UnitTally | None:
+def unit_in_play(world: World, battle: str, unit: str) -> UnitInPlay | None:
     in_play = world.in_play
-    if in_play is not None and in_play.id == battle and unit in in_play.tallies:
+    if in_play is not None and in_play.id == battle and unit in in_play.units:
         in_play.moved.append(unit)
-        return in_play.tallies[unit]
+        return in_play.units[unit]
     if battle_in_play(world, battle):
         world.missing("unit in the battle", unit)
     return None
 
 
-def health_of(world: World, tally: UnitTally) -> dict[str, list[int]]:
-    if tally.health is None:
-        models = tally.unit.models
-        tally.health = {model.id: [wound_rules.full_wounds(world.game, model.stats)] * model.count for model in models}
-    return tally.health
+def health_of(world: World, playing: UnitInPlay) -> dict[str, list[int]]:
+    if playing.health is None:
+        models = playing.unit.models
+        playing.health = {
+            model.id: [wound_rules.full_wounds(world.game, model.stats)] * model.count for model in models
+        }
+    return playing.health
 
 
 def living_models(
-    world: World, tally: UnitTally, model: str | None = None, number: int | None = None
+    world: World, playing: UnitInPlay, model: str | None = None, number: int | None = None
 ) -> list[LivingModel]:
     """The models that a blow could fall on, the most wounded first. `number` counts from 1 within a kind."""
     found = [
         LivingModel(health, position)
-        for kind, health in health_of(world, tally).items()
+        for kind, health in health_of(world, playing).items()
         for position, left in enumerate(health)
         if left and model in (None, kind) and number in (None, position + 1)
     ]
     return sorted(found, key=lambda one: one.wounds_left)
 
 
-def line_so_far(world: World, tally: UnitTally) -> Fielded:
-    by_id = health_of(world, tally)
-    health = FrozenDict({model.name: tuple(by_id[model.id]) for model in tally.unit.models})
+def line_so_far(world: World, playing: UnitInPlay) -> Fielded:
+    by_id = health_of(world, playing)
+    health = FrozenDict({model.name: tuple(by_id[model.id]) for model in playing.unit.models})
     lost = FrozenDict({name: left.count(0) for name, left in health.items() if 0 in left})
     killed = not any(map(any, health.values()))
-    return Fielded(tally.unit, tally.side, tally.wounds, 0, lost, killed, health, tally.picked_up)
+    return Fielded(playing.unit, playing.side, playing.wounds, 0, lost, killed, health, playing.picked_up)
 
 
 def show_progress(world: World) -> None:
     """A report is shown only once it has ended."""
     if (battle := world.in_play) and battle.begun.live:
-        battle.shown.update((unit, line_so_far(world, battle.tallies[unit])) for unit in battle.moved)
+        battle.shown.update((unit, line_so_far(world, battle.units[unit])) for unit in battle.moved)
         battle.moved.clear()
         publish(world, battle, "open", NO_WINNERS, battle.shown.values())
 

@@ -2,8 +2,8 @@
 
 from typing import get_args
 
+from warledger._engine.in_play import UnitInPlay
 from warledger._engine.revision import Revision
-from warledger._engine.tallies import UnitTally
 from warledger._engine.world import World
 from warledger._features.hiring import strength
 from warledger._features.promotions.lineage import LAST_MODELS, LastModel
@@ -12,9 +12,9 @@ from warledger_rules.game import BattleFacts, BattleRule, Losses
 from warledger_rules.values import ONE_MODEL_LEFT, Breach, FrozenDict, TroopFate
 
 
-def count_the_dead(world: World, tally: UnitTally, lost: dict[str, int]) -> tuple[FrozenDict[str, int], Losses]:
-    """Sets `tally.dead` and `tally.is_wiped_out`. Returns the losses by the name of the model, and as rules read them."""
-    unit, game, by_name = tally.unit, world.game, {}
+def count_the_dead(world: World, playing: UnitInPlay, lost: dict[str, int]) -> tuple[FrozenDict[str, int], Losses]:
+    """Sets `playing.dead` and `playing.is_wiped_out`. Returns the losses by the name of the model, and as rules read them."""
+    unit, game, by_name = playing.unit, world.game, {}
     models = alive = full_strength = 0
     for model in unit.models:
         if count := lost.get(model.id, 0):
@@ -23,21 +23,21 @@ def count_the_dead(world: World, tally: UnitTally, lost: dict[str, int]) -> tupl
                 world.note_conflict("losses", Breach("battle.losses", text, count - model.count), unit, stands=True)
                 count = model.count
             by_name[model.name] = count
-            tally.dead += count
+            playing.dead += count
         models += model.count
         if game.counts_specialists or not model.specialist:
             full_strength += model.count
             alive += model.count - count
-    tally.is_wiped_out = tally.dead == models
+    playing.is_wiped_out = playing.dead == models
     if len(by_name) < len(lost):
         for model_id in lost:
             world.model_index(unit, model_id)  # It notes one that the unit does not have.
     is_rolled_for = bool(game.tables) and battle_rules.rolls_for_losses(game, unit.kind, unit.traits)
-    return world.shared(by_name), Losses(tally.dead, alive, full_strength, is_rolled_for)
+    return world.shared(by_name), Losses(playing.dead, alive, full_strength, is_rolled_for)
 
 
-def apply_loss_rule(revision: Revision, rule: BattleRule, facts: BattleFacts, battle: str, tally: UnitTally) -> None:
-    unit, lost = revision.unit, tally.lost or {}
+def apply_loss_rule(revision: Revision, rule: BattleRule, facts: BattleFacts, battle: str, playing: UnitInPlay) -> None:
+    unit, lost = revision.unit, playing.lost or {}
     if rule.counts_a_death:
         revision.set(deaths=unit.deaths + 1)
         revision.mark("deaths", rule.id, 1, rule.reason(facts))

@@ -76,8 +76,8 @@ def results(
     A battle does not count for an owner who was on both sides of it.
     """
     start = start or Results({}, {})
-    tallies = defaultdict(empty_totals, {key: dict(tally) for key, tally in start.totals.items()})
-    meetings = defaultdict(empty_totals, {pair: dict(tally) for pair, tally in start.meetings.items()})
+    by_owner = defaultdict(empty_totals, {key: dict(totals) for key, totals in start.totals.items()})
+    meetings = defaultdict(empty_totals, {pair: dict(totals) for pair, totals in start.meetings.items()})
     owner: Callable[[Army], str | None] = attrgetter("player_id" if by_player else "id")
     for battle in filter(counts_in_tables, battles):
         dealt, taken = _wounds(battle)
@@ -88,48 +88,48 @@ def results(
                 continue
             drawn, points, result = battle.status == "drawn", side.league_points or 0, outcome(battle, side)
             rivals = {owner(army) for army, other in opponents if drawn or side.won or other.won}
-            for tally in (tallies[key], *[meetings[key, rival] for rival in rivals if rival]):
-                tally[result] += 1
-                tally["points"] += points
+            for totals in (by_owner[key], *[meetings[key, rival] for rival in rivals if rival]):
+                totals[result] += 1
+                totals["points"] += points
             for army in [army.id for other in battle.sides for army in other.armies if owner(army) == key]:
-                tallies[key]["for"] += dealt[army]
-                tallies[key]["against"] += taken[army]
+                by_owner[key]["for"] += dealt[army]
+                by_owner[key]["against"] += taken[army]
     for award in awards:
         if key := award.player_id if by_player else award.army_id:
-            tallies[key]["points"] += award.points
-            tallies[key]["byes"] += award.rule == BYE
-    return Results(tallies, meetings)
+            by_owner[key]["points"] += award.points
+            by_owner[key]["byes"] += award.rule == BYE
+    return Results(by_owner, meetings)
 
 
-def _played(tally: Totals) -> int:
-    return tally["won"] + tally["drawn"] + tally["lost"]
+def _played(totals: Totals) -> int:
+    return totals["won"] + totals["drawn"] + totals["lost"]
 
 
 def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[TableRow]:
     """Those that have had neither a game nor a bye that scores come last, with no place."""
-    tallies = {
+    by_owner = {
         key: found.totals.get(key, empty_totals()) for key in sorted(names, key=lambda key: name_order(names[key]))
     }
-    scores = {key: [tally["points"]] for key, tally in tallies.items() if _played(tally) or tally["byes"]}
+    scores = {key: [totals["points"]] for key, totals in by_owner.items() if _played(totals) or totals["byes"]}
     for rule in tie_breaks:
         among_equals: dict[str, int] = defaultdict(int)
         for (key, other), meeting in found.meetings.items() if rule == "head-to-head" else ():
             if key in scores and scores[key] == scores.get(other):
                 among_equals[key] += meeting["points"]
         for key, score in scores.items():
-            tally = tallies[key]
+            totals = by_owner[key]
             figures = {
-                "wins": tally["won"],
+                "wins": totals["won"],
                 "head-to-head": among_equals[key],
-                "wound-difference": tally["for"] - tally["against"],
-                "wounds-for": tally["for"],
-                "fewest-played": -_played(tally),
+                "wound-difference": totals["for"] - totals["against"],
+                "wounds-for": totals["for"],
+                "fewest-played": -_played(totals),
             }
             score.append(figures[rule])
     rows, places = list[TableRow](), dict[tuple[int, ...], int]()
-    for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in tallies if key not in scores)):
-        tally, score = tallies[key], scores.get(key, [])
+    for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in by_owner if key not in scores)):
+        totals, score = by_owner[key], scores.get(key, [])
         place = places.setdefault(tuple(score), len(rows) + 1) if score else None
-        figures_shown = (tally[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
-        rows.append(TableRow(key, Standing(place, names[key], _played(tally), *figures_shown), score))
+        figures_shown = (totals[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
+        rows.append(TableRow(key, Standing(place, names[key], _played(totals), *figures_shown), score))
     return rows

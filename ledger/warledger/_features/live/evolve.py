@@ -7,45 +7,47 @@ from warledger._engine.event_types import Feature, Names
 from warledger._engine.world import World
 from warledger._features.battles import wording
 from warledger._features.battles.evolve import SAME_WOUNDS, in_its_battle, same_wounds
-from warledger._features.battles.in_play import health_of, living_models, show_progress, tally_of
+from warledger._features.battles.in_play import health_of, living_models, show_progress, unit_in_play
 from warledger._history.declared import Repeatable
 from warledger_rules.values import Breach, counted
 
 
 def _model_removed(world: World, event: ev.ModelRemoved) -> None:
-    if (tally := tally_of(world, event.battle, event.unit)) is None:
+    if (playing := unit_in_play(world, event.battle, event.unit)) is None:
         return
-    alive = living_models(world, tally, event.model, event.number)
+    alive = living_models(world, playing, event.model, event.number)
     if len(alive) < event.count:
-        text = f"{tally.unit.name} cannot lose {counted(event.count, 'model')} of that kind: {len(alive)} are left"
-        world.note_conflict("losses", Breach("battle.losses", text, event.count - len(alive)), tally.unit, stands=True)
+        text = f"{playing.unit.name} cannot lose {counted(event.count, 'model')} of that kind: {len(alive)} are left"
+        world.note_conflict(
+            "losses", Breach("battle.losses", text, event.count - len(alive)), playing.unit, stands=True
+        )
     for model in alive[: event.count]:
         model.health[model.position] = 0
     show_progress(world)
 
 
 def _weapon_picked_up(world: World, event: ev.WeaponPickedUp) -> None:
-    if (tally := tally_of(world, event.battle, event.unit)) is None:
+    if (playing := unit_in_play(world, event.battle, event.unit)) is None:
         return
-    health = health_of(world, tally)
-    dropped = sum(health[model.id].count(0) * model.weapons.count(event.weapon) for model in tally.unit.models)
+    health = health_of(world, playing)
+    dropped = sum(health[model.id].count(0) * model.weapons.count(event.weapon) for model in playing.unit.models)
     cause = None
     if not dropped:
         cause = "nobody who carried it is dead"
-    elif not living_models(world, tally):
+    elif not living_models(world, playing):
         cause = "none of them is left alive"
-    elif tally.picked_up.count(event.weapon) >= dropped:
+    elif playing.picked_up.count(event.weapon) >= dropped:
         cause = "it has been picked up already"
     if cause:
-        breach = Breach("combat.heavy-pickup", f"{tally.unit.name} cannot pick up {event.weapon}: {cause}")
-        world.note_conflict("losses", breach, tally.unit, stands=True)
-    tally.picked_up += (event.weapon,)
+        breach = Breach("combat.heavy-pickup", f"{playing.unit.name} cannot pick up {event.weapon}: {cause}")
+        world.note_conflict("losses", breach, playing.unit, stands=True)
+    playing.picked_up += (event.weapon,)
     show_progress(world)
 
 
 def _check_target(world: World, event: ev.WoundSaved | ev.AttackResolved) -> None:
     """They are kept for the record, and change no figure."""
-    tally_of(world, event.battle, event.target)
+    unit_in_play(world, event.battle, event.target)
 
 
 def _describe_save(names: Names, event: ev.WoundSaved) -> str:

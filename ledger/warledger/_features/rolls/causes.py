@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._engine.tallies import BattleInPlay
+from warledger._engine.in_play import BattleInPlay
 from warledger._engine.world import World
 from warledger._features.ranks.climbing import SPENT_EXP, earned_exp
 from warledger._features.rolls.stores import ROLL_BOOKS, Due, Reminder, RollBook
@@ -37,10 +37,10 @@ def _add(world: World, holder: str, dues: Sequence[Due], **more: int) -> None:
 
 
 def add_dues_for_battle(world: World, battle: BattleInPlay) -> None:
-    for tally in battle.tallies.values():
-        unit, dues = tally.unit, list[Due]()
-        for model in unit.models if tally.lost else ():
-            for number in range(1, min(model.count, (tally.lost or {}).get(model.id, 0)) + 1):
+    for playing in battle.units.values():
+        unit, dues = playing.unit, list[Due]()
+        for model in unit.models if playing.lost else ():
+            for number in range(1, min(model.count, (playing.lost or {}).get(model.id, 0)) + 1):
                 if unit.kind == "troop":
                     dues += _dues(world, unit, "lost", battle.id, model.id, number)
                 else:

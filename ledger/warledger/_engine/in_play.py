@@ -6,7 +6,7 @@ from warledger import events as ev
 from warledger._values.state import Fielded, Unit
 
 
-class UnitTally(Struct, gc=False):
+class UnitInPlay(Struct, gc=False):
     """One unit's battle. `unit` is as it took the field, and `side` is -1 if its army did not play.
 
     `wounds` are on the enemy, and `credited` are those that earn Exp. `lost` and `health` are by the model's id, and
@@ -25,7 +25,7 @@ class UnitTally(Struct, gc=False):
 
 
 class BattleInPlay(Struct, gc=False):
-    """`ref` and `entry` are those of its opening. `sides` is by the army's id, and `tallies` by the unit's.
+    """`ref` and `entry` are those of its opening. `sides` is by the army's id, and `units` by the unit's.
 
     A live one has each unit's line as it was last `shown`, and those that may have `moved` since.
     """
@@ -35,6 +35,6 @@ class BattleInPlay(Struct, gc=False):
     ref: int
     entry: str
     sides: dict[str, int]
-    tallies: dict[str, UnitTally] = {}
+    units: dict[str, UnitInPlay] = {}
     shown: dict[str, Fielded] = {}
     moved: list[str] = []
