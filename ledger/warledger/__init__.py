@@ -49,6 +49,7 @@ from warledger._values.history import (
     Ref,
     Step,
     Task,
+    Working,
 )
 from warledger._values.league import Award, HeadToHead, Honour, Pairing, Round, SavedList, Season, Standing, Standings
 from warledger._values.previews import ListedUnit, Preview
@@ -136,6 +137,7 @@ __all__ = [
     "Unit",
     "UnitReport",
     "UnitSheet",
+    "Working",
     "WouldConflict",
     "WoundReport",
     "actions",

@@ -32,6 +32,7 @@ __all__ = [
     "Choose",
     "CloseBattle",
     "Confirm",
+    "Copy",
     "Dispute",
     "DropList",
     "EndSeason",
@@ -60,6 +61,7 @@ __all__ = [
     "SaveList",
     "SetRules",
     "Spend",
+    "Tally",
     "Undo",
     "Wound",
 ]
@@ -115,6 +117,14 @@ class Enlist(_Action, frozen=True):
     update: bool = False
     keep: _Names = ()
     fixes: Sequence[Fix] = ()
+
+
+class Copy(_Action, frozen=True):
+    """Enlists another unit like this one, in its army or another: as it was enlisted, and with the gear that it has now."""
+
+    unit: str
+    name: str
+    army: str | None = None
 
 
 class Equip(_Action, frozen=True):
@@ -174,9 +184,10 @@ class Battle(_Action, frozen=True):
 
 
 class Spend(_Action, frozen=True):
-    """Buys +1 of a stat, or an item. One that is not in the catalogue needs its `points` and `kind`.
+    """Takes one of the rules' offers, for a unit or an army, or buys +1 of a stat, or an item.
 
-    `shield` is the item's parry bonus, in place of the catalogue's.
+    An offer may need an `amount`. `picks` and `dice` answer what it asks, which otherwise goes on the to-do list.
+    An item that is not in the catalogue needs its `points` and `kind`. `shield` is its parry bonus, if not the catalogue's.
     """
 
     unit: str
@@ -184,10 +195,13 @@ class Spend(_Action, frozen=True):
     points: int | None = None
     kind: Literal["equipment", "hsa"] | None = None
     shield: int | None = None
+    amount: int | None = None
+    picks: _Names = ()
+    dice: Sequence[int] = ()
 
 
 class Choose(_Action, frozen=True):
-    """Makes rank choices: a stat, a Special Power or an HSA. With `kind="hsa"` the HSA need not be catalogued."""
+    """Makes the open choices of a unit or an army. With `kind="hsa"`, a rank's HSA need not be catalogued."""
 
     unit: str
     picks: _Names
@@ -328,6 +342,14 @@ class Wound(_Action, frozen=True):
     ignored: bool = False
 
 
+class Tally(_Action, frozen=True):
+    """Adds to one of the rules' tallies in a live battle, for a unit, an army or a guest."""
+
+    holder: str
+    tally: str
+    count: int = 1
+
+
 class Lose(_Action, frozen=True):
     """Takes models off the table in a live battle, with no wound credited to anyone."""
 
@@ -360,10 +382,14 @@ class Attack(_Action, frozen=True):
 
 
 class CloseBattle(_Action, frozen=True):
-    """Ends a live battle, records its losses and awards its Exp. With no winners it is a draw."""
+    """Ends a live battle, records its losses and awards its Exp. With no winners it is a draw, unless `draw` is False.
+
+    Under rules with a score, that decides, and any `winners` or `draw` must agree with it.
+    """
 
     battle: str | int | None = None
     winners: _Names = ()
+    draw: bool | None = None
 
 
 class BeginSeason(_Action, frozen=True):
@@ -494,6 +520,7 @@ class AcceptLoss(_Action, frozen=True):
 
 AnyAction = (
     Enlist
+    | Copy
     | Equip
     | Rename
     | HandOver
@@ -513,6 +540,7 @@ AnyAction = (
     | Note
     | OpenBattle
     | Wound
+    | Tally
     | Lose
     | PickUp
     | Attack

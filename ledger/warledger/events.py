@@ -44,6 +44,7 @@ __all__ = [
     "AttackResolved",
     "BattleBegun",
     "BattleDrawn",
+    "BattleEnded",
     "BattleRenamed",
     "BattleWon",
     "CampaignBegun",
@@ -70,7 +71,10 @@ __all__ = [
     "ModelRenamed",
     "ModelsHired",
     "NoteAdded",
+    "Occasion",
+    "OfferTaken",
     "Opening",
+    "OptionChosen",
     "Pair",
     "PlayerJoined",
     "PlayerReinstated",
@@ -92,6 +96,7 @@ __all__ = [
     "SeasonEnded",
     "StashChanged",
     "SurvivorPromoted",
+    "TallyRecorded",
     "Team",
     "TraitGranted",
     "TraitRevoked",
@@ -184,7 +189,9 @@ class RollDue(_Part, frozen=True):
 class Holdings(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What an army or a unit begins with, where that is not what the rules give every one.
 
-    `rolls`, `promotions` and `reminders` are what its to-do list had in another campaign.
+    `rolls`, `promotions` and `reminders` are what its to-do list had in another campaign, and so are the parts of
+    effects that are `pending`. `totals` are its career's, and `bought` counts the offers that it has taken.
+    One that was `enlisted_before` has had what the rules give on enlisting.
     """
 
     counters: Mapping[Name, Shift] = FrozenDict()
@@ -194,6 +201,18 @@ class Holdings(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     rolls: Annotated[tuple[RollDue, ...], Meta(max_length=1000)] = ()
     promotions: Quantity = 0
     reminders: Annotated[tuple[Prose, ...], Meta(max_length=1000)] = ()
+    pending: Annotated[tuple[Prose, ...], Meta(max_length=1000)] = ()
+    totals: Mapping[Name, int] = FrozenDict()
+    bought: Mapping[Name, Points] = FrozenDict()
+    enlisted_before: bool = False
+
+
+class Occasion(_Part, frozen=True):
+    """One time that a `rule` took effect: in a `battle`, in an `entry`, or with neither the only time that it can."""
+
+    rule: Name
+    entry: _EntryId = ""
+    battle: _Id | None = None
 
 
 class Team(_Part, frozen=True):
@@ -236,7 +255,7 @@ class RulesChanged(_Event, frozen=True, tag="rules-changed"):
     from_start: bool = False
 
     def __post_init__(self) -> None:
-        if nested_deeper_than(8, self.changes):
+        if nested_deeper_than(32, self.changes):
             raise ValueError("a rule change is nested too deeply")
         force_setattr(self, "changes", frozen(self.changes))
 
@@ -339,6 +358,7 @@ class BattleBegun(_Event, frozen=True, tag="battle-begun"):
     """A report holds the whole battle in one entry. A `live` battle goes on in later entries.
 
     A `friendly` is in no table. A `forfeit` was never played, and every side that did not win gave it up.
+    `stakes` are the traits that go to its winner.
     """
 
     battle: _Id
@@ -351,6 +371,7 @@ class BattleBegun(_Event, frozen=True, tag="battle-begun"):
     live: bool = False
     friendly: bool = False
     forfeit: bool = False
+    stakes: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
 
 
 class BattleRenamed(_Event, frozen=True, tag="battle-renamed"):
@@ -425,6 +446,16 @@ class UnitDied(_Event, frozen=True, tag="unit-died"):
     unit: _Id
 
 
+class TallyRecorded(_Event, frozen=True, tag="tally-recorded"):
+    """A `holder` is a unit or an army, and a `guest` has none. A guest's tally may be its "score"."""
+
+    battle: _Id
+    holder: _Id | None
+    tally: Name
+    count: Points
+    guest: Label = ""
+
+
 class BattleWon(_Event, frozen=True, tag="battle-won"):
     battle: _Id
     winners: Team
@@ -432,6 +463,35 @@ class BattleWon(_Event, frozen=True, tag="battle-won"):
 
 class BattleDrawn(_Event, frozen=True, tag="battle-drawn"):
     battle: _Id
+
+
+class BattleEnded(_Event, frozen=True, tag="battle-ended"):
+    """Its score says who won."""
+
+    battle: _Id
+
+
+Result = BattleWon | BattleDrawn | BattleEnded
+
+
+class OfferTaken(_Event, frozen=True, tag="offer-taken"):
+    """`dice` and `picks` answer what the offer asks, in turn. What they leave open goes on the to-do list."""
+
+    holder: _Id
+    offer: Name
+    amount: Points | None = None
+    picks: _Picks = ()
+    dice: _Numbers = ()
+
+
+class OptionChosen(_Event, frozen=True, tag="option-chosen"):
+    """The picks for a choice that an `occasion` left open. With a `battle`, it goes among the rolls of that one."""
+
+    holder: _Id
+    occasion: Occasion
+    about: Label
+    picks: _Picks
+    battle: _Id | None = None
 
 
 class ExpSpent(_Event, frozen=True, tag="exp-spent"):
@@ -511,19 +571,21 @@ class RollMade(_Event, frozen=True, tag="roll-made"):
 
     `number` says which of the unit's advances it is for, or which of that `model`'s losses in the `battle`.
     An advance that was earned `before_any_battle` goes back there. An amendment `overrules` other copies of the original.
+    One that an effect calls for has its `occasion`, and is placed as an advance is.
     """
 
     holder: _Id
     table: Name
     dice: _Numbers
     picks: _Picks = ()
-    cause: Cause | None = None
+    cause: Cause | Literal["effect"] | None = None
     battle: _Id | None = None
     model: _Id | None = None
     number: Count = 1
     auto: bool = False
     before_any_battle: bool = False
     overrules: tuple[_EntryId, ...] = ()
+    occasion: Occasion | None = None
 
 
 class ModelsHired(_Event, frozen=True, tag="models-hired"):
@@ -696,6 +758,10 @@ Action = (
     | UnitDied
     | BattleWon
     | BattleDrawn
+    | BattleEnded
+    | TallyRecorded
+    | OfferTaken
+    | OptionChosen
     | ExpSpent
     | RankChosen
     | SurvivorPromoted
@@ -735,7 +801,8 @@ EntryKind = Literal[
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",
     "namesake", "losses", "rules", "twin", "rival", "repeat", "refund", "range", "unpaid", "uncaused", "dice", "pick",
-    "rolled twice", "crowded", "overruled", "ruling", "season", "drawn twice",
+    "rolled twice", "crowded", "overruled", "ruling", "season", "drawn twice", "formula", "condition", "tally", "score",
+    "stakes",
 ]  # fmt: skip
 
 

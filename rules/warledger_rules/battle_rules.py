@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from warledger_rules import tables
 from warledger_rules.game import BattleFacts, BattleRule, Game, Losses
+from warledger_rules.mechanisms import Cause
 from warledger_rules.values import UnitKind
 
 
@@ -29,12 +30,13 @@ def earnings(rules: Iterable[BattleRule], facts: BattleFacts) -> list[Earning]:
 
 
 def rolls_for_losses(game: Game, kind: UnitKind, held: Sequence[str]) -> bool:
-    return bool(tables.due(game, "lost" if kind == "troop" else "killed", kind, held))
+    causes: tuple[Cause, ...] = ("lost",) if kind == "troop" else ("killed", "destroyed")
+    return any(tables.due(game, cause, kind, held) for cause in causes)
 
 
 def is_only_out_of_action(game: Game, kind: UnitKind, held: Sequence[str]) -> bool:
     """Whether being killed counts as no death, because a roll says if it has died."""
-    is_rolled_for = bool(tables.due(game, "killed", kind, held))
+    is_rolled_for = kind != "troop" and rolls_for_losses(game, kind, held)
     facts = BattleFacts(kind, losses=Losses(dead=1, alive=0, full_strength=1, is_rolled_for=is_rolled_for))
     return is_rolled_for and not any(rule.counts_a_death for rule in applying(game.rules, facts))
 

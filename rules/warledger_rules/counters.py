@@ -28,11 +28,14 @@ def renamed(old: Game, new: Game) -> dict[str, str]:
     return {gone[0]: come[0]} if is_a_renaming else {}
 
 
-def within_limits(counter: Counter, value: int, change: int) -> tuple[int, str]:
-    """How much of a gain or a loss counts, and a remark on the rest. What is past a limit already stays."""
-    if change > 0 and counter.most is not None and value + change > counter.most:
-        taken = max(0, counter.most - value)
-        return taken, f" (+{change - taken} lost: it is at its most of {counter.most})"
+def within_limits(counter: Counter, most: int | None, value: int, change: int) -> tuple[int, str]:
+    """How much of a gain or a loss counts, and a remark on the rest. What is past a limit already stays.
+
+    `most` is the counter's, as it is worked out for the holder.
+    """
+    if change > 0 and most is not None and value + change > most:
+        taken = max(0, most - value)
+        return taken, f" (+{change - taken} lost: it is at its most of {most})"
     if change < 0 and value + change < counter.least:
         taken = min(0, counter.least - value)
         return taken, f" ({change - taken} lost: it is at its least of {counter.least})"

@@ -1,14 +1,19 @@
 """Dice as a rules file writes them, and the results that a row covers."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warledger_rules.values import name_key
 
 MOST_DICE, MOST_SIDES, MOST_FACTOR = 10, 100, 100
+MOST_COUNTED = 100  # Dice, where a table has a count of them.
+NO_END = 10**12
 _DICE = re.compile(
     r"(?P<minus>-)?(?P<count>\d{1,3})?d(?P<sides>\d{1,4}|%)(?:[x×*](?P<factor>\d{1,4}))?(?P<plus>[+-]\d{1,3})?"
 )
@@ -48,6 +53,17 @@ class ImpossibleResults(ValueError):
         self.results = results
 
 
+def is_dice(amount: object) -> bool:
+    """Any other text is a formula."""
+    return isinstance(amount, str) and _DICE.fullmatch(name_key(amount).replace(" ", "")) is not None
+
+
+def times(dice: Dice, count: int) -> Dice:
+    """So many of some plain dice, added up."""
+    count *= dice.count
+    return replace(dice, count=count, results=tuple(range(count, count * dice.sides + 1)))
+
+
 @lru_cache(maxsize=1024)
 def read(text: str) -> Dice:
     """Raises ValueError with the cause."""
@@ -73,18 +89,33 @@ def read(text: str) -> Dice:
     return Dice(count, sides, bool(digits), factor, plus, bool(match["minus"]), results)
 
 
+class Span(NamedTuple):
+    """Both ends are included. That of "10+" is `NO_END`."""
+
+    low: int
+    high: int
+
+
 @lru_cache(maxsize=8192)
-def covered(dice_text: str, roll: str) -> tuple[int, ...]:
-    """The results that a row's `roll` stands for. Raises ValueError with the cause."""
-    dice, found, impossible = read(dice_text), list[int](), list[int]()
+def spans(roll: str) -> tuple[Span, ...]:
+    """What a row's `roll` says. Raises ValueError with the cause."""
+    found = []
     for part in re.split(r"[,;]", name_key(roll).replace(" ", "")):
         if (match := _RANGE.fullmatch(part)) is None:
             raise ValueError(f'"{roll}" is not a result such as "7", "2-6", "10+" or "2-5, 10-12"')
-        low = _number(match["low"])
-        high = dice.results[-1] if match["upwards"] else _number(match["high"] or match["low"])
-        impossible += [end for end in (low, high) if end not in dice.results]
-        if low > high and not match["upwards"]:
+        span = Span(_number(match["low"]), NO_END if match["upwards"] else _number(match["high"] or match["low"]))
+        if span.low > span.high:
             raise ValueError(f'"{roll}" runs backwards')
+        found.append(span)
+    return tuple(found)
+
+
+@lru_cache(maxsize=8192)
+def covered(dice_text: str, roll: str) -> tuple[int, ...]:
+    """The results that a row's `roll` stands for, where nothing is added to the dice. Raises ValueError with the cause."""
+    dice, found, impossible = read(dice_text), list[int](), list[int]()
+    for low, high in spans(roll):
+        impossible += [end for end in (low, high) if end not in dice.results and end != NO_END]
         found += [result for result in dice.results if low <= result <= high]
     results = tuple(dict.fromkeys(found))
     if impossible:
@@ -97,9 +128,9 @@ def _number(text: str) -> int:
     return 100 if text == "00" else int(text)
 
 
-def in_runs(dice: Dice, results: list[int]) -> list[str]:
-    """Some of its results, such as 11-16 and 22."""
-    places = {result: place for place, result in enumerate(dice.results)}
+def in_runs(possible: Sequence[int], results: list[int]) -> list[str]:
+    """Some of the possible results, such as 11-16 and 22."""
+    places = {result: place for place, result in enumerate(possible)}
     runs: list[list[int]] = []
     for result in sorted(results):
         if runs and places[runs[-1][-1]] + 1 == places[result]:

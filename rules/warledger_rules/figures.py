@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from warledger_rules.game import Game
+from warledger_rules.mechanisms import each_name
 from warledger_rules.values import ABILITY, find_name, name_key
 
 # What a unit shows besides its stats.
@@ -23,9 +24,15 @@ def find_figure(game: Game, spelling: str, stats: Iterable[str] = ()) -> str | N
 
     A sheet shows both "wounds" inflicted and the stat "Wounds", so there the letter case tells them apart.
     """
-    if found := find_name(spelling, (*OWN_FIGURES, *stats, *game.counters)):
+    if found := find_name(
+        spelling, (*OWN_FIGURES, *stats, *game.counters, *game.tallies, *(one.name for one in game.figures))
+    ):
         return found
     if name_key(spelling) == "wounds" and spelling not in game.stat_names.values():
         return "wounds inflicted"
+    if word := next(
+        (key for key in ("exp", "cost") if find_name(spelling, each_name(getattr(game.words, key) or ""))), None
+    ):
+        return word
     by_another_name = (figure for figure, names in _OTHER_NAMES.items() if name_key(spelling) in names)
     return game.stat(spelling) or find_name(spelling, FIGURES) or next(by_another_name, None)

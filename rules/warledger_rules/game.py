@@ -9,7 +9,18 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from warledger_rules.mechanisms import Counter, Effect, Owner, Table, Trait, Words
+from warledger_rules.mechanisms import (
+    Counter,
+    Effect,
+    Moment,
+    NamedOffer,
+    Owner,
+    Table,
+    Tally,
+    Trait,
+    TraitGroup,
+    Words,
+)
 from warledger_rules.ruleset import BattleSize, DefRow, League, StatName
 from warledger_rules.values import UNIT_KINDS, Breach, ChoiceKind, FrozenDict, Item, Stat, TroopFate, UnitKind
 
@@ -46,7 +57,7 @@ class BattleFacts(Struct, frozen=True, gc=False):
 
 
 class UnitFacts(NamedTuple):
-    """What a figure or a limit can read of a serving unit. `traits` are the definitions of those that it holds."""
+    """What a rating can read of a serving unit. `traits` are the definitions of those that it holds."""
 
     kind: UnitKind
     models: int
@@ -78,9 +89,24 @@ class BattleRule(Struct, frozen=True):
     fate: TroopFate | None = None
 
 
+class TriggeredRule(Struct, frozen=True):
+    """An effect for each army, or each unit of these `kinds`, when something happens. `text` is what the trail says.
+
+    With a `trait`, it is only for the holder of that, once for each that is held.
+    """
+
+    id: str
+    text: str
+    of: Owner
+    effect: Effect
+    kinds: tuple[UnitKind, ...] = UNIT_KINDS
+    trait: str = ""
+
+
 class Rank(Struct, frozen=True):
     """What a unit of these `kinds` gains on reaching an Exp total. One with no `name` is an advance: a roll falls due.
 
+    bonuses:      what it adds to stats as soon as it is reached. Its `effect` follows once the Exp has all come in.
     stat_choice:  stats of which the player picks one, with their bonuses.
     group_picks:  the groups that the player picks a member from, once for each time that one is listed.
     by_exp_held:  it goes by the Exp that the unit has, starting Exp included. Otherwise it goes by all that the unit
@@ -91,7 +117,8 @@ class Rank(Struct, frozen=True):
     name: str
     exp: int
     kinds: tuple[UnitKind, ...]
-    effect: Effect = Effect()
+    effect: Effect | None = None
+    bonuses: Mapping[str, int] = FrozenDict()
     stat_choice: Mapping[str, int] = FrozenDict()
     group_picks: tuple[ChoiceKind, ...] = ()
     by_exp_held: bool = False
@@ -126,22 +153,33 @@ class Group(Struct, frozen=True):
     is_in_use: bool = True
 
 
-class ArmyFigure(Struct, frozen=True):
-    """The sum of what each of an army's serving units is worth, and each of its own traits."""
+class RatingRule(Struct, frozen=True):
+    """An army's rating, as the sum of what each of its serving units is worth, and each of its own traits."""
 
-    id: str
     per_unit: Callable[[UnitFacts], int]
     per_trait: Callable[[Trait], int]
     reads_cost: bool
 
 
-class Limit(Struct, frozen=True):
-    """The `most` that an army's serving units may add up to. `noun` is what is counted."""
+class Figure(Struct, frozen=True):
+    """One that `is_of_a_battle` is never shown or kept. Other formulas read it while there is a battle."""
 
     id: str
-    per_unit: Callable[[UnitFacts], int]
-    most: int
-    noun: str
+    name: str
+    of: Owner
+    formula: str
+    is_of_a_battle: bool = False
+
+
+class Limit(Struct, frozen=True):
+    """What `holds` for each army, or each unit of these `kinds`: always, or only `when` something happens."""
+
+    id: str
+    of: Owner
+    holds: str
+    says: str
+    when: Moment | None = None
+    kinds: tuple[UnitKind, ...] = UNIT_KINDS
 
 
 class DerivedStat(Struct, frozen=True):
@@ -207,9 +245,13 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     stat:          finds a stat by its abbreviation, full name or alias.
     odd_stats:     what is wrong with a model's stats for the game's table rules, in words.
     trait_rules:   by a trait's name, the rules for each unit or army that holds it.
+    triggered:     in the order of their ids, so that their order in a file does not matter.
+    item_stats:    by the key of an item's name, its bonuses.
+    figures:       each comes after those that it reads.
     rank_caps:     the most that a rank, or a choice that one offers, raises each of a troop's stats to.
     cannot_buy:    the kinds of unit that take no offer, and why.
     troops_shrink: a troop's dead may leave it for good, so it hires and never refills.
+    report_has:    which of these a report is asked for, besides its tallies.
     features:      which parts of Warledger it has a use for, so that a front end shows no others.
     """
 
@@ -231,7 +273,14 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     groups: Mapping[str, Group]
     traits: Mapping[str, Trait]
     tables: Mapping[str, Table]
-    figures: Mapping[str, ArmyFigure]
+    trait_groups: Mapping[str, TraitGroup]
+    tallies: Mapping[str, Tally]
+    triggered: Mapping[Moment, tuple[TriggeredRule, ...]]
+    named_offers: Mapping[str, NamedOffer]
+    item_stats: Mapping[str, Mapping[str, int]]
+    exp_counter: Counter
+    rating: RatingRule | None
+    figures: tuple[Figure, ...]
     limits: tuple[Limit, ...]
     troops_shrink: bool
     counts_specialists: bool
@@ -239,22 +288,46 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     gear: GearRules
     budget: Budget
     league: League
+    report_has: frozenset[Literal["wounds", "losses"]]
     words: Words
     features: frozenset[str]
     glossary: Mapping[str, str]
 
     def counter(self, name: str) -> Counter | None:
-        return BUILT_IN_COUNTERS.get(name) or self.counters.get(name)
+        return self.exp_counter if name == "exp" else BUILT_IN_COUNTERS.get(name) or self.counters.get(name)
 
     def counters_of(self, owner: Owner) -> dict[str, Counter]:
         """Those that the game itself adds."""
         return {name: counter for name, counter in self.counters.items() if counter.of == owner}
 
+    def figures_of(self, owner: Owner) -> list[Figure]:
+        return [figure for figure in self.figures if figure.of == owner]
+
+    @cached_property
+    def has_formulas(self) -> bool:
+        """Whether anything may read a battle's tallies or a career. Other games keep neither."""
+        return "formulas" in self.features
+
+    @cached_property
+    def moments(self) -> frozenset[Moment]:
+        """Those that some rule or limit is for."""
+        of_rules = (moment for moment, rules in self.triggered.items() if rules)
+        return frozenset((*of_rules, *(limit.when for limit in self.limits if limit.when)))
+
+    @cached_property
+    def members(self) -> Mapping[str, tuple[str, ...]]:
+        """The traits of each group."""
+        return {
+            group: tuple(name for name, trait in self.traits.items() if group in trait.groups)
+            for group in self.trait_groups
+        }
+
     @cached_property
     def needs_after_action(self) -> bool:
         """Whether anything has to be looked at after every action. Most games have nothing, and skip that work."""
         has_lasting_losses = any(rule.removes_dead for rule in self.rules)
-        return bool(self.counters or self.traits or self.tables or self.figures or self.limits or has_lasting_losses)
+        has_mechanisms = self.counters or self.traits or self.tables or self.rating or self.limits or self.item_stats
+        return bool(has_mechanisms or self.has_formulas or has_lasting_losses)
 
     @cached_property
     def purse(self) -> str | None:
@@ -269,7 +342,11 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     @cached_property
     def unlimited_stats(self) -> frozenset[str]:
         """Those whose rise only a trait or a cap can stop."""
-        unlimited = (stat for stat, about in self.stats.items() if about.most is None and not about.roll)
+        unlimited = (
+            stat
+            for stat, about in self.stats.items()
+            if about.most is None and about.most_gain is None and not about.roll
+        )
         return frozenset(unlimited if self.most_troop_gain is None else ())
 
     @cached_property

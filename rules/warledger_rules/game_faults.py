@@ -1,17 +1,37 @@
-"""What types alone cannot catch in a game's stats, counters, traits, tables and ranks."""
+"""What types alone cannot catch in a game's own mechanisms."""
 
+import contextlib
+import keyword
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from warledger_rules import dice, tables
+from warledger_rules import counters, dice, formula_faults, formulas, tables, terms, traits
 from warledger_rules.figures import ARMY_FIGURES, FIGURES
+from warledger_rules.formula_places import PlacedEffect, Setting, every_effect, every_formula, with_alternatives
 from warledger_rules.game import Game
-from warledger_rules.mechanisms import Amount, Choosing, Effect, Table, Trait
+from warledger_rules.mechanisms import Amount, AutomaticRule, Choosing, Effect, NamedOffer, Table, Trait, each_name
+from warledger_rules.ruleset import TIE_BREAKS, RuleSet
 from warledger_rules.values import UNIT_KINDS, first_few, listed, name_key
 
-MOST_NAMED = 8
+MOST_NAMED, MOST_OTHERWISE = 8, 6
+MOST_RESULTS = 1000  # That are looked through for gaps.
 OF_A_UNIT = ("stats", "cost", "misses", "dies", "retires", "promotes", "loses")
+# Those of a unit's line, and the columns that a spreadsheet of battles cannot do without.
+REPORT_KEYS = (
+    "ignored",
+    "gains",
+    "tallies",
+    "where",
+    "date",
+    "battle",
+    "unit",
+    "opponent",
+    "result",
+    "winner",
+    "winners",
+)
 WORST_BEST_ROLL = 3  # A roll whose `most` is this low was surely meant to have it as its best.
 
 
@@ -20,16 +40,28 @@ class RulesFault(NamedTuple):
     cause: str
 
 
-def faults(game: Game) -> Iterator[RulesFault]:
+def faults(game: Game, rules: RuleSet) -> Iterator[RulesFault]:
     yield from _in_stats(game)
     yield from _in_counters(game)
+    yield from _in_names(game)
     for_a_unit = _tables_for_a_unit(game)
     for name, trait in game.traits.items():
         yield from _in_trait(game, name, trait, for_a_unit)
     for name, table in game.tables.items():
         yield from _in_table(game, f"table.{name}", table, for_a_unit)
+    for placed in every_effect(rules):
+        yield from in_effect(game, placed.start, placed.effect)
+    for formula in every_formula(rules):
+        yield from (RulesFault(formula.key, cause) for cause in formula_faults.faults_at(game, formula))
+    yield from (RulesFault(*circle) for circle in formula_faults.circles(game))
+    yield from _in_rules_and_offers(game, rules, for_a_unit)
     yield from _endless_loops(game)
     yield from _in_ranks(game)
+    for name, item in rules.items.items():
+        yield from _unknown(f"items.{name}.stats", "stat", item.stats or (), game.stats)
+    yield from _unknown(
+        "league.tie-breaks", "tie-break or column", game.league.tie_breaks, (*TIE_BREAKS, *(game.league.column or ()))
+    )
 
 
 def _unknown(key: str, what: str, names: Iterable[str], known: Iterable[str]) -> Iterator[RulesFault]:
@@ -59,12 +91,50 @@ def _in_counters(game: Game) -> Iterator[RulesFault]:
         key = f"counter.{name}"
         if game.stat(name) or name_key(name) in (*FIGURES, *ARMY_FIGURES, "name", "xp", "experience"):
             yield RulesFault(key, "another figure already has that name")
-        if counter.start < counter.least or (counter.most is not None and counter.start > counter.most):
+        if counter.start < counter.least or (isinstance(counter.most, int) and counter.start > counter.most):
             yield RulesFault(f"{key}.start", f"{counter.start} is not between its least and its most")
         if counter.pays and counter.of != "army":
             yield RulesFault(f"{key}.pays", "only an army's counter can pay")
         elif counter.pays and game.purse != name:
             yield RulesFault(f"{key}.pays", f"only one counter pays, and {game.purse} does")
+
+
+def _in_names(game: Game) -> Iterator[RulesFault]:
+    """A tally's or a figure's name must be one that a formula can write, and that nothing else of its owner's has."""
+    taken = {
+        name_key(formulas.as_term(name)) for name in (*game.stat_names, *game.counters, *FIGURES, "traits", "stash")
+    }
+    taken |= {*terms.FIELDS["unit"], *terms.COUNTED, *terms.LOCAL, "won", "drew", "name"}
+    keys = {f"tally.{name}": name for name in game.tallies} | {figure.id: figure.name for figure in game.figures}
+    for key, name in keys.items():
+        term = formulas.as_term(name)
+        if not term.isidentifier() or keyword.iskeyword(term) or term in ("army", "units", "enemy", "career"):
+            yield RulesFault(key, "a formula could not write that name. Use letters, digits, spaces and hyphens")
+        elif name_key(term) in taken or (key.startswith("tally.") and name_key(name) in REPORT_KEYS):
+            yield RulesFault(key, "another figure already has that name")
+        taken.add(name_key(term))
+    for name, tally in game.tallies.items():
+        if tally.of == "army" and tally.most_per_army is not None:
+            yield RulesFault(f"tally.{name}.most-per-army", "this is an army's tally, so write most")
+
+
+def _in_rules_and_offers(game: Game, rules: RuleSet, for_a_unit: Mapping[str, str]) -> Iterator[RulesFault]:
+    owned: dict[str, AutomaticRule | NamedOffer] = {f"rule.{name}": rule for name, rule in rules.rule.items()}
+    owned |= {f"offer.{name}": offer for name, offer in rules.offer.items()}
+    for key, one in ((key, one) for key, one in owned.items() if one.of == "army"):
+        if misfit := "for" if one.kinds else _leads_to_a_unit_effect(game, one, for_a_unit):
+            yield RulesFault(key, f"it is for an army, and {misfit} is only for a unit")
+        for counter in (name for name in one.price if counters.owner(game, name) == "unit"):
+            yield RulesFault(f"{key}.price.{counter}", "an army cannot pay in what its units hold")
+    moments = {f"rule.{name}": (rule.of, rule.when) for name, rule in rules.rule.items()}
+    moments |= {f"limit.{name}": (limit.of, limit.when or "battle") for name, limit in rules.limit.items()}
+    for key, (owner, when) in moments.items():
+        if owner == "army" and when not in ("battle", "enlisted", "season"):
+            yield RulesFault(f"{key}.when", f'only a unit is {when}. Give of = "unit"')
+    for name, offer in rules.offer.items():
+        least, most = (offer.amount.least, offer.amount.most) if offer.amount else (0, 0)
+        if isinstance(least, int) and isinstance(most, int) and least > most:
+            yield RulesFault(f"offer.{name}.amount", "least is more than most")
 
 
 def _in_gains(game: Game, key: str, gains: Mapping[str, Amount]) -> Iterator[RulesFault]:
@@ -75,7 +145,7 @@ def _in_gains(game: Game, key: str, gains: Mapping[str, Amount]) -> Iterator[Rul
 
 def _in_amount(key: str, amount: Amount, *, least: int | None) -> Iterator[RulesFault]:
     try:
-        rolled = dice.read(amount) if isinstance(amount, str) else None
+        rolled = dice.read(amount) if isinstance(amount, str) and dice.is_dice(amount) else None
     except ValueError as error:
         yield RulesFault(key, str(error))
     else:
@@ -83,34 +153,43 @@ def _in_amount(key: str, amount: Amount, *, least: int | None) -> Iterator[Rules
             yield RulesFault(key, f"{amount} can give less than {least}")
 
 
-def _in_effect(game: Game, start: str, effect: Effect) -> Iterator[RulesFault]:
-    """`start` is the key of the effect, with the separator that goes before one of its own keys."""
+def in_effect(game: Game, start: str, effect: Effect) -> Iterator[RulesFault]:
+    """`start` is the key of the effect, and the separator that goes before one of its own keys. Its options are left out."""
+    if start.count("otherwise.") == MOST_OTHERWISE + 1:
+        yield RulesFault(
+            start.removesuffix("."), f"one effect can have at most {MOST_OTHERWISE} of these, each inside the last"
+        )
     yield from _unknown(f"{start}stats", "stat", effect.stats, game.stats)
     yield from _in_gains(game, f"{start}gains", effect.gains)
-    yield from _unknown(f"{start}trait", "trait", [effect.trait], game.traits)
+    yield from _unknown(f"{start}price", "counter", effect.price, ("exp", *game.counters))
+    for key, names in (("trait", effect.trait), ("removes", effect.removes)):
+        yield from _unknown(f"{start}{key}", "trait", each_name(names), (*game.traits, *game.members))
+    for name, amount in {**effect.stats, "cost": effect.cost}.items():
+        yield from _in_amount(f"{start}{name if name == 'cost' else f'stats.{name}'}", amount, least=None)
+    for name, amount in effect.price.items():
+        yield from _in_amount(f"{start}price.{name}", amount, least=0)
     yield from _unknown(f"{start}then", "table", [effect.then], game.tables)
     yield from _in_amount(f"{start}misses", effect.misses, least=0)
     yield from _in_amount(f"{start}times", effect.times, least=0)
     if effect.barred and (table := game.tables.get(effect.then)):
         if all(tables.row_name(row) in effect.barred for row in table.rows):
             yield RulesFault(f"{start}except", f"its `then` never ends: every row of {effect.then} is rolled again")
-        names = filter(None, map(tables.row_name, table.rows))
-        yield from _unknown(f"{start}except", f"row of {effect.then}", effect.barred, names)
+        rows = filter(None, map(tables.row_name, table.rows))
+        yield from _unknown(f"{start}except", f"row of {effect.then}", effect.barred, rows)
     if not effect.then and (effect.barred or effect.times != 1):
         yield RulesFault(f"{start}{'except' if effect.barred else 'times'}", "it needs a table in `then`")
-    for name, option in effect.choose.items() if isinstance(effect, Choosing) else ():
-        yield from _in_effect(game, f"{start}choose.{name}.", option)
 
 
 def only_for_a_unit(game: Game, effect: Effect) -> str | None:
     """The first thing that an effect itself does and that an army cannot undergo."""
-    if effect.trait in game.traits and game.traits[effect.trait].of == "unit":
-        return f"the trait {effect.trait}"
+    for name in (*each_name(effect.trait), *each_name(effect.removes)):
+        if any(game.traits[one].of == "unit" for one in traits.options(game, name)):
+            return f"the trait {name}"
     return next((key for key in OF_A_UNIT if getattr(effect, key)), None)
 
 
 def _with_its_options(effect: Effect) -> list[Effect]:
-    return [effect, *(effect.choose.values() if isinstance(effect, Choosing) else ())]
+    return [placed.effect for placed in with_alternatives(PlacedEffect("", effect, Setting(())))]
 
 
 def _leads_to_a_unit_effect(game: Game, effect: Effect, of_tables: Mapping[str, str]) -> str | None:
@@ -139,9 +218,7 @@ def _in_trait(game: Game, name: str, trait: Trait, for_a_unit: Mapping[str, str]
     key = f"trait.{name}"
     if ":" in name:
         yield RulesFault(key, "a trait's name cannot have a colon, which comes before the name that a player gives one")
-    yield from _in_effect(game, f"{key}.", trait)
-    if trait.again is not None:
-        yield from _in_effect(game, f"{key}.again.", trait.again)
+    yield from _unknown(f"{key}.group", "group", trait.groups, game.trait_groups)
     yield from _in_gains(game, f"{key}.each-battle", trait.each_battle)
     yield from _in_gains(game, f"{key}.each-win", trait.each_win)
     yield from _unknown(f"{key}.most", "stat", trait.most, game.stats)
@@ -157,7 +234,6 @@ def _in_table(game: Game, key: str, table: Table, for_a_unit: Mapping[str, str])
     yield from _unknown(f"{key}.needs", "trait", [table.needs], game.traits)
     is_an_armys = table.when == "battle" and not table.kinds
     for number, row in enumerate(table.rows, 1):
-        yield from _in_effect(game, f"{key}.rows {number}, ", row)
         if is_an_armys and (misfit := _leads_to_a_unit_effect(game, row, for_a_unit)):
             cause = f"an army rolls on this table, and {misfit} is only for a unit. For each unit to roll, give `for`"
             yield RulesFault(f"{key}.rows {number}", cause)
@@ -180,11 +256,21 @@ def _in_coverage(key: str, table: Table) -> Iterator[RulesFault]:
             f"{key}.dice", str(error) if table.dice else 'dice is missing. Give such as "D6", "2D6" or "D66"'
         )
         return
+    if table.count != 1 and (rolled.as_digits or rolled.factor > 1 or rolled.plus or rolled.is_a_loss):
+        yield RulesFault(f"{key}.count", f'{table.dice} cannot be added up. Give plain dice, such as "D6"')
+    possible = rolled.results if tables.is_plain(table) else _named_results(rolled, table)
     first_row: dict[int, int] = {}
     is_all_read = True
     for number, row in enumerate(table.rows, 1):
         try:
-            results = dice.covered(table.dice, row.roll)
+            if tables.is_plain(table):
+                results = dice.covered(table.dice, row.roll)
+            else:
+                results = tuple(
+                    one
+                    for low, high in dice.spans(row.roll)
+                    for one in possible[bisect_left(possible, low) : bisect_right(possible, high)]
+                )
         except ValueError as error:
             yield RulesFault(f"{key}.rows {number}, roll", str(error) if row.roll else "roll is missing")
             # It still covers what it can, so that a gap elsewhere is told now, and one that it leaves is not told twice.
@@ -192,11 +278,23 @@ def _in_coverage(key: str, table: Table) -> Iterator[RulesFault]:
             is_all_read = is_all_read and isinstance(error, dice.ImpossibleResults)
         if twice := [result for result in results if first_row.setdefault(result, number) != number]:
             others = listed(dict.fromkeys(first_row[result] for result in twice), "and")
-            cause = f"it overlaps row {others}, on {listed(dice.in_runs(rolled, twice), 'and')}"
+            cause = f"it overlaps row {others}, on {listed(dice.in_runs(possible, twice), 'and')}"
             yield RulesFault(f"{key}.rows {number}, roll", cause)
-    if is_all_read and (gaps := [result for result in rolled.results if result not in first_row]):
-        runs = first_few(dice.in_runs(rolled, gaps), MOST_NAMED)
+    if is_all_read and (gaps := [result for result in possible if result not in first_row]):
+        runs = first_few(dice.in_runs(possible, gaps), MOST_NAMED)
         yield RulesFault(f"{key}.rows", f"there is a gap: no row covers {listed(runs, 'and')}")
+
+
+def _named_results(rolled: dice.Dice, table: Table) -> tuple[int, ...]:
+    """Those from its lowest row to its highest, for a table whose dice are added to. A D66 leaves out what it cannot give."""
+    ends: list[int] = []
+    for row in table.rows:
+        with contextlib.suppress(ValueError):
+            ends += [end for span in dice.spans(row.roll) for end in span if end != dice.NO_END]
+    if not ends:
+        return rolled.results
+    skipped = set(range(rolled.results[0], rolled.results[-1])) - set(rolled.results)
+    return tuple(one for one in range(min(ends), min(max(ends), min(ends) + MOST_RESULTS) + 1) if one not in skipped)
 
 
 def _endless_loops(game: Game) -> Iterator[RulesFault]:
@@ -205,8 +303,10 @@ def _endless_loops(game: Game) -> Iterator[RulesFault]:
     ending_traits: set[str] = set()
 
     def ends(effect: Effect) -> bool:
-        if effect.trait in game.traits and effect.trait not in ending_traits:
+        if any(name in game.traits and name not in ending_traits for name in each_name(effect.trait)):
             return False
+        if effect.condition or (effect.then in game.tables and game.tables[effect.then].condition):
+            return True
         has_rows = effect.then in game.tables and game.tables[effect.then].rows
         if has_rows and ending_tables.get(effect.then, set()).issubset(effect.barred):
             return False
@@ -242,7 +342,6 @@ def _endless_loops(game: Game) -> Iterator[RulesFault]:
 
 def _in_ranks(game: Game) -> Iterator[RulesFault]:
     for rank in (rank for rank in game.ranks if rank.name and not rank.by_exp_held):
-        yield from _in_effect(game, f"{rank.id}.", rank.effect)
         rivals = (other for other in game.ranks if other.name and other is not rank and {*other.kinds} & {*rank.kinds})
         for other in rivals:
             if other.by_exp_held:

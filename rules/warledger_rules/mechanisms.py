@@ -1,24 +1,33 @@
-"""The shape of a club's own counters, traits, tables, ranks, advances and rating. The docstrings go into the JSON Schema."""
+"""The shape of a game's own mechanisms, from counters to offers. The docstrings go into the JSON Schema."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from warledger_rules.formulas import LONGEST
 from warledger_rules.values import FrozenDict, Label, Name, Points, Quantity, RulesTable, Shift, UnitKind
 
 MOST_COUNTERS, MOST_TRAITS, MOST_TABLES, MOST_ROWS, MOST_OPTIONS, MOST_ADVANCES = 40, 1000, 200, 300, 100, 200
+MOST_TALLIES, MOST_FIGURES, MOST_RULES, MOST_OFFERS = 40, 100, 200, 500
 LONGEST_NAME = 60
 
 # A rule's id is such a name after its kind, as in table.injury.
 ShortName = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 Bonus = Annotated[int, Meta(ge=-99, le=99)]
 StatLimit = Annotated[int, Meta(ge=-999, le=999)]
-Amount = Shift | Name  # A number, or dice that the player rolls, such as "D3".
+IS_A_FORMULA = {"is_a_formula": True}
+Formula = Annotated[
+    str, Meta(min_length=1, max_length=LONGEST, description='A formula, such as "2 + 2 * bought".', extra=IS_A_FORMULA)
+]
+Number = Shift | Formula
+Amount = Shift | Formula  # Its text may also be dice that the player rolls, such as "D3".
+Names = Label | Annotated[tuple[Name, ...], Meta(max_length=20)]
 Thresholds = Annotated[tuple[Points, ...], Meta(max_length=MOST_ADVANCES)]
 # One word, or its singular and its plural. A tuple of a fixed length here makes msgspec 0.23 crash the garbage collector.
 Word = ShortName | Annotated[tuple[ShortName, ...], Meta(min_length=2, max_length=2)]
-Cause = Literal["killed", "lost", "advance", "battle"]
+Cause = Literal["killed", "lost", "destroyed", "advance", "battle"]
+Moment = Literal["battle", "enlisted", "season", "hired", "refitted", "promoted", "died"]
 Owner = Literal["army", "unit"]
 
 
@@ -32,29 +41,41 @@ class Counter(_Sparse, frozen=True):
     of: Owner = "army"
     start: Shift = 0
     least: Shift = 0
-    most: Shift | None = None
+    most: Number | None = None
     participation: Shift = 0
     victory: Shift = 0
     wound: Shift = 0
     pays: bool = False
 
 
-class Effect(_Sparse, frozen=True):
-    """What a row, a trait or an option does. `then` is a table to roll on next, so many `times`, `except` some rows."""
+def each_name(names: Names) -> tuple[str, ...]:
+    return tuple(filter(None, [names] if isinstance(names, str) else names))
 
-    stats: Mapping[Name, Bonus] = FrozenDict()
-    cost: Shift = 0
+
+class Effect(_Sparse, frozen=True):
+    """What a row, a rule, a rank, an offer, a trait or an option does.
+
+    `then` is a table to roll on next, so many `times`, `except` some rows.
+    `otherwise` applies in place of the rest, if the `if` fails or the rest would do nothing.
+    """
+
+    stats: Mapping[Name, Bonus | Formula] = FrozenDict()
+    cost: Number = 0
     gains: Mapping[Name, Amount] = FrozenDict()
-    trait: Label = ""
-    misses: Quantity | Name = 0
+    trait: Names = ""
+    misses: Quantity | Formula = 0
     dies: bool = False
     retires: bool = False
     promotes: bool = False
     loses: tuple[Literal["weapons", "equipment"], ...] = ()
     note: Annotated[str, Meta(max_length=1000)] = ""
     then: Label = ""
-    times: Annotated[int, Meta(ge=1, le=20)] | Name = 1
+    times: Annotated[int, Meta(ge=1, le=20)] | Formula = 1
     barred: tuple[Name, ...] = field(default=(), name="except")
+    removes: Names = ""
+    price: Mapping[Name, Points | Formula] = FrozenDict()
+    condition: Formula | None = field(default=None, name="if")
+    otherwise: "Choosing | None" = None
 
 
 class Choosing(Effect, frozen=True):
@@ -69,36 +90,112 @@ class Row(Choosing, frozen=True):
 
 
 class Trait(Choosing, frozen=True):
-    """An injury, a skill or a territory. Its `stats`, `cost`, `most` and `rating` last while it is held."""
+    """An injury, a skill or a territory. Its `stats`, `cost`, `most` and `rating` last while it is held.
 
+    Its `if` says who can gain it. One that is `unique` has one holder in the campaign.
+    """
+
+    stats: Mapping[Name, Bonus] = FrozenDict()
+    cost: Shift = 0
     of: Owner = "unit"
-    each_battle: Mapping[Name, Shift] = FrozenDict()
-    each_win: Mapping[Name, Shift] = FrozenDict()
+    each_battle: Mapping[Name, Number] = FrozenDict()
+    each_win: Mapping[Name, Number] = FrozenDict()
     most: Mapping[Name, StatLimit] = FrozenDict()
     rating: Shift = 0
     sidelined: bool = False
     named: bool = False
     once: bool = False
     again: Effect | None = None
+    group: Names = ""
+    unique: bool = False
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return each_name(self.group)
+
+
+class TraitGroup(_Sparse, frozen=True):
+    """A set of traits, each of which names it as its `group`, and the `most` of them that one holder can have."""
+
+    most: Quantity | Formula | None = None
 
 
 class Table(_Sparse, frozen=True):
-    """`dice`, such as "D6", "2D6" or "D66", and rows that cover every result once. With no `when`, it is never due."""
+    """`dice`, such as "D6", "2D6" or "D66", and rows that cover every result once. With no `when`, it is never due.
+
+    A `count` of the dice are added up, with the `modifier`. The first and last rows take what is then beyond them.
+    """
 
     dice: Label = ""
     when: Cause | None = None
     kinds: tuple[UnitKind, ...] = field(default=(), name="for")
     needs: Label = ""
     rows: Annotated[tuple[Row, ...], Meta(max_length=MOST_ROWS)] = ()
+    condition: Formula | None = field(default=None, name="if")
+    modifier: Number = 0
+    count: Annotated[int, Meta(ge=1, le=100)] | Formula = 1
 
 
-class NamedRank(_Sparse, frozen=True):
+class NamedRank(Choosing, frozen=True, kw_only=True):
     """For a unit that has earned this much `exp`, spent or not. Starting Exp gives the name and no effects."""
 
     exp: Points
     kinds: tuple[UnitKind, ...] = field(default=(), name="for")
-    stats: Mapping[Name, Bonus] = FrozenDict()
-    cost: Shift = 0
+
+
+class AutomaticRule(Choosing, frozen=True):
+    """Effects that each unit or army has by itself, `when` something happens. What it `says` is its name in a trail."""
+
+    of: Owner = "unit"
+    when: Moment = "battle"
+    kinds: tuple[UnitKind, ...] = field(default=(), name="for")
+    says: Label = ""
+
+
+class AmountRange(_Sparse, frozen=True):
+    """The number that a player gives on taking an offer."""
+
+    least: Points | Formula = 1
+    most: Points | Formula | None = None
+
+
+class NamedOffer(Choosing, frozen=True):
+    """What `spend` can buy, for a `price` in Exp or counters. What it `says` is the reason, if its `if` fails."""
+
+    of: Owner = "unit"
+    kinds: tuple[UnitKind, ...] = field(default=(), name="for")
+    amount: AmountRange | None = None
+    says: Label = ""
+
+
+class Tally(_Sparse, frozen=True):
+    """A number that a battle's report records for each unit, or for each army."""
+
+    of: Owner = "unit"
+    most: Points | None = None
+    most_per_army: Points | None = None
+
+
+class NamedFigure(_Sparse, frozen=True):
+    """A number that `is` worked out. With `total`, each army shows the sum of its units' under the same name.
+
+    With when = "battle" it can read a battle's names. It is then not shown, and is only for other formulas to read.
+    """
+
+    formula: Number = field(name="is")
+    of: Owner = "unit"
+    total: bool = False
+    when: Literal["battle"] | None = None
+
+
+class NamedLimit(_Sparse, frozen=True):
+    """What `holds` for each army or unit: always, or `when` it fights, hires or refits. A refusal gives what it `says`."""
+
+    holds: Formula
+    of: Owner = "army"
+    when: Literal["battle", "hired", "refitted"] | None = None
+    kinds: tuple[UnitKind, ...] = field(default=(), name="for")
+    says: Label = ""
 
 
 class Advance(_Sparse, frozen=True):
@@ -143,3 +240,9 @@ Counters = Annotated[Mapping[ShortName, Counter], Meta(max_length=MOST_COUNTERS)
 Traits = Annotated[Mapping[ShortName, Trait], Meta(max_length=MOST_TRAITS)]
 Tables = Annotated[Mapping[ShortName, Table], Meta(max_length=MOST_TABLES)]
 Ranks = Annotated[Mapping[ShortName, NamedRank], Meta(max_length=MOST_ADVANCES)]
+Groups = Annotated[Mapping[ShortName, TraitGroup], Meta(max_length=MOST_TRAITS)]
+Tallies = Annotated[Mapping[ShortName, Tally], Meta(max_length=MOST_TALLIES)]
+Figures = Annotated[Mapping[ShortName, NamedFigure], Meta(max_length=MOST_FIGURES)]
+Limits = Annotated[Mapping[ShortName, NamedLimit], Meta(max_length=MOST_RULES)]
+AutomaticRules = Annotated[Mapping[ShortName, AutomaticRule], Meta(max_length=MOST_RULES)]
+Offers = Annotated[Mapping[ShortName, NamedOffer], Meta(max_length=MOST_OFFERS)]

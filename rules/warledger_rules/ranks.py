@@ -41,7 +41,7 @@ def choices(game: Game, kind: UnitKind, name: str, faction: str) -> Sequence[Cho
 
 
 def takes_any_name(game: Game, choice: Choice) -> bool:
-    return choice.kind != "stat" and game.groups[choice.kind].members is None
+    return choice.kind == "name" or (choice.kind in game.groups and game.groups[choice.kind].members is None)
 
 
 def not_offered(game: Game, choice: Choice, pick: str) -> Breach | None:

@@ -8,7 +8,27 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warledger_rules.mechanisms import Advance, Counters, Ranks, Rating, StatLimit, Tables, Traits, UnderdogStep, Words
+from warledger_rules.mechanisms import (
+    Advance,
+    AutomaticRules,
+    Bonus,
+    Counters,
+    Figures,
+    Formula,
+    Groups,
+    Limits,
+    Number,
+    Offers,
+    Ranks,
+    Rating,
+    ShortName,
+    StatLimit,
+    Tables,
+    Tallies,
+    Traits,
+    UnderdogStep,
+    Words,
+)
 from warledger_rules.values import (
     Count,
     FrozenDict,
@@ -36,6 +56,7 @@ class StatName(RulesTable, frozen=True):
     most: StatLimit | None = None
     least: StatLimit | None = None
     roll: bool | None = None
+    most_gain: Quantity | None = None
 
 
 class Exp(RulesTable, frozen=True):
@@ -46,6 +67,7 @@ class Exp(RulesTable, frozen=True):
     wound_for: tuple[UnitKind, ...] | None = None
     survivors_only: bool | None = None
     underdog: Annotated[tuple[UnderdogStep, ...], Meta(max_length=100)] | None = None
+    most: Number | None = None
 
 
 class StatPrice(RulesTable, frozen=True):
@@ -164,10 +186,17 @@ class Assault(RulesTable, frozen=True):
 
 
 LeaguePoints = Annotated[int, Meta(ge=-999, le=999)]
-TieBreak = Literal["wins", "head-to-head", "wound-difference", "wounds-for", "fewest-played"]
+TIE_BREAKS = ("wins", "head-to-head", "wound-difference", "wounds-for", "fewest-played")
+TieBreak = ShortName  # One of those, or a column.
 
 
 class League(RulesTable, frozen=True):
+    """The higher `score` wins a battle. `points` are what one is worth, in place of `win`, `draw` and `loss`.
+
+    Each `column` is added up over an army's battles. `tie-breaks` are wins, head-to-head, wound-difference, wounds-for,
+    fewest-played and the columns.
+    """
+
     win: Quantity = 3
     draw: Quantity = 1
     loss: LeaguePoints = 0
@@ -175,12 +204,16 @@ class League(RulesTable, frozen=True):
     forfeit: LeaguePoints | None = None
     bye: Quantity | None = None
     confirm: bool | None = None
+    score: Formula | None = None
+    points: Number | None = None
+    column: Annotated[Mapping[ShortName, Number], Meta(max_length=10)] | None = None
 
 
 class KnownItem(RulesTable, frozen=True):
     kind: Literal["weapon", "equipment", "hsa"]
     cost: Points
     tags: tuple[Name, ...] = ()
+    stats: Mapping[Name, Bonus] | None = None
 
 
 class RuleSet(RulesTable, frozen=True, cache_hash=True):
@@ -207,6 +240,12 @@ class RuleSet(RulesTable, frozen=True, cache_hash=True):
     rank: Ranks = FrozenDict()
     advance: Advance | None = None
     rating: Rating | None = None
+    group: Groups = FrozenDict()
+    tally: Tallies = FrozenDict()
+    figure: Figures = FrozenDict()
+    limit: Limits = FrozenDict()
+    rule: AutomaticRules = FrozenDict()
+    offer: Offers = FrozenDict()
 
     def stat_names(self) -> dict[str, str]:
         """Each stat that a unit shows, derived ones included, and what it stands for."""

@@ -64,12 +64,14 @@ def allowed_bonus(
     held: Sequence[str] = (),
     enlisted: Stat = None,
     cap: int | None = None,
+    *,
+    in_a_troop: bool = False,
 ) -> Allowed:
-    """For a model that has the traits `held`. Only a troop's gives what it was `enlisted` with."""
+    """For a model that has the traits `held`. It was `enlisted` with some value, alone or `in_a_troop`."""
     has_no_limit = bonus > 0 and not held and stat in game.unlimited_stats
     if has_no_limit and type(value) is int and (cap is None or value + bonus <= cap):
         return Allowed(bonus)  # A long history asks this tens of thousands of times.
-    found = _within_own_limits(game, stat, value, bonus, held, enlisted)
+    found = _within_own_limits(game, stat, value, bonus, held, enlisted, in_a_troop)
     now = number(value)
     if cap is None or now is None or now + bonus <= cap or (isinstance(value, str) and is_a_roll(game, stat, value)):
         return found
@@ -77,7 +79,9 @@ def allowed_bonus(
     return found if found.bonus < room else Allowed(room, f"{stat} would be {now + bonus}, and its cap is {cap}", cap)
 
 
-def _within_own_limits(game: Game, stat: str, value: Stat, bonus: int, held: Sequence[str], enlisted: Stat) -> Allowed:
+def _within_own_limits(
+    game: Game, stat: str, value: Stat, bonus: int, held: Sequence[str], enlisted: Stat, in_a_troop: bool
+) -> Allowed:
     about, now = game.stats.get(stat), number(value)
     if about is None or now is None:
         return Allowed(0, f"it has no {stat}" if value is None else f'its {stat} of "{value}" is not a number')
@@ -100,9 +104,10 @@ def _within_own_limits(game: Game, stat: str, value: Stat, bonus: int, held: Seq
         rooms.append(
             Allowed(sign * (now - worst), f"{stat} is at its {'worst' if is_roll else 'least'} of {worst}{plus}")
         )
-    first, most_gain = number(enlisted), game.most_troop_gain
-    if bonus > 0 and most_gain is not None and first is not None:
-        rooms.append(Allowed(most_gain - sign * (now - first), f"{stat} is at a troop's most of +{most_gain}"))
+    first = number(enlisted)
+    for most_gain, whose in ((game.most_troop_gain if in_a_troop else None, "a troop's"), (about.most_gain, "its")):
+        if bonus > 0 and most_gain is not None and first is not None:
+            rooms.append(Allowed(most_gain - sign * (now - first), f"{stat} is at {whose} most of +{most_gain}"))
     least = min(rooms, key=lambda one: one.bonus)
     return Allowed(max(0, least.bonus) if bonus > 0 else -max(0, least.bonus), least.limit)
 

@@ -37,3 +37,14 @@ def sidelining(game: Game, held: Iterable[str]) -> str | None:
 def is_spare(trait: Trait, name: str, held: Iterable[str]) -> bool:
     """Whether to gain it again would do nothing."""
     return trait.once and trait.again is None and find_name(name, held) is not None
+
+
+def matching(game: Game, name: str, held: Iterable[str]) -> list[str]:
+    """Those held that are this trait, or of this group."""
+    members = game.members.get(name, ())
+    return [one for one in held if (base := base_name(one)) == name or base in members]
+
+
+def options(game: Game, name: str) -> tuple[str, ...]:
+    """What an effect's `trait` may give: that trait, or any of that group."""
+    return (name,) if name in game.traits else game.members.get(name, ())

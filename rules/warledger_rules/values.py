@@ -114,15 +114,28 @@ class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Choice(Value, frozen=True):
-    """Something that a rank lets a troop pick. `options` maps each stat to its bonus; an HSA may be any."""
+    """Something to pick. `rank` is the rank, the offer or the rule that gave it.
+
+    `options` maps each stat to its bonus, and any other option to 0. An HSA may be any, and so may the name of a trait.
+    An "option" or a "name" is `about` a group, a trait, or whatever offers the options.
+    """
 
     rank: str
-    kind: ChoiceKind
+    kind: ChoiceKind | Literal["option", "name"]
     options: Mapping[str, int] = FrozenDict()
+    about: str = ""
 
     @property
     def text(self) -> str:
         """Such as "+2 A or +2 ST"."""
+        if self.kind == "name":
+            return f"a name for its {self.about}"
+        if self.kind == "option":
+            return (
+                listed(self.options)
+                if self.about == self.rank
+                else f"its {self.about} ({listed(first_few([*self.options], 8))})"
+            )
         if self.kind == "stat":
             return listed(f"+{amount} {stat}" for stat, amount in self.options.items())
         return "an HSA" if self.kind == "hsa" else f"a Special Power ({listed(self.options)})"

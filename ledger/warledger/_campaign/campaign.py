@@ -26,7 +26,7 @@ from warledger._queries import audit, following, todo, trail
 from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._values.errors import InputError
-from warledger._values.history import Change, Entry, Milestone, Offer, Point, Receipt, Ref, Step, Task
+from warledger._values.history import Change, Entry, Milestone, Offer, Point, Receipt, Ref, Step, Task, Working
 from warledger._values.previews import Preview
 from warledger._values.questions import Question
 from warledger._values.sheets import ArmySheet, Fix, Report
@@ -156,11 +156,25 @@ class Campaign:
     def offers(
         self, unit: str, *, before: Ref | None = None, after: Ref | None = None, amends: Ref | None = None
     ) -> tuple[Offer, ...]:
-        """Every stat and catalogue item that Exp buys, with its price and any reason that this unit cannot.
+        """All that a unit or an army could buy, with its price and any reason that it cannot.
 
         They are as they stood just `before` or `after` a battle, or in place of the purchase that it `amends`.
         """
-        return queries.offers(self._now, self.unit(unit), before=before, after=after, amends=amends)
+        return queries.offers(self._now, unit, before=before, after=after, amends=amends)
+
+    @_query
+    def work_out(
+        self,
+        formula: str,
+        holder: str | None = None,
+        *,
+        battle: str | int | None = None,
+        at: Point | None = None,
+        as_known: Point | None = None,
+    ) -> Working:
+        """A formula's value and its terms, for a unit or an army. With a `battle`, it is as that one's rules read it."""
+        then = point_in_time(self._ledger, at, as_known)
+        return queries.work_out(then, queries.find_holder(self._now, then, holder) if holder else None, formula, battle)
 
     @_query
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:

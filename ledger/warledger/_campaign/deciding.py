@@ -29,10 +29,9 @@ from warledger._history.when import When, when_of
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.history import Conflict, Ref
-from warledger._values.state import Unit
 from warledger.actions import AnyAction, Roll
 from warledger_rules.game import Game
-from warledger_rules.tables import RollOutcome
+from warledger_rules.outcomes import RollOutcome
 
 
 class Decision(NamedTuple):
@@ -217,13 +216,18 @@ def broken_rules(contexts: Sequence[Context], own: Sequence[Conflict]) -> list[P
 
 
 def purchase_context(
-    projection: Projection, unit: Unit, *, before: Ref | None, after: Ref | None, amends: Ref | None
+    projection: Projection, holder: str, *, before: Ref | None, after: Ref | None, amends: Ref | None
 ) -> Context:
-    """What a unit's purchase would see, if it were made with these options."""
+    """What a purchase for the unit or army with this id would see, if it were made with these options."""
     original = None
     if amends is not None:
         original = amending.part_to_amend(
-            projection, amends, lambda first: isinstance(first, ev.ExpSpent) and first.unit == unit.id
+            projection,
+            amends,
+            lambda first: (
+                (isinstance(first, ev.ExpSpent) and first.unit == holder)
+                or (isinstance(first, ev.OfferTaken) and first.holder == holder)
+            ),
         )
     return Context(projection, original, resolve_timing(projection, Timing(before=before, after=after)))
 
@@ -236,6 +240,6 @@ def roll_so_far(projection: Projection, roll: Roll, amends: Ref | None) -> tuple
             projection, amends, lambda first: isinstance(first, ev.RollMade) and first.table == roll.table
         )
     found = plan(Context(projection, original), roll)
-    if found.outcome.fault:
-        raise InputError(found.outcome.fault)
+    if cause := found.outcome.fault or found.outcome.error:
+        raise InputError(cause)
     return found.game, found.outcome

@@ -12,16 +12,17 @@ from warledger._engine.world import END, SHIFT
 from warledger._features.battles import sheets as report_sheets
 from warledger._features.battles.lists import Muster
 from warledger._features.lists import mustering
-from warledger._features.purchases.offers import offers_for
+from warledger._features.purchases.offers import named_offers_for, offers_for
 from warledger._history.battles import battles_in
-from warledger._queries import corrected_steps, league_trails, search, trail
+from warledger._queries import corrected_steps, formula_trials, league_trails, search, trail
 from warledger._values.errors import InputError
-from warledger._values.history import Entry, Offer, Ref, Step
+from warledger._values.history import Entry, Offer, Ref, Step, Working
 from warledger._values.names import find, matching, name_or_id
 from warledger._values.sheets import ArmySheet, Report
 from warledger._values.sources import plain_data
 from warledger._values.state import Army, Holder, State, Unit
 from warledger_rules.compiler import game_of
+from warledger_rules.values import find_name
 
 
 def find_unit(now: Projection, then: PointInTime, name: str) -> Unit:
@@ -58,7 +59,12 @@ def why(
     with_corrected: bool,
 ) -> tuple[Step, ...]:
     now, projection, position = ledger.projection, then.projection, then.position
-    if league_trails.is_league_figure(figure):
+    is_a_column = find_name(figure, projection.rules(position).league.column or ()) and trail.army_meant(
+        now, name, None
+    )
+    if league_trails.is_league_figure(figure) or (
+        is_a_column and not find_name(figure, find_army(now, then, name).figures())
+    ):
         placed = find_army(now, then, name)
         return league_trails.trail(projection, projection.state(position), placed, figure, season)
     if season is not None:
@@ -66,7 +72,7 @@ def why(
     holder: Holder
     if army := trail.army_meant(now, name, figure):
         holder = find_army(now, then, army)
-        owner, figure = holder.id, trail.find_army_figure(holder, figure)
+        owner, figure = holder.id, trail.find_army_figure(projection.game(position), holder, figure)
         steps = trail.army_trail(projection, holder, figure, position)
     else:
         holder = find_unit(now, then, name)
@@ -86,17 +92,34 @@ def why(
 
 
 def offers(
-    projection: Projection, unit: Unit, *, before: Ref | None, after: Ref | None, amends: Ref | None
+    projection: Projection, name: str, *, before: Ref | None, after: Ref | None, amends: Ref | None
 ) -> tuple[Offer, ...]:
+    world, army = projection.world, trail.army_meant(projection, name, None)
+    holder: Holder = world.armies.now[army] if army else projection.unit(name)
     if before is None and after is None and amends is None:
-        rules = projection.rules_without(projection.order.rule_changes_after_new_entry(_clock.now(), unit.id))
+        to_come = projection.order.rule_changes_after_new_entry(_clock.now(), holder.id)
+        game, position = game_of(projection.rules_without(to_come)), END
     else:
         from warledger._campaign.deciding import purchase_context
 
-        context = purchase_context(projection, unit, before=before, after=after, amends=amends)
-        rules, unit = context.rules, context.unit_then(unit.id)
-    faction = projection.world.armies.now[unit.army_id].faction
-    return offers_for(game_of(rules), unit, projection.latest_catalogue(game_of(rules)), faction)
+        context = purchase_context(projection, holder.id, before=before, after=after, amends=amends)
+        game, position, holder = context.game, context.position, context.then(holder)
+    named = named_offers_for(world, game, holder, position)
+    if not isinstance(holder, Unit):
+        return named
+    faction = world.armies.now[holder.army_id].faction
+    return (*offers_for(game, holder, projection.latest_catalogue(game), faction), *named)
+
+
+def work_out(then: PointInTime, holder: Holder | None, formula: str, battle: str | int | None) -> Working:
+    return formula_trials.work_out(
+        then.projection, then.position, holder, formula, then.state().battle(battle) if battle else None
+    )
+
+
+def find_holder(now: Projection, then: PointInTime, name: str) -> Holder:
+    army = trail.army_meant(now, name, None)
+    return find_army(now, then, army) if army else find_unit(now, then, name)
 
 
 def muster(state: State, army: str, units: Sequence[str] | None, points: int | None, saved: str | None) -> Muster:

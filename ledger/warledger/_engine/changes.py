@@ -71,6 +71,8 @@ def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
         yield Change(new.name, "note", old.note, new.note, None, new.id)
     if old.counters is not new.counters:
         yield from _changed_figures(new.name, new.id, old.counters, new.counters)
+    if old.computed is not new.computed:
+        yield from _changed_figures(new.name, new.id, old.computed, new.computed)
     if old.army_id != new.army_id:
         yield Change(new.name, "army", old.army, new.army, None, new.id)
     if len(old.choices) != len(new.choices):
@@ -95,6 +97,8 @@ def _model_changes(old: Unit, new: Unit) -> Iterator[Change]:
 def _army_changes(old: Army | None, new: Army | None) -> Iterator[Change]:
     if old and new:
         shown = "name", "faction", "player", "note"
+        if len(old.choices) != len(new.choices):
+            yield Change(new.name, "open choices", len(old.choices), len(new.choices), None, new.id)
         if old.retired != new.retired:
             yield Change(new.name, "status", STATUS[old.retired], STATUS[new.retired], None, new.id)
         yield from _changed_figures(
@@ -113,13 +117,21 @@ def _scoring_changes(old: Battle, new: Battle) -> Iterator[Change]:
             old_army, old_side = before[army.id]
             if old_army.player_id != army.player_id:
                 yield Change(new.name, "player", old_army.player, army.player, army.name, new.id)
-            if (old.status, old_side.won) == (new.status, side.won) and old_side.league_points != side.league_points:
-                yield Change(new.name, "league points", old_side.league_points, side.league_points, army.name, new.id)
+            points = [one.army_points.get(army.id, one.league_points) for one in (old_side, side)]
+            if (old.status, old_side.won) == (new.status, side.won) and points[0] != points[1]:
+                yield Change(new.name, "league points", points[0], points[1], army.name, new.id)
+            was, now = ({**one.tallies.get(army.id, {}), **one.columns.get(army.id, {})} for one in (old_side, side))
+            yield from _changed_figures(new.name, new.id, was, now, army.name)
 
 
-def _tally(line: Fielded) -> Figures:
+def _line_figures(line: Fielded) -> Figures:
     wounds_left = sum(map(sum, line.health.values()))
-    return {"wounds inflicted": line.wounds, "models lost": sum(line.lost.values()), "Wounds left": wounds_left}
+    return {
+        "wounds inflicted": line.wounds,
+        "models lost": sum(line.lost.values()),
+        "Wounds left": wounds_left,
+        **line.tallies,
+    }
 
 
 def _agreement_text(battle: Battle) -> str:
@@ -173,8 +185,16 @@ def _battle_changes(old: Battle | None, new: Battle | None) -> Iterator[Change]:
     before = {line.unit.id: line for line in old.units}
     for line in new.units:
         was = before.get(line.unit.id)
-        if was and (was.wounds, was.lost, was.health) != (line.wounds, line.lost, line.health):
-            yield from _changed_figures(new.name, new.id, _tally(was), _tally(line), line.unit.name)
+        if was and (was.wounds, was.lost, was.health, was.tallies) != (
+            line.wounds,
+            line.lost,
+            line.health,
+            line.tallies,
+        ):
+            zeros = dict.fromkeys((*was.tallies, *line.tallies), 0)
+            yield from _changed_figures(
+                new.name, new.id, {**zeros, **_line_figures(was)}, {**zeros, **_line_figures(line)}, line.unit.name
+            )
 
 
 def _rule_changes(old: RuleSet | None, new: RuleSet | None) -> Iterator[Change]:
@@ -226,7 +246,7 @@ def fielded_changes(old: Battle, new: Battle) -> Iterator[Change]:
     for unit in (line.unit for line in new.units):
         was = before.get(unit.id)
         if was and _played_with(was) != _played_with(unit):
-            left_out = (*NOT_PLAYED_WITH, *was.counters, *unit.counters)
+            left_out = (*NOT_PLAYED_WITH, *was.counters, *unit.counters, *was.computed, *unit.computed)
             yield from (change for change in _unit_changes(was, unit) if change.figure not in left_out)
 
 

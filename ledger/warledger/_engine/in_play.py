@@ -26,6 +26,7 @@ class UnitInPlay(Struct, gc=False):
 
 class BattleInPlay(Struct, gc=False):
     """`ref` and `entry` are those of its opening. `sides` is by the army's id, and `units` by the unit's.
+    `tallies` are by the id of either, or the name of a guest.
 
     A live one has each unit's line as it was last `shown`, and those that may have `moved` since.
     """
@@ -38,3 +39,4 @@ class BattleInPlay(Struct, gc=False):
     units: dict[str, UnitInPlay] = {}
     shown: dict[str, Fielded] = {}
     moved: list[str] = []
+    tallies: dict[str, dict[str, int]] = {}

@@ -130,8 +130,10 @@ def allowed_change(
     game: Game, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None = None
 ) -> stat_rules.Allowed:
     """As much of a bonus or a penalty as the stat's limits allow."""
-    enlisted = model.enlisted.get(stat) if unit.kind == "troop" else None
-    return stat_rules.allowed_bonus(game, stat, model.stats.get(stat), bonus, unit.traits, enlisted, cap)
+    value, enlisted = model.stats.get(stat), model.enlisted.get(stat)
+    return stat_rules.allowed_bonus(
+        game, stat, value, bonus, unit.traits, enlisted, cap, in_a_troop=unit.kind == "troop"
+    )
 
 
 def limited_stat_change(world: World, unit: Unit, model: Model, stat: str, bonus: int, cap: int | None) -> StatChange:

@@ -14,6 +14,8 @@ from warledger._values.league import Award, Round, SavedList, Season
 from warledger._values.names import matching
 from warledger._values.state import Army, Battle, Holder, Note, Player, Unit
 from warledger_rules.compiler import game_of
+from warledger_rules.game import Rank
+from warledger_rules.mechanisms import Moment
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Breach, FrozenDict, Item, name_key
 
@@ -29,6 +31,17 @@ NAME_TO_COME = "\0"  # It stands for a name that only an undone entry knows, and
 class NotedConflict(NamedTuple):
     position: int
     conflict: Conflict
+
+
+class Trigger(NamedTuple):
+    """Something that has happened to a unit or an army, and whose effects are still to be applied.
+
+    `what` is a moment, such as "enlisted", or a rank. An `amount` is how many were hired, or its army's place in a season.
+    """
+
+    holder: str
+    what: Moment | Rank
+    amount: int = 0
 
 
 class Store(Generic[T]):
@@ -79,6 +92,7 @@ class World:
         self.slot = first
         self.position = 0
         self.in_play: BattleInPlay | None = None
+        self.triggers: list[Trigger] = []  # It is empty again by the end of each action.
         self.first_rules = rules
         self._use_latest_rules()
         # Indexes. They are never rewound, so what they point at must be checked.
@@ -104,7 +118,7 @@ class World:
         displaced: Displaced = defaultdict(dict, {store: store.rewind(position) for store in self.stores.values()})
         while self.conflicts and self.conflicts[-1].position >= position:
             self.conflicts.pop()
-        self.in_play = None
+        self.in_play, self.triggers = None, []
         if displaced[self.rule_sets]:
             self._use_latest_rules()
         return displaced
@@ -123,6 +137,13 @@ class World:
 
     def units_changed_since(self, position: int) -> list[str]:
         return list(dict.fromkeys(self.units.log[bisect_left(self.units.times, position) :]))
+
+    def armies_changed_since(self, position: int) -> list[str]:
+        return list(dict.fromkeys(self.armies.log[bisect_left(self.armies.times, position) :]))
+
+    def trigger(self, holder: str, moment: Moment, amount: int = 0) -> None:
+        if moment in self.game.moments:
+            self.triggers.append(Trigger(holder, moment, amount))
 
     def put(self, holder: Holder, *marks: Mark) -> None:
         if isinstance(holder, Unit):
@@ -146,8 +167,16 @@ class World:
 
     def units_of(self, army: str) -> list[Unit]:
         """In the order of their enlisting, found without looking at the others."""
-        units = (unit for unit in map(self.units.now.get, self._members.get(army, ())) if unit and unit.army_id == army)
-        return sorted(units, key=lambda unit: self.units.first_position(unit.id))
+        return sorted(self.unsorted_units_of(army), key=lambda unit: self.units.first_position(unit.id))
+
+    def unsorted_units_of(self, army: str, position: int = END) -> list[Unit]:
+        members = self._members.get(army, ())
+        units = (
+            map(self.units.now.get, members)
+            if position == END
+            else (self.units.before(one, position) for one in members)
+        )
+        return [unit for unit in units if unit and unit.army_id == army]
 
     def units_called(self, name: str, position: int) -> list[Unit]:
         """The units that have this name or id at a position, found without looking at the others."""

@@ -4,6 +4,7 @@ from warledger._features.adjustments.decide import DECISIONS as ADJUSTMENTS
 from warledger._features.agreement.decide import DECISIONS as AGREEMENT
 from warledger._features.armies.decide import DECISIONS as ARMIES
 from warledger._features.battles.decide import DECISIONS as BATTLES
+from warledger._features.choices.decide import DECISIONS as CHOICES
 from warledger._features.corrections.decide import DECISIONS as CORRECTIONS
 from warledger._features.hiring.decide import DECISIONS as HIRING
 from warledger._features.league.decide import DECISIONS as LEAGUE
@@ -32,6 +33,7 @@ _ALL = (
     MOVES,
     TRAITS,
     ROLLS,
+    CHOICES,
     LEAGUE,
     AGREEMENT,
     LISTS,

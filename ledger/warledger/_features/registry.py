@@ -1,7 +1,6 @@
 """Every feature's events. It is all that reading a ledger needs: `deciders.py` has what recording needs.
 
-The order matters twice. What two copies both created is matched in it, so an owner comes before what it owns. And each
-feature's hooks run in it, so the rating, which is with the counters, takes in what the rolls did.
+What two copies both created is matched in this order, so an owner comes before what it owns.
 """
 
 from warledger._engine.event_types import Features
@@ -9,8 +8,9 @@ from warledger._features.adjustments.evolve import FEATURE as ADJUSTMENTS
 from warledger._features.agreement.evolve import FEATURE as AGREEMENT
 from warledger._features.armies.evolve import FEATURE as ARMIES
 from warledger._features.battles.evolve import FEATURE as BATTLES
+from warledger._features.choices.evolve import FEATURE as CHOICES
 from warledger._features.corrections.evolve import FEATURE as CORRECTIONS
-from warledger._features.counters.evolve import FEATURE as COUNTERS
+from warledger._features.formulas.evolve import FEATURE as FORMULAS
 from warledger._features.hiring.evolve import FEATURE as HIRING
 from warledger._features.league.evolve import FEATURE as LEAGUE
 from warledger._features.lists.evolve import FEATURE as LISTS
@@ -38,7 +38,8 @@ FEATURES = Features(
     MOVES,
     TRAITS,
     ROLLS,
-    COUNTERS,
+    CHOICES,
+    FORMULAS,
     LEAGUE,
     AGREEMENT,
     LISTS,

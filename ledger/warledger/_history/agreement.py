@@ -58,7 +58,7 @@ def _is_overruled(agreed: Events, counting: Events) -> bool:
         return True
     ours, theirs = reports.statements(agreed), reports.statements(counting)
     is_live = "open" in (ours[RESULT], theirs[RESULT])  # Its tallies and its result are in later entries.
-    compared = (topic for topic in ours if topic.holder or topic.figure in ("kind", "result"))
+    compared = (topic for topic in ours if topic.holder or topic.figure in ("kind", "result", "stakes"))
     return not is_live and any(theirs.get(topic) != ours[topic] for topic in compared)
 
 

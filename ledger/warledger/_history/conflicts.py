@@ -35,7 +35,12 @@ FIXES: dict[ConflictKind, str] = {
     "rolled twice": "if this is the right roll, undo the other",
     "season": "end the earlier season, or redo the entry that began or ended it",
     "drawn twice": "if this is the right draw, undo the other",
-    "crowded": "retire another unit that the limit counts before this, or raise the limit from the start",
+    "crowded": "make room before this, as by retiring another unit, or raise the limit from the start",
+    "formula": "change the formula from the start, or amend what it reads",
+    "condition": "redo or amend the entry that had met that condition",
+    "tally": "amend the battle, to tallies that the rules allow",
+    "score": "amend the battle, so that its tallies and its result agree",
+    "stakes": "amend the battle's stakes, or redo the entry that gave them to one of its armies",
 }
 # For reading old lines: in formats 1 and 2, an acceptance of each of these kinds names another.
 STORED_KINDS: dict[ConflictKind, ConflictKind] = {"repeat": "twin", "refund": "overdrawn", "range": "cap"}

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from warledger import _clock
+from warledger_rules.values import RulesTable
 
 T = TypeVar("T")
 TIME_DIGITS = 12
@@ -48,7 +49,7 @@ def _holds_ids(hint: Any) -> bool:
     if isinstance(hint, Meta):
         return bool(hint.extra and hint.extra.get("is_id"))
     if isinstance(hint, type) and issubclass(hint, Struct):
-        return bool(fields_with_ids(hint))
+        return not issubclass(hint, RulesTable) and bool(fields_with_ids(hint))  # An effect can hold another.
     return any(map(_holds_ids, get_args(hint)))
 
 

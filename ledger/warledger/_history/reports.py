@@ -16,9 +16,9 @@ from warledger._history.parts import Events
 from warledger_rules.values import name_key
 
 MOST_DAYS_APART = 3
+BY_SCORE = "by the score"
 # Two accounts agree on one of these if either leaves it out.
 OPTIONAL = ("name", "points", "board")
-Result = ev.BattleWon | ev.BattleDrawn
 
 
 class Topic(NamedTuple):
@@ -33,9 +33,9 @@ def opening_of(account: Events) -> ev.BattleBegun:
     return cast("ev.BattleBegun", account[0])
 
 
-def result_of(account: Events) -> Result | None:
+def result_of(account: Events) -> ev.Result | None:
     """None for a live battle that is still open."""
-    return next((event for event in account if isinstance(event, Result)), None)
+    return next((event for event in account if isinstance(event, ev.Result)), None)
 
 
 def armies_in(begun: ev.BattleBegun) -> frozenset[str]:
@@ -60,7 +60,7 @@ def may_be_one(one: ev.BattleBegun, other: ev.BattleBegun) -> bool:
 
 
 def topic_of(event: ev.Event) -> Topic | None:
-    """What a unit's tally or a gain is about."""
+    """What a unit's deed, a tally or a gain is about."""
     match event:
         case ev.UnitFielded():
             return Topic("fielded", event.unit)
@@ -74,6 +74,8 @@ def topic_of(event: ev.Event) -> Topic | None:
             return Topic("picked up", event.unit)
         case ev.CounterGained():
             return Topic("gain", event.holder, event.counter)
+        case ev.TallyRecorded():
+            return Topic("tally", event.holder or name_key(event.guest), event.tally)
     return None
 
 
@@ -86,6 +88,10 @@ def statements(account: Events) -> dict[Topic, Hashable]:
         Topic("kind"): "forfeit" if begun.forfeit else "friendly" if begun.friendly else "game",
         Topic("result"): members(result.winners) if isinstance(result, ev.BattleWon) else "draw" if result else "open",
     }
+    if isinstance(result, ev.BattleEnded):
+        values[Topic("result")] = BY_SCORE
+    if begun.stakes:
+        values[Topic("stakes")] = frozenset(begun.stakes)
     optional = {"name": name_key(begun.name), "points": begun.points, "board": name_key(begun.board)}
     values |= {Topic(figure): value for figure, value in optional.items() if value not in ("", None)}
     totals, losses = Counter[Topic](), dict[str, Counter[str]]()
@@ -97,6 +103,8 @@ def statements(account: Events) -> dict[Topic, Hashable]:
                 totals[Topic("wounds", unit)] += event.count
             case ev.CounterGained():
                 totals[Topic("gain", event.holder, event.counter)] += event.amount
+            case ev.TallyRecorded():
+                totals[Topic("tally", event.holder or name_key(event.guest), event.tally)] += event.count
             case ev.ModelLost():
                 losses.setdefault(event.unit, Counter())[event.model] += event.count
             case ev.UnitDied():
@@ -116,10 +124,10 @@ def can_be_joined(one: Events, other: Events) -> bool:
     if opening_of(one).forfeit != opening_of(other).forfeit:
         return False
     in_play = [account for account in (one, other) if result_of(account) is None]
-    return len(in_play) != 1 or not _tallies(in_play[0])
+    return len(in_play) != 1 or not _deeds(in_play[0])
 
 
-def _tallies(account: Events) -> Events:
+def _deeds(account: Events) -> Events:
     return tuple(event for event in account if topic_of(event) and type(event) is not ev.UnitFielded)
 
 
@@ -134,6 +142,7 @@ def joined_opening(kept: Events, other: Events) -> Events:
         name=ours.name or theirs.name,
         points=theirs.points if ours.points is None else ours.points,
         board=ours.board or theirs.board,
+        stakes=ours.stakes or theirs.stakes,
         note="\n".join(dict.fromkeys(filter(None, (ours.note, theirs.note)))),
     )
     units = dict.fromkeys(event.unit for event in (*kept, *other) if type(event) is ev.UnitFielded)
@@ -149,7 +158,7 @@ def join(kept: Events, other: Events) -> Events:
     other = with_aliases(other, {opening_of(other).battle: opening_of(kept).battle})
     begun, *fielded = joined_opening(kept, other)
     covered = {topic_of(event) for event in kept if not _says_nothing(event)}
-    tallies = (*_tallies(kept), *(event for event in _tallies(other) if topic_of(event) not in covered))
+    deeds = (*_deeds(kept), *(event for event in _deeds(other) if topic_of(event) not in covered))
     result = result_of(kept)
     # A half that names only its own side, and no winner, has not said how the battle ended.
     lacks_a_result = len(opening_of(kept).sides) == 1 and not isinstance(result, ev.BattleWon)
@@ -159,9 +168,9 @@ def join(kept: Events, other: Events) -> Events:
     return (
         replace(cast("ev.BattleBegun", begun), live=False),
         *fielded,
-        *(event for event in tallies if type(event) is not ev.CounterGained),
+        *(event for event in deeds if type(event) is not ev.CounterGained),
         *filter(None, [result]),
-        *(event for event in tallies if type(event) is ev.CounterGained),
+        *(event for event in deeds if type(event) is ev.CounterGained),
         *(event for event in kept if type(event) is ev.ConflictAccepted),
     )
 

@@ -12,14 +12,16 @@ from warledger._input.collector import Collector
 from warledger._input.columns import check_unknown_columns, header_recogniser, stats_of
 from warledger._input.grid import Grid, Row, grids, split
 from warledger._input.shape import conform, loose_key
-from warledger._values.sheets import CAREER_FIELDS, ArmySheet
+from warledger._values.sheets import CAREER_FIELDS, HOLDINGS_FIELDS, ArmySheet
 from warledger._values.sources import ArmySource
 from warledger_rules.game import Game
 from warledger_rules.values import name_key
 
 ARMY_KEYS = ("player", "faction", "stash_weapons", "stash_equipment")
 CAREER_KEYS: tuple[str, ...] = ("rank", "open_choices", "surcharge", "adjustment", "status", "survivor", *CAREER_FIELDS)
-CAREER_KEYS += ("rolls", "promotions", "reminders")
+CAREER_KEYS += ("rolls", "promotions", *HOLDINGS_FIELDS)
+ARMY_CAREER_KEYS = ("note", "rolls", *HOLDINGS_FIELDS)
+COUNTS = ("totals", "bought")  # Each is a list such as "goals=3; tackles=2".
 UNIT_KEYS = ("kind", "exp", "deaths", "note", "abilities", "powers", "choices", "stats_are", "extra_cost")
 MODEL_KEYS = (
     "count",
@@ -36,13 +38,11 @@ KEYS = ("army", "unit", "model", "name", *ARMY_KEYS, *UNIT_KEYS, *MODEL_KEYS)
 LISTS: tuple[str, ...] = ("weapons", "equipment", "ordinary_equipment", "abilities", "powers", "choices", "advances")
 LISTS += ("unit traits", "army traits", "unit open_choices", "stash_weapons", "stash_equipment")
 LISTS += ("unit rolls", "unit reminders", "army rolls", "army reminders")
+LISTS += tuple(f"{owner} {key}" for owner in ("unit", "army") for key in ("pending", *COUNTS))
 HEADERS = {"armyname": "army", "unitname": "unit", "squad": "unit", "modelname": "model", "models": "count"}
 # A player's own sheet may well have a Rank or a Status that means something else.
-HEADERS |= {loose_key(f"career {key}"): f"unit {key}" for key in CAREER_KEYS} | {
-    "armynote": "army note",
-    "armyrolls": "army rolls",
-    "armyreminders": "army reminders",
-}
+HEADERS |= {loose_key(f"career {key}"): f"unit {key}" for key in CAREER_KEYS}
+HEADERS |= {loose_key(f"army {key}"): f"army {key}" for key in ARMY_CAREER_KEYS}
 NO_ADVANCES = "no advances"
 MOST_UNITS, MOST_KINDS = 2000, 200
 
@@ -76,7 +76,7 @@ def _from_table(content: files.Content, name: str, game: Game, collector: Collec
     )
     army_keys = (
         *ARMY_KEYS,
-        *("army note", "army rolls", "army reminders"),
+        *(f"army {key}" for key in ARMY_CAREER_KEYS),
         *(key for key in dict.fromkeys(rule_columns.values()) if key.startswith("army ")),
     )
     for grid in grids(content, name, recognise, "Unit, Model, Count, Cost and the stats", collector):
@@ -144,7 +144,9 @@ def _nest_rule_columns(data: dict[str, Any]) -> dict[str, Any]:
     for key, value in data.items():
         if name := key.partition(" ")[2]:
             table = found if name in ("traits", "misses", "note", *CAREER_KEYS) else found.setdefault("counters", {})
-            table[name] = value
+            table[name] = (
+                dict(item.rpartition("=")[::2] for item in value) if name in COUNTS and table is found else value
+            )
     return found
 
 

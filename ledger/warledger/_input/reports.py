@@ -11,8 +11,9 @@ from warledger._input.dates import infer_day_first, parse_date
 from warledger._input.grid import Grid, grids
 from warledger._input.shape import conform, loose_key, spellings
 from warledger._values.errors import InputError
-from warledger._values.sheets import Report
+from warledger._values.sheets import Report, UnitReport
 from warledger._values.sources import ReportSource
+from warledger_rules.mechanisms import Owner
 
 KEYS = (
     "date",
@@ -27,6 +28,7 @@ KEYS = (
     "result",
     "friendly",
     "forfeit",
+    "stakes",
 )
 UNIT_KEYS = ("unit", "wounds", "ignored", "lost", "killed")
 HEADERS = {"name": "battle", "game": "battle", "played": "date", "armies": "army", "army1": "army", "army2": "opponent"}
@@ -35,21 +37,54 @@ RESULTS = dict.fromkeys(("w", "win", "won", "victory"), "won") | dict.fromkeys((
 RESULTS |= dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), "drawn")
 
 
-def read_reports(source: ReportSource, collector: Collector) -> list[Report]:
+def read_reports(
+    source: ReportSource, collector: Collector, tallies: Mapping[str, Owner], *, is_scored: bool
+) -> list[Report]:
+    """`tallies` are the game's, with whose each is. If it `is_scored`, a report need not say who won."""
     name = ""
     found: Sequence[object]
     if files.is_file(source):
         content, name = files.read(source, collector.warn)
         found = (
-            _from_table(content, name, collector)
+            _from_table(content, name, collector, tallies, is_scored=is_scored)
             if files.kind_of(content, name) == "table"
             else [files.document(content, name)]
         )
     else:
         found = source if isinstance(source, Sequence) else [source]
-    return [
-        report for data in found if (report := conform(_gains_by_name(_killed_as_count(data)), Report, name, collector))
-    ]
+    tidied = (_gains_by_name(_killed_as_count(_tallies_together(data, tallies))) for data in found)
+    return [report for data in tidied if (report := conform(data, Report, name, collector))]
+
+
+def _tallies_together(report: object, tallies: Mapping[str, Owner]) -> object:
+    """In a game that has tallies, each key of a unit's line that is not one of a line's own is taken for one."""
+    if not tallies or not isinstance(report, Mapping):
+        return report
+    named, own = {loose_key(name) for name in tallies}, spellings(UnitReport.__struct_fields__)
+
+    def line(unit: object) -> object:
+        if not isinstance(unit, Mapping):
+            return unit
+        loose = {key: loose_key(str(key)) for key in unit}
+        given = {key: _count(unit[key]) for key in unit if loose[key] in named or loose[key] not in own}
+        together: object = next((unit[key] for key in unit if own.get(loose[key]) == "tallies"), {})
+        if not given or not isinstance(together, Mapping):
+            return unit
+        others = {key: value for key, value in unit.items() if key not in given and own.get(loose[key]) != "tallies"}
+        return others | {"tallies": {**together, **given}}
+
+    return {
+        key: [*map(line, value)]
+        if loose_key(str(key)) in ("unit", "units") and isinstance(value, list | tuple)
+        else value
+        for key, value in report.items()
+    }
+
+
+def _count(value: object) -> object:
+    """A tally that one unit has or has not, as a star player's, is often written as a yes or a tick."""
+    word = scalars.shown(value).strip('"').strip().lower()
+    return 1 if word in scalars.YES else 0 if word in scalars.NO else value
 
 
 def _gains_by_name(report: object) -> object:
@@ -90,25 +125,32 @@ def _killed_as_count(report: object) -> object:
     return {key: [*map(line, value)] if isinstance(value, list | tuple) else value for key, value in report.items()}
 
 
-def _from_table(content: files.Content, name: str, collector: Collector) -> list[dict[str, Any]]:
+def _from_table(
+    content: files.Content, name: str, collector: Collector, tallies: Mapping[str, Owner], *, is_scored: bool
+) -> list[dict[str, Any]]:
     """Rows with one date and name are one battle, unless they pair other armies. A unit's row may leave those out."""
     battles: list[dict[str, Any]] = []
     by_day_and_name: dict[object, list[dict[str, Any]]] = {}
-    keys = (*KEYS, *UNIT_KEYS)
-    for grid in grids(
-        content, name, header_recogniser(keys, HEADERS), "Date, Battle, Army, Opponent and Winner", collector
-    ):
-        check_unknown_columns(grid, keys, "was left out", collector)
+    keys, owners = (*KEYS, *UNIT_KEYS), {**({"score": "army"} if is_scored else {}), **tallies}
+    of_tallies = {
+        spelling: f"{owners[tally]} {tally}"
+        for spelling, tally in spellings(tuple(owners)).items()
+        if spelling not in spellings(keys) or spelling == loose_key(tally)
+    }
+    recognise = header_recogniser(keys, HEADERS | of_tallies)
+    for grid in grids(content, name, recognise, "Date, Battle, Army, Opponent and Winner", collector):
+        missing = (tally for tally, owner in tallies.items() if f"{owner} {tally}" not in grid.columns)
+        check_unknown_columns(grid, (*keys, *missing), "was left out", collector)
         if "date" not in grid.columns:
             raise files.input_error("there is no Date column", grid.where)
-        if not grid.columns & {"winners", "result"}:
+        if not (is_scored or grid.columns & {"winners", "result"}):
             raise files.input_error("there is no Winner column", grid.where)
         battles += _battles_of(grid, by_day_and_name, collector)
     if not battles and not collector.problems:
         raise files.input_error("there are no rows under the header", name)
     for battle in battles:
         with collector.at(battle["where"]):
-            _finish(battle, collector)
+            _finish(battle, collector, is_scored=is_scored)
     return battles
 
 
@@ -150,12 +192,14 @@ def _battles_of(
     return begun
 
 
-def _finish(battle: dict[str, Any], collector: Collector) -> None:
+def _finish(battle: dict[str, Any], collector: Collector, *, is_scored: bool) -> None:
     """Turns what its rows said of the result into winners, and drops what only reading them needed."""
     results, is_paired = battle.pop("results"), battle.pop("paired", False)
-    if not results and scalars.absent(battle.get("winners")):
+    has_a_result = bool(results) or not scalars.absent(battle.get("winners"))
+    if not (has_a_result or is_scored):
         collector.warn('it has no result, so it was taken as a draw. Write "draw" to say so', battle["where"])
     _set_winners(battle, results)
+    battle["draw"] = is_scored and has_a_result and not battle["winners"]
     armies = {loose_key(army) for army in battle["armies"]}
     if not is_paired and len(armies) > 3:
         text = f"its {len(armies)} armies were taken as one battle. For separate games, name each or its Opponent"
@@ -203,6 +247,8 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
         for army, outcome in [(army, result) for army in ours] + [(army, opposite) for army in theirs]:
             if battle["results"].setdefault(army, outcome) != outcome:
                 raise InputError(f"{army} has {outcome} here and {battle['results'][army]} above")
+    battle["stakes"] = list(dict.fromkeys([*battle.get("stakes", ()), *_names(cells.get("stakes"))]))
+    tallies = _add_tallies_of_a_side(battle, cells, ours or _names(cells.get("guests")))
     if "unit" in cells:
         unit = {key: cells[key] for key in UNIT_KEYS[1:] if not scalars.absent(cells.get(key))}
         if loose_key(str(unit.get("lost"))) == "all":
@@ -210,9 +256,31 @@ def _add_row(battle: dict[str, Any], cells: Mapping[str, object], where: str) ->
         unit |= {"lost": _losses(unit["lost"])} if "lost" in unit else {}
         called = scalars.name(cells["unit"])
         called = f"{ours[0]}/{called}" if len(ours) == 1 else called
-        battle.setdefault("unit", []).append({**unit, "name": called, "where": where})
+        battle.setdefault("unit", []).append({**unit, "tallies": tallies, "name": called, "where": where})
     elif any(not scalars.absent(cells.get(key)) for key in UNIT_KEYS):
         raise InputError("the row has wounds or losses but names no unit")
+
+
+def _add_tallies_of_a_side(
+    battle: dict[str, Any], cells: Mapping[str, object], names: Sequence[str]
+) -> dict[str, object]:
+    """Returns those that are the row's unit's. The others are its army's or its guest's, and may be repeated on each row."""
+    of_the_unit = {}
+    for key, value in cells.items():
+        owner, _space, tally = key.partition(" ")
+        if not tally or scalars.absent(value):
+            continue
+        if owner == "unit" and "unit" in cells:
+            of_the_unit[tally] = _count(value)
+            continue
+        if len(names) != 1:
+            raise InputError(f"the row has {tally}, so it must name the one army or guest whose that is")
+        counts = battle.setdefault("tallies", {}).setdefault(names[0], {})
+        if str(counts.setdefault(tally, _count(value))) != str(_count(value)):
+            raise InputError(
+                f"{names[0]} has {tally} {scalars.shown(value)} here and {scalars.shown(counts[tally])} above"
+            )
+    return of_the_unit
 
 
 def _losses(value: object) -> object:

@@ -5,15 +5,17 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from warledger._file.folders import expanded
 from warledger._input import files, scalars
 from warledger._input.collector import Collector
-from warledger._input.shape import conform, loose_key
+from warledger._input.shape import conform, loose_key, spellings
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sources import File, RulesSource
 from warledger_rules.compiler.faults import faults_of_new_rules
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.ruleset import TIE_BREAKS, RuleSet
 from warledger_rules.settings import PRESETS, Patch, as_data, patched, preset
 from warledger_rules.values import find_name, listed
 
@@ -56,6 +58,7 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
 def checked(data: Patch, name: str) -> RuleSet:
     collector = Collector()
     rules = conform(data, RuleSet, name, collector)
+    rules = _with_tie_breaks_respelled(rules) if rules else None
     misread = list(collector.problems)
     for key, text in faults_of_new_rules(rules) if rules else ():
         where = ", ".join(filter(None, (name, key)))
@@ -65,6 +68,12 @@ def checked(data: Patch, name: str) -> RuleSet:
     if rules is None or collector.problems:
         raise InputError(*collector.problems)
     return rules
+
+
+def _with_tie_breaks_respelled(rules: RuleSet) -> RuleSet:
+    known = spellings((*TIE_BREAKS, *(rules.league.column or ())))
+    tie_breaks = tuple(known.get(loose_key(name), name) for name in rules.league.tie_breaks)
+    return replace(rules, league=replace(rules.league, tie_breaks=tie_breaks))
 
 
 def respelled(patch: Patch, data: Patch) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from warledger._input.dates import parse_date
 from warledger._values.errors import InputError
 from warledger._values.names import suggestion
 from warledger._values.sources import plain_data
+from warledger_rules.mechanisms import IS_A_FORMULA
 from warledger_rules.ruleset import IS_A_ROLL
 from warledger_rules.values import listed, name_key
 
@@ -93,6 +94,8 @@ class _Reader:
         if isinstance(shape, mi.Metadata):
             if shape.extra == IS_A_ROLL and isinstance(data, str):
                 data = data.strip().rstrip("+")  # As in 3+, or 5++.
+            if shape.extra == IS_A_FORMULA and isinstance(data, bool):
+                data = int(data)
             return self._value(data, shape.type, path)
         if isinstance(shape, mi.StrType):
             result = scalars.text(data, shape.max_length)
@@ -122,7 +125,8 @@ class _Reader:
 
     def _union(self, data: Any, shape: mi.UnionType, path: str) -> Any:
         options = {type(option.type if isinstance(option, mi.Metadata) else option): option for option in shape.types}
-        if options.keys() == {mi.IntType, mi.StrType, mi.NoneType}:
+        is_a_formula = getattr(options.get(mi.StrType), "extra", None) == IS_A_FORMULA
+        if options.keys() == {mi.IntType, mi.StrType, mi.NoneType} and not is_a_formula:
             return scalars.stat(data)  # Only a stat may be a number, text or nothing.
         if mi.NoneType in options and scalars.absent(data):
             return None

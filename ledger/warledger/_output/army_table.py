@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from warledger._input.armies import CAREER_KEYS, NO_ADVANCES
+from warledger._input.armies import CAREER_KEYS, COUNTS, NO_ADVANCES
 from warledger._input.grid import AS_TEXT
 from warledger._values.sheets import ArmySheet, ModelSheet, UnitSheet, model_sheets
 
@@ -48,9 +48,17 @@ def _model_cells(unit: UnitSheet, model: ModelSheet) -> Cells:
     }
 
 
+def _holdings_cells(sheet: ArmySheet | UnitSheet) -> dict[str, str]:
+    counts = {key: tuple(f"{name}={count}" for name, count in getattr(sheet, key).items()) for key in COUNTS}
+    lists = {"reminders": sheet.reminders, "pending": sheet.pending, **counts}
+    return {key: _list_cell(items) for key, items in lists.items()} | {
+        "enlisted_before": "yes" if sheet.enlisted_before else ""
+    }
+
+
 def _unit_cells(unit: UnitSheet) -> Cells:
     career = {key: getattr(unit, key) or "" for key in CAREER_KEYS}
-    career |= {key: _list_cell(getattr(unit, key)) for key in ("open_choices", "rolls", "reminders")}
+    career |= {key: _list_cell(getattr(unit, key)) for key in ("open_choices", "rolls")} | _holdings_cells(unit)
     career |= {"surcharge": unit.surcharge, "status": "" if unit.status == "active" else unit.status}
     career["veteran"] = "yes" if unit.veteran else ""
     # A cell of advances reads as a list, which leaves it in doubt whether the stats hold them.
@@ -82,5 +90,5 @@ def _army_cells(army: ArmySheet) -> Cells:
         "Stash equipment": _list_cell(army.stash_equipment),
         "Army note": army.note,
         "Army rolls": _list_cell(army.rolls),
-        "Army reminders": _list_cell(army.reminders),
+        **{f"Army {key.replace('_', ' ')}": cell for key, cell in _holdings_cells(army).items()},
     }

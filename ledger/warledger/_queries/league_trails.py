@@ -1,14 +1,17 @@
 """How an army came by its league points, and by its place."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from warledger._engine.projection import Projection
 from warledger._features.league import tables
+from warledger._queries.formula_trials import scope_of_a_battle
 from warledger._queries.standings import Stretch, stretch
 from warledger._values.history import Step
 from warledger._values.state import Army, Battle, Side, State
+from warledger_rules.formulas import FormulaError
 from warledger_rules.values import counted, find_name, listed
 
 FIGURES = ("league points", "place")
@@ -29,7 +32,8 @@ def is_league_figure(figure: str) -> bool:
 def trail(projection: Projection, state: State, army: Army, figure: str, season: str | None) -> tuple[Step, ...]:
     """The trail of a place is that of the points, then each tie-break that bore on it, and last the place itself."""
     part, total, steps = stretch(state, season), 0, []
-    for step in sorted(_scores(part, army), key=lambda step: (step.date, step.battle is None)):
+    column = find_name(figure, state.rules.league.column or ())
+    for step in sorted(_scores(projection, part, army, column), key=lambda step: (step.date, step.battle is None)):
         total += step.change or 0
         record = projection.record(step.ref)
         account = projection.order.current_version(record.id)
@@ -42,15 +46,28 @@ def trail(projection: Projection, state: State, army: Army, figure: str, season:
     return tuple(steps)
 
 
-def _scores(part: Stretch, army: Army) -> Iterator[Step]:
+def _working(projection: Projection, battle: Battle, army: Army, column: str | None) -> str:
+    """The formula that gave an army its points for a battle, or a column, with its values."""
+    scope = scope_of_a_battle(projection, battle)
+    league = scope.game.league
+    formula = (league.column or {}).get(column, 0) if column else league.points or 0
+    with contextlib.suppress(FormulaError):
+        if working := scope.work_out(scope.army(army.id) or army, formula).working:
+            return f" ({working})"
+    return ""
+
+
+def _scores(projection: Projection, part: Stretch, army: Army, column: str | None) -> Iterator[Step]:
     for battle in part.battles:
         for side in (side for side in battle.sides if any(one.id == army.id for one in side.armies)):
             rivals = tuple(name for other in battle.sides if other is not side for name in other.names)
-            points = side.league_points if tables.counts_in_tables(battle) else 0
-            text = _result_in_words(battle, side, rivals)
+            points = side.columns.get(army.id, {}).get(column, 0) if column else side.points_of(army.id)
+            points, text = points * tables.counts_in_tables(battle), _result_in_words(battle, side, rivals)
+            if army.id in (side.columns if column else side.army_points):
+                text += _working(projection, battle, army, column)
             yield Step(
                 battle.ref,
-                RULE,
+                f"league.column.{column}" if column else RULE,
                 points,
                 None,
                 text,
@@ -59,7 +76,7 @@ def _scores(part: Stretch, army: Army) -> Iterator[Step]:
                 battle_id=battle.id,
                 opponents=rivals,
             )
-    for award in (award for award in part.awards if award.army_id == army.id):
+    for award in (award for award in part.awards if award.army_id == army.id and not column):
         yield Step(award.ref, award.rule, award.points, None, award.reason, date=award.date)
 
 
@@ -91,7 +108,7 @@ def _placing(state: State, part: Stretch, army: Army) -> Iterator[tuple[str, str
         if rule:
             sign = -1 if rule == "fewest-played" else 1
             theirs = listed((f"{row.standing.name} {sign * row.score[depth]}" for row in level), "and")
-            text = f"Tie-break on {TIE_BREAKS[rule]}: {sign * own.score[depth]}, against {theirs}"
+            text = f"Tie-break on {TIE_BREAKS.get(rule, rule)}: {sign * own.score[depth]}, against {theirs}"
         else:
             text = f"{counted(ahead, 'army has', 'armies have')} more points" if ahead else "No army has more points"
             text += f". Level with {listed(still_level, 'and')}" if still_level else ""

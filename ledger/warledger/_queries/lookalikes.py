@@ -18,7 +18,7 @@ from warledger._history.when import when_of
 from warledger._queries.outcomes import NOTHING
 from warledger._values.questions import AnswerName, Comparison, PossibleAnswer, Question, Recorded
 from warledger_rules import counters
-from warledger_rules.values import counted, listed
+from warledger_rules.values import counted, listed, name_key
 
 TEXTS: dict[AnswerName, str] = {
     "same": "The same: count it once",
@@ -195,6 +195,7 @@ def _of_a_battle(projection: Projection, account: Events) -> Iterator[tuple[str,
     yield "Logged", "live, wound by wound" if begun.live else ""
     yield "Points", "" if begun.points is None else str(begun.points)
     yield "Board", begun.board
+    yield "Stakes", listed(begun.stakes, "and")
     yield "Note", begun.note
     if battle := projection.world.battles.now.get(begun.battle):
         yield "Agreement", f"ruled on: {battle.ruling}" if battle.ruling else battle.agreement or ""
@@ -203,13 +204,18 @@ def _of_a_battle(projection: Projection, account: Events) -> Iterator[tuple[str,
         words = told.setdefault(topic.holder, []) if topic.holder else []
         if topic.figure == "wounds" and isinstance(value, int):
             words.append(counted(value, "wound"))
+        elif topic.figure == "tally":
+            words.append(f"{topic.counter} {value}")
         elif topic.figure == "gain":
             words.append(f"{value:+} {counters.label(topic.counter)}")
         elif topic.figure == "lost" and isinstance(value, frozenset):
             words += sorted(f"lost {count} × {name(model)}" for model, count in value)
         elif topic.figure == "lost":
             words.append("killed")
-    yield from ((projection.label(holder), ", ".join(words) or "played") for holder, words in told.items())
+    guests = {name_key(guest): guest for team in begun.sides for guest in team.guests}
+    yield from (
+        (guests.get(holder) or projection.label(holder), ", ".join(words) or "played") for holder, words in told.items()
+    )
 
 
 def _action_details(projection: Projection, first: Account, second: Account) -> Iterator[Comparison]:

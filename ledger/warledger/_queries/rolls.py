@@ -1,4 +1,4 @@
-"""The part of the to-do list that tables make: rolls that are due, models to promote, and notes for the players."""
+"""The part of the to-do list that effects make: choices, rolls that are due, models to promote, and notes for the players."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from warledger._engine.projection import Projection
 from warledger._features.rolls.places import can_be_made
-from warledger._features.rolls.stores import ROLL_BOOKS, Due, RollBook
+from warledger._features.rolls.stores import ROLL_BOOKS, Due, OpenChoice, RollBook
 from warledger._features.traits import effect_notes
 from warledger._values.history import Task, TaskKind
 from warledger._values.names import as_argument, command_line
@@ -14,7 +14,7 @@ from warledger._values.state import Army, Holder, State, Unit
 from warledger_rules.values import name_key
 
 # After a battle, who has lived is settled first, since the dead earn no advance.
-ORDER_OF_CAUSES = {"killed": 0, "lost": 0, "advance": 1, "battle": 2}
+ORDER_OF_CAUSES = {"killed": 0, "lost": 0, "destroyed": 0, "advance": 1, "effect": 1, "battle": 2}
 
 
 def tasks(projection: Projection, state: State, before: int) -> list[Task]:
@@ -40,10 +40,18 @@ def tasks(projection: Projection, state: State, before: int) -> list[Task]:
     # What became of those who were out of action still matters once their unit is gone. Its advances no longer do.
     for book, unit in ((book, gone[holder]) for holder, book in books.items() if holder in gone):
         dues += [
-            (due, unit) for due in book.due if due.cause in ("killed", "lost") and can_be_made(projection, due, unit)
+            (due, unit)
+            for due in book.due
+            if due.cause in ("killed", "lost", "destroyed") and can_be_made(projection, due, unit)
         ]
     dues.sort(key=turn_of)
-    found = [_roll(projection, state, due, holder, army_of(holder)) for due, holder in dues]
+    # Choices come first, since a roll may depend on them.
+    found = [
+        _choice(projection, state, choice, holder, army_of(holder))
+        for book, holder in serving
+        for choice in book.choices
+    ]
+    found += [_roll(projection, state, due, holder, army_of(holder)) for due, holder in dues]
     for book, holder in serving:
         found += _promotions(state, book, holder) if isinstance(holder, Unit) else ()
     for note in (note for note in effect_notes.still_open(projection, before) if note.holder in holders):
@@ -68,17 +76,30 @@ def _roll(projection: Projection, state: State, due: Due, holder: Holder, army: 
     cause = {
         "killed": f"out of action at {battle}",
         "lost": f"{model} {due.number} out of action at {battle}",
+        "destroyed": f"destroyed at {battle}",
+        "effect": f"for {due.pending.label}" if due.pending else "",
         "advance": f"for reaching {due.exp} Exp",
         "battle": f"after {battle}",
     }[due.cause]
     if due.is_brought:
         cause = f"{f'for {model}, ' if model else ''}still due from its last campaign"
-    text = f"{holder.name} rolls {due.game.tables[due.table].dice} on {due.table}, {cause}"
+    text = f"{holder.name} rolls {due.dice or due.game.tables[due.table].dice} on {due.table}, {cause}"
     which = f" --model {as_argument(model)}" if isinstance(holder, Unit) and model and len(holder.models) > 1 else ""
     table = due.table if due.table.isalnum() else as_argument(due.table)
     command = command_line("roll", _label(projection, state, holder), f"{table} DICE{which}")
     task = _task("roll", holder, army, projection.slot_at(due.position).ref, text, (command,))
     return replace(task, battle_id=due.battle, table=due.table, model=model)
+
+
+def _choice(projection: Projection, state: State, choice: OpenChoice, holder: Holder, army: Army) -> Task:
+    shown = choice.shown
+    command = command_line("choose", _label(projection, state, holder), "NAME" if shown.kind == "name" else "PICK")
+    return replace(
+        _task(
+            "choice", holder, army, choice.ref, f"{holder.name} can choose {shown.text}, for {shown.rank}", (command,)
+        ),
+        choice=shown,
+    )
 
 
 def _promotions(state: State, book: RollBook, troop: Unit) -> Iterator[Task]:

@@ -14,6 +14,11 @@ def has_exp(state: State) -> bool:
 def figures(state: State, unit: Unit, model: Model) -> dict[str, Stat]:
     """Those of a unit's figures and tallies that belong on its sheet."""
     found, game = unit.figures(model) | unit.tallies(), game_of(state.rules)
+    found |= {name: unit.career.get(name, 0) for name, tally in game.tallies.items() if tally.of == "unit"}
+    for part, figures in (("wounds", ["wounds inflicted"]), ("losses", ["models lost", "deaths"])):
+        found = {
+            name: value for name, value in found.items() if part in game.report_has or name not in figures or value
+        }
     if not has_exp(state):
         del found["exp"]
     if not unit.deaths and battle_rules.is_only_out_of_action(game, unit.kind, unit.traits):

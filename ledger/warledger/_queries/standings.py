@@ -1,7 +1,7 @@
 """League tables, head-to-head results and honours."""
 
 import datetime as dt
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ class _Sums(NamedTuple):
     by_army: Results
     by_player: Results
     boards: list[Board]
+    tallies: Counter[tuple[str, str]]  # By the tally's name and the unit's id.
 
 
 class Stretch(NamedTuple):
@@ -32,7 +33,10 @@ class Stretch(NamedTuple):
 
 
 def stretch(state: State, season: str | None) -> Stretch:
-    battles, tie_breaks = [battle for battle in state.battles if battle.status != "open"], state.rules.league.tie_breaks
+    battles, tie_breaks = (
+        [battle for battle in state.battles if battle.status != "open"],
+        game_of(state.rules).league.tie_breaks,
+    )
     if season is None:
         return Stretch(battles, list(state.awards), tie_breaks)
     found = state.season(season)
@@ -72,25 +76,30 @@ def kept_standings(kept: dict[Hashable, Any], state: State, season: str | None) 
 
 
 def _sums(battles: Sequence[Battle], awards: Sequence[Award], start: _Sums | None = None) -> _Sums:
-    by_army, by_player, boards = start or (None, None, [{}] * HONOURS)
+    by_army, by_player, boards, tallies = start or (None, None, [{}] * HONOURS, Counter())
+    tallies = tallies.copy()
+    for line in (line for battle in battles for line in battle.units if line.tallies):
+        tallies.update({(name, line.unit.id): count for name, count in line.tallies.items()})
     return _Sums(
         results(battles, awards, start=by_army),
         results(battles, awards, by_player=True, start=by_player),
         _boards(battles, boards),
+        tallies,
     )
 
 
 def _tables(state: State, tie_breaks: Sequence[TieBreak], sums: _Sums) -> Standings:
-    by_army, by_player, boards = sums
+    by_army, by_player, boards, tallies = sums
     serving = state.serving_armies()
     shown = {*(army.id for army in serving), *(army.player_id for army in serving), *by_army.totals, *by_player.totals}
     armies = {army.id: army.name for army in state.armies if army.id in shown}
     players = {player.id: player.name for player in state.players if player.id in shown}
+    columns = state.rules.league.column or ()
     return Standings(
-        tuple(row.standing for row in table(tie_breaks, armies, by_army)),
-        tuple(row.standing for row in table(tie_breaks, players, by_player)),
+        tuple(row.standing for row in table(tie_breaks, armies, by_army, columns)),
+        tuple(row.standing for row in table(tie_breaks, players, by_player, columns)),
         _head_to_head(armies, by_army),
-        _honours(state, boards),
+        _honours(state, boards) + _honours_for_tallies(state, tallies),
     )
 
 
@@ -130,3 +139,15 @@ def _honours(state: State, boards: Sequence[Board]) -> tuple[Honour, ...]:
         if top := max(board.values(), default=0):
             honours.append(Honour(title, tuple(unit.name for unit in state.units if board.get(unit.id) == top), top))
     return tuple(honours)
+
+
+def _honours_for_tallies(state: State, tallies: Counter[tuple[str, str]]) -> tuple[Honour, ...]:
+    tops = {
+        name: max((count for (tally, _), count in tallies.items() if tally == name), default=0)
+        for name in state.rules.tally
+    }
+    return tuple(
+        Honour(f"Most {name}", tuple(unit.name for unit in state.units if tallies[name, unit.id] == top), top)
+        for name, top in tops.items()
+        if top
+    )

@@ -62,7 +62,7 @@ def _tasks_of(projection: Projection, state: State, unit: Unit, before: int) -> 
     versions = [version for version in world.units.past[unit.id] if version.position < before]
     # Looking a name up among all the units is slow, and most are the only one of theirs.
     label = unit.name if len(world.units_called(unit.name, before)) == 1 else state.label(unit)
-    for choice in unit.choices:
+    for choice in (choice for choice in unit.choices if choice.kind not in ("option", "name")):
         first = next(version for version in versions if choice in version.value.choices)
         text = f"{unit.name} can choose {choice.text} as {choice.rank}"
         commands = (command_line("choose", label, "PICK"),)

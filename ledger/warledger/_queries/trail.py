@@ -1,7 +1,7 @@
 """How a figure came to be: the marks that the fold left, read in order."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -20,7 +20,6 @@ from warledger._values.errors import InputError
 from warledger._values.history import Milestone, Step
 from warledger._values.names import matching, name_or_id, unknown
 from warledger._values.state import Army, Battle, Model, Unit
-from warledger_rules import counters
 from warledger_rules.figures import ARMY_FIGURES, FIGURES, find_figure
 from warledger_rules.game import Game
 from warledger_rules.values import Stat, find_name, name_key
@@ -51,9 +50,15 @@ UNMARKED_FIGURES = {
 
 
 def find_unit_figure(game: Game, unit: Unit, model: Model, name: str) -> str:
+    own = (
+        *model.stats,
+        *game.counters_of("unit"),
+        *unit.computed,
+        *(name for name, one in game.tallies.items() if one.of == "unit"),
+    )
     if (found := find_figure(game, name, model.stats)) is None:
-        raise unknown("figure", name, (*FIGURES, *model.stats, *game.counters_of("unit")), list_up_to=40)
-    if counters.owner(game, found) == "army":
+        raise unknown("figure", name, (*FIGURES, *own), list_up_to=40)
+    if found not in (*FIGURES, *own, *game.stat_names):
         raise InputError(f"{found} is an army's. Ask it of {unit.army}")
     return found
 
@@ -64,12 +69,14 @@ def army_meant(projection: Projection, name: str, figure: str | None) -> str | N
     ids = sorted({name, *world.ids_by_name.get(name_key(name), ())})
     armies = matching(filter(None, map(world.armies.now.get, ids)), name)
     if armies and world.units_called(name, END) and not league_trails.is_league_figure(figure or ""):
-        armies = [army for army in armies if find_name(figure or "", (*army.counters, "rating", "stash"))]
+        armies = [
+            army for army in armies if find_name(figure or "", (*army.counters, *army.computed, "rating", "stash"))
+        ]
     return armies[0].id if armies else None
 
 
-def find_army_figure(army: Army, name: str) -> str:
-    if (found := find_name(name, (*army.figures(), *ARMY_FIGURES))) is None:
+def find_army_figure(game: Game, army: Army, name: str) -> str:
+    if (found := find_name(name, (*army.figures(), *ARMY_FIGURES, *game.tallies))) is None:
         raise unknown(f"figure of {army.name}", name, army.figures(), list_up_to=40)
     return found
 
@@ -127,7 +134,7 @@ def _evidence(projection: Projection, slot: Slot, ref: int, army: str) -> _Evide
 def _marks(projection: Projection, unit: str, model: str, figure: str, before: int) -> Iterator[_PlacedMark]:
     """A promoted survivor's trail starts in its troop."""
     units, troop = projection.world.units, ORIGINS.get(projection.world, unit)
-    if troop and figure not in ("deaths", "rank"):
+    if troop and figure not in ("deaths", "rank", *units.now[unit].computed):
         yield from _marks(
             projection, troop, model, MODEL_COST if figure == "cost" else figure, units.first_position(unit)
         )
@@ -175,6 +182,9 @@ def _rulings(accepted: Sequence[Acceptance], units: Sequence[str]) -> str:
 def trail(projection: Projection, unit: Unit, model: Model, figure: str, before: int) -> tuple[Step, ...]:
     if figure in UNMARKED_FIGURES and figure not in model.stats:
         return tuple(_steps_from_versions(projection, unit, model, UNMARKED_FIGURES[figure], before))
+    if figure in projection.game(before).tallies:
+        reading = UnmarkedFigure(lambda then, _: then.career.get(figure, 0), f"tally.{figure}", "Tallied")
+        return tuple(_steps_from_versions(projection, unit, model, reading, before))
     marks = _marks(projection, unit.id, model.id, figure, before)
     if figure in LISTS:
         marks = (placed for placed in marks if placed.mark.to in (*model.equipment, *unit.abilities))
@@ -192,7 +202,17 @@ def army_trail(projection: Projection, army: Army, figure: str, before: int) -> 
         for mark in one.marks
         if mark.figure == figure
     )
+    if figure in projection.game(before).tallies:
+        marks = _tally_marks(projection, army, figure, before)
     return _steps(projection, marks, army.id) or _empty_trail(projection, armies.first_position(army.id), army.id)
+
+
+def _tally_marks(projection: Projection, army: Army, tally: str, before: int) -> Generator[_PlacedMark, None, None]:
+    total = 0
+    for version in (one for one in projection.world.armies.past[army.id] if one.position < before):
+        if change := version.value.career.get(tally, 0) - total:
+            yield _PlacedMark(Mark(tally, f"tally.{tally}", change, "Tallied"), version.position, army.id, army.id)
+            total += change
 
 
 def _empty_trail(projection: Projection, position: int, army: str) -> tuple[Step, ...]:

@@ -1,12 +1,13 @@
 """What the library says about the history: entries, trails, conflicts and receipts."""
 
 import datetime as dt
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
 
 from warledger.events import ConflictKind, EntryKind, Event
-from warledger_rules.values import BoughtKind, Choice, counted
+from warledger_rules.values import BoughtKind, Choice, FrozenDict, counted, listed
 
 # An entry's number in its file, or its id.
 Ref = int | str
@@ -152,11 +153,7 @@ class Change(Struct, frozen=True):
     def text(self) -> str:
         """Such as "MW 14 → 15"."""
         if self.figure == "open choices":
-            return (
-                f"{counted(int(self.after or 0), 'rank choice')} to make"
-                if self.after
-                else "no rank choice left to make"
-            )
+            return f"{counted(int(self.after or 0), 'choice')} to make" if self.after else "no choice left to make"
         label = "Exp" if self.figure == "exp" else self.figure
         before, after = ("none" if value in (None, "") else value for value in (self.before, self.after))
         if self.figure in ("unit", "army", "battle", "item", "season") and None in (self.before, self.after):
@@ -201,14 +198,35 @@ class Receipt(Struct, frozen=True):
 
 
 class Offer(Struct, frozen=True):
-    """Something that Exp could buy. `refusal` says why not, and is empty if it is allowed."""
+    """Something that could be bought. `refusal` says why not, and is empty if it is allowed.
+
+    `prices` has what it takes of Exp and of each counter, and `price` is the first of those.
+    One that takes an amount has its `least` and any `most`, and is priced for the least.
+    """
 
     name: str
-    kind: Literal["stat"] | BoughtKind
+    kind: Literal["stat", "offer"] | BoughtKind
     price: int | None
     result: str
     refusal: str
     rule: str
+    prices: Mapping[str, int] = FrozenDict()
+    least: int | None = None
+    most: int | None = None
+
+    @property
+    def price_text(self) -> str:
+        """Such as "10 coin and 2 Exp". It is empty for one that has no price."""
+        paid = [f"{amount} {'Exp' if name == 'exp' else name}" for name, amount in self.prices.items()]
+        return listed(paid, "and") or ("free" if self.price == 0 else "")
+
+
+class Working(Struct, frozen=True):
+    """A formula's `value`. `text` is the formula with the value of each of its `terms`."""
+
+    value: int
+    text: str
+    terms: Mapping[str, int]
 
 
 class Milestone(Struct, frozen=True):

@@ -1,11 +1,13 @@
 """Seasons, rounds, saved lists and tables. Everything here is immutable, and msgspec can encode it."""
 
 import datetime as dt
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import TieBreak
+from warledger_rules.values import FrozenDict
 
 
 class Season(Struct, frozen=True, gc=False):
@@ -83,6 +85,7 @@ class Standing(Struct, frozen=True):
     wounds_for: int
     wounds_against: int
     points: int
+    columns: Mapping[str, int] = FrozenDict()
 
 
 class HeadToHead(Struct, frozen=True):

@@ -28,6 +28,9 @@ from warledger_rules.values import (
 Advances = Mapping[Name, Quantity] | tuple[Name, ...]
 # Those of a unit's that an opening balance stores just as they are given.
 CAREER_FIELDS = ("veteran", "spent", "advanced_to", "battles", "wounds_inflicted", "models_lost")
+# Those of a unit's or an army's that its `Holdings` store just as they are given.
+HOLDINGS_FIELDS = ("reminders", "pending", "totals", "bought", "enlisted_before")
+Total = Annotated[int, Meta(ge=-1_000_000_000, le=1_000_000_000)]
 # Those of its one model's that an individual may give itself.
 MODEL_FIELDS = ("cost", "profile", "stats", "other_stats", "weapons", "equipment", "ordinary_equipment", "shield")
 
@@ -96,6 +99,10 @@ class UnitSheet(Value, frozen=True, omit_defaults=True, rename={"models": "model
     rolls: tuple[Label, ...] = ()
     promotions: Quantity = 0
     reminders: tuple[Prose, ...] = ()
+    pending: tuple[Prose, ...] = ()
+    totals: Mapping[Name, Total] = FrozenDict()
+    bought: Mapping[Name, Points] = FrozenDict()
+    enlisted_before: bool = False
 
 
 class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}):
@@ -113,6 +120,10 @@ class ArmySheet(Value, frozen=True, omit_defaults=True, rename={"units": "unit"}
     note: Prose = ""
     rolls: tuple[Label, ...] = ()
     reminders: tuple[Prose, ...] = ()
+    pending: tuple[Prose, ...] = ()
+    totals: Mapping[Name, Total] = FrozenDict()
+    bought: Mapping[Name, Points] = FrozenDict()
+    enlisted_before: bool = False
 
 
 class Fix(Value, frozen=True, omit_defaults=True):
@@ -129,7 +140,10 @@ class Fix(Value, frozen=True, omit_defaults=True):
 
 
 class UnitReport(Value, frozen=True, omit_defaults=True):
-    """`lost` counts a troop's dead by kind of model; a bare number will do if it has only one kind."""
+    """`lost` counts a troop's dead by kind of model; a bare number will do if it has only one kind.
+
+    In a file, each of its `tallies` can be a key of its own.
+    """
 
     name: Name
     wounds: Quantity = 0
@@ -138,6 +152,7 @@ class UnitReport(Value, frozen=True, omit_defaults=True):
     killed: bool = False
     where: str = ""
     gains: Mapping[Name, Shift] = FrozenDict()
+    tallies: Mapping[Name, Points] = FrozenDict()
 
 
 class WoundReport(Struct, frozen=True, omit_defaults=True):
@@ -156,6 +171,8 @@ class Report(Value, frozen=True, omit_defaults=True, rename={"units": "unit", "w
 
     `gains` are by the name of an army or a unit, and then of a counter. `lists` are saved lists whose units all played.
     A `friendly` earns Exp and is in no table. A `forfeit` has no units, and was given up by whoever did not win.
+    `tallies` are by the name of an army or a guest. `stakes` are traits that go to the winner.
+    Under rules with a score, that decides, and any `winners` or `draw` must agree with it.
     """
 
     name: Label = ""
@@ -174,6 +191,9 @@ class Report(Value, frozen=True, omit_defaults=True, rename={"units": "unit", "w
     lists: tuple[Name, ...] = ()
     friendly: bool = False
     forfeit: bool = False
+    tallies: Mapping[Name, Mapping[Name, Points]] = FrozenDict()
+    stakes: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    draw: bool = False
 
 
 def model_sheets(sheet: UnitSheet) -> tuple[ModelSheet, ...]:

@@ -28,7 +28,10 @@ class Player(Struct, frozen=True, gc=False):
 
 
 class Army(Struct, frozen=True, gc=False):
-    """`player` is empty, and `player_id` None, if it has no player. `rating` is None under rules that have none."""
+    """`player` is empty, and `player_id` None, if it has no player. `rating` is None under rules that have none.
+
+    `computed` has the figures that its rules work out, and `career` its totals, under rules that have formulas.
+    """
 
     id: str
     name: str
@@ -41,12 +44,14 @@ class Army(Struct, frozen=True, gc=False):
     stash: tuple[Item, ...] = ()
     retired: bool = False
     note: str = ""
+    computed: Mapping[str, int] = field(default=FrozenDict(), name="figures")
+    career: Mapping[str, int] = FrozenDict()
+    choices: tuple[Choice, ...] = ()
 
     def figures(self) -> dict[str, Stat]:
         """Each figure that `why` explains, with its value."""
-        rating = {} if self.rating is None else {"rating": self.rating}
         held = {"traits": self.traits, "stash": [item.name for item in self.stash]}
-        return {**self.counters, **rating, **{name: ", ".join(items) for name, items in held.items() if items}}
+        return {**self.counters, **self.computed, **{name: ", ".join(items) for name, items in held.items() if items}}
 
 
 class Model(Struct, frozen=True, gc=False):
@@ -94,6 +99,7 @@ class Unit(Struct, frozen=True, gc=False):
     `cost` is `starting_cost`, plus `surcharge` percent for deaths, plus the `adjustment` of any rulings.
     `veteran` means that it has fought or had Exp. `battles`, `wounds` and `casualties` are its career's tallies.
     `misses` is how many of its army's battles it must sit out, and one that is `sidelined` has a trait that keeps it out.
+    `computed` has the figures that its rules work out. Under rules with formulas, `career` has its other totals.
     """
 
     id: str
@@ -129,6 +135,8 @@ class Unit(Struct, frozen=True, gc=False):
     counters: Mapping[str, int] = FrozenDict()
     misses: int = 0
     sidelined: bool = False
+    computed: Mapping[str, int] = field(default=FrozenDict(), name="figures")
+    career: Mapping[str, int] = FrozenDict()
 
     @property
     def standing(self) -> str:
@@ -177,6 +185,7 @@ class Unit(Struct, frozen=True, gc=False):
         if self.kind != "troop":
             figures["deaths"] = self.deaths
         figures |= {**self.counters, "misses": self.misses} if self.misses else self.counters
+        figures |= self.computed
         held = {"equipment": model.equipment, "abilities": self.abilities, "traits": self.traits}
         return {**figures, **model.stats, **{name: ", ".join(items) for name, items in held.items() if items}}
 
@@ -204,13 +213,23 @@ def replace_unit(unit: Unit, **fields: Any) -> Unit:
 class Side(Struct, frozen=True, gc=False):
     """Those who fought together. `armies` are as they were then, and `guests` have no roster.
 
-    `league_points` are what the result was worth under the rules of its day, once the battle is over.
+    `league_points` are what the result was worth under the rules of its day, once the battle is over. Where a formula
+    gives them, each army's are in `army_points`, and what it adds to the table's `columns` is by its id too.
+    `tallies` are by the id of an army or the name of a guest, and leave out those of units.
     """
 
     armies: tuple[Army, ...]
     guests: tuple[str, ...]
     won: bool
     league_points: int | None = None
+    score: int | None = None
+    tallies: Mapping[str, Mapping[str, int]] = FrozenDict()
+    army_points: Mapping[str, int] = FrozenDict()
+    columns: Mapping[str, Mapping[str, int]] = FrozenDict()
+
+    def points_of(self, army: str) -> int:
+        """The league points of one of its armies, by id."""
+        return self.army_points.get(army, self.league_points or 0)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -231,6 +250,7 @@ class Fielded(Struct, frozen=True, gc=False):
     killed: bool
     health: Mapping[str, tuple[int, ...]] = FrozenDict()
     picked_up: tuple[str, ...] = ()
+    tallies: Mapping[str, int] = FrozenDict()
 
 
 class Battle(Struct, frozen=True, gc=False):
@@ -262,6 +282,7 @@ class Battle(Struct, frozen=True, gc=False):
     agreement: Literal["confirmed", "disputed"] | None = None
     on_hold: bool = False
     ruling: str = ""
+    stakes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # It follows from the rest, and is a field only so that JSON has it.
@@ -271,6 +292,9 @@ class Battle(Struct, frozen=True, gc=False):
             is_one_army = len(side.armies) == 1 and not side.guests
             (winners if side.won else others).append(side.armies[0].name if is_one_army else " & ".join(side.names))
         result = f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
+        if self.sides and self.sides[0].score is not None:
+            in_turn = sorted(self.sides, key=lambda side: not side.won)
+            result += f" {'–'.join([str(side.score) for side in in_turn])}"
         if self.forfeit or self.friendly:
             result = marked_result(result, others, is_forfeit=self.forfeit, has_winner=bool(winners))
         force_setattr(self, "result", result)

@@ -1,6 +1,9 @@
 """What a front end needs to know of the game that is being played, so that it reads no rule for itself."""
 
-from warledger._values.state import Model, State, Unit
+from typing import Literal
+
+from warledger._features.purchases.named_offers import is_for
+from warledger._values.state import Army, Model, State, Unit
 from warledger._views.words import unfit
 from warledger_rules.compiler import game_of
 from warledger_rules.figures import find_figure
@@ -24,10 +27,22 @@ def table_rules(rules: RuleSet) -> frozenset[str]:
     return frozenset(game for game, section in sections.items() if section)
 
 
-def can_spend(rules: RuleSet, unit: Unit) -> bool:
-    """Whether Exp buys anything for a unit of its kind."""
+def can_spend(rules: RuleSet, unit: Unit | Army) -> bool:
+    """Whether anything is for sale to a unit of its kind, or to an army."""
     game = game_of(rules)
-    return bool(game.offers) and unit.kind not in game.cannot_buy
+    by_exp = isinstance(unit, Unit) and bool(game.offers) and unit.kind not in game.cannot_buy
+    return by_exp or any(is_for(offer, unit) for offer in game.named_offers.values())
+
+
+def report_has(rules: RuleSet) -> frozenset[str]:
+    """Which of "wounds" and "losses" a report is asked for, besides its tallies."""
+    return frozenset(game_of(rules).report_has)
+
+
+def tallies(rules: RuleSet, owner: Literal["unit", "army"]) -> dict[str, int | None]:
+    """Those that a report has for each unit or each army, with the most that one can have."""
+    own = {name: tally for name, tally in game_of(rules).tallies.items() if tally.of == owner}
+    return {name: tally.most_per_army if tally.most is None else tally.most for name, tally in own.items()}
 
 
 def can_refit(rules: RuleSet, unit: Unit) -> bool:

@@ -8,7 +8,7 @@ from warledger import actions
 from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._values.history import Receipt, Ref, Task
-from warledger_rules import dice, effect_words, tables
+from warledger_rules import effect_words, outcomes, tables
 from warledger_rules.game import Game
 
 
@@ -41,8 +41,8 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
         game, outcome = roll_so_far(projection, roll, amends)
         if (question := outcome.question) is None:
             return None
-        numbers = dice.read(question.dice).results if question.dice else ()
-        results = tuple(number for number in numbers if not tables.fault_in(game, question, number))
+        numbers = question.rolled.results if question.dice else ()
+        results = tuple(number for number in numbers if not outcomes.fault_in(game, question, number))
         said = effect_words.of_result(outcome.steps) if outcome.steps else ""
         so_far = (
             f"{', '.join(map(str, outcome.numbers))}: {said}"
@@ -55,7 +55,7 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
     return campaign._ask(ask)
 
 
-def _answers(game: Game, question: tables.RollQuestion) -> tuple[RollOption, ...]:
+def _answers(game: Game, question: outcomes.RollQuestion) -> tuple[RollOption, ...]:
     if question.kind != "table":
         return tuple(
             RollOption(name, effect_words.of_effect(game, option)) for name, option in question.options.items()
@@ -67,7 +67,7 @@ def _answers(game: Game, question: tables.RollQuestion) -> tuple[RollOption, ...
             f"{tables.row_name(row)}: roll again"
             if tables.row_name(row) in question.barred
             else effect_words.of_row(game, row),
-            dice.covered(table.dice, row.roll),
+            tuple(one for one in question.rolled.results if tables.row_for(table, one + question.modifier) is row),
         )
         for row in table.rows
     )

@@ -7,11 +7,13 @@ them, and has what they compile to beside how the rule book words them.
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 
-from warledger_rules.compiler import armies, earning, losses, spending, thresholds
+from warledger_rules.compiler import armies, earning, formula_rules, losses, spending, thresholds
+from warledger_rules.formula_places import every_effect, every_formula
 from warledger_rules.forty_k import saves
 from warledger_rules.game import DerivedStat, Game
+from warledger_rules.mechanisms import Counter
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import Item
+from warledger_rules.values import Item, name_key
 from warledger_rules.warzone.gear import WarzoneGear
 
 
@@ -37,14 +39,22 @@ def compile(rules: RuleSet) -> Game:
         groups=spending.groups(rules),
         traits=rules.trait,
         tables=rules.table,
-        figures=armies.figures(rules),
-        limits=tuple(armies.limits(rules)),
+        trait_groups=rules.group,
+        tallies=rules.tally,
+        triggered=formula_rules.triggered(rules),
+        named_offers=rules.offer,
+        item_stats={name_key(name): item.stats for name, item in rules.items.items() if item.stats},
+        exp_counter=Counter(of="unit", most=rules.exp.most),
+        rating=armies.rating(rules),
+        figures=formula_rules.figures(rules),
+        limits=(*armies.limits(rules), *formula_rules.limits(rules)),
         troops_shrink=losses.troops_shrink(rules),
         counts_specialists=rules.troop.specialists_count,
         items=tuple(Item(name, item.kind, item.cost, item.tags) for name, item in rules.items.items()),
         gear=WarzoneGear(rules.gear, rules.club),
         budget=armies.budget(rules),
-        league=rules.league,
+        league=armies.league(rules),
+        report_has=formula_rules.report_has(rules),
         words=rules.words,
         features=features,
         glossary=_glossary(rules, features),
@@ -71,10 +81,18 @@ def _defence(rules: RuleSet) -> DerivedStat | None:
 def _features(rules: RuleSet) -> Iterator[str]:
     exp, shrinks = rules.exp, losses.troops_shrink(rules)
     has_ranks = bool(rules.troop.rank or rules.rank)
-    killed = (table for table in rules.table.values() if table.when == "killed" and not table.needs)
+    killed = (table for table in rules.table.values() if table.when in ("killed", "destroyed") and not table.needs)
+    moves_exp = any("exp" in (*one.effect.gains, *one.effect.price) for one in every_effect(rules))
+    is_automatic = rules.rule or rules.offer or rules.rank
     parts = {
-        "exp": exp.participation or exp.victory or exp.wound or rules.buy.stat or has_ranks or rules.advance,
-        "spending": any(spending.offers(rules)),
+        "exp": exp.participation
+        or exp.victory
+        or exp.wound
+        or rules.buy.stat
+        or has_ranks
+        or rules.advance
+        or (is_automatic and moves_exp),
+        "spending": any(spending.offers(rules)) or rules.offer,
         "hsas": spending.groups(rules)["hsa"].is_in_use,
         "ranks": has_ranks,
         "survivors": shrinks or rules.troop.lone_survivor,
@@ -82,8 +100,14 @@ def _features(rules: RuleSet) -> Iterator[str]:
         "counters": rules.counter,
         "traits": rules.trait,
         "tables": rules.table,
-        "hiring": shrinks,
-        "rating": rules.rating,
+        "hiring": shrinks
+        or "hired" in [*(rule.when for rule in rules.rule.values()), *(limit.when for limit in rules.limit.values())],
+        "rating": rules.rating or "rating" in rules.figure,
+        "formulas": is_automatic or rules.tally or rules.figure or rules.league.column or any(every_formula(rules)),
+        "choices": rules.troop.rank or is_automatic,
+        "tallies": rules.tally,
+        "score": rules.league.score,
+        "stakes": any(trait.unique and trait.of == "army" for trait in rules.trait.values()),
     }
     return (part for part, is_in_use in parts.items() if is_in_use)
 

@@ -2,26 +2,44 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from warledger_rules import effect_words
 from warledger_rules.clauses import Rule, clause
-from warledger_rules.game import ArmyFigure, Budget, Limit, UnitFacts
-from warledger_rules.ruleset import RuleSet
+from warledger_rules.compiler import formula_rules
+from warledger_rules.game import Budget, Limit, RatingRule, UnitFacts
+from warledger_rules.ruleset import League, RuleSet
 from warledger_rules.values import listed
 
 
-def figures(rules: RuleSet) -> dict[str, ArmyFigure]:
-    if (rating := rules.rating) is None:
-        return {}
+def rating(rules: RuleSet) -> RatingRule | None:
+    """A figure of that name is used in its place."""
+    figure = rules.figure.get("rating")
+    if (rating := rules.rating) is None or (figure and (figure.of == "army" or figure.total)):
+        return None
 
     def worth(unit: UnitFacts) -> int:
         each_model = rating.model + rating.exp * unit.exp + sum(trait.rating for trait in unit.traits)
         return unit.models * each_model + rating.cost * unit.cost
 
-    return {"rating": ArmyFigure("rating", worth, lambda trait: trait.rating, reads_cost=bool(rating.cost))}
+    return RatingRule(worth, lambda trait: trait.rating, reads_cost=bool(rating.cost))
 
 
 def limits(rules: RuleSet) -> Iterator[Limit]:
     if (most := rules.club.most_individuals) is not None:
-        yield Limit("club.most-individuals", lambda unit: unit.kind == "individual", most, "individuals")
+        yield Limit(
+            "club.most-individuals", "army", f"units.individual <= {most}", f"An army has at most {most} individuals"
+        )
+
+
+def league(rules: RuleSet) -> League:
+    """A game that has no wounds has no tie-break on them."""
+    if "wounds" in formula_rules.report_has(rules):
+        return rules.league
+    return replace(
+        rules.league,
+        tie_breaks=tuple(one for one in rules.league.tie_breaks if one not in ("wound-difference", "wounds-for")),
+    )
 
 
 def budget(rules: RuleSet) -> Budget:
@@ -29,8 +47,8 @@ def budget(rules: RuleSet) -> Budget:
 
 
 def clauses(rules: RuleSet) -> Iterator[Rule]:
-    if rating := rules.rating:
-        worths = {"each living model": rating.model, "each Exp of each": rating.exp, "each point of cost": rating.cost}
+    if (each := rules.rating) and rating(rules):
+        worths = {"each living model": each.model, "each Exp of each": each.exp, "each point of cost": each.cost}
         text = listed((f"{worth} for {what}" for what, worth in worths.items() if worth), "and")
         yield clause("rating", f"An army's rating is {text or 'what its traits add'}.")
     if (most := rules.club.most_individuals) is not None:
@@ -38,7 +56,7 @@ def clauses(rules: RuleSet) -> Iterator[Rule]:
 
 
 def club_clauses(rules: RuleSet) -> Iterator[Rule]:
-    club, league = rules.club, rules.league
+    club = rules.club
     if club.no_starting_hsa:
         yield clause(
             "club.no-starting-hsa", "HSAs are earned, never enlisted with.", "Personalities keep their printed ones."
@@ -66,10 +84,23 @@ def club_clauses(rules: RuleSet) -> Iterator[Rule]:
         )
     if club.format:
         yield clause("club.format", club.format)
+    yield from _league_clauses(league(rules))
+
+
+def _league_clauses(league: League) -> Iterator[Rule]:
     ties = f" Ties go by {', then '.join(league.tie_breaks)}." if league.tie_breaks else ""
-    yield clause(
-        "league", f"League points: {league.win} for a win, {league.draw} for a draw, {league.loss} for a loss.{ties}"
-    )
+    worth = f"{league.win} for a win, {league.draw} for a draw, {league.loss} for a loss"
+    if league.points is not None:
+        worth = f"{effect_words.of_amount(league.points)} for each battle"
+    yield clause("league", f"League points: {worth}.{ties}")
+    if league.score:
+        text = f"An army's score is {effect_words.of_amount(league.score)}, and the highest wins the battle."
+        yield clause("league.score", text, "Allies add their scores together. A tie for the highest is a draw.")
+    for name, formula in (league.column or {}).items():
+        yield clause(
+            f"league.column.{name}",
+            f"The table's {name} adds up {effect_words.of_amount(formula)} over an army's battles.",
+        )
     if league.forfeit is not None:
         yield clause("league.forfeit", f"League points for an army that forfeits a game: {league.forfeit}.")
     if league.bye:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from warledger_rules import counters
+from warledger_rules import counters, effect_words
 from warledger_rules.clauses import Rule, clause, kinds_in_words
 from warledger_rules.game import BattleFacts, BattleRule, WoundRules
 from warledger_rules.mechanisms import Trait, UnderdogStep
@@ -41,13 +41,19 @@ def counter_rules(rules: RuleSet) -> Iterator[BattleRule]:
 
 
 def trait_rules(name: str, trait: Trait) -> tuple[BattleRule, ...]:
+    """Those whose amounts are plain numbers. `formula_rules.py` has the others."""
     rule, kinds = f"trait.{name}", (*UNIT_KINDS, *AN_ARMY)
     return (
         *(
             _for_taking_part(rule, counter, amount, kinds, needs_to_live=False)
             for counter, amount in trait.each_battle.items()
+            if isinstance(amount, int)
         ),
-        *(_for_winning(rule, counter, amount, kinds) for counter, amount in trait.each_win.items()),
+        *(
+            _for_winning(rule, counter, amount, kinds)
+            for counter, amount in trait.each_win.items()
+            if isinstance(amount, int)
+        ),
     )
 
 
@@ -114,6 +120,10 @@ def clauses(rules: RuleSet) -> Iterator[Rule]:
 
 
 def underdog_clauses(rules: RuleSet) -> Iterator[Rule]:
+    if rules.exp.most is not None:
+        yield clause(
+            "exp.most", f"A unit holds at most {effect_words.of_amount(rules.exp.most)} Exp.", "Any more is lost."
+        )
     if steps := rules.exp.underdog:
         text = listed((f"{step.exp} from {step.start}" for step in steps), "and")
         yield clause(

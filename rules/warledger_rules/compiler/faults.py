@@ -47,9 +47,9 @@ def faults(rules: RuleSet) -> Iterator[tuple[str, str]]:
     for tag in rules.gear.weapon_tags or ():
         if tag not in WEAPON_TAGS:
             yield f"gear.weapon-tags.{tag}", f"the rules read only the tags {listed(WEAPON_TAGS, 'and')}"
-    yield from game_faults.faults(game_of(rules))
+    yield from game_faults.faults(game_of(rules), rules)
     starts = [step.start for step in rules.exp.underdog or ()]
-    if starts and rules.rating is None:
+    if starts and "rating" not in game_of(rules).features:
         yield "exp.underdog", "it goes by the rating, and there is no [rating]"
     if starts != sorted(set(starts)):
         yield "exp.underdog", "each step's `from` must be higher than the one before"

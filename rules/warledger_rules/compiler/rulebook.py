@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warledger_rules import counters, effect_words, stats
 from warledger_rules.clauses import Rule, clause, kinds_in_words
-from warledger_rules.compiler import armies, earning, game_of, losses, spending, thresholds
+from warledger_rules.compiler import armies, earning, formula_rules, game_of, losses, spending, thresholds
 from warledger_rules.forty_k.rulebook import area_clauses, assault_clauses, shooting_clauses
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Counter, Table
@@ -25,6 +25,7 @@ _OWN = {
     "unit.status": "A unit that is retired or in an open battle cannot fight or spend, and a unit fights only for its own army.",
     "unit.misses": "A unit that must miss battles sits out that many of its army's.",
     "battle.losses": "A unit cannot lose models that it does not have, and its losses match its wounds.",
+    "battle.stakes": "What is at stake goes to the winner, from an army in the battle or from nobody. In a draw, it stays.",
     "battle.duplicate": "A battle is reported once.",
     "history.missing": "What an entry is about must exist at its place in the order of play.",
     "history.names": "No two armies share a name, nor two units of one army.",
@@ -36,6 +37,7 @@ _OWN = {
 _WHEN = {
     "killed": "for an individual that a report has as killed",
     "lost": "for each model that a troop has lost",
+    "destroyed": "for an individual that is killed, or a troop that has lost every model",
     "advance": "for each advance",
     "battle": "after each battle",
     None: "when another table or a player calls for it",
@@ -52,13 +54,20 @@ def rulebook(rules: RuleSet) -> tuple[Rule, ...]:
     game = game_of(rules)
     of_counters = [_counter(name, counter) for name, counter in game.counters.items()]
     sections: dict[str, Iterable[Rule]] = {
+        "A battle's report": formula_rules.tally_clauses(rules),
         "Earning Exp": earning.clauses(rules),
+        "What happens by itself": formula_rules.rule_clauses(game, rules),
         "Advancing": chain(earning.underdog_clauses(rules), thresholds.clauses(game), _stat_limits(game)),
         "Spending Exp": spending.clauses(rules),
-        "Cost and equipment": chain(losses.cost_clauses(rules), gear_clauses(rules.gear)),
+        "Offers": formula_rules.offer_clauses(game),
+        "Cost and equipment": chain(
+            losses.cost_clauses(rules), gear_clauses(rules.gear), formula_rules.item_clauses(rules)
+        ),
         "Troops": chain(spending.troop_clauses(rules), losses.refill_clauses(rules), thresholds.troop_clauses(rules)),
         "Armies": chain(of_counters, armies.clauses(rules), losses.shrinking_clauses(rules)),
-        "Traits": _traits(game),
+        "Figures": formula_rules.figure_clauses(rules),
+        "Limits": formula_rules.limit_clauses(rules),
+        "Traits": chain(_traits(game), formula_rules.group_clauses(game)),
         "Tables": _tables(game),
         "The club": armies.club_clauses(rules),
         "At the table": combat_clauses(rules.combat) if rules.combat else (),
@@ -80,6 +89,7 @@ def _limits(game: Game, stat: str) -> str:
     about = game.stats[stat]
     limits = [(about.least, "at least"), (about.most, "at most")]
     parts = [f"{words} {stats.as_shown(game, stat, limit)}" for limit, words in limits if limit is not None]
+    parts += [] if about.most_gain is None else [f"at most {about.most_gain} better than it was enlisted with"]
     if about.roll:
         return f"{stat} is a roll, which a bonus lowers" + (f", and is {listed(parts, 'and')}" if parts else "")
     return f"{stat} is {listed(parts, 'and')}" if parts else ""
@@ -94,7 +104,9 @@ def _counter(name: str, counter: Counter) -> Rule:
     )
     if earned := [f"{amount} for {what}" for amount, what in ways if amount]:
         text += f", and earns {listed(earned, 'and')}"
-    text += f". It holds at least {counter.least}" + ("." if counter.most is None else f" and at most {counter.most}.")
+    text += f". It holds at least {counter.least}" + (
+        "." if counter.most is None else f" and at most {effect_words.of_amount(counter.most)}."
+    )
     if not counter.pays:
         return clause(counters.rule_id(name), text)
     reading = "Equipment that is given up is paid back only before the unit's first battle. A sale is a gain."
@@ -104,7 +116,15 @@ def _counter(name: str, counter: Counter) -> Rule:
 def _traits(game: Game) -> Iterator[Rule]:
     for name, trait in game.traits.items():
         facts = ["An army's trait" if trait.of == "army" else "A unit's trait"]
-        facts += [words for is_so, words in ((trait.named, "named by the player"), (trait.once, "held once")) if is_so]
+        facts += [
+            words
+            for is_so, words in (
+                (trait.named, "named by the player"),
+                (trait.once, "held once"),
+                (trait.unique, "the only one in the campaign"),
+            )
+            if is_so
+        ]
         does = effect_words.of_trait(game, trait)
         yield clause(f"trait.{name}", f"{', '.join(facts)}{': ' if does else ''}{does}.")
 
@@ -112,9 +132,15 @@ def _traits(game: Game) -> Iterator[Rule]:
 def _tables(game: Game) -> Iterator[Rule]:
     for name, table in game.tables.items():
         rows = [f"{row.roll}: {effect_words.of_row(game, row)}" for row in table.rows]
-        yield clause(f"table.{name}", "\n".join([f"Roll {table.dice} {_when(table)}.", *rows]))
+        yield clause(f"table.{name}", "\n".join([f"Roll {_dice(table)} {_when(table)}.", *rows]))
+
+
+def _dice(table: Table) -> str:
+    count = "" if table.count == 1 else f" ({effect_words.of_amount(table.count)} of them, added up)"
+    return table.dice + count + (f" {effect_words.with_sign(table.modifier)}" if table.modifier else "")
 
 
 def _when(table: Table) -> str:
+    condition = f", if {effect_words.of_amount(table.condition)}" if table.condition else ""
     kinds = f", for {kinds_in_words(table.kinds)}" if table.kinds else ""
-    return f"{_WHEN[table.when]}{kinds}" + (f", with the trait {table.needs}" if table.needs else "")
+    return f"{_WHEN[table.when]}{kinds}" + (f", with the trait {table.needs}" if table.needs else "") + condition

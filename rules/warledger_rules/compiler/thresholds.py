@@ -19,13 +19,13 @@ def ranks(rules: RuleSet) -> Iterator[Rank]:
             name,
             troop_rank.exp,
             ("troop",),
-            Effect(stats=troop_rank.bonus),
+            bonuses=troop_rank.bonus,
             stat_choice=troop_rank.choose,
             group_picks=tuple(picks),
             by_exp_held=True,
         )
     for name, rank in rules.rank.items():
-        yield Rank(f"rank.{name}", name, rank.exp, rank.kinds or UNIT_KINDS, Effect(stats=rank.stats, cost=rank.cost))
+        yield Rank(f"rank.{name}", name, rank.exp, rank.kinds or UNIT_KINDS, rank)
     for kind in UNIT_KINDS if rules.advance else ():
         for exp in getattr(rules.advance, kind):
             yield Rank("advance", "", exp, (kind,))
@@ -34,7 +34,7 @@ def ranks(rules: RuleSet) -> Iterator[Rank]:
 def clauses(game: Game) -> Iterator[Rule]:
     for rank in (rank for rank in game.ranks if rank.name and not rank.by_exp_held):
         who = "A unit is" if rank.kinds == UNIT_KINDS else f"{kinds_in_words(rank.kinds).capitalize()} are"
-        gains = effect_words.of_effect(game, rank.effect)
+        gains = effect_words.of_effect(game, rank.effect or Effect())
         yield clause(
             rank.id,
             f"{who} {rank.name} from {rank.exp} Exp{': ' if gains else ''}{gains}.",

@@ -20,7 +20,7 @@ def _battles_of(context: Context, ref: int | str) -> list[Battle]:
     """Those that an entry reports, amends or closes, or that it is a word on."""
     record = context.projection.stating_entry(ref)
     last = record.events[-1]
-    named = last.battle if isinstance(last, ev.ReportDisputed | ev.BattleWon | ev.BattleDrawn) else None
+    named = last.battle if isinstance(last, ev.ReportDisputed | ev.Result) else None
     # Another copy's report of the same battle may count in its place.
     ids = {named, *(kept.battle for fact, kept in context.projection.order.repeats.items() if fact.entry == record.id)}
     return [battle for battle in context.world.battles.now.values() if battle.entry == record.id or battle.id in ids]

@@ -78,7 +78,8 @@ def _check_a_new_report(context: Context, battle: Battle) -> None:
 
 def _has_the_same_result(one: Events, other: Events) -> bool:
     ours, theirs = (reports.statements(account)[reports.Topic("result")] for account in (one, other))
-    return ours == theirs and reports.may_be_one(reports.opening_of(one), reports.opening_of(other))
+    is_the_same = reports.say_the_same(one, other) if ours == reports.BY_SCORE else ours == theirs
+    return is_the_same and reports.may_be_one(reports.opening_of(one), reports.opening_of(other))
 
 
 def _objections(context: Context, old: Battle, new: Battle | None, was: Agreement, trial: Trial) -> Iterator[str]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.armies import enlisting, fixes, membership, players, refits, sheets, updates
+from warledger._features.armies import copying, enlisting, fixes, membership, players, refits, sheets, updates
 from warledger._input import scalars
 from warledger._input.armies import read_armies
 from warledger._input.shape import conform
@@ -74,6 +74,7 @@ def _back_to_retire(context: Context, events: tuple[ev.UnitRetired]) -> actions.
 DECISIONS = Decisions(
     {
         actions.Enlist: ActionType(enlist, ("enlistment",)),
+        actions.Copy: ActionType(copying.copy, ("enlistment",)),
         actions.Equip: ActionType(refits.equip, ("refit",)),
         actions.HandOver: ActionType(_hand_over, ("handover",)),
         actions.Retire: ActionType(_retire, ("retirement",)),

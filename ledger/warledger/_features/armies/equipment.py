@@ -68,6 +68,7 @@ def _unit_equipped(world: World, event: ev.UnitEquipped) -> None:
     paid_back = 0 if has_fought(world, unit) else sum(item.cost for item in event.removed)
     price = (sum(item.cost for item in event.added) - paid_back) * model.count
     balances.charge(world, unit.army_id, price, f"{unit.name}: {text}", lead)
+    world.trigger(unit.id, "refitted")
 
 
 def refit(

@@ -10,7 +10,6 @@ from warledger._engine.revision import MODEL_COST, Revision, StatChange, equipme
 from warledger._engine.world import World
 from warledger._features.armies import equipment, payments, relisting, retirement, shields, starting_holdings
 from warledger._features.armies.payments import Payment
-from warledger._features.counters import army_figures
 from warledger._features.promotions.lineage import LAST_MODELS, LastModel
 from warledger._features.ranks.climbing import SPENT_EXP, climb, earned_exp, show_rank
 from warledger._history.declared import Created, Place, Repeatable
@@ -228,5 +227,4 @@ FEATURE = Feature(
             stands_alone=True,
         ),
     },
-    after_action=army_figures.check_limits,
 )

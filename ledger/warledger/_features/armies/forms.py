@@ -12,9 +12,11 @@ from warledger._forms.fields import (
     PRICED,
     UNIT,
     WEAPONS,
+    army_options,
     item_names,
     kinds_for,
     model_of,
+    optional,
     player_names,
     unit_options,
 )
@@ -61,6 +63,24 @@ def _kinds_retired(form: FormState) -> Choices:
 
 
 DESCRIPTIONS = (
+    Description(
+        actions.Copy,
+        command="recruit",
+        arguments=("unit", "name"),
+        title="Copy a unit",
+        help="Enlist another unit like this one.\n\nIt has the same printed stats and gear, and none of the career.",
+        verb="Enlist",
+        fields=(
+            UNIT,
+            Field("name", "The new one's name"),
+            Field(
+                "army",
+                "Army",
+                choices=lambda form: optional(army_options(form.state), "the same"),
+                help="Default: the same.",
+            ),
+        ),
+    ),
     Description(
         actions.Equip,
         command="equip",

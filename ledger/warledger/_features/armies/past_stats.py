@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.context import Context
+from warledger._features.armies.carried_stats import bonuses_of
 from warledger._values.sheets import ModelSheet, UnitSheet
 from warledger_rules import ranks, traits
 from warledger_rules import stats as stat_rules
@@ -19,7 +20,7 @@ def rank_gains(game: Game, exp: int, chosen: Sequence[ev.RankChosen]) -> Counter
     gains: Counter[str] = Counter()
     for rank in ranks.given_on_enlisting(game, "troop", exp):
         picks = (one.pick for one in chosen if (one.rank, one.kind) == (rank.name, "stat"))
-        gains.update(rank.effect.stats)
+        gains.update(rank.bonuses)
         gains.update({pick: rank.stat_choice[pick] for pick in picks})
     return gains
 
@@ -59,7 +60,8 @@ def with_printed_stats(
         return profile
     stats = dict(profile.stats)
     for stat in _typed_stats(context.game, typed):
-        gained = by_traits.get(stat, 0) + profile.advances.get(stat, 0)
+        by_gear = bonuses_of(context.game, (*profile.weapons, *profile.equipment))
+        gained = by_traits.get(stat, 0) + by_gear[stat] + profile.advances.get(stat, 0)
         value, cap = stats.get(stat), context.game.rank_caps.get(stat)
         if isinstance(value, int) and (cap is None or value <= cap):  # One above its cap began there.
             value -= by_rank.get(stat, 0)

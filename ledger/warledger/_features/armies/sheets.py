@@ -2,27 +2,31 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
-from warledger._engine.world import ONLY
+from warledger._engine.world import ONLY, World
+from warledger._features.armies import carried_stats
 from warledger._features.armies.past_stats import trait_gains
 from warledger._features.armies.payments import PAYMENTS, Payments
+from warledger._features.formulas.stores import BOUGHT
 from warledger._features.promotions.lineage import last_model
 from warledger._features.ranks.climbing import SPENT_EXP
 from warledger._features.rolls.stores import ROLL_BOOKS, RollBook
 from warledger._features.traits import effect_notes
 from warledger._features.traits.held_traits import COST_EACH
 from warledger._input import scalars
-from warledger._values.sheets import CAREER_FIELDS, MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
-from warledger._values.state import Army, Model, State, Unit
-from warledger_rules import battle_rules, costs, offers, ranks, traits
+from warledger._values.sheets import CAREER_FIELDS, HOLDINGS_FIELDS, MODEL_FIELDS, ArmySheet, ModelSheet, UnitSheet
+from warledger._values.state import Army, Holder, Model, State, Unit
+from warledger_rules import battle_rules, costs, offers, ranks, terms, traits
 from warledger_rules import stats as stat_rules
 from warledger_rules.compiler import game_of
+from warledger_rules.formula_places import parts_that_can_wait
 from warledger_rules.game import Game
-from warledger_rules.values import ONE_MODEL_LEFT, Item
+from warledger_rules.values import ONE_MODEL_LEFT, ChoiceKind, Item
 
 
 def _as_typed(item: str, prices: Mapping[str, int]) -> str:
@@ -58,11 +62,12 @@ def _flattened(sheet: UnitSheet) -> UnitSheet:
 def _career_model(game: Game, unit: Unit, model: Model, payments: Payments, cost_each: int) -> ModelSheet:
     """Gains become advances. A loss, or a gain past a cap, could only have come by ruling and stays in the stats.
 
-    What its traits give is taken out, since enlisting it with them gives that again.
+    What its traits and its gear give is taken out, since enlisting it with them gives that again.
     """
     prices = {paid.item: paid.points for paid in payments if paid.model == model.id}
     sheet = _model_sheet(game, model, model.specialist if unit.kind == "troop" else None, prices)
     by_traits, advances = trait_gains(game, unit.traits), {}
+    by_traits.update(carried_stats.bonuses_of(game, (*model.weapons, *model.equipment)))
     stats = {stat: stat_rules.with_bonus(game, stat, value, -by_traits[stat]) for stat, value in sheet.stats.items()}
     for stat, value in list(stats.items()):
         now, first = (stat_rules.number(one) for one in (value, model.enlisted.get(stat)))
@@ -119,7 +124,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             open_choices=tuple(
                 f"{_current_rank_name(projection, choice.rank, before)} {choice.kind}"
                 for choice in unit.choices
-                if unit.veteran
+                if unit.veteran and choice.kind in get_args(ChoiceKind)
             ),
             surcharge=None if unit.surcharge == usual else unit.surcharge,
             adjustment=unit.adjustment
@@ -139,6 +144,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             rolls=_typed_rolls(_rolls_due(game, book), {model.id: model.name for model in unit.models if model.count}),
             promotions=0 if unit.gone else len(book.promotions),
             reminders=tuple(note.text for note in reminders if note.holder == unit.id),
+            **_for_formulas(world, state, unit, before),
         )
         units.append(_flattened(sheet))
     holdings = ev.Holdings(
@@ -147,13 +153,75 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
         stash=army.stash,
         rolls=_rolls_due(game, ROLL_BOOKS.before(world, army.id, before)),
         reminders=tuple(note.text for note in reminders if note.holder == army.id),
+        **_for_formulas(world, state, army, before),
     )
     return _with_holdings(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
 
 
+def _for_formulas(world: World, state: State, holder: Holder, before: int) -> dict[str, Any]:
+    """What formulas read of its past, and what effects have left it to do."""
+    game, book = game_of(state.rules), ROLL_BOOKS.before(world, holder.id, before)
+    waiting = [*(choice.pending for choice in book.choices), *(due.pending for due in book.due if due.pending)]
+    parts = parts_that_can_wait(state.rules) if waiting else {}
+    keys = []
+    for one in waiting:
+        alike = [key for key, part in parts.items() if part.effect == one.effect]
+        keys += [*(key for key in alike if parts[key].rule == one.occasion.rule), *alike][:1]
+    known = (*game.tallies, *terms.COUNTED, *terms.RESULT, "battles")
+    return {
+        "pending": tuple(keys),
+        "totals": {name: total for name, total in holder.career.items() if name in known and total},
+        "bought": {
+            name: one.times
+            for name, one in BOUGHT.before(world, holder.id, before).items()
+            if name in game.named_offers
+        },
+        "enlisted_before": bool(game.triggered["enlisted"]),
+    }
+
+
+def recruit_like(projection: Projection, game: Game, unit: Unit, name: str) -> UnitSheet:
+    """It has the unit's printed stats and the gear that points have bought it, and none of its career.
+
+    The traits and the Exp that the unit was enlisted with are kept, unless it came with battles behind it.
+    """
+    payments, models = PAYMENTS.get(projection.world, unit.id), []
+    events = projection.slot_at(projection.world.units.first_position(unit.id)).events
+    enlisted = next((one for one in events if isinstance(one, ev.UnitEnlisted) and one.unit == unit.id), None)
+    counts = {profile.model: profile.count for profile in enlisted.models} if enlisted else {}
+    for model in (model for model in unit.models if model.count or model.id in counts):
+        prices = {paid.item: paid.points for paid in payments if paid.model == model.id}
+        first = (
+            next((profile.equipment for profile in enlisted.models if profile.model == model.id), ())
+            if enlisted
+            else ()
+        )
+        equipment = tuple(item for item in model.equipment if prices.get(item) != 0 or item in first)
+        fresh = replace(model, stats=model.enlisted, equipment=equipment, count=counts.get(model.id, model.count))
+        sheet = _model_sheet(game, fresh, model.specialist if unit.kind == "troop" else None, prices)
+        models.append(sheet if unit.kind == "troop" else replace(sheet, name=name))
+    found = UnitSheet(name, unit.kind, models=tuple(models), stats_are="printed")
+    if enlisted is None:
+        return _flattened(found)
+    opening, holdings = enlisted.opening or ev.Opening(), enlisted.holdings or ev.Holdings()
+    found = replace(found, extra_cost=enlisted.extra_cost)
+    if not (opening.battles or opening.deaths or opening.spent or any(profile.advances for profile in enlisted.models)):
+        held = (
+            name
+            for name in _still_in_the_rules(game, holdings.traits)
+            if not game.traits[traits.base_name(name)].unique
+        )
+        found = replace(
+            found, exp=opening.exp or None, traits=tuple(held), abilities=enlisted.hsas, powers=enlisted.powers
+        )
+    return _flattened(found)
+
+
 def _rolls_due(game: Game, book: RollBook) -> tuple[ev.RollDue, ...]:
     return tuple(
-        ev.RollDue(due.table, due.model) for due in book.due if due.table in game.tables and game.tables[due.table].when
+        ev.RollDue(due.table, due.model)
+        for due in book.due
+        if not due.pending and due.table in game.tables and game.tables[due.table].when
     )
 
 
@@ -187,7 +255,7 @@ def _with_holdings(sheet: ArmySheet, holdings: ev.Holdings) -> ArmySheet:
         stash_weapons=typed(item for item in holdings.stash if item.kind == "weapon"),
         stash_equipment=typed(item for item in holdings.stash if item.kind != "weapon"),
         rolls=_typed_rolls(holdings.rolls, {}),
-        reminders=holdings.reminders,
+        **{field: getattr(holdings, field) for field in HOLDINGS_FIELDS},
     )
 
 
@@ -254,7 +322,7 @@ def _sheet_of_enlistment(game: Game, event: ev.UnitEnlisted, picks: tuple[str, .
         misses=holdings.misses,
         rolls=_typed_rolls(holdings.rolls, {profile.model: profile.name for profile in event.models}),
         promotions=holdings.promotions,
-        reminders=holdings.reminders,
+        **{field: getattr(holdings, field) for field in HOLDINGS_FIELDS},
         **{field: getattr(opening, field) for field in CAREER_FIELDS},
     )
     return _flattened(sheet)

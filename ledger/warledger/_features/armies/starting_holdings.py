@@ -1,12 +1,21 @@
 """The counters, traits and stash that an army or a unit begins with, and paying for it."""
 
+from msgspec.structs import replace
+
 from warledger import events as ev
 from warledger._engine.revision import Credit
 from warledger._engine.world import Store, World
 from warledger._features.counters import balances
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.stores import BOUGHT, Bought
+from warledger._features.formulas.subjects import Subject, holders_of
 from warledger._features.moves.evolve import change_stash
 from warledger._features.rolls import causes
-from warledger._features.traits import held_traits
+from warledger._features.traits import effects, held_traits
+from warledger._values.state import Holder
+from warledger_rules import outcomes, traits
+from warledger_rules.formula_places import parts_that_can_wait
+from warledger_rules.values import Breach, FrozenDict
 
 NOTHING = ev.Holdings()
 # By the id of an army that brought its own balance, the part that raised it. What came in that part is paid for already.
@@ -20,6 +29,7 @@ def start_army(world: World, event: ev.ArmyRaised) -> None:
     balances.start_counters(world, world.now(event.army), "Raised", holdings.counters)
     held_traits.add_starting_traits(world, event.army, holdings.traits, "Raised")
     causes.add_brought_dues(world, event.army, holdings)
+    _start_formulas(world, event.army, holdings)
     if holdings.stash:
         change_stash(world, event.army, holdings.stash, (), Credit("enlisted", "Raised"))
         price = sum(item.cost for item in holdings.stash)
@@ -32,8 +42,44 @@ def start_unit(world: World, event: ev.UnitEnlisted) -> None:
     held_traits.add_starting_traits(world, event.unit, holdings.traits, "Enlisted")
     causes.add_brought_dues(world, event.unit, holdings, event.opening.advanced_to if event.opening else 0)
     balances.gain(world, world.now(event.unit), "misses", holdings.misses, Credit("opening-balance", "Opening balance"))
+    _start_formulas(world, event.unit, holdings)
     if not (unit := world.units.now[event.unit]).gone:
         _charge(world, event.army, unit.cost, f"Enlisted {unit.name}", f"{unit.name} cannot be enlisted")
+
+
+def _start_formulas(world: World, holder: str, holdings: ev.Holdings) -> None:
+    if holdings.totals:
+        world.put(replace(world.now(holder), career=holdings.totals))
+    if holdings.bought:
+        BOUGHT.put(world, holder, FrozenDict({name: Bought(times) for name, times in holdings.bought.items()}))
+    for name in holdings.traits:
+        _check_it_is_the_only_one(world, world.now(holder), traits.base_name(name))
+    for key in holdings.pending:
+        _leave_to_do(world, world.now(holder), key)
+    if not holdings.enlisted_before:
+        world.trigger(holder, "enlisted")
+
+
+def _check_it_is_the_only_one(world: World, holder: Holder, name: str) -> None:
+    is_unique = name in world.game.traits and world.game.traits[name].unique
+    if is_unique and (other := next((one for one in holders_of(Scope(world), name) if one.id != holder.id), None)):
+        breach = Breach(
+            traits.rule_id(name), f"{holder.name} cannot have {name}: {other.name} has it, and there is only one"
+        )
+        world.note_conflict("condition", breach, holder, stands=True)
+
+
+def _leave_to_do(world: World, holder: Holder, key: str) -> None:
+    slot = world.slot
+    if (part := parts_that_can_wait(world.rules).get(key)) is None:
+        breach = Breach("opening-balance", f"{holder.name} has {key} still to do, which the rules lack at that point")
+        world.note_conflict("rules", breach, holder, stands=False)
+        return
+    outcome = outcomes.outcome(world.game, part.effect, Subject(Scope(world), holder), label=part.label, defers=True)
+    origin = effects.Origin(
+        slot.ref, slot.id, part.rule, "Opening balance", holder.name, occasion=ev.Occasion(part.rule, slot.id)
+    )
+    effects.apply(world, holder, outcome, origin)
 
 
 def _charge(world: World, army: str, price: int, text: str, lead: str) -> None:

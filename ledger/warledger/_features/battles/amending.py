@@ -1,12 +1,13 @@
 """A corrected report, or the other player's half of one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._features.battles import reporting, sheets
+from warledger._features.battles.report_tallies import find_tally
 from warledger._history.battles import BattleEvents, battle_name
 from warledger._values.errors import InputError, Problem
 from warledger._values.sheets import Report, UnitReport
@@ -65,6 +66,10 @@ def is_in_place(reports: Sequence[Report], old: Sequence[BattleEvents]) -> bool:
     return any((report.date, report.name) == (battle.begun.date, battle.begun.name) for battle in old)
 
 
+def _as_recorded(context: Context, tallies: Mapping[str, int]) -> dict[str, int]:
+    return {find_tally(context, name): count for name, count in tallies.items() if count}
+
+
 def _joined(context: Context, first: Report, half: Report) -> Report:
     """The half may repeat the result, or a unit's line, but not contradict them."""
     if first.name and half.name and not find_name(half.name, [first.name]):
@@ -80,16 +85,25 @@ def _joined(context: Context, first: Report, half: Report) -> Report:
         with context.at(line.where):
             name = context.projection.label(context.unit(line.name).id)
             is_blank_so_far = lines.get(name, UnitReport(name)) == UnitReport(name)
-            if not is_blank_so_far and lines[name] != replace(line, name=name, where=""):
+            if not is_blank_so_far and lines[name] != replace(
+                line, name=name, where="", tallies=_as_recorded(context, line.tallies)
+            ):
                 raise InputError(f"{name} is already in the report, with other figures")
             lines[name] = line
     gains = dict(first.gains)
     for name, given in half.gains.items():
         if gains.setdefault(find_name(name, gains) or name, given) != given:
             context.fail(f"{name} already has other gains in the report", half.where)
+    tallies = dict(first.tallies)
+    for name, given in half.tallies.items():
+        if tallies.setdefault(find_name(name, tallies) or name, given) != given:
+            context.fail(f"{name} already has other tallies in the report", half.where)
     return replace(
         first,
         gains=gains,
+        tallies=tallies,
+        stakes=(*first.stakes, *(stake for stake in half.stakes if not find_name(stake, first.stakes))),
+        draw=first.draw or half.draw,
         lists=half.lists,
         friendly=first.friendly or half.friendly,
         forfeit=first.forfeit or half.forfeit,

@@ -3,10 +3,9 @@
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.battles import amending, reporting, sheets, warnings
+from warledger._features.battles import amending, report_tallies, reporting, sheets, warnings
 from warledger._history.battles import battles_in
 from warledger._history.parts import Events
-from warledger._input.reports import read_reports
 
 
 def _battle(context: Context, action: actions.Battle) -> list[ev.Event]:
@@ -19,7 +18,7 @@ def _open_battle(context: Context, action: actions.OpenBattle) -> list[ev.Event]
 
 
 def _reported(context: Context, action: actions.Battle | actions.OpenBattle, *, live: bool) -> list[ev.Event]:
-    reports, old = read_reports(action.source, context), battles_in(context.original_events)
+    reports, old = report_tallies.read(context, action.source), battles_in(context.original_events)
     force = action.force or amending.is_in_place(reports, old)
     return reporting.battles(context, amending.dated(reports, old), force=force, live=live)
 

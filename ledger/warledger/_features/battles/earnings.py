@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from warledger import events as ev
 from warledger._engine.in_play import BattleInPlay
 from warledger._engine.revision import Credit
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._features.counters import balances
-from warledger._values.state import Holder
+from warledger._values.state import Holder, Unit
 from warledger_rules import battle_rules, traits
 from warledger_rules.game import BattleFacts, BattleRule, Game
 
@@ -30,6 +32,16 @@ def payout(game: Game, facts: BattleFacts) -> Payout:
     marks = tuple(Mark("exp", one.rule, one.amount, one.reason) for one in earned)
     for_losses = tuple(rule for rule in battle_rules.applying(game.rules, facts) if not rule.gains)
     return Payout(sum(one.amount for one in earned), marks, for_losses)
+
+
+def within_the_most(world: World, unit: Unit, marks: Sequence[Mark]) -> tuple[int, tuple[Mark, ...]]:
+    """A payout's Exp and marks, under rules that have `exp.most`."""
+    exp, kept = 0, []
+    for mark in marks:
+        change, aside = balances.within_limits(world, replace(unit, exp=unit.exp + exp), "exp", mark.change or 0)
+        kept.append(replace(mark, change=change, aside=aside, falls_short=bool(aside)))
+        exp += change
+    return exp, tuple(kept)
 
 
 def pay_counters(world: World, battle: BattleInPlay, winners: ev.Team) -> None:

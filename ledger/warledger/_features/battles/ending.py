@@ -1,4 +1,6 @@
-"""The end of a battle: each unit's Exp, ranks and losses, then counters, then the rolls that fall due."""
+"""The end of a battle: its result, each unit's Exp and losses, the rules, then ranks, the stakes and the rolls that fall due."""
+
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -7,37 +9,88 @@ from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.revision import Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
-from warledger._features.battles import earnings, losses
-from warledger._features.battles.in_play import NO_WINNERS, battle_in_play, line_so_far, publish
+from warledger._features.battles import careers, earnings, losses, scoring, stakes, tallies
+from warledger._features.battles.in_play import NO_SCORES, NO_WINNERS, battle_in_play, line_so_far, publish, tallies_of
 from warledger._features.counters.balances import HAS_MISSED
+from warledger._features.formulas import limits, triggers
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.stores import PLAYED, Played
 from warledger._features.ranks.climbing import climb, earned_exp
 from warledger._features.rolls import causes
 from warledger._history.battles import battle_name
-from warledger._values.state import Fielded
-from warledger_rules.game import BattleFacts
+from warledger._values.state import Fielded, Holder
+from warledger_rules.game import BattleFacts, Limit
 from warledger_rules.values import Breach, FrozenDict
 
 NO_LOSSES: tuple[FrozenDict[str, int], None] = FrozenDict(), None
 
 
-def battle_ended(world: World, event: ev.BattleWon | ev.BattleDrawn) -> None:
+def battle_ended(world: World, event: ev.Result) -> None:
     if (battle := battle_in_play(world, event.battle)) is None:
         return
-    winners = event.winners if isinstance(event, ev.BattleWon) else NO_WINNERS
-    playing_units = battle.units.values()
+    played = tallies.as_played(battle) if world.game.has_formulas else None
+    scope = Scope(world, played, is_ending=True) if played else None
+    end, scores, planned = scoring.ending(world, battle, event, scope), NO_SCORES, list[triggers.Planned]()
+    if played and scope:
+        scoring.add_result(world, played, battle, end)
+        scope = Scope(world, played, is_ending=True)  # What the first has added up may have read the result as 0.
+        scores = scoring.worth(scope, battle, end)
+        planned = [] if battle.begun.forfeit else _plan_rules(scope, battle)
+        PLAYED.put(world, battle.id, played)
+    winners = end.winners
     fielded = [
-        _end_for_unit(world, battle, playing, won=playing.unit.army_id in winners.armies) for playing in playing_units
+        _end_for_unit(world, battle, one, played, won=one.unit.army_id in winners.armies)
+        for one in battle.units.values()
     ]
-    publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded)
+    publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded, scores)
     world.in_play = None
-    if battle.begun.forfeit:
-        return
-    if HAS_MISSED.versions(world).now:
-        _decrement_misses(world, battle)
-    if world.game.counters or world.game.traits:
-        earnings.pay_counters(world, battle, winners)
-    if world.game.tables:
+    if not battle.begun.forfeit:
+        for army in filter(None, map(world.armies.now.get, battle.sides)) if played else ():
+            world.put(replace(army, career=careers.after(army, played.counts[army.id] if played else {})))
+        if HAS_MISSED.versions(world).now:
+            _decrement_misses(world, battle)
+        if world.game.counters or world.game.traits:
+            earnings.pay_counters(world, battle, winners)
+        if planned or world.triggers:
+            triggers.apply(world, planned)
+            triggers.settle(world)
+    if battle.begun.stakes:
+        stakes.settle(world, battle, winners)
+    if world.game.tables and not battle.begun.forfeit:
         causes.add_dues_for_battle(world, battle)
+
+
+def check_limits(
+    world: World, battle: BattleInPlay, played: Played, found: Sequence[Limit], *, is_ending: bool
+) -> None:
+    scope = Scope(world, played, is_ending=is_ending, only_fielded=True)
+    limits.check(scope, found, _holders_in(world, battle))
+
+
+def _holders_in(world: World, battle: BattleInPlay) -> list[Holder]:
+    """As they were when it began."""
+    return [
+        *filter(None, map(world.armies.now.get, battle.sides)),
+        *(playing.unit for playing in battle.units.values()),
+    ]
+
+
+def _plan_rules(scope: Scope, battle: BattleInPlay) -> list[triggers.Planned]:
+    """Nothing is applied yet, so every rule reads the state as it was when the battle began."""
+    world, game = scope.world, scope.game
+    if "battle" not in game.moments:
+        return []
+    unchecked = [
+        one
+        for one in limits.limits_when(game, "battle")
+        if not (battle.begun.live and limits.reads_only_the_lists(game, one))
+    ]
+    check_limits(world, battle, scope.battle(), unchecked, is_ending=True)
+    return [
+        triggers.plan(scope, rule, holder, ev.Occasion(rule.id, battle=battle.id))
+        for holder in _holders_in(world, battle)
+        for rule in triggers.rules_for(scope, game.triggered["battle"], holder)
+    ]
 
 
 def _decrement_misses(world: World, battle: BattleInPlay) -> None:
@@ -56,13 +109,17 @@ def _with_ratings(world: World, battle: BattleInPlay, playing: UnitInPlay, facts
     return replace(facts, rating=armies[playing.unit.army_id].rating or 0, enemy_rating=max(rivals, default=0))
 
 
-def _end_for_unit(world: World, battle: BattleInPlay, playing: UnitInPlay, *, won: bool) -> Fielded:
+def _end_for_unit(
+    world: World, battle: BattleInPlay, playing: UnitInPlay, played: Played | None, *, won: bool
+) -> Fielded:
     before, game = playing.unit, world.game
     lost, its_losses = losses.count_the_dead(world, playing, playing.lost) if playing.lost else NO_LOSSES
     facts = BattleFacts(before.kind, won, playing.credited, its_losses, before.status == "active")
-    if game.figures:
+    if "rating" in game.features:
         facts = _with_ratings(world, battle, playing, facts)
     exp, marks, loss_rules = earnings.payout(game, facts)
+    if game.exp_counter.most is not None:
+        exp, marks = earnings.within_the_most(world, before, marks)
     paid = replace(
         before,
         exp=before.exp + exp,
@@ -71,6 +128,8 @@ def _end_for_unit(world: World, battle: BattleInPlay, playing: UnitInPlay, *, wo
         casualties=before.casualties + playing.dead,
         veteran=True,
     )
+    if played:
+        paid = replace(paid, career=careers.after(before, played.counts[before.id]))
     revision = Revision(world, paid, marks)
     next_rank_exp = paid.next_rank_exp
     if world.rules_have_changed or (next_rank_exp is not None and earned_exp(world, paid) >= next_rank_exp):
@@ -79,8 +138,9 @@ def _end_for_unit(world: World, battle: BattleInPlay, playing: UnitInPlay, *, wo
         losses.apply_loss_rule(revision, rule, facts, battle.id, playing)
     world.units.put(paid.id, revision.unit, world.position, revision.marks)
     if not battle.begun.live:
-        return Fielded(before, playing.side, playing.wounds, exp, lost, playing.is_wiped_out)
-    shown = line_so_far(world, playing)
+        line = Fielded(before, playing.side, playing.wounds, exp, lost, playing.is_wiped_out)
+        return replace(line, tallies=tallies_of(world, battle, before.id)) if before.id in battle.tallies else line
+    shown = line_so_far(world, battle, playing)
     if shown.lost != lost:
         text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
         world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)

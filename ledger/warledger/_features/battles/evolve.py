@@ -7,9 +7,10 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.world import World
-from warledger._features.battles import wording
-from warledger._features.battles.ending import battle_ended
+from warledger._features.battles import tallies, wording
+from warledger._features.battles.ending import battle_ended, check_limits
 from warledger._features.battles.in_play import living_models, show_progress, unit_in_play
+from warledger._features.formulas import limits
 from warledger._features.promotions import evolve as promotions
 from warledger._history.battles import battle_name
 from warledger._history.declared import Created, Place, Repeatable
@@ -17,7 +18,7 @@ from warledger._values.state import Unit, replace_unit
 from warledger_rules import traits
 from warledger_rules import wounds as wound_rules
 from warledger_rules.game import Game
-from warledger_rules.values import Breach, counted
+from warledger_rules.values import Breach, counted, name_key
 
 # Why a unit of each status cannot be fielded.
 UNFIT = {
@@ -108,6 +109,15 @@ def _unit_died(world: World, event: ev.UnitDied) -> None:
         playing.lost = {model.id: model.count for model in playing.unit.models}
 
 
+def _check_the_lists_of_a_live_battle(world: World, _start: int) -> None:
+    """As it opens, so that nobody plays it through and only then hears that a list was over a limit."""
+    if world.slot.begins_battle and (battle := world.in_play) and "battle" in world.game.moments:
+        found = [
+            one for one in limits.limits_when(world.game, "battle") if limits.reads_only_the_lists(world.game, one)
+        ]
+        check_limits(world, battle, tallies.as_played(battle), found, is_ending=False)
+
+
 def same_wounds(event: ev.WoundDealt | ev.AttackResolved) -> list[Hashable]:
     return [("wounds", event.battle, event.unit, event.target)]
 
@@ -163,5 +173,15 @@ FEATURE = Feature(
         ev.UnitDied: _closing(_unit_died, lambda names, event: f"{names.name(event.unit)} died"),
         ev.BattleWon: _closing(battle_ended, wording.ended),
         ev.BattleDrawn: _closing(battle_ended, wording.ended),
+        ev.BattleEnded: _closing(battle_ended, wording.ended),
+        ev.TallyRecorded: in_its_battle(
+            tallies.recorded,
+            tallies.describe,
+            repeatable=Repeatable(
+                lambda event: [("tally", event.battle, event.holder, name_key(event.guest), event.tally)],
+                "may be the same tally",
+            ),
+        ),
     },
+    after_action=_check_the_lists_of_a_live_battle,
 )

@@ -1,7 +1,9 @@
 """The battle in play: finding a unit in it, counting its Wounds, and showing it all as a `Battle`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.in_play import BattleInPlay, UnitInPlay
@@ -11,9 +13,21 @@ from warledger._history.battles import battle_name
 from warledger._values.state import Battle, Fielded, Side
 from warledger_rules import league
 from warledger_rules import wounds as wound_rules
-from warledger_rules.values import FrozenDict
+from warledger_rules.values import FrozenDict, name_key
 
 NO_WINNERS = ev.Team()
+NO_TALLIES: Mapping[str, int] = FrozenDict()
+
+
+class Scores(NamedTuple):
+    """What formulas have made of a battle: each side's score, and by an army's id its league points and columns."""
+
+    by_side: list[int] | None = None
+    points: Mapping[str, int] = FrozenDict()
+    columns: Mapping[str, Mapping[str, int]] = FrozenDict()
+
+
+NO_SCORES = Scores()
 
 
 class LivingModel(NamedTuple):
@@ -67,20 +81,54 @@ def living_models(
     return sorted(found, key=lambda one: one.wounds_left)
 
 
-def line_so_far(world: World, playing: UnitInPlay) -> Fielded:
+def has_won(team: ev.Team, winners: ev.Team) -> bool:
+    return team.armies[0] in winners.armies if team.armies else any(name in winners.guests for name in team.guests)
+
+
+def tallies_of(world: World, battle: BattleInPlay, holder: str) -> Mapping[str, int]:
+    return world.shared(battle.tallies[holder]) if holder in battle.tallies else NO_TALLIES
+
+
+def line_so_far(world: World, battle: BattleInPlay, playing: UnitInPlay) -> Fielded:
     by_id = health_of(world, playing)
     health = FrozenDict({model.name: tuple(by_id[model.id]) for model in playing.unit.models})
     lost = FrozenDict({name: left.count(0) for name, left in health.items() if 0 in left})
     killed = not any(map(any, health.values()))
-    return Fielded(playing.unit, playing.side, playing.wounds, 0, lost, killed, health, playing.picked_up)
+    return Fielded(
+        playing.unit,
+        playing.side,
+        playing.wounds,
+        0,
+        lost,
+        killed,
+        health,
+        playing.picked_up,
+        tallies_of(world, battle, playing.unit.id),
+    )
 
 
 def show_progress(world: World) -> None:
     """A report is shown only once it has ended."""
     if (battle := world.in_play) and battle.begun.live:
-        battle.shown.update((unit, line_so_far(world, battle.units[unit])) for unit in battle.moved)
+        battle.shown.update((unit, line_so_far(world, battle, battle.units[unit])) for unit in battle.moved)
         battle.moved.clear()
         publish(world, battle, "open", NO_WINNERS, battle.shown.values())
+
+
+def _with_scores(world: World, battle: BattleInPlay, side: Side, index: int, scores: Scores) -> Side:
+    armies = [army.id for army in side.armies]
+    keys = {army: army for army in armies} | {guest: name_key(guest) for guest in side.guests}
+    points = FrozenDict({army: scores.points[army] for army in armies if army in scores.points})
+    return replace(
+        side,
+        league_points=next(iter(points.values()), side.league_points),
+        score=scores.by_side[index] if scores.by_side else None,
+        tallies=FrozenDict(
+            {name: tallies_of(world, battle, key) for name, key in keys.items() if key in battle.tallies}
+        ),
+        army_points=points,
+        columns=FrozenDict({army: scores.columns[army] for army in armies if army in scores.columns}),
+    )
 
 
 def publish(
@@ -89,15 +137,19 @@ def publish(
     status: Literal["open", "won", "drawn"],
     winners: ev.Team,
     units: Iterable[Fielded],
+    scores: Scores = NO_SCORES,
 ) -> None:
     begun, armies, sides = battle.begun, world.armies.now, []
-    for team in begun.sides:
-        won = team.armies[0] in winners.armies if team.armies else any(name in winners.guests for name in team.guests)
+    for index, team in enumerate(begun.sides):
+        won = has_won(team, winners)
         points = None
         if status != "open":
             worth = league.points(world.game.league, drawn=status == "drawn", won=won, forfeit=begun.forfeit)
             points = 0 if begun.friendly else worth
-        sides.append(Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won, points))
+        side = Side(tuple([armies[army] for army in team.armies if army in armies]), team.guests, won, points)
+        sides.append(
+            side if scores is NO_SCORES and not battle.tallies else _with_scores(world, battle, side, index, scores)
+        )
     shown = Battle(
         id=battle.id,
         ref=battle.ref,
@@ -113,6 +165,7 @@ def publish(
         entry=battle.entry,
         friendly=begun.friendly,
         forfeit=begun.forfeit,
+        stakes=begun.stakes,
     )
     if status != "open" and (world.seasons.now or world.rounds.now or world.game.league.confirm):
         finished_battles.add_finished_battle(world, shown)

@@ -1,6 +1,7 @@
 """An army's list against its budget, before a battle and in its report."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from warledger_rules import costs
 from warledger_rules.compiler import game_of
 from warledger_rules.factions import near_factions
 from warledger_rules.game import Carrier, Game
-from warledger_rules.values import Breach
+from warledger_rules.values import Breach, ChoiceKind
 
 
 class Muster(Struct, frozen=True):
@@ -76,7 +77,12 @@ def list_notes(game: Game, army: Army, units: Sequence[Unit], points: int | None
     if points is not None:
         yield costs.over_budget(game, army.name, army.faction, sum(unit.cost for unit in units), points)
     yield game.gear.over_pool(army.name, _carriers(units))
-    yield from (Breach("troop.rank", f"{unit.name} has a rank choice still to make") for unit in units if unit.choices)
+    for unit in (unit for unit in units if unit.choices):
+        is_of_a_troop_rank = unit.choices[0].kind in get_args(ChoiceKind)
+        yield Breach(
+            "troop.rank" if is_of_a_troop_rank else "",
+            f"{unit.name} has a {'rank ' * is_of_a_troop_rank}choice still to make",
+        )
 
 
 def as_warnings(notes: Iterable[Breach | None]) -> tuple[str, ...]:

@@ -11,15 +11,16 @@ from warledger import events as ev
 from warledger._engine.context import Context, which_model
 from warledger._engine.world import SHIFT
 from warledger._features.adjustments.decide import find_counter, holders_of
-from warledger._features.battles import second_reports, sides
+from warledger._features.battles import report_tallies, second_reports, sides
 from warledger._features.lists import in_reports as saved_lists
+from warledger._features.traits.decide import typed_trait
 from warledger._history.battles import BattleEvents
 from warledger._history.ids import new_id
 from warledger._history.parts import Events
 from warledger._values.errors import InputError
 from warledger._values.sheets import Report, UnitReport, WoundReport
 from warledger._values.state import Unit
-from warledger_rules import counters
+from warledger_rules import counters, traits
 from warledger_rules.values import listed
 
 EARLIEST_YEAR, LATEST_YEAR = 1970, 2200
@@ -42,7 +43,7 @@ def battles(context: Context, reports: Sequence[Report], *, force: bool, live: b
 
 def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
     battle, units = new_id(), dict[str, Unit]()
-    tallies: list[ev.Event] = []
+    deeds: list[ev.Event] = []
     position = (
         context.position
         if context.amending
@@ -57,13 +58,15 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
                 raise InputError(f"{unit.name} is in the report twice")
             units[unit.id] = unit
             context.places[unit.id] = line.where
-            tallies += _tally(context, battle, unit, line)
+            deeds += _wounds_and_losses(context, battle, unit, line)
+            deeds += report_tallies.of_a_unit(context, battle, unit, line.tallies)
     for wound in report.wounds:
         with context.at(wound.where):
-            tallies.append(_wound(context, battle, units, wound))
+            deeds.append(_wound(context, battle, units, wound))
     teams = sides.teams(context, report, [unit.army_id for unit in units.values()])
     if not teams and not context.problems:
         raise InputError("the report names no unit and no army")
+    deeds += report_tallies.of_the_sides(context, battle, teams, units, report)
     date = _date(context, report, live=live)
     if report.forfeit and (units or live or report.friendly or len(teams) < 2):
         raise InputError("a forfeit is a league game that was never played: it has two sides or more, and no units")
@@ -78,18 +81,30 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
         live,
         report.friendly,
         report.forfeit,
+        _stakes(context, report.stakes),
     )
     opening: Events = (begun, *(ev.UnitFielded(battle, unit) for unit in units))
     if live:
-        if tallies or report.winners or report.gains or any(line.gains for line in report.units):
-            raise InputError("a battle that is just opening has no wounds, losses, gains or winners yet")
+        if deeds or report.winners or report.draw or report.gains or any(line.gains for line in report.units):
+            raise InputError("a battle that is just opening has no wounds, losses, tallies, gains or winners yet")
         return BattleEvents(begun, opening)
     ending: ev.Event = ev.BattleDrawn(battle)
     # A unit that was not found has been reported. Its army would only seem not to have played.
     if len(units) == len(report.units):
         with context.at(report.where):
             ending = sides.result(context, battle, teams, report.winners, has_teams=bool(report.sides))
-    return BattleEvents(begun, (*opening, *tallies, ending, *_gains(context, begun, report, units)))
+            game = context.projection.game(position)
+            ending = sides.left_to_the_score(game, ending, is_a_draw=report.draw, is_a_forfeit=report.forfeit)
+    return BattleEvents(begun, (*opening, *deeds, ending, *_gains(context, begun, report, units)))
+
+
+def _stakes(context: Context, typed: Sequence[str]) -> tuple[str, ...]:
+    found = []
+    for trait, own_name in (typed_trait(context.game, name) for name in typed):
+        if context.game.traits[trait].of != "army":
+            raise InputError(f"{trait} is a unit's trait, and only an army's can be at stake")
+        found.append(traits.held_as(trait, own_name))
+    return tuple(found)
 
 
 def _unit_at(context: Context, unit: Unit, position: int) -> Unit:
@@ -133,7 +148,7 @@ def _date(context: Context, report: Report, *, live: bool) -> dt.date:
     return date
 
 
-def _tally(context: Context, battle: str, unit: Unit, line: UnitReport) -> list[ev.Event]:
+def _wounds_and_losses(context: Context, battle: str, unit: Unit, line: UnitReport) -> list[ev.Event]:
     events: list[ev.Event] = []
     if line.wounds:
         events.append(ev.WoundDealt(battle, unit.id, line.wounds))

@@ -13,9 +13,16 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
     name, label = projection.name, projection.label
     lines = {event.unit: UnitReport(label(event.unit)) for event in events if isinstance(event, ev.UnitFielded)}
     wounds, winners, gains = [], ev.Team(), dict[str, dict[str, int]]()
+    tallies = dict[str, dict[str, int]]()
     for event in events:
         if isinstance(event, ev.BattleWon):
             winners = event.winners
+        elif isinstance(event, ev.TallyRecorded) and (line := lines.get(event.holder or "")):
+            count = line.tallies.get(event.tally, 0) + event.count
+            lines[event.holder or ""] = replace(line, tallies={**line.tallies, event.tally: count})
+        elif isinstance(event, ev.TallyRecorded):
+            counts = tallies.setdefault(event.guest or name(event.holder), {})
+            counts[event.tally] = counts.get(event.tally, 0) + event.count
         elif isinstance(event, ev.CounterGained) and (line := lines.get(event.holder)):
             lines[event.holder] = replace(line, gains={**line.gains, event.counter: event.amount})
         elif isinstance(event, ev.CounterGained):
@@ -25,6 +32,7 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
             wounds.append(WoundReport(label(event.unit), label(event.target), event.count, model, event.ignored))
         elif isinstance(event, ev.WoundDealt | ev.ModelLost | ev.UnitDied) and event.unit and event.unit in lines:
             lines[event.unit] = _updated_line(projection, lines[event.unit], event)
+    is_scored = any(rules.league.score for rules in projection.world.every_rule_set())
     teams = [(*map(name, team.armies), *team.guests) for team in begun.sides]
     return Report(
         name=begun.name,
@@ -41,6 +49,9 @@ def report(projection: Projection, begun: ev.BattleBegun, events: Sequence[ev.Ev
         gains=gains,
         friendly=begun.friendly,
         forfeit=begun.forfeit,
+        tallies=tallies,
+        stakes=begun.stakes,
+        draw=is_scored and not begun.forfeit and any(type(event) is ev.BattleDrawn for event in events),
     )
 
 

@@ -7,6 +7,7 @@ from warledger._engine.context import Context
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import suggestion
 from warledger._values.sheets import Report
+from warledger_rules.game import Game
 from warledger_rules.values import find_name, listed, name_key
 
 
@@ -81,3 +82,12 @@ def _why_no_winner(context: Context, name: str, played: Collection[str]) -> str:
     if own:
         return f"{name} is a player, and a winner is an army. Say {listed(own)}"
     return f'the winner "{name}" did not play.{suggestion(name, played, list_up_to=8)}'
+
+
+def left_to_the_score(game: Game, result: ev.Event, *, is_a_draw: bool, is_a_forfeit: bool = False) -> ev.Event:
+    """Under rules that have a score, to name no winner is not to say that it was a draw."""
+    if is_a_draw and isinstance(result, ev.BattleWon):
+        raise InputError("the battle is given both a winner and a draw")
+    if isinstance(result, ev.BattleDrawn) and game.league.score and not (is_a_draw or is_a_forfeit):
+        return ev.BattleEnded(result.battle)
+    return result

@@ -19,7 +19,7 @@ def battle_warnings(projection: Projection, events: Events) -> Iterator[str]:
     """For the battles that an entry reports, once it has been folded in."""
     battles = projection.world.battles
     begun = [event.battle for event in events if type(event) is ev.BattleBegun]
-    closed = [event.battle for event in events if isinstance(event, ev.BattleWon | ev.BattleDrawn) and not begun]
+    closed = [event.battle for event in events if isinstance(event, ev.Result) and not begun]
     for battle in (battles.now[key] for key in closed if key in battles.now):
         if doubt := doubts.doubts_in(projection.game(END), battle):
             yield from as_warnings([Breach(doubts.RULE, doubt.text)])

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import asdict, replace
+
 from warledger import events as ev
 from warledger._engine.event_types import Names
 from warledger._history.battles import battle_name, battles_in
-from warledger._values.state import marked_result, result_text
+from warledger._values.state import Battle, marked_result, result_text
 from warledger_rules.values import counted
 
 
@@ -33,6 +35,13 @@ def report(names: Names, events: Sequence[ev.Event]) -> str:
 
 def result(names: Names, first: ev.BattleBegun, events: Sequence[ev.Event]) -> str:
     """Such as "Reds beat Blues"."""
+    battle = names.world.battles.now.get(first.battle)
+    if any(isinstance(event, ev.BattleEnded) for event in events):
+        return (
+            _by_score(names, battle)
+            if battle and battle.status != "open"
+            else " v ".join(_team(names, team) for team in first.sides)
+        )
     winners = [event.winners for event in events if isinstance(event, ev.BattleWon)]
     winning = {member for team in winners for member in (*team.armies, *team.guests)}
     others = [team for team in first.sides if winning.isdisjoint((*team.armies, *team.guests))]
@@ -43,7 +52,21 @@ def result(names: Names, first: ev.BattleBegun, events: Sequence[ev.Event]) -> s
     return text
 
 
-def ended(names: Names, event: ev.BattleWon | ev.BattleDrawn) -> str:
+def _by_score(names: Names, battle: Battle) -> str:
+    """Its result as it now counts, with the names that its armies have now."""
+    sides = tuple(
+        replace(side, armies=tuple(replace(army, name=names.name(army.id)) for army in side.armies))
+        for side in battle.sides
+    )
+    return Battle(**{**asdict(battle), "sides": sides}).result
+
+
+def ended(names: Names, event: ev.Result) -> str:
+    if isinstance(event, ev.BattleEnded):
+        battle = names.world.battles.now.get(event.battle)
+        return f"{names.name(event.battle)} ended" + (
+            f": {_by_score(names, battle)}" if battle and battle.status != "open" else ""
+        )
     if isinstance(event, ev.BattleWon):
         return f"{names.name(event.battle)} won by {_team(names, event.winners)}"
     return f"{names.name(event.battle)} drawn"
@@ -51,7 +74,7 @@ def ended(names: Names, event: ev.BattleWon | ev.BattleDrawn) -> str:
 
 def closing(names: Names, events: Sequence[ev.Event]) -> str:
     """It lists the dead first, and the result last."""
-    results = [ended(names, event) for event in events if isinstance(event, ev.BattleWon | ev.BattleDrawn)]
+    results = [ended(names, event) for event in events if isinstance(event, ev.Result)]
     return results[0] if results else "Losses recorded"
 
 

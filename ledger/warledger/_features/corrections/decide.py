@@ -12,7 +12,7 @@ from warledger._engine.projection import Projection
 from warledger._engine.world import END
 from warledger._features.agreement import decide as agreement
 from warledger._features.armies.decide import enlist
-from warledger._features.battles import amending, doubts, second_reports
+from warledger._features.battles import amending, doubts, report_tallies, second_reports
 from warledger._features.rolls.stores import RESULTS, key_of
 from warledger._features.traits import effect_notes
 from warledger._file.lines import Record
@@ -20,7 +20,6 @@ from warledger._history import conflicts
 from warledger._history.battles import battles_in
 from warledger._history.facts import fact_of
 from warledger._input import scalars
-from warledger._input.reports import read_reports
 from warledger._values.errors import InputError, Problem
 from warledger._values.history import Conflict
 
@@ -170,7 +169,7 @@ def _amend(context: Context, action: actions.Amend) -> list[ev.Event]:
         keep = [unit for event in updates for unit in event.kept]
         return enlist(context, actions.Enlist(action.source, match=action.match, update=bool(updates), keep=keep))
     if battles := battles_in(context.original_events):
-        events = amending.amended(context, battles, read_reports(action.source, context), add=action.add)
+        events = amending.amended(context, battles, report_tallies.read(context, action.source), add=action.add)
         amending.check_the_other_half(context, events)
         return events
     problem = Problem(f"an entry of kind {kind} is not amended from a file", option="amends")

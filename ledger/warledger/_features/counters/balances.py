@@ -7,11 +7,15 @@ from msgspec.structs import replace
 from warledger._engine.revision import Credit, Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import Store, World
+from warledger._features.formulas.scope import Scope
 from warledger._features.ranks.climbing import climb, note_spending
 from warledger._values.state import Holder, Unit
+from warledger.events import ConflictKind
 from warledger_rules import counters
+from warledger_rules.formulas import FormulaError
 from warledger_rules.game import BUILT_IN_COUNTERS, Game
 from warledger_rules.values import (
+    Breach,
     FrozenDict,
 )
 
@@ -54,15 +58,28 @@ def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, 
         world.put(replace(holder, counters=FrozenDict({**holder.counters, name: holder.counters[name] + change})), mark)
 
 
-def would_gain(world: World, holder: Holder, name: str, amount: int) -> tuple[int, str]:
-    """How much of an amount would count, and a remark on the rest."""
-    value, counter = value_of(holder, name), world.game.counter(name)
-    return (0, "") if value is None or counter is None else counters.within_limits(counter, value, amount)
+def would_gain(scope: Scope, holder: Holder, name: str, amount: int) -> tuple[int, str]:
+    """How much of an amount would count, and a remark on the rest. Raises FormulaError."""
+    value, counter = value_of(holder, name), scope.game.counter(name)
+    if value is None or counter is None:
+        return 0, ""
+    most = None if counter.most is None or amount <= 0 else scope.work_out(holder, counter.most).value
+    return counters.within_limits(counter, most, value, amount)
+
+
+def within_limits(world: World, holder: Holder, name: str, amount: int) -> tuple[int, str]:
+    """As `would_gain`, now. If its most cannot be worked out, that is a conflict and nothing counts."""
+    try:
+        return would_gain(Scope(world), holder, name, amount)
+    except FormulaError as error:
+        breach = Breach("exp.most" if name == "exp" else counters.rule_id(name), f"For {holder.name}, {error}")
+        world.note_conflict("formula", breach, holder, stands=False)
+        return 0, ""
 
 
 def gain(world: World, holder: Holder, name: str, amount: int, credit: Credit) -> str:
     """What passes a limit is lost. Returns the remark on that, if there is one."""
-    change, aside = would_gain(world, holder, name, amount)
+    change, aside = within_limits(world, holder, name, amount)
     if change or aside:
         _move(world, holder, name, change, credit, aside)
     return aside
@@ -79,10 +96,11 @@ def gain_by_choice(world: World, holder: Holder, name: str, amount: int, credit:
     return ""
 
 
-def _check_it_can_pay(world: World, holder: Holder, name: str, price: int, lead: str) -> None:
+def _check_it_can_pay(world: World, holder: Holder, name: str, price: int, lead: str, rule: str = "") -> None:
     counter, value = world.game.counter(name), value_of(holder, name) or 0
     if counter and (breach := counters.overdrawn(name, counter, holder.name, value, price)):
-        world.note_conflict("unpaid", breach, holder, stands=True, lead=lead)
+        kind: ConflictKind = "overdrawn" if rule and name == "exp" else "unpaid"
+        world.note_conflict(kind, replace(breach, rule=rule or breach.rule), holder, stands=True, lead=lead)
 
 
 def recipients(world: World, holder: Holder, name: str, fielded: Iterable[str] | None = None) -> list[Holder]:
@@ -95,9 +113,9 @@ def recipients(world: World, holder: Holder, name: str, fielded: Iterable[str] |
     return [unit for unit in units if unit.army_id == holder.id and not unit.gone]
 
 
-def pay(world: World, holder: Holder, name: str, price: int, credit: Credit, lead: str) -> None:
-    """A payment that there is not enough for stands, and is a conflict."""
-    _check_it_can_pay(world, holder, name, price, lead)
+def pay(world: World, holder: Holder, name: str, price: int, credit: Credit, lead: str, rule: str = "") -> None:
+    """A payment that there is not enough for stands, and is a conflict. That cites the `rule`, or else the counter's."""
+    _check_it_can_pay(world, holder, name, price, lead, rule)
     # Battles to miss cannot be owed.
     _move(world, holder, name, -min(price, value_of(holder, name) or 0) if name == "misses" else -price, credit)
     if isinstance(holder, Unit) and name == "exp":

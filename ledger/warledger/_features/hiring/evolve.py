@@ -19,7 +19,7 @@ def _models_hired(world: World, event: ev.ModelsHired) -> None:
     cause = ""
     if unit.kind != "troop":
         cause = "it is not a troop. Enlist another unit instead"
-    elif not world.game.troops_shrink:
+    elif "hiring" not in world.game.features:
         cause = "under these rules a troop is back at full strength for each battle"
     elif model.count + event.count > MOST_MODELS:
         cause = f"a troop has at most {MOST_MODELS} of a kind of model"
@@ -33,6 +33,7 @@ def _models_hired(world: World, event: ev.ModelsHired) -> None:
     strength.add_models(revision, index, event.count, text)
     revision.save()
     balances.charge(world, unit.army_id, price, f"Hired {event.count} for {unit.name}", lead)
+    world.trigger(unit.id, "hired", event.count)
 
 
 def _describe(names: Names, event: ev.ModelsHired) -> str:

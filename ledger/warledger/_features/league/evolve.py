@@ -10,7 +10,7 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.world import SHIFT, World, conflict
 from warledger._features.adjustments.evolve import same_occasion
-from warledger._features.league.finished_battles import meeting_key, reported_since, update_champions
+from warledger._features.league.finished_battles import meeting_key, reported_since, season_table, update_champions
 from warledger._features.league.stores import ENDINGS, SEASON_IDS, UNPLAYED, Ending
 from warledger._features.league.tables import BYE
 from warledger._history.declared import Repeatable
@@ -18,7 +18,7 @@ from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.league import Award, Pairing, Round, Season
 from warledger._values.names import matching
-from warledger._values.state import Army
+from warledger._values.state import Army, serving
 from warledger_rules.values import Breach, counted, first_few, listed
 
 RULE = "league"
@@ -42,6 +42,15 @@ def _season_ended(world: World, event: ev.SeasonEnded) -> None:
         world.seasons.put(season.id, ended, world.position)
         ENDINGS.put(world, season.id, Ending(world.slot.id, event))
         update_champions(world, season.id)
+        if "season" in world.game.moments:
+            _trigger_season_rules(world, ended)
+
+
+def _trigger_season_rules(world: World, season: Season) -> None:
+    places = {row.id: row.standing.place or 0 for row in season_table(world, season, world.position + 1)}
+    for army in serving(world.armies.now.values(), world.players.now.values()):
+        for holder in (army.id, *(unit.id for unit in world.units_of(army.id))):
+            world.trigger(holder, "season", places[army.id])
 
 
 def _overlaps(world: World, slots: Sequence[Slot]) -> Iterator[Conflict]:

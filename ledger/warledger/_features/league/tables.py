@@ -1,7 +1,7 @@
 """Adding results up into a table. The fold crowns champions by it, and `standings` shows it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,9 +10,11 @@ from warledger._values.names import name_order
 from warledger._values.state import Army, Battle, Side
 from warledger_rules import league as league_rules
 from warledger_rules.ruleset import TieBreak
+from warledger_rules.values import FrozenDict
 
 Totals = dict[str, int]
 BYE = "league.bye"
+COLUMN = "column "  # It goes before the name of one of the rules' own, among the totals.
 
 
 class Results(NamedTuple):
@@ -86,7 +88,8 @@ def results(
             opponents = opponents_of(battle, side)
             if key is None or key in [owner(army) for army, _ in opponents]:
                 continue
-            drawn, points, result = battle.status == "drawn", side.league_points or 0, outcome(battle, side)
+            drawn, result = battle.status == "drawn", outcome(battle, side)
+            points = side.points_of(next(army.id for army in side.armies if owner(army) == key))
             rivals = {owner(army) for army, other in opponents if drawn or side.won or other.won}
             for totals in (by_owner[key], *[meetings[key, rival] for rival in rivals if rival]):
                 totals[result] += 1
@@ -94,6 +97,8 @@ def results(
             for army in [army.id for other in battle.sides for army in other.armies if owner(army) == key]:
                 by_owner[key]["for"] += dealt[army]
                 by_owner[key]["against"] += taken[army]
+                for column, value in side.columns.get(army, {}).items():
+                    by_owner[key][COLUMN + column] = by_owner[key].get(COLUMN + column, 0) + value
     for award in awards:
         if key := award.player_id if by_player else award.army_id:
             by_owner[key]["points"] += award.points
@@ -105,7 +110,9 @@ def _played(totals: Totals) -> int:
     return totals["won"] + totals["drawn"] + totals["lost"]
 
 
-def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results) -> list[TableRow]:
+def table(
+    tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Results, columns: Collection[str] = ()
+) -> list[TableRow]:
     """Those that have had neither a game nor a bye that scores come last, with no place."""
     by_owner = {
         key: found.totals.get(key, empty_totals()) for key in sorted(names, key=lambda key: name_order(names[key]))
@@ -125,11 +132,18 @@ def table(tie_breaks: Sequence[TieBreak], names: Mapping[str, str], found: Resul
                 "wounds-for": totals["for"],
                 "fewest-played": -_played(totals),
             }
-            score.append(figures[rule])
+            score.append(figures.get(rule, totals.get(COLUMN + rule, 0)))
     rows, places = list[TableRow](), dict[tuple[int, ...], int]()
     for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in by_owner if key not in scores)):
         totals, score = by_owner[key], scores.get(key, [])
         place = places.setdefault(tuple(score), len(rows) + 1) if score else None
-        figures_shown = (totals[figure] for figure in ("won", "drawn", "lost", "for", "against", "points"))
-        rows.append(TableRow(key, Standing(place, names[key], _played(totals), *figures_shown), score))
+        won, drawn, lost, dealt, taken, points = (
+            totals[figure] for figure in ("won", "drawn", "lost", "for", "against", "points")
+        )
+        own = FrozenDict({column: totals.get(COLUMN + column, 0) for column in columns})
+        rows.append(
+            TableRow(
+                key, Standing(place, names[key], _played(totals), won, drawn, lost, dealt, taken, points, own), score
+            )
+        )
     return rows

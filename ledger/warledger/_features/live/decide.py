@@ -7,12 +7,13 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions, which_model
 from warledger._features.battles import sides
+from warledger._features.battles.report_tallies import find_tally, known_tallies
 from warledger._features.live import attacks
 from warledger._features.live.open_battles import find_open_battle, line_of
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
-from warledger._values.state import Fielded
+from warledger._values.state import Fielded, Unit
 from warledger_rules.values import find_name, listed
 
 
@@ -66,6 +67,43 @@ def _back_to_wound(context: Context, events: tuple[ev.WoundDealt]) -> actions.Wo
     )
 
 
+def _tally(context: Context, action: actions.Tally) -> list[ev.Event]:
+    count, name = scalars.whole(action.count, 0), scalars.name(action.holder)
+    old = next((event.battle for event in context.original_events if isinstance(event, ev.TallyRecorded)), None)
+    battles = [
+        one
+        for one in reversed(context.world.battles.now.values())
+        if one.id == old or (not old and one.status == "open")
+    ]
+    for battle in battles:
+        if guest := find_name(name, (guest for side in battle.sides for guest in side.guests)):
+            return [
+                ev.TallyRecorded(battle.id, None, find_tally(context, action.tally, is_a_guests=True), count, guest)
+            ]
+    if not count:
+        raise InputError("a tally is 1 or more. To take one back, undo it")
+    tally = find_tally(context, action.tally)
+    is_an_armys = known_tallies(context)[tally] == "army"
+    holder = context.holder(name, army_first=is_an_armys)
+    if isinstance(holder, Unit):
+        battle = find_open_battle(context, unit=holder.id)
+        unit = line_of(context, battle, holder.id).unit
+        return [ev.TallyRecorded(battle.id, unit.army_id if is_an_armys else unit.id, tally, count)]
+    playing = [one for one in battles if any(army.id == holder.id for side in one.sides for army in side.armies)]
+    if len(playing) != 1:
+        raise InputError(
+            f"{holder.name} is in {'more than one open battle. Name one of its units' if playing else 'no open battle'}"
+        )
+    return [ev.TallyRecorded(playing[0].id, holder.id, tally, count)]
+
+
+def _back_to_tally(context: Context, events: tuple[ev.TallyRecorded]) -> actions.Tally:
+    event = events[0]
+    return actions.Tally(
+        context.projection.label(event.holder) if event.holder else event.guest, event.tally, event.count
+    )
+
+
 def _lose(context: Context, action: actions.Lose) -> list[ev.Event]:
     battle = find_open_battle(context, unit=action.unit)
     line = line_of(context, battle, action.unit)
@@ -97,6 +135,8 @@ def _back_to_pick_up(context: Context, events: tuple[ev.WeaponPickedUp]) -> acti
 
 def _close(context: Context, action: actions.CloseBattle) -> list[ev.Event]:
     battle = find_open_battle(context, action.battle)
+    if action.draw is False and not (action.winners or context.game.league.score):
+        raise InputError(Problem("give either --winner ARMY or --draw"))
     events: list[ev.Event] = []
     for line in battle.units:
         unit = line.unit
@@ -106,19 +146,24 @@ def _close(context: Context, action: actions.CloseBattle) -> list[ev.Event]:
             events.append(ev.UnitDied(battle.id, unit.id))
     teams = [ev.Team(tuple(army.id for army in side.armies), side.guests) for side in battle.sides]
     has_teams = any(len(side.names) > 1 for side in battle.sides)
-    return [*events, sides.result(context, battle.id, teams, action.winners, has_teams=has_teams)]
+    result = sides.result(context, battle.id, teams, action.winners, has_teams=has_teams)
+    return [*events, sides.left_to_the_score(context.game, result, is_a_draw=bool(action.draw))]
 
 
-def _back_to_close(context: Context, events: Sequence[ev.BattleWon | ev.BattleDrawn]) -> actions.CloseBattle:
+def _back_to_close(context: Context, events: Sequence[ev.Result]) -> actions.CloseBattle:
     result = events[-1]
     team = result.winners if isinstance(result, ev.BattleWon) else ev.Team()
     winners = (*map(context.projection.name, team.armies), *team.guests)
-    return actions.CloseBattle(context.battle_label(result.battle), winners)
+    is_said = context.game.league.score and not winners
+    return actions.CloseBattle(
+        context.battle_label(result.battle), winners, isinstance(result, ev.BattleDrawn) if is_said else None
+    )
 
 
 DECISIONS = Decisions(
     {
         actions.Wound: ActionType(_wound, ("action",)),
+        actions.Tally: ActionType(_tally, ("action",)),
         actions.Lose: ActionType(_lose, ("action",)),
         actions.PickUp: ActionType(_pick_up, ("action",)),
         actions.Attack: ActionType(attacks.resolved, ("action",)),
@@ -126,9 +171,10 @@ DECISIONS = Decisions(
     },
     {
         ev.WoundDealt: _back_to_wound,
+        ev.TallyRecorded: _back_to_tally,
         ev.ModelRemoved: _back_to_lose,
         ev.WeaponPickedUp: _back_to_pick_up,
         ev.AttackResolved: attacks.back_to_attack,
-        **dict.fromkeys((ev.ModelLost, ev.UnitDied, ev.BattleWon, ev.BattleDrawn), _back_to_close),
+        **dict.fromkeys((ev.ModelLost, ev.UnitDied, ev.BattleWon, ev.BattleDrawn, ev.BattleEnded), _back_to_close),
     },
 )

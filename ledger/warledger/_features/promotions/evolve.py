@@ -9,8 +9,11 @@ from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Credit, Revision
 from warledger._engine.world import END, Store, World
 from warledger._features.armies import payments, shields
+from warledger._features.armies.carried_stats import CARRIED
 from warledger._features.armies.payments import PAYMENTS, Payment
 from warledger._features.armies.shields import SHIELDS
+from warledger._features.choices import pending
+from warledger._features.formulas.stores import BOUGHT
 from warledger._features.hiring import strength
 from warledger._features.promotions.lineage import HEIRS, ORIGINS, last_model
 from warledger._features.ranks.choosing import RANKS_HAD
@@ -58,6 +61,11 @@ def _promoted(world: World, event: Promotion) -> None:
     climb(individual, starting_exp=earned_exp(world, individual.unit))
     individual.save()
     world.index_name(individual.unit)
+    if isinstance(event, ev.SurvivorPromoted) and (choices := ROLL_BOOKS.get(world, troop.id).choices):
+        pending.set_choices(world, troop.id, ())
+        pending.set_choices(world, event.unit, choices)
+    for unit in (event.unit, troop.id):
+        world.trigger(unit, "promoted")
 
 
 def _individual_from(world: World, event: Promotion, troop: Unit, model: Model) -> Revision:
@@ -69,7 +77,7 @@ def _individual_from(world: World, event: Promotion, troop: Unit, model: Model) 
     revision.set(traits=troop.traits, counters=troop.counters, misses=troop.misses, sidelined=troop.sidelined)
     revision.set(adjustment=COST_EACH.get(world, troop.id))
     ORIGINS.put(world, unit.id, troop.id)
-    inherited: tuple[Store[Any], ...] = (RANKS_HAD, PAYMENTS, SHIELDS, HELD, COST_EACH)
+    inherited: tuple[Store[Any], ...] = (RANKS_HAD, PAYMENTS, SHIELDS, HELD, COST_EACH, BOUGHT, CARRIED)
     for store in inherited:
         store.put(world, unit.id, store.get(world, troop.id))
     if world.slot.record.format > 2:  # Old lines keep their meaning: in formats 1 and 2, it has spent no Exp.

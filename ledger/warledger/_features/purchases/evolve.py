@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Credit, Revision, StatChange, allowed_change, stat_change_with_remark
 from warledger._engine.world import World
 from warledger._features.armies import shields
+from warledger._features.purchases import named_offers
+from warledger._features.purchases.named_offers import Objection
 from warledger._features.ranks.climbing import note_spending
 from warledger._features.traits import group_members
 from warledger._history.declared import Repeatable
@@ -21,11 +22,6 @@ from warledger_rules.values import (
     find_name,
     name_key,
 )
-
-
-class Objection(NamedTuple):
-    kind: ev.ConflictKind
-    breach: Breach
 
 
 def name_of(bought: str | Item) -> str:
@@ -101,7 +97,7 @@ def _exp_spent(world: World, event: ev.ExpSpent) -> None:
     if isinstance(exp, Breach):
         world.note_conflict("not for sale", exp, unit, stands=False, lead=f"{unit.name} cannot buy {name_of(bought)}")
         return
-    for kind, breach in objections(game, unit, bought, exp):
+    for kind, breach, _stands in objections(game, unit, bought, exp):
         world.note_conflict(kind, breach, unit, stands=True, lead=f"{unit.name} cannot buy {name_of(bought)}")
     revision, offer, text = Revision(world, unit), _offer(game, bought), f"Bought for {exp} Exp"
     note_spending(world, unit.id, exp)
@@ -147,6 +143,7 @@ FEATURE = Feature(
             repeatable=Repeatable(_likenesses),
             stands_alone=True,
             keeps_its_day=True,
-        )
+        ),
+        ev.OfferTaken: named_offers.TAKEN,
     }
 )

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from warledger._engine.revision import Credit, Revision
-from warledger._engine.world import Store, World
+from warledger._engine.world import Store, Trigger, World
 from warledger._features.ranks.choosing import RANKS_HAD, make_early_choices
 from warledger._features.traits import held_traits
-from warledger._features.traits.held_traits import NO_CAPS
 from warledger._values.state import Unit
 from warledger_rules import ranks
 from warledger_rules.game import Game, Rank
@@ -63,11 +62,10 @@ def climb(revision: Revision, starting_exp: int = -1) -> None:
 
 def _apply_rank(revision: Revision, rank: Rank) -> None:
     world, unit, credit = revision.world, revision.unit, Credit(rank.id, f"Became {rank.name}")
-    if rank.effect.stats:
-        held_traits.move_stats(
-            revision, rank.effect.stats, credit, world.game.rank_caps if unit.kind == "troop" else NO_CAPS
-        )
-    held_traits.add_cost_to_each(revision, rank.effect.cost, credit)
+    if rank.bonuses:
+        held_traits.move_stats(revision, rank.bonuses, credit, world.game.rank_caps)
+    if rank.effect:
+        world.triggers.append(Trigger(unit.id, rank))
     if offered := ranks.choices(world.game, unit.kind, rank.name, world.armies.now[unit.army_id].faction):
         revision.set(choices=(*unit.choices, *offered))
     make_early_choices(revision, rank.name)

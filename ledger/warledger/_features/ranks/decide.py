@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
+from warledger._features.choices.decide import open_choices, option_events
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import suggestion
+from warledger._values.state import Unit
 from warledger_rules import ranks
-from warledger_rules.values import ABILITY, Choice, find_name
+from warledger_rules.values import ABILITY, Choice, ChoiceKind, find_name
 
 AMOUNT = re.compile(r"^\+\d+\s*|\s*\+\d+$")  # As in "+2 LD" or "LD +2".
 
@@ -30,15 +32,31 @@ class MatchedPick(NamedTuple):
     option: str
 
 
-def _choose(context: Context, action: actions.Choose) -> list[ev.RankChosen]:
-    unit = context.unit_then(action.unit)
+def _choose(context: Context, action: actions.Choose) -> Sequence[ev.Event]:
+    holder = (
+        context.then(context.holder(action.unit)) if context.has_army(action.unit) else context.unit_then(action.unit)
+    )
+    typed = [scalars.name(pick) for pick in action.picks]
+    if (
+        typed
+        and open_choices(context, holder)
+        and not _pick(context, typed[0], _of_troop_ranks(holder.choices), any_name=False)
+    ):
+        return option_events(context, holder, typed)
+    if not isinstance(unit := holder, Unit):
+        lead = "nothing was chosen" if holder.choices else "there is nothing to choose"
+        raise InputError(f"{lead}. {_open_choices(holder.name, holder.choices)}")
     if context.amending and not unit.choices:
         # The original may have waited for a rank that came later.
         unit = next((version.value for version in context.world.units.past[unit.id] if version.value.choices), unit)
     if not action.picks:
         raise InputError(f"nothing was chosen. {_open_choices(unit.name, unit.choices)}")
-    chooser = Chooser(unit.id, unit.name, context.faction(unit), unit.choices)
+    chooser = Chooser(unit.id, unit.name, context.faction(unit), _of_troop_ranks(unit.choices))
     return picks(context, chooser, action.picks, any_name=action.kind == ABILITY)
+
+
+def _of_troop_ranks(choices: Sequence[Choice]) -> list[Choice]:
+    return [choice for choice in choices if choice.kind in get_args(ChoiceKind)]
 
 
 def _open_choices(name: str, choices: Sequence[Choice]) -> str:
@@ -55,7 +73,7 @@ def picks(context: Context, troop: Chooser, wanted: Sequence[str], *, any_name: 
         if pick is None:
             raise _not_offered(context, troop._replace(choices=still_open), text)
         still_open.remove(pick.choice)
-        events.append(ev.RankChosen(troop.id, pick.choice.rank, pick.choice.kind, pick.option))
+        events.append(ev.RankChosen(troop.id, pick.choice.rank, cast("ChoiceKind", pick.choice.kind), pick.option))
         if pick.choice.kind == ABILITY and (item := context.catalogue.item(text)):
             ban = context.game.gear.banned(item, troop.faction)
             context.breach(ban, f"{troop.name} cannot choose {text}", unit=troop.id)

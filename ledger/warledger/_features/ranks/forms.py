@@ -3,18 +3,39 @@
 from dataclasses import replace
 
 from warledger import actions
-from warledger._forms.descriptions import Description, Field, FormState, Menu, MenuItem
-from warledger._forms.fields import DATE, UNIT, item_names
+from warledger._forms.descriptions import Choices, Description, Field, FormState, Menu, MenuItem
+from warledger._forms.fields import DATE, UNIT, item_names, unit_options
 from warledger._forms.values import joined
-from warledger._values.state import Unit
-from warledger_rules import ranks
+from warledger_rules import effect_words, ranks
+
+
+def _what_it_does(form: FormState, option: str) -> str:
+    trait = form.game.traits.get(option)
+    return effect_words.of_trait(form.game, trait) if trait else ""
+
+
+def _what_is_open(form: FormState) -> str:
+    holder = form.holder("unit")
+    return holder.choices[0].text if holder and holder.choices else "with commas, if there are several"
+
+
+def _choosers(form: FormState) -> Choices:
+    return unit_options(form.state.roster()) | {
+        army.id: army.name for army in form.state.armies if army.choices or form.amends
+    }
 
 
 def _next_choice(form: FormState) -> Menu | None:
     unit = form.holder("unit")
-    if "unit" not in form.fixed or not isinstance(unit, Unit) or not unit.choices:
+    if "unit" not in form.fixed or unit is None or not unit.choices:
         return None
     choice = unit.choices[0]
+    if choice.kind == "name":
+        return None
+    if choice.kind == "option":
+        items = [MenuItem(pick, {"picks": joined([pick])}, _what_it_does(form, pick)) for pick in choice.options]
+        about = "" if choice.about == choice.rank else f" its {choice.about}"
+        return Menu(f"{unit.name} chooses{about} for {choice.rank}", items, repeats=True)
     group, is_open = form.game.groups.get(choice.kind), ranks.takes_any_name(form.game, choice)
     if is_open:
         labels = {name: name for name in item_names(form.state, choice.kind)}
@@ -33,21 +54,22 @@ DESCRIPTIONS = (
         actions.Choose,
         command="choose",
         arguments=("unit", "picks"),
-        title="Make a rank choice",
-        help="Make a rank's choices: a stat, a Special Power or an HSA.",
+        title="Make a choice",
+        help="Make the choices that a rank, an offer or a rule has left open.",
         topic="advancing",
-        needs="ranks",
-        suits=lambda form: _next_choice(form) is not None,
+        needs="choices",
+        suits=lambda form: "unit" in form.fixed and bool(getattr(form.holder("unit"), "choices", ())),
         menu=_next_choice,
         fields=(
-            UNIT,
-            Field("picks", "Chooses", "names", hint="such as: A, Stealth"),
+            replace(UNIT, choices=_choosers, about=("unit", "army")),
+            Field("picks", "Chooses", "names", hint=_what_is_open),
             # A form has no way round an error to offer, so it always takes an unknown name for an HSA.
             Field(
                 "kind",
                 "Any other name is",
                 words=("hsa",),
                 choices={"hsa": "an HSA"},
+                when=lambda form: "hsas" in form.game.features,
                 help="Take an HSA that is not in the catalogue.",
             ),
             replace(DATE, when=False),

@@ -7,14 +7,34 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.in_play import BattleInPlay
 from warledger._engine.world import World
+from warledger._features.formulas import figures
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.stores import PLAYED
+from warledger._features.formulas.subjects import Subject
 from warledger._features.ranks.climbing import SPENT_EXP, earned_exp
 from warledger._features.rolls.stores import ROLL_BOOKS, Due, Reminder, RollBook
 from warledger._features.traits.held_traits import HELD
 from warledger._history.slots import AFTER
 from warledger._values.state import Holder, Unit
-from warledger_rules import tables
+from warledger_rules import outcomes, tables
+from warledger_rules.formulas import FormulaError
 from warledger_rules.mechanisms import Cause
 from warledger_rules.values import Breach
+
+
+def _dice_for(world: World, holder: Holder, name: str, battle: str | None) -> str:
+    """In words. It is empty if the table's `if` fails, or its `count` is none."""
+    table = world.game.tables[name]
+    if table.condition is None and table.count == 1:
+        return table.dice
+    figures.update(world)
+    subject = Subject(Scope(world, PLAYED.get(world, battle or "")), world.now(holder.id))
+    try:
+        question = outcomes.Walk(world.game, subject).question_for(name)
+    except FormulaError as error:
+        figures.note_error(world, f"table.{name}", holder, error)
+        return ""
+    return question.dice_in_words if question else ""
 
 
 def _dues(
@@ -23,9 +43,11 @@ def _dues(
     names = tables.due(world.game, cause, holder.kind if isinstance(holder, Unit) else None, holder.traits)
     # Old lines keep their meaning: in formats 1 and 2, a table is rolled once however often its trait is held.
     is_for_each = cause == "battle" and world.slot.record.format > 2
+    dice = {table: _dice_for(world, holder, table, battle) for table in names}
     return [
-        Due(table, cause, battle, model, number + again, world.position, world.game)
+        Due(table, cause, battle, model, number + again, world.position, world.game, dice=dice[table])
         for table in names
+        if dice[table]
         for again in range(tables.times_due(world.game.tables[table], holder.traits) if is_for_each else 1)
     ]
 
@@ -45,6 +67,8 @@ def add_dues_for_battle(world: World, battle: BattleInPlay) -> None:
                     dues += _dues(world, unit, "lost", battle.id, model.id, number)
                 else:
                     dues += _dues(world, unit, "killed", battle.id)
+        if playing.is_wiped_out:
+            dues += _dues(world, unit, "destroyed", battle.id)
         _add(world, unit.id, [*dues, *_dues(world, unit, "battle", battle.id)])
     for army in filter(None, map(world.armies.now.get, battle.sides)):
         _add(world, army.id, _dues(world, army, "battle", battle.id))

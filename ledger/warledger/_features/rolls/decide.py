@@ -9,16 +9,15 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions, which_model
 from warledger._features.rolls import places
-from warledger._features.rolls.evolve import rule_of
+from warledger._features.rolls.evolve import outcome_of, rule_of
 from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, Due, key_of
-from warledger._features.traits.decide import check_fully_answered, own_and_army_traits_then, read_dice
+from warledger._features.traits.decide import check_fully_answered, read_dice
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem, Refusal
 from warledger._values.names import unknown
 from warledger._values.state import Holder, Unit
-from warledger_rules import dice, tables
+from warledger_rules import outcomes
 from warledger_rules.game import Game
-from warledger_rules.mechanisms import Effect
 from warledger_rules.values import Breach, find_name, listed
 
 
@@ -28,7 +27,7 @@ class RollPlan(NamedTuple):
     holder: Holder
     roll: ev.RollMade
     game: Game
-    outcome: tables.RollOutcome
+    outcome: outcomes.RollOutcome
     numbers: list[int]
     picks: list[str]
 
@@ -39,12 +38,13 @@ class _Purpose(NamedTuple):
     roll: ev.RollMade
     game: Game
     seed: str
+    due: Due | None = None
 
 
 def plan(context: Context, action: actions.Roll) -> RollPlan:
     table = context.game.tables.get(find_name(action.table, context.game.tables) or "")
     holder = context.holder(action.holder, army_first=table is not None and table.when == "battle" and not table.kinds)
-    roll, game, seed = (
+    roll, game, seed, due = (
         _for_the_amended_roll(context, holder, action)
         or _for_a_due_roll(context, holder, action)
         or _for_a_roll_by_hand(context, holder, action)
@@ -54,16 +54,20 @@ def plan(context: Context, action: actions.Roll) -> RollPlan:
     if roll.cause and context.when:
         raise InputError("this roll counts straight after its cause, so it takes no date")
     numbers, picks = read_dice(action.dice), list(map(scalars.name, action.picks))
-    held, start = own_and_army_traits_then(context, holder), Effect(then=roll.table)
+
+    def so_far() -> outcomes.RollOutcome:
+        answered = replace(roll, dice=tuple(numbers), picks=tuple(picks))
+        return outcome_of(context.world, context.then(holder), answered, game, due, context.position)
+
     # A preview must show what is then recorded, and an undo must not buy a second try. So the dice follow from the ledger.
     chance = random.Random(f"{seed} {key_of(roll)}")
     outcome, is_auto = (
-        tables.outcome(game, start, numbers, picks, held),
+        so_far(),
         bool(action.auto and _was_auto(context, numbers)),
     )
     while action.auto and not outcome.fault and (question := outcome.question) and question.dice:
         numbers.append(_rolled(chance, game, question))
-        outcome, is_auto = tables.outcome(game, start, numbers, picks, held), True
+        outcome, is_auto = so_far(), True
     return RollPlan(
         holder,
         replace(roll, dice=tuple(numbers), picks=tuple(outcome.picks), auto=is_auto),
@@ -81,11 +85,11 @@ def _was_auto(context: Context, numbers: list[int]) -> bool:
     )
 
 
-def _rolled(chance: random.Random, game: Game, question: tables.RollQuestion) -> int:
-    rolled = dice.read(question.dice)
+def _rolled(chance: random.Random, game: Game, question: outcomes.RollQuestion) -> int:
+    rolled = question.rolled
     while True:
         result = rolled.result([chance.randint(1, rolled.sides) for _ in range(rolled.count)])
-        if not tables.fault_in(game, question, result):
+        if not outcomes.fault_in(game, question, result):
             return result
 
 
@@ -107,7 +111,7 @@ def _for_the_amended_roll(context: Context, holder: Holder, action: actions.Roll
     result = RESULTS.get(context.world, key_of(old))
     overrules = result.copies if result and context.amending and result.entry == context.amending.record.id else ()
     roll = replace(old, dice=(), picks=(), overrules=overrules or old.overrules)
-    return _Purpose(roll, due.game if due else context.game, context.projection.order.latest)
+    return _Purpose(roll, due.game if due else context.game, context.projection.order.latest, due)
 
 
 def _for_a_due_roll(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:
@@ -124,13 +128,14 @@ def _for_a_due_roll(context: Context, holder: Holder, action: actions.Roll) -> _
         )
     cause = projection.slot_at(due.position)
     roll = ev.RollMade(holder.id, due.table, (), (), due.cause, due.battle, due.model, due.number)
+    roll = replace(roll, occasion=due.pending.occasion) if due.pending else roll
     if due.battle is None and not due.is_brought and cause.key.anchor != order.latest_anchor:
         # Its cause is no battle, and one has been played since. It goes back to the one before, and waits for the Exp.
         battle = next((battle for battle, anchor in order.anchors.items() if anchor == cause.key.anchor), None)
         roll = replace(roll, battle=battle, before_any_battle=battle is None)
     if roll.battle or roll.before_any_battle:
         context.position = places.position_for(projection, due)
-    return _Purpose(roll, due.game, cause.id)
+    return _Purpose(roll, due.game, cause.id, due)
 
 
 def _for_a_roll_by_hand(context: Context, holder: Holder, action: actions.Roll) -> _Purpose:

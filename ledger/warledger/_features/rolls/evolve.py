@@ -1,30 +1,38 @@
 """What a roll changes. It is matched with what made it due, and read on the table as that stood then."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
-from warledger._engine.world import NAME_TO_COME, World, conflict
+from warledger._engine.world import END, NAME_TO_COME, World, conflict
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.stores import PLAYED
+from warledger._features.formulas.subjects import Subject
 from warledger._features.rolls import causes
-from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, RecordedRoll, RollResult, key_of
+from warledger._features.rolls.stores import RESULTS, ROLL_BOOKS, Due, RecordedRoll, RollResult, key_of
 from warledger._features.traits import effects
 from warledger._history.declared import Place, Repeatable
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.state import Holder
-from warledger_rules import effect_words, tables
+from warledger_rules import effect_words, outcomes
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect
+from warledger_rules.outcomes import RollOutcome
 from warledger_rules.values import Breach
 
 NO_CAUSE = {
     "killed": "it was not killed there",
     "lost": "it did not lose that many there",
     "battle": "that battle does not call for it",
+    "destroyed": "it was not destroyed there",
     "advance": "it never earns that advance",
+    "effect": "nothing calls for it",
 }
+CAN_WAIT = ("advance", "effect")  # A roll for one of these causes waits, if a correction has put it before that.
 
 
 def rule_of(table: str) -> str:
@@ -43,7 +51,7 @@ def _has_a_cause(world: World, roll: ev.RollMade) -> bool:
 
 def _roll_made(world: World, roll: ev.RollMade) -> None:
     recorded = RecordedRoll(world.slot.ref, world.slot.id, roll)
-    if roll.cause == "advance" and not _has_a_cause(world, roll):
+    if roll.cause in CAN_WAIT and not _has_a_cause(world, roll):
         book = ROLL_BOOKS.get(world, roll.holder)
         ROLL_BOOKS.put(world, roll.holder, replace(book, early=(*book.early, recorded)))
     elif holder := world.holder(roll.holder):
@@ -53,14 +61,14 @@ def _roll_made(world: World, roll: ev.RollMade) -> None:
 def _match_to_its_cause(world: World, holder: Holder, recorded: RecordedRoll) -> None:
     roll, book = recorded.roll, ROLL_BOOKS.get(world, holder.id)
     text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
-    battle = roll.battle if roll.cause != "advance" else None
-    origin = effects.Origin(
-        recorded.ref, recorded.entry, rule_of(roll.table), text, _lead(roll, holder.name), battle, roll.model
-    )
+    battle = roll.occasion.battle if roll.occasion else roll.battle if roll.cause != "advance" else None
+    rule = roll.occasion.rule if roll.occasion and roll.table not in world.game.tables else rule_of(roll.table)
+    origin = effects.Origin(recorded.ref, recorded.entry, rule, text, _lead(roll, holder.name), battle, roll.model)
+    origin = replace(origin, is_for_every_model=roll.cause == "destroyed")
     if battle and battle not in world.battles.now:
         origin.note_conflict(world, "uncaused", "its battle no longer counts", holder, stands=False)
     elif roll.cause is None:
-        _apply(world, holder, recorded, world.game, origin)
+        _apply(world, holder, recorded, None, origin)
     elif first := RESULTS.get(world, key_of(roll)):
         if (first.roll.dice, first.roll.picks) == (roll.dice, roll.picks) or recorded.entry in first.roll.overrules:
             RESULTS.put(world, key_of(roll), replace(first, copies=(*first.copies, recorded.entry)))
@@ -69,7 +77,7 @@ def _match_to_its_cause(world: World, holder: Holder, recorded: RecordedRoll) ->
             origin.note_conflict(world, "rolled twice", cause, holder, stands=False)
     elif due := next((due for due in book.due if due.is_for(roll)), None):
         ROLL_BOOKS.put(world, holder.id, replace(book, due=tuple(one for one in book.due if one is not due)))
-        _apply(world, holder, recorded, due.game, origin)
+        _apply(world, holder, recorded, due, replace(origin, serials=due.pending.serials if due.pending else ()))
     else:
         cause = (
             NO_CAUSE[roll.cause] if roll.table in world.game.tables else "the rules have no such table at that point"
@@ -81,9 +89,26 @@ def _lead(roll: ev.RollMade, name: str) -> str:
     return f"The roll of {_dice(roll)} on {roll.table} for {name} does not fit"
 
 
-def _apply(world: World, holder: Holder, recorded: RecordedRoll, game: Game, origin: effects.Origin) -> None:
-    roll, held = recorded.roll, effects.own_and_army_traits(holder, effects.army_of(world, holder))
-    outcome = tables.outcome(game, Effect(then=roll.table), roll.dice, roll.picks, held)
+def outcome_of(
+    world: World, holder: Holder, roll: ev.RollMade, game: Game, due: Due | None, position: int = END
+) -> RollOutcome:
+    """It reads the state at its own place, and the battle that it is for."""
+    battle = roll.occasion.battle if roll.occasion else roll.battle
+    subject = Subject(Scope(world, PLAYED.get(world, battle or ""), game=game, position=position), holder)
+    if due and due.pending:
+        waiting = due.pending
+        return outcomes.outcome(
+            game, waiting.effect, subject, roll.dice, roll.picks, label=waiting.label, local=waiting.local
+        )
+    return outcomes.outcome(game, Effect(then=roll.table), subject, roll.dice, roll.picks)
+
+
+def _apply(world: World, holder: Holder, recorded: RecordedRoll, due: Due | None, origin: effects.Origin) -> None:
+    roll = recorded.roll
+    outcome = outcome_of(world, holder, roll, due.game if due else world.game, due)
+    if roll.dice and not (outcome.numbers or effects.why_not_applied(world, holder, outcome)):
+        origin.note_conflict(world, "uncaused", "the table does not apply to it at that point", holder, stands=False)
+        return
     remarks = effects.apply(world, holder, outcome, origin)
     text = "" if remarks is None else effect_words.of_result(outcome.steps) + "".join(remarks)
     # Rolls by hand that have the same dice cannot be told apart, so their result is shown only if it is the same.
@@ -92,28 +117,27 @@ def _apply(world: World, holder: Holder, recorded: RecordedRoll, game: Game, ori
     RESULTS.put(world, key_of(roll), RollResult(recorded.ref, recorded.entry, roll, text))
 
 
-def _after_action(world: World, start: int) -> None:
-    """Finds the advances that an action has earned. A roll that was waiting for one may bring Exp, and so more."""
-    has_more = any(world.game.advances.values())
-    while has_more:
-        has_more = False
-        for unit in world.units_changed_since(start):
-            causes.add_dues_for_exp(world, world.units.now[unit], start)
-            for early in ROLL_BOOKS.get(world, unit).early:
-                if _has_a_cause(world, early.roll):
-                    book, has_more = ROLL_BOOKS.get(world, unit), True
-                    ROLL_BOOKS.put(
-                        world, unit, replace(book, early=tuple(one for one in book.early if one is not early))
-                    )
-                    _match_to_its_cause(world, world.now(unit), early)
+def apply_those_waiting(world: World, start: int) -> bool:
+    """Finds the advances that an action has earned, and makes each roll that was waiting. Returns whether any was."""
+    has_applied = False
+    for unit in world.units_changed_since(start) if any(world.game.advances.values()) else ():
+        causes.add_dues_for_exp(world, world.units.now[unit], start)
+    books = ROLL_BOOKS.versions(world)
+    for holder in dict.fromkeys(books.log[bisect_left(books.times, start) :]):
+        for early in books.now[holder].early:
+            if _has_a_cause(world, early.roll):
+                book, has_applied = books.now[holder], True
+                ROLL_BOOKS.put(world, holder, replace(book, early=tuple(one for one in book.early if one is not early)))
+                _match_to_its_cause(world, world.now(holder), early)
+    return has_applied
 
 
 def _never_earned(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:
-    """The advance rolls that are still waiting when the history ends."""
+    """The rolls that are still waiting when the history ends."""
     for holder, book in ROLL_BOOKS.versions(world).now.items():
         for early in book.early:
             unit, roll = world.units.now.get(holder), early.roll
-            breach = Breach(rule_of(roll.table), NO_CAUSE["advance"]).led_by(
+            breach = Breach(rule_of(roll.table), NO_CAUSE[roll.cause or "advance"]).led_by(
                 _lead(roll, unit.name if unit else NAME_TO_COME)
             )
             yield conflict(early.ref, early.entry, "uncaused", breach, unit or holder, stands=False)
@@ -141,7 +165,11 @@ def _likenesses(roll: ev.RollMade) -> list[Hashable]:
     """Two copies that have a unit's battles in another order may give one advance different causes and numbers."""
     if roll.cause == "advance":
         return [(roll.holder, roll.table, roll.number), (roll.holder, roll.table, roll.dice, roll.picks)]
-    return [key_of(roll)]
+    return (
+        [key_of(roll), (roll.holder, roll.table, roll.dice, roll.picks)]
+        if roll.occasion and roll.occasion.entry
+        else [key_of(roll)]
+    )
 
 
 FEATURE = Feature(
@@ -163,6 +191,5 @@ FEATURE = Feature(
             stands_alone=True,
         )
     },
-    after_action=_after_action,
     at_the_end=_never_earned,
 )

@@ -8,7 +8,11 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Revision
 from warledger._engine.world import ONLY, World
-from warledger._features.counters import army_figures, balances
+from warledger._features.armies import carried_stats
+from warledger._features.battles import careers
+from warledger._features.choices import evolve as choices
+from warledger._features.counters import balances
+from warledger._features.formulas import figures, limits
 from warledger._features.ranks.climbing import rename_ranks
 from warledger._features.traits import held_traits
 from warledger._history.declared import Place, Repeatable
@@ -45,8 +49,16 @@ def _adopt(world: World, rules: RuleSet) -> None:
         held_traits.update_sidelined(world)
     if old.counters or new.counters:
         balances.follow_rule_change(world, old)
-    if old.figures or new.figures:
-        army_figures.follow_rule_change(world)
+    if old.item_stats != new.item_stats:
+        carried_stats.follow_gear(world, list(world.units.now))
+    if new.has_formulas and not old.has_formulas:
+        careers.add_past_battles(world)
+    if old.traits or new.traits:
+        choices.follow_rule_change(world)
+    if old.figures or new.figures or old.rating or new.rating:
+        figures.follow_rule_change(world)
+    if new.limits:
+        limits.check_standing_limits(world, figures.everything(world), is_a_rule_change=True)
 
 
 def _derive_stat_again(world: World, unit: Unit, old_name: str | None) -> None:

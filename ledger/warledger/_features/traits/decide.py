@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
-from warledger._features.traits.effects import own_and_army_traits
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.subjects import Subject
 from warledger._input import scalars
 from warledger._values.errors import InputError, Problem
 from warledger._values.names import unknown
-from warledger._values.state import Holder, Unit
-from warledger_rules import tables, traits
+from warledger._values.state import Unit
+from warledger_rules import outcomes, traits
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect, Owner
 from warledger_rules.values import find_name, listed
@@ -43,25 +44,18 @@ def starting_traits(game: Game, typed: Sequence[str], owner: Owner) -> tuple[str
 
 
 def read_dice(dice: Sequence[int]) -> list[int]:
-    if len(dice) > tables.MOST_NUMBERS:
-        raise InputError(f"one roll can lead to at most {tables.MOST_NUMBERS} numbers")
+    if len(dice) > outcomes.MOST_NUMBERS:
+        raise InputError(f"one roll can lead to at most {outcomes.MOST_NUMBERS} numbers")
     return [100 if str(number).strip() == "00" else scalars.whole(number, -1000, 1_000_000) for number in dice]
 
 
-def own_and_army_traits_then(context: Context, holder: Holder) -> tuple[str, ...]:
-    then = context.then(holder)
-    return own_and_army_traits(
-        then, context.then(context.world.armies.now[then.army_id]) if isinstance(then, Unit) else then
-    )
-
-
 def check_fully_answered(
-    outcome: tables.RollOutcome, numbers: Sequence[int], picks: Sequence[str], lead: str, rule: str
+    outcome: outcomes.RollOutcome, numbers: Sequence[int], picks: Sequence[str], lead: str, rule: str
 ) -> None:
     """A new entry must answer all that it is asked, and no more."""
     option, question = "", outcome.question
-    if outcome.fault:
-        cause = outcome.fault
+    if outcome.fault or outcome.error:
+        cause = outcome.fault or outcome.error
     elif question:
         so_far = f"after {listed(outcome.numbers, 'and')}, " if outcome.numbers else ""
         cause, option = f"{so_far}it needs {question.text}", "dice" if question.dice else "picks"
@@ -82,9 +76,8 @@ def _grant(context: Context, action: actions.Grant) -> list[ev.Event]:
     if isinstance(holder, Unit) == is_an_armys:
         raise InputError(f"{trait} is {'an army' if is_an_armys else 'a unit'}'s trait, and {holder.name} is not one")
     numbers, picks = read_dice(action.dice), [*filter(None, [own_name]), *map(scalars.name, action.picks)]
-    outcome = tables.outcome(
-        context.game, Effect(trait=trait), numbers, picks, own_and_army_traits_then(context, holder)
-    )
+    subject = Subject(Scope(context.world, game=context.game, position=context.position), context.then(holder))
+    outcome = outcomes.outcome(context.game, Effect(trait=trait), subject, numbers, picks, is_forced=True)
     check_fully_answered(outcome, numbers, picks, f"{holder.name} cannot have {trait} yet", traits.rule_id(trait))
     reason = scalars.text(action.reason, 10_000)
     return [

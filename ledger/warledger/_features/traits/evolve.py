@@ -5,11 +5,12 @@ from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Credit
 from warledger._engine.world import World
 from warledger._features.adjustments.evolve import battle_and_reason_suffix
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.subjects import Subject
 from warledger._features.promotions.lineage import heir_or_holder
 from warledger._features.traits import effects, held_traits
-from warledger._features.traits.held_traits import HELD
 from warledger._history.declared import Repeatable
-from warledger_rules import tables, traits
+from warledger_rules import outcomes, traits
 from warledger_rules.mechanisms import Effect
 from warledger_rules.values import Breach, listed, name_key
 
@@ -17,14 +18,14 @@ from warledger_rules.values import Breach, listed, name_key
 def _granted(world: World, event: ev.TraitGranted) -> None:
     if (holder := heir_or_holder(world, event.holder)) is None:
         return
-    held = effects.own_and_army_traits(holder, effects.army_of(world, holder))
-    outcome = tables.outcome(world.game, Effect(trait=event.trait), event.dice, event.picks, held)
+    subject = Subject(Scope(world), holder)
+    outcome = outcomes.outcome(world.game, Effect(trait=event.trait), subject, event.dice, event.picks, is_forced=True)
     text, lead = f"Granted ({event.reason})" if event.reason else "Granted", f"{holder.name} cannot have {event.trait}"
     origin = effects.Origin(
         world.slot.ref, world.slot.id, traits.rule_id(event.trait), text, lead, event.battle, is_chosen=True
     )
-    if outcome.steps and outcome.steps[0].is_spare:
-        origin.note_conflict(world, "no choice", "it has that already", holder, stands=False)
+    if obstacle := next((step.obstacle for step in outcome.steps[:2] if step.obstacle), ""):
+        origin.note_conflict(world, "no choice", obstacle, holder, stands=False)
     else:
         effects.apply(world, holder, outcome, origin)
 
@@ -32,8 +33,8 @@ def _granted(world: World, event: ev.TraitGranted) -> None:
 def _revoked(world: World, event: ev.TraitRevoked) -> None:
     if (holder := heir_or_holder(world, event.holder)) is None:
         return
-    rule, held = traits.rule_id(event.trait), HELD.get(world, holder.id)
-    if latest := next((one for one in reversed(held) if name_key(one.name) == name_key(event.trait)), None):
+    rule = traits.rule_id(event.trait)
+    if latest := held_traits.latest_held(world, holder.id, event.trait):
         text = f"{event.trait} revoked ({event.reason})" if event.reason else f"{event.trait} revoked"
         held_traits.remove_trait(world, holder.id, latest, Credit(rule, text))
     else:

@@ -8,6 +8,7 @@ from warledger._forms.descriptions import Choices, Description, Field, FormState
 from warledger._forms.fields import BATTLE_OR_DATE, DICE, HOLDER, PICKS, REASON
 from warledger._forms.values import Control, joined, plain
 from warledger._values.state import State, Unit
+from warledger_rules import outcomes
 
 ITS_NAME = "trait_name"  # The one pick of a trait that only needs naming, which is no list and may hold a comma.
 
@@ -26,8 +27,7 @@ def _may_ask(form: FormState) -> bool:
     """Whether granting the trait may call for dice or picks, besides its own name."""
     if (trait := form.game.traits.get(form["trait"])) is None:
         return False
-    has_dice = any(isinstance(amount, str) for amount in (trait.misses, *trait.gains.values()))
-    return bool(has_dice or trait.then or trait.choose or trait.trait or trait.again)
+    return bool(outcomes.parts_of(trait) or trait.again or trait.otherwise)
 
 
 def _pick_controls(form: FormState) -> Iterator[Control]:

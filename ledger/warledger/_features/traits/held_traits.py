@@ -1,6 +1,6 @@
 """Taking a trait on and giving it up, with the stats and the cost that last meanwhile."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,13 +16,14 @@ from warledger._engine.revision import (
 )
 from warledger._engine.versions import Mark
 from warledger._engine.world import Store, World
-from warledger._features.rolls.stores import ROLL_BOOKS
+from warledger._features.choices import pending
 from warledger._values.state import Holder, Model, Unit
 from warledger_rules import stats, traits
-from warledger_rules.mechanisms import Effect
+from warledger_rules.mechanisms import Trait
 from warledger_rules.values import (
     FrozenDict,
     Stat,
+    name_key,
 )
 
 
@@ -85,40 +86,56 @@ def move_stats(
 
 
 def apply_effect(
-    world: World, holder: str, name: str, effect: Effect, serials: tuple[int, ...], credit: Credit
+    world: World,
+    holder: str,
+    name: str,
+    bonuses: Mapping[str, int],
+    cost: int,
+    serials: tuple[int, ...],
+    credit_for: Callable[[str], Credit],
 ) -> list[str]:
     """Applies an effect's stats and cost: for good, or while the traits with these `serials` are held.
 
     With a `name`, it is itself a trait. Returns a remark on each stat that could not take all of it.
     """
     if name:
-        _show(world, world.now(holder), (*world.now(holder).traits, name), name, credit)
+        _show(world, world.now(holder), (*world.now(holder).traits, name), name, credit_for("traits"))
     moved = []
-    if (unit := world.units.now.get(holder)) and (effect.stats or effect.cost):
-        revision = Revision(world, unit, ref=credit.ref)
-        moved = move_stats(revision, effect.stats, credit)
-        add_cost_to_each(revision, effect.cost, credit)
+    if (unit := world.units.now.get(holder)) and (bonuses or cost):
+        revision = Revision(world, unit, ref=credit_for("cost").ref)
+        for stat, bonus in bonuses.items():
+            moved += move_stats(revision, {stat: bonus}, credit_for(stat))
+        add_cost_to_each(revision, cost, credit_for("cost"))
         revision.save()
     if serials:
-        took = (
-            StatTaken(model.id, one.stat, one.change, model.stats.get(one.stat)) for model, one in moved if one.change
-        )
-        HELD.put(world, holder, (*HELD.get(world, holder), Held(name, serials, tuple(took), effect.cost)))
+        HELD.put(world, holder, (*HELD.get(world, holder), Held(name, serials, stats_taken(moved), cost)))
     return [change.aside for _model, change in moved if change.aside]
 
 
+def stats_taken(moved: Iterable[tuple[Model, StatChange]]) -> tuple[StatTaken, ...]:
+    return tuple(
+        StatTaken(model.id, one.stat, one.change, model.stats.get(one.stat)) for model, one in moved if one.change
+    )
+
+
+def latest_held(world: World, holder: str, name: str) -> Held | None:
+    return next((one for one in reversed(HELD.get(world, holder)) if name_key(one.name) == name_key(name)), None)
+
+
+def add_held_trait(world: World, holder: str, name: str, credit: Credit) -> None:
+    """With only what lasts of it."""
+    trait = traits.definition(world.game, name) or Trait()
+    apply_effect(world, holder, name, trait.stats, trait.cost, (next_serial(world, holder),), lambda _: credit)
+
+
 def add_starting_traits(world: World, holder: str, names: Sequence[str], text: str) -> None:
-    """One that comes with traits has only what lasts of them. Penalties go first, so that no bonus is lost to a most."""
-    found = [(name, traits.definition(world.game, name) or Effect()) for name in names]
-    for name, trait in sorted(found, key=lambda pair: any(bonus > 0 for bonus in pair[1].stats.values())):
-        apply_effect(
-            world,
-            holder,
-            name,
-            trait,
-            (next_serial(world, holder),),
-            Credit(traits.rule_id(name), f"{text} with {name}"),
-        )
+    """Penalties go first, so that no bonus is lost to a most."""
+
+    def has_a_bonus(name: str) -> bool:
+        return any(bonus > 0 for trait in traits.definitions(world.game, [name]) for bonus in trait.stats.values())
+
+    for name in sorted(names, key=has_a_bonus):
+        add_held_trait(world, holder, name, Credit(traits.rule_id(name), f"{text} with {name}"))
     if names:
         world.put(replace(world.now(holder), traits=tuple(names)))
 
@@ -136,6 +153,13 @@ def _reversed_change(world: World, unit: Unit, model: Model, took: StatTaken) ->
     return stat_change_with_remark(took.stat, -took.bonus, found)
 
 
+def give_back(revision: Revision, taken: Sequence[StatTaken], credit: Credit) -> None:
+    unit = revision.unit
+    for index, model in enumerate(unit.models):
+        back = [_reversed_change(revision.world, unit, model, took) for took in taken if took.model == model.id]
+        revision.stats(index, back, credit.rule, credit.text)
+
+
 def remove_trait(world: World, holder: str, trait: Held, credit: Credit) -> None:
     """What came with it goes too. Each stat gives back what it took, whatever the trait has since become."""
     held, serial = HELD.get(world, holder), trait.serials[0]
@@ -146,13 +170,8 @@ def remove_trait(world: World, holder: str, trait: Held, credit: Credit) -> None
             names.remove(gone.name)
             _show(world, world.now(holder), tuple(names), f"no {gone.name}", credit)
         if unit := world.units.now.get(holder):
-            revision = Revision(world, unit)
-            for index, model in enumerate(unit.models):
-                back = [_reversed_change(world, unit, model, took) for took in gone.stats if took.model == model.id]
-                revision.stats(index, back, credit.rule, credit.text)
+            revision = Revision(world, unit, ref=credit.ref)
+            give_back(revision, gone.stats, credit)
             add_cost_to_each(revision, -gone.cost, credit)
             revision.save()
-    book = ROLL_BOOKS.get(world, holder)
-    left = tuple(reminder for reminder in book.reminders if serial not in reminder.serials)
-    if left != book.reminders:
-        ROLL_BOOKS.put(world, holder, replace(book, reminders=left))
+    pending.drop_with_trait(world, holder, serial)

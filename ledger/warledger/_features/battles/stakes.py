@@ -1,0 +1,50 @@
+"""What is at stake in a battle goes to its winner."""
+
+from collections.abc import Sequence
+
+from warledger import events as ev
+from warledger._engine.in_play import BattleInPlay
+from warledger._engine.revision import Credit
+from warledger._engine.world import World
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.subjects import holders_of
+from warledger._features.traits import held_traits
+from warledger._history.battles import battle_name
+from warledger._values.state import Holder
+from warledger_rules import traits
+from warledger_rules.values import Breach, listed
+
+RULE = "battle.stakes"
+
+
+def settle(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
+    """If a guest wins, it leaves the campaign. One that nobody holds can be won all the same."""
+    for stake in battle.begun.stakes:
+        playing = [world.armies.now[army] for army in battle.sides if army in world.armies.now]
+        holders = [army for army in playing if held_traits.latest_held(world, army.id, stake)]
+        won = [army for army in playing if army.id in winners.armies]
+        loser = next((army for army in holders if army.id not in winners.armies), None)
+        is_kept = winners == ev.Team() or (holders and loser is None)
+        if cause := _why_not(world, stake, holders, [] if is_kept else won):
+            lead = f"{stake} cannot be at stake at {battle_name(battle.begun)}"
+            world.note_conflict("stakes", Breach(RULE, cause), None, stands=False, lead=lead)
+        elif not is_kept:
+            if loser and (held := held_traits.latest_held(world, loser.id, stake)):
+                held_traits.remove_trait(world, loser.id, held, Credit(RULE, "Staked and lost"))
+            for army in won:
+                trait = traits.definition(world.game, stake)
+                if trait and not traits.is_spare(trait, stake, army.traits):
+                    held_traits.add_held_trait(
+                        world, army.id, stake, Credit(RULE, f"Won from {loser.name}" if loser else "Won")
+                    )
+
+
+def _why_not(world: World, stake: str, holders: Sequence[Holder], gainers: Sequence[Holder]) -> str:
+    trait = traits.definition(world.game, stake)
+    if trait is None or trait.of != "army":
+        return "the rules have no such trait for an army at that point"
+    if trait.unique and not holders and (others := holders_of(Scope(world), traits.base_name(stake))):
+        return f"{others[0].name} has it, and did not play"
+    if len(gainers) > 1:
+        return f"{listed((army.name for army in gainers), 'and')} won together. Revoke it and grant it to one of them instead"
+    return ""

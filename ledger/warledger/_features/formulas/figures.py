@@ -1,0 +1,104 @@
+"""Keeping each figure that the rules work out up to date, with a mark whenever it moves."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from warledger._engine.versions import Mark
+from warledger._engine.world import SHIFT, World
+from warledger._features.counters import ratings
+from warledger._features.formulas.scope import Scope
+from warledger._values.state import Army, Holder
+from warledger_rules import formulas
+from warledger_rules.formulas import FormulaError
+from warledger_rules.game import Figure
+from warledger_rules.mechanisms import Owner
+from warledger_rules.values import Breach, FrozenDict
+
+
+class Changed(NamedTuple):
+    """The ids of the units that have changed, and of the armies that have or whose units have."""
+
+    units: list[str]
+    armies: list[str]
+
+
+def changed_in_this_action(world: World) -> Changed:
+    start = world.position >> SHIFT << SHIFT
+    units = world.units_changed_since(start)
+    armies = dict.fromkeys(world.armies_changed_since(start))
+    for unit in units:
+        armies[world.units.now[unit].army_id] = None
+        if not world.slot.key.is_in_battle and (old := world.units.before(unit, start)):
+            armies[old.army_id] = None  # It may have moved.
+    return Changed(units, list(armies))
+
+
+def everything(world: World) -> Changed:
+    return Changed(list(world.units.now), list(world.armies.now))
+
+
+@lru_cache(maxsize=4096)
+def _reads_its_army(formula: str) -> bool:
+    return any(term.path[0] == "army" for term in formulas.parse(formula).terms)
+
+
+def affected(world: World, changed: Changed, owner: Owner, formula: str) -> Iterable[Holder]:
+    """Those for whom a formula may now have another value."""
+    if owner == "army":
+        return [world.armies.now[army] for army in changed.armies]
+    if _reads_its_army(formula):
+        return [unit for army in changed.armies for unit in world.units_of(army)]
+    return [world.units.now[unit] for unit in changed.units]
+
+
+def note_error(world: World, rule: str, holder: Holder, error: FormulaError | str) -> None:
+    world.note_conflict("formula", Breach(rule, f"For {holder.name}, {error}"), holder, stands=False)
+
+
+def update(world: World, changed: Changed | None = None) -> None:
+    """It can be called more than once in an action, so that what comes next reads what has been done so far."""
+    if world.game.rating:
+        ratings.update(world)
+    figures = [figure for figure in world.game.figures if not figure.is_of_a_battle]
+    if not figures:
+        return
+    changed = changed or changed_in_this_action(world)
+    for figure in figures:
+        scope = Scope(world)
+        for holder in affected(world, changed, figure.of, figure.formula):
+            _update(scope, figure, holder)
+
+
+def _update(scope: Scope, figure: Figure, holder: Holder) -> None:
+    old = holder.computed.get(figure.name)
+    try:
+        value, working = scope.work_out(holder, figure.formula)
+    except FormulaError as error:
+        note_error(scope.world, figure.id, holder, error)
+        value, working = old or 0, "It could not be worked out"
+    if value != old:
+        holder = replace(holder, computed=scope.world.shared({**holder.computed, figure.name: value}))
+        if figure.name == "rating" and isinstance(holder, Army):
+            holder = replace(holder, rating=value)
+        scope.world.put(holder, Mark(figure.name, figure.id, None if old is None else value - old, working, to=value))
+
+
+def follow_rule_change(world: World) -> None:
+    for holder in map(world.now, [*world.armies.now, *world.units.now]):
+        shown = [
+            one.name
+            for one in world.game.figures_of("army" if isinstance(holder, Army) else "unit")
+            if not one.is_of_a_battle
+        ]
+        if gone := holder.computed.keys() - {*shown, *(["rating"] if isinstance(holder, Army) else ())}:
+            world.put(
+                replace(
+                    holder,
+                    computed=FrozenDict({name: value for name, value in holder.computed.items() if name not in gone}),
+                )
+            )
+    ratings.follow_rule_change(world)
+    update(world, everything(world))

@@ -1,0 +1,79 @@
+"""A unit or an army, as an effect sees it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from warledger._engine.revision import allowed_change
+from warledger._features.counters import balances
+from warledger._features.formulas.scope import Scope, owner_of
+from warledger._features.rolls.stores import ROLL_BOOKS
+from warledger._values.state import Holder, Unit
+from warledger_rules import counters, traits
+from warledger_rules.formulas import Term
+from warledger_rules.mechanisms import each_name
+from warledger_rules.values import listed
+
+
+class Subject:
+    """See `outcomes.Subject` for what each part means."""
+
+    def __init__(self, scope: Scope, holder: Holder) -> None:
+        self.scope, self.holder, self.owner = scope, holder, owner_of(holder)
+
+    @cached_property
+    def held(self) -> Sequence[str]:
+        """A unit's roll may give its army a trait."""
+        holder = self.holder
+        return (*holder.traits, *self.scope.army_of(holder).traits) if isinstance(holder, Unit) else holder.traits
+
+    @property
+    def to_come(self) -> Sequence[str]:
+        scope = self.scope
+        choices = ROLL_BOOKS.before(scope.world, self.holder.id, scope.position).choices
+        return [
+            one
+            for choice in choices
+            for name in each_name(choice.pending.effect.trait)
+            for one in traits.options(scope.game, name)
+        ]
+
+    def read(self, term: Term) -> int:
+        return self.scope.read(self.holder, term)
+
+    def stat_limit(self, stat: str, bonus: int, already: int) -> str:
+        if not isinstance(unit := self.holder, Unit):
+            return ""
+        causes = []
+        for model in unit.models:
+            before, after = (
+                allowed_change(self.scope.game, unit, model, stat, one) for one in (already, already + bonus)
+            )
+            causes.append("" if after.bonus != before.bonus else after.limit or f"it gives no {stat}")
+        return listed(dict.fromkeys(causes), "and") if all(causes) else ""
+
+    def counter_limit(self, counter: str, amount: int, already: int) -> str:
+        scope, holder = self.scope, self.holder
+        gainers: Sequence[Holder] = [scope.army_of(holder)]
+        if counters.owner(scope.game, counter) == "unit":
+            gainers = [holder] if isinstance(holder, Unit) else scope.units_of(holder.id)
+
+        def counts_for(gainer: Holder) -> bool:
+            before, after = (balances.would_gain(scope, gainer, counter, one)[0] for one in (already, already + amount))
+            return before != after
+
+        if any(map(counts_for, gainers)):
+            return ""
+        return f"{counter} is at its limit" if amount else f"it gives no {counters.label(counter)}"
+
+    def other_holder(self, trait: str) -> str:
+        own = (self.holder.id, self.scope.army_of(self.holder).id)
+        return next((other.name for other in holders_of(self.scope, trait) if other.id not in own), "")
+
+
+def holders_of(scope: Scope, trait: str) -> list[Holder]:
+    """Those that are still serving."""
+    world, about = scope.world, scope.game.traits[trait]
+    serving: list[Holder] = [army for army in world.armies.all_before(scope.position) if not army.retired]
+    if about.of == "unit":
+        serving = [unit for unit in world.units.all_before(scope.position) if not unit.gone]
+    return [holder for holder in serving if traits.matching(scope.game, trait, holder.traits)]

@@ -1,0 +1,94 @@
+"""Applying the rules and ranks that something has set off. Those of one moment all read the state before any applies."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from warledger import events as ev
+from warledger._engine.world import Trigger, World
+from warledger._features.formulas import figures, limits
+from warledger._features.formulas.scope import NO_LOCALS, Scope, owner_of
+from warledger._features.formulas.subjects import Subject
+from warledger._features.traits import effects
+from warledger._values.state import Holder, Unit
+from warledger_rules import outcomes, traits
+from warledger_rules.game import Rank, TriggeredRule
+from warledger_rules.mechanisms import Moment
+from warledger_rules.outcomes import RollOutcome
+
+
+class Planned(NamedTuple):
+    holder: str
+    outcome: RollOutcome
+    origin: effects.Origin
+
+    @property
+    def takes_something(self) -> bool:
+        return any(step.price or min(step.gains.values(), default=0) < 0 for step in self.outcome.steps)
+
+
+def rules_for(scope: Scope, rules: Iterable[TriggeredRule], holder: Holder) -> Iterator[TriggeredRule]:
+    for rule in rules:
+        if rule.of == owner_of(holder) and (not isinstance(holder, Unit) or holder.kind in rule.kinds):
+            yield from [rule] * (len(traits.matching(scope.game, rule.trait, holder.traits)) if rule.trait else 1)
+
+
+def plan(
+    scope: Scope, rule: TriggeredRule, holder: Holder, occasion: ev.Occasion, local: Mapping[str, int] = NO_LOCALS
+) -> Planned:
+    slot = scope.world.slot
+    outcome = outcomes.outcome(
+        scope.game, rule.effect, Subject(scope, holder), label=rule.text, local=local, defers=True
+    )
+    lead = f"{rule.text}, for {holder.name}"
+    return Planned(
+        holder.id,
+        outcome,
+        effects.Origin(slot.ref, slot.id, rule.id, rule.text, lead, occasion.battle, occasion=occasion),
+    )
+
+
+def apply(world: World, planned: Sequence[Planned]) -> None:
+    """What gives goes before what takes, so that an upkeep can be met from the same battle's income."""
+    for one in sorted(planned, key=lambda one: one.takes_something):
+        effects.apply(world, world.now(one.holder), one.outcome, one.origin)
+
+
+def _planned_for_a_moment(scope: Scope, trigger: Trigger, moment: Moment) -> Iterator[Planned]:
+    world, holder = scope.world, scope.world.now(trigger.holder)
+    local = {"hired": {"amount": trigger.amount}, "season": {"place": trigger.amount}}.get(moment, NO_LOCALS)
+    limits.check(scope, limits.limits_when(world.game, moment), [holder], local)
+    # A unit is enlisted once and dies once, so those need no entry to tell them apart.
+    entry = "" if moment in ("enlisted", "died") else world.slot.id
+    if moment == "died" or not (isinstance(holder, Unit) and holder.gone):
+        for rule in rules_for(scope, world.game.triggered[moment], holder):
+            yield plan(scope, rule, holder, ev.Occasion(rule.id, entry), local)
+
+
+def _apply_rank(world: World, unit: Unit, rank: Rank) -> None:
+    if rank.effect and not unit.gone:
+        scope, slot = Scope(world), world.slot
+        outcome = outcomes.outcome(world.game, rank.effect, Subject(scope, unit), label=rank.name, defers=True)
+        text, lead = f"Became {rank.name}", f"{unit.name}, as {rank.name}"
+        effects.apply(
+            world, unit, outcome, effects.Origin(slot.ref, slot.id, rank.id, text, lead, occasion=ev.Occasion(rank.id))
+        )
+
+
+def settle(world: World) -> None:
+    """Until nothing more is set off. That comes to an end, since no rank is gained twice and nobody dies twice."""
+    while world.triggers:
+        triggers, world.triggers = world.triggers, []
+        figures.update(world)
+        scope = Scope(world)
+        apply(
+            world,
+            [
+                one
+                for trigger in triggers
+                if isinstance(trigger.what, str)
+                for one in _planned_for_a_moment(scope, trigger, trigger.what)
+            ],
+        )
+        for trigger in triggers:
+            if isinstance(trigger.what, Rank):
+                _apply_rank(world, world.units.now[trigger.holder], trigger.what)

@@ -1,0 +1,102 @@
+"""What each name in a formula stands for, in a game and for a unit or an army."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from warledger_rules.formulas import TRAIT_FUNCTIONS, Term, as_term
+from warledger_rules.game import Game
+from warledger_rules.mechanisms import Owner
+from warledger_rules.values import find_name
+
+# What every battle counts, besides the game's own tallies.
+COUNTED = ("wounds", "lost", "killed", "destroyed")
+RESULT = ("won", "drew", "score")
+FIELDS: Mapping[Owner, tuple[str, ...]] = {
+    "unit": ("exp", "earned", "cost", "models", "misses", "individual", "troop", "personality"),
+    "army": ("cost", "models", "stash"),
+}
+# Each of these has a value only in some places, such as an offer or a table's row.
+LOCAL = ("roll", "amount", "bought", "bought_since_battle", "place")
+
+Link = Literal["enemy", "army", "units"]
+Source = Literal["field", "stat", "counter", "figure", "battle figure", "battle", "career", "has", "count", "local"]
+
+
+class Meaning(NamedTuple):
+    """The `links` lead from the holder to those whose value it is, and `key` is the name in its `source`."""
+
+    source: Source
+    key: str
+    links: tuple[Link, ...] = ()
+
+    @property
+    def needs_a_battle(self) -> bool:
+        return self.source in ("battle", "battle figure") or "enemy" in self.links
+
+
+@lru_cache(maxsize=128)
+def own_names(game: Game, owner: Owner) -> Mapping[str, Meaning]:
+    """Those with no link before them. A name of the game's own hides one that every game has."""
+    tallies = [name for name, tally in game.tallies.items() if owner == "army" or tally.of == "unit"]
+    found = [
+        *(Meaning("local", name) for name in LOCAL),
+        *(Meaning("field", name) for name in FIELDS[owner]),
+        *(Meaning("battle", name) for name in (*COUNTED, *RESULT)),
+        *(Meaning("stat", name) for name in game.stat_names if owner == "unit"),
+        *(Meaning("counter", name) for name in game.counters_of(owner)),
+        *(Meaning("figure", name) for name in ["rating"] if owner == "army" and game.rating),
+        *(Meaning("battle figure" if one.is_of_a_battle else "figure", one.name) for one in game.figures_of(owner)),
+        *(Meaning("battle", name) for name in tallies),
+    ]
+    careers = ("battles", *COUNTED, *RESULT, *tallies)
+    return {as_term(one.key): one for one in found} | {
+        f"career.{as_term(key)}": Meaning("career", key) for key in careers
+    }
+
+
+def _links_from(owner: Owner, so_far: tuple[Link, ...]) -> Mapping[Link, Owner]:
+    if not so_far:
+        return {"enemy": "army", "army": "army", **({"units": "unit"} if owner == "army" else {})}
+    return {"units": "unit"} if owner == "army" else {}
+
+
+def final_owner(owner: Owner, meaning: Meaning) -> Owner:
+    """Whose value it is, at the end of its links."""
+    if not meaning.links:
+        return owner
+    return "unit" if meaning.links[-1] == "units" else "army"
+
+
+def meaning(game: Game, owner: Owner, term: Term) -> Meaning | None:
+    """None for a name that means nothing there."""
+    path, links = term.path, tuple[Link, ...]()
+    while len(path) > 1 and (link := next((one for one in _links_from(owner, links) if one == path[0]), None)):
+        path, links, owner = path[1:], (*links, link), _links_from(owner, links)[link]
+    if term.trait:
+        name = find_name(term.trait, trait_names(game, owner))
+        is_known = name and len(path) == 1 and path[0] in TRAIT_FUNCTIONS
+        return Meaning("has" if path[0] == "has" else "count", name or "", links) if is_known else None
+    found = own_names(game, owner).get(".".join(path))
+    return None if found is None or (links and found.source == "local") else found._replace(links=links)
+
+
+@lru_cache(maxsize=128)
+def trait_names(game: Game, owner: Owner) -> tuple[str, ...]:
+    """The traits that it can hold, and their groups. A group that has no member yet is for either."""
+    traits = [name for name, trait in game.traits.items() if trait.of == owner]
+    groups = [name for name, members in game.members.items() if not members or not {*members}.isdisjoint(traits)]
+    return (*traits, *groups)
+
+
+def every_term(game: Game, owner: Owner, links: tuple[Link, ...] = ()) -> Iterator[Term]:
+    """All that a formula can read, those with fewer links first."""
+    for name, found in own_names(game, owner).items():
+        if not (links and found.source == "local"):
+            yield Term((*links, *name.split(".")))
+    for name in trait_names(game, owner):
+        yield from (Term((*links, function), name) for function in TRAIT_FUNCTIONS)
+    for link, linked in sorted(
+        _links_from(owner, links).items(), key=lambda pair: ("units", "army", "enemy").index(pair[0])
+    ):
+        yield from every_term(game, linked, (*links, link))
