@@ -5,11 +5,13 @@ Wording may improve between releases, so show it and do not parse it.
 All text here is plain. It holds names as players typed them, so a front end must escape it for wherever it is drawn.
 """
 
+from warledger._output.html_wording import reword_html, term_html
 from warledger._output.rule_lookup import glossary
 from warledger._queries.items import details as item_details
 from warledger._queries.league_trails import is_league_figure as is_league_figure
 from warledger._queries.shown_figures import has_exp
 from warledger._values.names import name_order
+from warledger._values.wording import Verbatim, Wording
 from warledger._views.battles import Moment, as_played, latest_in, replay
 from warledger._views.errors import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places
 from warledger._views.game import (
@@ -49,6 +51,7 @@ from warledger._views.sheets import (
     trail_rows,
 )
 from warledger._views.undoing import dependants, previewed_entry, purchases
+from warledger._views.wording import wording
 from warledger._views.words import (
     army_holdings,
     battles_touched,
@@ -84,6 +87,8 @@ __all__ = [
     "RollPrompt",
     "RoundGame",
     "TrailRow",
+    "Verbatim",
+    "Wording",
     "account",
     "agreement",
     "army_holdings",
@@ -130,12 +135,14 @@ __all__ = [
     "previewed_entry",
     "purchases",
     "replay",
+    "reword_html",
     "round_drawn",
     "rule_of",
     "saved_lists",
     "stat",
     "table_rules",
     "tasks_from",
+    "term_html",
     "todo_help",
     "trail_rows",
     "unfit",
@@ -146,4 +153,5 @@ __all__ = [
     "unit_summary",
     "why_not_fielded",
     "without_places",
+    "wording",
 ]

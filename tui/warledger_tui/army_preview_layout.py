@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from warledger import ListedUnit, Model, Preview, views
+from warledger_tui import game_words
 from warledger_tui.words import safe
 
 STYLES = {"added": "bold green", "changed": "bold yellow", "unchanged": "bold", "dropped": "bold red"}
@@ -28,10 +29,11 @@ def lines(preview: Preview, width: int) -> list[Line]:
     found += [Line(f"Conflict: {conflict}", "bold red") for conflict in receipt.conflicts]
     found += [Line(f"Cleared: {conflict}", "green") for conflict in receipt.cleared]
     found += [Line(views.battles_touched(receipt), "yellow")] if receipt.battles else []
-    return [line._replace(text=part) for line in found for part in _wrapped(safe(line.text), width)]
+    return [line._replace(text=views.Verbatim(part)) for line in found for part in _wrapped(line.text, width)]
 
 
 def _wrapped(words: str, width: int) -> list[str]:
+    words = safe(game_words.reword(words))
     indent = " " * (len(words) - len(words.lstrip()) + 2)
     return textwrap.wrap(words, max(width, 20), subsequent_indent=indent, break_on_hyphens=False)
 

@@ -23,7 +23,7 @@ from warledger import (
     views,
 )
 from warledger import events as ev
-from warledger_tui import tables
+from warledger_tui import game_words, tables
 from warledger_tui.tables import heading, stack, table, text
 
 if TYPE_CHECKING:
@@ -270,7 +270,8 @@ def _tallies(state: State, found: Battle) -> RenderableType:
         )
         for line in found.units
     ]
-    return table(("Unit", "Army", ">Cost", ">Wounds", *([">Exp"] if has_exp else []), "Lost"), rows)
+    wounds, lost = tables.figures_header("Wounds"), game_words.current().term("Lost")
+    return table(("Unit", "Army", ">Cost", wounds, *([">Exp"] if has_exp else []), lost), rows)
 
 
 def _lists(state: State, found: Battle) -> RenderableType:

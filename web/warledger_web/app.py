@@ -108,9 +108,13 @@ class _Requests:
         except NotFound as error:
             if query["did"]:  # It has just been undone, from its own page.
                 return redirect(address(did=query["did"]))
-            return notice(404, error.title, *views.error_lines(error))
+            return self._notice_of(404, error)
         except LedgerError as error:
-            return notice(403 if isinstance(error, Forbidden) else 422, error.title, *views.error_lines(error))
+            return self._notice_of(403 if isinstance(error, Forbidden) else 422, error)
+
+    def _notice_of(self, status: int, error: LedgerError) -> Response:
+        reword = views.wording(self._club.campaign).reword
+        return notice(status, reword(error.title), *map(reword, views.error_lines(error)))
 
 
 def _static(name: str) -> Callable[[Request], Awaitable[Response]]:

@@ -110,6 +110,11 @@ class Visit:
         return self.campaign.state()
 
     @property
+    def wording(self) -> views.Wording:
+        """An organiser need not be a player, so their name may be in no entry."""
+        return views.wording(self.campaign).sparing(self.person and self.person.name)
+
+    @property
     def here(self) -> str:
         query = urlencode([(name, value) for name, value in self.query.fields if name not in OF_THE_TOAST])
         return f"{quote(self.path)}?{query}" if query else quote(self.path)
@@ -159,7 +164,7 @@ class Visit:
     def page(self, template: str, title: str, **values: object) -> Response:
         shared = {"visit": self, "state": self.state, "form": self.form, "token": token_of(self.secret)}
         html = _templates().get_template(f"{template}.html").render(title=title, **shared, **values)
-        return HTMLResponse(html, self.status)
+        return HTMLResponse(views.reword_html(self.wording, html), self.status)
 
 
 Page = Callable[[Visit], Response]

@@ -22,6 +22,9 @@ from warledger._values.errors import InputError, StorageError
 from warledger._values.history import Task
 from warledger._values.league import Standings
 from warledger._values.state import Holder, State
+from warledger._values.typed_text import TypedText
+from warledger._values.wording import Wording
+from warledger_rules.mechanisms import Words
 from warledger_rules.values import FrozenDict
 
 T = TypeVar("T")
@@ -29,10 +32,15 @@ NOTHING: FrozenDict[str, int] = FrozenDict()
 
 
 class _Cached(Struct, Generic[T]):
-    """A clock that is set back to before it was `made` may undo a rule change that had come due."""
+    """A clock that is set back to before it was `made` may undo a rule change that had come due.
+
+    Each answer has the game's `words` and the `typed` text that they spare, so that showing it takes no replay either.
+    """
 
     made: dt.datetime
     answer: T
+    words: Words
+    typed: tuple[str, ...]
 
 
 class _Contents(NamedTuple):
@@ -54,6 +62,7 @@ class Glance:
         self._located = locate(given)
         self.path = Path(os.path.realpath(self._located))
         self._contents, self._campaign = self._read(), None
+        self._wording = Wording()
         if isinstance(ledger, Campaign):
             ledger.refresh()
             self._campaign = ledger
@@ -106,7 +115,10 @@ class Glance:
     def _from_cache(self, query: str, kind: Any) -> Any:
         with gc_paused():
             cached = cache.read(f"{query} {self.path}", self._key(), _Cached[kind])
-        return cached.answer if cached and cached.made <= _clock.now() else None
+        if not cached or cached.made > _clock.now():
+            return None
+        self._wording = Wording(cached.words, [TypedText(cached.typed)])
+        return cached.answer
 
     def _compute(self, query: str, compute: Callable[[Campaign], T]) -> T:
         campaign, now = self._opened(), _clock.now()
@@ -115,8 +127,10 @@ class Glance:
             campaign._ask(lambda projection: projection.order.future_rule_changes(now)),
         )
         campaign._ledger.run(campaign._ledger.look_for_losses)
+        self._wording = campaign._ledger.wording_tracker.wording
         if not is_waiting and not campaign.warnings and self._is_what_was_read(campaign):
-            cache.write(f"{query} {self.path}", self._key(), _Cached(now, answer))
+            typed = tuple(phrase for text in self._wording.typed for phrase in text.phrases)
+            cache.write(f"{query} {self.path}", self._key(), _Cached(now, answer, self._wording.words, typed))
         return answer
 
     def _is_what_was_read(self, campaign: Campaign) -> bool:

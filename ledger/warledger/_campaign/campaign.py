@@ -286,6 +286,7 @@ class Campaign:
             raise InputError(f"a merge is not an entry, so it takes no {unused[0]}")
         theirs = merging.Copy(other._records()) if isinstance(other, Campaign) else merging.read_copy(other)
         how = write_options(options, self._by)
+        self._ledger.wording_tracker.begin_attempt(theirs)
         return self._ledger.write(lambda: merging.merge(self._ledger, theirs, how), dry_run=how.dry_run)
 
     @_query

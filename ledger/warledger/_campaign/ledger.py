@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from warledger._campaign import losses
 from warledger._campaign.losses import LossTracker
+from warledger._campaign.wording_tracker import WordingTracker
 from warledger._engine.as_known import AsKnown
 from warledger._engine.projection import Projection, gc_paused
 from warledger._features.registry import FEATURES
@@ -26,6 +27,7 @@ class Ledger:
         self._follow, self.thread_lock = follow, threading.RLock()
         self._needs_reload = False
         self._losses: LossTracker | None = None
+        self.wording_tracker = WordingTracker()
         with gc_paused():
             store.catch_up()
             self._rebuild_projection()
@@ -73,6 +75,7 @@ class Ledger:
     def _rebuild_projection(self) -> None:
         self.projection = Projection(self.store.records, FEATURES)
         self.as_known = AsKnown(self.projection)
+        self.wording_tracker.update(self.projection, self.store.records)
         if self.file:
             self._losses = self._losses or LossTracker(self.file.path, self.file.name, self.store.records[0].id)
         self.look_for_losses()
@@ -110,12 +113,14 @@ class Ledger:
             self._rebuild_projection()
         elif new:
             self.projection.add(new)
+            self.wording_tracker.update(self.projection, new)
             self._check_bookmark()
         return new != []
 
     def append(self, records: Sequence[Record]) -> tuple[str, ...]:
         """Stores entries that are on trial. Returns anything that the user should be told."""
         warnings = self.store.append(records)
+        self.wording_tracker.update(self.projection, records)
         self._check_bookmark()
         return warnings
 

@@ -40,6 +40,7 @@ class RecordResult(NamedTuple):
 def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], State] | None = None) -> RecordResult:
     """Appends one entry, or raises and leaves all as it was. A preview's `snapshot` is taken with the entry folded in."""
     projection = ledger.projection
+    ledger.wording_tracker.begin_attempt((request.actions, request.note, request.waive))
     request = replace(request, actions=checked_actions(request.actions, is_amending=request.amends is not None))
 
     # A request that is sent again gets the receipt that it got the first time.
@@ -49,6 +50,7 @@ def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], St
 
     # Decide: the actions become the events of one entry. A battle that may be recorded already needs an answer.
     decision = decide(ledger, request)
+    ledger.wording_tracker.add_to_attempt(decision.draft)
     if decision.draft and (found := decision.second_reports):
         decision.raise_problems()
         state_after = partial(_state_after, ledger)

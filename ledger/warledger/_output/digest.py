@@ -10,6 +10,7 @@ from warledger._queries.standings import standings
 from warledger._values.errors import InputError
 from warledger._values.state import Battle, State
 from warledger._views import rounds
+from warledger._views.wording import wording
 from warledger_rules.compiler import game_of
 from warledger_rules.values import counted, listed
 
@@ -48,8 +49,9 @@ def digest(campaign: Campaign, date: dt.date | str | None = None) -> tuple[str, 
         **_to_play(state),
     }
     blocks = [[f"{heading}: {_without_markup(state.name)}"]]
+    reword = wording(campaign).reword
     for title, lines in sections.items():
-        if bullets := [f"• {_without_markup(line)}" for line in lines]:
+        if bullets := [f"• {_without_markup(reword(line))}" for line in lines]:
             blocks.append([title, *bullets])
     return _messages(blocks)
 

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from warledger._features.battles.lists import units_of
 from warledger._features.lists.mustering import muster
 from warledger._input import scalars
+from warledger._output.html_wording import reword_html, term_html
+from warledger._output.rule_lookup import glossary
 from warledger._queries import items
 from warledger._queries.audit import Finding
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
+from warledger._values.wording import Wording
 from warledger._views import words
 from warledger_rules import wounds as wound_rules
 from warledger_rules.compiler import game_of
@@ -54,18 +57,28 @@ def template(name: str) -> "Template":
     return _environment().get_template(name)
 
 
-def render(name: str, state: State, title: str, **values: object) -> str:
-    game = game_of(state.rules)
-    return template(f"{name}.html").render(
+def _wording_of(state: State) -> Wording:
+    """For a page that shows no history, and so no text that is not in the state."""
+    return Wording(state.rules.words).sparing(
+        state.name, state.rules, state.players, state.armies, state.units, state.catalogue, state.notes, state.lists
+    )
+
+
+def render(name: str, state: State, title: str, wording: Wording | None = None, **values: object) -> str:
+    game, wording = game_of(state.rules), _wording_of(state) if wording is None else wording
+    page = template(f"{name}.html").render(
         state=state,
         title=title,
         stats=game.stat_names,
         glossary=game.glossary,
         wounds=lambda model: wound_rules.full_wounds(game, model.stats),
         words=words,
+        abbreviations=glossary(state.rules),
+        term=partial(term_html, wording),
         item_details=lambda unit: items.details_for(state, unit),
         **values,
     )
+    return reword_html(wording, page)
 
 
 def _serving(state: State, armies: Sequence[str]) -> list[Unit]:
@@ -106,9 +119,12 @@ def tally_sheet(state: State, *armies: str) -> str:
     return render("tally", state, "Tally sheet", units=_serving(state, armies))
 
 
-def audit_sheet(state: State, findings: Sequence[Finding], subject: str = "") -> str:
-    """What `Campaign.audit` found about a `subject`, or about the campaign, to print."""
-    return render("audit", state, f"{subject or state.name}: audit", findings=findings)
+def audit_sheet(state: State, findings: Sequence[Finding], subject: str = "", *, wording: Wording | None = None) -> str:
+    """What `Campaign.audit` found about a `subject`, or about the campaign, to print.
+
+    Give the campaign's `wording`, so that the reasons and former names in the findings stay as they were typed.
+    """
+    return render("audit", state, f"{subject or state.name}: audit", wording, findings=findings)
 
 
 def rules_page(state: State) -> str:

@@ -22,7 +22,7 @@ LISTED_IF_SET = re.compile(
 
 def glossary(rules: RuleSet) -> dict[str, str]:
     """Each abbreviation that this rule set uses, spelled out."""
-    return dict(game_of(rules).glossary)
+    return {short: long for short, long in game_of(rules).glossary.items() if short != "Exp" or not rules.words.exp}
 
 
 def rule(rules: RuleSet, wanted: str) -> Rule:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from warledger._campaign.campaign import Campaign
 from warledger._features.promotions.lineage import HEIRS, ORIGINS
+from warledger._output.html_wording import verbatim_html
 from warledger._output.pages import render, template
 from warledger._queries import shown_figures
 from warledger._queries.league_trails import TIE_BREAKS
@@ -17,6 +18,7 @@ from warledger._values.history import Milestone, Point, Step
 from warledger._values.names import Named
 from warledger._values.state import Battle, Model, Unit
 from warledger._views import rounds, sheets
+from warledger._views.wording import wording
 from warledger_rules.compiler.rulebook import rulebook
 from warledger_rules.values import counted
 
@@ -25,7 +27,7 @@ MOST_LABELS = 12
 
 
 class Section(Struct, frozen=True):
-    """`title` is plain text. `html` goes inside a page's body, with all that players typed escaped."""
+    """`title` is plain text. `html` goes inside a page's body, in the game's words, with all that players typed escaped."""
 
     title: str
     html: str
@@ -84,7 +86,8 @@ class Sections:
     def _section(self, name: str, title: str, **values: object) -> Section:
         shared = {"link": self._link, "names": self._names, "has_exp": self._has_exp}
         shared |= {"agreement": rounds.agreement, "result_today": self._result_today}
-        return Section(title, render(name, self._state, title, **shared, **values))
+        words = wording(self._campaign)
+        return Section(title, verbatim_html(words, render(name, self._state, title, words, **shared, **values)))
 
     def _result_today(self, battle: Battle) -> str:
         """With each army by the name that it has now."""

@@ -18,6 +18,7 @@ from warledger._values.league import Season
 from warledger._values.sources import Progress
 from warledger._values.state import State
 from warledger._views import rounds
+from warledger._views.wording import wording
 
 SIGNATURE = b'<meta name="generator" content="Warledger site">'
 
@@ -37,7 +38,8 @@ def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point |
 
     def page(address: str, section: Section, **more: object) -> tuple[str, str]:
         values = {"address": address, "body": section.html, "past": past, "today": today}
-        return address, render("site", state, section.title, **values, **{"tasks": (), "meetings": None} | more)
+        more = {"tasks": (), "meetings": None} | more
+        return address, render("site", state, section.title, wording(campaign), **values, **more)
 
     def tables(address: str, season: Season | None, **more: object) -> tuple[str, str]:
         season_id = season.id if season else None

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from warledger import Receipt, Task, views
 from warledger_tui.app.flows import campaigns, correcting, league, rolling
@@ -27,6 +27,7 @@ from warledger_tui.app.pages.standings import StandingsPage
 from warledger_tui.app.pages.table import TablePage
 from warledger_tui.app.pages.todo import TodoPage
 from warledger_tui.app.pages.unit import UnitPage
+from warledger_tui.app.widgets.footer import Footer
 from warledger_tui.app.widgets.lines import Cell, columns
 from warledger_tui.tables import text
 

@@ -15,7 +15,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 from warledger import Campaign, Glance, LedgerError, Receipt, RuleSet, State, views
-from warledger_tui import memory, words
+from warledger_tui import game_words, memory
 from warledger_tui.app.cached_roster import CachedRoster
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
@@ -94,6 +94,7 @@ class Warledger(KeysInOrder):
     def _cached_state(path: str) -> State | None:
         with contextlib.suppress(LedgerError, OSError):
             glance = Glance(path)
+            game_words.use(partial(views.wording, glance))
             return glance.cached_state() if glance.path.stat().st_size > LONG_LEDGER else None
         return None
 
@@ -140,13 +141,14 @@ class Warledger(KeysInOrder):
             if self.server:
                 self.notify("Phones can no longer reach the other campaign.", severity="warning", markup=False)
             self._stop_serving()
+        game_words.use(partial(views.wording, campaign))
         self.campaign, self.is_open, self.home = campaign, True, Home()
         if len(campaign) > LONG_HISTORY:
             gc.freeze()  # Otherwise a key now and then waits while the collector walks the whole history.
         self.push_screen(self.home)
         self._seen, self._warned = self._latest(), ()
         for warning in memory.remember(campaign=campaign.path):
-            self.notify(words.safe(warning), severity="warning", markup=False)
+            self.notify(text(warning).plain, severity="warning", markup=False)
         self._warn()
         self.call_after_refresh(self._refresh_cache)
 
@@ -158,6 +160,7 @@ class Warledger(KeysInOrder):
     def on_unmount(self) -> None:
         self._stop_serving()
         self._refresh_cache()
+        game_words.use(None)
 
     def switch_campaign(self) -> None:
         if not isinstance(self.screen, Start):
@@ -179,7 +182,7 @@ class Warledger(KeysInOrder):
             self.clear_notifications()
         self._warned = warnings
         for warning in warnings:
-            self.notify(words.safe(warning), severity="warning", markup=False, timeout=30)
+            self.notify(text(warning).plain, severity="warning", markup=False, timeout=30)
 
     def follow(self) -> None:
         """Takes in what other programs have written. A file that has gone bad is reported once."""
@@ -251,7 +254,8 @@ class Warledger(KeysInOrder):
         yield SystemCommand("Quit", "Everything recorded is already saved", self.action_quit)
         if isinstance(screen, Home | Start):
             for command in commands.available(self.rules if isinstance(screen, Home) else None):
-                yield SystemCommand(command.title, command.about, partial(self.safely, partial(command.run, self)))
+                title, about = map(game_words.as_markup, (command.title, command.about))
+                yield SystemCommand(title, about, partial(self.safely, partial(command.run, self)))
 
     def action_help(self) -> None:
         if not isinstance(self.screen, Busy) and getattr(self.screen, "heading", "") != "Help":

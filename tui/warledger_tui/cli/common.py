@@ -28,7 +28,7 @@ from warledger import (
     views,
 )
 from warledger.actions import AnyAction
-from warledger_tui import memory, paths, words
+from warledger_tui import game_words, memory, paths, words
 from warledger_tui.cli import confirmation, questions
 from warledger_tui.cli.confirmation import Job
 from warledger_tui.cli.flags import Function, encoding_option
@@ -114,6 +114,7 @@ class Run:
         return answer
 
     def _opened(self, campaign: Campaign | Glance) -> None:
+        game_words.use(functools.partial(views.wording, campaign))
         forgotten = memory.remember(campaign=campaign.path)
         self._warned = campaign.warnings
         warn(*(forgotten if self.named and self.records else ()), *campaign.warnings)
@@ -303,6 +304,8 @@ def command(
                 function(run, **given)
             except (LedgerError, OSError, KeyboardInterrupt) as error:
                 _stop(run, error)
+            finally:
+                game_words.use(None)
 
         make = group.command if group else click.command
         made: click.Command = make(name or function.__name__, cls=_Command, **settings)(wrapper)

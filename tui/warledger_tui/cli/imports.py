@@ -7,6 +7,7 @@ import click
 from msgspec.structs import replace
 
 from warledger import FileSource, actions
+from warledger.views import Verbatim
 from warledger_tui import army_preview_layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import (
@@ -41,7 +42,8 @@ def enlist(run: Run, file: FileSource, **names: Any) -> None:
         preview = run.campaign.preview(action, **run.options)
         warn(*preview.warnings)
         lines = army_preview_layout.lines(replace(preview, warnings=()), shutil.get_terminal_size().columns - 2)
-        say(f"Preview: {preview.receipt.summary}", *(f"  {line.text}" for line in lines), "Nothing was recorded.")
+        shown = (Verbatim(f"  {line.text}") for line in lines)
+        say(f"Preview: {preview.receipt.summary}", *shown, "Nothing was recorded.")
         return
     with progress("Reading") as advance:
         run.record(action, advance)

@@ -86,4 +86,4 @@ def lists(run: Run, army: str | None, drop: str | None) -> None:
 def digest(run: Run, day: str | None) -> None:
     """Print the latest club night, to paste into a chat."""
     messages = warledger.reports.digest(run.campaign, day)
-    run.show(messages, lambda: NEXT_MESSAGE.join(messages))
+    run.show(messages, lambda: views.Verbatim(NEXT_MESSAGE.join(messages)))

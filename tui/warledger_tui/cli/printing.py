@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from warledger_tui import words
+from warledger.views import Verbatim
+from warledger_tui import game_words, words
 from warledger_tui.cli.status import give_up_on, is_terminal
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 def say(*lines: str, err: bool = False) -> None:
     for line in lines:
         try:
-            click.echo(words.safe(line), err=err)
+            click.echo(words.safe(game_words.reword(line)), err=err)
         except OSError:
             if not err:
                 raise
@@ -61,7 +62,7 @@ def draw(renderable: "RenderableType", *, err: bool = False) -> None:
     with console.capture() as capture:
         console.print(renderable)
     if lines := capture.get().splitlines():
-        say("\n".join(map(str.rstrip, lines)), err=err)
+        say(Verbatim("\n".join(map(str.rstrip, lines))), err=err)
 
 
 @contextlib.contextmanager
@@ -78,7 +79,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
                 from rich.progress import Progress
 
                 bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-                bar.add_task(label)
+                bar.add_task(game_words.as_markup(label))
             if bar:
                 bar.update(bar.task_ids[0], completed=done, total=total)
 

@@ -108,7 +108,8 @@ def audit(run: Run, subject: str | None, output: str | None) -> None:
     """
     findings = run.campaign.audit(subject)
     if output:
-        write(run, warledger.reports.audit_sheet(run.state, findings, subject or ""), output)
+        wording = views.wording(run.campaign)
+        write(run, warledger.reports.audit_sheet(run.state, findings, subject or "", wording=wording), output)
     else:
         run.show(findings, lambda: layout.audit(findings))
 

@@ -38,4 +38,4 @@ def write(run: Run, text: str, output: str | None, data: object = None) -> None:
     elif run.json:
         emit({"text": text} if data is None else data)
     else:
-        say(text.removesuffix("\n"))
+        say(warledger.views.Verbatim(text.removesuffix("\n")))

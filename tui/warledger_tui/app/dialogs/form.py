@@ -13,6 +13,7 @@ from textual.widgets import Input, Static
 
 from warledger import LedgerError, views
 from warledger.forms import Control, Values
+from warledger.views import Verbatim
 from warledger_tui import paths
 from warledger_tui.app.dialogs.base import Dialog, button, explained
 from warledger_tui.app.dialogs.file_tree import FileTree
@@ -125,7 +126,7 @@ class Form(Dialog):
             try:
                 self.say(self.output(self._shown))
             except LedgerError as error:
-                self.say(text(self._explained(error).plain, "yellow"))
+                self.say(text(Verbatim(self._explained(error).plain), "yellow"))
 
     def on_input_changed(self) -> None:
         self._changed()

@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Input, Static
 
+from warledger.views import Verbatim
 from warledger_tui import words
 from warledger_tui.app.dialogs.base import Dialog
 from warledger_tui.app.widgets.lines import Lines, columns
@@ -29,6 +30,10 @@ class _Row(NamedTuple):
 
 def _numbered(options: Iterable[Option]) -> list[_Row]:
     return [_Row(number, option) for number, option in enumerate(options, 1)]
+
+
+def _in_full(option: Option) -> str:
+    return f"{text(option.label).plain}  {' '.join(text(option.detail).plain.split())}"
 
 
 class Pick(Dialog):
@@ -82,7 +87,7 @@ class Pick(Dialog):
         """The selected row in full if it was cut short, and otherwise the keys."""
         row = self.list.current
         cut = row and "…" in self._row(row, self.list.scrollable_content_region.width - 2).plain
-        whole = f"{row.option.label}  {' '.join(str(row.option.detail).split())}" if row and cut else ""
+        whole = Verbatim(_in_full(row.option)) if row and cut else ""
         keys = "u undoes it. Esc when done." if self._undo else "/ finds. Esc backs out."
         self.more.update(text(whole or f"Enter or a number chooses. {keys}"), layout=False)
 
@@ -108,7 +113,7 @@ class Pick(Dialog):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.search.display:
-            found = (option for option in self.options if words.has(f"{option.label} {option.detail}", event.value))
+            found = (option for option in self.options if words.has(_in_full(option), event.value))
             self.list.show(_numbered(found), 0)
             self._describe()
 

@@ -54,4 +54,6 @@ def digest(app: Host, number: int = 0) -> None:
             digest(app, number + 1)
 
     heading = f"The digest: message {number + 1} of {len(messages)}" if len(messages) > 1 else "The digest"
-    app.push_screen(Ask(heading, stack(text(messages[number])), Answer("c", "Copy it", copy), done=True))
+    app.push_screen(
+        Ask(heading, stack(text(views.Verbatim(messages[number]))), Answer("c", "Copy it", copy), done=True)
+    )

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from warledger import reports
+from warledger import reports, views
 from warledger.forms import Control, Values, plain
 from warledger_tui import paths
 from warledger_tui.app.dialogs.ask import Answer, Ask
@@ -96,7 +96,8 @@ def audit_sheet(app: Host, subject: str = "") -> None:
     fields = [Control("subject", "Of", value=subject, options={"": "the campaign", **names})]
 
     def make(v: Values) -> str:
-        return reports.audit_sheet(state, app.campaign.audit(v["subject"] or None), names.get(v["subject"], ""))
+        findings, subject = app.campaign.audit(v["subject"] or None), names.get(v["subject"], "")
+        return reports.audit_sheet(state, findings, subject, wording=views.wording(app.campaign))
 
     write(app, "Audit sheet", fields, lambda _: "audit.html", make)
 

@@ -10,7 +10,6 @@ from rich.console import RenderableType
 from warledger import LedgerError, Options, Receipt, Refusal, Stale, Unanswered, actions, views
 from warledger.actions import AnyAction
 from warledger.forms import NO_YES, Control, Values
-from warledger_tui import words
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.conversation import Conversation, Failed, converse
 from warledger_tui.app.dialogs.form import Controls, Form
@@ -140,7 +139,7 @@ def _pop_up_warnings(app: Host, receipt: Receipt) -> None:
     """What is wrong with the file itself has been said already, when it was found."""
     news = [warning for warning in receipt.warnings if warning not in app.campaign.warnings]
     for warning in news[:MOST_POP_UPS]:
-        app.notify(words.safe(warning), severity="warning", markup=False)
+        app.notify(text(warning).plain, severity="warning", markup=False)
 
 
 def _offer_override(

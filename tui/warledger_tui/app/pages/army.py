@@ -41,7 +41,9 @@ class ArmyPage(SheetPage):
         self.refresh_bindings()
         self.figures.show(views.army_rows(army) if army else ())
         if army is None:
-            self.heading.update("This army is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
+            self.heading.update(
+                text("This army is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
+            )
             self.career.update("")
         else:
             self.subject_name, about = army.name, "".join(f" · {fact}" for fact in (army.player, army.faction) if fact)
@@ -56,7 +58,7 @@ class ArmyPage(SheetPage):
                 for unit in units
             )
             self.career.update(text(", ".join(names) or "No serving units. Press e to add one."))
-            self.career.border_title = (
+            self.career.border_title = text(
                 f"Models {sum(unit.strength for unit in units)}, cost {sum(unit.cost for unit in units)}"
             )
         self.explain()

@@ -13,6 +13,7 @@ from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import commands, enlisting, lists, rolling, spending
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.units import UnitLines, first_unit, only_of, rows_of
+from warledger_tui.tables import text
 
 ORDERS: dict[str, Callable[[Unit], object]] = {
     "Army": lambda _: 0,
@@ -48,7 +49,7 @@ class RosterPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.main = self.list = UnitLines(flags=self._flags, chosen=self.action_open)
-        self.search = Input(placeholder="Find a unit, army, player, weapon, ability or trait", compact=True)
+        self.search = Input(placeholder=text("Find a unit, army, player, weapon, ability or trait").plain, compact=True)
         self.search.display = False
         self.order, self.fallen = "Army", False
         self._due: dict[str | None, str] = {}

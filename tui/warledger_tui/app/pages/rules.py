@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from warledger import RuleSet, actions, reports
+from warledger.views import Verbatim
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import ScrollPane
 from warledger_tui.app.flows import commands
@@ -57,7 +58,7 @@ class RulesPage(Page):
 
     @staticmethod
     def _row(setting: Setting, width: int) -> Text:
-        return columns(width, (setting.key, 36), (setting.value, 0))
+        return columns(width, (Verbatim(setting.key), 36), (Verbatim(setting.value), 0))
 
     def action_change(self) -> None:
         if setting := self.list.current:

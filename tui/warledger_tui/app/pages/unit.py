@@ -55,7 +55,9 @@ class UnitPage(SheetPage):
         unit = self.unit = next((unit for unit in self.campaign.state().units if unit.id == self.subject_id), None)
         self.refresh_bindings()
         if unit is None:
-            self.heading.update("This unit is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
+            self.heading.update(
+                text("This unit is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
+            )
             self.figures.show(())
         else:
             self.subject_name, which = unit.name, views.model_name(self.model)
@@ -82,7 +84,8 @@ class UnitPage(SheetPage):
         self.career.update(self._career(unit, self.campaign.career(unit.id)) if unit else "")
 
     def _career(self, unit: Unit, career: tuple[Milestone, ...]) -> RenderableType:
-        height, width = max(1, min(4, (self.size.height - 22) // 3)), max(10, self.size.width - 22)
+        margin = max(text("Exp").cell_len, text("Cost").cell_len) + 1
+        height, width = max(1, min(4, (self.size.height - 22) // 3)), max(10, self.size.width - 17 - margin)
         parts: list[RenderableType] = []
         for label, values, style in (
             ("Exp", [point.exp for point in career], "cyan"),
@@ -91,10 +94,12 @@ class UnitPage(SheetPage):
             if label == "Exp" and not views.has_exp(self.campaign.state()):
                 continue
             *upper, base = chart(values, width, height)
-            parts += [text(f"{'':5}{line}", style) for line in upper]
-            parts.append(Text.assemble(f"{label:<5}", (base, style), (f" {values[0]} → {values[-1]}", "dim")))
+            parts += [text(f"{'':{margin}}{line}", style) for line in upper]
+            head = text(label)
+            head.align("left", margin)
+            parts.append(Text.assemble(head, (base, style), (f" {values[0]} → {values[-1]}", "dim")))
             if height > 1:
-                parts.append(text(f"{'':5}{captions(values, width)}", "dim"))
+                parts.append(text(f"{'':{margin}}{captions(values, width)}", "dim"))
         if unit.next_rank_exp and not unit.gone:
             share = (unit.exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
             bar = Bar(1, 0, share, width=20, color="green", bgcolor="bright_black")
@@ -102,7 +107,7 @@ class UnitPage(SheetPage):
             parts.append(table(("", "", ""), [("Next", bar, to_go)], tight=True))
         if advance := views.next_advance(self.campaign.state().rules, unit):
             parts.append(f"Next advance {advance}")
-        self.career.border_title = f"Career, by battle: fought {unit.battles}, wounds inflicted {unit.wounds}"
+        self.career.border_title = text(f"Career, by battle: fought {unit.battles}, wounds inflicted {unit.wounds}")
         return stack(*parts)
 
     def action_model(self) -> None:

@@ -92,7 +92,7 @@ class Cycle(Widget, can_focus=True):
         letter, self._typed_at = event.character.casefold(), time.monotonic()
         for start in (typed + letter, letter):
             self._typed = start
-            if found := [key for key, label in self.options.items() if label.casefold().startswith(start)]:
+            if found := [key for key, label in self.options.items() if text(label).plain.casefold().startswith(start)]:
                 self._take(found[0])
                 return
 
@@ -123,7 +123,7 @@ class ControlRow(Horizontal):
             known = SuggestFromList(map(safe, control.suggestions), case_sensitive=False)
             shown = safe(value).replace("\n", LINE_BREAK)
             self.editor = TextInput(
-                shown, safe(control.hint), suggester=Paths() if control.type == "file" else known, compact=True
+                shown, text(control.hint).plain, suggester=Paths() if control.type == "file" else known, compact=True
             )
         self._given, self._shown = value, self.editor.value
         self.marker = Label(" ", classes="marker")
@@ -138,7 +138,7 @@ class ControlRow(Horizontal):
             if isinstance(self.editor, Cycle):
                 self.editor.offer(control.options or {})
             else:
-                self.editor.placeholder = safe(control.hint)
+                self.editor.placeholder = text(control.hint).plain
 
     @property
     def value(self) -> str:

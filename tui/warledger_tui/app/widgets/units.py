@@ -11,6 +11,7 @@ from warledger_tui.tables import stat_cell, text
 Row = Army | Unit | tuple[Unit, Model]
 CHANGED = "bold reverse"
 WIDEST_STAT = 6
+FIGURE_WIDTH, WIDEST_FIGURE = 4, 10
 HELD = ("traits", "abilities", "equipment")
 
 
@@ -54,6 +55,7 @@ class UnitLines(Lines[Row]):
         self.flags = flags
         self.stats: dict[str, int] = {}
         self.has_exp = True
+        self._exp_width = self._cost_width = FIGURE_WIDTH
         self.standing_head = ""
         self.state: State | None = None
         self.changed: set[tuple[str | None, str | None, str]] = set()
@@ -65,6 +67,8 @@ class UnitLines(Lines[Row]):
         used = views.features_in_use(state.rules)
         self.state, self.has_exp = state, views.has_exp(state)
         self.standing_head = "Rank, deaths" if "ranks" in used else "Traits" if "traits" in used else ""
+        heads = (text("Exp").cell_len + 1, text("Cost").cell_len)
+        self._exp_width, self._cost_width = (max(FIGURE_WIDTH, min(WIDEST_FIGURE, head)) for head in heads)
         self.redraw()
         follows_a_mark = False
         for stat in state.rules.stat_names():
@@ -83,7 +87,7 @@ class UnitLines(Lines[Row]):
         return row, frozenset(change for change in self.changed if change[0] == thing)
 
     def _spare(self, width: int) -> int:
-        return width - 42 - sum(self.stats.values())
+        return width - 34 - self._exp_width - self._cost_width - sum(self.stats.values())
 
     def _room_for_more(self, width: int) -> int:
         """The width of the last column, or 0 if it would be too narrow to read."""
@@ -99,8 +103,8 @@ class UnitLines(Lines[Row]):
             ("", 1),
             *zip(stats, (-size - gap for size in self.stats.values()), strict=True),
         ]
-        cells += [(exp, -4)] if self.has_exp else []
-        cells += [(" ", 2), (standing, 13), (cost, -4)]
+        cells += [(exp, -self._exp_width)] if self.has_exp else []
+        cells += [(" ", 2), (standing, 13), (cost, -self._cost_width)]
         if extra := self._room_for_more(width):
             cells += [(" ", 2), (held, extra - 2)]
         return columns(width, *cells)
