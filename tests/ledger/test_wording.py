@@ -50,7 +50,10 @@ BALL = Wording(
         ("starter ARMY", None),
         ('No army is called "the army".', 'No club is called "the army".'),
         ('A 6" army moves 12"', 'A 6" club moves 12"'),
-        ("Battle Bill needs a cost", "Battle Bill needs a wage"),
+        ("Battle Bill of Red Army needs a cost", "Battle Bill of Red Army needs a wage"),
+        ("Amend Battle of 2026-03-07", "Amend Match of 2026-03-07"),
+        ("A unit costs what its models do, and an ability (HSA) costs 2", None),
+        ("table.injury.when lost → killed", None),
     ],
 )
 def test_a_sentence(standard, own):

@@ -114,7 +114,7 @@ def test_what_programs_read_is_not_reworded(campaign):
     assert json.loads(run("show Vex --json"))["kind"] == "individual"
     assert run("export roster").startswith("Army,Unit,Kind,Status,Exp,")
     assert 'when = "killed"' in run("rules export")
-    assert "counter.scrap.of = army" in run("rules show --values")
+    assert "table.injury.when = killed" in run("rules show --values")
     assert "an army" in run("enlist --help")
 
 

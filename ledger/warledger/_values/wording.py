@@ -15,18 +15,22 @@ _NOT_PROSE = "|".join(
         r"(?<![\w`/.-])warledger [a-z-][^\n]*",
         r"(?<!\S)\S+\.(?:toml|json)(?:, [\w -]+)+:",  # A place in a file, by its keys.
         r"(?<!\S)\S+ = \S+",  # A setting.
+        r"(?<!\S)[\w-]+\.[\w.-]+ (?:\S+ )?→ \S+",  # A change to one.
         r"(?<!\S)\S*(?:[/\\=_]|\w\.\w|-\w)\S*",  # A path, a flag, a rule's id or a key.
         r"Unit, Model, Count, Cost|Name, Kind and Cost|lost or killed",  # These name the columns and keys of a file.
     )
 )
 # Each pattern is for the text around a word, in which the word itself is written as @.
-_ONLY_WHERE = {"lost": r"[Mm]odels? (?:is )?@|troop has @|@ \d+ ×|@, of \d|\b[A-Z]\w* @(?:$| of )"}
+_ONLY_WHERE = {
+    "costs": r"(?:^|[.:] |\b(?:Unit|the|their) )@",
+    "lost": r"[Mm]odels? (?:is )?@|troop has @|@ \d+ ×|@, of \d|\b[A-Z]\w* @(?:$| of )",
+}
 _NOT_WHERE = {
     "cost": r"\b(?:would|will|to|may|can|not|which|they) @|@ \d+ when",
-    "costs": r"(?<![Uu]nit )(?<=\w )@",
-    "wound": r"\bto @|@ a\b",
+    "wound": r"\bto @|@ (?:a|boxes)\b",
     "wounds": r"@ a\b|@ (?:left|taken|are shown)",
 }
+_A_TALLY = r"Wounds +(?:inflicted|Models lost|are for)|Wounds, losses|Lost \d+ ×"
 _TAKES_AN = r"(?!(?i:uni|us[eu]|ut[ei]|eu|one\b))(?i:[aeiou]|hour|hono|heir)"
 _LETTERS_THAT_TAKE_AN = "AEFHILMNORSX"
 AROUND = 30  # Characters, which is more than any pattern above looks at.
@@ -85,8 +89,8 @@ class Wording:
             return False
         before, after = _before(word), word.string[word.end() : word.end() + AROUND]
         typed = max((text.longest_around(word) for text in self.typed), default=0)
-        if word[0] == "Wounds" and typed <= len(word[0]) and after.lstrip().startswith(("inflicted", "Models lost")):
-            return True  # It is the tally, even where a stat has that name.
+        if typed <= len(word[0]) and _compiled(_A_TALLY).match(word[0] + after):
+            return True  # Even where the rules have a stat called Wounds, or a result called Lost.
         if typed or _looks_like_a_name(word[0], before, after):
             return False
         around = f"{before.replace('@', ' ')}@{after.replace('@', ' ')}"
@@ -126,6 +130,8 @@ def _looks_like_a_name(word: str, before: str, after: str) -> bool:
     if word.islower() or word == "Exp":
         return False
     if word.startswith("Wound") and _compiled(r"[^\W\d] $").search(before):
+        return True
+    if _compiled(r"\b[A-Z][a-z]+ $").search(before) and not after.startswith(" of "):
         return True
     return bool(_compiled(r" (?!Exp\b)[A-Z][a-z]").match(after))
 
