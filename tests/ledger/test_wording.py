@@ -2,6 +2,8 @@
 
 import pytest
 
+import warledger
+from kit import campaign_of, hero
 from warledger import views
 from warledger.views import Verbatim, Wording
 from warledger_rules.mechanisms import Words
@@ -108,6 +110,15 @@ def test_rules_with_no_words_give_the_same_text():
     page = "<p>An army&#39;s battle</p>"
     assert Wording().reword(page) is page
     assert views.reword_html(Wording(), page) is page
+
+
+def test_words_that_another_program_sets_are_taken_in():
+    campaign = campaign_of(hero("army ant"), path="club.jsonl")
+    reader = warledger.open("club.jsonl")
+    assert not views.wording(reader)
+    campaign.set_rules({"words": {"army": "club"}})
+    reader.refresh()
+    assert views.wording(reader).reword("The army of army ant") == "The club of army ant"
 
 
 def test_a_page_keeps_its_addresses_and_fields():

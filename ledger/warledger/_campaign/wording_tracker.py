@@ -12,17 +12,33 @@ from warledger_rules.mechanisms import Words
 
 # These are most of a long history, and hold only ids and numbers.
 WITHOUT_TEXT = frozenset({ev.UnitFielded, ev.WoundDealt, ev.ModelLost, ev.UnitDied, ev.BattleDrawn})
+ABOUT_RULES = frozenset({ev.RulesAdopted, ev.RulesChanged, ev.EntryAmended})
+
+
+def _give_words(events: Sequence[ev.Event]) -> bool:
+    if ABOUT_RULES.isdisjoint(map(type, events)):
+        return False
+    return any(
+        (isinstance(event, ev.RulesAdopted) and event.rules.words != Words())
+        or (isinstance(event, ev.RulesChanged) and "words" in event.changes)
+        or (isinstance(event, ev.EntryAmended) and _give_words(event.events))
+        for event in events
+    )
 
 
 class WordingTracker:
-    """Under rules with no words of their own, it reads no entry."""
+    """Until an entry gives the rules words of their own, it gathers no text and does not set off the fold."""
 
     def __init__(self) -> None:
         self.wording = self._of_entries = Wording()
         self._typed, self._read = TypedText(), set[str]()
+        self._may_have_words = False
 
     def update(self, projection: Projection, new: Sequence[Record]) -> None:
         """`new` are the entries that the projection may have gained since the last call."""
+        self._may_have_words = self._may_have_words or any(_give_words(record.events) for record in new)
+        if not self._may_have_words:
+            return
         words = projection.rules(END).words
         if words != self.wording.words:
             self.wording = self._of_entries = Wording(words, [self._typed])
