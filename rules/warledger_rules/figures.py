@@ -19,6 +19,18 @@ _OTHER_NAMES = {
 }
 
 
+def _by_own_word(game: Game) -> dict[str, str]:
+    """Each figure by what it is called in the game's own words."""
+    words, found = game.words, {}
+    figures = {"exp": words.exp, "cost": words.cost, "battles": words.battle, "army": words.army}
+    for figure, word in (figures | {"wounds inflicted": words.wounds, "models lost": words.lost}).items():
+        for form in (word, f"{word}s") if isinstance(word, str) else word or ():
+            found[name_key(form)] = figure
+            if figure in ("wounds inflicted", "models lost"):
+                found[name_key(f"models {form}" if figure == "models lost" else f"{form} inflicted")] = figure
+    return found
+
+
 def find_figure(game: Game, spelling: str, stats: Iterable[str] = ()) -> str | None:
     """The figure that `why` takes this to mean, for a model that has these `stats`.
 
@@ -27,6 +39,8 @@ def find_figure(game: Game, spelling: str, stats: Iterable[str] = ()) -> str | N
     if found := find_name(
         spelling, (*OWN_FIGURES, *stats, *game.counters, *game.tallies, *(one.name for one in game.figures))
     ):
+        return found
+    if found := _by_own_word(game).get(name_key(spelling)):
         return found
     if name_key(spelling) == "wounds" and spelling not in game.stat_names.values():
         return "wounds inflicted"

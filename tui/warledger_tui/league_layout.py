@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple
 
 from warledger import Muster, Round, Season, Standings, State, Step, views
-from warledger_tui.tables import stack, table, text
+from warledger_tui.tables import figures_header, stack, table, text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -61,7 +61,7 @@ def standings(tables: Standings) -> RenderableType:
     if not tables.armies:
         return "No armies yet."
     parts: list[RenderableType] = []
-    columns = (">Played", ">Won", ">Drawn", ">Lost", ">Wounds", ">Against", ">Points")
+    columns = (">Played", ">Won", ">Drawn", ">Lost", figures_header("Wounds"), ">Against", ">Points")
     for name, rows in (("Army", tables.armies), ("Player", tables.players)):
         if rows:
             parts += [table((">", name, *columns), map(astuple, rows)), ""]

@@ -58,6 +58,8 @@ def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[F
     model = model or unit.models[0]
     game = game_of(state.rules)
     long_names, rows = {**game.stat_names, **LONG_NAMES}, []
+    if game.words.exp:
+        del long_names["exp"]
     if game.groups[ABILITY].is_in_use:
         of_abilities = (group for group in game.groups.values() if group.shown_as == "abilities")
         long_names["abilities"] = ", ".join(group.plural for group in of_abilities)

@@ -6,7 +6,7 @@ import click
 
 import warledger
 from warledger import FileSource
-from warledger_tui import layout
+from warledger_tui import game_words, layout
 from warledger_tui.cli.common import Run, command
 from warledger_tui.cli.flags import file_argument, past
 from warledger_tui.cli.groups import GroupWithActions
@@ -19,7 +19,11 @@ def rules() -> None:
 
 
 def _rules(run: Run, preset: str | None) -> warledger.RuleSet:
-    return (warledger.create(rules=preset).state() if preset else run.state).rules
+    if not preset:
+        return run.state.rules
+    scratch = warledger.create(rules=preset)
+    game_words.use(lambda: warledger.views.wording(scratch))
+    return scratch.state().rules
 
 
 other_rules = click.option("--rules", "preset", metavar="NAME|FILE", help="Those rules, not the campaign's.")

@@ -9,13 +9,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Input, Label, Static
+from textual.widgets import Input, Label, Static
 
 from warledger import InputError, LedgerError, actions, views
 from warledger.views import RollOption, RollPrompt
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.controls import TextInput
+from warledger_tui.app.widgets.footer import Footer
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 

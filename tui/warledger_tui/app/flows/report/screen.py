@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer, Input, Label, Static
+from textual.widgets import Input, Label, Static
 
 from warledger import (
     Army,
@@ -36,6 +36,7 @@ from warledger_tui.app.flows.recording import AMENDED_BECAUSE, Amending, effects
 from warledger_tui.app.flows.report.grid import ReportGrid
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.controls import TextInput, with_line_breaks
+from warledger_tui.app.widgets.footer import Footer
 from warledger_tui.tables import stack, text
 from warledger_tui.words import safe
 
@@ -112,7 +113,7 @@ class ReportScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         heading = "Open a live battle" if self.draft.live else "Battle report"
-        yield Static(f"Amend #{self.amending.ref}" if self.amending else heading, classes="bar")
+        yield Static(text(f"Amend #{self.amending.ref}" if self.amending else heading), classes="bar")
         with Horizontal(id="facts"):
             for key, field in self.inputs.items():
                 yield from (Label(key.capitalize()), field)
