@@ -90,6 +90,9 @@ EXAMPLES = {
         "award Blues -2 --reason Late", {"Army": "Blues", "League points": "-2", "Because": "Late"}, "Late"
     ),
     actions.EndSeason: Example("season end", {}, "Spring", lambda club: club.begin_season("Spring")),
+    actions.Recruit: Example(
+        "recruit Foe Twin", {"Unit": "Foe", "The new one's name": "Twin"}, "Twin enlisted in Blues"
+    ),
     actions.Equip: Example("equip Foe --weapon Sword=3", {"Unit": "Foe", "Takes weapons": "Sword=3"}, "Sword"),
     actions.HandOver: Example("handover Blues Green", {"Army": "Blues", "New player": "Green"}, "Green"),
     actions.Retire: Example("retire Foe", {"Who": "Foe"}, "Foe retired"),
@@ -103,6 +106,12 @@ EXAMPLES = {
     actions.DropList: Example("drop-list Reds Patrol", {}, "Patrol", lambda club: club.save_list("Reds", "Patrol")),
     actions.Wound: Example(
         "live wound - Foe --count 2", {"Attacker": "a guest", "Target": "Foe", "How many": "2"}, "2 wounds", opened
+    ),
+    actions.Tally: Example(
+        "live tally Foe flags 2",
+        {"Who": "Foe", "How many": "2"},
+        "Foe: flags 2",
+        lambda club: (club.set_rules({"tally.flags": {}}, from_start=True), opened(club)),
     ),
     actions.Lose: Example(
         "live lose Squad --model Sergeant", {"Unit": "Squad", "Model": "Sergeant"}, "Sergeant", opened

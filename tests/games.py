@@ -6,7 +6,7 @@ import tomllib
 import warledger
 from kit import SAMPLES
 
-RUST_TOWN = SAMPLES / "rust-town"
+RUST_TOWN, GUTTERBALL = SAMPLES / "rust-town", SAMPLES / "gutterball"
 HUMAN = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 
 
@@ -28,6 +28,35 @@ def after_the_sump(path=None, **tables):
     campaign = rust_town(path, **tables)
     campaign.battle(RUST_TOWN / "battle-1.toml")
     return campaign
+
+
+def gutterball_rules(**tables):
+    """Each of `tables` is laid over the table of that name."""
+    rules = tomllib.loads((GUTTERBALL / "gutterball.toml").read_text("utf-8"))
+    return rules | {name: rules.get(name, {}) | table for name, table in tables.items()}
+
+
+def gutterball(path=None, **tables):
+    """Eels have Moss and Pip, who is a Youth, with 120 coin. Gulls have Tarn and Wick, with 100."""
+    campaign = warledger.create(path, rules=gutterball_rules(**tables))
+    campaign.enlist(GUTTERBALL / "clubs.csv")
+    return campaign
+
+
+def after_fish_dock(path=None, **tables):
+    """Eels have won #4, and The Cup with it. Moss has 8 Fame and a Knack to choose, and three rolls are due."""
+    campaign = gutterball(path, **tables)
+    campaign.grant("Gulls", "The Cup")
+    campaign.battle(GUTTERBALL / "match-1.toml")
+    return campaign
+
+
+def baller(name, cost=10, **more):
+    return {"name": name, "cost": cost, "stats": {"Pace": 5, "Catch": 4}, **more}
+
+
+def tasks(campaign, kind):
+    return [task.text for task in campaign.todo() if task.kind == kind]
 
 
 def warrior(name, cost=30, stats=(), **more):

@@ -32,7 +32,6 @@ __all__ = [
     "Choose",
     "CloseBattle",
     "Confirm",
-    "Copy",
     "Dispute",
     "DropList",
     "EndSeason",
@@ -51,6 +50,7 @@ __all__ = [
     "Pay",
     "PickUp",
     "Promote",
+    "Recruit",
     "Redo",
     "Reinstate",
     "Rename",
@@ -119,7 +119,7 @@ class Enlist(_Action, frozen=True):
     fixes: Sequence[Fix] = ()
 
 
-class Copy(_Action, frozen=True):
+class Recruit(_Action, frozen=True):
     """Enlists another unit like this one, in its army or another: as it was enlisted, and with the gear that it has now."""
 
     unit: str
@@ -520,7 +520,7 @@ class AcceptLoss(_Action, frozen=True):
 
 AnyAction = (
     Enlist
-    | Copy
+    | Recruit
     | Equip
     | Rename
     | HandOver

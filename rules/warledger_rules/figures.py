@@ -10,6 +10,7 @@ from warledger_rules.values import ABILITY, find_name, name_key
 OWN_FIGURES = ("exp", "cost", "rank", "deaths", "equipment", "abilities")
 FIGURES: tuple[str, ...] = (*OWN_FIGURES, "weapons", "shield", "status", "battles", "wounds inflicted", "models lost")
 FIGURES += ("traits", "misses", "models", "army")
+COUNTED_IN_REPORTS = {"wounds": "wounds inflicted", "losses": "models lost"}  # By the part of `Game.report_has`.
 ARMY_FIGURES = ("rating", "traits", "stash")
 _OTHER_NAMES = {
     "exp": ("xp", "experience"),

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from warledger_rules import dice, formulas, terms
-from warledger_rules.formula_places import PlacedFormula, Setting, figures_read_by
+from warledger_rules.compiler.formula_places import PlacedFormula, Setting, figures_read_by
 from warledger_rules.formulas import FormulaError, Term
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Owner

@@ -8,8 +8,14 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from warledger_rules import counters, dice, formula_faults, formulas, tables, terms, traits
+from warledger_rules.compiler.formula_places import (
+    PlacedEffect,
+    Setting,
+    every_effect,
+    every_formula,
+    with_alternatives,
+)
 from warledger_rules.figures import ARMY_FIGURES, FIGURES
-from warledger_rules.formula_places import PlacedEffect, Setting, every_effect, every_formula, with_alternatives
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Amount, AutomaticRule, Choosing, Effect, NamedOffer, Table, Trait, each_name
 from warledger_rules.ruleset import TIE_BREAKS, RuleSet
@@ -40,7 +46,15 @@ class RulesFault(NamedTuple):
     cause: str
 
 
-def faults(game: Game, rules: RuleSet) -> Iterator[RulesFault]:
+def faults(game: Game, rules: RuleSet) -> list[RulesFault]:
+    """Those of one table, trait or the like are together."""
+    by_thing: dict[tuple[str, ...], list[RulesFault]] = {}
+    for fault in _every_fault(game, rules):
+        by_thing.setdefault(tuple(fault.key.split(".")[:2]), []).append(fault)
+    return [fault for some in by_thing.values() for fault in some]
+
+
+def _every_fault(game: Game, rules: RuleSet) -> Iterator[RulesFault]:
     yield from _in_stats(game)
     yield from _in_counters(game)
     yield from _in_names(game)

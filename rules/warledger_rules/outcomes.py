@@ -354,7 +354,7 @@ class Walk:
         for name in each_name(effect.removes):
             part(partial(Effect, removes=name), partial(self._remove, name))
         for name in each_name(effect.trait):
-            part(partial(Effect, trait=name), partial(self._gain, name, within, local))
+            part(partial(Effect, trait=name), partial(self._gain, name, asks_as, within, local))
         if options := _options_of(effect):
             part(partial(Choosing, choose=options), partial(self._choose, options, asks_as, within, local))
         if effect.then and dice.is_dice(effect.times):
@@ -408,7 +408,7 @@ class Walk:
         self.held.remove(pick)
         self.found.steps.append(EffectStep(pick, is_removed=True))
 
-    def _gain(self, name: str, within: int | None, local: Numbers) -> None:
+    def _gain(self, name: str, label: str, within: int | None, local: Numbers) -> None:
         members = traits.options(self.game, name)
         if not members and name not in self.game.members:
             raise _Stopped(None, f"the rules have no trait called {name} at that point")
@@ -425,7 +425,7 @@ class Walk:
             name = self._pick(question, lambda typed: self.why_not_held(find_name(typed, members) or name, local))
         else:
             (name,) = members
-        self._part(partial(Effect, trait=name), partial(self._hold, name, within, local), name, within, local)
+        self._part(partial(Effect, trait=name), partial(self._hold, name, within, local), label or name, within, local)
 
     def _hold(self, name: str, within: int | None, local: Numbers) -> None:
         trait: Trait = self.game.traits[name]

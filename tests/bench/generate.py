@@ -9,12 +9,14 @@ import argparse
 import contextlib
 import datetime as dt
 import random
+from pathlib import Path
 
 from msgspec.structs import replace
 
 import warledger
 from warledger import ArmySheet, ModelSheet, Report, UnitReport, UnitSheet
 
+GUTTERBALL = Path(__file__).parents[2] / "fixtures" / "samples" / "gutterball" / "gutterball.toml"
 ARMIES = 12
 BATTLES_IN_A_CAREER = 40
 FIRST_DAY = dt.date(2015, 1, 1)
@@ -80,13 +82,20 @@ class Club:
         date = FIRST_DAY + dt.timedelta(days=self.events // self.events_in_a_day)
         winners = (sides[0],) if self.dice.random() < 0.85 else ()
         report = Report(self.name("Battle"), date, 1000, winners, units=tuple(map(self.tally, units)))
-        self.battles.append((self.did(self.campaign.battle(report, force=True)).ref, report))
+        report = self.reported(report, sides)
+        self.battles.append((self.record(report).ref, report))
         for unit in units:
             self.advance(self.campaign.unit(unit.name))
         for army in sides:
             self.fought[army] = self.fought.get(army, 0) + 1
             if self.fought[army] >= BATTLES_IN_A_CAREER:
                 del self.armies[army]
+
+    def reported(self, report, _sides):
+        return report
+
+    def record(self, report):
+        return self.did(self.campaign.battle(report, force=True))
 
     def advance(self, unit):
         if unit.status == "lone survivor":
@@ -110,13 +119,63 @@ class Club:
             self.did(self.campaign.undo(self.purchases.pop(), confirm=True))
             return
         ref, report = self.dice.choice(self.battles[-10:])
+        self.did(self.campaign.amend(ref, self.corrected(report), confirm=True))
+
+    def corrected(self, report):
         first, *others = report.units
-        units = (replace(first, wounds=first.wounds + 1), *others)
-        self.did(self.campaign.amend(ref, replace(report, units=units), confirm=True))
+        return replace(report, units=(replace(first, wounds=first.wounds + 1), *others))
 
 
-def generate(path, events, seed):
-    club = Club(events, seed)
+class GutterballClub(Club):
+    """The same number of clubs and careers, under rules that are all formulas. Each has three ballers."""
+
+    def __init__(self, events, seed):
+        super().__init__(events, seed)
+        self.campaign = warledger.create(name="Benchmark (made up)", by="Benchmark", rules=GUTTERBALL)
+
+    def hero(self):
+        return UnitSheet(self.name("Baller"), cost=self.dice.randint(10, 30), stats={"Pace": 4, "Catch": 4})
+
+    def troop(self):
+        return self.hero()
+
+    def enlist(self, army, units, player=""):
+        super().enlist(army, units[:3], player)
+
+    def field(self, army):
+        return [unit for name in self.armies[army] if (unit := self.campaign.unit(name)).fit]
+
+    def tally(self, unit):
+        tallies = {"goals": self.dice.choice((0, 0, 1, 1, 2)), "tackles": self.dice.randrange(4)}
+        return UnitReport(unit.name, killed=self.dice.random() < 0.1, tallies=tallies)
+
+    def reported(self, report, sides):
+        return replace(report, winners=(), armies=tuple(sides))
+
+    def record(self, report):
+        receipt = super().record(report)
+        for army in report.armies:
+            self.did(self.campaign.roll(army, "gate", [self.dice.randint(1, 6)]))
+        for line in (line for line in report.units if line.killed):
+            hurts = self.campaign.unit(line.name).traits.count("Bad Ankle")
+            self.did(self.campaign.roll(line.name, "knock", [self.dice.randint(1, 5 - hurts)]))
+        return receipt
+
+    def advance(self, unit):
+        if unit.choices:
+            self.did(self.campaign.choose(unit.name, self.dice.choice([*unit.choices[0].options])))
+        for offer in (offer for offer in self.campaign.offers(unit.name) if not offer.refusal):
+            ref = self.did(self.campaign.spend(unit.name, offer.name)).ref
+            self.purchases += [ref] * (offer.name == "Drills")
+
+    def corrected(self, report):
+        first, *others = report.units
+        line = replace(first, tallies={**first.tallies, "tackles": first.tallies["tackles"] + 1})
+        return replace(report, units=(line, *others))
+
+
+def generate(path, events, seed, game=Club):
+    club = game(events, seed)
     while club.events < events:
         club.fight()
         if len(club.campaign) // ONE_CORRECTION_IN > club.corrections:

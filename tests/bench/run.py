@@ -21,7 +21,7 @@ import crowd
 import growth
 import msgspec
 import peer
-from generate import STATS, generate
+from generate import STATS, Club, GutterballClub, generate
 from msgspec.structs import replace
 
 import warledger
@@ -103,6 +103,16 @@ def cold_open(path, default, tuned, events):
         remark = f"{fast / taken:.2f}× the tuned peer's speed, target {target}×"
         row(f"Open with no cache, and {label}", taken, remark, fast / taken >= target)
     return ours
+
+
+def formulas(gutterball, warzone):
+    ours, usual = medians(7, lambda: alone(opened, gutterball), lambda: alone(opened, warzone))
+    row(
+        "The same, under Gutterball's formulas",
+        ours,
+        f"{ours / usual:.2f}× Warzone's time, target 2×",
+        ours <= 2 * usual,
+    )
 
 
 def largest(path, usual, times_larger):
@@ -257,10 +267,10 @@ def phones(path):
     )
 
 
-def ledger(folder, events):
-    if not (path := folder / f"{events}.jsonl").exists():
+def ledger(folder, events, game=Club):
+    if not (path := folder / f"{game.__name__}-{events}.jsonl").exists():
         print(f"Generating {events:,} events…", file=sys.stderr)
-        generate(path, events, seed=1)
+        generate(path, events, seed=1, game=game)
     return path
 
 
@@ -283,6 +293,7 @@ def main():
         print(f"{events:,} events, {path.stat().st_size / 1e6:.1f} MB. Medians on {platform.platform()},")
         print(f"{os.cpu_count()} cores, Python {platform.python_version()}.\n")
         cold = cold_open(path, default, tuned, events)
+        formulas(ledger(folder, events, GutterballClub), path)
         if not given.quick:
             largest(ledger(folder, events * 10), path, 10)
         recording(path, season, default)

@@ -76,6 +76,7 @@ def with_losses_that_stay(campaign):
 # For each action that a player may record: one that is Red's, on a campaign that has been made ready for it.
 REDS_OWN = {
     actions.Enlist: lambda _: actions.Enlist({"name": "Reds", "unit": [hero("Recruit")]}),
+    actions.Recruit: lambda _: actions.Recruit("Hero", "Twin"),
     actions.Spend: lambda _: actions.Spend("Hero", "CC"),
     actions.Equip: lambda _: actions.Equip("Squad", "Sergeant", weapons=["Sword=3"]),
     actions.Hire: after(with_losses_that_stay, actions.Hire("Squad", model="Trooper")),
@@ -90,6 +91,10 @@ REDS_OWN = {
     actions.CloseBattle: after(opened, actions.CloseBattle("Ford")),
     actions.Wound: after(opened, actions.Wound("Hero", "Foe")),
     actions.Lose: after(opened, actions.Lose("Hero")),
+    actions.Tally: after(
+        lambda club: (club.set_rules({"tally.flags": {}}, from_start=True), opened(club)),
+        actions.Tally("Hero", "flags"),
+    ),
     actions.PickUp: after(with_a_fallen_gunner, actions.PickUp("Squad", "Launcher")),
     actions.Confirm: after(fought, actions.Confirm("Ford")),
     actions.Dispute: after(fought, actions.Dispute("Ford", "It was a draw")),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from warledger import (
     Battle,
     Campaign,
     Entry,
+    Fielded,
     Finding,
     Item,
     Model,
@@ -46,7 +48,7 @@ def roster(state: State, units: Sequence[Unit], *, with_armies: bool = True) -> 
     if not units:
         return "No units yet. `warledger starter army` prints a file for `warledger enlist`."
     rows: list[Sequence[object]] = []
-    has_exp, has_traits = views.has_exp(state), any(unit.traits or unit.counters for unit in units)
+    has_exp, has_traits = views.has_exp(state), any(map(views.unit_holdings, units))
     for index, unit in enumerate(units):
         if index == 0 or unit.army_id != units[index - 1].army_id:
             rows.append([tables.heading(unit.army)])
@@ -114,9 +116,15 @@ def army_trails(found: Army, asked_for: Mapping[str, Sequence[Step]], *, in_full
     values, parts = {figure.casefold(): value for figure, value in found.figures().items()}, []
     for figure, steps in asked_for.items():
         parts += _headed(
-            f"{found.name} · {figure} {views.figure_text(values.get(figure.casefold()))}", steps, in_full=in_full
+            f"{found.name} · {figure} {views.figure_text(values.get(figure.casefold(), _last_value(steps)))}",
+            steps,
+            in_full=in_full,
         )
     return stack(*parts[1:]) if parts else f"{found.name} has no figure of its own under these rules."
+
+
+def _last_value(steps: Sequence[Step]) -> int | str | None:
+    return next((step.value for step in reversed(steps) if step.counts), None)
 
 
 def _headed(heading: str, steps: Sequence[Step], *, in_full: bool) -> list[RenderableType]:
@@ -156,11 +164,18 @@ def audit(findings: Sequence[Finding]) -> RenderableType:
 
 
 def offers(found: Sequence[Offer]) -> RenderableType:
+    is_all_exp = all(offer.kind != "offer" for offer in found)
+
     def row(offer: Offer) -> Sequence[object]:
         why_not = f"No: {offer.refusal} ({offer.rule})" if offer.refusal else ""
-        return offer.name, views.figure_text(offer.price), offer.result, text(why_not, "dim")
+        price = views.figure_text(offer.price) if is_all_exp else views.offer_price(offer)
+        return offer.name, price, offer.result, text(why_not, "dim")
 
-    return table(("Purchase", ">Exp", "Result", ""), map(row, found)) if found else "These rules sell nothing for Exp."
+    return (
+        table(("Purchase", ">Exp" if is_all_exp else ">Price", "Result", ""), map(row, found))
+        if found
+        else "These rules have nothing for it to buy."
+    )
 
 
 def todo(tasks: Sequence[Task], flags: str = "") -> str:
@@ -243,6 +258,8 @@ def battle(campaign: Campaign, state: State, found: Battle) -> RenderableType:
     parts: list[RenderableType] = [
         text(" · ".join([found.name, *filter(None, facts)]), "bold"),
         _with_agreement(found),
+        *([f"At stake: {', '.join(found.stakes)}"] if found.stakes else []),
+        *_tallies_of_the_sides(found),
         *notes,
     ]
     if differences := views.as_played(campaign, found):
@@ -257,24 +274,40 @@ def battle(campaign: Campaign, state: State, found: Battle) -> RenderableType:
     return stack(*parts)
 
 
+def _tallies_of_the_sides(found: Battle) -> list[str]:
+    names = {army.id: army.name for side in found.sides for army in side.armies}
+    return [
+        f"{names.get(key, key)}: {views.tallies_text(counts)}"
+        for side in found.sides
+        for key, counts in side.tallies.items()
+    ]
+
+
 def _tallies(state: State, found: Battle) -> RenderableType:
-    has_exp = views.has_exp(state)
+    has, columns = views.report_has(state.rules), dict[str, Callable[[Fielded], object]]()
+    if "wounds" in has:
+        columns[tables.figures_header("Wounds")] = lambda line: line.wounds
+    for name in dict.fromkeys(
+        [*views.tallies(state.rules, "unit"), *(one for line in found.units for one in line.tallies)]
+    ):
+        columns[f">{name[:1].upper()}{name[1:]}"] = partial(_tally_of, name)
+    if views.has_exp(state):
+        columns[">Exp"] = lambda line: line.exp
+    if "losses" in has:
+        columns[game_words.current().term("Lost")] = views.losses
     rows = [
-        (
-            line.unit.name,
-            line.unit.army,
-            line.unit.cost,
-            line.wounds,
-            *([line.exp] if has_exp else []),
-            views.losses(line),
-        )
+        (line.unit.name, line.unit.army, line.unit.cost, *(cell(line) for cell in columns.values()))
         for line in found.units
     ]
-    wounds, lost = tables.figures_header("Wounds"), game_words.current().term("Lost")
-    return table(("Unit", "Army", ">Cost", wounds, *([">Exp"] if has_exp else []), lost), rows)
+    return table(("Unit", "Army", ">Cost", *columns), rows)
+
+
+def _tally_of(name: str, line: Fielded) -> int:
+    return line.tallies.get(name, 0)
 
 
 def _lists(state: State, found: Battle) -> RenderableType:
+    has_losses = "losses" in views.report_has(state.rules)
     rows: list[Sequence[object]] = []
     for line in found.units:
         unit = line.unit
@@ -283,9 +316,14 @@ def _lists(state: State, found: Battle) -> RenderableType:
             its_own = (
                 [*(f"picked up {weapon}" for weapon in line.picked_up), *unit.traits] if model is unit.models[0] else []
             )
-            health = views.health(line.health.get(model.name, ()))
+            health = views.health(line.health.get(model.name, ())) if has_losses else ""
             rows.append((name, *_stats(state, model), ", ".join(filter(None, (views.gear(model), *its_own))), health))
-    heads = ("As fielded", *(f"{head} " for head in _stat_heads(state)), "Carries", "Wounds left" if found.live else "")
+    heads = (
+        "As fielded",
+        *(f"{head} " for head in _stat_heads(state)),
+        "Carries",
+        "Wounds left" if found.live and has_losses else "",
+    )
     return table(heads, rows, tight=True)
 
 

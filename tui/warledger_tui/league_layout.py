@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from msgspec.structs import astuple
-
-from warledger import Muster, Round, Season, Standings, State, Step, views
+from warledger import Muster, Round, Season, Standing, Standings, State, Step, views
 from warledger_tui.tables import figures_header, stack, table, text
 
 if TYPE_CHECKING:
@@ -61,10 +59,24 @@ def standings(tables: Standings) -> RenderableType:
     if not tables.armies:
         return "No armies yet."
     parts: list[RenderableType] = []
-    columns = (">Played", ">Won", ">Drawn", ">Lost", figures_header("Wounds"), ">Against", ">Points")
+    wounds = (figures_header("Wounds"), ">Against") if tables.has_wounds else ()
+    columns = (
+        ">Played",
+        ">Won",
+        ">Drawn",
+        ">Lost",
+        *wounds,
+        *(f">{name}" for name in tables.armies[0].columns),
+        ">Points",
+    )
+
+    def cells(row: Standing) -> tuple[object, ...]:
+        wounds = (row.wounds_for, row.wounds_against) if tables.has_wounds else ()
+        return row.place, row.name, row.played, row.won, row.drawn, row.lost, *wounds, *row.columns.values(), row.points
+
     for name, rows in (("Army", tables.armies), ("Player", tables.players)):
         if rows:
-            parts += [table((">", name, *columns), map(astuple, rows)), ""]
+            parts += [table((">", name, *columns), map(cells, rows)), ""]
     if tables.honours:
         honours = ((honour.title, honour.value, ", ".join(honour.units)) for honour in tables.honours)
         parts += [table(("Honours", ">", ""), honours), ""]

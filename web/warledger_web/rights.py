@@ -145,6 +145,11 @@ def _deals_or_takes_the_wound(case: Case) -> Iterator[str]:
         yield "you can log only the wounds that your own units deal or take"
 
 
+def _tallies_for_its_own_or_a_guest(case: Case) -> Iterator[str]:
+    is_a_guests = not any(_armies_named(case.before, case.action.holder))
+    yield from _plays_in_every_battle(case) if is_a_guests else _own("holder")(case)
+
+
 def _is_not_in_the_future(case: Case) -> Iterator[str]:
     """Whatever anyone records next would follow it. A day is allowed, for a phone whose clock is in another zone."""
     for old, new in case.battles():
@@ -212,12 +217,13 @@ def others_share(person: Person, battle: Battle | None) -> dict[str, object]:
         return {}
     won = {army.id: side.won for side in battle.sides for army in side.armies if not person.owns(army)}
     lines: dict[str, object] = {
-        line.unit.id: (line.wounds, line.lost) for line in battle.units if line.unit.army_id in won
+        line.unit.id: (line.wounds, line.lost, line.tallies) for line in battle.units if line.unit.army_id in won
     }
     if battle.on_hold and not battle.agreement and not lines:
         return {}  # It is in no table yet, and none of their units is in it.
     result = battle.date, battle.points, battle.status, battle.friendly, battle.forfeit
-    return lines | {army: (result, has_won) for army, has_won in won.items()}
+    tallies = {army: counts for side in battle.sides for army, counts in side.tallies.items()}
+    return lines | {army: (result, has_won, tallies.get(army), battle.stakes) for army, has_won in won.items()}
 
 
 def _is_own_entry(case: Case) -> Iterator[str]:
@@ -243,6 +249,22 @@ def _adds_a_half(case: Case) -> Iterator[str]:
         yield "you can add a half only to a battle that you played in"
 
 
+def _keeps_others_figures_but_for_a_score(case: Case) -> Iterator[str]:
+    """A report that lacks one side's units has only half its score, so adding them may change the result for both."""
+    battle = case.before.battle(case.action.ref) if case.action.add else None
+    if battle is None or battle.sides[0].score is None or any(case.is_own(line.unit.army_id) for line in battle.units):
+        yield from _keeps_others_figures(case)
+        return
+    after = case.preview.state.battle(battle.id)
+    theirs = [
+        [(line.unit.id, line.tallies, line.lost) for line in one.units if not case.is_own(line.unit.army_id)]
+        for one in (battle, after)
+    ]
+    if theirs[0] != theirs[1] or battle.stakes != after.stakes or battle.ruling:
+        yield f"it would change another army's part in {battle.name}"
+    yield from _keeps_season_results(case)
+
+
 def _may_amend(case: Case, original: Entry) -> Iterator[str]:
     """Whoever played in a battle may correct their own half of its report, though the opponent filled it in."""
     played = any(battle.entry == original.id and case.person.plays_in(battle) for battle in case.before.battles)
@@ -262,6 +284,7 @@ A_REPORT: tuple[Check, ...] = (
 # What a player's action must pass. An action that is not here is for an organiser alone.
 RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Enlist: (_joins_own_army, *ONLY_THEIR_OWN),
+    actions.Recruit: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Spend: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Equip: (_own("unit"), _names_no_refund, *ONLY_THEIR_OWN),
     actions.Hire: (_own("unit"), *ONLY_THEIR_OWN),
@@ -275,13 +298,19 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.OpenBattle: A_REPORT,
     actions.CloseBattle: A_REPORT,
     actions.Wound: (_deals_or_takes_the_wound,),
+    actions.Tally: (_tallies_for_its_own_or_a_guest,),
     actions.Lose: (_own("unit"),),
     actions.PickUp: (_own("unit"),),
     actions.Confirm: (_may_confirm, _keeps_season_results),
     actions.Dispute: (_may_confirm, _keeps_season_results),
     actions.Undo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Redo: (_is_own_entry, *ONLY_THEIR_OWN),
-    actions.Amend: (_adds_a_half, _is_not_in_the_future, *ONLY_THEIR_OWN),
+    actions.Amend: (
+        _adds_a_half,
+        _is_not_in_the_future,
+        _keeps_others_figures_but_for_a_score,
+        _keeps_others_conflicts,
+    ),
 }
 # A player's own pages for these hold them to what is on offer, is due, or was read. The library's form would not.
 NOT_BY_THE_FORM = (actions.Spend, actions.Roll, actions.Confirm, actions.Dispute)

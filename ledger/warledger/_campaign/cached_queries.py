@@ -148,7 +148,8 @@ def _freeze(state: State) -> None:
     """These are too often made, in the fold, to freeze their own mappings, and decoding gives plain dicts."""
     holders: list[Holder] = [*state.armies, *state.units]
     for holder in holders:
-        force_setattr(holder, "counters", FrozenDict(holder.counters) if holder.counters else NOTHING)
+        for field in ("counters", "computed", "career"):
+            force_setattr(holder, field, FrozenDict(values) if (values := getattr(holder, field)) else NOTHING)
     for model in (model for unit in state.units for model in unit.models):
         force_setattr(model, "stats", FrozenDict(model.stats))
         force_setattr(model, "enlisted", FrozenDict(model.enlisted))

@@ -358,6 +358,10 @@ class Campaign:
         action = actions.Enlist(source, army, player, faction, match, update, keep, fixes)
         return self.do(action, progress=progress, **options)
 
+    def recruit(self, unit: str, name: str, *, army: str | None = None, **options: Unpack[Options]) -> Receipt:
+        """Enlists another unit like this one, with none of its career."""
+        return self.do(actions.Recruit(unit, name, army), **options)
+
     def equip(
         self,
         unit: str,
@@ -415,13 +419,16 @@ class Campaign:
         points: int | None = None,
         kind: Literal["equipment", "hsa"] | None = None,
         shield: int | None = None,
+        amount: int | None = None,
+        picks: Sequence[str] = (),
+        dice: Sequence[int] = (),
         **options: Unpack[Options],
     ) -> Receipt:
-        """Buys +1 of a stat, or an item."""
-        return self.do(actions.Spend(unit, what, points, kind, shield), **options)
+        """Takes one of the rules' offers, for a unit or an army, or buys +1 of a stat, or an item."""
+        return self.do(actions.Spend(unit, what, points, kind, shield, amount, picks, dice), **options)
 
     def choose(self, unit: str, *picks: str, kind: Literal["hsa"] | None = None, **options: Unpack[Options]) -> Receipt:
-        """Makes rank choices: a stat, a Special Power or an HSA."""
+        """Makes the open choices of a unit or an army."""
         return self.do(actions.Choose(unit, picks, kind), **options)
 
     def promote(
@@ -492,6 +499,10 @@ class Campaign:
     ) -> Receipt:
         """Takes models off the table in a live battle, with no wound credited to anyone."""
         return self.do(actions.Lose(unit, model, count, number), **options)
+
+    def tally(self, holder: str, tally: str, count: int = 1, **options: Unpack[Options]) -> Receipt:
+        """Adds to a tally of a unit, an army or a guest in a live battle."""
+        return self.do(actions.Tally(holder, tally, count), **options)
 
     def pick_up(self, unit: str, weapon: str, **options: Unpack[Options]) -> Receipt:
         """Logs that a troop has picked up a dead model's heavy weapon, for this battle."""

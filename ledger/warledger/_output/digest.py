@@ -96,7 +96,9 @@ def _table(state: State, night: Sequence[Battle]) -> dict[str, Iterable[str]]:
     season = state.season(night[-1].season_id) if night and night[-1].season_id else None
     rows = standings(state, season=season.id if season else None).armies
     lines = [
-        f"{ordinal(row.place)} {row.name}, {counted(row.points, 'point')} (won {row.won}, drew {row.drawn}, lost {row.lost})"
+        f"{ordinal(row.place)} {row.name}, {counted(row.points, 'point')} (won {row.won}, drew {row.drawn}, lost {row.lost}"
+        + "".join(f", {column} {value}" for column, value in row.columns.items())
+        + ")"
         for row in rows
         if row.place
     ]

@@ -16,7 +16,7 @@ from warledger._values.errors import InputError
 from warledger._values.history import Entry, Point
 from warledger._values.league import Standing, Standings
 from warledger._values.sheets import ArmySheet
-from warledger._values.state import State
+from warledger._values.state import Fielded, Side, State
 from warledger_rules.compiler import game_of
 
 Rows = Iterator[Sequence[object]]
@@ -67,12 +67,13 @@ def _roster(state: State) -> Rows:
     stats = list(game.stat_names)
     own: tuple[str, ...] = ("Exp", "Rank", "Deaths", "Cost", "Abilities")
     has_traits, its_counters = bool(game.traits or game.tables), list(game.counters_of("unit"))
-    own += (*(("Traits", "Misses") if has_traits else ()), *its_counters)
+    its_figures = [figure.name for figure in game.figures_of("unit") if not figure.is_of_a_battle]
+    own += (*(("Traits", "Misses") if has_traits else ()), *its_counters, *its_figures)
     yield "Army", "Unit", "Kind", "Status", *own, "Model", "Count", *stats, "Weapons", "Equipment"
     for unit in state.roster():
         figures: Sequence[object] = unit.exp, unit.rank, unit.deaths, unit.cost, "; ".join(unit.abilities)
         traits = ("; ".join(unit.traits), unit.misses) if has_traits else ()
-        figures = (*figures, *traits, *map(unit.counters.get, its_counters))
+        figures = (*figures, *traits, *map(unit.counters.get, its_counters), *map(unit.computed.get, its_figures))
         for model in unit.models:
             values = ["-" if (value := model.stats.get(stat)) is None else value for stat in stats]
             gear = "; ".join(model.weapons), "; ".join(model.equipment)
@@ -81,7 +82,9 @@ def _roster(state: State) -> Rows:
 
 
 def _battles(state: State) -> Rows:
-    yield "Ref", "Date", "Battle", "Points", "Army", "Player", "Result", "Units", "Cost", "Wounds", "Lost"
+    tallies, is_scored = state.rules.tally, bool(state.rules.league.score)
+    own = [*(["Score"] if is_scored and "score" not in tallies else []), *tallies]
+    yield "Ref", "Date", "Battle", "Points", "Army", "Player", "Result", "Units", "Cost", "Wounds", "Lost", *own
     for battle in state.battles:
         start = battle.ref, battle.date, battle.name, battle.points
         for side in battle.sides:
@@ -90,14 +93,33 @@ def _battles(state: State) -> Rows:
                 lines = [line for line in battle.units if line.unit.army_id == army.id]
                 totals = [sum(line.unit.cost for line in lines), sum(line.wounds for line in lines)]
                 totals.append(sum(sum(line.lost.values()) for line in lines))
-                yield *start, army.name, army.player, result, "; ".join(line.unit.name for line in lines), *totals
-            yield from ((*start, guest, None, result, None, None, None, None) for guest in side.guests)
+                yield (
+                    *start,
+                    army.name,
+                    army.player,
+                    result,
+                    "; ".join(line.unit.name for line in lines),
+                    *totals,
+                    *_counts(own, side, army.id, lines),
+                )
+            yield from (
+                (*start, guest, None, result, None, None, None, None, *_counts(own, side, guest, ()))
+                for guest in side.guests
+            )
+
+
+def _counts(names: Sequence[str], side: Side, member: str, lines: Sequence[Fielded]) -> list[int | None]:
+    """The side's score, and the tallies of one of its armies or guests."""
+    each = [side.tallies.get(member, {}), *(line.tallies for line in lines)]
+    return [side.score if name == "Score" else sum(counts.get(name, 0) for counts in each) for name in names]
 
 
 def _standings(tables: Standings) -> Rows:
-    yield "Table", *(field.replace("_", " ").capitalize() for field in Standing.__struct_fields__)
-    yield from (("armies", *msgspec.structs.astuple(row)) for row in tables.armies)
-    yield from (("players", *msgspec.structs.astuple(row)) for row in tables.players)
+    fields = [field for field in Standing.__struct_fields__ if field != "columns"]
+    own = tables.armies[0].columns if tables.armies else ()
+    yield "Table", *(field.replace("_", " ").capitalize() for field in fields), *own
+    for table, rows in (("armies", tables.armies), ("players", tables.players)):
+        yield from ((table, *(getattr(row, field) for field in fields), *row.columns.values()) for row in rows)
 
 
 def _log(log: Sequence[Entry]) -> Rows:

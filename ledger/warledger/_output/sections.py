@@ -110,7 +110,7 @@ class Sections:
             "site-standings",
             f"Standings: {found.name}" if found else "Standings",
             standings=self._campaign._ask(lambda projection: kept_standings(projection.kept, state, season)),
-            tie_breaks=[TIE_BREAKS[rule] for rule in part.tie_breaks],
+            tie_breaks=[TIE_BREAKS.get(rule, rule) for rule in part.tie_breaks],
             held=counted(held, "report") if held else "",
             season=found,
             army_ids={army.name: army.id for army in state.armies},

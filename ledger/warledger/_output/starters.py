@@ -1,13 +1,13 @@
 """Files to fill in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
 from warledger import _clock
 from warledger._features.battles.lists import units_of
 from warledger._output.exports import to_csv
-from warledger._output.toml_text import inline
+from warledger._output.toml_text import inline, toml_key
 from warledger._values.errors import InputError
 from warledger._values.state import State, Unit
 from warledger_rules.compiler import game_of
@@ -50,9 +50,7 @@ weapons = ["Rifle"]
 """
 REPORT = """\
 # A report for `warledger battle`. Delete the units that stayed at home.
-# `wounds` are those that a unit inflicted. Add the winner, or leave it out for a draw:
-# winners = [{winner}]
-{gains}
+{hints}
 name = "New battle"
 date = {date}
 points = {points}
@@ -128,16 +126,44 @@ def _report(state: State, units: Sequence[Unit], format: str) -> str:
     if not units:
         raise InputError("there are no units to field")
     today = _clock.today()
+    game = game_of(state.rules)
+    has_wounds, has_losses = ("wounds" in game.report_has, "losses" in game.report_has)
     if format == "csv":
-        header = ("Date", "Battle", "Points", "Winner", "Army", "Unit", "Wounds", "Lost", "Killed")
-        return to_csv([header, *((today, "New battle", "", "", unit.army, unit.name, 0, "", "") for unit in units)])
-    size = game_of(state.rules).budget.usual_size
-    counter = next(iter(game_of(state.rules).counters_of("army")), None)
-    gains = f"# gains = {inline({units[0].army: {counter: 10}})}\n" if counter else ""
-    text = REPORT.format(winner=inline(units[0].army), gains=gains, date=today, points=size.least if size else 1000)
+        cells = {"Points": "", **({} if game.league.score else {"Winner": ""}), "Army": "", "Unit": ""}
+        own = {
+            **({"Wounds": 0} if has_wounds else {}),
+            **dict.fromkeys(game.tallies, 0),
+            **({"Lost": "", "Killed": ""} if has_losses else {}),
+        }
+        rows = [
+            {"Date": today, "Battle": "New battle", **cells, "Army": unit.army, "Unit": unit.name, **own}
+            for unit in units
+        ]
+        return to_csv([tuple(rows[0]), *(tuple(row.values()) for row in rows)])
+    size = game.budget.usual_size
+    text = REPORT.format(
+        hints="".join(f"# {hint}\n" for hint in _hints(game, units)), date=today, points=size.least if size else 1000
+    )
     for unit in units:
-        losses = (
-            f"lost = {inline({model.name: 0 for model in unit.models})}" if unit.kind == "troop" else "killed = false"
-        )
-        text += f"\n[[unit]]\nname = {inline(state.label(unit))}\nwounds = 0\n{losses}\n"
+        line: dict[str, object] = {"name": state.label(unit), **({"wounds": 0} if has_wounds else {})}
+        line |= {name: 0 for name, tally in game.tallies.items() if tally.of == "unit"}
+        if has_losses:
+            line |= {"lost": {model.name: 0 for model in unit.models}} if unit.kind == "troop" else {"killed": False}
+        text += "\n[[unit]]\n" + "".join(f"{toml_key(key)} = {inline(value)}\n" for key, value in line.items())
     return text
+
+
+def _hints(game: Game, units: Sequence[Unit]) -> Iterator[str]:
+    army = units[0].army
+    wounds = "`wounds` are those that a unit inflicted. " if "wounds" in game.report_has else ""
+    if game.league.score:
+        yield f"{wounds}The score says who won."
+    else:
+        yield f"{wounds}Add the winner, or leave it out for a draw:"
+        yield f"winners = [{inline(army)}]"
+    if of_an_army := {name: 0 for name, tally in game.tallies.items() if tally.of == "army"}:
+        yield f"tallies = {inline({unit.army: of_an_army for unit in units})}"
+    if stake := next((name for name, trait in game.traits.items() if trait.unique and trait.of == "army"), None):
+        yield f"stakes = [{inline(stake)}]"
+    if counter := next(iter(game.counters_of("army")), None):
+        yield f"gains = {inline({army: {counter: 10}})}"

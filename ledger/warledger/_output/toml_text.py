@@ -22,7 +22,7 @@ def to_toml(thing: ArmySheet | Report | RuleSet) -> str:
 
 def _rules_data(rules: RuleSet) -> dict[str, Any]:
     """Without the sections that it has no use for. Each row of a table opens with its roll and its name."""
-    data = {key: value for key, value in as_data(rules).items() if value or key not in ("counter", "trait", "table")}
+    data = {key: value for key, value in as_data(rules).items() if value != {}}
     for table in data.get("table", {}).values():
         table["rows"] = [{key: row[key] for key in ("roll", "name") if key in row} | row for row in table["rows"]]
     return data
@@ -51,11 +51,11 @@ def inline(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(inline, value))}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{_key(key)} = {inline(inner)}' for key, inner in value.items())}}}"
+        return f"{{{', '.join(f'{toml_key(key)} = {inline(inner)}' for key, inner in value.items())}}}"
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "none" if value is None else msgspec.json.encode(value).decode()
 
 
-def _key(name: str) -> str:
+def toml_key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else inline(name)

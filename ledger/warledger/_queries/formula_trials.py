@@ -7,7 +7,7 @@ from warledger._values.errors import InputError, Problem
 from warledger._values.history import Working
 from warledger._values.state import Battle, Holder, Unit
 from warledger_rules import formula_faults, formulas
-from warledger_rules.formula_places import Setting
+from warledger_rules.compiler.formula_places import Setting
 from warledger_rules.formulas import FormulaError
 from warledger_rules.values import FrozenDict
 
@@ -33,7 +33,7 @@ def work_out(projection: Projection, position: int, holder: Holder | None, text:
     except FormulaError:
         formula = None
     if holder is None and formula and formula.terms:
-        raise InputError(Problem(f"{formula.terms[0]} needs a unit or an army to be worked out for", option="for"))
+        raise InputError(Problem(f"`{formula.terms[0]}` is a unit's or an army's, and none was named", option="for"))
     setting = Setting((owner_of(holder) if holder else "unit",), battle is not None)
     if (causes := formula_faults.faults_in(scope.game, text, setting)) or formula is None:
         raise InputError(*(Problem(cause, option="battle" if "only in a battle" in cause else "") for cause in causes))

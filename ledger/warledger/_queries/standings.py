@@ -100,6 +100,7 @@ def _tables(state: State, tie_breaks: Sequence[TieBreak], sums: _Sums) -> Standi
         tuple(row.standing for row in table(tie_breaks, players, by_player, columns)),
         _head_to_head(armies, by_army),
         _honours(state, boards) + _honours_for_tallies(state, tallies),
+        "wounds" in game_of(state.rules).report_has,
     )
 
 

@@ -20,7 +20,7 @@ from warledger._values.errors import InputError
 from warledger._values.history import Milestone, Step
 from warledger._values.names import matching, name_or_id, unknown
 from warledger._values.state import Army, Battle, Model, Unit
-from warledger_rules.figures import ARMY_FIGURES, FIGURES, find_figure
+from warledger_rules.figures import ARMY_FIGURES, COUNTED_IN_REPORTS, FIGURES, find_figure
 from warledger_rules.game import Game
 from warledger_rules.values import Stat, find_name, name_key
 
@@ -57,7 +57,8 @@ def find_unit_figure(game: Game, unit: Unit, model: Model, name: str) -> str:
         *(name for name, one in game.tallies.items() if one.of == "unit"),
     )
     if (found := find_figure(game, name, model.stats)) is None:
-        raise unknown("figure", name, (*FIGURES, *own), list_up_to=40)
+        unused = [figure for part, figure in COUNTED_IN_REPORTS.items() if part not in game.report_has]
+        raise unknown("figure", name, (figure for figure in (*FIGURES, *own) if figure not in unused), list_up_to=40)
     if found not in (*FIGURES, *own, *game.stat_names):
         raise InputError(f"{found} is an army's. Ask it of {unit.army}")
     return found

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from warledger.events import ConflictKind, EntryKind, Event
-from warledger_rules.values import BoughtKind, Choice, FrozenDict, counted, listed
+from warledger_rules.values import BoughtKind, Choice, FrozenDict, counted
 
 # An entry's number in its file, or its id.
 Ref = int | str
@@ -213,12 +213,6 @@ class Offer(Struct, frozen=True):
     prices: Mapping[str, int] = FrozenDict()
     least: int | None = None
     most: int | None = None
-
-    @property
-    def price_text(self) -> str:
-        """Such as "10 coin and 2 Exp". It is empty for one that has no price."""
-        paid = [f"{amount} {'Exp' if name == 'exp' else name}" for name, amount in self.prices.items()]
-        return listed(paid, "and") or ("free" if self.price == 0 else "")
 
 
 class Working(Struct, frozen=True):

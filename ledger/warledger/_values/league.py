@@ -103,7 +103,10 @@ class Honour(Struct, frozen=True):
 
 
 class Standings(Struct, frozen=True):
+    """In a game that has no wounds, those columns are not worth showing."""
+
     armies: tuple[Standing, ...]
     players: tuple[Standing, ...]
     head_to_head: tuple[HeadToHead, ...]
     honours: tuple[Honour, ...]
+    has_wounds: bool = True

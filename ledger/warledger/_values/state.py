@@ -137,6 +137,12 @@ class Unit(Struct, frozen=True, gc=False):
     sidelined: bool = False
     computed: Mapping[str, int] = field(default=FrozenDict(), name="figures")
     career: Mapping[str, int] = FrozenDict()
+    spent: int = 0
+
+    @property
+    def earned(self) -> int:
+        """All the Exp that it has had, spent or not."""
+        return self.exp + self.spent
 
     @property
     def standing(self) -> str:

@@ -18,6 +18,7 @@ from warledger._values.errors import InputError, LedgerError
 from warledger._values.history import Point, Ref
 from warledger._values.sheets import Report, WoundReport
 from warledger._values.state import Army, Battle, State, Unit
+from warledger._views import game
 from warledger_rules.compiler import game_of
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import find_name
@@ -37,10 +38,11 @@ class ReportDraft(Struct, kw_only=True):
     facts:   the name, date, points, board and note, as typed.
     teams:   each playing army's id, or guest's name, and its team, where 0 is a side of its own.
     lines:   each ticked unit's, by its id.
-    winners: None until the result is picked, and empty for a draw.
+    winners: None until the result is picked, or if the score is to say, and empty for a draw.
     aimed:   the wounds that have a named target, on top of those in `lines`. They name their units by id.
     gains:   by the id of an army or a ticked unit, and then by the counter.
     amends:  the ref of the entry that it corrects.
+    tallies: by the id of an army or a ticked unit, or the name of a guest, and then by the tally.
     kind:    "friendly", "forfeit", or empty for a league game.
     """
 
@@ -56,6 +58,8 @@ class ReportDraft(Struct, kw_only=True):
     _old_name: str = ""
     gains: dict[str, dict[str, int]] = {}
     kind: str = ""
+    tallies: dict[str, dict[str, int]] = {}
+    stakes: list[str] = []
 
     @classmethod
     def fresh(cls, state: State, *, live: bool = False) -> Self:
@@ -75,6 +79,12 @@ class ReportDraft(Struct, kw_only=True):
         draft = cls(live=live, amends=amends, facts=facts, _old_name=report.name)
         draft.kind = "forfeit" if report.forfeit else "friendly" if report.friendly else ""
         draft.guests, draft.winners = list(report.guests), list(map(member, report.winners))
+        if draft.is_scored(state) and not (report.winners or report.draw):
+            draft.winners = None
+        draft.stakes, draft.tallies = (
+            list(report.stakes),
+            {member(name): dict(counts) for name, counts in report.tallies.items()},
+        )
         draft.teams = dict.fromkeys(map(member, (*report.armies, *report.guests)), 0)
         draft.teams |= {member(name): team for team, side in enumerate(report.sides, 1) for name in side}
         for line in report.units:
@@ -82,11 +92,41 @@ class ReportDraft(Struct, kw_only=True):
             lost = {model.name: model.count for model in unit.models} if line.killed else line.lost
             draft.lines[unit.id] = DraftLine(line.wounds, {} if isinstance(lost, int) else dict(lost), line.ignored)
             draft.gains |= {unit.id: dict(line.gains)} if line.gains else {}
+            draft.tallies |= {unit.id: dict(line.tallies)} if line.tallies else {}
         draft.gains |= {state.army(army).id: dict(gains) for army, gains in report.gains.items()}
         draft.aimed = [
             replace(one, by=state.unit(one.by).id, target=state.unit(one.target).id) for one in report.wounds
         ]
         return draft
+
+    def is_scored(self, state: State) -> bool:
+        """Whether its tallies say who won, so that nobody need be asked."""
+        return bool(state.rules.league.score) and self.kind != "forfeit"
+
+    def tallies_for(self, state: State, member: Army | Unit | str) -> dict[str, int | None]:
+        """Those to ask of a unit, an army or a guest, each with its most. They include any that the draft has already."""
+        if self.live or self.kind == "forfeit":
+            return {}
+        if isinstance(member, str):
+            own: dict[str, int | None] = (
+                {"score": None} if self.is_scored(state) and not self.tallies.get(member, {}).keys() - {"score"} else {}
+            )
+        else:
+            own = game.tallies(state.rules, "unit" if isinstance(member, Unit) else "army")
+        typed = self.tallies.get(member if isinstance(member, str) else member.id, ())
+        return own | {name: None for name in typed if name not in own}
+
+    def stakeable(self, state: State) -> list[str]:
+        """The one-of-a-kind traits that an army in the battle has, or that nobody has."""
+        elsewhere = {name for army in state.serving_armies() if army.id not in self.teams for name in army.traits}
+        unique = (
+            name for name, trait in state.rules.trait.items() if trait.unique and trait.of == "army" and not trait.named
+        )
+        return list(dict.fromkeys([*(name for name in unique if name not in elsewhere), *self.stakes]))
+
+    def _counts(self, member: str) -> dict[str, int]:
+        """A guest's 0 is kept, since its score must be given."""
+        return {name: count for name, count in self.tallies.get(member, {}).items() if count or member in self.guests}
 
     def sides(self) -> list[list[str]]:
         grouped: dict[int | str, list[str]] = {}
@@ -166,11 +206,11 @@ class ReportDraft(Struct, kw_only=True):
 
     def gainable(self, state: State, holder: Army | Unit) -> list[str]:
         """The counters that a report can give an army or a unit, and then "exp". Most rules have a use for none."""
-        game = game_of(state.rules)
+        rules = game_of(state.rules)
         owner: Owner = "army" if isinstance(holder, Army) else "unit"
-        if self.live or not (game.counters or any(game.advances.values()) or self.gains):
+        if self.live or not (rules.counters or any(rules.advances.values()) or self.gains):
             return []
-        counters = list(game.counters_of(owner))
+        counters = list(rules.counters_of(owner))
         return list(dict.fromkeys([*counters, *self.gains.get(holder.id, ()), "exp"]))
 
     def _date(self) -> dt.date | None:
@@ -226,7 +266,7 @@ class ReportDraft(Struct, kw_only=True):
         for unit in state.units:
             theirs, line = first._line_with_gains(unit.id), self._line_with_gains(unit.id)
             if unit.army_id not in armies:
-                if line and line != theirs and (theirs or line["wounds"] or line["lost"]):
+                if line and line != theirs and (theirs or line["wounds"] or line["lost"] or line["tallies"]):
                     raise InputError(f"the report that is there already has other figures for {unit.name}")
                 continue
             if theirs and not line:
@@ -234,14 +274,18 @@ class ReportDraft(Struct, kw_only=True):
             if line != theirs:
                 lines.append(line)
         gains = {state.army(army).name: self.gains[army] for army in armies if self.gains.get(army)}
-        return actions.Amend(
-            battle.entry, {"unit": lines, "gains": gains, "note": self.facts.get("note", "")}, add=True
-        )
+        tallies = {state.army(army).name: self._counts(army) for army in armies if self._counts(army)}
+        half = {"unit": lines, "gains": gains, "tallies": tallies, "note": self.facts.get("note", "")}
+        return actions.Amend(battle.entry, half, add=True)
 
     def _line_with_gains(self, unit: str) -> dict[str, Any] | None:
-        return (
-            _as_reported(unit, self.lines[unit]) | {"gains": self.gains.get(unit, {})} if unit in self.lines else None
-        )
+        return self._as_reported(unit) | {"gains": self.gains.get(unit, {})} if unit in self.lines else None
+
+    def _as_reported(self, unit: str) -> dict[str, Any]:
+        line = self.lines[unit]
+        lost = {model: count for model, count in line.lost.items() if count}
+        tallies = {} if self.live else self._counts(unit)
+        return {"name": unit, "wounds": line.wounds, "ignored": line.ignored, "lost": lost, "tallies": tallies}
 
     def _past(self, campaign: Campaign) -> Point | None:
         """Just before the battle that is being amended, or the day of a late one. None stands for now."""
@@ -261,10 +305,15 @@ class ReportDraft(Struct, kw_only=True):
         report: dict[str, Any] = {key: value for key, value in self.facts.items() if value.strip()}
         report["armies"] = named([member for member in self.teams if member not in self.guests])
         report["guests"], report["winners"] = self.guests, named(self.winners or ())
-        report["unit"] = [_as_reported(unit, line) for unit, line in self.lines.items()]
+        report["unit"] = list(map(self._as_reported, self.lines))
         report["wound"] = [wound for wound in self.aimed if wound.by in self.lines and wound.target in self.lines]
         if gains := {holder: gains for holder, gains in self.gains.items() if holder in (*self.lines, *self.teams)}:
             report["gains"] = gains
+        if self.is_scored(state) and not self.live:
+            report["draw"] = self.winners == []
+        guests_scores = {guest: {"score": 0} for guest in self.guests if "score" in self.tallies_for(state, guest)}
+        tallies = guests_scores | {member: self._counts(member) for member in self.teams if self._counts(member)}
+        report |= {key: value for key, value in (("tallies", tallies), ("stakes", self.stakes)) if value}
         if any(len(side) > 1 for side in self.sides()):
             report["sides"] = list(map(named, self.sides()))
         if self.kind:
@@ -273,8 +322,3 @@ class ReportDraft(Struct, kw_only=True):
             return actions.OpenBattle(report)
         is_named = self._old_name and self.facts["name"]
         return actions.Battle(report, match={self._old_name: self.facts["name"]} if is_named else None)
-
-
-def _as_reported(unit: str, line: DraftLine) -> dict[str, Any]:
-    lost = {model: count for model, count in line.lost.items() if count}
-    return {"name": unit, "wounds": line.wounds, "ignored": line.ignored, "lost": lost}

@@ -103,14 +103,14 @@ def facts(state: State, unit: Unit) -> tuple[Fact, ...]:
         label = model.name if len(unit.models) > 1 else "Carries"
         found.append(Fact(label, ", ".join(filter(None, [words.gear(model), *other_stats]))))
     found += [
-        *(Fact(_title(counter), str(value)) for counter, value in unit.counters.items()),
+        *(Fact(_title(counter), str(value)) for counter, value in {**unit.counters, **unit.computed}.items()),
         Fact("Traits", ", ".join(unit.traits)),
         Fact("Abilities", ", ".join(unit.abilities)),
         *(Fact(name, details) for name, details in items.details_for(state, unit).items()),
         Fact("Next rank", words.next_rank(unit)),
         Fact("Next advance", words.next_advance(state.rules, unit)),
         Fact("To choose", ", ".join(choice.text for choice in unit.choices)),
-        Fact("Career", f"battles {unit.battles}, wounds inflicted {unit.wounds}, models lost {unit.casualties}"),
+        Fact("Career", words.tallies_text(shown_figures.career(state, unit))),
         Fact("Note", unit.note),
         *(Fact("Note", note.text) for note in state.notes if note.unit == unit.id),
     ]

@@ -1,14 +1,15 @@
 """Small pieces of text that read the same in every front end."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from warledger._values.errors import LedgerError, Problem
 from warledger._values.history import Change, Entry, Offer, Receipt
 from warledger._values.state import Army, Fielded, Model, State, Unit
+from warledger_rules import effect_words
 from warledger_rules.compiler import game_of
 from warledger_rules.ruleset import RuleSet
-from warledger_rules.values import counted, first_few, listed
+from warledger_rules.values import FrozenDict, counted, first_few, listed
 
 MOST_DOTS = 4
 MOST_BATTLES = 8
@@ -68,22 +69,42 @@ def unit_name(state: State, unit: Unit, model: Model | None = None) -> str:
 
 
 def unit_holdings(unit: Unit) -> str:
-    """A unit's counters and traits, such as "kills 2, Limp"."""
-    return ", ".join([*(f"{counter} {value}" for counter, value in unit.counters.items()), *unit.traits])
+    """A unit's counters, worked-out figures and traits, such as "kills 2, Limp"."""
+    return ", ".join([*(f"{name} {value}" for name, value in {**unit.counters, **unit.computed}.items()), *unit.traits])
 
 
 def army_holdings(army: Army) -> str:
     """Such as "160 gold · rating 41 · Mine", or nothing."""
-    rating = [] if army.rating is None else [f"rating {army.rating}"]
-    return " · ".join([*(f"{value} {counter}" for counter, value in army.counters.items()), *rating, *army.traits])
+    figures = [f"{name} {value}" for name, value in army.computed.items()]
+    return " · ".join([*(f"{value} {counter}" for counter, value in army.counters.items()), *figures, *army.traits])
 
 
 def next_advance(rules: RuleSet, unit: Unit) -> str:
     """Such as "at 6 Exp". Where Exp can be spent, the figure on a sheet does not tell how far off that is."""
     game = game_of(rules)
-    ahead = [exp for exp in game.advances[unit.kind] if exp > unit.exp]
+    ahead = [exp for exp in game.advances[unit.kind] if exp > unit.earned]
     can_spend = unit.kind not in game.cannot_buy and game.offers
     return f"at {ahead[0]} Exp" if ahead and not unit.gone and not can_spend else ""
+
+
+def exp_towards_rank(rules: RuleSet, unit: Unit) -> int:
+    """The total that its next rank goes by."""
+    rank = game_of(rules).ladders[unit.kind].get(unit.next_rank or "")
+    return unit.exp if rank is None or rank.by_exp_held else unit.earned
+
+
+def tallies_text(tallies: Mapping[str, int]) -> str:
+    """Such as "goals 2, star 1"."""
+    return ", ".join(f"{name} {count}" for name, count in tallies.items())
+
+
+def deeds(rules: RuleSet, lines: Sequence[Fielded], besides: Mapping[str, int] = FrozenDict()) -> dict[str, int]:
+    """What some units did in a battle, by its title, in the terms that the game has. `besides` are their army's own tallies."""
+    game, totals = game_of(rules), Counter(besides)
+    for line in lines:
+        totals.update(line.tallies)
+    wounds = {"Wounds inflicted": sum(line.wounds for line in lines)} if "wounds" in game.report_has else {}
+    return wounds | {name[:1].upper() + name[1:]: count for name, count in totals.items()}
 
 
 def next_rank(unit: Unit) -> str:
@@ -136,6 +157,12 @@ def unit_change_lines(changes: Iterable[Change]) -> list[str]:
     return [
         f"{model}: {_changes_text(its_own)}" if model else _changes_text(its_own) for model, its_own in by_model.items()
     ]
+
+
+def offer_price(offer: Offer) -> str:
+    """Such as "10 coin and 2 Exp". One that takes an amount is "from" its price for the least."""
+    paid = effect_words.of_price(offer.prices) or ("free" if offer.price == 0 else figure_text(None))
+    return f"from {paid}" if offer.prices and offer.least is not None and offer.least != offer.most else paid
 
 
 def offer_result(offer: Offer) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 
 from warledger_rules.compiler import armies, earning, formula_rules, losses, spending, thresholds
-from warledger_rules.formula_places import every_effect, every_formula
+from warledger_rules.compiler.formula_places import every_effect, every_formula
 from warledger_rules.forty_k import saves
 from warledger_rules.game import DerivedStat, Game
 from warledger_rules.mechanisms import Counter

@@ -28,7 +28,10 @@ def rating(rules: RuleSet) -> RatingRule | None:
 def limits(rules: RuleSet) -> Iterator[Limit]:
     if (most := rules.club.most_individuals) is not None:
         yield Limit(
-            "club.most-individuals", "army", f"units.individual <= {most}", f"An army has at most {most} individuals"
+            "club.most-individuals",
+            "army",
+            f"units.individual <= {most}",
+            f"It has too many individuals, and the most is {most}",
         )
 
 

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from warledger_rules import effect_words, formulas
 from warledger_rules.clauses import Rule, clause, kinds_in_words
-from warledger_rules.formula_places import every_formula, figures_read_by
+from warledger_rules.compiler.formula_places import every_formula, figures_read_by
 from warledger_rules.game import Figure, Game, Limit, TriggeredRule
 from warledger_rules.mechanisms import Amount, Effect, Moment, NamedOffer, Owner
 from warledger_rules.ruleset import RuleSet

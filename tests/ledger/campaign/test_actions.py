@@ -38,7 +38,7 @@ def a_whole_season():
     live = {"name": "Mill", "date": "2026-01-12", "unit": ["Hero", "Squad", "Foe"]}
     return [
         (actions.ImportCatalogue(CATALOGUE), {"source": {"weapon": [{"name": "Rifle", "cost": 5}]}}),
-        (actions.SetRules({"exp.victory": 2}), {"settings": {"exp.victory": 3}}),
+        (actions.SetRules({"exp.victory": 2, "tally.flags": {}}), {"settings": {"exp.victory": 3, "tally.flags": {}}}),
         (actions.Enlist(reds), {"player": "Rosa"}),
         (actions.Enlist(blues), {"faction": "Bauhaus"}),
         (actions.Equip("Foe", weapons=["Rifle"], equipment=["Scope"]), {"shield": 2}),
@@ -54,6 +54,7 @@ def a_whole_season():
         (actions.OpenBattle(live), {"source": live | {"points": 500}}),
         (actions.Wound("Hero", "Foe"), {"count": 2}),
         (actions.Lose("Squad", "Trooper"), {"count": 2}),
+        (actions.Tally("Hero", "flags"), {"count": 2}),
         (actions.PickUp("Squad", "Cannon"), {"weapon": "Launcher"}),
         (actions.CloseBattle("Mill", ["Reds"]), {"winners": ["Blues"]}),
         (actions.SetRules(MECHANISMS), {"settings": MECHANISMS | {"counter.gold.start": 90}}),
@@ -106,6 +107,7 @@ def test_every_action_is_itself_again_after_being_sent_as_json():
     with_files = [
         actions.Amend(4, warledger.File("half.toml", b"\xff\x00", "cp1250"), add=True),
         actions.AdoptRules("40k"),
+        actions.Recruit("Hero", "Twin"),  # It is amended as the enlistment that it records.
         actions.EndSeason(),  # It has nothing to amend but its date.
         actions.Attack(ONE_SHOT, "Squad", rolls=[1]),
         actions.Battle(warledger.Report("Ford", dt.date(2026, 1, 5), units=(warledger.UnitReport("Hero", 2),))),

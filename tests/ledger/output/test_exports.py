@@ -19,8 +19,8 @@ from warledger import reports
 def test_standings_count_results_wounds_and_league_points(club):
     tables = warledger.standings(club.state())
     assert list(map(astuple, tables.armies)) == [
-        (1, "Ash Company", 7, 4, 0, 3, 13, 14, 12),
-        (2, "Iron Choir", 7, 3, 0, 4, 14, 13, 9),
+        (1, "Ash Company", 7, 4, 0, 3, 13, 14, 12, {}),
+        (2, "Iron Choir", 7, 3, 0, 4, 14, 13, 9, {}),
     ]
     assert [(row.name, row.points) for row in tables.players] == [("Red", 12), ("Blue", 9)]
     assert astuple(tables.head_to_head[0]) == ("Ash Company", "Iron Choir", 4, 0, 3)

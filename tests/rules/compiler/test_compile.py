@@ -13,7 +13,7 @@ from warledger_rules.settings import PRESETS, preset
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_rank_offer_figure_and_limit_has_its_rule_in_the_rule_book(name):
     game, worded = compile(preset(name)), {rule.id for rule in reports.rulebook(preset(name))}
-    parts = (*game.ranks, *game.offers, *game.figures.values(), *game.limits)
+    parts = (*game.ranks, *game.offers, *game.figures, *game.limits)
     assert {part.id for part in parts} <= worded
     assert bool(parts) == (name != "40k")
 
@@ -82,7 +82,7 @@ def test_a_campaign_shows_only_what_its_rules_have():
     assert warledger.reports.glossary(state.rules) == {"Exp": "Experience points"}
     assert "deaths" not in [row.figure for row in views.figure_rows(state, state.unit("Nix"))]
     warzone = warledger.create().state().rules
-    assert views.features_in_use(warzone) == {"exp", "spending", "hsas", "ranks", "survivors", "deaths"}
+    assert views.features_in_use(warzone) == {"exp", "spending", "hsas", "ranks", "survivors", "deaths", "choices"}
     assert [key for key in warledger.reports.rule_values(warzone) if key.endswith(("most", ".roll", "rating"))] == [
         "club.battle-size.most"
     ]

@@ -50,7 +50,10 @@ def check(*arguments):
         ({"table": d6({"roll": "1+", "then": "nowhere"})}, 'rows 1, then: no table is called "nowhere"'),
         ({"table": d6({"roll": "1+", "gains": {"gold": 1}})}, 'no counter is called "gold"'),
         ({"table": d6({"roll": "1+", "choose": {"A": {"trait": "X"}}})}, "rows 1, choose.A.trait: no trait"),
-        ({"table": d6({"roll": "1+", "misses": "some"})}, 'rows 1, misses: "some" is not dice'),
+        (
+            {"table": d6({"roll": "1+", "misses": "some"})},
+            "rows 1, misses: at character 1 of `some`: there is no name some",
+        ),
         ({"table": d6({"roll": "1+", "then": "t"})}, "table.t: its `then` never ends"),
         ({"table": d6({"roll": "1+", "then": "rest", "except": ["X"]})}, 'no row of rest is called "X"'),
         (

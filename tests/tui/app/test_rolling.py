@@ -175,7 +175,7 @@ def test_amending_a_report_keeps_its_gains():
 @pytest.mark.parametrize(
     ("rules", "offered", "absent"),
     [
-        ("warzone", ["Spend Exp", "Make a rank choice"], ["Gain", "Roll on a table", "Hire models", "Dice"]),
+        ("warzone", ["Spend Exp", "Make a choice"], ["Gain", "Roll on a table", "Hire models", "Dice"]),
         ("40k", ["Odds"], ["Spend", "Exp ", "Exp,", "HSA", "rank", "Gain", "Dice", "Close combat"]),
         ("mordheim", ["Gain", "Grant a trait", "Dice"], ["Spend", "HSA", "rank", "Rank", "Deaths", "Odds"]),
     ],

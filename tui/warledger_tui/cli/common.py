@@ -62,6 +62,9 @@ ADVICE_BY_OPTION = {
     "picks": _Advice("--pick", "Give it as --pick NAME."),
     "army": _Advice("--army", "To retire the army, give --army."),
     "player": _Advice("--player", "For a player, give --player."),
+    "amount": _Advice("--amount", "Give it as --amount N."),
+    "for": _Advice("--for", "Say whose with --for NAME."),
+    "battle": _Advice("--for", "To try it in one, give --battle REF."),
     "encoding": _Advice("--encoding", "Name its code page, as in --encoding cp1250."),
 }
 

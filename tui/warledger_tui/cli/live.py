@@ -35,6 +35,7 @@ def live() -> None:
 @click.option("--side", "sides", multiple=True, metavar="A,B", help="Armies that play together. Repeatable.")
 @click.option("--points", type=int, help="The size of the battle.")
 @click.option("--date", "day", metavar="DATE", help="Default: today.")
+@click.option("--stake", "stakes", multiple=True, metavar="TRAIT", help="What the winner takes. Repeatable.")
 @click.option("--board", help="The board that it is played on.")
 @click.option("--force", is_flag=True, help="Open it although it looks like a battle that is already there.")
 @recorded

@@ -77,7 +77,9 @@ def why(run: Run, unit: str, figure: str | None, model: str | None, everything: 
     models = [found.model(model)] if model else found.models
 
     def trails(kind: warledger.Model, *, all: bool) -> dict[str, tuple[warledger.Step, ...]]:
-        names = [figure] if figure else found.figures(kind) | found.tallies()
+        names = (
+            [figure] if figure else [*found.figures(kind), *found.tallies(), *views.tallies(run.state.rules, "unit")]
+        )
         return {name: campaign.why(found.id, name, model=kind.id, all=all, **run.when) for name in names}
 
     first = trails(models[0], all=everything)
@@ -115,10 +117,10 @@ def audit(run: Run, subject: str | None, output: str | None) -> None:
 
 
 @command()
-@unit_argument
+@click.argument("unit", metavar="UNIT|ARMY", shell_complete=complete_unit)
 @beside
 def offers(run: Run, unit: str) -> None:
-    """List what a unit's Exp could buy, and what stops it."""
+    """List what a unit or an army could buy, and what stops it."""
     found = run.campaign.offers(unit, before=run.options.get("before"), after=run.options.get("after"))
     run.show(found, lambda: layout.offers(found))
 

@@ -1,14 +1,15 @@
 """Commands for the rules and the catalogue."""
 
 import json
+from collections.abc import Sized
 
 import click
 
 import warledger
-from warledger import FileSource
-from warledger_tui import game_words, layout
+from warledger import FileSource, views
+from warledger_tui import game_words, layout, tables
 from warledger_tui.cli.common import Run, command
-from warledger_tui.cli.flags import file_argument, past
+from warledger_tui.cli.flags import complete_unit, file_argument, past
 from warledger_tui.cli.groups import GroupWithActions
 from warledger_tui.cli.saving import output_option, write
 
@@ -68,9 +69,32 @@ def check_rules(run: Run, file: FileSource) -> None:
         scratch.adopt_rules(file)
         found = scratch.state().rules
     sizes = {"stats": found.stats, "counters": found.counter, "traits": found.trait, "tables": found.table}
-    counts = {kind: len(things) for kind, things in sizes.items()}
+    more: dict[str, Sized] = {
+        "tallies": found.tally,
+        "figures": found.figure,
+        "limits": found.limit,
+        "rules": found.rule,
+    }
+    more |= {"ranks": found.rank, "offers": found.offer, "groups": found.group}
+    counts = {kind: len(things) for kind, things in {**sizes, **more}.items() if things or kind in sizes}
     said = ", ".join(f"{kind} {count}" for kind, count in counts.items())
     run.show({"name": found.name, "ok": True, **counts}, lambda: f"No problems in {found.name}: {said}.")
+
+
+@command("try", rules)
+@click.argument("formula")
+@click.option("--for", "holder", metavar="UNIT|ARMY", shell_complete=complete_unit, help="Whose names it reads.")
+@click.option("--battle", metavar="REF|BATTLE", help="Read it as the rules of this battle did.")
+@past
+def try_formula(run: Run, formula: str, holder: str | None, battle: str | None) -> None:
+    """Show a formula's value and its terms in the campaign.
+
+    For example: warledger rules try "10 + 5 * count('Skill')" --for Moss
+    """
+    found = run.campaign.work_out(formula, holder, battle=battle, **run.when)
+    terms = tables.table(("", ">"), ((views.Verbatim(term), value) for term, value in found.terms.items()))
+    heading = tables.text(views.Verbatim(f"{found.text} = {found.value}"), "bold")
+    run.show(found, lambda: tables.stack(heading, tables.stack(terms, indent=2)) if found.terms else heading)
 
 
 @command("schema", rules)

@@ -70,6 +70,8 @@ def _reports(visit: Visit, person: Person) -> Iterator[TodoItem]:
 def _is_theirs(visit: Visit, person: Person, task: Task, units: Sequence[str]) -> bool:
     if task.kind == "dispute":
         return person.is_organiser or person.plays_in(visit.state.battle(task.battle_id or ""))
+    if task.choice and not task.unit_id:
+        return person.owns(visit.state.army(task.army_id or ""))
     return task.unit_id in units or (task.kind == "conflict" and person.is_organiser)
 
 
@@ -80,7 +82,8 @@ def _tasks(visit: Visit, person: Person, armies: Sequence[Army], units: Sequence
         text = f"{army.name} has {rolls[army.id]} to make"
         yield TodoItem("Rolls", text, "Roll", address("army", army.id, "roll"))
     for task in tasks:
-        if task.choice and task.choice != visit.campaign.unit(task.unit_id or "").choices[0]:
+        holder = visit.campaign.unit(task.unit_id) if task.choice and task.unit_id else None
+        if holder and task.choice != holder.choices[0]:
             continue  # Its page goes on from each of a unit's choices to the next.
         if task.kind == "note" and task.army_id in [army.id for army in armies]:
             yield TodoItem("Reminder", task.text)
@@ -91,7 +94,12 @@ def _tasks(visit: Visit, person: Person, armies: Sequence[Army], units: Sequence
 def _waiting_for(task: Task) -> TodoItem | None:
     unit = task.unit_id or ""
     return {
-        "choice": TodoItem("Choice", task.text, "Choose", address_of(actions.Choose, unit=unit)),
+        "choice": TodoItem(
+            "Choice",
+            task.text,
+            "Choose",
+            address_of(actions.Choose, **({"unit": unit} if unit else {"army": task.army_id or ""})),
+        ),
         "survivor": TodoItem("Promotion", task.text, "Decide", address_of(actions.Promote, unit=unit)),
         "promotion": TodoItem("Promotion", task.text, "Name", address_of(actions.Promote, unit=unit)),
         "dispute": TodoItem("Disputed", task.text, "Look", address("battle", task.battle_id or "")),
@@ -109,7 +117,7 @@ def _waiting(visit: Visit, person: Person, armies: Sequence[Army]) -> Iterator[T
         if (
             unit.exp
             and views.can_spend(visit.state.rules, unit)
-            and not all(offer.refusal for offer in visit.campaign.offers(unit.id))
+            and any("exp" in offer.prices and not offer.refusal for offer in visit.campaign.offers(unit.id))
         ):
             yield TodoItem("Exp", f"{unit.name} has {unit.exp} Exp", "Spend", address("unit", unit.id, "spend"))
 

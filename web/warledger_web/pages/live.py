@@ -39,6 +39,8 @@ def show(visit: Visit) -> Response:
         may_log=person is not None and (person.is_organiser or person.plays_in(battle)),
         latest=views.latest_in(visit.campaign, battle, LATEST)[::-1],
         guest=GUEST,
+        report_has=views.report_has(visit.state.rules),
+        tallies={owner: views.tallies(visit.state.rules, owner) for owner in ("unit", "army")},
         closing=address_of(actions.CloseBattle, battle=battle.id),
     )
 
@@ -48,6 +50,11 @@ def plan(visit: Visit) -> Plan:
     form, count = visit.form, visit.form.count("count") or 0
     if visit.battle().status != "open":
         raise InputError("the battle is over")
+    if form["tally"]:
+        holder, _, tally = form["tally"].partition(" ")
+        return Plan(actions.Tally(holder, tally, count))
+    if form["guest-score"]:
+        return Plan(actions.Tally(form["guest-score"], "score", count))
     if form["lose"]:
         unit, _, model = form["lose"].partition(" ")
         return Plan(actions.Lose(unit, model, count))
@@ -63,6 +70,9 @@ def _back_to_the_table(visit: Visit, _: Entry) -> str:
 
 JOBS = {
     "/battle/{battle}/live": Job(
-        show, plan, _back_to_the_table, lambda visit, _: visit.form["lose"] or visit.form["wound"]
+        show,
+        plan,
+        _back_to_the_table,
+        lambda visit, _: visit.form["lose"] or visit.form["wound"] or visit.form["tally"],
     ),
 }

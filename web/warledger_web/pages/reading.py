@@ -52,6 +52,7 @@ def army(visit: Visit) -> Response:
     links = [
         *_rolls_for(visit, found.id),
         Link("Report a battle", address("report", army=found.id)),
+        *([Link("Spend", address("army", found.id, "spend"))] if views.can_spend(visit.state.rules, found) else []),
         Link("Saved lists", address("army", found.id, "lists")),
         Link("Add units", address("enlist", army=found.id)),
     ]

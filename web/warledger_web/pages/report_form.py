@@ -24,6 +24,25 @@ def gains(draft: ReportDraft, state: State, holder: Army | Unit) -> list[GainFie
     return [GainField(f"gain-{holder.id}-{name}", name) for name in counters]
 
 
+class TallyField(NamedTuple):
+    field: str
+    tally: str
+    most: int | None
+
+
+def tallies(draft: ReportDraft, state: State, member: Army | Unit | str) -> list[TallyField]:
+    key = f"guest{draft.guests.index(member)}" if isinstance(member, str) else member.id
+    return [TallyField(f"tally-{key}-{name}", name, most) for name, most in draft.tallies_for(state, member).items()]
+
+
+def _key(member: Army | Unit | str) -> str:
+    return member if isinstance(member, str) else member.id
+
+
+def stake_field(stake: str) -> str:
+    return f"stake-{stake}"
+
+
 def _holders(rosters: Rosters) -> Iterator[Army | Unit]:
     for army, units in rosters.items():
         yield army
@@ -41,6 +60,10 @@ def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Submission:
     fields.append(("friendly", "yes" if draft.kind == "friendly" else ""))
     if draft.winners is not None:
         fields.append(("winner", next((side[0] for side in draft.sides() if draft.has_won(side[0])), DRAW)))
+    fields += [(stake_field(stake), "yes") for stake in draft.stakes]
+    for member in (*_holders(rosters), *draft.guests):
+        counts = draft.tallies.get(_key(member), {})
+        fields += [(one.field, str(counts.get(one.tally, 0))) for one in tallies(draft, state, member)]
     for holder in _holders(rosters):
         given = draft.gains.get(holder.id, {})
         fields += [(gain.field, str(given.get(gain.counter, ""))) for gain in gains(draft, state, holder)]
@@ -72,7 +95,12 @@ def read(form: Submission, draft: ReportDraft, state: State, rosters: Rosters) -
     if "date" in form:
         draft.facts |= {fact: form[fact] for fact in FACTS if fact in form}
         draft.kind = "friendly" if form["friendly"] else "forfeit" if draft.kind == "forfeit" else ""
-        if not draft.live:
+        draft.stakes = [stake for stake in draft.stakeable(state) if form[stake_field(stake)]]
+        for guest in draft.guests:
+            draft.tallies[guest] = {one.tally: form.count(one.field) or 0 for one in tallies(draft, state, guest)}
+        if draft.is_scored(state):
+            draft.winners = None
+        elif not draft.live:
             winner = form.needed("winner", "say who won")
             if winner == DRAW or not draft.has_won(winner):
                 draft.winners = [] if winner == DRAW else [winner]
@@ -88,6 +116,7 @@ def read(form: Submission, draft: ReportDraft, state: State, rosters: Rosters) -
             line = draft.tick(holder)
             line.wounds = form.count(f"wounds-{holder.id}") or 0
             line.lost = {name: form.count(f"lost-{key}") or 0 for key, name in _models(state, holder).items()}
+        draft.tallies[holder.id] = {one.tally: form.count(one.field) or 0 for one in tallies(draft, state, holder)}
         typed = {gain.counter: form.whole(gain.field) for gain in gains(draft, state, holder)}
         draft.gains[holder.id] = {counter: amount for counter, amount in typed.items() if amount}
     draft.gains = {holder: given for holder, given in draft.gains.items() if given}

@@ -49,8 +49,9 @@ def _new(visit: Visit) -> _Sheet | None:
     armies = [visit.army(one).id for one in ([army] if guest else [army, opponent])]
     draft.guests = [guest] if guest else []
     draft.teams = dict.fromkeys([*armies, *draft.guests], 0)
-    # In a live battle the other side must have units to be wounded. In a report, its player can add them later.
-    for one in armies[1:] if draft.live else ():
+    # In a live battle the other side must have units to be wounded. So it must where they decide the score.
+    # Otherwise its player can add them later.
+    for one in armies[1:] if draft.live or draft.is_scored(state) else ():
         draft.take_in(state, one)
     draft.take_in(state, armies[0], query["list"] or None)
     return _Sheet(draft, _rosters(visit, draft, armies))
@@ -89,6 +90,9 @@ def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
         filled={name for name, value in typed.fields if value not in ("", "0")},
         sheet=sheet,
         sides={side[0]: " & ".join(names.get(member, member) for member in side) for side in draft.sides()},
+        tallies=lambda member: report_form.tallies(draft, state, member),
+        stakes={stake: report_form.stake_field(stake) for stake in draft.stakeable(state)},
+        report_has=views.report_has(state.rules),
         gains=lambda holder: report_form.gains(draft, state, holder),
         earlier=None if draft.amends or not visit.faults_of("earlier") else draft.recorded_already(state),
     )

@@ -54,7 +54,7 @@ function showTap(tap, { response, page, text }) {
 document.addEventListener(
   "submit",
   (event) => {
-    if (!event.target.matches("[data-taps]") || !["wound", "lose"].includes(event.submitter?.name)) return;
+    if (!event.target.matches("[data-taps]") || !["wound", "lose", "tally", "guest-score"].includes(event.submitter?.name)) return;
     event.preventDefault();
     event.stopPropagation();
     takeTap(event.target, event.submitter);

@@ -9,7 +9,7 @@ from warledger._values.errors import InputError
 from warledger._values.sheets import ArmySheet
 
 
-def copy(context: Context, action: actions.Copy) -> list[ev.Event]:
+def copy(context: Context, action: actions.Recruit) -> list[ev.Event]:
     unit = context.unit(action.unit)
     army = context.army(action.army or unit.army_id)
     if unit.kind == "personality" and army.id == unit.army_id:

@@ -74,7 +74,7 @@ def _back_to_retire(context: Context, events: tuple[ev.UnitRetired]) -> actions.
 DECISIONS = Decisions(
     {
         actions.Enlist: ActionType(enlist, ("enlistment",)),
-        actions.Copy: ActionType(copying.copy, ("enlistment",)),
+        actions.Recruit: ActionType(copying.copy, ("enlistment",)),
         actions.Equip: ActionType(refits.equip, ("refit",)),
         actions.HandOver: ActionType(_hand_over, ("handover",)),
         actions.Retire: ActionType(_retire, ("retirement",)),

@@ -26,7 +26,7 @@ class _Army(NamedTuple):
     faction: str
 
 
-class Recruit(NamedTuple):
+class NewUnit(NamedTuple):
     """A unit that is being enlisted, and what was typed for it and for each of its kinds of model."""
 
     id: str
@@ -143,7 +143,7 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     if context.has_problem_inside(sheet.where) or any(problem.where == sheet.where for problem in context.problems):
         return []
     typed = model_sheets(sheet)
-    recruit = Recruit(new_id(), kind_of(context, sheet, typed), faction, sheet, typed)
+    recruit = NewUnit(new_id(), kind_of(context, sheet, typed), faction, sheet, typed)
     context.list_unit(recruit.id, sheet)
     advanced = models_of(context, recruit)
     if len(advanced) < len(typed):
@@ -180,7 +180,7 @@ def unit_events(context: Context, sheet: UnitSheet, army: str, faction: str, nam
     return [enlisted, *chosen]
 
 
-def models_of(context: Context, recruit: Recruit) -> list[opening_balance.AdvancedModel]:
+def models_of(context: Context, recruit: NewUnit) -> list[opening_balance.AdvancedModel]:
     """Those that could be read."""
     most, found = max(model.count for model in recruit.models), []
     for model in recruit.models:
@@ -196,7 +196,7 @@ def models_of(context: Context, recruit: Recruit) -> list[opening_balance.Advanc
 
 
 def check_held_groups(
-    context: Context, recruit: Recruit, models: Sequence[ev.Profile], abilities: Sequence[str]
+    context: Context, recruit: NewUnit, models: Sequence[ev.Profile], abilities: Sequence[str]
 ) -> None:
     sheet, game = recruit.sheet, context.game
     has_a_past = sheet.exp or sheet.deaths or sheet.veteran or opening_balance.lists_advances(sheet, recruit.models)
@@ -212,7 +212,7 @@ def check_held_groups(
             context.breach(groups.held_twice(group, name, held[:index]), sheet.name, sheet.where, recruit.id)
 
 
-def check_cost(context: Context, recruit: Recruit, models: Sequence[ev.Profile]) -> None:
+def check_cost(context: Context, recruit: NewUnit, models: Sequence[ev.Profile]) -> None:
     sheet = recruit.sheet
     starting = costs.starting_cost(((model.count, model.cost) for model in models), sheet.extra_cost)
     if starting < 0:
@@ -224,7 +224,7 @@ def check_cost(context: Context, recruit: Recruit, models: Sequence[ev.Profile])
         context.warn(f"an adjustment of {sheet.adjustment} leaves {sheet.name} costing less than nothing", sheet.where)
 
 
-def _choices_offered(context: Context, recruit: Recruit) -> list[Choice]:
+def _choices_offered(context: Context, recruit: NewUnit) -> list[Choice]:
     game, kind = context.game, recruit.kind
     given = ranks.given_on_enlisting(game, kind, recruit.sheet.exp or 0)
     return [choice for rank in given for choice in ranks.choices(game, kind, rank.name, recruit.faction)]

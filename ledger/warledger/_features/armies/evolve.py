@@ -11,7 +11,7 @@ from warledger._engine.world import World
 from warledger._features.armies import equipment, payments, relisting, retirement, shields, starting_holdings
 from warledger._features.armies.payments import Payment
 from warledger._features.promotions.lineage import LAST_MODELS, LastModel
-from warledger._features.ranks.climbing import SPENT_EXP, climb, earned_exp, show_rank
+from warledger._features.ranks.climbing import climb, show_rank
 from warledger._history.declared import Created, Place, Repeatable
 from warledger._values.state import Army, Model, Player, Unit, replace_unit
 from warledger_rules import battle_rules, costs, ranks, stats
@@ -69,7 +69,7 @@ def _unit_enlisted(world: World, event: ev.UnitEnlisted) -> None:
         _apply_opening_balance(revision, event, event.opening)
     if revision.unit.rank is None:
         advanced_to = event.opening.advanced_to if event.opening else 0
-        climb(revision, starting_exp=max(earned_exp(world, revision.unit), advanced_to))
+        climb(revision, starting_exp=max(revision.unit.earned, advanced_to))
     revision.save()
     world.index_name(revision.unit)
     starting_holdings.start_unit(world, event)
@@ -101,7 +101,7 @@ def _apply_opening_balance(revision: Revision, event: ev.UnitEnlisted, opening: 
         veteran=bool(opening.veteran or opening.battles or opening.deaths or advanced),
     )
     revision.set(battles=opening.battles, wounds=opening.wounds_inflicted, casualties=opening.models_lost)
-    SPENT_EXP.put(revision.world, event.unit, opening.spent)
+    revision.set(spent=opening.spent)
     if opening.model:
         LAST_MODELS.put(revision.world, event.unit, LastModel(opening.model, None))
     if opening.exp:

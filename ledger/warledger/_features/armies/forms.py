@@ -64,7 +64,7 @@ def _kinds_retired(form: FormState) -> Choices:
 
 DESCRIPTIONS = (
     Description(
-        actions.Copy,
+        actions.Recruit,
         command="recruit",
         arguments=("unit", "name"),
         title="Copy a unit",

@@ -12,7 +12,7 @@ from warledger._features.armies import equipment, payments, shields
 from warledger._features.armies.payments import PAYMENTS, Payment, Payments
 from warledger._features.counters import balances
 from warledger._features.ranks.choosing import RANKS_HAD
-from warledger._features.ranks.climbing import climb, earned_exp
+from warledger._features.ranks.climbing import climb
 from warledger._features.traits.held_traits import COST_EACH
 from warledger._history.declared import Place, Repeatable
 from warledger._values.state import Model, Unit
@@ -126,7 +126,7 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
         revision.set(rank=None, next_rank=None, next_rank_exp=None)
         RANKS_HAD.put(world, unit.id, ())
     if revision.unit.rank is None:
-        climb(revision, starting_exp=earned_exp(world, unit))
+        climb(revision, starting_exp=unit.earned)
     revision.save()
     price = revision.unit.cost - unit.cost
     paid = max(price, 0) if equipment.has_fought(world, unit) else price

@@ -13,7 +13,7 @@ from warledger._values.errors import InputError
 from warledger._values.names import unknown
 from warledger._values.sheets import ArmySheet, UnitSheet
 from warledger_rules import terms
-from warledger_rules.formula_places import parts_that_can_wait
+from warledger_rules.compiler.formula_places import parts_that_can_wait
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import find_name
 

@@ -14,7 +14,6 @@ from warledger._features.armies.past_stats import trait_gains
 from warledger._features.armies.payments import PAYMENTS, Payments
 from warledger._features.formulas.stores import BOUGHT
 from warledger._features.promotions.lineage import last_model
-from warledger._features.ranks.climbing import SPENT_EXP
 from warledger._features.rolls.stores import ROLL_BOOKS, RollBook
 from warledger._features.traits import effect_notes
 from warledger._features.traits.held_traits import COST_EACH
@@ -24,7 +23,7 @@ from warledger._values.state import Army, Holder, Model, State, Unit
 from warledger_rules import battle_rules, costs, offers, ranks, terms, traits
 from warledger_rules import stats as stat_rules
 from warledger_rules.compiler import game_of
-from warledger_rules.formula_places import parts_that_can_wait
+from warledger_rules.compiler.formula_places import parts_that_can_wait
 from warledger_rules.game import Game
 from warledger_rules.values import ONE_MODEL_LEFT, ChoiceKind, Item
 
@@ -106,7 +105,7 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
     reminders = list(effect_notes.still_open(projection, before))
     for unit in (unit for unit in state.roster(army.id) if unit.strength):
         payments, cost_each = PAYMENTS.before(world, unit.id, before), COST_EACH.before(world, unit.id, before)
-        book, spent = ROLL_BOOKS.before(world, unit.id, before), SPENT_EXP.before(world, unit.id, before)
+        book, spent = ROLL_BOOKS.before(world, unit.id, before), unit.spent
         survivor = last_model(world, unit, before) if unit.status == ONE_MODEL_LEFT else None
         rank = game.ladders[unit.kind].get(unit.rank or "")
         usual = unit.deaths * battle_rules.death_surcharge(game, unit.kind)

@@ -14,7 +14,7 @@ from warledger._features.rolls import causes
 from warledger._features.traits import effects, held_traits
 from warledger._values.state import Holder
 from warledger_rules import outcomes, traits
-from warledger_rules.formula_places import parts_that_can_wait
+from warledger_rules.compiler.formula_places import parts_that_can_wait
 from warledger_rules.values import Breach, FrozenDict
 
 NOTHING = ev.Holdings()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._features.armies import enlisting, relisting
-from warledger._features.armies.enlisting import Recruit
+from warledger._features.armies.enlisting import NewUnit
 from warledger._features.armies.payments import PAYMENTS
 from warledger._features.promotions.lineage import ORIGINS
 from warledger._values.errors import InputError
@@ -170,7 +170,7 @@ def _signature(unit: Unit | UnitSheet) -> object:
 def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list[ev.Event]:
     """None if it is as the list has it, or may not change."""
     typed, breaches = model_sheets(sheet), len(context.breaches)
-    recruit = Recruit(unit.id, enlisting.kind_of(context, sheet, typed), army.faction, sheet, typed)
+    recruit = NewUnit(unit.id, enlisting.kind_of(context, sheet, typed), army.faction, sheet, typed)
     context.list_unit(unit.id, sheet)
     profiles = [model.profile for model in enlisting.models_of(context, recruit)]
     if len(profiles) < len(typed) or context.has_problem_inside(sheet.where):

@@ -15,7 +15,7 @@ from warledger._features.counters.balances import HAS_MISSED
 from warledger._features.formulas import limits, triggers
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import PLAYED, Played
-from warledger._features.ranks.climbing import climb, earned_exp
+from warledger._features.ranks.climbing import climb
 from warledger._features.rolls import causes
 from warledger._history.battles import battle_name
 from warledger._values.state import Fielded, Holder
@@ -132,7 +132,7 @@ def _end_for_unit(
         paid = replace(paid, career=careers.after(before, played.counts[before.id]))
     revision = Revision(world, paid, marks)
     next_rank_exp = paid.next_rank_exp
-    if world.rules_have_changed or (next_rank_exp is not None and earned_exp(world, paid) >= next_rank_exp):
+    if world.rules_have_changed or (next_rank_exp is not None and paid.earned >= next_rank_exp):
         climb(revision)
     for rule in loss_rules:
         losses.apply_loss_rule(revision, rule, facts, battle.id, playing)

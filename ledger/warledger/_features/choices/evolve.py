@@ -86,7 +86,7 @@ def _option_chosen(world: World, event: ev.OptionChosen) -> None:
 
 def apply_those_waiting(world: World, start: int) -> bool:
     """Makes each choice that a correction had put before its cause. Returns whether anything was applied."""
-    if "choices" not in world.game.features and not ROLL_BOOKS.versions(world).now:
+    if not ROLL_BOOKS.versions(world).now:
         return False
     has_applied = False
     for holder in (*world.armies_changed_since(start), *world.units_changed_since(start)):

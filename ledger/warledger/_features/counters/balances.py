@@ -8,7 +8,7 @@ from warledger._engine.revision import Credit, Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import Store, World
 from warledger._features.formulas.scope import Scope
-from warledger._features.ranks.climbing import climb, note_spending
+from warledger._features.ranks.climbing import climb
 from warledger._values.state import Holder, Unit
 from warledger.events import ConflictKind
 from warledger_rules import counters
@@ -116,10 +116,10 @@ def recipients(world: World, holder: Holder, name: str, fielded: Iterable[str] |
 def pay(world: World, holder: Holder, name: str, price: int, credit: Credit, lead: str, rule: str = "") -> None:
     """A payment that there is not enough for stands, and is a conflict. That cites the `rule`, or else the counter's."""
     _check_it_can_pay(world, holder, name, price, lead, rule)
+    if isinstance(holder, Unit) and name == "exp":
+        holder = replace(holder, spent=holder.spent + price)
     # Battles to miss cannot be owed.
     _move(world, holder, name, -min(price, value_of(holder, name) or 0) if name == "misses" else -price, credit)
-    if isinstance(holder, Unit) and name == "exp":
-        note_spending(world, holder.id, price)
 
 
 def charge(world: World, army: str, price: int, text: str, lead: str) -> None:

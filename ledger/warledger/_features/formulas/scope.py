@@ -6,7 +6,6 @@ from typing import cast
 
 from warledger._engine.world import END, World
 from warledger._features.formulas.stores import Played
-from warledger._features.ranks.climbing import SPENT_EXP
 from warledger._values.state import Army, Holder, Unit
 from warledger_rules import formulas, stats, terms, traits
 from warledger_rules.formulas import Formula, FormulaError, Term, Worked
@@ -199,7 +198,7 @@ def _stat(holder: Holder, stat: str) -> int:
 def _unit_field(key: str) -> Reader:
     fields: Mapping[str, Callable[[Scope, Unit], int]] = {
         "exp": lambda _, unit: unit.exp,
-        "earned": lambda scope, unit: unit.exp + SPENT_EXP.before(scope.world, unit.id, scope.position),
+        "earned": lambda _, unit: unit.earned,
         "cost": lambda _, unit: unit.cost,
         "models": lambda _, unit: living_models(unit),
         "misses": lambda _, unit: unit.misses,

@@ -134,9 +134,9 @@ def _back_to_pick_up(context: Context, events: tuple[ev.WeaponPickedUp]) -> acti
 
 
 def _close(context: Context, action: actions.CloseBattle) -> list[ev.Event]:
-    battle = find_open_battle(context, action.battle)
     if action.draw is False and not (action.winners or context.game.league.score):
         raise InputError(Problem("give either --winner ARMY or --draw"))
+    battle = find_open_battle(context, action.battle)
     events: list[ev.Event] = []
     for line in battle.units:
         unit = line.unit

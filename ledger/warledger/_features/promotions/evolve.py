@@ -17,7 +17,7 @@ from warledger._features.formulas.stores import BOUGHT
 from warledger._features.hiring import strength
 from warledger._features.promotions.lineage import HEIRS, ORIGINS, last_model
 from warledger._features.ranks.choosing import RANKS_HAD
-from warledger._features.ranks.climbing import SPENT_EXP, climb, earned_exp
+from warledger._features.ranks.climbing import climb
 from warledger._features.rolls.stores import ROLL_BOOKS
 from warledger._features.traits.held_traits import COST_EACH, HELD
 from warledger._history.declared import Created, Place, Repeatable
@@ -58,7 +58,7 @@ def _promoted(world: World, event: Promotion) -> None:
         _leave_the_troop(world, event, troop, index)
     individual.cost(credit.rule, credit.text + took, starting_cost=individual.unit.models[0].cost)
     individual.mark_value("deaths", credit.rule, 0, credit.text)
-    climb(individual, starting_exp=earned_exp(world, individual.unit))
+    climb(individual, starting_exp=individual.unit.earned)
     individual.save()
     world.index_name(individual.unit)
     if isinstance(event, ev.SurvivorPromoted) and (choices := ROLL_BOOKS.get(world, troop.id).choices):
@@ -81,7 +81,7 @@ def _individual_from(world: World, event: Promotion, troop: Unit, model: Model) 
     for store in inherited:
         store.put(world, unit.id, store.get(world, troop.id))
     if world.slot.record.format > 2:  # Old lines keep their meaning: in formats 1 and 2, it has spent no Exp.
-        SPENT_EXP.put(world, unit.id, SPENT_EXP.get(world, troop.id))
+        revision.set(spent=troop.spent)
     return revision
 
 

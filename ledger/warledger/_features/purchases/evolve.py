@@ -10,7 +10,6 @@ from warledger._engine.world import World
 from warledger._features.armies import shields
 from warledger._features.purchases import named_offers
 from warledger._features.purchases.named_offers import Objection
-from warledger._features.ranks.climbing import note_spending
 from warledger._features.traits import group_members
 from warledger._history.declared import Repeatable
 from warledger._values.state import Model, Unit
@@ -100,7 +99,7 @@ def _exp_spent(world: World, event: ev.ExpSpent) -> None:
     for kind, breach, _stands in objections(game, unit, bought, exp):
         world.note_conflict(kind, breach, unit, stands=True, lead=f"{unit.name} cannot buy {name_of(bought)}")
     revision, offer, text = Revision(world, unit), _offer(game, bought), f"Bought for {exp} Exp"
-    note_spending(world, unit.id, exp)
+    revision.set(spent=unit.spent + exp)
     if isinstance(bought, str):
         revision.exp(-exp, offer.id, f"Bought +1 {bought}")
         _raise_stat(revision, offer, text)

@@ -3,23 +3,11 @@
 from collections.abc import Sequence
 
 from warledger._engine.revision import Credit, Revision
-from warledger._engine.world import Store, Trigger, World
+from warledger._engine.world import Trigger, World
 from warledger._features.ranks.choosing import RANKS_HAD, make_early_choices
 from warledger._features.traits import held_traits
-from warledger._values.state import Unit
 from warledger_rules import ranks
 from warledger_rules.game import Game, Rank
-
-SPENT_EXP = Store(0)  # By the unit's id.
-
-
-def earned_exp(world: World, unit: Unit) -> int:
-    """All that it has earned, spent or not."""
-    return unit.exp + SPENT_EXP.get(world, unit.id)
-
-
-def note_spending(world: World, unit: str, exp: int) -> None:
-    SPENT_EXP.put(world, unit, SPENT_EXP.get(world, unit) + exp)
 
 
 def show_rank(revision: Revision, had: tuple[str, ...]) -> None:
@@ -49,7 +37,7 @@ def climb(revision: Revision, starting_exp: int = -1) -> None:
         show_rank(revision, had)
     ahead = ranks.ahead(world.game, unit.kind, had, revision.unit.rank_exp)
     for rank in ahead:
-        exp = unit.exp if rank.by_exp_held else max(starting_exp, earned_exp(world, unit))
+        exp = unit.exp if rank.by_exp_held else max(starting_exp, unit.earned)
         if rank.exp > max(0, exp):
             break
         had = (*had, rank.name)

@@ -11,7 +11,6 @@ from warledger._features.formulas import figures
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import PLAYED
 from warledger._features.formulas.subjects import Subject
-from warledger._features.ranks.climbing import SPENT_EXP, earned_exp
 from warledger._features.rolls.stores import ROLL_BOOKS, Due, Reminder, RollBook
 from warledger._features.traits.held_traits import HELD
 from warledger._history.slots import AFTER
@@ -104,8 +103,8 @@ def add_dues_for_exp(world: World, unit: Unit, since: int) -> None:
     old, book = world.units.before(unit.id, since), ROLL_BOOKS.get(world, unit.id)
     if old is None or (old.exp, old.battles) == (unit.exp, unit.battles) or not world.game.advances[unit.kind]:
         return
-    first_exp = old.exp + SPENT_EXP.before(world, unit.id, since) if book.first_exp is None else book.first_exp
-    total = earned_exp(world, unit)
+    first_exp = old.earned if book.first_exp is None else book.first_exp
+    total = unit.earned
     earned = [exp for exp in world.game.advances[unit.kind] if first_exp < exp <= total][book.advances :]
     # A roll goes straight after a battle only if its cause is no later than that.
     battle = world.slot.battle if world.slot.key.phase != AFTER else None

@@ -88,6 +88,7 @@ START = (
 )
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
+    _described(forms.DESCRIPTIONS[actions.Recruit]),
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
     Command("Import an army", "From a spreadsheet, a roster or TOML", importing.import_army),
 )
@@ -104,7 +105,7 @@ LEAGUE = (
     Command("Retire an army or a player", "It leaves the pairings, and keeps its past", _retire_an_army),
     DIGEST,
 )
-OPEN_LIVE = Command("Open a live battle", "Log each wound as it happens", partial(new_report, live=True))
+OPEN_LIVE = Command("Open a live battle", "Log it as it is played", partial(new_report, live=True))
 WARZONE = (
     Command("Close combat", "Warzone: the roll needed to hit", calculators.close_combat),
     Command("Heavy weapon", "Warzone: firing one that was picked up", calculators.heavy_weapon),
@@ -139,7 +140,7 @@ OUTPUT = (
     Command("Verify the ledger", "Check every line of the file", campaigns.verify),
 )
 OTHERS = (
-    Command("Report a battle", "Wounds, losses and the result", new_report),
+    Command("Report a battle", "Who played, and how it went", new_report),
     Command("Import battles", "A report, or a spreadsheet of results", campaigns.import_battles),
     Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
     Command("Resolve an attack", "In a live 40k battle, with its dice", _in_context(attacks.live_attack)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from warledger import Entry, Receipt, Refusal, Unit, actions, views
+from warledger import Army, Entry, Receipt, Refusal, Unit, actions, views
 from warledger.forms import Control
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.conversation import Conversation, converse, work
@@ -91,7 +91,7 @@ def redo(app: Host, ref: int | None = None) -> None:
     work(app, "Working it out", aim, partial(record, app))
 
 
-def undo_purchase(app: Host, unit: Unit) -> None:
+def undo_purchase(app: Host, unit: Unit | Army) -> None:
     """At once if the unit has made only one. Otherwise they are listed, latest first."""
     campaign = app.campaign
     entries = views.purchases(campaign, unit)

@@ -41,7 +41,7 @@ def settle(app: Host, task: Task) -> None:
     """Opens whatever settles one line of the to-do list."""
     campaign, unit = app.campaign, task.unit_id or ""
     if task.choice:
-        open_for(app, actions.Choose, unit=unit)
+        open_for(app, actions.Choose, unit=unit or task.army_id or "")
     elif task.kind == "roll":
         rolling.ask_for_rolls(app, [task.army_id], task)
     elif task.kind == "promotion":

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.binding import Binding
 
 from warledger import Army, actions, views
-from warledger_tui.app.flows import commands
+from warledger_tui.app.flows import commands, correcting, spending
 from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.pages.sheet import SheetPage
 from warledger_tui.tables import text
@@ -18,7 +18,8 @@ class ArmyPage(SheetPage):
     BINDINGS = [
         Binding("plus,equals_sign", "gain", "Gain", key_display="+"),
         Binding("minus", "pay", "Pay", key_display="-"),
-        Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo the selected step"),
+        Binding("s", "spend", "Spend"),
+        Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo one of its purchases or, in the trail, the selected step"),
         Binding("e", "edit", "Edit", tooltip="Add a unit, or change what the army holds"),
     ]
 
@@ -33,6 +34,8 @@ class ArmyPage(SheetPage):
         return {"army": self.army.id, **counter} if self.army else {}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "spend":
+            return self.army is not None and views.can_spend(self.campaign.state().rules, self.army)
         return "counters" in self.uses if action in ("gain", "pay") else super().check_action(action, parameters)
 
     def reload(self) -> None:
@@ -64,7 +67,14 @@ class ArmyPage(SheetPage):
         self.explain()
 
     def action_undo(self) -> None:
-        self.undo_step()
+        if self.army and not self.trail.has_focus and views.purchases(self.campaign, self.army):
+            correcting.undo_purchase(self.host, self.army)
+        else:
+            self.undo_step()
+
+    def action_spend(self) -> None:
+        if self.army:
+            spending.spend(self.host, self.army)
 
     def action_gain(self) -> None:
         open_action(self.host, actions.Gain, self.given)

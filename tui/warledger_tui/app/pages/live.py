@@ -39,11 +39,13 @@ class LivePage(Page):
     TAB = "table"
     HELP = (
         "Move to the model that was hit and press w, then the attacker's number. Space gives it another wound from "
-        "the same attacker. A dot is a Wound left, and a cross a dead model. Each entry can be undone alone."
+        "the same attacker. A dot is a Wound left, and a cross a dead model. In a game that has tallies, press t on the "
+        "unit that scored one. Each entry can be undone alone."
     )
     LEGEND = "Select the model that was hit. ● a Wound left   × dead"
     AUDIT_HINT = ""
     BINDINGS = [
+        Binding("t", "tally", "Tally", tooltip="Add to one of this unit's tallies, or of an army's"),
         Binding("w,enter", "wound(False)", "Wound", tooltip="This model takes a wound"),
         Binding("space", "again", "Again", tooltip="It takes a wound from the last attacker"),
         Binding("i", "wound(True)", "Ignored", tooltip="It takes a wound and ignores it"),
@@ -99,7 +101,8 @@ class LivePage(Page):
     def _rows(battle: Battle) -> list[Row]:
         rows: list[Row] = []
         for index, side in enumerate(battle.sides):
-            rows.append(" & ".join(side.names))
+            tallies = "; ".join(map(views.tallies_text, side.tallies.values()))
+            rows.append(" & ".join(side.names) + (f": {tallies}" if tallies else ""))
             rows += [ModelRow(line, model) for line in battle.units if line.side == index for model in line.unit.models]
         return rows
 
@@ -107,9 +110,25 @@ class LivePage(Page):
         return views.latest_in(self.campaign, self.battle, RECENT) if self.battle else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "attack" or "warzone" not in views.table_rules(self.campaign.state().rules)
+        rules = self.campaign.state().rules
+        has = views.report_has(rules)
+        if action in ("wound", "again", "dealt", "more", "attack") and "wounds" not in has:
+            return False
+        uses = {
+            "tally": "tallies" in self.uses,
+            "lose": "losses" in has,
+            "attack": "warzone" not in views.table_rules(rules),
+        }
+        return uses.get(action, True)
+
+    @property
+    def legend(self) -> str:
+        has_wounds = "wounds" in views.report_has(self.campaign.state().rules)
+        return self.LEGEND if has_wounds else "Select a unit, and press t for what it did."
 
     def _heads(self, width: int) -> Text:
+        if "wounds" not in views.report_has(self.campaign.state().rules):
+            return columns(width, (self.battle.name if self.battle else "", 19), ("", 1), ("Model", 16), ("Tallies", 0))
         return columns(
             width,
             (self.battle.name if self.battle else "", 19),
@@ -119,8 +138,7 @@ class LivePage(Page):
             ("Dealt", -6),
         )
 
-    @staticmethod
-    def _row(row: Row, width: int) -> Text:
+    def _row(self, row: Row, width: int) -> Text:
         if isinstance(row, str):
             return text(row, "bold cyan")
         line, model = row
@@ -131,6 +149,10 @@ class LivePage(Page):
             name, dealt = f" {line.unit.name}", str(line.wounds)
         if len(health) >= width - 42:
             health = f"{sum(wounds > 0 for wounds in left)} of {model.count} alive"
+        if "wounds" not in views.report_has(self.campaign.state().rules):
+            health, dealt = f"{left.count(0)} lost" if 0 in left else "", ""
+        if model is line.unit.models[0]:
+            health = "  ".join(filter(None, (health, views.tallies_text(line.tallies))))
         kind = "" if model.name == line.unit.name else model.name
         return columns(
             width, (text(name, "strike dim" if line.killed else ""), 20), (kind, 16), (health, 0), (dealt, -6)
@@ -164,6 +186,22 @@ class LivePage(Page):
     def action_dealt(self) -> None:
         if row := self.selected:
             record(self.host, actions.Wound(row.line.unit.id))
+
+    def action_tally(self) -> None:
+        if row := self.selected:
+            rules, unit = self.campaign.state().rules, row.line.unit
+            names = {
+                **dict.fromkeys(views.tallies(rules, "unit"), unit.name),
+                **dict.fromkeys(views.tallies(rules, "army"), unit.army),
+            }
+            options = [
+                Option(f"+1 {name}", partial(record, self.host, actions.Tally(unit.id, name)), whose)
+                for name, whose in names.items()
+            ]
+            other = partial(open_action, self.host, actions.Tally, {**self.given, "unit": unit.id})
+            self.host.push_screen(
+                Pick("Add to which tally?", [*options, Option("Another amount, or a guest's…", other)])
+            )
 
     def action_lose(self) -> None:
         if row := self.selected:

@@ -115,7 +115,9 @@ class RosterPage(Page):
     def _flags(self, unit: Unit) -> str:
         due = self._due.get(unit.id, "")
         may_have_offers = unit.exp > 0 and views.can_spend(self.campaign.state().rules, unit)
-        can_buy = may_have_offers and any(not offer.refusal for offer in self.campaign.offers(unit.id))
+        can_buy = may_have_offers and any(
+            "exp" in offer.prices and not offer.refusal for offer in self.campaign.offers(unit.id)
+        )
         return f"{due}+" if can_buy else due
 
     def action_open(self) -> None:
@@ -127,7 +129,10 @@ class RosterPage(Page):
             enlisting.add_unit(self.host, {"army": self.given["army"]})
 
     def action_spend(self) -> None:
-        if isinstance(row := self.list.current, Unit):
+        row = self.list.current
+        if isinstance(row, Unit) or (
+            isinstance(row, Army) and (row.choices or views.can_spend(self.campaign.state().rules, row))
+        ):
             spending.advance(self.host, row)
 
     def action_roll(self) -> None:
@@ -137,7 +142,7 @@ class RosterPage(Page):
         lists.offer(self.host, self.given)
 
     def action_add(self) -> None:
-        commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:])
+        commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[2:])
 
     def action_edit(self) -> None:
         commands.offer(self.host, "Edit", commands.EDIT)

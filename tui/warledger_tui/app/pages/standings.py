@@ -20,7 +20,7 @@ from warledger_tui.app.pages.base import Page
 
 class StandingsPage(Page):
     TAB = "standings"
-    HELP = "League points and tie-breaks are settings, under league on the Rules page. Wounds are for, then against."
+    HELP = "League points and tie-breaks are settings, under league on the Rules page."
     BINDINGS = [
         Binding("s", "season", "Season", tooltip="One season, all time, or the days between two dates"),
         Binding("y", "why", "Why", tooltip="How an army came by its place"),

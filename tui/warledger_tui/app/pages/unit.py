@@ -101,13 +101,16 @@ class UnitPage(SheetPage):
             if height > 1:
                 parts.append(text(f"{'':{margin}}{captions(values, width)}", "dim"))
         if unit.next_rank_exp and not unit.gone:
-            share = (unit.exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
+            exp = views.exp_towards_rank(self.campaign.state().rules, unit)
+            share = (exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
             bar = Bar(1, 0, share, width=20, color="green", bgcolor="bright_black")
-            to_go = f"{views.next_rank(unit)}: {unit.next_rank_exp - unit.exp} to go"
+            to_go = f"{views.next_rank(unit)}: {unit.next_rank_exp - exp} to go"
             parts.append(table(("", "", ""), [("Next", bar, to_go)], tight=True))
         if advance := views.next_advance(self.campaign.state().rules, unit):
             parts.append(f"Next advance {advance}")
-        self.career.border_title = text(f"Career, by battle: fought {unit.battles}, wounds inflicted {unit.wounds}")
+        has_wounds = "wounds" in views.report_has(self.campaign.state().rules)
+        wounds = f", wounds inflicted {unit.wounds}" if has_wounds else ""
+        self.career.border_title = text(f"Career, by battle: fought {unit.battles}{wounds}")
         return stack(*parts)
 
     def action_model(self) -> None:

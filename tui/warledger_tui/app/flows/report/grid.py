@@ -1,21 +1,29 @@
-"""The grid: tick armies and units, and type their wounds and losses."""
+"""The grid: tick armies and units, and type their wounds, tallies and losses."""
 
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
 
-from warledger import Army, Unit, views
+from warledger import Army, State, Unit, views
 from warledger.views import ReportDraft
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
 Row = Army | Unit | str
 MOST_TEAMS = 4
-WOUNDS_COLUMN = 0  # Each kind of model has one after it, for its losses.
 NAME_WIDTH = 28
 CELL_WIDTH = 10  # Besides a model's name.
+
+
+class Cell(NamedTuple):
+    """`name` is that of a tally, or of a kind of model."""
+
+    kind: Literal["wounds", "tally", "lost"]
+    name: str = ""
+    most: int | None = None
 
 
 def _figure(count: int, *, is_active: bool) -> Text:
@@ -42,7 +50,8 @@ class ReportGrid(Lines[Row]):
         Binding("x", "kill", "Killed", tooltip="Every model of this unit died, or none did"),
         Binding("t", "team", "Team", tooltip="Put this army in a team"),
         Binding("n", "screen.gains", "Gains", tooltip="What this army or unit gained, such as a scenario's Exp"),
-        Binding("s", "screen.saved_list", "Control a saved list", show=False),
+        Binding("p", "screen.stakes", "Stakes", tooltip="What the winner takes"),
+        Binding("s", "screen.saved_list", "Field a saved list", show=False),
         Binding("a", "screen.aimed", "Amend this unit's wounds that have a named target", show=False),
         Binding("left,h", "cell(-1)", "Previous cell", show=False),
         Binding("right,l", "cell(1)", "Next cell", show=False),
@@ -54,9 +63,9 @@ class ReportGrid(Lines[Row]):
         Binding("backspace,delete", "clear", "Clear the cell", show=False),
     ]
 
-    def __init__(self, draft: ReportDraft, edited: Callable[[], None]) -> None:
+    def __init__(self, draft: ReportDraft, state: Callable[[], State], edited: Callable[[], None]) -> None:
         super().__init__(self._row, header=self._heads, moved=self._arrived, chosen=self.action_tick)
-        self.draft, self.edited = draft, edited
+        self.draft, self.state, self.edited = draft, state, edited
         self.armies: dict[Army, list[Unit]] = {}
         self.budgets: dict[str, Text] = {}
         self.dead_or_alive = ("killed", "alive")
@@ -78,6 +87,10 @@ class ReportGrid(Lines[Row]):
         self.show([*rows, *self.draft.guests])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "win" and self.draft.is_scored(self.state()):
+            return self.draft.winners is not None  # So that a result that was given in words can be left to the score.
+        if action == "kill" and "losses" not in views.report_has(self.state().rules):
+            return False
         return not (self.draft.live and action in ("win", "kill", "add", "clear", "cell"))
 
     def _gains(self, holder: str) -> Text:
@@ -85,7 +98,10 @@ class ReportGrid(Lines[Row]):
         return text("".join(f" {amount:+} {'Exp' if name == 'exp' else name}" for name, amount in gains), "yellow")
 
     def _heads(self, width: int) -> Text:
-        rest = "" if self.draft.live else "Wounds  Models lost"
+        rules = self.state().rules
+        has, tallies = views.report_has(rules), views.tallies(rules, "unit")
+        titles = {"Wounds": "wounds" in has, "Tallies": tallies, "Models lost": "losses" in has and not tallies}
+        rest = "" if self.draft.live else "  ".join(title for title, is_shown in titles.items() if is_shown)
         return columns(width, ("Army and units", NAME_WIDTH), ("Cost", -5), ("", 2), (rest, 0))
 
     def _row(self, row: Row, width: int) -> Text:
@@ -97,7 +113,13 @@ class ReportGrid(Lines[Row]):
             return columns(width, (f"[ ] {name}", 0))
         winner = "WINNER  " if draft.has_won(member) else ""
         team = f"team {draft.teams[member]}  " if draft.teams[member] else ""
-        facts = Text.assemble((winner, "bold green"), team, self.budgets.get(member, ""), self._gains(member))
+        facts = Text.assemble(
+            (winner, "bold green"),
+            team,
+            self._cells(row, width - NAME_WIDTH - 1),
+            self.budgets.get(member, ""),
+            self._gains(member),
+        )
         return columns(width, (text(f"[x] {name}", "bold cyan"), NAME_WIDTH + 1), (facts, 0))
 
     def _unit_row(self, unit: Unit, width: int) -> Text:
@@ -112,21 +134,42 @@ class ReportGrid(Lines[Row]):
                 rest = text(views.why_not_fielded(unit), "dim")
         return columns(width, (name, NAME_WIDTH), (unit.cost, -5), ("", 2), (rest, 0))
 
-    def _cells(self, unit: Unit, width: int) -> Text:
-        """A unit with more kinds of model than fit scrolls sideways, to keep the active cell in view."""
-        line, active = self.draft.lines[unit.id], self.column if unit is self.current and self.has_focus else -1
-        aimed = text(f"+{total:<3}", "yellow") if (total := self.draft.aimed_by(unit.id)) else text("    ")
-        cells = [_figure(line.wounds, is_active=active == WOUNDS_COLUMN) + aimed]
-        for column, (model, name) in enumerate(zip(unit.models, _names_that_fit(unit, width), strict=True), 1):
-            count = line.lost.get(model.name, 0)
-            label = f"of {model.count} {name}"
-            if unit.kind != "troop":
-                label = self.dead_or_alive[not count]
-            cells.append(_figure(count, is_active=active == column) + text(f"{label} ", "" if count else "dim"))
-        while active > 1 and sum(cell.cell_len for cell in cells[: active + 1]) > width:
-            del cells[1]
+    def _cells_of(self, row: Row) -> list[Cell]:
+        state = self.state()
+        tallies = [Cell("tally", name, most) for name, most in self.draft.tallies_for(state, row).items()]
+        if not isinstance(row, Unit) or self.draft.live:
+            return tallies
+        has = views.report_has(state.rules)
+        losses = [Cell("lost", model.name, model.count) for model in row.models] if "losses" in has else []
+        return [*([Cell("wounds")] if "wounds" in has else []), *tallies, *losses]
+
+    def _value(self, row: Row, cell: Cell) -> int:
+        key = row if isinstance(row, str) else row.id
+        if cell.kind == "tally":
+            return self.draft.tallies.get(key, {}).get(cell.name, 0)
+        line = self.draft.lines[key]
+        return line.wounds if cell.kind == "wounds" else line.lost.get(cell.name, 0)
+
+    def _label(self, row: Row, cell: Cell, count: int, width: int) -> Text:
+        label = cell.name
+        if isinstance(row, Unit) and cell.kind == "wounds":
+            return text(f"+{total:<3}", "yellow") if (total := self.draft.aimed_by(row.id)) else text("    ")
+        if isinstance(row, Unit) and cell.kind == "lost":
+            short = _names_that_fit(row, width)[[model.name for model in row.models].index(cell.name)]
+            label = f"of {cell.most} {short}" if row.kind == "troop" else self.dead_or_alive[not count]
+        return text(f"{label} ", "" if count else "dim")
+
+    def _cells(self, row: Row, width: int) -> Text:
+        """A row with more cells than fit scrolls sideways, to keep the active one in view. Its wounds stay put."""
+        active, shown, cells = self.column if row is self.current and self.has_focus else -1, [], self._cells_of(row)
+        for column, cell in enumerate(cells):
+            count = self._value(row, cell)
+            shown.append(_figure(count, is_active=active == column) + self._label(row, cell, count, width))
+        first = int(bool(cells) and cells[0].kind == "wounds")
+        while active > first and sum(one.cell_len for one in shown[: active + 1]) > width:
+            del shown[first]
             active -= 1
-        return Text().join(cells)
+        return Text().join(shown)
 
     def _member(self) -> str | None:
         """The army or guest whose row this is, or is under."""
@@ -136,8 +179,8 @@ class ReportGrid(Lines[Row]):
         return row.id if isinstance(row, Army) else row
 
     def _arrived(self) -> None:
-        """Every row starts at its wounds, since the cell below a troop's losses may be a hero's death."""
-        self.column, self._typing = WOUNDS_COLUMN, False
+        """Every row starts at its first cell, since the cell below a troop's losses may be a hero's death."""
+        self.column, self._typing = 0, False
         self.redraw()
 
     def _done(self) -> None:
@@ -145,8 +188,8 @@ class ReportGrid(Lines[Row]):
         self.edited()
 
     def action_cell(self, by: int) -> None:
-        last = len(unit.models) if isinstance(unit := self.current, Unit) else WOUNDS_COLUMN
-        self.column, self._typing = max(WOUNDS_COLUMN, min(last, self.column + by)), False
+        last = 0 if self.current is None else len(self._cells_of(self.current)) - 1
+        self.column, self._typing = max(0, min(last, self.column + by)), False
         self.redraw()
 
     def action_up(self) -> None:
@@ -181,7 +224,7 @@ class ReportGrid(Lines[Row]):
 
     def action_win(self) -> None:
         if (member := self._member()) in self.draft.teams:
-            self.draft.winners = None if self.draft.has_won(member) else [member]
+            self.draft.winners = None if self.draft.has_won(member) or self.draft.is_scored(self.state()) else [member]
             self._done()
 
     def action_team(self) -> None:
@@ -197,14 +240,23 @@ class ReportGrid(Lines[Row]):
             self._done()
 
     def _set(self, change: Callable[[int], int]) -> None:
-        if not isinstance(unit := self.current, Unit) or self.draft.live:
+        row = self.current
+        if (
+            row is None
+            or not (cells := self._cells_of(row))
+            or (isinstance(row, Army) and row.id not in self.draft.teams)
+        ):
             return
-        line = self.draft.tick(unit)
-        if self.column == WOUNDS_COLUMN:
-            line.wounds = max(0, change(line.wounds))
+        line = self.draft.tick(row) if isinstance(row, Unit) else None
+        cell = cells[min(self.column, len(cells) - 1)]
+        count = max(0, change(self._value(row, cell)))
+        count = count if cell.most is None else min(cell.most, count)
+        if line is None or cell.kind == "tally":
+            self.draft.tallies.setdefault(row if isinstance(row, str) else row.id, {})[cell.name] = count
+        elif cell.kind == "wounds":
+            line.wounds = count
         else:
-            model = unit.models[min(self.column, len(unit.models)) - 1]
-            line.lost[model.name] = max(0, min(model.count, change(line.lost.get(model.name, 0))))
+            line.lost[cell.name] = count
         self._done()
 
     def action_add(self, by: int) -> None:
@@ -214,8 +266,10 @@ class ReportGrid(Lines[Row]):
         self._set(lambda _: 0)
 
     def on_key(self, event: events.Key) -> None:
-        """The first digit replaces what is in the cell, and the next ones follow it, up to three."""
+        """The first digit replaces what is in the cell, and the next ones follow it, up to three, or five for a tally."""
         if event.key in list("0123456789"):
             event.stop()
-            self._set(lambda count: int(f"{count % 100}{event.key}" if self._typing else event.key))
+            cells = [] if self.current is None else self._cells_of(self.current)
+            kept = 10_000 if cells and cells[min(self.column, len(cells) - 1)].kind == "tally" else 100
+            self._set(lambda count: int(f"{count % kept}{event.key}" if self._typing else event.key))
             self._typing = True

@@ -70,8 +70,8 @@ def amend_report(app: Host, amending: Amending, report: Report) -> None:
 
 class ReportScreen(Screen[None]):
     HELP = (
-        "Tick the armies that played with Space, and untick any unit that stayed at home. On a unit, type the wounds "
-        "that it inflicted, then go right to type its losses. Leave out wounds that the target ignored. Armies with "
+        "Tick the armies that played with Space, and untick any unit that stayed at home. On a unit, type into its "
+        "first cell, and go right for the others. Leave out any wounds that the target ignored. Armies with "
         "the same team number are one side. Press s to field a saved list. "
         "Nothing is recorded until you save, and Esc keeps what you typed."
     )
@@ -97,7 +97,7 @@ class ReportScreen(Screen[None]):
         """Once something has been typed, the draft is kept under `key` until it is saved or thrown away."""
         super().__init__()
         self.draft, self.key, self.amending = draft, key, amending
-        self.grid = ReportGrid(draft, self._typed)
+        self.grid = ReportGrid(draft, lambda: self.host.campaign.state(), self._typed)
         self.inputs = {
             key: TextInput(safe(draft.facts[key]), hint, compact=True, id=key)
             for key, hint in (("name", "optional"), ("date", "today"), ("points", "any"))
@@ -189,6 +189,9 @@ class ReportScreen(Screen[None]):
         action = replace(self._action(), force=True)
         return run(self.host, action, self.amending, dry_run=True, answers={"order": "by-date"})
 
+    def _needs_a_result(self) -> bool:
+        return self.draft.winners is None and not (self.draft.live or self.draft.is_scored(self.host.campaign.state()))
+
     def show_preview(self) -> None:
         if self.host.screen is not self or self.host.is_working:
             return
@@ -201,9 +204,11 @@ class ReportScreen(Screen[None]):
             placeless = (replace(problem, where="") for problem in error.problems)
             self.preview.update(explained(LedgerError(*placeless, hint=error.hint)))
         else:
-            unpicked = self.draft.winners is None and not self.draft.live
+            unpicked = self._needs_a_result()
             heading = "No result yet: w marks the winner. As a draw:" if unpicked else receipt.summary
             heading = heading if receipt.kind else "Nothing is changed yet."
+            if self.draft.stakes:
+                heading += f"\nAt stake: {', '.join(self.draft.stakes)}"
             if self.draft.aimed:
                 heading += "\n+N are wounds with a named target, on top of those typed. On a unit, a amends them."
             self.preview.update(stack(text(heading, "bold"), effects(receipt, units_only=True)))
@@ -212,7 +217,7 @@ class ReportScreen(Screen[None]):
         draft = self.draft
         if self.host.screen is not self:
             return
-        if draft.winners is None and draft.teams and not draft.live:
+        if self._needs_a_result() and draft.teams:
             names = {army.id: army.name for army in self.grid.armies}
             options = [
                 Option(" & ".join(names.get(member, member) for member in side), partial(self._won, side))
@@ -273,6 +278,8 @@ class ReportScreen(Screen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         state = self.host.campaign.state()
+        if action == "stakes":
+            return "stakes" in views.features_in_use(state.rules) or bool(self.draft.stakes)
         if action == "saved_list":
             return bool(state.lists)
         return action != "gains" or any(self.draft.gainable(state, army) for army in state.armies[:1])
@@ -293,6 +300,26 @@ class ReportScreen(Screen[None]):
         fields = [Control(name, label, "besides what the rules give") for name, label in labels.items()]
         self.host.push_screen(Form(f"What {row.name} gained", fields, submit, verb="Done", given=given))
 
+    def action_stakes(self) -> None:
+        def toggle(stake: str) -> None:
+            stakes = self.draft.stakes
+            self.draft.stakes = [one for one in stakes if one != stake] if stake in stakes else [*stakes, stake]
+            self._typed()
+
+        state = self.host.campaign.state()
+        holders = {name: army.name for army in state.armies for name in army.traits}
+        options = [
+            Option(
+                f"[{'x' if name in self.draft.stakes else ' '}] {name}",
+                partial(toggle, name),
+                holders.get(name, "nobody's"),
+            )
+            for name in self.draft.stakeable(state)
+        ]
+        if not options:
+            raise InputError("none of the armies that are ticked has anything to stake")
+        self.host.push_screen(Pick("What does the winner take?", options))
+
     def action_saved_list(self) -> None:
         def take(saved: Muster) -> None:
             self.draft.take_in(self.host.campaign.state(), saved.army, saved.name)
@@ -303,7 +330,7 @@ class ReportScreen(Screen[None]):
         playing = {army.name for army in self.grid.armies if army.id in self.draft.teams}
         every = sorted(views.saved_lists(self.host.campaign), key=lambda saved: saved.army not in playing)
         options = [Option(f"{one.army}: {one.name}", partial(take, one), views.list_in_brief(one)) for one in every]
-        self.host.push_screen(Pick("Control which list?", options))
+        self.host.push_screen(Pick("Field which list?", options))
 
     def _won(self, winners: Sequence[str]) -> None:
         self.draft.winners = list(winners[:1])
