@@ -101,6 +101,7 @@ async def fill(player, label, value):
 async def select(player, text):
     """Goes down the list that has the focus, from its top, to the row that shows this."""
     rows = player.app.focused
+    assert hasattr(rows, "draw"), f"No list has the focus, to find {text} in:\n{player.screen}"
     await player.press("home")
     await player.press_until("down", lambda: text in rows.draw(rows.current, 200).plain, text)
 

@@ -1,8 +1,8 @@
 """What an effect comes to, given the dice and picks: a roll, a grant, a purchase, a rank or a rule."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -28,11 +28,11 @@ class Subject(Protocol):
     def owner(self) -> Owner: ...
 
     @property
-    def held(self) -> Sequence[str]:
+    def held(self) -> tuple[str, ...]:
         """Its traits, and a unit's army's."""
 
     @property
-    def to_come(self) -> Sequence[str]:
+    def to_come(self) -> tuple[str, ...]:
         """The traits that it has earned, and has still to pick or to name."""
 
     def read(self, term: Term) -> int:
@@ -104,6 +104,16 @@ class EffectStep(Struct, frozen=True):
     within: int | None = None
     objection: str = ""
 
+    @property
+    def is_only_amounts(self) -> bool:
+        effect = self.effect
+        changes_the_unit = effect.loses or effect.dies or effect.retires or effect.promotes or effect.note
+        return not (changes_the_unit or self.is_held or self.is_removed or self.obstacle or self.objection)
+
+    @property
+    def moves_something(self) -> bool:
+        return bool(self.stats or self.cost or self.misses or any(self.gains.values()) or any(self.price.values()))
+
 
 class Deferred(Struct, frozen=True):
     """A part of an effect that waits for the player, with the first `question` that it asks."""
@@ -115,7 +125,7 @@ class Deferred(Struct, frozen=True):
     within: int | None
 
 
-class RollOutcome(Struct):
+class RollOutcome(Struct, eq=False, dict=True):
     """As far as the answers go. It is whole if it has no `question` still open, no `fault` in an answer, and no `error`.
 
     `numbers` and `picks` are those that it used, with each pick spelled as the rules have it. An `error` is a formula's.
@@ -128,6 +138,16 @@ class RollOutcome(Struct):
     question: RollQuestion | None = None
     fault: str = ""
     error: str = ""
+
+    @cached_property
+    def does_nothing(self) -> bool:
+        """Such as a rule whose `if` fails, or whose gains come to 0."""
+        left = self.deferred or self.question or self.fault or self.error
+        return not left and all(step.is_only_amounts and not step.moves_something for step in self.steps)
+
+    @cached_property
+    def takes_something(self) -> bool:
+        return any(step.price or min(step.gains.values(), default=0) < 0 for step in self.steps)
 
 
 def outcome(
@@ -190,9 +210,18 @@ class Walk:
         defers: bool = False,
     ) -> None:
         self.game, self.subject, self.numbers, self.picks, self.defers = game, subject, numbers, picks, defers
-        self.held, self.forced = list(subject.held), tuple[str, ...]()
-        self.bonuses, self.gained = Counter[str](), Counter[str]()
+        self._held: list[str] | None = None
+        self.forced: tuple[str, ...] = ()
+        self.bonuses: dict[str, int] = defaultdict(int)
+        self.gained: dict[str, int] = defaultdict(int)
         self.found = RollOutcome()
+
+    @property
+    def held(self) -> list[str]:
+        """It is not asked for until it is needed, so that more subjects share a cached outcome."""
+        if self._held is None:
+            self._held = list(self.subject.held)
+        return self._held
 
     def work_out(self, amount: Amount, local: Numbers = NOTHING) -> Worked:
         """Raises FormulaError."""
@@ -383,8 +412,9 @@ class Walk:
         misses = amount("misses", effect.misses, "the battles to miss", 0)
         stats = {stat: amount(stat, bonus, stat) for stat, bonus in effect.stats.items()}
         cost = amount("cost", effect.cost, "its cost")
-        self.bonuses.update(stats)
-        self.gained.update(gains)
+        for so_far, added in ((self.bonuses, stats), (self.gained, gains)):
+            for name, change in added.items():
+                so_far[name] += change
         return replace(step, stats=stats, cost=cost, gains=gains, misses=misses, price=price, workings=workings)
 
     def _remove(self, name: str) -> None:

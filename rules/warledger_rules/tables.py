@@ -1,6 +1,7 @@
 """When a table is due, and which of its rows a result gives."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from warledger_rules import dice, traits
 from warledger_rules.game import Game
@@ -8,7 +9,8 @@ from warledger_rules.mechanisms import Cause, Row, Table, each_name
 from warledger_rules.values import UnitKind, listed
 
 
-def due(game: Game, cause: Cause, kind: UnitKind | None, held: Sequence[str] = ()) -> list[str]:
+@lru_cache(maxsize=4096)
+def due(game: Game, cause: Cause, kind: UnitKind | None, held: tuple[str, ...] = ()) -> Sequence[str]:
     """The tables for a unit of this kind, or with none for an army, that has the traits `held`."""
 
     def is_for_it(table: Table) -> bool:

@@ -1,5 +1,6 @@
 """A campaign's wording, kept up to date with its entries."""
 
+import datetime as dt
 from collections.abc import Sequence
 
 from warledger import events as ev
@@ -10,8 +11,10 @@ from warledger._values.typed_text import TypedText
 from warledger._values.wording import Wording
 from warledger_rules.mechanisms import Words
 
-# These are most of a long history, and hold only ids and numbers.
-WITHOUT_TEXT = frozenset({ev.UnitFielded, ev.WoundDealt, ev.ModelLost, ev.UnitDied, ev.BattleDrawn})
+# These are most of a long history. They hold only ids, numbers and names that another event has given.
+WITHOUT_TEXT = frozenset(
+    {ev.UnitFielded, ev.WoundDealt, ev.ModelLost, ev.UnitDied, ev.TallyRecorded, ev.BattleDrawn, ev.BattleEnded}
+)
 ABOUT_RULES = frozenset({ev.RulesAdopted, ev.RulesChanged, ev.EntryAmended})
 
 
@@ -24,6 +27,16 @@ def _give_words(events: Sequence[ev.Event]) -> bool:
         or (isinstance(event, ev.EntryAmended) and _give_words(event.events))
         for event in events
     )
+
+
+def _part_with_text(event: ev.Event) -> object:
+    """Without the ids, most of the commonest events are alike, and are read once."""
+    if isinstance(event, ev.RollMade | ev.OfferTaken):
+        return event.picks
+    if isinstance(event, ev.BattleBegun):
+        sides = tuple([ev.Team(guests=side.guests) for side in event.sides])
+        return ev.BattleBegun("", dt.date.min, sides, event.name, None, event.board, event.note)
+    return event
 
 
 class WordingTracker:
@@ -45,11 +58,11 @@ class WordingTracker:
             new = projection.records
         if words == Words():
             return
-        for record in new:
-            if record.id not in self._read:
-                self._read.add(record.id)
-                events = [event for event in record.events if type(event) not in WITHOUT_TEXT]
-                self._typed.gather(({"by": record.by, "note": record.note}, events))
+        unread = [record for record in new if record.id not in self._read]
+        self._read.update(record.id for record in unread)
+        signed = [{"by": by, "note": note} for by, note in {(record.by, record.note) for record in unread}]
+        events = (event for record in unread for event in record.events if type(event) not in WITHOUT_TEXT)
+        self._typed.gather((signed, [*set(map(_part_with_text, events))]))
 
     def begin_attempt(self, asked: object) -> None:
         """A preview or a refusal shows text that is in no entry. That is spared until the next attempt."""

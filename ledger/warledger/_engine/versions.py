@@ -63,6 +63,12 @@ class Versions(Generic[T]):
         else:
             self.past[key] = [Version(position, value, marks)]
 
+    def keys_since(self, position: int) -> list[str]:
+        """Each that has been put from a position on, once. That is nearly always the last few, or none."""
+        if not self.times or self.times[-1] < position:
+            return []
+        return list(dict.fromkeys(self.log[bisect_left(self.times, position) :]))
+
     def first_position(self, key: str) -> int:
         return self.past[key][0].position
 

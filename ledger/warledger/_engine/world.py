@@ -1,6 +1,5 @@
 """All that the fold knows as it goes."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -136,10 +135,10 @@ class World:
         return [version.value for version in self.rule_sets.past[ONLY]]
 
     def units_changed_since(self, position: int) -> list[str]:
-        return list(dict.fromkeys(self.units.log[bisect_left(self.units.times, position) :]))
+        return self.units.keys_since(position)
 
     def armies_changed_since(self, position: int) -> list[str]:
-        return list(dict.fromkeys(self.armies.log[bisect_left(self.armies.times, position) :]))
+        return self.armies.keys_since(position)
 
     def trigger(self, holder: str, moment: Moment, amount: int = 0) -> None:
         if moment in self.game.moments:

@@ -15,7 +15,7 @@ from warledger._features.counters.balances import HAS_MISSED
 from warledger._features.formulas import limits, triggers
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import PLAYED, Played
-from warledger._features.ranks.climbing import climb
+from warledger._features.ranks.climbing import climb, may_climb
 from warledger._features.rolls import causes
 from warledger._history.battles import battle_name
 from warledger._values.state import Fielded, Holder
@@ -85,12 +85,10 @@ def _plan_rules(scope: Scope, battle: BattleInPlay) -> list[triggers.Planned]:
         for one in limits.limits_when(game, "battle")
         if not (battle.begun.live and limits.reads_only_the_lists(game, one))
     ]
-    check_limits(world, battle, scope.battle(), unchecked, is_ending=True)
-    return [
-        triggers.plan(scope, rule, holder, ev.Occasion(rule.id, battle=battle.id))
-        for holder in _holders_in(world, battle)
-        for rule in triggers.rules_for(scope, game.triggered["battle"], holder)
-    ]
+    if unchecked:
+        check_limits(world, battle, scope.battle(), unchecked, is_ending=True)
+    rules = game.triggered["battle"]
+    return [one for holder in _holders_in(world, battle) for one in triggers.plan(scope, rules, holder, "", battle.id)]
 
 
 def _decrement_misses(world: World, battle: BattleInPlay) -> None:
@@ -115,7 +113,7 @@ def _end_for_unit(
     before, game = playing.unit, world.game
     lost, its_losses = losses.count_the_dead(world, playing, playing.lost) if playing.lost else NO_LOSSES
     facts = BattleFacts(before.kind, won, playing.credited, its_losses, before.status == "active")
-    if "rating" in game.features:
+    if game.rules and "rating" in game.features:
         facts = _with_ratings(world, battle, playing, facts)
     exp, marks, loss_rules = earnings.payout(game, facts)
     if game.exp_counter.most is not None:
@@ -131,8 +129,7 @@ def _end_for_unit(
     if played:
         paid = replace(paid, career=careers.after(before, played.counts[before.id]))
     revision = Revision(world, paid, marks)
-    next_rank_exp = paid.next_rank_exp
-    if world.rules_have_changed or (next_rank_exp is not None and paid.earned >= next_rank_exp):
+    if may_climb(world, paid):
         climb(revision)
     for rule in loss_rules:
         losses.apply_loss_rule(revision, rule, facts, battle.id, playing)

@@ -8,7 +8,7 @@ from warledger._engine.revision import Credit, Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import Store, World
 from warledger._features.formulas.scope import Scope
-from warledger._features.ranks.climbing import climb
+from warledger._features.ranks.climbing import climb, may_climb
 from warledger._values.state import Holder, Unit
 from warledger.events import ConflictKind
 from warledger_rules import counters
@@ -47,9 +47,10 @@ def start_counters(
 def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, aside: str = "") -> None:
     mark = Mark(name, credit.rule, change, credit.text, None, None, aside, credit.ref, bool(aside))
     if isinstance(holder, Unit) and name == "exp":
-        revision = Revision(world, holder, (mark,), credit.ref)
-        revision.set(exp=holder.exp + change, veteran=holder.veteran or change > 0)
-        climb(revision)
+        gained = replace(holder, exp=holder.exp + change, veteran=holder.veteran or change > 0)
+        revision = Revision(world, gained, (mark,), credit.ref)
+        if may_climb(world, gained):
+            climb(revision)
         revision.save()
     elif isinstance(holder, Unit) and name == "misses":
         HAS_MISSED.put(world, holder.id, True)

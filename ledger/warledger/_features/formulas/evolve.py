@@ -23,17 +23,15 @@ def _after_action(world: World, start: int) -> None:
         carried_stats.follow_gear(world, world.units_changed_since(start))
     if world.slot.key.is_in_battle:
         _update_battle_exp(world)
-    changed = figures.changed_in_this_action(world) if world.game.figures or world.game.limits else None
-    figures.update(world, changed)
-    if changed:
+    if (changed := figures.update(world)).armies:
         limits.check_standing_limits(world, changed)
 
 
 def _update_battle_exp(world: World) -> None:
     """What each unit earned in a battle takes in what its traits and the report gave it too."""
     if (battle := world.battles.now.get(world.slot.battle or "")) and battle.status != "open":
-        lines = tuple(replace(line, exp=world.units.now[line.unit.id].exp - line.unit.exp) for line in battle.units)
-        if any(new.exp != old.exp for new, old in zip(lines, battle.units, strict=True)):
+        lines = tuple([replace(line, exp=world.units.now[line.unit.id].exp - line.unit.exp) for line in battle.units])
+        if lines != battle.units:
             world.battles.put(battle.id, replace(battle, units=lines), world.position)
 
 

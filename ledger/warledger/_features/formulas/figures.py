@@ -1,14 +1,15 @@
 """Keeping each figure that the rules work out up to date, with a mark whenever it moves."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from warledger._engine.versions import Mark
-from warledger._engine.world import SHIFT, World
+from warledger._engine.world import World
 from warledger._features.counters import ratings
+from warledger._features.formulas import changes
+from warledger._features.formulas.changes import Changed
 from warledger._features.formulas.scope import Scope
 from warledger._values.state import Army, Holder
 from warledger_rules import formulas
@@ -17,27 +18,7 @@ from warledger_rules.game import Figure
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import Breach, FrozenDict
 
-
-class Changed(NamedTuple):
-    """The ids of the units that have changed, and of the armies that have or whose units have."""
-
-    units: list[str]
-    armies: list[str]
-
-
-def changed_in_this_action(world: World) -> Changed:
-    start = world.position >> SHIFT << SHIFT
-    units = world.units_changed_since(start)
-    armies = dict.fromkeys(world.armies_changed_since(start))
-    for unit in units:
-        armies[world.units.now[unit].army_id] = None
-        if not world.slot.key.is_in_battle and (old := world.units.before(unit, start)):
-            armies[old.army_id] = None  # It may have moved.
-    return Changed(units, list(armies))
-
-
-def everything(world: World) -> Changed:
-    return Changed(list(world.units.now), list(world.armies.now))
+NOBODY = Changed([], [])
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +26,7 @@ def _reads_its_army(formula: str) -> bool:
     return any(term.path[0] == "army" for term in formulas.parse(formula).terms)
 
 
-def affected(world: World, changed: Changed, owner: Owner, formula: str) -> Iterable[Holder]:
+def affected(world: World, changed: Changed, owner: Owner, formula: str) -> Sequence[Holder]:
     """Those for whom a formula may now have another value."""
     if owner == "army":
         return [world.armies.now[army] for army in changed.armies]
@@ -58,18 +39,25 @@ def note_error(world: World, rule: str, holder: Holder, error: FormulaError | st
     world.note_conflict("formula", Breach(rule, f"For {holder.name}, {error}"), holder, stands=False)
 
 
-def update(world: World, changed: Changed | None = None) -> None:
-    """It can be called more than once in an action, so that what comes next reads what has been done so far."""
-    if world.game.rating:
+def update(world: World, changed: Changed | None = None) -> Changed:
+    """It can be called more than once in an action, so that what comes next reads what has been done so far.
+
+    Returns those for whom a limit may now have another value.
+    """
+    game = world.game
+    if game.rating:
         ratings.update(world)
-    figures = [figure for figure in world.game.figures if not figure.is_of_a_battle]
-    if not figures:
-        return
-    changed = changed or changed_in_this_action(world)
-    for figure in figures:
-        scope = Scope(world)
-        for holder in affected(world, changed, figure.of, figure.formula):
-            _update(scope, figure, holder)
+    if not (game.figures or game.limits):
+        return NOBODY
+    changed = changed or changes.in_this_action(world)
+    for figure in game.figures if changed.armies else ():
+        if not figure.is_of_a_battle:
+            scope, holders = Scope(world), affected(world, changed, figure.of, figure.formula)
+            for holder in holders:
+                _update(scope, figure, holder)
+            if figure.of == "unit":  # One that reads its army may have moved for units that had not changed.
+                changed = Changed([unit.id for unit in holders], changed.armies)
+    return changed
 
 
 def _update(scope: Scope, figure: Figure, holder: Holder) -> None:
@@ -101,4 +89,4 @@ def follow_rule_change(world: World) -> None:
                 )
             )
     ratings.follow_rule_change(world)
-    update(world, everything(world))
+    update(world, changes.everything(world))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from warledger._engine.world import Store, World
 from warledger._features.formulas import figures
+from warledger._features.formulas.changes import Changed
 from warledger._features.formulas.scope import NO_LOCALS, Scope, owner_of
 from warledger._values.state import Holder, Unit
 from warledger_rules import formulas, terms
@@ -38,7 +39,7 @@ def _checked(scope: Scope, limit: Limit, holder: Holder, local: Mapping[str, int
         return None
 
 
-def check_standing_limits(world: World, changed: figures.Changed, *, is_a_rule_change: bool = False) -> None:
+def check_standing_limits(world: World, changed: Changed, *, is_a_rule_change: bool = False) -> None:
     """One that is already past a limit when that comes into the rules may stay so, but go no further."""
     scope = Scope(world)
     for limit in (limit for limit in world.game.limits if limit.when is None):

@@ -1,7 +1,6 @@
 """A unit or an army, as an effect sees it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from warledger._engine.revision import allowed_change
 from warledger._features.counters import balances
@@ -17,25 +16,27 @@ from warledger_rules.values import listed
 class Subject:
     """See `outcomes.Subject` for what each part means."""
 
+    __slots__ = ("holder", "owner", "scope")
+
     def __init__(self, scope: Scope, holder: Holder) -> None:
         self.scope, self.holder, self.owner = scope, holder, owner_of(holder)
 
-    @cached_property
-    def held(self) -> Sequence[str]:
+    @property
+    def held(self) -> tuple[str, ...]:
         """A unit's roll may give its army a trait."""
         holder = self.holder
         return (*holder.traits, *self.scope.army_of(holder).traits) if isinstance(holder, Unit) else holder.traits
 
     @property
-    def to_come(self) -> Sequence[str]:
+    def to_come(self) -> tuple[str, ...]:
         scope = self.scope
         choices = ROLL_BOOKS.before(scope.world, self.holder.id, scope.position).choices
-        return [
+        return tuple(
             one
             for choice in choices
             for name in each_name(choice.pending.effect.trait)
             for one in traits.options(scope.game, name)
-        ]
+        )
 
     def read(self, term: Term) -> int:
         return self.scope.read(self.holder, term)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from warledger import events as ev
 from warledger._engine.world import Trigger, World
 from warledger._features.formulas import figures, limits
-from warledger._features.formulas.scope import NO_LOCALS, Scope, owner_of
+from warledger._features.formulas.scope import NO_LOCALS, Scope
 from warledger._features.formulas.subjects import Subject
 from warledger._features.traits import effects
 from warledger._values.state import Holder, Unit
-from warledger_rules import outcomes, traits
+from warledger_rules import outcome_cache, traits
 from warledger_rules.game import Rank, TriggeredRule
 from warledger_rules.mechanisms import Moment
 from warledger_rules.outcomes import RollOutcome
@@ -21,35 +21,33 @@ class Planned(NamedTuple):
     outcome: RollOutcome
     origin: effects.Origin
 
-    @property
-    def takes_something(self) -> bool:
-        return any(step.price or min(step.gains.values(), default=0) < 0 for step in self.outcome.steps)
-
-
-def rules_for(scope: Scope, rules: Iterable[TriggeredRule], holder: Holder) -> Iterator[TriggeredRule]:
-    for rule in rules:
-        if rule.of == owner_of(holder) and (not isinstance(holder, Unit) or holder.kind in rule.kinds):
-            yield from [rule] * (len(traits.matching(scope.game, rule.trait, holder.traits)) if rule.trait else 1)
-
 
 def plan(
-    scope: Scope, rule: TriggeredRule, holder: Holder, occasion: ev.Occasion, local: Mapping[str, int] = NO_LOCALS
-) -> Planned:
-    slot = scope.world.slot
-    outcome = outcomes.outcome(
-        scope.game, rule.effect, Subject(scope, holder), label=rule.text, local=local, defers=True
-    )
-    lead = f"{rule.text}, for {holder.name}"
-    return Planned(
-        holder.id,
-        outcome,
-        effects.Origin(slot.ref, slot.id, rule.id, rule.text, lead, occasion.battle, occasion=occasion),
-    )
+    scope: Scope,
+    rules: Iterable[TriggeredRule],
+    holder: Holder,
+    entry: str = "",
+    battle: str | None = None,
+    local: Mapping[str, int] = NO_LOCALS,
+) -> list[Planned]:
+    """What those of the rules that are for a holder come to. They are set off by an `entry`, or a `battle`."""
+    slot, subject, planned = scope.world.slot, Subject(scope, holder), []
+    for rule in rules:
+        if rule.of != subject.owner or (isinstance(holder, Unit) and holder.kind not in rule.kinds):
+            continue
+        if not (times := len(traits.matching(scope.game, rule.trait, holder.traits)) if rule.trait else 1):
+            continue
+        outcome = outcome_cache.outcome(scope.game, rule.effect, subject, label=rule.text, local=local, defers=True)
+        if not outcome.does_nothing:
+            lead, occasion = f"{rule.text}, for {holder.name}", ev.Occasion(rule.id, entry, battle)
+            origin = effects.Origin(slot.ref, slot.id, rule.id, rule.text, lead, battle, occasion=occasion)
+            planned += [Planned(holder.id, outcome, origin)] * times
+    return planned
 
 
 def apply(world: World, planned: Sequence[Planned]) -> None:
     """What gives goes before what takes, so that an upkeep can be met from the same battle's income."""
-    for one in sorted(planned, key=lambda one: one.takes_something):
+    for one in sorted(planned, key=lambda one: one.outcome.takes_something):
         effects.apply(world, world.now(one.holder), one.outcome, one.origin)
 
 
@@ -60,14 +58,13 @@ def _planned_for_a_moment(scope: Scope, trigger: Trigger, moment: Moment) -> Ite
     # A unit is enlisted once and dies once, so those need no entry to tell them apart.
     entry = "" if moment in ("enlisted", "died") else world.slot.id
     if moment == "died" or not (isinstance(holder, Unit) and holder.gone):
-        for rule in rules_for(scope, world.game.triggered[moment], holder):
-            yield plan(scope, rule, holder, ev.Occasion(rule.id, entry), local)
+        yield from plan(scope, world.game.triggered[moment], holder, entry, local=local)
 
 
 def _apply_rank(world: World, unit: Unit, rank: Rank) -> None:
     if rank.effect and not unit.gone:
         scope, slot = Scope(world), world.slot
-        outcome = outcomes.outcome(world.game, rank.effect, Subject(scope, unit), label=rank.name, defers=True)
+        outcome = outcome_cache.outcome(world.game, rank.effect, Subject(scope, unit), label=rank.name, defers=True)
         text, lead = f"Became {rank.name}", f"{unit.name}, as {rank.name}"
         effects.apply(
             world, unit, outcome, effects.Origin(slot.ref, slot.id, rank.id, text, lead, occasion=ev.Occasion(rank.id))

@@ -14,7 +14,7 @@ from warledger._features.promotions.lineage import heir_or_holder
 from warledger._features.traits import effects
 from warledger._history.declared import Repeatable
 from warledger._values.state import Holder, Unit
-from warledger_rules import counters, effect_words, outcomes
+from warledger_rules import counters, effect_words, outcome_cache, outcomes
 from warledger_rules.clauses import kinds_in_words
 from warledger_rules.formulas import FormulaError
 from warledger_rules.game import Game
@@ -89,7 +89,7 @@ def _quote(scope: Scope, holder: Holder, offer: NamedOffer, event: ev.OfferTaken
             )
             objections.append(Objection("condition", Breach(rule, cause, excess)))
     objections += () if offer.otherwise else _obstacles(walk, offer, local, rule)
-    outcome = outcomes.outcome(
+    outcome = outcome_cache.outcome(
         scope.game, offer, subject, event.dice, event.picks, label=event.offer, local=local, defers=True, is_forced=True
     )
     if cause := effects.why_not_applied(scope.world, holder, outcome):

@@ -6,6 +6,7 @@ from warledger._engine.revision import Credit, Revision
 from warledger._engine.world import Trigger, World
 from warledger._features.ranks.choosing import RANKS_HAD, make_early_choices
 from warledger._features.traits import held_traits
+from warledger._values.state import Unit
 from warledger_rules import ranks
 from warledger_rules.game import Game, Rank
 
@@ -26,6 +27,12 @@ def show_rank(revision: Revision, had: tuple[str, ...]) -> None:
 def _set_rank(revision: Revision, name: str | None, exp: int, ahead: Sequence[Rank]) -> None:
     next_name, next_exp = (ahead[0].name, ahead[0].exp) if ahead else (None, None)
     revision.set(rank=name, rank_exp=exp, next_rank=next_name, next_rank_exp=next_exp)
+
+
+def may_climb(world: World, unit: Unit) -> bool:
+    """A quick check that spares most gains of Exp a call to `climb`."""
+    next_exp = unit.next_rank_exp
+    return world.rules_have_changed or (next_exp is not None and max(unit.exp, unit.earned) >= next_exp)
 
 
 def climb(revision: Revision, starting_exp: int = -1) -> None:

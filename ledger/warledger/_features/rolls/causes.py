@@ -40,6 +40,8 @@ def _dues(
     world: World, holder: Holder, cause: Cause, battle: str | None, model: str | None = None, number: int = 1
 ) -> list[Due]:
     names = tables.due(world.game, cause, holder.kind if isinstance(holder, Unit) else None, holder.traits)
+    if not names:
+        return []
     # Old lines keep their meaning: in formats 1 and 2, a table is rolled once however often its trait is held.
     is_for_each = cause == "battle" and world.slot.record.format > 2
     dice = {table: _dice_for(world, holder, table, battle) for table in names}

@@ -1,7 +1,7 @@
 """What a roll changes. It is matched with what made it due, and read on the table as that stood then."""
 
-from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from warledger._history.declared import Place, Repeatable
 from warledger._history.slots import Slot
 from warledger._values.history import Conflict
 from warledger._values.state import Holder
-from warledger_rules import effect_words, outcomes
+from warledger_rules import effect_words, outcome_cache, outcomes
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect
 from warledger_rules.outcomes import RollOutcome
@@ -63,8 +63,10 @@ def _match_to_its_cause(world: World, holder: Holder, recorded: RecordedRoll) ->
     text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
     battle = roll.occasion.battle if roll.occasion else roll.battle if roll.cause != "advance" else None
     rule = roll.occasion.rule if roll.occasion and roll.table not in world.game.tables else rule_of(roll.table)
-    origin = effects.Origin(recorded.ref, recorded.entry, rule, text, _lead(roll, holder.name), battle, roll.model)
-    origin = replace(origin, is_for_every_model=roll.cause == "destroyed")
+    lead, is_for_every_model = _lead(roll, holder.name), roll.cause == "destroyed"
+    origin = effects.Origin(
+        recorded.ref, recorded.entry, rule, text, lead, battle, roll.model, is_for_every_model=is_for_every_model
+    )
     if battle and battle not in world.battles.now:
         origin.note_conflict(world, "uncaused", "its battle no longer counts", holder, stands=False)
     elif roll.cause is None:
@@ -89,6 +91,11 @@ def _lead(roll: ev.RollMade, name: str) -> str:
     return f"The roll of {_dice(roll)} on {roll.table} for {name} does not fit"
 
 
+@lru_cache(maxsize=1024)
+def _roll_on(table: str) -> Effect:
+    return Effect(then=table)
+
+
 def outcome_of(
     world: World, holder: Holder, roll: ev.RollMade, game: Game, due: Due | None, position: int = END
 ) -> RollOutcome:
@@ -100,7 +107,7 @@ def outcome_of(
         return outcomes.outcome(
             game, waiting.effect, subject, roll.dice, roll.picks, label=waiting.label, local=waiting.local
         )
-    return outcomes.outcome(game, Effect(then=roll.table), subject, roll.dice, roll.picks)
+    return outcome_cache.outcome(game, _roll_on(roll.table), subject, roll.dice, roll.picks)
 
 
 def _apply(world: World, holder: Holder, recorded: RecordedRoll, due: Due | None, origin: effects.Origin) -> None:
@@ -110,11 +117,16 @@ def _apply(world: World, holder: Holder, recorded: RecordedRoll, due: Due | None
         origin.note_conflict(world, "uncaused", "the table does not apply to it at that point", holder, stands=False)
         return
     remarks = effects.apply(world, holder, outcome, origin)
-    text = "" if remarks is None else effect_words.of_result(outcome.steps) + "".join(remarks)
+    text = "" if remarks is None else _in_words(outcome) + "".join(remarks)
     # Rolls by hand that have the same dice cannot be told apart, so their result is shown only if it is the same.
-    if (alike := RESULTS.get(world, key_of(roll))) and alike.text != text:
+    if (alike := RESULTS.get(world, key := key_of(roll))) and alike.text != text:
         text = ""
-    RESULTS.put(world, key_of(roll), RollResult(recorded.ref, recorded.entry, roll, text))
+    RESULTS.put(world, key, RollResult(recorded.ref, recorded.entry, roll, text))
+
+
+@lru_cache(maxsize=4096)
+def _in_words(outcome: RollOutcome) -> str:
+    return effect_words.of_result(outcome.steps)
 
 
 def apply_those_waiting(world: World, start: int) -> bool:
@@ -123,7 +135,7 @@ def apply_those_waiting(world: World, start: int) -> bool:
     for unit in world.units_changed_since(start) if any(world.game.advances.values()) else ():
         causes.add_dues_for_exp(world, world.units.now[unit], start)
     books = ROLL_BOOKS.versions(world)
-    for holder in dict.fromkeys(books.log[bisect_left(books.times, start) :]):
+    for holder in books.keys_since(start):
         for early in books.now[holder].early:
             if _has_a_cause(world, early.roll):
                 book, has_applied = books.now[holder], True

@@ -12,7 +12,7 @@ from warledger._features.armies import carried_stats
 from warledger._features.battles import careers
 from warledger._features.choices import evolve as choices
 from warledger._features.counters import balances
-from warledger._features.formulas import figures, limits
+from warledger._features.formulas import changes, figures, limits
 from warledger._features.ranks.climbing import rename_ranks
 from warledger._features.traits import held_traits
 from warledger._history.declared import Place, Repeatable
@@ -58,7 +58,7 @@ def _adopt(world: World, rules: RuleSet) -> None:
     if old.figures or new.figures or old.rating or new.rating:
         figures.follow_rule_change(world)
     if new.limits:
-        limits.check_standing_limits(world, figures.everything(world), is_a_rule_change=True)
+        limits.check_standing_limits(world, changes.everything(world), is_a_rule_change=True)
 
 
 def _derive_stat_again(world: World, unit: Unit, old_name: str | None) -> None:

@@ -1,5 +1,8 @@
 """Applying the steps that an effect comes to."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,7 +18,7 @@ from warledger._features.rolls.stores import ROLL_BOOKS, Pending, Reminder
 from warledger._features.traits import held_traits
 from warledger._values.state import Army, Holder, Unit
 from warledger_rules import battle_rules, traits
-from warledger_rules.game import BattleFacts
+from warledger_rules.game import BattleFacts, Game
 from warledger_rules.game_faults import only_for_a_unit
 from warledger_rules.mechanisms import Effect, Trait, each_name
 from warledger_rules.outcomes import EffectStep, RollOutcome
@@ -53,8 +56,13 @@ def army_of(world: World, holder: Holder) -> Army:
     return world.armies.now[holder.army_id] if isinstance(holder, Unit) else holder
 
 
+@lru_cache(maxsize=4096)
+def _is_only_for_a_unit(game: Game, outcome: RollOutcome) -> bool:
+    return any(only_for_a_unit(game, step.effect) for step in outcome.steps)
+
+
 def why_not_applied(world: World, holder: Holder, outcome: RollOutcome) -> str:
-    if isinstance(holder, Army) and any(only_for_a_unit(world.game, step.effect) for step in outcome.steps):
+    if isinstance(holder, Army) and _is_only_for_a_unit(world.game, outcome):
         return outcome.fault or "that is for a unit, not an army"
     return outcome.error or outcome.fault or (f"it needs {outcome.question.text}" if outcome.question else "")
 
@@ -72,7 +80,7 @@ def apply(world: World, holder: Holder, outcome: RollOutcome, origin: Origin) ->
         if step.objection:
             origin.note_conflict(world, "pick", step.objection, holder, stands=True)
         owner = army_of(world, holder).id if isinstance(step.effect, Trait) and step.effect.of == "army" else holder.id
-        lasts_with = serials.get(step.within, {}).get(owner, ())
+        lasts_with = serials[step.within].get(owner, ()) if step.within in serials else ()
         if step.is_held or lasts_with:
             lasts_with = (held_traits.next_serial(world, owner), *lasts_with)
             serials[index] = serials.get(step.within, {}) | {owner: lasts_with}
@@ -87,7 +95,7 @@ def apply(world: World, holder: Holder, outcome: RollOutcome, origin: Origin) ->
             part.question,
             origin.ref,
         )
-    return list(dict.fromkeys(remarks))
+    return list(dict.fromkeys(filter(None, remarks))) if any(remarks) else []
 
 
 def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int, ...], origin: Origin) -> list[str]:
@@ -110,13 +118,15 @@ def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int,
 
     def credit_for(figure: str) -> Credit:
         working = step.workings.get(figure)
-        return replace(credit, text=f"{text} ({working})") if working else credit
+        return Credit(credit.rule, f"{text} ({working})", credit.ref) if working else credit
 
     for counter, price in step.price.items():
         for payer in balances.recipients(world, world.now(holder), counter, _fielded(world, origin)) if price else ():
             balances.pay(world, payer, counter, price, credit_for(counter), origin.lead, origin.rule)
-    remarks = held_traits.apply_effect(world, holder, name, step.stats, step.cost, serials, credit_for)
-    for counter, amount in {**step.gains, "misses": step.misses}.items():
+    remarks = []
+    if serials or step.stats or step.cost:
+        remarks = held_traits.apply_effect(world, holder, name, step.stats, step.cost, serials, credit_for)
+    for counter, amount in ({**step.gains, "misses": step.misses} if step.misses else step.gains).items():
         for gainer in balances.recipients(world, world.now(holder), counter, _fielded(world, origin)) if amount else ():
             if origin.is_chosen:
                 remarks.append(
@@ -124,13 +134,13 @@ def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int,
                 )
             else:
                 remarks.append(balances.gain(world, gainer, counter, amount, credit_for(counter)))
-    if unit := world.units.now.get(holder):
+    if (effect.loses or effect.dies or effect.retires or effect.promotes) and (unit := world.units.now.get(holder)):
         _apply_to_the_unit(world, unit, effect, credit, origin)
     if effect.note:
         book, words = ROLL_BOOKS.get(world, holder), f"{step.label}: {effect.note}" if step.label else effect.note
         reminder = Reminder(holder, origin.ref, origin.entry, words, serials)
         ROLL_BOOKS.put(world, holder, replace(book, reminders=(*book.reminders, reminder)))
-    return list(filter(None, remarks))
+    return remarks
 
 
 def _remove(world: World, holder: Holder, name: str, credit: Credit) -> None:
@@ -146,9 +156,9 @@ def _remove(world: World, holder: Holder, name: str, credit: Credit) -> None:
             return
 
 
-def _fielded(world: World, origin: Origin) -> list[str] | None:
+def _fielded(world: World, origin: Origin) -> Iterable[str] | None:
     battle = world.battles.now.get(origin.battle or "")
-    return [line.unit.id for line in battle.units] if battle else None
+    return (line.unit.id for line in battle.units) if battle else None
 
 
 def _apply_to_the_unit(world: World, unit: Unit, effect: Effect, credit: Credit, origin: Origin) -> None:

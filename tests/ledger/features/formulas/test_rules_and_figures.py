@@ -292,3 +292,15 @@ def test_a_stat_can_have_a_most_gain():
     campaign.gain("Wick", "exp", 4)
     campaign.spend("Wick", "Drills")
     refused(campaign, "Pace is at its most of +1", campaign.spend, "Wick", "Drills")
+
+
+def test_a_change_to_an_army_reaches_each_figure_and_limit_that_depends_on_it():
+    figure = {"wage": {"of": "unit", "is": "army.fans"}, "due": {"of": "unit", "is": "2 * wage"}}
+    campaign = gutterball(
+        figure=figure | {"rating": {"of": "army", "is": "units.due"}},
+        limit={"cap": {"of": "unit", "holds": "due <= 6", "says": "Too dear"}},
+    )
+    campaign.gain("Eels", "fans", 1)
+    assert (campaign.unit("Pip").computed["due"], campaign.army("Eels").rating) == (6, 12)
+    with refused("Too dear"):
+        campaign.gain("Eels", "fans", 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from warledger import Army, Entry, Receipt, Refusal, Unit, actions, views
+from warledger import Army, Campaign, Entry, Receipt, Refusal, Unit, actions, views
 from warledger.forms import Control
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.conversation import Conversation, converse, work
@@ -46,7 +46,7 @@ def undo(app: Host, ref: int | None = None) -> None:
             return
         shown = campaign.entry(entry)
         heading = f"Undo #{shown.ref}: {shown.summary}"
-        moves_several = ref not in (None, len(campaign)) and len({change.id for change in alone.changes}) > 1
+        moves_several = ref not in (None, len(campaign)) and _moves_several(campaign, alone)
         is_a_batch = ref is not None and shown.kind == "batch"
         answer = GO_AHEAD
         if dependants := views.dependants(campaign, alone, cascaded):
@@ -58,6 +58,12 @@ def undo(app: Host, ref: int | None = None) -> None:
             record(app, actions.Undo(entry, cascade), agreed=cascaded if cascade else alone)
 
     converse(app, steps)
+
+
+def _moves_several(campaign: Campaign, preview: Receipt) -> bool:
+    """A unit counts as one thing with its army, whose purse and rating move with what it buys."""
+    changed = {change.id for change in preview.changes}
+    return len(changed - {unit.army_id for unit in campaign.state().units if unit.id in changed}) > 1
 
 
 def _compare_undos(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
