@@ -123,6 +123,7 @@ EXAMPLES = {
     actions.ImportCatalogue: Example("catalogue import items.csv", {"File": "items.csv"}, "1"),
 }
 
+RECORDED_AS = {actions.AdoptRules: actions.SetRules, actions.Recruit: actions.Enlist}
 every_action = pytest.mark.parametrize("action", forms.DESCRIPTIONS, ids=lambda action: action.__name__)
 
 
@@ -131,4 +132,4 @@ def check_recorded(campaign, action, before):
     assert len(campaign) == before + 1
     assert EXAMPLES[action].summary in (summary := campaign.entry(len(campaign)).summary), summary
     (recorded,) = campaign.actions(len(campaign))
-    assert type(recorded) is (actions.SetRules if action is actions.AdoptRules else action)
+    assert type(recorded) is RECORDED_AS.get(action, action)

@@ -62,6 +62,9 @@ def test_the_form_of_an_entry_gives_the_same_entry_again(action):
         draft = draft.filled(next(item.values for item in draft.menu.items if item.label == example.picked))
     ref = campaign.do(draft.action()).ref
     (old,) = campaign.actions(ref)
+    if action is actions.Recruit:  # It is corrected as any enlistment is.
+        assert [unit.name for unit in campaign.sheets(ref)[0].units] == ["Twin"]
+        return
     again = forms.filled_draft(campaign, old, amends=ref)
     if again.description.topic == "rules":  # What it changed is typed, or read from a file, afresh.
         with pytest.raises(warledger.InputError, match="fill in"):

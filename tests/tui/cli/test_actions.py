@@ -52,7 +52,7 @@ def test_every_command_that_is_written_by_hand_can_be_reached():
         ("hire Hero two", 2, "whole number"),
         ("ruling Hero exp lots --reason Why", 2, "CHANGE"),
         ("ruling Hero exp 1", 2, "--reason"),
-        ("live close", 2, "either --winner ARMY or --draw"),
+        ("live close", 1, "either --winner ARMY or --draw"),
         ("live close --draw --winner Reds", 2, "either --winner ARMY or --draw"),
         ("rename Hero Legend --kind planet", 2, "'army'"),
         ("note ''", 1, 'Fill in "Note"'),

@@ -40,6 +40,7 @@ def show(visit: Visit) -> Response:
         latest=views.latest_in(visit.campaign, battle, LATEST)[::-1],
         guest=GUEST,
         report_has=views.report_has(visit.state.rules),
+        has_a_score="score" in views.features_in_use(visit.state.rules),
         tallies={owner: views.tallies(visit.state.rules, owner) for owner in ("unit", "army")},
         closing=address_of(actions.CloseBattle, battle=battle.id),
     )

@@ -229,7 +229,7 @@ def test_two_copies_halves_are_joined_by_a_merge():
 @pytest.mark.parametrize("format", ["toml", "csv"])
 def test_the_starter_report_has_the_tallies_and_can_be_recorded(format):
     campaign = gutterball(**CROWD)
-    text = reports.starter("battle", campaign.state(), format=format)
+    text = reports.starter(campaign.state(), "battle", format=format)
     assert ("tackles" in text, "crowd" in text, "wounds" in text.lower()) == (True, True, False)
     campaign.battle(write(f"report.{format}", text))
     assert result(campaign) == "Eels and Gulls drew 0–0"

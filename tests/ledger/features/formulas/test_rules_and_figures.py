@@ -302,5 +302,4 @@ def test_a_change_to_an_army_reaches_each_figure_and_limit_that_depends_on_it():
     )
     campaign.gain("Eels", "fans", 1)
     assert (campaign.unit("Pip").computed["due"], campaign.army("Eels").rating) == (6, 12)
-    with refused("Too dear"):
-        campaign.gain("Eels", "fans", 1)
+    refused(campaign, "Too dear", campaign.gain, "Eels", "fans", 1)

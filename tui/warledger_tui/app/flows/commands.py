@@ -88,9 +88,9 @@ START = (
 )
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
-    _described(forms.DESCRIPTIONS[actions.Recruit]),
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
     Command("Import an army", "From a spreadsheet, a roster or TOML", importing.import_army),
+    _described(forms.DESCRIPTIONS[actions.Recruit]),
 )
 EDIT = (
     *_on_topics("holdings", "upkeep"),
