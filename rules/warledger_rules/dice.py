@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from warledger_rules.values import name_key
 
-MOST_DICE, MOST_SIDES, MOST_FACTOR = 10, 100, 100
+MOST_DICE, MOST_SIDES, MOST_FACTOR = 10, 100, 100_000
 MOST_COUNTED = 100  # Dice, where a table has a count of them.
 NO_END = 10**12
 _DICE = re.compile(
-    r"(?P<minus>-)?(?P<count>\d{1,3})?d(?P<sides>\d{1,4}|%)(?:[x×*](?P<factor>\d{1,4}))?(?P<plus>[+-]\d{1,3})?"
+    r"(?P<minus>-)?(?P<count>\d{1,3})?d(?P<sides>\d{1,4}|%)(?:[x×*](?P<factor>\d{1,9}))?(?P<plus>[+-]\d{1,3})?"
 )
-_RANGE = re.compile(r"(?P<low>-?\d{1,5})(?:(?:-|\.\.|to)(?P<high>-?\d{1,5})|(?P<upwards>\+))?")
+_RANGE = re.compile(r"(?P<low>-?\d{1,9})(?:(?:-|\.\.|to)(?P<high>-?\d{1,9})|(?P<upwards>\+))?")
 _READ_AS_DIGITS = {66: 2, 666: 3}
 
 
@@ -78,7 +78,7 @@ def read(text: str) -> Dice:
     if digits and count > 1:
         raise ValueError(f"a D{sides} is read as digits, so it is rolled alone")
     if not (1 <= count <= MOST_DICE and (digits or 2 <= sides <= MOST_SIDES) and 1 <= factor <= MOST_FACTOR):
-        limits = f"1 to {MOST_DICE} dice of 2 to {MOST_SIDES} sides, times at most {MOST_FACTOR}"
+        limits = f"1 to {MOST_DICE} dice of 2 to {MOST_SIDES} sides, times at most {MOST_FACTOR:,}"
         raise ValueError(f'"{text}" is past the limits: {limits}')
     if digits:
         count, sides = digits, 6

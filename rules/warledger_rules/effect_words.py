@@ -50,7 +50,7 @@ def _own(effect: Effect, amounts: Effect | EffectStep) -> Iterator[str]:
 
 def _of_option(game: Game, name: str, option: Effect) -> str:
     does = of_effect(game, option)
-    if name in option.stats or name == option.trait:
+    if (name in option.stats or name == option.trait) and not (option.condition or option.trait in game.members):
         return does.replace(", ", " and ")
     return f"{name} ({does})" if does else name
 
@@ -113,6 +113,7 @@ def of_trait(game: Game, trait: Trait) -> str:
 def of_result(steps: Sequence[EffectStep]) -> str:
     """What a roll came to, such as "Laid up, misses 1 battle"."""
     parts: list[str] = []
+    was_held = False
     for step in steps:
         does = list(_own(step.effect, step))
         # A trait's name stands for its effects, and an option called "Aim" need not be said as well as "+1 Aim".
@@ -122,5 +123,6 @@ def of_result(steps: Sequence[EffectStep]) -> str:
             said = [step.label]
         else:
             said = does if step.label in step.stats else [step.label, *does]
-        parts += [part for part in said if part and parts[-1:] != [part]]
+        parts += [part for part in said if part and (parts[-1:] != [part] or (step.is_held and was_held))]
+        was_held = step.is_held
     return ", ".join(parts) or "nothing"

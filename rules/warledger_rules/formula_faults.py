@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from warledger_rules import dice, formulas, terms
-from warledger_rules.compiler.formula_places import PlacedFormula, Setting, figures_read_by
+from warledger_rules.compiler.formula_places import PlacedFormula, Setting, figures_read_by, group_limit
 from warledger_rules.formulas import FormulaError, Term
-from warledger_rules.game import Game
+from warledger_rules.game import Figure, Game
 from warledger_rules.mechanisms import Owner
 
 _WHERE_IT_IS_KNOWN = {
@@ -18,6 +18,7 @@ _WHERE_IT_IS_KNOWN = {
     "bought_since_battle": "in an offer",
     "place": "in a rule for the end of a season",
 }
+LONGEST_CHAIN = 20
 _NO_DICE = "dice cannot be part of a formula. Roll them on a table, whose rows can read `roll`"
 
 
@@ -45,13 +46,18 @@ def faults_at(game: Game, placed: PlacedFormula) -> list[str]:
         return ["this takes a number or a formula, and no dice"]
     causes = faults_in(game, placed.text, placed.setting)
     if placed.key == "league.score" and not causes:
-        read = (terms.meaning(game, "army", term) for term in formulas.parse(placed.text).terms)
-        follows = (one.key for one in read if one and one.source == "battle" and one.key in terms.RESULT)
+        read = (one for _, one in terms.read_by(game, "army", placed.text))
+        follows = (one.key for one in read if one.source == "battle" and one.key in terms.RESULT)
         causes = [
             f"{name} follows from the score, so the score cannot read it"
             for name in follows
             if name not in game.tallies
         ]
+    if placed.key.startswith("group.") and not causes:
+        try:
+            formulas.parse(group_limit(placed.key.partition(".")[2].removesuffix(".most"), placed.text))
+        except FormulaError as error:
+            return [str(error)]
     return causes
 
 
@@ -69,8 +75,15 @@ def _why_not_known(game: Game, owner: Owner, term: Term, setting: Setting) -> st
     if found is None:
         if re.fullmatch(r"[dD]\d+(x\d+)?", str(term)):
             return _NO_DICE
+        if owner == "unit" and term.path[0] == "units" and terms.meaning(game, "army", term):
+            return f'only an army has {term}. Give of = "army", or write army.{term}'
         what = f'no trait or group of {_whose(owner, term)} is called "{term.trait}"' if term.trait else ""
         return f"{what or f'there is no name {term}'}.{_suggestion(game, owner, term)}"
+    own = terms.own_meanings(game, terms.final_owner(owner, found))
+    if not term.trait and found.source != "career" and len({one for one in own if _is_written(one, term)}) > 1:
+        return f"{term.path[-1]} has two meanings in a formula. Give the {found.source} another name"
+    if found.key == "score" and found.source == "battle" and not (game.league.score or "score" in game.tallies):
+        return "the rules have no league.score"
     if found.source == "local" and found.key not in setting.local:
         return f"{term} is known only {_WHERE_IT_IS_KNOWN[found.key]}"
     if found.needs_a_battle and not setting.has_a_battle:
@@ -79,6 +92,10 @@ def _why_not_known(game: Game, owner: Owner, term: Term, setting: Setting) -> st
             f". For the total so far, write career.{term}" if has_a_total else ""
         )
     return ""
+
+
+def _is_written(meaning: terms.Meaning, term: Term) -> bool:
+    return formulas.as_term(meaning.key) == term.path[-1]
 
 
 def _whose(owner: Owner, term: Term) -> str:
@@ -100,6 +117,15 @@ def _suggestion(game: Game, owner: Owner, term: Term) -> str:
         Term(("has",), name) for name in terms.trait_names(game, owner) if formulas.as_term(name) == str(term)
     ]
     return f" Did you mean {(as_a_trait or alike)[0]}?" if as_a_trait or alike else ""
+
+
+def long_chains(game: Game) -> Iterator[tuple[str, str]]:
+    """A figure that is not kept is worked out within each that reads it, so the stack limits how many can be in a row."""
+    depths: dict[Figure, int] = {}
+    for figure in (figure for figure in game.figures if figure.is_hidden):
+        depths[figure] = 1 + max((depths.get(one, 0) for one in figures_read_by(figure, game.figures)), default=0)
+        if depths[figure] == LONGEST_CHAIN + 1:
+            yield f"{figure.id}.is", f"at most {LONGEST_CHAIN} figures that are not shown can each read the next"
 
 
 def circles(game: Game) -> Iterator[tuple[str, str]]:

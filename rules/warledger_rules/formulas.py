@@ -37,9 +37,19 @@ _COMPARISONS: dict[type, Callable[..., int]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_OPPOSITES: dict[type, ast.cmpop] = {
+    ast.Eq: ast.NotEq(),
+    ast.NotEq: ast.Eq(),
+    ast.Lt: ast.GtE(),
+    ast.LtE: ast.Gt(),
+    ast.Gt: ast.LtE(),
+    ast.GtE: ast.Lt(),
+}
 # As a word processor writes them, and as `why` does.
 _TYPOGRAPHY = {"×": "*", "−": "-", "–": "-", "≤": "<=", "≥": ">=", "≠": "!=", "‘": "'", "’": "'", "“": '"', "”": '"'}
+_QUOTED = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 _HINTS = (
+    (r"[\w)] x [\w(]", "To multiply, write *"),
     (r"\b\d*[dD]\d+\b", "Dice cannot be part of a formula. Roll them on a table, whose rows can read `roll`"),
     (r"(?<![<>=!])=(?!=)", "To compare, write =="),
     (r"&&|\|\||!(?!=)", "Write and, or and not in words"),
@@ -90,7 +100,9 @@ def as_term(name: str) -> str:
 
 def tidied(text: str) -> str:
     """On one line, and with plain signs. An error's column counts in this."""
-    return " ".join(text.translate(str.maketrans(_TYPOGRAPHY)).split())
+    parts = _QUOTED.split(text)  # Every second part is a trait's name, which may itself have such a sign.
+    parts[::2] = [part.translate(str.maketrans(_TYPOGRAPHY)) for part in parts[::2]]
+    return " ".join("".join(parts).split())
 
 
 @lru_cache(maxsize=8192)
@@ -108,7 +120,7 @@ def parse(text: str) -> Formula:
         raise FormulaError(f"it cannot be read as a formula{hint}", min(column, len(text)) or 1) from None
     reader = _Reader(text)
     tree = reader.number(source, 1)
-    if "#" in re.sub(r"'[^']*'|\"[^\"]*\"", "", text):
+    if "#" in "".join(_QUOTED.split(text)[::2]):
         raise FormulaError("a comment goes outside the formula's quotes", text.rindex("#") + 1)
     return Formula(text, tuple(reader.columns), tuple(reader.columns.values()), tree, _template(tree))
 
@@ -169,6 +181,9 @@ class _Reader:
             case ast.Call(args=[ast.Constant(value=str(trait))], keywords=[]) if trait.strip():
                 if (path := self._path(node.func))[-1] in TRAIT_FUNCTIONS:
                     return self._term(node, Term(path, trait))
+            case ast.BinOp():
+                before = len(self.text.encode()[: node.left.end_col_offset].decode())
+                raise FormulaError(_why_not(node), len(self.text) - len(self.text[before:].lstrip(" )")) + 1)
         raise FormulaError(_why_not(node), self.column(node))
 
     def _path(self, node: ast.expr) -> tuple[str, ...]:
@@ -195,6 +210,8 @@ def _why_not(node: ast.expr) -> str:
             return "text goes only in has('X') or count('X')"
         case ast.BinOp(op=ast.Div()):
             return "there are no fractions. Write // to divide and round down"
+        case ast.Tuple():
+            return "a comma goes only in a list, min or max. Write a number without one, as in 10000"
         case ast.Call():
             return "the functions are min, max, abs, has('X') and count('X'), with the name of a trait in quotes"
     return "a formula has only + - * // %, comparisons, and, or, not, A if C else B, and a list with an index"
@@ -268,22 +285,49 @@ def shortfall(formula: Formula, values: tuple[int, ...]) -> int:
     return 0 if evaluate(formula, values).value else _shortfall(formula.tree, values)
 
 
-def _shortfall(node: ast.expr, values: tuple[int, ...]) -> int:
+def _shortfall(node: ast.expr, values: tuple[int, ...], *, wanted: bool = True) -> int:
+    """Under a `not`, what is `wanted` of a part is that it does not hold."""
     try:
-        if _value(node, values):
+        if bool(_value(node, values)) == wanted:
             return 0
         match node:
+            case ast.UnaryOp(op=ast.Not()):
+                return _shortfall(node.operand, values, wanted=not wanted)
             case ast.BoolOp():
-                parts = [_shortfall(part, values) for part in node.values]
-                return sum(parts) if isinstance(node.op, ast.And) else min(parts)
+                parts = [_shortfall(part, values, wanted=wanted) for part in node.values]
+                return sum(parts) if isinstance(node.op, ast.And) == wanted else min(parts)
             case ast.IfExp():
-                return _shortfall(node.body if _value(node.test, values) else node.orelse, values)
+                return _shortfall(node.body if _value(node.test, values) else node.orelse, values, wanted=wanted)
             case ast.Compare():
                 sides = [_value(side, values) for side in (node.left, *node.comparators)]
-                return sum(map(_gap, node.ops, sides, sides[1:]))
+                signs = node.ops if wanted else [_OPPOSITES[type(sign)] for sign in node.ops]
+                return (sum if wanted else min)(map(_gap, signs, sides, sides[1:]))
+        return 1 if wanted else abs(_value(node, values))
     except FormulaError:  # It is a part that the whole formula never comes to.
         return 1
-    return 1
+
+
+def unmet(formula: Formula, values: tuple[int, ...]) -> str:
+    """Why a condition does not hold, for a player. One that turns on a trait names it, and any other shows its working."""
+
+    def by_a_trait(node: ast.expr, *, wanted: bool) -> str:
+        match node:
+            case ast.UnaryOp(op=ast.Not()):
+                return by_a_trait(node.operand, wanted=not wanted)
+            case ast.BoolOp() if isinstance(node.op, ast.And) == wanted:
+                return next(filter(None, (by_a_trait(part, wanted=wanted) for part in node.values)), "")
+            case ast.BoolOp():
+                causes = [by_a_trait(part, wanted=wanted) for part in node.values]
+                return " and ".join(causes) if all(causes) else ""
+            case ast.Compare(ops=[ast.Gt()], comparators=[ast.Constant(value=0)]):
+                return by_a_trait(node.left, wanted=wanted)
+            case ast.Name():
+                term, is_held = formula.terms[int(node.id)], bool(values[int(node.id)])
+                if term.trait and term.path[:-1] in ((), ("army",)) and is_held != wanted:
+                    return f"{'its army' if term.path[1:] else 'it'} has {'no ' if wanted else ''}{term.trait}"
+        return ""
+
+    return by_a_trait(formula.tree, wanted=True) or f"it needs {evaluate(formula, values).working}"
 
 
 def _gap(sign: ast.cmpop, left: int, right: int) -> int:

@@ -162,13 +162,14 @@ class RatingRule(Struct, frozen=True):
 
 
 class Figure(Struct, frozen=True):
-    """One that `is_of_a_battle` is never shown or kept. Other formulas read it while there is a battle."""
+    """One that `is_hidden` is never shown or kept, and is worked out when a formula reads it. One of a battle is so."""
 
     id: str
     name: str
     of: Owner
     formula: str
     is_of_a_battle: bool = False
+    is_hidden: bool = False
 
 
 class Limit(Struct, frozen=True):

@@ -38,6 +38,7 @@ REPORT_KEYS = (
     "winner",
     "winners",
 )
+RESERVED = ("army", "units", "enemy", "career", "true", "false")
 WORST_BEST_ROLL = 3  # A roll whose `most` is this low was surely meant to have it as its best.
 
 
@@ -68,6 +69,7 @@ def _every_fault(game: Game, rules: RuleSet) -> Iterator[RulesFault]:
     for formula in every_formula(rules):
         yield from (RulesFault(formula.key, cause) for cause in formula_faults.faults_at(game, formula))
     yield from (RulesFault(*circle) for circle in formula_faults.circles(game))
+    yield from (RulesFault(*chain) for chain in formula_faults.long_chains(game))
     yield from _in_rules_and_offers(game, rules, for_a_unit)
     yield from _endless_loops(game)
     yield from _in_ranks(game)
@@ -122,8 +124,10 @@ def _in_names(game: Game) -> Iterator[RulesFault]:
     keys = {f"tally.{name}": name for name in game.tallies} | {figure.id: figure.name for figure in game.figures}
     for key, name in keys.items():
         term = formulas.as_term(name)
-        if not term.isidentifier() or keyword.iskeyword(term) or term in ("army", "units", "enemy", "career"):
+        if not term.isidentifier() or keyword.iskeyword(term) or term in RESERVED:
             yield RulesFault(key, "a formula could not write that name. Use letters, digits, spaces and hyphens")
+        elif game.stat(name) and name_key(term) in taken:
+            yield RulesFault(key, "a stat already has that name")
         elif name_key(term) in taken or (key.startswith("tally.") and name_key(name) in REPORT_KEYS):
             yield RulesFault(key, "another figure already has that name")
         taken.add(name_key(term))
@@ -307,8 +311,13 @@ def _named_results(rolled: dice.Dice, table: Table) -> tuple[int, ...]:
             ends += [end for span in dice.spans(row.roll) for end in span if end != dice.NO_END]
     if not ends:
         return rolled.results
-    skipped = set(range(rolled.results[0], rolled.results[-1])) - set(rolled.results)
-    return tuple(one for one in range(min(ends), min(max(ends), min(ends) + MOST_RESULTS) + 1) if one not in skipped)
+    named, given = range(min(ends), min(max(ends), min(ends) + MOST_RESULTS) + 1), set(rolled.results)
+    return tuple(one for one in named if one in given or not rolled.results[0] < one < rolled.results[-1])
+
+
+def _its_otherwises(effect: Effect) -> Iterator[Effect]:
+    while effect.otherwise:
+        yield (effect := effect.otherwise)
 
 
 def _endless_loops(game: Game) -> Iterator[RulesFault]:
@@ -317,15 +326,17 @@ def _endless_loops(game: Game) -> Iterator[RulesFault]:
     ending_traits: set[str] = set()
 
     def ends(effect: Effect) -> bool:
-        if any(name in game.traits and name not in ending_traits for name in each_name(effect.trait)):
-            return False
+        for one in (effect, *_its_otherwises(effect)):
+            options = (traits.options(game, name) for name in each_name(one.trait))
+            if any(names and ending_traits.isdisjoint(names) for names in options):
+                return False
         if effect.condition or (effect.then in game.tables and game.tables[effect.then].condition):
             return True
         has_rows = effect.then in game.tables and game.tables[effect.then].rows
         if has_rows and ending_tables.get(effect.then, set()).issubset(effect.barred):
             return False
-        options = effect.choose.values() if isinstance(effect, Choosing) else ()
-        return not options or any(map(ends, options))
+        picks = effect.choose.values() if isinstance(effect, Choosing) else ()
+        return not picks or any(map(ends, picks))
 
     def ending_rows(name: str) -> set[str]:
         known = ending_tables.get(name, set())

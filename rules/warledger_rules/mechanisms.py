@@ -36,7 +36,10 @@ class _Sparse(RulesTable, frozen=True, omit_defaults=True):
 
 
 class Counter(_Sparse, frozen=True):
-    """A whole number that an army or a unit holds, such as gold. One that `pays` is charged for units and equipment."""
+    """A whole number that an army or a unit holds, such as gold. One that `pays` is charged for units and equipment.
+
+    `unit-price` is what it pays to enlist a unit, if that is not the unit's cost.
+    """
 
     of: Owner = "army"
     start: Shift = 0
@@ -46,6 +49,7 @@ class Counter(_Sparse, frozen=True):
     victory: Shift = 0
     wound: Shift = 0
     pays: bool = False
+    unit_price: Number | None = None
 
 
 def each_name(names: Names) -> tuple[str, ...]:
@@ -179,13 +183,14 @@ class Tally(_Sparse, frozen=True):
 class NamedFigure(_Sparse, frozen=True):
     """A number that `is` worked out. With `total`, each army shows the sum of its units' under the same name.
 
-    With when = "battle" it can read a battle's names. It is then not shown, and is only for other formulas to read.
+    One that is not `shown` is only for other formulas to read. So is one with when = "battle", which can read a battle.
     """
 
     formula: Number = field(name="is")
     of: Owner = "unit"
     total: bool = False
     when: Literal["battle"] | None = None
+    shown: bool = True
 
 
 class NamedLimit(_Sparse, frozen=True):

@@ -17,6 +17,9 @@ from warledger_rules.values import FrozenDict, find_name, listed
 
 MOST_NUMBERS = 50  # In one roll, with all that it leads to.
 MOST_STEPS = 200
+DEEPEST = 60  # Effects that each lead to the next.
+MOST_WORK = 2000  # Steps and rolls that are looked at, whether or not they come to anything.
+MOST_HELD = 500
 Numbers = Mapping[str, int]
 NOTHING: Numbers = FrozenDict()
 
@@ -139,15 +142,16 @@ class RollOutcome(Struct, eq=False, dict=True):
     fault: str = ""
     error: str = ""
 
+    @property
+    def first_obstacle(self) -> str:
+        """Why a grant or a pick gives nothing. Its first step is that of the effect, and the second that of its trait."""
+        return next((step.obstacle for step in self.steps[:2] if step.obstacle), "")
+
     @cached_property
     def does_nothing(self) -> bool:
         """Such as a rule whose `if` fails, or whose gains come to 0."""
         left = self.deferred or self.question or self.fault or self.error
         return not left and all(step.is_only_amounts and not step.moves_something for step in self.steps)
-
-    @cached_property
-    def takes_something(self) -> bool:
-        return any(step.price or min(step.gains.values(), default=0) < 0 for step in self.steps)
 
 
 def outcome(
@@ -211,6 +215,7 @@ class Walk:
     ) -> None:
         self.game, self.subject, self.numbers, self.picks, self.defers = game, subject, numbers, picks, defers
         self._held: list[str] | None = None
+        self.depth = self.work = 0
         self.forced: tuple[str, ...] = ()
         self.bonuses: dict[str, int] = defaultdict(int)
         self.gained: dict[str, int] = defaultdict(int)
@@ -234,9 +239,14 @@ class Walk:
         name = term.path[0]
         if term.trait and len(term.path) == 1:
             known = find_name(term.trait, (*self.game.traits, *self.game.members)) or term.trait
-            count = len(traits.matching(self.game, known, self.held))
+            held = traits.definitions(self.game, traits.matching(self.game, known, self.held))
+            count = sum(trait.of == self.subject.owner for trait in held)
             return count if name == "count" else int(count > 0)
         return local[name] if name in local and len(term.path) == 1 else self.subject.read(term)
+
+    def unmet(self, condition: str | None, local: Numbers) -> str:
+        formula = formulas.parse(condition or "0")
+        return formulas.unmet(formula, tuple([self._read(term, local) for term in formula.terms]))
 
     def holds(self, effect: Effect | Table, local: Numbers) -> bool:
         return effect.condition is None or bool(self.work_out(effect.condition, local).value)
@@ -253,14 +263,21 @@ class Walk:
         trait = self.game.traits[name]
         if trait.again is not None and find_name(name, self.held):
             return ""
+        if cause := self.why_no_room(name):
+            return cause
+        return "" if self.holds(trait, local) else f"it cannot have {name}, since {self.unmet(trait.condition, local)}"
+
+    def why_no_room(self, name: str) -> str:
+        """What the traits that are held, by it or by others, have against one more of this."""
+        trait = self.game.traits[name]
+        if len(self.held) >= MOST_HELD:
+            return f"it has the limit of {MOST_HELD} traits"
         if traits.is_spare(trait, name, self.held):
             return f"it has {name} already"
         if trait.unique and (other := self.subject.other_holder(name)):
             return f"{other} has {name}, of which there is only one"
         if trait.unique and traits.matching(self.game, name, self.held):
             return f"it has {name} already"
-        if not self.holds(trait, local):
-            return f"{name} needs {self.work_out(trait.condition or 0, local).working}"
         for group in trait.groups if name not in self.forced else ():
             most = self.game.trait_groups[group].most if trait.of == self.subject.owner else None
             count = len(traits.matching(self.game, group, self.held))
@@ -283,7 +300,7 @@ class Walk:
     def why_no_effect(self, effect: Effect, local: Numbers) -> str:
         """Its `otherwise` aside. It is empty if it does something, or is meant to do nothing. Cost is no gain."""
         if not self.holds(effect, local):
-            return f"it needs {self.work_out(effect.condition or 0, local).working}"
+            return self.unmet(effect.condition, local)
         always_counts = (
             effect.misses,
             effect.dies,
@@ -340,7 +357,10 @@ class Walk:
     ) -> None:
         """Goes through one part of an effect or, if that lacks its first answer and can wait, leaves it for later."""
         given = len(self.found.numbers), len(self.found.picks)
+        self.depth, self.work = self.depth + 1, self.work + 1
         try:
+            if self.depth > DEEPEST or self.work > MOST_WORK:
+                raise _Stopped(None, "its effects lead to too many others")
             go()
         except _Stopped as stopped:
             is_untouched = given == (len(self.found.numbers), len(self.found.picks))
@@ -349,6 +369,8 @@ class Walk:
             if len(self.found.deferred) == MOST_NUMBERS:
                 raise _Stopped(None, f"one effect can leave at most {MOST_NUMBERS} things to do") from None
             self.found.deferred.append(Deferred(part(), label, stopped.question, local, within))
+        finally:
+            self.depth -= 1
 
     def _amount(self, amount: Amount, about: str, local: Numbers) -> Worked:
         if not (isinstance(amount, str) and dice.is_dice(amount)):

@@ -27,9 +27,11 @@ class Allowed(Struct, frozen=True, gc=False):
 
 
 def is_a_roll(game: Game, stat: str, value: Stat = None) -> bool:
-    """Whether lower is better: the rules say so, or it is written as 3+."""
+    """Whether lower is better: the rules say so or, where they do not say, it is written as 3+."""
+    if stat in game.stats and (said := game.stats[stat].roll) is not None:
+        return said
     marked = _MARKED.fullmatch(value) if isinstance(value, str) else None
-    return bool(marked and marked["mark"].startswith("+")) or (stat in game.stats and bool(game.stats[stat].roll))
+    return bool(marked and marked["mark"].startswith("+"))
 
 
 def number(value: Stat) -> int | None:

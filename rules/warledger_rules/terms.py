@@ -1,11 +1,12 @@
 """What each name in a formula stands for, in a game and for a unit or an army."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from warledger_rules.formulas import TRAIT_FUNCTIONS, Term, as_term
-from warledger_rules.game import Game
+from warledger_rules.formulas import TRAIT_FUNCTIONS, FormulaError, Term, as_term, parse
+from warledger_rules.game import Figure, Game
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import find_name
 
@@ -20,7 +21,9 @@ FIELDS: Mapping[Owner, tuple[str, ...]] = {
 LOCAL = ("roll", "amount", "bought", "bought_since_battle", "place")
 
 Link = Literal["enemy", "army", "units"]
-Source = Literal["field", "stat", "counter", "figure", "battle figure", "battle", "career", "has", "count", "local"]
+Source = Literal[
+    "field", "stat", "counter", "figure", "hidden figure", "battle figure", "battle", "career", "has", "count", "local"
+]
 
 
 class Meaning(NamedTuple):
@@ -35,22 +38,30 @@ class Meaning(NamedTuple):
         return self.source in ("battle", "battle figure") or "enemy" in self.links
 
 
+def _source_of(figure: Figure) -> Source:
+    return "battle figure" if figure.is_of_a_battle else "hidden figure" if figure.is_hidden else "figure"
+
+
 @lru_cache(maxsize=128)
-def own_names(game: Game, owner: Owner) -> Mapping[str, Meaning]:
-    """Those with no link before them. A name of the game's own hides one that every game has."""
+def own_meanings(game: Game, owner: Owner) -> list[Meaning]:
     tallies = [name for name, tally in game.tallies.items() if owner == "army" or tally.of == "unit"]
-    found = [
+    return [
         *(Meaning("local", name) for name in LOCAL),
         *(Meaning("field", name) for name in FIELDS[owner]),
         *(Meaning("battle", name) for name in (*COUNTED, *RESULT)),
         *(Meaning("stat", name) for name in game.stat_names if owner == "unit"),
         *(Meaning("counter", name) for name in game.counters_of(owner)),
         *(Meaning("figure", name) for name in ["rating"] if owner == "army" and game.rating),
-        *(Meaning("battle figure" if one.is_of_a_battle else "figure", one.name) for one in game.figures_of(owner)),
+        *(Meaning(_source_of(one), one.name) for one in game.figures_of(owner)),
         *(Meaning("battle", name) for name in tallies),
     ]
-    careers = ("battles", *COUNTED, *RESULT, *tallies)
-    return {as_term(one.key): one for one in found} | {
+
+
+@lru_cache(maxsize=128)
+def own_names(game: Game, owner: Owner) -> Mapping[str, Meaning]:
+    """Those with no link before them. No formula that reads a name with two meanings passes the check."""
+    careers = ("battles", *(one.key for one in own_meanings(game, owner) if one.source == "battle"))
+    return {as_term(one.key): one for one in own_meanings(game, owner)} | {
         f"career.{as_term(key)}": Meaning("career", key) for key in careers
     }
 
@@ -79,6 +90,21 @@ def meaning(game: Game, owner: Owner, term: Term) -> Meaning | None:
         return Meaning("has" if path[0] == "has" else "count", name or "", links) if is_known else None
     found = own_names(game, owner).get(".".join(path))
     return None if found is None or (links and found.source == "local") else found._replace(links=links)
+
+
+@lru_cache(maxsize=4096)
+def read_by(game: Game, owner: Owner, formula: str) -> tuple[tuple[Owner, Meaning], ...]:
+    """Each name that a formula reads, itself or through a figure that is not kept, with the owner of its formula."""
+    found: dict[tuple[Owner, Meaning], None] = {}
+    queue = [(owner, formula)]
+    for whose, text in queue:
+        with contextlib.suppress(FormulaError):
+            for one in filter(None, (meaning(game, whose, term) for term in parse(text).terms)):
+                found[whose, one] = None
+                figures = game.figures_of(final_owner(whose, one)) if one.source.endswith(" figure") else ()
+                inner = ((figure.of, figure.formula) for figure in figures if figure.name == one.key)
+                queue += [pair for pair in inner if pair not in queue]
+    return tuple(found)
 
 
 @lru_cache(maxsize=128)

@@ -15,8 +15,9 @@ _NESTED = frozenset((dict, list))
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Label = Annotated[str, Meta(max_length=200)]
 Prose = Annotated[str, Meta(max_length=10_000)]
-Points = Annotated[int, Meta(ge=0, le=100_000)]
-Shift = Annotated[int, Meta(ge=-100_000, le=100_000)]
+MOST_POINTS = 100_000_000  # A team may cost a million gold pieces.
+Points = Annotated[int, Meta(ge=0, le=MOST_POINTS)]
+Shift = Annotated[int, Meta(ge=-MOST_POINTS, le=MOST_POINTS)]
 Quantity = Annotated[int, Meta(ge=0, le=999)]
 Count = Annotated[int, Meta(ge=1, le=999)]
 Stat = Annotated[int, Meta(ge=-999, le=999)] | Label | None

@@ -38,7 +38,7 @@ def test_every_field_that_is_wrong_is_told_at_once():
     ]
 
 
-@pytest.mark.parametrize("typed", ["-1", "1.5", "1000000", "two"])
+@pytest.mark.parametrize("typed", ["-1", "1.5", "1000000000", "two"])
 def test_a_count_is_whole_and_neither_negative_nor_huge(typed):
     with pytest.raises(warledger.InputError, match="0 or more"):
         parsed(actions.Hire, unit="Squad", count=typed)

@@ -74,8 +74,8 @@ def test_its_working_has_each_name_with_its_value():
 @pytest.mark.parametrize(
     ("text", "column", "cause"),
     [
-        ("a / 2", 1, "Write // to divide"),
-        ("1 + a ** 2", 5, "a formula has only"),
+        ("a / 2", 3, "Write // to divide"),
+        ("1 + a ** 2", 7, "a formula has only"),
         ("a * 1.5", 5, "no fractions"),
         ("'ab' * 9", 1, "text goes only in has"),
         ("a + round(b)", 5, "the functions are"),
@@ -89,7 +89,7 @@ def test_its_working_has_each_name_with_its_value():
         ("[x for x in a][0]", 1, "a list goes with an index"),
         ("(lambda: 1)()", 1, "the functions are"),
         ("__import__('os').system('x')", 1, "a dot goes between two names"),
-        ("é + 1 / 2", 5, "no fractions"),
+        ("é + 1 / 2", 7, "no fractions"),
         ("a = 1", 3, "To compare, write =="),
         ("a if b", 1, "A if CONDITION else B"),
         ("2D6 + a", 1, "Dice cannot be part of a formula"),
@@ -132,7 +132,7 @@ def test_a_value_that_cannot_be_had_is_an_error(text, cause):
         ("a <= 3 and b <= 1", 5),
         ("a <= 3 or b <= 1", 1),
         ("a <= 3 if b else a <= 0", 4),
-        ("not a", 1),
+        ("not a", 7),
         ("nought and a // nought < 0", 2),
     ],
 )

@@ -22,7 +22,7 @@ from warledger._values.sheets import ArmySheet, Report
 from warledger._values.sources import plain_data
 from warledger._values.state import Army, Holder, State, Unit
 from warledger_rules.compiler import game_of
-from warledger_rules.values import find_name
+from warledger_rules.values import MOST_POINTS, find_name
 
 
 def find_unit(now: Projection, then: PointInTime, name: str) -> Unit:
@@ -124,8 +124,8 @@ def find_holder(now: Projection, then: PointInTime, name: str) -> Holder:
 
 def muster(state: State, army: str, units: Sequence[str] | None, points: int | None, saved: str | None) -> Muster:
     points = plain_data(points)
-    if points is not None and not 0 <= points <= 100_000:
-        raise InputError(f"a battle is from 0 to 100,000 points, not {points}")
+    if points is not None and not 0 <= points <= MOST_POINTS:
+        raise InputError(f"a battle is from 0 to {MOST_POINTS:,} points, not {points}")
     names = (units,) if isinstance(units, str) else plain_data(units)
     return mustering.muster(state, army, names, points, saved)
 

@@ -7,7 +7,7 @@ import unicodedata
 from numbers import Integral
 
 from warledger._values.errors import InputError
-from warledger_rules.values import INVISIBLE, Stat
+from warledger_rules.values import INVISIBLE, MOST_POINTS, Stat
 
 ABSENT = frozenset(("", "-", "–", "—", "−", "‐", "‑", "--", "n/a", "na", "none", "null"))
 YES, NO = ("true", "yes", "y", "1", "x", "on", "✓"), ("false", "no", "n", "0", "off", *ABSENT)
@@ -85,7 +85,7 @@ def as_item(item: str) -> str:
     return f"{item}=0" if before and as_whole(points) is not None else item
 
 
-def whole(value: object, least: float | None = 0, most: float | None = 100_000) -> int:
+def whole(value: object, least: float | None = 0, most: float | None = MOST_POINTS) -> int:
     if (number := as_whole(value)) is None:
         if isinstance(value, str) and re.fullmatch(r"[1-9][0-9]{0,2}(\.[0-9]{3})+", value.strip()):
             text = "could have a decimal point or a thousands separator. Write it with neither"

@@ -83,7 +83,7 @@ def _deaths(state: State, night: Sequence[Battle]) -> Iterator[str]:
     units, can_die = {unit.id: unit for unit in state.units}, "deaths" in game_of(state.rules).features
     for unit in (units[line.unit.id] for battle in night for line in battle.units if line.killed):
         if not can_die and not unit.gone:
-            fate = "went out of action"
+            fate = "was out of action"
         elif unit.kind == "troop":
             fate = "was wiped out"
         else:

@@ -67,7 +67,7 @@ def _roster(state: State) -> Rows:
     stats = list(game.stat_names)
     own: tuple[str, ...] = ("Exp", "Rank", "Deaths", "Cost", "Abilities")
     has_traits, its_counters = bool(game.traits or game.tables), list(game.counters_of("unit"))
-    its_figures = [figure.name for figure in game.figures_of("unit") if not figure.is_of_a_battle]
+    its_figures = [figure.name for figure in game.figures_of("unit") if not figure.is_hidden]
     own += (*(("Traits", "Misses") if has_traits else ()), *its_counters, *its_figures)
     yield "Army", "Unit", "Kind", "Status", *own, "Model", "Count", *stats, "Weapons", "Equipment"
     for unit in state.roster():

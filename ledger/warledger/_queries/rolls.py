@@ -72,12 +72,13 @@ def _label(projection: Projection, state: State, holder: Holder) -> str:
 
 def _roll(projection: Projection, state: State, due: Due, holder: Holder, army: Army) -> Task:
     model = holder.model(due.model).name if due.model and isinstance(holder, Unit) else None
-    battle = projection.name(due.battle) if due.battle else ""
+    of_its_cause = due.pending.occasion.battle if due.pending else due.battle
+    battle = projection.name(of_its_cause) if of_its_cause else ""
     cause = {
         "killed": f"out of action at {battle}",
         "lost": f"{model} {due.number} out of action at {battle}",
         "destroyed": f"destroyed at {battle}",
-        "effect": f"for {due.pending.label}" if due.pending else "",
+        "effect": f"for {due.pending.label}{f' at {battle}' if battle else ''}" if due.pending else "",
         "advance": f"for reaching {due.exp} Exp",
         "battle": f"after {battle}",
     }[due.cause]

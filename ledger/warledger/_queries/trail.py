@@ -78,7 +78,8 @@ def army_meant(projection: Projection, name: str, figure: str | None) -> str | N
 
 def find_army_figure(game: Game, army: Army, name: str) -> str:
     if (found := find_name(name, (*army.figures(), *ARMY_FIGURES, *game.tallies))) is None:
-        raise unknown(f"figure of {army.name}", name, army.figures(), list_up_to=40)
+        known = (*army.figures(), *game.tallies, "league points", "place", *(game.league.column or ()))
+        raise unknown(f"figure of {army.name}", name, known, list_up_to=40)
     return found
 
 

@@ -298,7 +298,7 @@ class Battle(Struct, frozen=True, gc=False):
             is_one_army = len(side.armies) == 1 and not side.guests
             (winners if side.won else others).append(side.armies[0].name if is_one_army else " & ".join(side.names))
         result = f"{' v '.join(others)}, in play" if self.status == "open" else result_text(winners, others)
-        if self.sides and self.sides[0].score is not None:
+        if len(self.sides) > 1 and self.sides[0].score is not None:
             in_turn = sorted(self.sides, key=lambda side: not side.won)
             result += f" {'–'.join([str(side.score) for side in in_turn])}"
         if self.forfeit or self.friendly:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 
 STANDARD_WORD = re.compile(
-    r"\b(?:arm(?:y|ies)|(?:unit|individual|troop|battle|cost|wound)s?|exp|experience(?: points)?|killed|lost)\b",
+    r"\b(?:arm(?:y|ies)|(?:unit|individual|troop|battle|cost|wound)s?|exp|experience(?: points)?|killed|lost|out of action)\b",
     re.IGNORECASE,
 )
 CONTEXT = 16  # Characters kept on each side of a word, by which a long note is known even when it is cut or wrapped.

@@ -10,7 +10,7 @@ from warledger_rules.mechanisms import Words
 _OPENS_A_SENTENCE = r"(?:^|[.!?:·•>\n]|#\d+)\s*$"
 _NOT_PROSE = "|".join(
     (
-        r"`[^`\n]*`",
+        r"\+?`[^`\n]*`",
         r'(?<!\w)"[^"\n]*"',
         r"(?<![\w`/.-])warledger [a-z-][^\n]*",
         r"(?<!\S)\S+\.(?:toml|json)(?:, [\w -]+)+:",  # A place in a file, by its keys.
@@ -110,7 +110,7 @@ def _replacements(words: Words) -> dict[str, str]:
         if key == "exp":
             found |= dict.fromkeys(("exp", "experience", "experience points"), forms[0])
         elif key in ("killed", "lost"):
-            found[key] = forms[0]
+            found |= dict.fromkeys((key, "out of action") if key == "killed" else (key,), forms[0])
         elif key == "wounds":  # This key is a plural, and so is a lone word that is given for it.
             found |= {"wound": forms[0] if forms[1:] else forms[0].removesuffix("s"), "wounds": forms[-1]}
         else:

@@ -119,10 +119,15 @@ def every_formula(rules: RuleSet) -> Iterator[PlacedFormula]:
         yield from _formulas(f"group.{name}.", {"most": group.most}, Setting(owners))
     for name, counter in rules.counter.items():
         yield from _formulas(f"counter.{name}.", {"most": counter.most}, Setting((counter.of,)))
+        yield from _formulas(f"counter.{name}.", {"unit-price": counter.unit_price}, Setting(("unit",)))
     yield from _formulas("exp.", {"most": rules.exp.most}, Setting(("unit",)))
     league, after_a_battle = rules.league, Setting(("army",), True)
     yield from _formulas("league.", {"score": league.score, "points": league.points}, after_a_battle)
     yield from _formulas("league.column.", league.column or {}, after_a_battle)
+
+
+def group_limit(group: str, most: str) -> str:
+    return f"count({group!r}) <= ({most})"
 
 
 def figures_read_by(figure: Figure, figures: Sequence[Figure]) -> list[Figure]:

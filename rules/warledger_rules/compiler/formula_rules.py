@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from warledger_rules import effect_words, formulas
 from warledger_rules.clauses import Rule, clause, kinds_in_words
-from warledger_rules.compiler.formula_places import every_formula, figures_read_by
+from warledger_rules.compiler.formula_places import every_formula, figures_read_by, group_limit
 from warledger_rules.game import Figure, Game, Limit, TriggeredRule
 from warledger_rules.mechanisms import Amount, Effect, Moment, NamedOffer, Owner
 from warledger_rules.ruleset import RuleSet
@@ -29,9 +29,10 @@ def figures(rules: RuleSet) -> tuple[Figure, ...]:
     found = []
     for name, figure in rules.figure.items():
         rule, is_of_a_battle = f"figure.{name}", figure.when == "battle"
-        found.append(Figure(rule, name, figure.of, str(figure.formula), is_of_a_battle))
+        is_hidden = is_of_a_battle or not figure.shown
+        found.append(Figure(rule, name, figure.of, str(figure.formula), is_of_a_battle, is_hidden))
         if figure.total and figure.of == "unit":
-            found.append(Figure(rule, name, "army", f"units.{formulas.as_term(name)}", is_of_a_battle))
+            found.append(Figure(rule, name, "army", f"units.{formulas.as_term(name)}", is_of_a_battle, is_hidden))
     with contextlib.suppress(CycleError):  # That is one of the rule set's faults.
         return tuple(TopologicalSorter({one: figures_read_by(one, found) for one in found}).static_order())
     return tuple(found)
@@ -45,7 +46,7 @@ def limits(rules: RuleSet) -> Iterator[Limit]:
     for name, group in rules.group.items():
         owners = dict.fromkeys(trait.of for trait in rules.trait.values() if name in trait.groups)
         for owner in owners if group.most is not None else ():
-            yield Limit(f"group.{name}", owner, f"count({name!r}) <= ({group.most})", f"It has too many of {name}")
+            yield Limit(f"group.{name}", owner, group_limit(name, str(group.most)), f"It has too many of {name}")
 
 
 def _title(name: str) -> str:
@@ -148,7 +149,8 @@ def _conditions(offer: NamedOffer) -> Iterator[str]:
         least, most = (effect_words.of_amount(one or 0) for one in (offer.amount.least, offer.amount.most))
         yield f"The player gives the amount, from {least}{'' if offer.amount.most is None else f' to {most}'}."
     if offer.condition and not offer.otherwise:
-        yield f"{offer.says.rstrip('.')}." if offer.says else f"It needs {effect_words.of_amount(offer.condition)}."
+        says = f" {offer.says.rstrip('.')}." if offer.says else ""
+        yield f"It needs {effect_words.of_amount(offer.condition)}.{says}"
 
 
 def item_clauses(rules: RuleSet) -> Iterator[Rule]:

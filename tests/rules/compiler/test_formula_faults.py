@@ -30,7 +30,7 @@ def nested(depth):
         ),
         (rule("fans"), "there is no name fans. Did you mean army.fans?"),
         (rule("pace"), "Did you mean Pace?"),
-        (rule("units.goals"), "Did you mean army.units.goals?"),
+        (rule("units.goals"), "or write army.units.goals"),
         (rule("Youth"), "Did you mean has('Youth')?"),
         (rule("has('Yoth')"), "no trait or group of a unit is called \"Yoth\". Did you mean has('Youth')?"),
         (rule("has('The Cup')"), "Did you mean army.has('The Cup')?"),

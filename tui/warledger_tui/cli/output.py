@@ -98,7 +98,7 @@ def cards(run: Run, armies: tuple[str, ...], blank: bool, output: str | None) ->
 @command("print")
 @click.argument("what", type=click.Choice(["list", "tally", "rules"]))
 @armies_argument
-@click.option("--points", type=click.IntRange(0, 100_000), help="For a list: the size of the battle.")
+@click.option("--points", type=click.IntRange(0), help="For a list: the size of the battle.")
 @click.option("--unit", "units", multiple=True, help="For a list: a unit to take. Default: all. Repeatable.")
 @click.option("--list", "saved", metavar="NAME", help="For a list: one that was saved.")
 @output_option

@@ -15,7 +15,7 @@ from warledger_rules import counters, offers, stats
 from warledger_rules.figures import find_figure
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Owner
-from warledger_rules.values import find_name
+from warledger_rules.values import MOST_POINTS, find_name
 
 OF_THE_UNIT = ("exp", "cost")
 
@@ -62,7 +62,7 @@ def _split_names(context: Context, typed: str) -> list[str]:
 def _gain_or_pay(context: Context, action: actions.Gain | actions.Pay) -> list[ev.Event]:
     battle = context.battle_named(action.battle)
     counter, is_a_gain = find_counter(context.game, action.counter), isinstance(action, actions.Gain)
-    amount = scalars.whole(action.amount, -100_000)
+    amount = scalars.whole(action.amount, -MOST_POINTS)
     if amount <= 0:
         hint = f"To {'take some away, pay' if is_a_gain else 'add some, gain'} it." if amount else ""
         raise InputError(f"a {'gain' if is_a_gain else 'payment'} is 1 or more, not {amount}", hint=hint)
@@ -81,7 +81,7 @@ def _ruling(context: Context, action: actions.Ruling) -> list[ev.Event]:
         raise InputError(f"{figure} follows from other figures, so a ruling cannot change it")
     if action.model and not is_on_a_stat:
         raise InputError(f"{figure} belongs to the whole unit, not to one model")
-    limit = stats.HIGHEST_STAT if is_on_a_stat else 100_000
+    limit = stats.HIGHEST_STAT if is_on_a_stat else MOST_POINTS
     if not (change := scalars.whole(action.change, -limit, limit)):
         raise InputError("a ruling of 0 changes nothing")
     reason = scalars.reason(action.reason)

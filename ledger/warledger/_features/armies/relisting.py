@@ -11,6 +11,7 @@ from warledger._engine.world import World
 from warledger._features.armies import equipment, payments, shields
 from warledger._features.armies.payments import PAYMENTS, Payment, Payments
 from warledger._features.counters import balances
+from warledger._features.formulas.subjects import check_unique_traits
 from warledger._features.ranks.choosing import RANKS_HAD
 from warledger._features.ranks.climbing import climb
 from warledger._features.traits.held_traits import COST_EACH
@@ -128,6 +129,8 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
     if revision.unit.rank is None:
         climb(revision, starting_exp=unit.earned)
     revision.save()
+    if unit.gone:
+        check_unique_traits(world, revision.unit)
     price = revision.unit.cost - unit.cost
     paid = max(price, 0) if equipment.has_fought(world, unit) else price
     balances.charge(world, unit.army_id, paid, f"{unit.name}: brought up to date", lead)

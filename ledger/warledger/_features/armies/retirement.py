@@ -8,6 +8,7 @@ from warledger import events as ev
 from warledger._engine.event_types import EventType
 from warledger._engine.versions import Versions
 from warledger._engine.world import World
+from warledger._features.formulas.subjects import check_unique_traits
 
 
 def _event_type(kind: str, *, retired: bool) -> EventType:
@@ -17,6 +18,8 @@ def _event_type(kind: str, *, retired: bool) -> EventType:
         store: Versions[Any] = world.armies if kind == "army" else world.players
         if found := store.now.get(getattr(event, kind)):
             store.put(found.id, replace(found, retired=retired), world.position)
+            if kind == "army" and not retired:
+                check_unique_traits(world, found)
         else:
             world.missing(kind, getattr(event, kind))
 

@@ -14,7 +14,7 @@ from warledger._features.armies.past_stats import trait_gains
 from warledger._features.armies.payments import PAYMENTS, Payments
 from warledger._features.formulas.stores import BOUGHT
 from warledger._features.promotions.lineage import last_model
-from warledger._features.rolls.stores import ROLL_BOOKS, RollBook
+from warledger._features.rolls.stores import ROLL_BOOKS, Due, RollBook
 from warledger._features.traits import effect_notes
 from warledger._features.traits.held_traits import COST_EACH
 from warledger._input import scalars
@@ -22,6 +22,7 @@ from warledger._values.sheets import CAREER_FIELDS, HOLDINGS_FIELDS, MODEL_FIELD
 from warledger._values.state import Army, Holder, Model, State, Unit
 from warledger_rules import battle_rules, costs, offers, ranks, terms, traits
 from warledger_rules import stats as stat_rules
+from warledger_rules.battle_tables import tables_that_read_a_battle
 from warledger_rules.compiler import game_of
 from warledger_rules.compiler.formula_places import parts_that_can_wait
 from warledger_rules.game import Game
@@ -140,9 +141,10 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
             battles=unit.battles,
             wounds_inflicted=unit.wounds,
             models_lost=unit.casualties,
-            rolls=_typed_rolls(_rolls_due(game, book), {model.id: model.name for model in unit.models if model.count}),
+            rolls=_typed_rolls(_rolls_due(state, book), {model.id: model.name for model in unit.models if model.count}),
             promotions=0 if unit.gone else len(book.promotions),
-            reminders=tuple(note.text for note in reminders if note.holder == unit.id),
+            reminders=tuple(note.text for note in reminders if note.holder == unit.id)
+            + _left_to_the_players(state, book),
             **_for_formulas(world, state, unit, before),
         )
         units.append(_flattened(sheet))
@@ -150,8 +152,9 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
         army.counters,
         _still_in_the_rules(game, army.traits),
         stash=army.stash,
-        rolls=_rolls_due(game, ROLL_BOOKS.before(world, army.id, before)),
-        reminders=tuple(note.text for note in reminders if note.holder == army.id),
+        rolls=_rolls_due(state, ROLL_BOOKS.before(world, army.id, before)),
+        reminders=tuple(note.text for note in reminders if note.holder == army.id)
+        + _left_to_the_players(state, ROLL_BOOKS.before(world, army.id, before)),
         **_for_formulas(world, state, army, before),
     )
     return _with_holdings(ArmySheet(army.name, army.player, army.faction, tuple(units), note=army.note), holdings)
@@ -160,7 +163,10 @@ def army_sheet(projection: Projection, state: State, army: Army, before: int) ->
 def _for_formulas(world: World, state: State, holder: Holder, before: int) -> dict[str, Any]:
     """What formulas read of its past, and what effects have left it to do."""
     game, book = game_of(state.rules), ROLL_BOOKS.before(world, holder.id, before)
-    waiting = [*(choice.pending for choice in book.choices), *(due.pending for due in book.due if due.pending)]
+    waiting = [
+        *(choice.pending for choice in book.choices),
+        *(due.pending for due in book.due if due.pending and not _needs_its_battle(state, due)),
+    ]
     parts = parts_that_can_wait(state.rules) if waiting else {}
     keys = []
     for one in waiting:
@@ -216,11 +222,28 @@ def recruit_like(projection: Projection, game: Game, unit: Unit, name: str) -> U
     return _flattened(found)
 
 
-def _rolls_due(game: Game, book: RollBook) -> tuple[ev.RollDue, ...]:
+def _needs_its_battle(state: State, due: Due) -> bool:
+    return not due.is_brought and due.table in tables_that_read_a_battle(state.rules)
+
+
+def _left_to_the_players(state: State, book: RollBook) -> tuple[str, ...]:
+    """A roll whose formulas read its battle cannot be made in a campaign that lacks that battle."""
+    return tuple(
+        f"A roll of {due.dice} on {due.table} was still due in its last campaign. Make it, and record what it gives"
+        for due in book.due
+        if _needs_its_battle(state, due)
+    )
+
+
+def _rolls_due(state: State, book: RollBook) -> tuple[ev.RollDue, ...]:
+    game = game_of(state.rules)
     return tuple(
         ev.RollDue(due.table, due.model)
         for due in book.due
-        if not due.pending and due.table in game.tables and game.tables[due.table].when
+        if not due.pending
+        and due.table in game.tables
+        and game.tables[due.table].when
+        and not _needs_its_battle(state, due)
     )
 
 

@@ -6,15 +6,17 @@ from warledger import events as ev
 from warledger._engine.revision import Credit
 from warledger._engine.world import Store, World
 from warledger._features.counters import balances
+from warledger._features.formulas import figures
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import BOUGHT, Bought
-from warledger._features.formulas.subjects import Subject, holders_of
+from warledger._features.formulas.subjects import Subject, check_unique_traits
 from warledger._features.moves.evolve import change_stash
 from warledger._features.rolls import causes
 from warledger._features.traits import effects, held_traits
-from warledger._values.state import Holder
-from warledger_rules import outcomes, traits
+from warledger._values.state import Holder, Unit
+from warledger_rules import outcomes
 from warledger_rules.compiler.formula_places import parts_that_can_wait
+from warledger_rules.formulas import FormulaError
 from warledger_rules.values import Breach, FrozenDict
 
 NOTHING = ev.Holdings()
@@ -44,7 +46,19 @@ def start_unit(world: World, event: ev.UnitEnlisted) -> None:
     balances.gain(world, world.now(event.unit), "misses", holdings.misses, Credit("opening-balance", "Opening balance"))
     _start_formulas(world, event.unit, holdings)
     if not (unit := world.units.now[event.unit]).gone:
-        _charge(world, event.army, unit.cost, f"Enlisted {unit.name}", f"{unit.name} cannot be enlisted")
+        _charge(world, event.army, _price_of(world, unit), f"Enlisted {unit.name}", f"{unit.name} cannot be enlisted")
+
+
+def _price_of(world: World, unit: Unit) -> int:
+    purse = world.game.counters.get(world.game.purse or "")
+    if purse is None or purse.unit_price is None:
+        return unit.cost
+    figures.update(world)
+    try:
+        return max(0, Scope(world).work_out(world.now(unit.id), purse.unit_price).value)
+    except FormulaError as error:
+        figures.note_error(world, f"counter.{world.game.purse}", unit, error)
+        return unit.cost
 
 
 def _start_formulas(world: World, holder: str, holdings: ev.Holdings) -> None:
@@ -52,21 +66,11 @@ def _start_formulas(world: World, holder: str, holdings: ev.Holdings) -> None:
         world.put(replace(world.now(holder), career=holdings.totals))
     if holdings.bought:
         BOUGHT.put(world, holder, FrozenDict({name: Bought(times) for name, times in holdings.bought.items()}))
-    for name in holdings.traits:
-        _check_it_is_the_only_one(world, world.now(holder), traits.base_name(name))
+    check_unique_traits(world, world.now(holder))
     for key in holdings.pending:
         _leave_to_do(world, world.now(holder), key)
     if not holdings.enlisted_before:
         world.trigger(holder, "enlisted")
-
-
-def _check_it_is_the_only_one(world: World, holder: Holder, name: str) -> None:
-    is_unique = name in world.game.traits and world.game.traits[name].unique
-    if is_unique and (other := next((one for one in holders_of(Scope(world), name) if one.id != holder.id), None)):
-        breach = Breach(
-            traits.rule_id(name), f"{holder.name} cannot have {name}: {other.name} has it, and there is only one"
-        )
-        world.note_conflict("condition", breach, holder, stands=True)
 
 
 def _leave_to_do(world: World, holder: Holder, key: str) -> None:

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from warledger._engine.world import World
+from warledger._engine.world import Store, World
 from warledger._features.formulas.scope import CAREER_FIELDS
+from warledger._features.formulas.stores import PLAYED
 from warledger._values.state import Holder, Unit
 from warledger_rules.values import FrozenDict
+
+LOOKED_BACK_ON = Store(False)  # By the battle's id.
 
 
 def after(holder: Holder, counts: Mapping[str, int]) -> Mapping[str, int]:
@@ -21,9 +24,17 @@ def after(holder: Holder, counts: Mapping[str, int]) -> Mapping[str, int]:
 
 
 def add_past_battles(world: World) -> None:
-    """No totals are kept until the rules have a formula, so the first one finds them by looking back."""
+    """No totals are kept while the rules have no formula, so the next one finds them by looking back."""
     found = defaultdict[str, Counter[str]](Counter)
-    for battle in (battle for battle in world.battles.now.values() if battle.status != "open" and not battle.forfeit):
+    for battle in world.battles.now.values():
+        if (
+            battle.status == "open"
+            or battle.forfeit
+            or PLAYED.get(world, battle.id)
+            or LOOKED_BACK_ON.get(world, battle.id)
+        ):
+            continue
+        LOOKED_BACK_ON.put(world, battle.id, True)
         results = [Counter(won=int(side.won), drew=int(battle.status == "drawn"), battles=1) for side in battle.sides]
         for side, result in zip(battle.sides, results, strict=True):
             for army in side.armies:
@@ -36,5 +47,4 @@ def add_past_battles(world: World) -> None:
             found[line.unit.army_id] += counts
             found[line.unit.id] += counts + results[line.side]
     for holder in (world.now(key) for key in found):
-        if not holder.career:
-            world.put(replace(holder, career=after(holder, found[holder.id])))
+        world.put(replace(holder, career=after(holder, found[holder.id])))

@@ -10,7 +10,15 @@ from warledger._engine.revision import Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import World
 from warledger._features.battles import careers, earnings, losses, scoring, stakes, tallies
-from warledger._features.battles.in_play import NO_SCORES, NO_WINNERS, battle_in_play, line_so_far, publish, tallies_of
+from warledger._features.battles.in_play import (
+    NO_SCORES,
+    NO_WINNERS,
+    Scores,
+    battle_in_play,
+    line_so_far,
+    publish,
+    tallies_of,
+)
 from warledger._features.counters.balances import HAS_MISSED
 from warledger._features.formulas import limits, triggers
 from warledger._features.formulas.scope import Scope
@@ -28,15 +36,11 @@ NO_LOSSES: tuple[FrozenDict[str, int], None] = FrozenDict(), None
 def battle_ended(world: World, event: ev.Result) -> None:
     if (battle := battle_in_play(world, event.battle)) is None:
         return
-    played = tallies.as_played(battle) if world.game.has_formulas else None
-    scope = Scope(world, played, is_ending=True) if played else None
-    end, scores, planned = scoring.ending(world, battle, event, scope), NO_SCORES, list[triggers.Planned]()
-    if played and scope:
-        scoring.add_result(world, played, battle, end)
-        scope = Scope(world, played, is_ending=True)  # What the first has added up may have read the result as 0.
-        scores = scoring.worth(scope, battle, end)
-        planned = [] if battle.begun.forfeit else _plan_rules(scope, battle)
-        PLAYED.put(world, battle.id, played)
+    if world.game.has_formulas:
+        played = tallies.as_played(battle)
+        end, scores, planned = _work_out(world, battle, event, played)
+    else:
+        played, end, scores, planned = None, scoring.ending(world, battle, event, None), NO_SCORES, []
     winners = end.winners
     fielded = [
         _end_for_unit(world, battle, one, played, won=one.unit.army_id in winners.armies)
@@ -45,19 +49,37 @@ def battle_ended(world: World, event: ev.Result) -> None:
     publish(world, battle, "drawn" if winners is NO_WINNERS else "won", winners, fielded, scores)
     world.in_play = None
     if not battle.begun.forfeit:
-        for army in filter(None, map(world.armies.now.get, battle.sides)) if played else ():
-            world.put(replace(army, career=careers.after(army, played.counts[army.id] if played else {})))
-        if HAS_MISSED.versions(world).now:
-            _decrement_misses(world, battle)
-        if world.game.counters or world.game.traits:
-            earnings.pay_counters(world, battle, winners)
-        if planned or world.triggers:
-            triggers.apply(world, planned)
-            triggers.settle(world)
+        _pay_out(world, battle, winners, played, planned)
     if battle.begun.stakes:
         stakes.settle(world, battle, winners)
     if world.game.tables and not battle.begun.forfeit:
         causes.add_dues_for_battle(world, battle)
+
+
+def _work_out(
+    world: World, battle: BattleInPlay, event: ev.Result, played: Played
+) -> tuple[scoring.Ending, Scores, list[triggers.Planned]]:
+    """All that formulas say of it, before any of that applies."""
+    end = scoring.ending(world, battle, event, Scope(world, played, is_ending=True))
+    scoring.add_result(world, played, battle, end)
+    PLAYED.put(world, battle.id, played)
+    scope = Scope(world, played, is_ending=True)  # What the first has added up may have read the result as 0.
+    return end, scoring.worth(scope, battle, end), [] if battle.begun.forfeit else _plan_rules(scope, battle)
+
+
+def _pay_out(
+    world: World, battle: BattleInPlay, winners: ev.Team, played: Played | None, planned: list[triggers.Planned]
+) -> None:
+    if played:
+        for army in filter(None, map(world.armies.now.get, battle.sides)):
+            world.put(replace(army, career=careers.after(army, played.counts[army.id])))
+    if HAS_MISSED.versions(world).now:
+        _decrement_misses(world, battle)
+    if world.game.counters or world.game.traits:
+        earnings.pay_counters(world, battle, winners)
+    if planned or world.triggers:
+        triggers.apply(world, planned)
+        triggers.settle(world)
 
 
 def check_limits(

@@ -78,7 +78,15 @@ def of_the_sides(
             if isinstance(holder, Unit):
                 events += of_a_unit(context, battle, holder, given)
             else:
-                events += [
-                    ev.TallyRecorded(battle, holder.id, *one) for one in _by_name(context, given).items() if one[1]
-                ]
+                found = {tally: count for tally, count in _by_name(context, given).items() if count}
+                _warn_of_totals(context, holder.id, found, report)
+                events += [ev.TallyRecorded(battle, holder.id, *one) for one in found.items()]
     return events
+
+
+def _warn_of_totals(context: Context, army: str, given: Mapping[str, int], report: Report) -> None:
+    lines = (line for line in report.units if line.tallies and context.unit(line.name).army_id == army)
+    of_units = {tally for line in lines for tally, count in _by_name(context, line.tallies).items() if count}
+    for tally in given.keys() & of_units:
+        name = context.projection.name(army)
+        context.warn(f"the {tally} given for {name} is added to that of its units. If it is their total, leave it out")

@@ -13,7 +13,7 @@ from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import Played
 from warledger._history.battles import battle_name
 from warledger._values.state import Army
-from warledger_rules import formulas
+from warledger_rules import formulas, terms
 from warledger_rules.formulas import FormulaError
 from warledger_rules.mechanisms import Number
 from warledger_rules.values import Breach, FrozenDict, listed, name_key
@@ -64,15 +64,15 @@ def _score_of(scope: Scope, team: ev.Team, formula: str, battle: str) -> int:
 
 
 def _score_of_a_guest(scope: Scope, guest: str, formula: str, battle: str) -> int:
-    """It is given, or follows from the guest's tallies with every other name as 0."""
+    """It is given, or follows from the guest's tallies if the formula reads only tallies."""
     counts, parsed = scope.battle().counts[name_key(guest)], formulas.parse(formula)
-    by_term = {formulas.as_term(name): count for name, count in counts.items()}
+    read = [terms.meaning(scope.game, "army", term) for term in parsed.terms]
+    tallies = [one.key for one in read if one and one.source == "battle" and "enemy" not in one.links]
     try:
         if SCORE in counts:
             return counts[SCORE]
-        if counts:
-            own = (term.path[-1] if term.path[:-1] in ((), ("units",), ("army",)) else "" for term in parsed.terms)
-            return formulas.evaluate(parsed, tuple(by_term.get(name, 0) for name in own)).value
+        if len(tallies) == len(read) and not counts.keys().isdisjoint(tallies):
+            return formulas.evaluate(parsed, tuple(counts.get(name, 0) for name in tallies)).value
         cause = f'its score is not given. Write tallies = {{ "{guest}" = {{ score = 0 }} }}'
     except FormulaError as error:
         cause = str(error)

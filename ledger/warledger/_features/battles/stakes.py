@@ -7,11 +7,12 @@ from warledger._engine.in_play import BattleInPlay
 from warledger._engine.revision import Credit
 from warledger._engine.world import World
 from warledger._features.formulas.scope import Scope
-from warledger._features.formulas.subjects import holders_of
-from warledger._features.traits import held_traits
+from warledger._features.formulas.subjects import Subject, holders_of
+from warledger._features.traits import effects, held_traits
 from warledger._history.battles import battle_name
 from warledger._values.state import Holder
-from warledger_rules import traits
+from warledger_rules import outcomes, traits
+from warledger_rules.mechanisms import Effect
 from warledger_rules.values import Breach, listed
 
 RULE = "battle.stakes"
@@ -32,11 +33,18 @@ def settle(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
             if loser and (held := held_traits.latest_held(world, loser.id, stake)):
                 held_traits.remove_trait(world, loser.id, held, Credit(RULE, "Staked and lost"))
             for army in won:
-                trait = traits.definition(world.game, stake)
-                if trait and not traits.is_spare(trait, stake, army.traits):
-                    held_traits.add_held_trait(
-                        world, army.id, stake, Credit(RULE, f"Won from {loser.name}" if loser else "Won")
-                    )
+                _win(world, army.id, stake, f"Won from {loser.name}" if loser else "Won", battle.id)
+
+
+def _win(world: World, army: str, stake: str, text: str, battle: str) -> None:
+    """As a rule would give it. If the winner cannot hold it, the receipt says why."""
+    name, _colon, own_name = stake.partition(": ")
+    subject, picks, slot = Subject(Scope(world), world.now(army)), [own_name] if own_name else [], world.slot
+    outcome = outcomes.outcome(world.game, Effect(trait=name), subject, (), picks, label=name, defers=True)
+    occasion = ev.Occasion(traits.rule_id(name), battle=battle)
+    effects.apply(
+        world, world.now(army), outcome, effects.Origin(slot.ref, slot.id, RULE, text, stake, occasion=occasion)
+    )
 
 
 def _why_not(world: World, stake: str, holders: Sequence[Holder], gainers: Sequence[Holder]) -> str:

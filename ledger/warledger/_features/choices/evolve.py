@@ -68,7 +68,7 @@ def _choose(world: World, holder: Holder, choice: OpenChoice, recorded: Recorded
     lead = f"{holder.name} cannot choose {listed(picks, 'and')}"
     origin = _origin(choice, recorded.ref, recorded.entry, f"Chosen for {choice.pending.label}", lead)
     outcome = outcome_of(world, world.game, holder, choice, picks)
-    if obstacle := next((step.obstacle for step in outcome.steps[:2] if step.obstacle), ""):
+    if obstacle := outcome.first_obstacle:
         origin.note_conflict(world, "no choice", obstacle, holder, stands=False)
     else:
         _apply(world, holder, choice, outcome, origin)

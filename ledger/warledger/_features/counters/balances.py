@@ -44,12 +44,14 @@ def start_counters(
         world.put(replace(holder, counters=FrozenDict(values)), *marks)
 
 
-def _move(world: World, holder: Holder, name: str, change: int, credit: Credit, aside: str = "") -> None:
+def _move(
+    world: World, holder: Holder, name: str, change: int, credit: Credit, aside: str = "", *, climbs: bool = True
+) -> None:
     mark = Mark(name, credit.rule, change, credit.text, None, None, aside, credit.ref, bool(aside))
     if isinstance(holder, Unit) and name == "exp":
         gained = replace(holder, exp=holder.exp + change, veteran=holder.veteran or change > 0)
         revision = Revision(world, gained, (mark,), credit.ref)
-        if may_climb(world, gained):
+        if climbs and may_climb(world, gained):
             climb(revision)
         revision.save()
     elif isinstance(holder, Unit) and name == "misses":
@@ -78,11 +80,11 @@ def within_limits(world: World, holder: Holder, name: str, amount: int) -> tuple
         return 0, ""
 
 
-def gain(world: World, holder: Holder, name: str, amount: int, credit: Credit) -> str:
-    """What passes a limit is lost. Returns the remark on that, if there is one."""
+def gain(world: World, holder: Holder, name: str, amount: int, credit: Credit, *, climbs: bool = True) -> str:
+    """What passes a limit is lost. Returns the remark on that, if there is one. Unless it `climbs`, ranks are left for later."""
     change, aside = within_limits(world, holder, name, amount)
     if change or aside:
-        _move(world, holder, name, change, credit, aside)
+        _move(world, holder, name, change, credit, aside, climbs=climbs)
     return aside
 
 

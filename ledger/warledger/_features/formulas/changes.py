@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from warledger._engine.versions import Versions
 from warledger._engine.world import SHIFT, World
-from warledger_rules import formulas, terms
+from warledger_rules import terms
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Owner
 
@@ -40,12 +40,11 @@ class Changed(NamedTuple):
 
 def _meanings(game: Game) -> Iterator[tuple[Owner, terms.Meaning]]:
     """Each name that is read outside a battle, with whose value it is."""
-    read = [(one.of, one.formula) for one in game.figures if not one.is_of_a_battle]
-    for owner, formula in (*read, *((one.of, one.holds) for one in game.limits if one.when is None)):
-        for term in formulas.parse(formula).terms:
-            if meaning := terms.meaning(game, owner, term):
-                is_a_sum = meaning.source == "field" and meaning.key != "stash"
-                yield "unit" if is_a_sum else terms.final_owner(owner, meaning), meaning
+    kept = [(one.of, one.formula) for one in game.figures if not one.is_hidden]
+    for formula in (*kept, *((one.of, one.holds) for one in game.limits if one.when is None)):
+        for owner, meaning in terms.read_by(game, *formula):
+            is_a_units = meaning.source == "field" and meaning.key != "stash"  # An army's is the sum of its units'.
+            yield "unit" if is_a_units else terms.final_owner(owner, meaning), meaning
 
 
 @lru_cache(maxsize=128)

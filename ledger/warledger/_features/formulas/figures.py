@@ -10,11 +10,11 @@ from warledger._engine.world import World
 from warledger._features.counters import ratings
 from warledger._features.formulas import changes
 from warledger._features.formulas.changes import Changed
-from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.scope import Scope, is_serving
 from warledger._values.state import Army, Holder
-from warledger_rules import formulas
+from warledger_rules import terms
 from warledger_rules.formulas import FormulaError
-from warledger_rules.game import Figure
+from warledger_rules.game import Figure, Game
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import Breach, FrozenDict
 
@@ -22,15 +22,15 @@ NOBODY = Changed([], [])
 
 
 @lru_cache(maxsize=4096)
-def _reads_its_army(formula: str) -> bool:
-    return any(term.path[0] == "army" for term in formulas.parse(formula).terms)
+def _reads_its_army(game: Game, formula: str) -> bool:
+    return any("army" in meaning.links for _, meaning in terms.read_by(game, "unit", formula))
 
 
 def affected(world: World, changed: Changed, owner: Owner, formula: str) -> Sequence[Holder]:
     """Those for whom a formula may now have another value."""
     if owner == "army":
         return [world.armies.now[army] for army in changed.armies]
-    if _reads_its_army(formula):
+    if _reads_its_army(world.game, formula):
         return [unit for army in changed.armies for unit in world.units_of(army)]
     return [world.units.now[unit] for unit in changed.units]
 
@@ -51,7 +51,7 @@ def update(world: World, changed: Changed | None = None) -> Changed:
         return NOBODY
     changed = changed or changes.in_this_action(world)
     for figure in game.figures if changed.armies else ():
-        if not figure.is_of_a_battle:
+        if not figure.is_hidden:
             scope, holders = Scope(world), affected(world, changed, figure.of, figure.formula)
             for holder in holders:
                 _update(scope, figure, holder)
@@ -65,8 +65,10 @@ def _update(scope: Scope, figure: Figure, holder: Holder) -> None:
     try:
         value, working = scope.work_out(holder, figure.formula)
     except FormulaError as error:
-        note_error(scope.world, figure.id, holder, error)
-        value, working = old or 0, "It could not be worked out"
+        value, working = 0, "It could not be worked out"
+        if is_serving(holder):  # One that has gone has no models, which a formula may well divide by.
+            value = old or 0
+            note_error(scope.world, figure.id, holder, error)
     if value != old:
         holder = replace(holder, computed=scope.world.shared({**holder.computed, figure.name: value}))
         if figure.name == "rating" and isinstance(holder, Army):
@@ -79,7 +81,7 @@ def follow_rule_change(world: World) -> None:
         shown = [
             one.name
             for one in world.game.figures_of("army" if isinstance(holder, Army) else "unit")
-            if not one.is_of_a_battle
+            if not one.is_hidden
         ]
         if gone := holder.computed.keys() - {*shown, *(["rating"] if isinstance(holder, Army) else ())}:
             world.put(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from warledger._engine.world import Store, World
 from warledger._features.formulas import figures
 from warledger._features.formulas.changes import Changed
-from warledger._features.formulas.scope import NO_LOCALS, Scope, owner_of
+from warledger._features.formulas.scope import NO_LOCALS, Scope, is_serving, owner_of
 from warledger._values.state import Holder, Unit
 from warledger_rules import formulas, terms
 from warledger_rules.formulas import FormulaError
@@ -26,9 +26,7 @@ def breach_of(scope: Scope, limit: Limit, holder: Holder, local: Mapping[str, in
     values = scope.values(holder, formula, local)
     if not (shortfall := formulas.shortfall(formula, values)):
         return None
-    return Breach(
-        limit.id, f"{holder.name}: {limit.says} (it needs {formulas.evaluate(formula, values).working})", shortfall
-    )
+    return Breach(limit.id, f"{holder.name}: {limit.says} ({formulas.unmet(formula, values)})", shortfall)
 
 
 def _checked(scope: Scope, limit: Limit, holder: Holder, local: Mapping[str, int] = NO_LOCALS) -> Breach | None:
@@ -44,11 +42,11 @@ def check_standing_limits(world: World, changed: Changed, *, is_a_rule_change: b
     scope = Scope(world)
     for limit in (limit for limit in world.game.limits if limit.when is None):
         for holder in figures.affected(world, changed, limit.of, limit.holds):
-            is_gone = holder.gone if isinstance(holder, Unit) else holder.retired
-            breach, key = None if is_gone else _checked(scope, limit, holder), f"{limit.id} {holder.id}"
+            breach, key = _checked(scope, limit, holder) if is_serving(holder) else None, f"{limit.id} {holder.id}"
             before, now = SHORTFALLS.get(world, key), breach.amount if breach else 0
             if breach and now > before and not is_a_rule_change:
-                world.note_conflict("crowded", breach, holder, stands=True)
+                lead = "Once this battle is over" if world.slot.key.is_in_battle else ""
+                world.note_conflict("crowded", breach, holder, stands=True, lead=lead)
             if now != before:
                 SHORTFALLS.put(world, key, now)
 
@@ -69,5 +67,4 @@ def limits_when(game: Game, moment: Moment) -> list[Limit]:
 
 def reads_only_the_lists(game: Game, limit: Limit) -> bool:
     """Whether it can be checked as a live battle opens, before anything has happened in it."""
-    meanings = (terms.meaning(game, limit.of, term) for term in formulas.parse(limit.holds).terms)
-    return not any(one and one.source in ("battle", "battle figure", "career") for one in meanings)
+    return not any(one.source in ("battle", "career") for _, one in terms.read_by(game, limit.of, limit.holds))

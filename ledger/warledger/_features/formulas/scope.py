@@ -92,6 +92,10 @@ def owner_of(holder: Holder) -> Owner:
     return "unit" if isinstance(holder, Unit) else "army"
 
 
+def is_serving(holder: Holder) -> bool:
+    return not (holder.gone if isinstance(holder, Unit) else holder.retired)
+
+
 def living_models(unit: Unit) -> int:
     if unit.gone:
         return 0
@@ -170,6 +174,7 @@ def _own_reader(game: Game, owner: Owner, meaning: Meaning) -> Reader:
     readers: Mapping[terms.Source, Reader] = {
         "battle": in_the_battle,
         "battle figure": lambda scope, holder: scope.once(holder, worked_out),
+        "hidden figure": lambda scope, holder: scope.once(holder, worked_out),
         "career": lambda scope, holder: (
             career_total(holder, key) + (in_the_battle(scope, holder) if scope.is_ending else 0)
         ),

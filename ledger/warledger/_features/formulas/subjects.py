@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from warledger._engine.revision import allowed_change
+from warledger._engine.world import World
 from warledger._features.counters import balances
 from warledger._features.formulas.scope import Scope, owner_of
 from warledger._features.rolls.stores import ROLL_BOOKS
@@ -10,7 +11,7 @@ from warledger._values.state import Holder, Unit
 from warledger_rules import counters, traits
 from warledger_rules.formulas import Term
 from warledger_rules.mechanisms import each_name
-from warledger_rules.values import listed
+from warledger_rules.values import Breach, listed
 
 
 class Subject:
@@ -78,3 +79,12 @@ def holders_of(scope: Scope, trait: str) -> list[Holder]:
     if about.of == "unit":
         serving = [unit for unit in world.units.all_before(scope.position) if not unit.gone]
     return [holder for holder in serving if traits.matching(scope.game, trait, holder.traits)]
+
+
+def check_unique_traits(world: World, holder: Holder) -> None:
+    """For one that joins the campaign, or comes back to it, with traits of its own."""
+    for name in map(traits.base_name, holder.traits):
+        others = holders_of(Scope(world), name) if name in world.game.traits and world.game.traits[name].unique else ()
+        if other := next((one for one in others if one.id != holder.id), None):
+            text = f"{holder.name} cannot have {name}: {other.name} has it, and there is only one"
+            world.note_conflict("condition", Breach(traits.rule_id(name), text), holder, stands=True)

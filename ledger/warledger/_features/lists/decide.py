@@ -7,13 +7,14 @@ from warledger._features.battles.lists import muster
 from warledger._features.lists.mustering import find_saved_list
 from warledger._input import scalars
 from warledger._values.errors import InputError
+from warledger_rules.values import MOST_POINTS
 
 
 def _save_list(context: Context, action: actions.SaveList) -> list[ev.Event]:
     army, name = context.army(action.army), scalars.name(action.name)
     points = None if action.points is None else scalars.as_whole(action.points)
-    if action.points is not None and (points is None or not 0 <= points <= 100_000):
-        raise InputError(f"a battle is from 0 to 100,000 points, not {scalars.shown(action.points)}")
+    if action.points is not None and (points is None or not 0 <= points <= MOST_POINTS):
+        raise InputError(f"a battle is from 0 to {MOST_POINTS:,} points, not {scalars.shown(action.points)}")
     mustered = muster(context.projection.state(), army.id, action.units or None, points)
     if not mustered.units:
         raise InputError(f"{army.name} has no unit that can be fielded")

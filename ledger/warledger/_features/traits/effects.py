@@ -13,11 +13,14 @@ from warledger._engine.world import NotedConflict, World, conflict
 from warledger._features.armies import equipment
 from warledger._features.choices import pending
 from warledger._features.counters import balances
+from warledger._features.formulas.scope import Scope
+from warledger._features.formulas.subjects import Subject
 from warledger._features.hiring import strength
 from warledger._features.rolls.stores import ROLL_BOOKS, Pending, Reminder
 from warledger._features.traits import held_traits
 from warledger._values.state import Army, Holder, Unit
-from warledger_rules import battle_rules, traits
+from warledger_rules import battle_rules, outcomes, traits
+from warledger_rules.formulas import FormulaError
 from warledger_rules.game import BattleFacts, Game
 from warledger_rules.game_faults import only_for_a_unit
 from warledger_rules.mechanisms import Effect, Trait, each_name
@@ -46,6 +49,7 @@ class Origin(Struct, frozen=True):
     occasion: ev.Occasion | None = None
     serials: tuple[int, ...] = ()
     is_for_every_model: bool = False  # A roll for a troop that was destroyed is.
+    is_planned: bool = False  # It was worked out together with others, some of which have applied since.
 
     def note_conflict(self, world: World, kind: ev.ConflictKind, cause: str, holder: Holder, *, stands: bool) -> None:
         found = conflict(self.ref, self.entry, kind, Breach(self.rule, cause).led_by(self.lead), holder, stands=stands)
@@ -76,7 +80,14 @@ def apply(world: World, holder: Holder, outcome: RollOutcome, origin: Origin) ->
     # For each step that lasts, the serials of the traits that it goes with. Those are kept apart for the unit and for
     # its army, since one's trait cannot take the other's along.
     serials: dict[int | None, dict[str, tuple[int, ...]]] = {None: {holder.id: origin.serials}}
+    skipped: set[int | None] = set()
     for index, step in enumerate(outcome.steps):
+        if step.within in skipped:
+            skipped.add(index)
+            continue
+        if step.is_held and origin.is_planned and (cause := _why_no_room_now(world, holder.id, step.label)):
+            skipped.add(index)
+            step = EffectStep(step.label, obstacle=cause)
         if step.objection:
             origin.note_conflict(world, "pick", step.objection, holder, stands=True)
         owner = army_of(world, holder).id if isinstance(step.effect, Trait) and step.effect.of == "army" else holder.id
@@ -85,7 +96,7 @@ def apply(world: World, holder: Holder, outcome: RollOutcome, origin: Origin) ->
             lasts_with = (held_traits.next_serial(world, owner), *lasts_with)
             serials[index] = serials.get(step.within, {}) | {owner: lasts_with}
         remarks += _apply_step(world, owner, step, lasts_with, origin)
-    for part in outcome.deferred:
+    for part in (part for part in outcome.deferred if part.within not in skipped) if outcome.deferred else ():
         lasts_with = serials.get(part.within, {}).get(holder.id, ())
         occasion = origin.occasion or ev.Occasion(origin.rule, origin.entry)
         pending.add(
@@ -96,6 +107,13 @@ def apply(world: World, holder: Holder, outcome: RollOutcome, origin: Origin) ->
             origin.ref,
         )
     return list(dict.fromkeys(filter(None, remarks))) if any(remarks) else []
+
+
+def _why_no_room_now(world: World, holder: str, trait: str) -> str:
+    try:
+        return outcomes.Walk(world.game, Subject(Scope(world), world.now(holder))).why_no_room(traits.base_name(trait))
+    except FormulaError as error:
+        return str(error)
 
 
 def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int, ...], origin: Origin) -> list[str]:
@@ -133,7 +151,9 @@ def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int,
                     balances.gain_by_choice(world, gainer, counter, amount, credit_for(counter), origin.lead)
                 )
             else:
-                remarks.append(balances.gain(world, gainer, counter, amount, credit_for(counter)))
+                remarks.append(
+                    balances.gain(world, gainer, counter, amount, credit_for(counter), climbs=not origin.is_planned)
+                )
     if (effect.loses or effect.dies or effect.retires or effect.promotes) and (unit := world.units.now.get(holder)):
         _apply_to_the_unit(world, unit, effect, credit, origin)
     if effect.note:

@@ -24,7 +24,7 @@ def _granted(world: World, event: ev.TraitGranted) -> None:
     origin = effects.Origin(
         world.slot.ref, world.slot.id, traits.rule_id(event.trait), text, lead, event.battle, is_chosen=True
     )
-    if obstacle := next((step.obstacle for step in outcome.steps[:2] if step.obstacle), ""):
+    if obstacle := outcome.first_obstacle:
         origin.note_conflict(world, "no choice", obstacle, holder, stands=False)
     else:
         effects.apply(world, holder, outcome, origin)

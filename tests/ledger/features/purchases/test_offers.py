@@ -37,7 +37,7 @@ def test_the_list_has_each_price_and_why_any_is_out_of_reach():
     campaign.spend("Moss", "drills")
     assert [(one.name, one.prices, one.result, one.refusal) for one in campaign.offers("Moss")] == [
         ("Drills", {"exp": 4}, "Pace 6 → 7, +5 cost", ""),
-        ("Physio", {"coin": 10}, "loses one of Hurt", "it needs count('Hurt') 0 > 0"),
+        ("Physio", {"coin": 10}, "loses one of Hurt", "it has no Hurt"),
     ]
     assert offer(campaign, "Wick", "Drills").prices == {"exp": 2}
     assert campaign.offers("Moss", before=4)[0].refusal == "it takes 2 Exp, and Moss has 0"

@@ -56,7 +56,7 @@ class UnitLines(Lines[Row]):
         self.stats: dict[str, int] = {}
         self.has_exp = True
         self._exp_width = self._cost_width = FIGURE_WIDTH
-        self.standing_head = ""
+        self.standing_head = self.held_head = ""
         self.state: State | None = None
         self.changed: set[tuple[str | None, str | None, str]] = set()
 
@@ -66,7 +66,9 @@ class UnitLines(Lines[Row]):
         self.stats = {}
         used = views.features_in_use(state.rules)
         self.state, self.has_exp = state, views.has_exp(state)
-        self.standing_head = "Rank, deaths" if "ranks" in used else "Traits" if "traits" in used else ""
+        with_a_rank = "Rank, deaths" if "deaths" in used else "Rank"
+        self.standing_head = with_a_rank if "ranks" in used else "Traits" if "traits" in used else ""
+        self.held_head = "Traits and equipment" if "traits" in used else "Abilities and equipment"
         heads = (text("Exp").cell_len + 1, text("Cost").cell_len)
         self._exp_width, self._cost_width = (max(FIGURE_WIDTH, min(WIDEST_FIGURE, head)) for head in heads)
         self.redraw()
@@ -113,8 +115,7 @@ class UnitLines(Lines[Row]):
         heads = (f"{stat} " for stat in self.stats)
         has_traits, is_wide = self.standing_head == "Traits", self._room_for_more(width)
         standing = "" if has_traits and is_wide else self.standing_head
-        held = "Traits and equipment" if has_traits else "Abilities and equipment"
-        return self._line(width, "", "Unit", heads, ("Exp", standing, "Cost", held))
+        return self._line(width, "", "Unit", heads, ("Exp", standing, "Cost", self.held_head))
 
     def _row(self, row: Row, width: int) -> Text:
         if isinstance(row, Army):
