@@ -98,7 +98,7 @@ def test_a_price_that_depends_on_something_is_not_taken_and_several_are_told():
 
 
 def test_one_odd_entry_never_refuses_the_file():
-    odd = entry("Titan", "model", 200_000, profile("Titan", STATS)) + entry("Ghost", "model", 5)
+    odd = entry("Titan", "model", 200_000_000, profile("Titan", STATS)) + entry("Ghost", "model", 5)
     odd += entry("Seer", "model", 9, profile("Seer", STATS | {"CC": "12*", "Built": "2026-03-07"}))
     campaign, warnings = imported(
         odd + '<infoGroup id="g"><infoLinks><infoLink targetId="g"/></infoLinks></infoGroup>', "warzone"

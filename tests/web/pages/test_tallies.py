@@ -58,7 +58,7 @@ def campaign():
 
 def test_a_unit_s_offers_have_their_prices_and_why_any_is_out_of_reach(campaign):
     phone = Laptop(campaign).phone("Red").open(f"/unit/{campaign.unit('Moss').id}/spend")
-    assert "it needs count('Hurt') 0 > 0" in phone.text
+    assert "it has no Hurt" in phone.text
     phone.tap("Buy Drills for 2 Fame", "Buy Drills for 4 Fame")
     assert campaign.unit("Moss").stats["Pace"] == 7
 

@@ -142,7 +142,7 @@ class RosterPage(Page):
         lists.offer(self.host, self.given)
 
     def action_add(self) -> None:
-        commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[2:])
+        commands.offer(self.host, "Add", commands.ADD if self.campaign.state().armies else commands.ADD[1:3])
 
     def action_edit(self) -> None:
         commands.offer(self.host, "Edit", commands.EDIT)
