@@ -74,6 +74,15 @@ EXAMPLES = {
         "2 × Sergeant",
         lambda club: club.set_rules({"troop.losses": "stay"}),
     ),
+    actions.Sell: Example(
+        "sell Foe Pike",
+        {"Who": "Foe", "What": "Pike"},
+        "Foe sold Pike",
+        lambda club: (
+            club.set_rules({"counter.gold.pays": True, "counter.gold.sale-price": "points // 2"}),
+            club.equip("Foe", weapons=["Pike=4"]),
+        ),
+    ),
     actions.Roll: Example("roll Foe fate 3", {"Who": "Foe", "Dice": "3"}, "Foe rolled 3"),
     actions.Rename: Example(
         "rename Blues Teals --kind army", {"Rename a": "army", "Which": "Blues", "New name": "Teals"}, "Teals"

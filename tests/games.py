@@ -107,3 +107,35 @@ def trail(campaign, holder, figure):
 
 def scrap(campaign, army):
     return campaign.army(army).counters["scrap"]
+
+
+def crusader(name, cost=100, count=1, **more):
+    model = {"name": name if count == 1 else "Trooper", "count": count, "cost": cost // count}
+    return {"name": name, "model": [model | {"stats": {"M": '6"', "T": 4, "W": 2, "OC": 2}}], **more}
+
+
+def crusade(*units, path=None):
+    """Reds has these, or else Cap and Squad. Blues has Lord and Mob. Each costs 100."""
+    campaign = warledger.create(path, rules="crusade")
+    units = units or (crusader("Cap", traits=["Character"]), crusader("Squad", count=5))
+    campaign.enlist({"name": "Reds", "unit": list(units)})
+    campaign.enlist({"name": "Blues", "unit": [crusader("Lord", traits=["Character"]), crusader("Mob", count=10)]})
+    return campaign
+
+
+GANGER = {"M": '5"', "WS": "4+", "BS": "4+", "S": 3, "T": 3, "W": 1, "I": "4+", "A": 1}
+GANGER |= dict.fromkeys(("Ld", "Cl", "Wil", "Int"), "7+")
+
+
+def fighter(name, tag, cost=50, stats=(), **more):
+    return {"name": name, "cost": cost, "stats": GANGER | dict(stats), "traits": [tag], **more}
+
+
+def necromunda(*fighters, path=None):
+    """Reds has these, or else Boss and Grunt. Blues has Chief and Kid, who carries a knife and armour."""
+    campaign = warledger.create(path, rules="necromunda")
+    fighters = fighters or (fighter("Boss", "Champion", 120), fighter("Grunt", "Ganger"))
+    kid = fighter("Kid", "Juve", 30, weapons=["Knife=5"], equipment=["Flak armour=10"])
+    campaign.enlist({"name": "Reds", "unit": list(fighters)})
+    campaign.enlist({"name": "Blues", "unit": [fighter("Chief", "Leader", 100), kid]})
+    return campaign

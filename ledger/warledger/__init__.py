@@ -60,11 +60,13 @@ from warledger._values.state import Army, Battle, Fielded, Model, Note, Player, 
 from warledger.events import EntryKind
 from warledger_rules.pairing import PairingSystem
 from warledger_rules.ruleset import RuleSet
+from warledger_rules.settings import PRESETS
 from warledger_rules.values import Choice, Item, Stat
 
 __version__ = "2.0.0"
 __all__ = [
     "ENTRY_KINDS",
+    "PRESETS",
     "Army",
     "ArmySheet",
     "ArmySource",

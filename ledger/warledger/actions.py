@@ -59,6 +59,7 @@ __all__ = [
     "Roll",
     "Ruling",
     "SaveList",
+    "Sell",
     "SetRules",
     "Spend",
     "Tally",
@@ -298,10 +299,23 @@ class Roll(_Action, frozen=True):
 
 
 class Hire(_Action, frozen=True):
-    """Adds models to a troop whose losses stay. They have its Exp and stats."""
+    """Adds models to a troop whose losses stay. They have its Exp and stats.
+
+    `points` are what they cost together, where the unit is priced as a whole.
+    """
 
     unit: str
     count: int = 1
+    model: str | None = None
+    points: int | None = None
+
+
+class Sell(_Action, frozen=True):
+    """Sells an item of a unit's or of an army's stash, at the rules' price or else at this `price` for each."""
+
+    holder: str
+    item: str
+    price: int | None = None
     model: str | None = None
 
 
@@ -536,6 +550,7 @@ AnyAction = (
     | Revoke
     | Roll
     | Hire
+    | Sell
     | Move
     | Note
     | OpenBattle

@@ -61,6 +61,7 @@ __all__ = [
     "Fact",
     "Holdings",
     "ItemMoved",
+    "ItemSold",
     "ItemsCatalogued",
     "ListDropped",
     "ListSaved",
@@ -589,9 +590,12 @@ class RollMade(_Event, frozen=True, tag="roll-made"):
 
 
 class ModelsHired(_Event, frozen=True, tag="models-hired"):
+    """`points` are what they cost together, if that is not what each of their kind does."""
+
     unit: _Id
     model: _Id
     count: Count = 1
+    points: Points | None = None
 
 
 class ModelPromoted(_Event, frozen=True, tag="model-promoted"):
@@ -616,6 +620,15 @@ class ItemMoved(_Event, frozen=True, tag="item-moved"):
     item: Item
     giver_model: _Id | None = None
     taker_model: _Id | None = None
+
+
+class ItemSold(_Event, frozen=True, tag="item-sold"):
+    """From a stash, or from each of a kind of `model`. With no `price`, the rules give that of each."""
+
+    holder: _Id
+    item: Item
+    model: _Id | None = None
+    price: Points | None = None
 
 
 class StashChanged(_Event, frozen=True, tag="stash-changed"):
@@ -775,6 +788,7 @@ Action = (
     | ModelPromoted
     | UnitMoved
     | ItemMoved
+    | ItemSold
     | StashChanged
     | NoteAdded
     | ArmyReinstated
@@ -796,7 +810,7 @@ EntryKind = Literal[
     "campaign", "rename", "rules", "catalogue", "enlistment", "handover", "refit", "retirement", "battle", "action",
     "closing", "purchase", "choice", "promotion", "ruling", "note", "acceptance", "undo", "redo", "amendment",
     "opening", "batch", "gain", "payment", "grant", "revocation", "roll", "hiring", "move", "season", "round", "award",
-    "reinstatement", "list", "confirmation", "dispute", "answer",
+    "reinstatement", "list", "confirmation", "dispute", "answer", "sale",
 ]  # fmt: skip
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",

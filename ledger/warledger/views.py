@@ -27,7 +27,7 @@ from warledger._views.game import (
     why_not_fielded,
 )
 from warledger._views.report_drafts import DraftLine, ReportDraft
-from warledger._views.rolls import RollOption, RollPrompt, next_question, tasks_from
+from warledger._views.rolls import RollOption, RollPrompt, choice_question, next_question, tasks_from
 from warledger._views.rounds import (
     RoundGame,
     account,
@@ -105,6 +105,7 @@ __all__ = [
     "can_refit",
     "can_spend",
     "change_lines",
+    "choice_question",
     "current_rounds",
     "current_season",
     "deeds",

@@ -44,6 +44,10 @@ def _own(effect: Effect, amounts: Effect | EffectStep) -> Iterator[str]:
         )
     if effect.loses:
         yield f"loses its {listed(effect.loses, 'and')}"
+    if effect.stashes:
+        yield f"puts its {'other ' if effect.loses else ''}{listed(effect.stashes, 'and')} in the stash"
+    if effect.finds:
+        yield f"finds {listed(each_name(effect.finds), 'and')}"
     flags = ((effect.dies, "dies"), (effect.retires, "retires"), (effect.promotes, "one model becomes an individual"))
     yield from (words for is_set, words in flags if is_set)
 

@@ -17,6 +17,7 @@ _WHERE_IT_IS_KNOWN = {
     "bought": "in an offer",
     "bought_since_battle": "in an offer",
     "place": "in a rule for the end of a season",
+    "points": "in a sale-price",
 }
 LONGEST_CHAIN = 20
 _NO_DICE = "dice cannot be part of a formula. Roll them on a table, whose rows can read `roll`"
@@ -80,10 +81,14 @@ def _why_not_known(game: Game, owner: Owner, term: Term, setting: Setting) -> st
         what = f'no trait or group of {_whose(owner, term)} is called "{term.trait}"' if term.trait else ""
         return f"{what or f'there is no name {term}'}.{_suggestion(game, owner, term)}"
     own = terms.own_meanings(game, terms.final_owner(owner, found))
-    if not term.trait and found.source != "career" and len({one for one in own if _is_written(one, term)}) > 1:
+    # A name of the game's own may hide one that has no value in this place anyway.
+    rivals = {one for one in own if _is_written(one, term) and (one.source != "local" or one.key in setting.local)}
+    if not term.trait and found.source != "career" and len(rivals) > 1:
         return f"{term.path[-1]} has two meanings in a formula. Give the {found.source} another name"
     if found.key == "score" and found.source == "battle" and not (game.league.score or "score" in game.tallies):
         return "the rules have no league.score"
+    if (found.source, found.key) == ("field", "promotions") and "roll" not in setting.local:
+        return f"{term} is known only {_WHERE_IT_IS_KNOWN['roll']}"
     if found.source == "local" and found.key not in setting.local:
         return f"{term} is known only {_WHERE_IT_IS_KNOWN[found.key]}"
     if found.needs_a_battle and not setting.has_a_battle:

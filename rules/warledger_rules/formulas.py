@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 LONGEST, DEEPEST, LARGEST = 1000, 40, 1_000_000_000
-TRAIT_FUNCTIONS = ("has", "count")
+LONGEST_LIST_SHOWN = 12
+TRAIT_FUNCTIONS = ("has", "count", "unnamed")
 _FUNCTIONS: dict[str, Callable[..., int]] = {"min": min, "max": max, "abs": abs}
 _ARITHMETIC: dict[type, Callable[..., int]] = {
     ast.Add: operator.add,
@@ -213,7 +214,7 @@ def _why_not(node: ast.expr) -> str:
         case ast.Tuple():
             return "a comma goes only in a list, min or max. Write a number without one, as in 10000"
         case ast.Call():
-            return "the functions are min, max, abs, has('X') and count('X'), with the name of a trait in quotes"
+            return "the functions are min, max, abs, has('X'), count('X') and unnamed('X'), with the name of a trait in quotes"
     return "a formula has only + - * // %, comparisons, and, or, not, A if C else B, and a list with an index"
 
 
@@ -223,6 +224,11 @@ def _template(tree: ast.expr) -> str:
     class Placeholders(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.Name:
             return ast.Name(f"{{{node.id}}}", ast.Load()) if node.id.isdecimal() else node
+
+        def visit_List(self, node: ast.List) -> ast.AST:
+            """A whole table of figures would hide the index, which is what there is to explain."""
+            is_long = sum(isinstance(one, ast.Constant) for one in ast.walk(node)) > LONGEST_LIST_SHOWN
+            return ast.Name("table", ast.Load()) if is_long else self.generic_visit(node)
 
     return ast.unparse(Placeholders().visit(deepcopy(tree))).replace(" * ", " × ")
 
@@ -323,7 +329,12 @@ def unmet(formula: Formula, values: tuple[int, ...]) -> str:
                 return by_a_trait(node.left, wanted=wanted)
             case ast.Name():
                 term, is_held = formula.terms[int(node.id)], bool(values[int(node.id)])
-                if term.trait and term.path[:-1] in ((), ("army",)) and is_held != wanted:
+                if (
+                    term.trait
+                    and term.path[-1] != "unnamed"
+                    and term.path[:-1] in ((), ("army",))
+                    and is_held != wanted
+                ):
                     return f"{'its army' if term.path[1:] else 'it'} has {'no ' if wanted else ''}{term.trait}"
         return ""
 

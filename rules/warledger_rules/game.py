@@ -15,6 +15,7 @@ from warledger_rules.mechanisms import (
     Moment,
     NamedOffer,
     Owner,
+    RosterNames,
     Table,
     Tally,
     Trait,
@@ -248,6 +249,7 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     trait_rules:   by a trait's name, the rules for each unit or army that holds it.
     triggered:     in the order of their ids, so that their order in a file does not matter.
     item_stats:    by the key of an item's name, its bonuses.
+    gear_tags:     for each, the words in an item's name that give it.
     figures:       each comes after those that it reads.
     rank_caps:     the most that a rank, or a choice that one offers, raises each of a troop's stats to.
     cannot_buy:    the kinds of unit that take no offer, and why.
@@ -279,6 +281,8 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     triggered: Mapping[Moment, tuple[TriggeredRule, ...]]
     named_offers: Mapping[str, NamedOffer]
     item_stats: Mapping[str, Mapping[str, int]]
+    gear_tags: Mapping[str, tuple[str, ...]]
+    roster_names: RosterNames
     exp_counter: Counter
     rating: RatingRule | None
     figures: tuple[Figure, ...]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from warledger_rules import counters, dice, formula_faults, formulas, tables, terms, traits
+from warledger_rules import counters, dice, formula_faults, formulas, items, tables, terms, traits
 from warledger_rules.compiler.formula_places import (
     PlacedEffect,
     Setting,
@@ -23,7 +23,7 @@ from warledger_rules.values import UNIT_KINDS, first_few, listed, name_key
 
 MOST_NAMED, MOST_OTHERWISE = 8, 6
 MOST_RESULTS = 1000  # That are looked through for gaps.
-OF_A_UNIT = ("stats", "cost", "misses", "dies", "retires", "promotes", "loses")
+OF_A_UNIT = ("stats", "cost", "misses", "dies", "retires", "promotes", "loses", "stashes")
 # Those of a unit's line, and the columns that a spreadsheet of battles cannot do without.
 REPORT_KEYS = (
     "ignored",
@@ -73,6 +73,10 @@ def _every_fault(game: Game, rules: RuleSet) -> Iterator[RulesFault]:
     yield from _in_rules_and_offers(game, rules, for_a_unit)
     yield from _endless_loops(game)
     yield from _in_ranks(game)
+    names = game.roster_names
+    yield from _unknown("roster.traits", "trait of a unit", names.traits, terms.trait_names(game, "unit"))
+    yield from _unknown("roster.totals", "tally", names.totals, ("battles", *game.tallies))
+    yield from _unknown("roster.counters", "counter of an army", names.counters, game.counters_of("army"))
     for name, item in rules.items.items():
         yield from _unknown(f"items.{name}.stats", "stat", item.stats or (), game.stats)
     yield from _unknown(
@@ -109,6 +113,8 @@ def _in_counters(game: Game) -> Iterator[RulesFault]:
             yield RulesFault(key, "another figure already has that name")
         if counter.start < counter.least or (isinstance(counter.most, int) and counter.start > counter.most):
             yield RulesFault(f"{key}.start", f"{counter.start} is not between its least and its most")
+        if not counter.pays and (counter.unit_price, counter.sale_price) != (None, None):
+            yield RulesFault(key, "only the counter that pays has a unit-price or a sale-price")
         if counter.pays and counter.of != "army":
             yield RulesFault(f"{key}.pays", "only an army's counter can pay")
         elif counter.pays and game.purse != name:
@@ -120,7 +126,7 @@ def _in_names(game: Game) -> Iterator[RulesFault]:
     taken = {
         name_key(formulas.as_term(name)) for name in (*game.stat_names, *game.counters, *FIGURES, "traits", "stash")
     }
-    taken |= {*terms.FIELDS["unit"], *terms.COUNTED, *terms.LOCAL, "won", "drew", "name"}
+    taken |= {*terms.FIELDS["unit"], *terms.COUNTED, "won", "drew", "name"}
     keys = {f"tally.{name}": name for name in game.tallies} | {figure.id: figure.name for figure in game.figures}
     for key, name in keys.items():
         term = formulas.as_term(name)
@@ -186,6 +192,9 @@ def in_effect(game: Game, start: str, effect: Effect) -> Iterator[RulesFault]:
         yield from _in_amount(f"{start}{name if name == 'cost' else f'stats.{name}'}", amount, least=None)
     for name, amount in effect.price.items():
         yield from _in_amount(f"{start}price.{name}", amount, least=0)
+    for key, kinds in (("loses", effect.loses), ("stashes", effect.stashes)):
+        yield from _unknown(f"{start}{key}", "kind of gear", kinds, (*items.WHOLE_KINDS, *game.gear_tags))
+    yield from _unknown(f"{start}finds", "item in [items]", each_name(effect.finds), (item.name for item in game.items))
     yield from _unknown(f"{start}then", "table", [effect.then], game.tables)
     yield from _in_amount(f"{start}misses", effect.misses, least=0)
     yield from _in_amount(f"{start}times", effect.times, least=0)

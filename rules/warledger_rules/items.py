@@ -1,16 +1,30 @@
 """Finding a catalogue's items, in any game."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from warledger_rules.game import Game
 from warledger_rules.values import Item, find_name, item_key, name_key
 
+WHOLE_KINDS = ("weapons", "equipment")
 ORDINARY = "ordinary"  # The tag of equipment that is in no group.
 
 
 def is_ordinary(item: Item) -> bool:
     """Such equipment takes no slot, draws on no pool, and is not for sale for Exp."""
     return item.kind == "equipment" and find_name(ORDINARY, item.tags) is not None
+
+
+def is_among(game: Game, item: Item, kinds: Iterable[str]) -> bool:
+    """Each of the `kinds` is "weapons", "equipment", or a tag, which it has by the catalogue or by a word of its name."""
+
+    def is_one(kind: str) -> bool:
+        if kind in WHOLE_KINDS:
+            return (kind == "weapons") == (item.kind == "weapon")
+        words = (re.escape(name_key(word)) for word in game.gear_tags.get(kind, ()))
+        return bool(find_name(kind, item.tags)) or any(re.search(rf"\b{one}s?\b", name_key(item.name)) for one in words)
+
+    return any(map(is_one, kinds))
 
 
 def by_name(items: Sequence[Item]) -> dict[str, list[Item]]:

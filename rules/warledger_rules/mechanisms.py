@@ -23,9 +23,11 @@ Formula = Annotated[
 Number = Shift | Formula
 Amount = Shift | Formula  # Its text may also be dice that the player rolls, such as "D3".
 Names = Label | Annotated[tuple[Name, ...], Meta(max_length=20)]
+Gear = Annotated[tuple[Name, ...], Meta(max_length=20)]  # Each is "weapons", "equipment", or one of `gear.tags`.
 Thresholds = Annotated[tuple[Points, ...], Meta(max_length=MOST_ADVANCES)]
 # One word, or its singular and its plural. A tuple of a fixed length here makes msgspec 0.23 crash the garbage collector.
 Word = ShortName | Annotated[tuple[ShortName, ...], Meta(min_length=2, max_length=2)]
+Spellings = Annotated[tuple[Name, ...], Meta(max_length=100)]
 Cause = Literal["killed", "lost", "destroyed", "advance", "battle"]
 Moment = Literal["battle", "enlisted", "season", "hired", "refitted", "promoted", "died"]
 Owner = Literal["army", "unit"]
@@ -38,7 +40,8 @@ class _Sparse(RulesTable, frozen=True, omit_defaults=True):
 class Counter(_Sparse, frozen=True):
     """A whole number that an army or a unit holds, such as gold. One that `pays` is charged for units and equipment.
 
-    `unit-price` is what it pays to enlist a unit, if that is not the unit's cost.
+    `unit-price` is what it pays to enlist a unit, if that is not the unit's cost. `sale-price` is what an item of so
+    many `points` sells for.
     """
 
     of: Owner = "army"
@@ -50,6 +53,7 @@ class Counter(_Sparse, frozen=True):
     wound: Shift = 0
     pays: bool = False
     unit_price: Number | None = None
+    sale_price: Number | None = None
 
 
 def each_name(names: Names) -> tuple[str, ...]:
@@ -60,6 +64,7 @@ class Effect(_Sparse, frozen=True):
     """What a row, a rule, a rank, an offer, a trait or an option does.
 
     `then` is a table to roll on next, so many `times`, `except` some rows.
+    It `loses` some of its gear, and `stashes` some. Its army `finds` an item, which goes to the stash.
     `otherwise` applies in place of the rest, if the `if` fails or the rest would do nothing.
     """
 
@@ -71,7 +76,9 @@ class Effect(_Sparse, frozen=True):
     dies: bool = False
     retires: bool = False
     promotes: bool = False
-    loses: tuple[Literal["weapons", "equipment"], ...] = ()
+    loses: Gear = ()
+    stashes: Gear = ()
+    finds: Names = ""
     note: Annotated[str, Meta(max_length=1000)] = ""
     then: Label = ""
     times: Annotated[int, Meta(ge=1, le=20)] | Formula = 1
@@ -80,6 +87,11 @@ class Effect(_Sparse, frozen=True):
     price: Mapping[Name, Points | Formula] = FrozenDict()
     condition: Formula | None = field(default=None, name="if")
     otherwise: "Choosing | None" = None
+
+    @property
+    def changes_the_unit(self) -> bool:
+        """In its gear or its status."""
+        return bool(self.loses or self.stashes or self.dies or self.retires or self.promotes)
 
 
 class Choosing(Effect, frozen=True):
@@ -232,6 +244,26 @@ class Words(_Sparse, frozen=True):
     wounds: Word | None = None
     killed: Word | None = None
     lost: Word | None = None
+
+
+class RosterNames(_Sparse, frozen=True):
+    """What a BattleScribe or New Recruit roster calls things. Each is the name of a selection, a group or a keyword.
+
+    `career` has the groups that hold no wargear. `ranks` are added to a unit's name in brackets. `cost` is the kind of
+    cost that counts, where a roster has no points. `traits`, `totals` and `counters` are by the rules' own names.
+    """
+
+    cost: Spellings | None = None
+    exp: Spellings | None = None
+    career: Spellings | None = None
+    ranks: Spellings | None = None
+    ignored: Spellings | None = None
+    stash: Spellings | None = None
+    troops: Spellings | None = None
+    individuals: Spellings | None = None
+    traits: Mapping[ShortName, Spellings] = FrozenDict()
+    totals: Mapping[ShortName, Spellings] = FrozenDict()
+    counters: Mapping[ShortName, Spellings] = FrozenDict()
 
 
 class UnderdogStep(RulesTable, frozen=True):

@@ -22,6 +22,7 @@ MOST_WORK = 2000  # Steps and rolls that are looked at, whether or not they come
 MOST_HELD = 500
 Numbers = Mapping[str, int]
 NOTHING: Numbers = FrozenDict()
+NO_ROLL = Effect()
 
 
 class Subject(Protocol):
@@ -110,8 +111,15 @@ class EffectStep(Struct, frozen=True):
     @property
     def is_only_amounts(self) -> bool:
         effect = self.effect
-        changes_the_unit = effect.loses or effect.dies or effect.retires or effect.promotes or effect.note
-        return not (changes_the_unit or self.is_held or self.is_removed or self.obstacle or self.objection)
+        return not (
+            effect.changes_the_unit
+            or effect.finds
+            or effect.note
+            or self.is_held
+            or self.is_removed
+            or self.obstacle
+            or self.objection
+        )
 
     @property
     def moves_something(self) -> bool:
@@ -215,6 +223,7 @@ class Walk:
     ) -> None:
         self.game, self.subject, self.numbers, self.picks, self.defers = game, subject, numbers, picks, defers
         self._held: list[str] | None = None
+        self.rolling = NO_ROLL  # The effect whose table is being rolled on.
         self.depth = self.work = 0
         self.forced: tuple[str, ...] = ()
         self.bonuses: dict[str, int] = defaultdict(int)
@@ -237,7 +246,7 @@ class Walk:
 
     def _read(self, term: Term, local: Numbers) -> int:
         name = term.path[0]
-        if term.trait and len(term.path) == 1:
+        if term.path in (("has",), ("count",)) and term.trait:
             known = find_name(term.trait, (*self.game.traits, *self.game.members)) or term.trait
             held = traits.definitions(self.game, traits.matching(self.game, known, self.held))
             count = sum(trait.of == self.subject.owner for trait in held)
@@ -301,16 +310,7 @@ class Walk:
         """Its `otherwise` aside. It is empty if it does something, or is meant to do nothing. Cost is no gain."""
         if not self.holds(effect, local):
             return self.unmet(effect.condition, local)
-        always_counts = (
-            effect.misses,
-            effect.dies,
-            effect.retires,
-            effect.promotes,
-            effect.loses,
-            effect.note,
-            effect.then,
-        )
-        if any(always_counts):
+        if effect.changes_the_unit or effect.misses or effect.finds or effect.note or effect.then:
             return ""
         causes = self.stat_limits(effect, local)
         for counter, amount in effect.gains.items():
@@ -385,6 +385,8 @@ class Walk:
     ) -> None:
         while effect.otherwise and self.why_no_effect(effect, local):
             effect = effect.otherwise
+            if effect.then and effect.then == self.rolling.then:  # To roll again, what was ruled out still is.
+                effect = replace(effect, barred=(*effect.barred, *self.rolling.barred))
         if self.holds(effect, local):
             self._own_step(
                 effect, EffectStep(label, effect, within=within, objection=objection), local, asks_as or label
@@ -517,7 +519,9 @@ class Walk:
         if question := self.question_for(effect.then, effect.barred, local):
             result = self._number(question) + question.modifier
             row = tables.row_for(table, result)
+            outer, self.rolling = self.rolling, effect
             self.step(row, row.name, within, {**local, "roll": result})
+            self.rolling = outer
 
     def question_for(self, name: str, barred: tuple[str, ...] = (), local: Numbers = NOTHING) -> RollQuestion | None:
         """None if the table's `if` fails, or it has no dice to roll."""

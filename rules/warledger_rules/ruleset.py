@@ -21,6 +21,7 @@ from warledger_rules.mechanisms import (
     Offers,
     Ranks,
     Rating,
+    RosterNames,
     ShortName,
     StatLimit,
     Tables,
@@ -99,6 +100,7 @@ class Gear(RulesTable, frozen=True):
     sergeant_shotgun: bool = False
     shotgun_options: Quantity | None = None
     weapon_tags: Mapping[Name, tuple[Name, ...]] | None = None
+    tags: Mapping[Name, tuple[Name, ...]] | None = None
 
 
 class TroopRank(RulesTable, frozen=True):
@@ -246,6 +248,7 @@ class RuleSet(RulesTable, frozen=True, cache_hash=True):
     limit: Limits = FrozenDict()
     rule: AutomaticRules = FrozenDict()
     offer: Offers = FrozenDict()
+    roster: RosterNames | None = None
 
     def stat_names(self) -> dict[str, str]:
         """Each stat that a unit shows, derived ones included, and what it stands for."""

@@ -8,16 +8,24 @@ from typing import Any
 import msgspec
 
 from warledger_rules.compiler.faults import faults
+from warledger_rules.mechanisms import RosterNames
 from warledger_rules.ruleset import RuleSet
 
-PRESETS = ("warzone", "40k", "mordheim")
+PRESETS = ("warzone", "40k", "mordheim", "crusade", "necromunda")
+
+PRESETS_FOLDER = Path(__file__).parent / "presets"
 
 Patch = Mapping[str, Any]
 
 
 @cache
 def preset(name: str) -> RuleSet:
-    return msgspec.toml.decode((Path(__file__).parent / "presets" / f"{name}.toml").read_bytes(), type=RuleSet)
+    return msgspec.toml.decode((PRESETS_FOLDER / f"{name}.toml").read_bytes(), type=RuleSet)
+
+
+@cache
+def any_roster() -> RosterNames:
+    return msgspec.toml.decode((PRESETS_FOLDER / "any-roster.toml").read_bytes(), type=RosterNames)
 
 
 def as_data(rules: RuleSet) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from warledger_rules.formulas import TRAIT_FUNCTIONS, FormulaError, Term, as_term, parse
 from warledger_rules.game import Figure, Game
@@ -14,15 +14,26 @@ from warledger_rules.values import find_name
 COUNTED = ("wounds", "lost", "killed", "destroyed")
 RESULT = ("won", "drew", "score")
 FIELDS: Mapping[Owner, tuple[str, ...]] = {
-    "unit": ("exp", "earned", "cost", "models", "misses", "individual", "troop", "personality"),
+    "unit": ("exp", "earned", "cost", "models", "misses", "individual", "troop", "personality", "promotions"),
     "army": ("cost", "models", "stash"),
 }
 # Each of these has a value only in some places, such as an offer or a table's row.
-LOCAL = ("roll", "amount", "bought", "bought_since_battle", "place")
+LOCAL = ("roll", "amount", "bought", "bought_since_battle", "place", "points")
 
 Link = Literal["enemy", "army", "units"]
 Source = Literal[
-    "field", "stat", "counter", "figure", "hidden figure", "battle figure", "battle", "career", "has", "count", "local"
+    "field",
+    "stat",
+    "counter",
+    "figure",
+    "hidden figure",
+    "battle figure",
+    "battle",
+    "career",
+    "has",
+    "count",
+    "unnamed",
+    "local",
 ]
 
 
@@ -87,7 +98,7 @@ def meaning(game: Game, owner: Owner, term: Term) -> Meaning | None:
     if term.trait:
         name = find_name(term.trait, trait_names(game, owner))
         is_known = name and len(path) == 1 and path[0] in TRAIT_FUNCTIONS
-        return Meaning("has" if path[0] == "has" else "count", name or "", links) if is_known else None
+        return Meaning(cast("Source", path[0]), name or "", links) if is_known else None
     found = own_names(game, owner).get(".".join(path))
     return None if found is None or (links and found.source == "local") else found._replace(links=links)
 

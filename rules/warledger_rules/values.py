@@ -93,11 +93,20 @@ class Breach(Struct, frozen=True):
         return Breach(self.rule, f"{lead}: {self.text}", self.amount) if lead else self
 
 
+class SquadCost(Struct, frozen=True):
+    """The `points` of a squad that has from `least` to `most` models, on top of its models' own."""
+
+    least: Count
+    most: Count
+    points: Points
+
+
 class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A catalogue entry. Only a profile has `stats`, a `faction` and the `weapons` of its description.
 
     `shield` is a parry bonus, which counts while it is held. `range`, `damage` and `text` are only shown.
     It also answers to its `aliases`, where nothing else has that name.
+    A profile may be of a `squad`, which is priced by its size. One that is `unpriced` has a cost of 0 that is no price.
     """
 
     name: Name
@@ -112,6 +121,9 @@ class Item(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     damage: Label = ""
     text: Prose = ""
     aliases: tuple[Name, ...] = ()
+    squad: Label = ""
+    squad_costs: Annotated[tuple[SquadCost, ...], Meta(max_length=100)] = ()
+    unpriced: bool = False
 
 
 class Choice(Value, frozen=True):

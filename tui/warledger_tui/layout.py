@@ -236,9 +236,13 @@ def entry(campaign: Campaign, found: Entry) -> RenderableType:
 def catalogue(items: Sequence[Item]) -> RenderableType:
     def details(item: Item) -> str:
         stats = " ".join(f"{stat} {views.figure_text(value)}" for stat, value in item.stats.items())
-        return ", ".join(filter(None, (stats, item.faction, *item.weapons, *item.tags, views.item_details(item))))
+        sizes = ", ".join(f"{one.points} for {one.least} to {one.most}" for one in item.squad_costs)
+        squad = f"{item.squad}: {sizes or 'no plain price'}" if item.squad else ""
+        return ", ".join(
+            filter(None, (stats, squad, item.faction, *item.weapons, *item.tags, views.item_details(item)))
+        )
 
-    rows = [(item.name, item.kind, item.cost, details(item)) for item in items]
+    rows = [(item.name, item.kind, "–" if item.unpriced else item.cost, details(item)) for item in items]
     return table(("Name", "Kind", ">Cost", ""), rows) if rows else "The catalogue is empty."
 
 

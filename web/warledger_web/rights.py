@@ -118,6 +118,11 @@ def _retires_a_unit(case: Case) -> Iterator[str]:
         yield "a player can retire a unit, but not an army or a player"
 
 
+def _names_no_price(case: Case) -> Iterator[str]:
+    if case.action.price is not None or "=" in case.action.item:
+        yield "only an organiser can set the price of a sale"
+
+
 def _names_no_refund(case: Case) -> Iterator[str]:
     """Where the ledger cannot tell what an item cost, it pays back whatever is typed after its name."""
     held = {name for unit in case.before.units for model in unit.models for name in (*model.weapons, *model.equipment)}
@@ -288,6 +293,7 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Spend: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Equip: (_own("unit"), _names_no_refund, *ONLY_THEIR_OWN),
     actions.Hire: (_own("unit"), *ONLY_THEIR_OWN),
+    actions.Sell: (_own("holder"), _names_no_price, *ONLY_THEIR_OWN),
     actions.Choose: (_own("unit"), *ONLY_THEIR_OWN),
     actions.Promote: (_own("troop"), *ONLY_THEIR_OWN),
     actions.Retire: (_retires_a_unit, _own("unit"), *ONLY_THEIR_OWN),
@@ -314,7 +320,7 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
 }
 # A player's own pages for these hold them to what is on offer, is due, or was read. The library's form would not.
 NOT_BY_THE_FORM = (actions.Spend, actions.Roll, actions.Confirm, actions.Dispute)
-ORGANISERS_FIELDS: dict[type, tuple[str, ...]] = {actions.Equip: ("shield",)}
+ORGANISERS_FIELDS: dict[type, tuple[str, ...]] = {actions.Equip: ("shield",), actions.Sell: ("price",)}
 # An entry from a phone is by whoever is signed in, and comes after all the others.
 NOBODYS_FIELDS = ("by", "date")
 

@@ -639,9 +639,23 @@ class Campaign:
         """Takes a trait away."""
         return self.do(actions.Revoke(holder, trait, reason, battle), **options)
 
-    def hire(self, unit: str, count: int = 1, *, model: str | None = None, **options: Unpack[Options]) -> Receipt:
-        """Adds models to a troop whose losses stay."""
-        return self.do(actions.Hire(unit, count, model), **options)
+    def hire(
+        self,
+        unit: str,
+        count: int = 1,
+        *,
+        model: str | None = None,
+        points: int | None = None,
+        **options: Unpack[Options],
+    ) -> Receipt:
+        """Adds models to a troop."""
+        return self.do(actions.Hire(unit, count, model, points), **options)
+
+    def sell(
+        self, holder: str, item: str, price: int | None = None, *, model: str | None = None, **options: Unpack[Options]
+    ) -> Receipt:
+        """Sells an item of a unit's, or of an army's stash."""
+        return self.do(actions.Sell(holder, item, price, model), **options)
 
     def move(
         self,

@@ -25,7 +25,7 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
 def create(
     path: PathLike | None = None, *, rules: RulesSource = "warzone", name: str | None = None, by: str | None = None
 ) -> Campaign:
-    """Starts a campaign in a new file or, with no path, in memory. `rules` is "warzone", "40k" or a rules file."""
+    """Starts a campaign in a new file or, with no path, in memory. `rules` is one of `PRESETS`, or a rules file."""
     from warledger._campaign.first_entry import first_entry
 
     return Campaign(store.new_store([first_entry(path, rules, name, recorder(by))], path), recorder(by))

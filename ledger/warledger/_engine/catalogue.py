@@ -62,6 +62,10 @@ class Catalogue:
         if known is None and priced and not points:
             error = unknown("weapon or equipment", name, self.names("weapon", "equipment"))
             raise InputError(f'{error} Give its points as "{name}=N", or import a catalogue')
+        if known and known.unpriced and priced and not points and self._game.purse:
+            raise InputError(
+                f'the catalogue has no price for {known.name}. Give it as "{known.name}=N", or 0 if it is free'
+            )
         if known and known.kind not in ("weapon", "equipment"):
             raise InputError(
                 f"{known.name} is {self._game.groups[known.kind].singular}, not {'a weapon' if kind == 'weapon' else 'equipment'}"

@@ -18,6 +18,7 @@ from warledger._features.purchases.decide import DECISIONS as PURCHASES
 from warledger._features.ranks.decide import DECISIONS as RANKS
 from warledger._features.rolls.decide import DECISIONS as ROLLS
 from warledger._features.rules.decide import DECISIONS as RULES
+from warledger._features.sales.decide import DECISIONS as SALES
 from warledger._features.traits.decide import DECISIONS as TRAITS
 
 _ALL = (
@@ -31,6 +32,7 @@ _ALL = (
     ADJUSTMENTS,
     HIRING,
     MOVES,
+    SALES,
     TRAITS,
     ROLLS,
     CHOICES,

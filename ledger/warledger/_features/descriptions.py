@@ -15,6 +15,7 @@ from warledger._features.purchases import forms as purchases
 from warledger._features.ranks import forms as ranks
 from warledger._features.rolls import forms as rolls
 from warledger._features.rules import forms as rules
+from warledger._features.sales import forms as sales
 from warledger._features.traits import forms as traits
 
 # In the order in which menus and the command line's help list them.
@@ -25,6 +26,7 @@ _ALL = (
     adjustments,
     traits,
     hiring,
+    sales,
     rolls,
     names,
     notes,

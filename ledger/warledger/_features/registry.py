@@ -23,6 +23,7 @@ from warledger._features.purchases.evolve import FEATURE as PURCHASES
 from warledger._features.ranks.evolve import FEATURE as RANKS
 from warledger._features.rolls.evolve import FEATURE as ROLLS
 from warledger._features.rules.evolve import FEATURE as RULES
+from warledger._features.sales.evolve import FEATURE as SALES
 from warledger._features.traits.evolve import FEATURE as TRAITS
 
 FEATURES = Features(
@@ -36,6 +37,7 @@ FEATURES = Features(
     ADJUSTMENTS,
     HIRING,
     MOVES,
+    SALES,
     TRAITS,
     ROLLS,
     CHOICES,

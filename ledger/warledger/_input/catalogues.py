@@ -21,8 +21,10 @@ TABLES = ("item", *get_args(ItemKind))
 RawItems = Iterator[tuple[str, object]]
 
 
-def read_catalogue(source: CatalogueSource, game: Game, collector: Collector) -> list[tuple[str, Item]]:
-    """Each item, with where it came from."""
+def read_catalogue(
+    source: CatalogueSource, game: Game, collector: Collector, known: Sequence[str]
+) -> list[tuple[str, Item]]:
+    """Each item, with where it came from. `known` are the names of those that the campaign has already."""
     raw: RawItems
     name = ""
     if files.is_file(source):
@@ -32,7 +34,7 @@ def read_catalogue(source: CatalogueSource, game: Game, collector: Collector) ->
         elif isinstance(root := parse_document(content, name), dict):
             raw = _from_document(root, name, collector)
         else:
-            raw = iter(read_items(root, name, game, collector))
+            raw = iter(read_items(root, name, game, collector, known))
     elif isinstance(source, Mapping) and not spellings(TABLES).keys().isdisjoint(loose_key(str(key)) for key in source):
         raw = _from_document(source, name, collector)
     else:

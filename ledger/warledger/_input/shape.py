@@ -99,7 +99,7 @@ class _Reader:
             return self._value(data, shape.type, path)
         if isinstance(shape, mi.StrType):
             result = scalars.text(data, shape.max_length)
-            return scalars.name(result) if shape.min_length else result
+            return scalars.name(result) if shape.min_length and not result else result
         if isinstance(shape, mi.IntType):
             return scalars.whole(data, shape.ge, shape.le)
         if isinstance(shape, mi.StructType):

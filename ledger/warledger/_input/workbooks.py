@@ -20,6 +20,8 @@ from warledger._input import files, scalars
 from warledger._input.dates import EXCEL_EPOCH
 from warledger._values.errors import InputError
 
+ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")  # The name of the stream that holds it.
+HAS_A_PASSWORD = "the workbook has a password. Save a copy without one"
 MOST_ROWS = 100_000
 MOST_COLUMNS = 256
 MOST_CELLS = 3_000_000
@@ -69,6 +71,8 @@ def check_size(rows: int, columns: int, where: str, cells: int = 0) -> None:
 
 def read_sheets(data: bytes, name: str) -> list[Worksheet]:
     """A merged cell's value is in each row that it covers."""
+    if not data.startswith(files.ZIP) and ENCRYPTED_XLSX in data:
+        raise files.input_error(HAS_A_PASSWORD, name)
     with _as_input_error(name):
         sheets = _read_zipped(files.unzipped(data, name), name) if data.startswith(files.ZIP) else _read_xls(data, name)
     check_size(0, 0, name, sum(len(row) for sheet in sheets for row in sheet.rows))
@@ -84,6 +88,8 @@ def _as_input_error(name: str) -> Iterator[None]:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in calamine's Rust code arrives as a BaseException.
+        if "encrypted" in str(error):  # As xlrd says of an .xls file.
+            raise files.input_error(HAS_A_PASSWORD, name) from error
         raise files.input_error(f"the workbook cannot be read: {str(error)[:200] or 'it is damaged'}", name) from error
 
 
@@ -115,6 +121,8 @@ def _read_zipped(parts: dict[str, bytes], name: str) -> list[Worksheet]:
 
     if any(b"<!ENTITY" in part for part in parts.values()):
         raise files.input_error("the file declares XML entities, which are not allowed", name)
+    if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
+        raise files.input_error(HAS_A_PASSWORD, name)
     is_ods = "content.xml" in parts
     sheets = _scan_ods(parts, name) if is_ods else _scan_xlsx(parts, name)
     repacked = io.BytesIO()

@@ -1,7 +1,5 @@
 """Tables as CSV, JSON and Markdown."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -139,9 +137,13 @@ def _log(log: Sequence[Entry]) -> Rows:
 
 
 def to_csv(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    out = io.StringIO()
-    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
-    return out.getvalue()
+    return "".join(separator.join(_quoted(_as_text(cell)) for cell in row) + "\n" for row in rows)
+
+
+def _quoted(cell: object) -> str:
+    """The csv module quotes only for its own separator, and a spreadsheet may split on any of the three."""
+    text = "" if cell is None else str(cell)
+    return '"{}"'.format(text.replace('"', '""')) if re.search(r'[",;\t\r\n]', text) else text
 
 
 def _as_text(cell: object) -> object:

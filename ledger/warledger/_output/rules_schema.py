@@ -8,11 +8,12 @@ from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import PRESETS
 
 # People write one name where these take a list of them.
+OF_AN_EFFECT = ("loses", "stashes", "except")
 ONE_OR_MORE = {
     "Table": ("for",),
-    "Effect": ("loses", "except"),
-    "Row": ("loses", "except"),
-    "Trait": ("loses", "except"),
+    **dict.fromkeys(("Effect", "Choosing", "Row", "Trait"), OF_AN_EFFECT),
+    **dict.fromkeys(("AutomaticRule", "NamedOffer", "NamedRank"), (*OF_AN_EFFECT, "for")),
+    "NamedLimit": ("for",),
 }
 
 

@@ -20,7 +20,7 @@ from warledger._history.slots import AFTER, Slot
 from warledger._values.state import Battle
 
 # What an undated entry of one of these kinds gave a unit shows in its list for a battle, even if no figure depends on it.
-SHOWN_IN_A_LIST = ("purchase", "choice", "ruling", "refit", "hiring", "grant", "revocation")
+SHOWN_IN_A_LIST = ("purchase", "choice", "ruling", "refit", "sale", "hiring", "grant", "revocation")
 
 
 class Overtaken(NamedTuple):

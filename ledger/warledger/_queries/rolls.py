@@ -48,7 +48,7 @@ def tasks(projection: Projection, state: State, before: int) -> list[Task]:
     # Choices come first, since a roll may depend on them.
     found = [
         _choice(projection, state, choice, holder, army_of(holder))
-        for book, holder in serving
+        for book, holder in sorted(serving, key=lambda pair: (turns[army_of(pair[1]).id], turns[pair[1].id]))
         for choice in book.choices
     ]
     found += [_roll(projection, state, due, holder, army_of(holder)) for due, holder in dues]
@@ -85,6 +85,8 @@ def _roll(projection: Projection, state: State, due: Due, holder: Holder, army: 
     if due.is_brought:
         cause = f"{f'for {model}, ' if model else ''}still due from its last campaign"
     text = f"{holder.name} rolls {due.dice or due.game.tables[due.table].dice} on {due.table}, {cause}"
+    if due.pending and due.pending.label == due.table:  # It is for an amount, and has no table.
+        text = f"{holder.name} rolls {due.dice} {cause}"
     which = f" --model {as_argument(model)}" if isinstance(holder, Unit) and model and len(holder.models) > 1 else ""
     table = due.table if due.table.isalnum() else as_argument(due.table)
     command = command_line("roll", _label(projection, state, holder), f"{table} DICE{which}")

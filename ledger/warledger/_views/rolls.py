@@ -9,7 +9,10 @@ from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._values.history import Receipt, Ref, Task
 from warledger_rules import effect_words, outcomes, tables
+from warledger_rules.compiler import game_of
 from warledger_rules.game import Game
+from warledger_rules.ruleset import RuleSet
+from warledger_rules.values import Choice
 
 
 class RollOption(Struct, frozen=True):
@@ -53,6 +56,14 @@ def next_question(campaign: Campaign, roll: actions.Roll, *, amends: Ref | None 
         return RollPrompt("dice" if question.dice else "pick", text, _answers(game, question), results, so_far)
 
     return campaign._ask(ask)
+
+
+def choice_question(rules: RuleSet, choice: Choice) -> RollPrompt:
+    """An open choice of an option or a name, asked as a roll's pick is."""
+    game = game_of(rules)
+    does = {name: effect_words.of_trait(game, game.traits[name]) for name in choice.options if name in game.traits}
+    answers = tuple(RollOption(name, does.get(name, "")) for name in choice.options)
+    return RollPrompt("pick", "Pick one" if answers else f"A name for the {choice.about}", answers, (), "")
 
 
 def _answers(game: Game, question: outcomes.RollQuestion) -> tuple[RollOption, ...]:

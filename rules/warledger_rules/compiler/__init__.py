@@ -11,7 +11,7 @@ from warledger_rules.compiler import armies, earning, formula_rules, losses, spe
 from warledger_rules.compiler.formula_places import every_effect, every_formula
 from warledger_rules.forty_k import saves
 from warledger_rules.game import DerivedStat, Game
-from warledger_rules.mechanisms import Counter
+from warledger_rules.mechanisms import Counter, RosterNames
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import Item, name_key
 from warledger_rules.warzone.gear import WarzoneGear
@@ -44,6 +44,8 @@ def compile(rules: RuleSet) -> Game:
         triggered=formula_rules.triggered(rules),
         named_offers=rules.offer,
         item_stats={name_key(name): item.stats for name, item in rules.items.items() if item.stats},
+        gear_tags=rules.gear.tags or {},
+        roster_names=rules.roster or RosterNames(),
         exp_counter=Counter(of="unit", most=rules.exp.most),
         rating=armies.rating(rules),
         figures=formula_rules.figures(rules),
@@ -98,6 +100,7 @@ def _features(rules: RuleSet) -> Iterator[str]:
         "survivors": shrinks or rules.troop.lone_survivor,
         "deaths": rules.cost.death or not any("individual" in table.kinds or not table.kinds for table in killed),
         "counters": rules.counter,
+        "purse": any(counter.pays for counter in rules.counter.values()),
         "traits": rules.trait,
         "tables": rules.table,
         "hiring": shrinks

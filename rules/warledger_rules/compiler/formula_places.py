@@ -120,6 +120,9 @@ def every_formula(rules: RuleSet) -> Iterator[PlacedFormula]:
     for name, counter in rules.counter.items():
         yield from _formulas(f"counter.{name}.", {"most": counter.most}, Setting((counter.of,)))
         yield from _formulas(f"counter.{name}.", {"unit-price": counter.unit_price}, Setting(("unit",)))
+        yield from _formulas(
+            f"counter.{name}.", {"sale-price": counter.sale_price}, Setting(("army",), local=("points",))
+        )
     yield from _formulas("exp.", {"most": rules.exp.most}, Setting(("unit",)))
     league, after_a_battle = rules.league, Setting(("army",), True)
     yield from _formulas("league.", {"score": league.score, "points": league.points}, after_a_battle)

@@ -109,7 +109,11 @@ def _counter(name: str, counter: Counter) -> Rule:
     )
     if not counter.pays:
         return clause(counters.rule_id(name), text)
-    reading = "Equipment that is given up is paid back only before the unit's first battle. A sale is a gain."
+    reading = "Equipment that is given up is paid back only before the unit's first battle."
+    if counter.unit_price is not None:
+        reading += f" To enlist a unit takes {effect_words.of_amount(counter.unit_price)}."
+    if counter.sale_price is not None:
+        reading += f" An item sells for {effect_words.of_amount(counter.sale_price)}, unless another price is given."
     return clause(counters.rule_id(name), f"{text} It pays for enlisting, hiring and equipment.", reading)
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import warledger
+from games import HUMAN
 from kit import STATS, hero, refused, write
 from scribing import GUN, LISTS, MARINE, profile
 
@@ -144,3 +145,83 @@ def test_a_refit_with_ordinary_equipment_takes_no_slot(greys):
     greys.equip("Hero", equipment=["Spike", "Spike"])
     assert greys.unit("Hero").special_equipment == ("A", "B", "C")
     refused(greys, "buy.slots", greys.equip, "Hero", equipment=["Seeker"])
+
+
+def limits(least, most):
+    each = (
+        f'<constraint type="{kind}" value="{value}" field="selections" scope="parent"/>'
+        for kind, value in (("min", least), ("max", most))
+    )
+    return f"<constraints>{''.join(each)}</constraints>"
+
+
+def when(test, value, child, points):
+    condition = f'<condition type="{test}" value="{value}" field="selections" scope="entry Guard" childId="{child}"/>'
+    return f'<modifiers><modifier type="set" field="p" value="{points}"><conditions>{condition}</conditions></modifier></modifiers>'
+
+
+def guard(modifiers, each=0):
+    models = entry("Guard Sergeant", "model", more=limits(1, 1)) + entry("Guardsman", "model", each, more=limits(4, 9))
+    return imported(entry("Guard", "unit", 80, profile("Guard"), models, modifiers))[0]
+
+
+def squad_of(count, **more):
+    models = [{"name": "Guard Sergeant"}, {"name": "Guardsman", "count": count - 1}]
+    return {"name": "Reds", "unit": [{"name": "Squad", "model": models, **more}]}
+
+
+@pytest.mark.parametrize(
+    "modifiers", [when("atLeast", 6, "model", 170), when("greaterThan", 4, "entry Guardsman", 170)]
+)
+@pytest.mark.parametrize(("count", "each", "cost"), [(5, 0, 80), (6, 0, 170), (10, 0, 170), (5, 3, 92)])
+def test_a_squad_is_priced_by_its_size(modifiers, count, each, cost):
+    campaign = guard(modifiers, each)
+    ref = campaign.enlist(squad_of(count)).ref
+    assert campaign.unit("Squad").cost == cost
+    assert campaign.amend(ref, campaign.sheets(ref), dry_run=True).changes == ()
+
+
+@pytest.mark.parametrize(
+    ("modifiers", "count", "cause"),
+    [
+        ("", 11, "prices Guard only for 5 to 10 models"),
+        (when("atLeast", 1, "a banner", 90), 5, "no plain price for Guard"),
+    ],
+)
+def test_a_squad_s_price_that_cannot_be_worked_out_is_asked_for(modifiers, count, cause):
+    campaign = guard(modifiers)
+    refused(campaign, cause, campaign.enlist, squad_of(count))
+    campaign.enlist(squad_of(count, extra_cost=95))
+    assert campaign.unit("Squad").cost == 95
+
+
+def test_a_model_with_no_price_is_not_free():
+    campaign, _ = imported(entry("Lord", "model", 0, profile("Lord")))
+    refused(campaign, "no price for Lord", campaign.enlist, {"name": "Reds", "unit": [{"name": "Lord"}]})
+
+
+def test_gear_that_comes_with_a_model_has_no_price_of_its_own():
+    pike = profile("Pike", GUN, "Weapon")
+    with_a_model = entry("Keeper", "model", 45, profile("Keeper", HUMAN), entry("Pike", profiles=pike))
+    campaign, _ = imported(with_a_model, "mordheim")
+    campaign.enlist({"name": "Reds"})
+    refused(campaign, "no price for Pike", campaign.equip, "Reds", weapons=["Pike"])
+    for source in (entry("Pike", points=12, profiles=pike), with_a_model):
+        campaign.import_catalogue(write("more.cat", f"<catalogue>{source}</catalogue>"))
+        assert items(campaign)["Pike"] == ("weapon", 12)
+
+
+def test_a_spell_that_is_typed_as_a_model_is_no_warrior():
+    spell = entry("Mist", "model", profiles=profile("Mist", {"Difficulty": 6, "Effect": "Fog."}, "Magic"))
+    campaign, warnings = imported(entry("Priest", "model", 40, profile("Priest", HUMAN), spell), "mordheim")
+    assert ([name for name, (kind, _) in items(campaign).items() if kind == "profile"], warnings) == (["Priest"], [])
+
+
+def test_a_warning_names_the_linked_catalogue_until_that_is_imported():
+    source = '<catalogueLinks><catalogueLink name="Armoury"/></catalogueLinks>' + entry(
+        "Lord", "model", 9, profile("Lord"), more=link("Pike")
+    )
+    campaign, (warning,) = imported(source)
+    assert "these are in Armoury, which it links to" in warning
+    campaign.import_catalogue([{"name": "Pike", "kind": "weapon", "cost": 3}])
+    assert campaign.import_catalogue("army.cat").warnings == ()

@@ -150,12 +150,12 @@ class Home(Screen[None]):
         due = views.tasks_from(self.host.campaign, receipt)
         if is_a_pairing:
             self.show("round")
-        elif others := [task for task in due if task.kind != "roll"]:
+        elif others := [task for task in due if not rolling.is_in_the_sequence(task)]:
             self.show_task(others[0])
         else:
             self.show("roster")
         self.host.changed(receipt)
-        if armies := {task.army_id for task in due if task.kind == "roll"}:
+        if armies := {task.army_id for task in due if rolling.is_in_the_sequence(task)}:
             rolling.ask_for_rolls(self.host, armies, since=min((receipt.ref, *receipt.targets)))
 
     def select_in_roster(self, thing: str | None) -> None:

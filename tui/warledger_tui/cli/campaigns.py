@@ -18,7 +18,7 @@ from warledger_tui.cli.status import is_terminal
 from warledger_tui.tables import table
 from warledger_tui.words import safe
 
-DEMOS = click.Choice(["warzone", "40k", "mordheim"], case_sensitive=False)
+DEMOS = click.Choice(warledger.PRESETS, case_sensitive=False)
 
 
 @command()
@@ -28,7 +28,7 @@ DEMOS = click.Choice(["warzone", "40k", "mordheim"], case_sensitive=False)
     default="warzone",
     show_default=True,
     metavar="NAME|FILE",
-    help="warzone, 40k, mordheim, or a rules file.",
+    help=f"{', '.join(warledger.PRESETS)}, or a rules file.",
 )
 @click.option("--name", help="The campaign's title. Default: the file's name.")
 @click.option("--by", metavar="NAME", help="Who is starting it.")

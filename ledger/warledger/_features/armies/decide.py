@@ -8,6 +8,7 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._features.armies import copying, enlisting, fixes, membership, players, refits, sheets, updates
+from warledger._features.armies.squad_prices import with_squad_prices
 from warledger._input import scalars
 from warledger._input.armies import read_armies
 from warledger._input.shape import conform
@@ -24,7 +25,7 @@ def enlist(context: Context, action: actions.Enlist) -> list[ev.Event]:
     armies = fixes.apply_fixes(armies, [fix for fix in checked if fix], keeps_points=is_a_roster)
     if action.army and len(armies) > 1:
         raise InputError(f"the file holds {len(armies)} armies, so they cannot all be called {action.army}")
-    armies = [replace(sheet, **overrides) for sheet in armies]
+    armies = [with_squad_prices(context, replace(sheet, **overrides)) for sheet in armies]
     for sheet in armies if action.player or not action.army else ():  # Naming only the army says where they are to go.
         if context.has_army(sheet.name):
             enlisting.check_its_player(context, context.army(sheet.name), sheet)

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 
+from msgspec.structs import replace
+
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Names
 from warledger._engine.revision import MODEL_COST, Credit, Revision
@@ -101,19 +103,35 @@ def refit(
         shields.set_bonus(revision, index, item.name, item.shield, f"Took {item.name}")
 
 
-def lose_all(revision: Revision, kinds: Sequence[str], credit: Credit) -> None:
-    """Each item takes the points that were paid for it or, if it was enlisted with, those that the catalogue has."""
-    world = revision.world
+def as_catalogued(world: World, name: str) -> Item | None:
+    """With only what a carried item keeps."""
+    key = name_key(name)
+    # Old lines keep their meaning: in formats 1 and 2, the items of the rules are not looked at.
+    of_the_rules = world.game.items if world.slot.record.format > 2 else ()
+    known = world.items.now.get(key) or next((item for item in of_the_rules if name_key(item.name) == key), None)
+    return Item(known.name, known.kind, known.cost, known.tags, shield=known.shield) if known else None
+
+
+def give_up(revision: Revision, kinds: Sequence[str], credit: Credit) -> list[Item]:
+    """Returns what its models had of these kinds of gear, one for each.
+
+    Each item takes the points that were paid for it or, if it was enlisted with, those that the catalogue has.
+    """
+    world, every = revision.world, []
     for index, model in enumerate(revision.unit.models):
-        paid, lost = PAYMENTS.get(world, revision.unit.id), []
-        for kind in dict.fromkeys(kinds):
-            for name in getattr(model, kind):
+        paid, gone = PAYMENTS.get(world, revision.unit.id), []
+        for place, name in enumerate((*model.weapons, *model.equipment)):
+            item = as_catalogued(world, name) or Item(
+                name, "equipment", 0, (items.ORDINARY,) * (name in model.ordinary)
+            )
+            item = replace(item, name=name, kind="weapon" if place < len(model.weapons) else "equipment")
+            if items.is_among(world.game, item, kinds):
                 payment, paid = payments.pop_payment(paid, model.id, name)
-                known = world.items.now.get(name_key(name))
-                points = payment.points if payment else known.cost if known else 0
-                lost.append(Item(name, "weapon" if kind == "weapons" else "equipment", points))
-        if lost:
-            refit(revision, index, (), lost, credit)
+                gone.append(replace(item, cost=payment.points) if payment else item)
+        if gone:
+            refit(revision, index, (), gone, credit)
+        every += gone * model.count
+    return every
 
 
 def _trail_text(unit: Unit, model: Model, event: ev.UnitEquipped) -> str:

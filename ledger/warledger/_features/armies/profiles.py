@@ -78,6 +78,8 @@ def _catalogue_profile(context: Context, sheet: ModelSheet, faction: str) -> Ite
         raise unknown("profile in the catalogue", sheet.profile, context.catalogue.names("profile"))
     if found is None and sheet.cost is None:
         raise InputError(f"{sheet.name} needs a cost, or a profile from the catalogue")
+    if found and found.unpriced and sheet.cost is None:
+        raise InputError(f"the catalogue has no price for {found.name}, so give its cost")
     if found and (typed := name_key(sheet.profile or sheet.name)) != name_key(found.name):
         alike = [name for name in context.catalogue.names("profile") if name_key(name).endswith(f" {typed}")]
         if others := [name for name in alike if name != found.name]:

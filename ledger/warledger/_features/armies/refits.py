@@ -70,7 +70,8 @@ def equip(context: Context, action: actions.Equip) -> list[ev.Event]:
 def _warn_of_no_refund(context: Context) -> None:
     if purse := context.game.purse:
         context.warn(
-            "Nothing is paid back for what is given up. If it was sold, gain its price", rule=counters.rule_id(purse)
+            "Nothing is paid back for what is given up. If it was sold, undo this and sell it",
+            rule=counters.rule_id(purse),
         )
 
 

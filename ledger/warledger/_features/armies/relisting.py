@@ -20,7 +20,8 @@ from warledger._values.state import Model, Unit
 from warledger_rules import costs
 from warledger_rules import stats as stat_rules
 from warledger_rules.game import Game
-from warledger_rules.values import Breach, Stat, UnitKind, counted, find_name, listed
+from warledger_rules.mechanisms import Moment
+from warledger_rules.values import Breach, Stat, UnitKind, counted, find_name, listed, name_key
 
 RULE = "enlisted"
 TEXT = "Brought up to date"
@@ -68,6 +69,17 @@ def changes_gear(unit: Unit, event: ev.UnitUpdated, paid: Payments) -> bool:
         if before != (new.count, new.cost, sorted(new.weapons), sorted(_equipment(old, new, paid))):
             return True
     return False
+
+
+def moments(unit: Unit, event: ev.UnitUpdated) -> dict[Moment, int]:
+    """Whether it hires, and how many, and whether it refits. More models with the same gear, or new points, are no refit."""
+
+    def gear(models: Sequence[Model | ev.Profile]) -> set[str]:
+        return {name_key(name) for model in models if model.count for name in (*model.weapons, *model.equipment)}
+
+    hired = sum(model.count for model in event.models) - unit.strength
+    found: dict[Moment, int] = {"hired": hired} if hired > 0 else {}
+    return found | {"refitted": 0} if gear(unit.models) != gear(event.models) else found
 
 
 def changes_stats_or_names(unit: Unit, event: ev.UnitUpdated) -> bool:
@@ -134,6 +146,8 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
     price = revision.unit.cost - unit.cost
     paid = max(price, 0) if equipment.has_fought(world, unit) else price
     balances.charge(world, unit.army_id, paid, f"{unit.name}: brought up to date", lead)
+    for moment, amount in moments(unit, event).items():
+        world.trigger(unit.id, moment, amount)
 
 
 def _update_stats(revision: Revision, index: int, profile: ev.Profile, old: Model | None, most_numerous: Model) -> None:

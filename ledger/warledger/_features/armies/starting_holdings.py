@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from warledger import events as ev
 from warledger._engine.revision import Credit
 from warledger._engine.world import Store, World
+from warledger._features.armies import stash
 from warledger._features.counters import balances
 from warledger._features.formulas import figures
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import BOUGHT, Bought
 from warledger._features.formulas.subjects import Subject, check_unique_traits
-from warledger._features.moves.evolve import change_stash
 from warledger._features.rolls import causes
 from warledger._features.traits import effects, held_traits
 from warledger._values.state import Holder, Unit
@@ -33,7 +33,7 @@ def start_army(world: World, event: ev.ArmyRaised) -> None:
     causes.add_brought_dues(world, event.army, holdings)
     _start_formulas(world, event.army, holdings)
     if holdings.stash:
-        change_stash(world, event.army, holdings.stash, (), Credit("enlisted", "Raised"))
+        stash.change(world, event.army, holdings.stash, (), Credit("enlisted", "Raised"))
         price = sum(item.cost for item in holdings.stash)
         _charge(world, event.army, price, "Bought its stash", f"{event.name} cannot have that stash")
 

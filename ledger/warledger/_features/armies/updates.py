@@ -1,25 +1,31 @@
 """Bringing an army up to date with a newer list: which unit is which, and what has changed in each."""
 
+import contextlib
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.context import Context
-from warledger._features.armies import enlisting, relisting
+from warledger._features.armies import enlisting, past_stats, relisting
 from warledger._features.armies.enlisting import NewUnit
 from warledger._features.armies.payments import PAYMENTS
+from warledger._features.formulas import limits
+from warledger._features.formulas.scope import Scope
 from warledger._features.promotions.lineage import ORIGINS
+from warledger._features.traits.decide import starting_traits
 from warledger._values.errors import InputError
 from warledger._values.names import find, unknown
 from warledger._values.sheets import ArmySheet, UnitSheet, model_sheets
 from warledger._values.state import Army, Model, Unit
-from warledger_rules.values import find_name, name_key
+from warledger_rules.formulas import FormulaError
+from warledger_rules.values import Breach, find_name, listed, name_key
 
 NUMBERED = re.compile(r" \(\d+\)$")
+PRICE = re.compile(r"(=\d+)+$")
 MOST_COMPARED = 40
 
 
@@ -33,15 +39,15 @@ def update(context: Context, sheet: ArmySheet, keep: Sequence[str]) -> list[ev.E
     enlisting.warn_of_other_details(context, army, sheet)
     pairs, events = _pair_units(context, units, sheet.units), list[ev.Event]()
     taken = {name_key(unit.name) for unit in everyone}
-    for done, listed in enumerate(sheet.units):
+    for done, typed in enumerate(sheet.units):
         context.advance(done, len(sheet.units))
-        with context.at(listed.where):
-            if unit := pairs.get(listed.name):
-                events += _changes(context, army, unit, listed)
-                if _is_renamed(context, unit, listed.name) and name_key(listed.name) not in taken:
-                    events.append(ev.UnitRenamed(unit.id, _unused(listed.name, taken)))
+        with context.at(typed.where):
+            if unit := pairs.get(typed.name):
+                events += _changes(context, army, unit, typed)
+                if _is_renamed(context, unit, typed.name) and name_key(typed.name) not in taken:
+                    events.append(ev.UnitRenamed(unit.id, _unused(typed.name, taken)))
             else:
-                events += enlisting.unit_events(context, listed, army.id, army.faction, _unused(listed.name, taken))
+                events += enlisting.unit_events(context, typed, army.id, army.faction, _unused(typed.name, taken))
     staying = {unit.id for unit in pairs.values()} | {find(units, name, "unit").id for name in keep}
     renamed = {event.unit for event in events if isinstance(event, ev.UnitRenamed)}
     # An amendment's list already has the names that the original gave.
@@ -84,13 +90,14 @@ def _gear_counts(unit: Unit | UnitSheet) -> Counter[object]:
     found: Counter[object] = Counter()
     for model in unit.models if isinstance(unit, Unit) else model_sheets(unit):
         ordinary = () if isinstance(model, Model) else model.ordinary_equipment
-        for part in (model.cost, *map(name_key, (*model.weapons, *model.equipment, *ordinary))):
+        names = (PRICE.sub("", name) for name in (*model.weapons, *model.equipment, *ordinary))
+        for part in (model.cost, *map(name_key, names)):
             found[part] += model.count
     return found
 
 
-def _difference(unit: Unit, listed: UnitSheet) -> int:
-    ours, theirs = _gear_counts(unit), _gear_counts(listed)
+def _difference(unit: Unit, sheet: UnitSheet) -> int:
+    ours, theirs = _gear_counts(unit), _gear_counts(sheet)
     return (ours - theirs).total() + (theirs - ours).total()
 
 
@@ -178,9 +185,10 @@ def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list
     kind = "personality" if (unit.kind, recruit.kind) == ("personality", "individual") else recruit.kind
     if unit.kind == "troop" and not sheet.kind and context.game.troops_shrink:
         kind = "troop"
-    event = ev.UnitUpdated(
-        unit.id, kind, _with_existing_model_ids(context, unit, profiles), sheet.extra_cost, sheet.note
-    )
+    models = _with_existing_model_ids(context, unit, _as_printed(context, sheet, profiles))
+    models = tuple(_with_unchanged_stats(unit, *pair) for pair in zip(models, profiles, strict=True))
+    event = ev.UnitUpdated(unit.id, kind, models, sheet.extra_cost, sheet.note)
+    _warn_of_another_career(context, unit, sheet)
     paid = PAYMENTS.before(context.world, unit.id, context.position)
     is_refitted = relisting.changes_gear(unit, event, paid)
     if cause := _why_not_updated(context, unit, event, is_refitted=is_refitted):
@@ -195,13 +203,50 @@ def _changes(context: Context, army: Army, unit: Unit, sheet: UnitSheet) -> list
     return []
 
 
+def _as_printed(context: Context, sheet: UnitSheet, profiles: Sequence[ev.Profile]) -> Sequence[ev.Profile]:
+    """Current stats less the list's own career, since the ledger's is added to them."""
+    if sheet.stats_are != "current":
+        return profiles
+    by_traits = past_stats.trait_gains(context.game, starting_traits(context.game, sheet.traits, "unit"))
+    pairs = zip(profiles, model_sheets(sheet), strict=True)
+    return [past_stats.with_printed_stats(context, sheet, *pair, {}, by_traits) for pair in pairs]
+
+
+def _with_unchanged_stats(unit: Unit, printed: ev.Profile, as_listed: ev.Profile) -> ev.Profile:
+    """A stat that the list shows as the ledger does stays, however the list accounts for it."""
+    old = next((model for model in unit.models if model.id == printed.model), None)
+    same = {stat: value for stat, value in as_listed.stats.items() if old and value == old.stats.get(stat)}
+    return replace(printed, stats={**printed.stats, **same})
+
+
+def _warn_of_another_career(context: Context, unit: Unit, sheet: UnitSheet) -> None:
+    more = [f"{sheet.exp} Exp"] if sheet.exp and sheet.exp > unit.earned else []
+    more += [trait for trait in sheet.traits if not find_name(trait, unit.traits)]
+    if more and not context.amending:
+        text = (
+            f"the list gives it {listed(more, 'and')}, which the ledger does not. Its career stays as the ledger has it"
+        )
+        context.warn(text, sheet.where)
+
+
 def _why_not_updated(context: Context, unit: Unit, event: ev.UnitUpdated, *, is_refitted: bool) -> str:
     if unit.status not in ("active", "retired"):
         return f"it is {unit.status}" if is_refitted or unit.gone else ""
     if breach := relisting.kind_change_breach(unit, event.kind):
         return breach.text
     locked = context.game.gear.locked(unit.kind, veteran=unit.veteran) if is_refitted else None
+    locked = locked or next(_limits_broken(context, unit, event), None)
     return f"{locked.text} ({locked.rule})" if locked and not context.is_waiving else ""
+
+
+def _limits_broken(context: Context, unit: Unit, event: ev.UnitUpdated) -> Iterator[Breach]:
+    """Those on hiring and refitting, which a newer list is no way round."""
+    scope = Scope(context.world, game=context.game, position=context.position)
+    for moment, amount in relisting.moments(unit, event).items():
+        for limit in (limit for limit in limits.limits_when(context.game, moment) if unit.kind in limit.kinds):
+            with contextlib.suppress(FormulaError):  # The fold tells of that.
+                if limits.breach_of(scope, limit, unit, {"amount": amount}):
+                    yield Breach(limit.id, f"the rules say: {limit.says}")
 
 
 def _with_existing_model_ids(context: Context, unit: Unit, profiles: Sequence[ev.Profile]) -> tuple[ev.Profile, ...]:

@@ -19,6 +19,7 @@ ALWAYS_READ: dict[Owner, tuple[str, ...]] = {
 FIELDS = {
     "has": ("traits",),
     "count": ("traits",),
+    "unnamed": ("choices",),
     "stat": ("models",),
     "career": ("career",),
     "exp": ("exp",),

@@ -6,6 +6,7 @@ from typing import cast
 
 from warledger._engine.world import END, World
 from warledger._features.formulas.stores import Played
+from warledger._features.rolls.stores import ROLL_BOOKS
 from warledger._values.state import Army, Holder, Unit
 from warledger_rules import formulas, stats, terms, traits
 from warledger_rules.formulas import Formula, FormulaError, Term, Worked
@@ -182,6 +183,9 @@ def _own_reader(game: Game, owner: Owner, meaning: Meaning) -> Reader:
         "figure": lambda _, holder: holder.computed.get(key, 0),
         "has": lambda _, holder: int(bool(traits.matching(game, key, holder.traits))),
         "count": lambda _, holder: len(traits.matching(game, key, holder.traits)),
+        "unnamed": lambda _, holder: len(
+            traits.matching(game, key, (choice.about for choice in holder.choices if choice.kind == "name"))
+        ),
         "stat": lambda _, holder: _stat(holder, key),
     }
     if meaning.source != "field":
@@ -207,5 +211,6 @@ def _unit_field(key: str) -> Reader:
         "cost": lambda _, unit: unit.cost,
         "models": lambda _, unit: living_models(unit),
         "misses": lambda _, unit: unit.misses,
+        "promotions": lambda scope, unit: len(ROLL_BOOKS.before(scope.world, unit.id, scope.position).promotions),
     }
     return cast("Reader", fields.get(key, lambda _, unit: int(unit.kind == key)))

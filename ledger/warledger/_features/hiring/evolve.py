@@ -29,8 +29,8 @@ def _models_hired(world: World, event: ev.ModelsHired) -> None:
     if unit.status != "active":
         world.note_conflict("unfit", Breach("unit.status", f"it is {unit.status}"), unit, stands=True, lead=lead)
     revision, text = Revision(world, unit), f"Hired {event.count} × {model.name}"
-    price = event.count * strength.price_of_one(revision, index)
-    strength.add_models(revision, index, event.count, text)
+    strength.add_models(revision, index, event.count, event.points, text)
+    price = revision.unit.starting_cost + revision.unit.adjustment - unit.starting_cost - unit.adjustment
     revision.save()
     balances.charge(world, unit.army_id, price, f"Hired {event.count} for {unit.name}", lead)
     world.trigger(unit.id, "hired", event.count)

@@ -2,6 +2,7 @@
 
 from warledger._engine.revision import Revision
 from warledger._features.traits.held_traits import COST_EACH
+from warledger._values.state import Model, Unit
 from warledger_rules import costs
 
 RULE = "troop.losses"
@@ -21,14 +22,16 @@ def remove_models(revision: Revision, index: int, count: int, rule: str, text: s
         revision.set(status="wiped out")
 
 
-def price_of_one(revision: Revision, index: int) -> int:
-    return revision.unit.models[index].cost + COST_EACH.get(revision.world, revision.unit.id)
+def is_priced_as_a_whole(unit: Unit, model: Model) -> bool:
+    return unit.kind == "troop" and not model.cost and unit.starting_cost > 0
 
 
-def add_models(revision: Revision, index: int, count: int, text: str) -> None:
+def add_models(revision: Revision, index: int, count: int, points: int | None, text: str) -> None:
+    """They cost these `points` together, or else what their kind does. What effects have added to each comes on top."""
     unit, model = revision.unit, revision.unit.models[index]
-    adjustment = unit.adjustment + count * (price_of_one(revision, index) - model.cost)
+    adjustment = unit.adjustment + count * COST_EACH.get(revision.world, unit.id)
+    starting_cost = unit.starting_cost + (count * model.cost if points is None else points)
     revision.model(index, count=model.count + count)
-    revision.cost(RULE, text, starting_cost=unit.starting_cost + count * model.cost, adjustment=adjustment)
+    revision.cost(RULE, text, starting_cost=starting_cost, adjustment=adjustment)
     if unit.status == "wiped out":
         revision.set(status="active")

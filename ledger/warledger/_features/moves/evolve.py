@@ -1,15 +1,12 @@
 """What a move changes. The past stays where it happened: a unit's battles with its old army, an item's with its bearer."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Credit, Revision
-from warledger._engine.versions import Mark
 from warledger._engine.world import World
-from warledger._features.armies import equipment
+from warledger._features.armies import equipment, stash
 from warledger._features.counters import balances
 from warledger._history.declared import Repeatable
 from warledger._values.state import Army, Holder, Unit
@@ -31,38 +28,21 @@ def _unit_moved(world: World, event: ev.UnitMoved) -> None:
     world.index_name(world.units.now[unit.id])
 
 
-def change_stash(world: World, army: str, added: Sequence[Item], removed: Sequence[Item], credit: Credit) -> None:
-    """Each that is `removed` must be in the stash."""
-    stash = list(world.armies.now[army].stash)
-    for item in removed:
-        stash.remove(in_stash(stash, item)[0])
-    shown = [*(f"no {item.name}" for item in removed), *(item.name for item in added)]
-    marks = (Mark("stash", credit.rule, None, credit.text, to=name) for name in shown)
-    world.put(replace(world.armies.now[army], stash=(*stash, *added)), *marks)
-
-
-def in_stash(stash: Sequence[Item], item: Item) -> list[Item]:
-    """Those of its name, with any that have its points first."""
-    return sorted(
-        (one for one in stash if name_key(one.name) == name_key(item.name)), key=lambda one: one.cost != item.cost
-    )
-
-
 def _stash_changed(world: World, event: ev.StashChanged) -> None:
     if (army := world.army(event.army)) is None:
         return
     lead = f"The stash of {army.name} cannot change"
     for item in event.removed:
-        if len(in_stash(army.stash, item)) < len(in_stash(event.removed, item)):
+        if len(stash.of_its_name(army.stash, item)) < len(stash.of_its_name(event.removed, item)):
             world.note_conflict("missing", Breach(RULE, f"it has no {item.name}"), army, stands=False, lead=lead)
             return
-    change_stash(world, army.id, (), event.removed, Credit(RULE, "Given up"))
-    change_stash(world, army.id, event.added, (), Credit(RULE, "Bought"))
+    stash.change(world, army.id, (), event.removed, Credit(RULE, "Given up"))
+    stash.change(world, army.id, event.added, (), Credit(RULE, "Bought"))
     text = f"Bought {listed((item.name for item in event.added), 'and')} for the stash"
     balances.charge(world, army.id, sum(item.cost for item in event.added), text, lead)
 
 
-def _count_at(world: World, holder: Holder, model: str | None) -> int | None:
+def count_at(world: World, holder: Holder, model: str | None) -> int | None:
     """How many of an item go with a kind of model: one each. None if the model is missing, which is noted."""
     if isinstance(holder, Army):
         return 1
@@ -73,12 +53,12 @@ def _count_at(world: World, holder: Holder, model: str | None) -> int | None:
 def _item_moved(world: World, event: ev.ItemMoved) -> None:
     if (giver := world.holder(event.giver)) is None or (taker := world.holder(event.taker)) is None:
         return
-    given, wanted = _count_at(world, giver, event.giver_model), _count_at(world, taker, event.taker_model)
+    given, wanted = count_at(world, giver, event.giver_model), count_at(world, taker, event.taker_model)
     if given is None or wanted is None:
         return
     item, lead = event.item, f"{event.item.name} cannot go from {giver.name} to {taker.name}"
     if isinstance(giver, Army):
-        given = min(wanted, len(in_stash(giver.stash, item)))
+        given = min(wanted, len(stash.of_its_name(giver.stash, item)))
     elif not equipment.holds(giver.model(event.giver_model or ""), [item]):
         given = 0
     if not given or given < wanted:
@@ -89,26 +69,27 @@ def _item_moved(world: World, event: ev.ItemMoved) -> None:
         )
         world.note_conflict("missing", Breach(RULE, cause), giver, stands=False, lead=lead)
         return
-    _change_gear(
+    change_gear(
         world, giver, event.giver_model, [], [item] * given, Credit(RULE, f"Gave {item.name} to {taker.name}"), lead
     )
     credit = Credit(RULE, f"Had {item.name} from {giver.name}")
     taker = world.now(taker.id)
-    _change_gear(world, taker, event.taker_model, [item] * (given if isinstance(taker, Army) else 1), [], credit, lead)
+    change_gear(world, taker, event.taker_model, [item] * (given if isinstance(taker, Army) else 1), [], credit, lead)
     if isinstance(giver, Unit) and isinstance(taker, Unit) and given > wanted:
-        change_stash(world, giver.army_id, [item] * (given - wanted), (), credit)
+        stash.change(world, giver.army_id, [item] * (given - wanted), (), credit)
 
 
-def _change_gear(
+def change_gear(
     world: World, holder: Holder, model: str | None, added: list[Item], removed: list[Item], credit: Credit, lead: str
 ) -> None:
     if isinstance(holder, Army):
-        change_stash(world, holder.id, added, removed, credit)
+        stash.change(world, holder.id, added, removed, credit)
         return
     revision = Revision(world, holder)
     equipment.check_may_refit(world, holder, lead)
     equipment.refit(revision, holder.models.index(holder.model(model or "")), added, removed[:1], credit)
     revision.save()
+    world.trigger(holder.id, "refitted")
 
 
 def _describe_stash(names: Names, event: ev.StashChanged) -> str:

@@ -1,7 +1,7 @@
 """From changes of the rules and of the catalogue to their events, and back."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from warledger_rules.compiler import game_of
 from warledger_rules.factions import near_factions
 from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import Patch, as_data, difference, patched
-from warledger_rules.values import Item, item_key, listed
+from warledger_rules.values import Item, ItemKind, item_key, listed
 
 
 def _affected(context: Context, *, from_start: bool) -> Iterator[dict[str, Any]]:
@@ -128,17 +128,25 @@ def _import_catalogue(context: Context, action: actions.ImportCatalogue) -> list
     """All of an import is stored unless none of it is new, so that undoing another import takes none of it away."""
     items: dict[str, Item] = {}
     places: dict[str, str] = {}
-    for where, typed in read_catalogue(action.source, context.game, context):
+    for where, typed in read_catalogue(
+        action.source, context.game, context, context.catalogue.names(*get_args(ItemKind))
+    ):
         with context.at(where):
             if typed.stats and typed.kind != "profile":
                 raise InputError(f"{typed.name} has stats, so its kind should be profile")
-            item = _profile(context, typed, where) if typed.kind == "profile" else typed
+            item = _profile(context, typed, where) if typed.kind == "profile" else _with_a_known_price(context, typed)
             first_place = places.setdefault(item_key(item), where)
             if items.setdefault(item_key(item), item) != item:
                 raise InputError(f"{item.name} is also at {first_place}, with other figures")
     held = {} if context.amending else context.world.items.now
     is_any_new = any(held.get(key) != item for key, item in items.items())
     return [ev.ItemsCatalogued(tuple(items.values()))] if is_any_new else []
+
+
+def _with_a_known_price(context: Context, item: Item) -> Item:
+    """Gear that comes free with some model keeps the price that another catalogue has given it."""
+    known = context.catalogue.item(item.name) if item.unpriced else None
+    return replace(item, cost=known.cost, unpriced=known.unpriced) if known else item
 
 
 def _profile(context: Context, item: Item, where: str) -> Item:

@@ -4,6 +4,8 @@ from warledger import actions
 from warledger._forms.descriptions import Description, Field
 from warledger._forms.values import YES, Values
 from warledger._values.errors import InputError
+from warledger_rules.settings import PRESETS
+from warledger_rules.values import listed
 
 
 def _settings(values: Values) -> dict[str, str]:
@@ -70,7 +72,7 @@ DESCRIPTIONS = (
         topic="rules",
         is_previewed=True,
         fields=(
-            Field("source", "File", "file", hint="a rules file, or warzone, 40k or mordheim", metavar="NAME|FILE"),
+            Field("source", "File", "file", hint=f"a rules file, or {listed(PRESETS)}", metavar="NAME|FILE"),
             *FROM_WHEN,
         ),
     ),

@@ -10,7 +10,7 @@ from warledger import events as ev
 from warledger._engine.revision import Credit, Revision
 from warledger._engine.versions import Mark
 from warledger._engine.world import NotedConflict, World, conflict
-from warledger._features.armies import equipment
+from warledger._features.armies import equipment, stash
 from warledger._features.choices import pending
 from warledger._features.counters import balances
 from warledger._features.formulas.scope import Scope
@@ -154,8 +154,11 @@ def _apply_step(world: World, holder: str, step: EffectStep, serials: tuple[int,
                 remarks.append(
                     balances.gain(world, gainer, counter, amount, credit_for(counter), climbs=not origin.is_planned)
                 )
-    if (effect.loses or effect.dies or effect.retires or effect.promotes) and (unit := world.units.now.get(holder)):
+    if effect.changes_the_unit and (unit := world.units.now.get(holder)):
         _apply_to_the_unit(world, unit, effect, credit, origin)
+    if effect.finds:
+        found = [item for name in each_name(effect.finds) if (item := equipment.as_catalogued(world, name))]
+        stash.change(world, army_of(world, world.now(holder)).id, found, (), credit)
     if effect.note:
         book, words = ROLL_BOOKS.get(world, holder), f"{step.label}: {effect.note}" if step.label else effect.note
         reminder = Reminder(holder, origin.ref, origin.entry, words, serials)
@@ -184,7 +187,15 @@ def _fielded(world: World, origin: Origin) -> Iterable[str] | None:
 def _apply_to_the_unit(world: World, unit: Unit, effect: Effect, credit: Credit, origin: Origin) -> None:
     revision = Revision(world, unit, ref=credit.ref)
     if effect.loses:
-        equipment.lose_all(revision, effect.loses, credit)
+        equipment.give_up(revision, effect.loses, credit)
+    if effect.stashes:
+        stash.change(
+            world,
+            unit.army_id,
+            equipment.give_up(revision, effect.stashes, credit),
+            (),
+            replace(credit, text=f"From {unit.name}"),
+        )
     if effect.dies and unit.kind == "troop":
         living = (index for index, model in enumerate(unit.models) if model.count and origin.model in (None, model.id))
         for index in list(living)[: None if origin.is_for_every_model else 1]:

@@ -10,19 +10,21 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from warledger._input import files, scalars
-from warledger._input.battlescribe.elements import LONGEST_NAME, LONGEST_TEXT, number, tidy, unprefixed
+from warledger._input.battlescribe.elements import LONGEST_NAME, LONGEST_TEXT, mark_points, number, tidy, unprefixed
 from warledger._input.battlescribe.entries import Entries
 from warledger._input.battlescribe.models import LEADER
 from warledger._input.battlescribe.name_matching import has_same_noun, similarity, words
 from warledger._input.battlescribe.profiles import LONGEST_STAT, REFERENCES, Profile, best_profile_for
+from warledger._input.battlescribe.roster_names import names_of
+from warledger._input.battlescribe.squads import Squad
 from warledger._input.collector import Collector
 from warledger._input.columns import DETAILS
 from warledger._input.shape import conform, loose_key
 from warledger._values.errors import InputError
 from warledger._values.names import suggestion
 from warledger_rules.game import Game
-from warledger_rules.items import ORDINARY
-from warledger_rules.values import Item, first_few, listed, name_key
+from warledger_rules.items import ORDINARY, is_among
+from warledger_rules.values import Item, SquadCost, first_few, listed, name_key
 from warledger_rules.warzone import gear
 
 MOST_ENTRIES = 50_000
@@ -47,13 +49,17 @@ class _Candidate(NamedTuple):
     linked_prices: Sequence[Fraction] = ()
     owner: str = ""
     labels: Sequence[str] = ()
+    squad_costs: tuple[SquadCost, ...] | None = None
 
 
-def read_items(root: Element, file: str, game: Game, collector: Collector) -> list[tuple[str, Item]]:
-    """Each item, with where it came from."""
+def read_items(
+    root: Element, file: str, game: Game, collector: Collector, known: Sequence[str]
+) -> list[tuple[str, Item]]:
+    """Each item, with where it came from. `known` are the names of those that the campaign has already."""
     if root.tag not in ("catalogue", "gameSystem"):
         hint = ". Enlist it instead" if root.tag == "roster" else ""
         raise files.input_error(f"this is a <{tidy(root.tag, 40)}>, not a catalogue{hint}", file)
+    mark_points(root, names_of(game).cost or (), file)
     entries = Entries(root)
     if len(entries.all) + len(entries.profiles) > MOST_ENTRIES:
         raise files.input_error(f"it has more than the limit of {MOST_ENTRIES:,} entries and profiles", file)
@@ -64,9 +70,15 @@ def read_items(root: Element, file: str, game: Game, collector: Collector) -> li
             found.append((candidate, replace(item, faction=faction) if item.kind == "profile" else item))
     items, prices = _deduplicate(found)
     tagged = [f"{item.name} ({', '.join(tags)})" for item in items if (tags := [t for t in item.tags if t in TAGS])]
+    linked = listed(dict.fromkeys(filter(None, (tidy(one.get("name")) for one in root.iter("catalogueLink")))))
+    elsewhere = f"{linked}, which it links to" if linked else "another file, such as the game system's"
+    have = set(map(name_key, known))
     for lead, names in (
         ("these have several prices, and the first is taken", prices),
-        ("these are in another file, such as the game system's, so import that too", entries.elsewhere),
+        (
+            f"these are in {elsewhere}, so import that too",
+            [one for one in entries.elsewhere if name_key(one) not in have],
+        ),
     ):
         if names:
             collector.warn(f"{lead}: {'; '.join(first_few(list(dict.fromkeys(names)), MOST_NAMED))}", file)
@@ -80,31 +92,38 @@ def _candidates(entries: Entries, collector: Collector) -> Iterator[_Candidate]:
     unused = dict.fromkeys(entries.profiles.values())
     owners = {entry: entries.owner(entry) for entry in entries.all}
     profiles = {entry: _profile_for(entry, owners[entry], entries) for entry in entries.all}
-    models_of = Counter(owners[entry] for entry, profile in profiles.items() if _is_a_member(entry, profile))
+    members: dict[Element | None, list[Element]] = {}
+    for entry in (entry for entry, profile in profiles.items() if _is_a_member(entry, profile)):
+        members.setdefault(owners[entry], []).append(entry)
+    squads = {
+        unit: Squad(unit, its, entries)
+        for unit, its in members.items()
+        if unit is not None and unit.get("type") == "unit"
+    }
+    squad_costs = {unit: squad.costs() for unit, squad in squads.items()}
     for done, entry in enumerate(entries.all):
         collector.advance(done, len(entries.all))
         (title, kind), profile, owner = unprefixed(entry.get("name")), profiles[entry], owners[entry]
-        is_a_squad = entry.get("type") == "unit" and models_of[entry]
+        is_a_squad = entry.get("type") == "unit" and entry in members
         if not kind and (is_a_squad or (entry.get("type") == "unit" and not (profile and profile.is_model))):
             continue
         points, unit = entries.price(entry), "" if owner is None else unprefixed(owner.get("name"))[0]
-        if owner is not None and not number(points) and models_of[owner] <= 1 and _is_single_model_unit(unit, profile):
-            points = entries.price(owner) or points
+        costs = squad_costs.get(owner) if owner is not None and entry in members.get(owner, ()) else None
+        if owner is not None and costs and squads[owner].size.most == 1:
+            points, costs = str(costs[0].points + round(number(points) or 0)), None
         if profile:
             unused.pop(profile, None)
         kind = kind or ("profile" if entry.get("type") == "model" and not profile else None)
-        yield _Candidate(title, kind, profile, points, entries.prices_in_links(entry), unit, entries.labels(entry))
+        yield _Candidate(
+            title, kind, profile, points, entries.prices_in_links(entry), unit, entries.labels(entry), costs
+        )
     yield from (_Candidate(one.name, None, one) for one in unused if one.is_model or one.is_weapon)
 
 
-def _is_single_model_unit(unit: str, profile: Profile | None) -> bool:
-    """Whether a unit is one model, and so has that model's points."""
-    is_alike = profile is not None and profile.is_model and similarity(unit, profile.name) >= 0.5
-    return is_alike and not re.search(r"s$|squad|team", name_key(unit))
-
-
 def _is_a_member(entry: Element, profile: Profile | None) -> bool:
-    return entry.get("type") == "model" or bool(profile and profile.is_model and not profile.is_vehicle)
+    if profile and not profile.is_model:
+        return False
+    return entry.get("type") == "model" or bool(profile and not profile.is_vehicle)
 
 
 def _profile_for(entry: Element, owner: Element | None, entries: Entries) -> Profile | None:
@@ -112,6 +131,8 @@ def _profile_for(entry: Element, owner: Element | None, entries: Entries) -> Pro
     title = unprefixed(entry.get("name"))[0]
     held = [entries.profiles[element] for element in entries.held_by(entry)]
     bodies, weapons = [one for one in held if one.is_model], [one for one in held if one.is_weapon]
+    if held and not bodies and owner is not None and owner.get("type") == "model":
+        return best_profile_for(title, weapons or held)  # It is a model's spell or weapon, whatever it is typed as.
     if not bodies and owner is not None:
         offered = entries.bodies(owner)
         is_named = not held and owner.get("type") == "unit" and any(has_same_noun(title, b.name) for b in offered)
@@ -145,7 +166,9 @@ def _item(candidate: _Candidate, where: str, game: Game, collector: Collector) -
     title, kind, profile = candidate.title, candidate.kind, candidate.profile
     if (cost := _cost(candidate, where, collector)) is None or not (profile or kind or cost):
         return None
-    data: dict[str, Any] = {"name": title, "cost": cost}
+    data: dict[str, Any] = {"name": title, "cost": cost, "unpriced": not cost and candidate.squad_costs is None}
+    if candidate.squad_costs is not None:
+        data |= {"squad": candidate.owner, "squad_costs": candidate.squad_costs}
     if profile and name_key(profile.name) != name_key(title) and _is_misspelling_of(profile.name, title):
         collector.warn(f'its profile is spelled "{profile.name}". The entry\'s name was taken', where)
     if profile and profile.is_model:
@@ -158,6 +181,7 @@ def _item(candidate: _Candidate, where: str, game: Game, collector: Collector) -
     else:
         kind = kind or ("weapon" if profile and profile.is_weapon else "equipment")
         tags = _tags(candidate) if kind == "weapon" else [ORDINARY] if kind == "ordinary" else []
+        tags += [tag for tag in game.gear_tags if profile and is_among(game, Item(profile.type, "equipment", 0), [tag])]
         data |= {"kind": "equipment" if kind == "ordinary" else kind, "tags": tags, **_details(profile)}
     apart = Collector()
     item = conform(data, Item, "", apart)
@@ -239,7 +263,9 @@ def _deduplicate(found: Sequence[tuple[_Candidate, Item]]) -> tuple[list[Item], 
             titles.setdefault(name_key(item.name), (item.name, (name_key(name), True)))
         key = name_key(name), is_profile
         first = items.setdefault(key, replace(item, name=name))
-        items[key] = replace(first, cost=first.cost or item.cost, tags=first.tags or item.tags)
+        items[key] = replace(
+            first, cost=first.cost or item.cost, unpriced=first.unpriced and item.unpriced, tags=first.tags or item.tags
+        )
         prices.setdefault(key, []).extend([item.cost, *map(round, candidate.linked_prices)])
     for title, key in titles.values():
         if (name_key(title), True) not in items:

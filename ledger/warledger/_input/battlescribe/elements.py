@@ -1,13 +1,14 @@
 """Names, numbers and points as these files write them, and New Recruit's JSON as the XML that it mirrors."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from warledger._input import files, scalars
 from warledger._input.shape import loose_key
+from warledger_rules.values import find_name, listed
 
 ROOTS = ("roster", "catalogue", "gameSystem")
 POINTS = ("pts", "pt", "points", "point")
@@ -71,12 +72,31 @@ def note_of(element: Element) -> str:
 
 
 def number(text: str | None) -> Fraction | None:
-    plain = (text or "").strip().replace(",", ".")
+    plain = (text or "").strip()
+    plain = plain.replace(",", "" if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", plain) else ".")
     return Fraction(plain) if re.fullmatch(r"[+-]?[0-9]{1,9}(\.[0-9]{0,20})?([eE][+-]?[0-9])?", plain) else None
 
 
 def is_points(cost: Element) -> bool:
     return loose_key(cost.get("name", "")) in POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId"))
+
+
+def mark_points(root: Element, names: Sequence[str], file: str) -> None:
+    """Gives the name of points to the kind of cost that counts: one of these `names`, or else points, or the only one."""
+    costs = [*root.iter("cost"), *root.iter("costType")]
+    used = list(dict.fromkeys(tidy(cost.get("name")) for cost in costs if number(cost.get("value"))))
+    named = [name for name in used if find_name(name, names)]
+    if not used or (not named and any(is_points(cost) and number(cost.get("value")) for cost in costs)):
+        return
+    if not named and (len(used) > 1 or any(map(is_points, costs))):
+        hint = f'To say which is a unit\'s cost, set the rule roster.cost, as to ["{used[0]}"]'
+        raise files.input_error(f"it has no points, only {listed(used, 'and')}. {hint}", file)
+    chosen = (named or used)[0]
+    for cost in costs:
+        if tidy(cost.get("name")) == chosen:
+            cost.set("name", POINTS[0])
+        elif is_points(cost):
+            cost.attrib.clear()
 
 
 def points_text(element: Element) -> str | None:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from warledger._input.battlescribe.elements import is_points, number, points_text, tidy, unprefixed
 from warledger._input.battlescribe.profiles import Profile, profile_of
+from warledger_rules.values import MOST_POINTS
 
 ENTRIES = ("selectionEntry", "entry")
 GROUPS = ("selectionEntryGroup", "entryGroup")
@@ -75,20 +76,35 @@ class Entries:
         return [price for price in prices if price and price > 0]
 
     def _modified(self, element: Element, written: str | None) -> str | None:
-        for modifier in element.iterfind("modifiers/modifier"):
-            value, kind = number(modifier.get("value")), modifier.get("type")
-            is_always = not any(len(part) for part in modifier) and modifier.get("repeat", "").lower() != "true"
-            if value is not None and is_always and modifier.get("field") in self._points_fields:
-                old = number(written) or 0
-                new = {"set": value, "increment": old + value, "decrement": old - value}.get(kind or "", old)
-                written = f"{float(new):.4f}"
+        for modifier in self.points_modifiers(element):
+            if not any(len(part) for part in modifier) and modifier.get("repeat", "").lower() != "true":
+                written = f"{float(modified(number(written) or Fraction(), modifier)):.4f}"
         return written
+
+    def points_modifiers(self, element: Element) -> list[Element]:
+        modifiers = element.iterfind("modifiers/modifier")
+        return [
+            one for one in modifiers if one.get("field") in self._points_fields and number(one.get("value")) is not None
+        ]
+
+    def parts(self, holder: Element) -> Iterator[tuple[Element, Element]]:
+        """Each entry and group that is straight inside another, after the link that leads to it, or else after itself."""
+        for part in (part for group in holder for part in group):
+            target = self._target(part) if part.tag in ("entryLink", "link") else part
+            if target is not None and _is_a_holder(target):
+                yield part, target
 
     def labels(self, entry: Element) -> list[str]:
         """What the catalogue files it under: its categories, and the groups that it is in."""
         groups = (next(filter(_is_a_holder, self._above(one)), None) for one in (entry, *self._links_to[entry][:20]))
         named = [*entry.iterfind("categoryLinks/categoryLink"), *(one for one in groups if _is_a_group(one))]
         return [tidy(element.get("name")) for element in named if element is not None]
+
+
+def modified(points: Fraction, modifier: Element) -> Fraction:
+    value = number(modifier.get("value")) or Fraction()
+    results = {"set": value, "increment": points + value, "decrement": points - value, "multiply": points * value}
+    return max(Fraction(-MOST_POINTS), min(Fraction(MOST_POINTS + 1), results.get(modifier.get("type", ""), points)))
 
 
 def _is_a_holder(element: Element) -> bool:

@@ -21,6 +21,7 @@ MOUNT = re.compile(
     r"\b(mounts?|\w*steed|\w*horse|pony|\w*bike|chariot|palanquin|juggernaut|disc|thunderwolf|warg|boar"
     r"|cold one|pegasus|griffon|hippogryph|manticore|unicorn)\b"
 )
+RIDER = re.compile(r"\b(\w*riders?|cavalry|lancers?)\b")
 LEADER = re.compile(r"\b(sergeant|champion|leader|exarch|superior|justicar)\b")
 
 
@@ -46,7 +47,12 @@ def _models(selection: Selection, inherited: Sequence[Profile], doubts: list[str
     inside: list[ModelSelection] = []
     for child in selection.children:
         _expand_multiple(child, selection, offered, doubts)
-        if not _is_a_mount(child, selection):
+    for child in selection.children:
+        if _is_a_loadout(child, selection):
+            child.type = "upgrade"
+        if _is_one_of_a_batch(child, selection, offered):
+            child.is_for_one = True
+        elif not (_is_a_mount(child, selection) or _is_a_label(child, selection, offered)):
             inside += _models(child, offered, doubts)
     if inside:
         inside = [_with_a_profile(found, own or inherited, doubts) for found in inside]
@@ -96,13 +102,48 @@ def is_a_heading(name: str) -> bool:
     return bool(re.search(r"\b(wargear|options?|upgrades?|weapons?|equipment|loadout|choices?)$", name_key(name)))
 
 
+def _is_a_loadout(child: Selection, parent: Selection) -> bool:
+    """A model's choice of weapons may be typed as a model too, and may hold that model's profile."""
+    if not (child.type == parent.type == "model" and child.count <= parent.count):
+        return False
+    has_its_own_body = any(not similarity(parent.name, profile.name) for profile in child.bodies)
+    is_named_for_a_weapon = any(similarity(child.name, profile.name) for profile in child.weapon_profiles)
+    return is_named_for_a_weapon and not has_its_own_body and not similarity(child.name, parent.name)
+
+
+def _is_one_of_a_batch(child: Selection, parent: Selection, offered: Sequence[Profile]) -> bool:
+    """Where models are sold by the batch, a champion that is free and has no stats of its own is one of them."""
+    if child.type != "model" or child.is_a_batch or child.total_points or child.bodies or child.children:
+        return False
+    has_a_profile = any(similarity(child.name, profile.name) == 1 for profile in offered)
+    return not has_a_profile and any(other.is_a_batch and other.count > child.count for other in parent.children)
+
+
+def _is_a_label(child: Selection, parent: Selection, offered: Sequence[Profile]) -> bool:
+    """An upgrade with nothing to it, beside the selections that are typed as the models, such as a battalion's tag."""
+    is_bare = child.type == "upgrade" and child.count == 1 and not (child.points or child.profiles or child.children)
+    has_a_profile = any(words(child.name) == words(profile.name) for profile in offered)
+    return is_bare and not has_a_profile and any(other.type == "model" for other in parent.children)
+
+
 def _is_a_mount(child: Selection, parent: Selection) -> bool:
     """Something that its parent rides, and that might be taken for a model."""
     if name_key(parent.name).endswith(f" on {name_key(child.name)}") and child.type != "model":
         return not any(similarity(parent.name, profile.name) for profile in child.bodies)
-    if not child.bodies or not (parent.bodies or parent.type == "model") or child.count > parent.count:
+    riders = sum(other.count for other in parent.children if other.type == "model" and other is not child)
+    is_one_each = child.count <= parent.count or child.count == riders
+    if not child.bodies or not (parent.bodies or parent.type == "model") or not is_one_each:
         return False
-    if any(similarity(parent.name, profile.name) >= 0.5 for profile in child.bodies):
+    fit = max(similarity(parent.name, profile.name) for profile in child.bodies)
+    if (
+        riders
+        and child.type == "upgrade"
+        and not child.total_points
+        and 0 < fit < 1
+        and RIDER.search(name_key(parent.name))
+    ):
+        return True  # The unit is named for what it rides.
+    if fit >= 0.5 and not any(similarity(parent.name, profile.name) > fit and riders for profile in parent.bodies):
         return False  # The profile is the rider's own, as it is when mounted.
     is_said = any(re.search("mount|steed", profile.type.lower()) for profile in child.bodies)
     is_likely = MOUNT.search(name_key(child.name)) or re.search(r"\bmounts?\b", child.groups)
@@ -124,7 +165,7 @@ def _expand_multiple(child: Selection, parent: Selection, offered: Sequence[Prof
             for part in [part for part in child.walk() if part.count == child.count]:
                 part.count *= size
         child.called = name if child.called == child.name else child.called
-        child.name, child.type = name, "model"
+        child.name, child.type, child.is_a_batch = name, "model", size > 1
 
 
 def _lends_its_profile(found: ModelSelection, parent: Selection, inherited: Sequence[Profile]) -> bool:

@@ -23,6 +23,8 @@ REFERENCES = frozenset(("cost", "pg", "page", "book", "source", "ref", "referenc
 DAMAGE_TABLE = re.compile(
     r"\b(damage (chart|table|track)|stat damage|wounds? (track|table|suffered|remaining)|remaining w|degrad)"
 )
+FIGURE = re.compile(r'\d{1,2}[+"*]?')
+FEWEST_FIGURES = 4
 LONGEST_STAT = 190
 MOST_VALUES = 60
 
@@ -55,12 +57,13 @@ class Profile:
 
     @cached_property
     def is_model(self) -> bool:
-        return (
-            not self.is_weapon
-            and not self.is_damage_table
-            and len(self.values) > 2
-            and bool(self._labels & MODEL_LABELS)
+        """It has Wounds or the like, or else is a row of figures that is no weapon's."""
+        figures = sum(
+            bool(FIGURE.fullmatch(value)) for label, value in self.values if loose_key(label) not in REFERENCES
         )
+        is_a_row = figures >= FEWEST_FIGURES and not self._labels & WEAPON_LABELS
+        has_wounds = len(self.values) > 2 and bool(self._labels & MODEL_LABELS)
+        return not self.is_weapon and not self.is_damage_table and (has_wounds or is_a_row)
 
     @cached_property
     def is_vehicle(self) -> bool:

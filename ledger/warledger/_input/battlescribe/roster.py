@@ -1,4 +1,4 @@
-"""A roster as an army file would give it, at exactly its points. Each selection is in the army or in a warning."""
+"""A roster as an army file would give it, at exactly its points. A warning tells of whatever a player must check."""
 
 import re
 from collections import Counter
@@ -9,12 +9,22 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from warledger._input import files
-from warledger._input.battlescribe.elements import LONGEST_NAME, LONGEST_TEXT, note_of, number, points_text, tidy
+from warledger._input.battlescribe.careers import Career, CareerReader
+from warledger._input.battlescribe.elements import (
+    LONGEST_NAME,
+    LONGEST_TEXT,
+    mark_points,
+    note_of,
+    number,
+    points_text,
+    tidy,
+)
 from warledger._input.battlescribe.models import models_in
+from warledger._input.battlescribe.roster_names import names_of
 from warledger._input.battlescribe.selections import Selection, selection_of
+from warledger._input.battlescribe.stashes import is_a_stash, read_stash
 from warledger._input.battlescribe.wargear import Bearer, assign_wargear
 from warledger._input.collector import Collector
-from warledger._input.scalars import as_item
 from warledger._values.errors import InputError
 from warledger_rules.game import Game
 from warledger_rules.values import ABILITY, listed, name_key
@@ -31,30 +41,43 @@ def read_roster(root: Element, file: str, game: Game, collector: Collector) -> d
         raise files.input_error(f"this is a <{tidy(root.tag, 40)}>, not a roster{hint}", file)
     if sum(1 for _ in root.iter("selection")) > MOST_SELECTIONS:
         raise files.input_error(f"the roster has more than the limit of {MOST_SELECTIONS:,} selections", file)
+    mark_points(root, names_of(game).cost or (), file)
     tops = [selection_of(element, file) for element in _outermost(root)]
+    stashes = [top for top in tops if is_a_stash(top, game)]
+    tops, reader = [top for top in tops if top not in stashes], CareerReader(game)
     options = [top for top in tops if top.count and not _is_a_unit(top)]
     units: list[dict[str, Any]] = []
-    labels, left_out, models = _UniqueNames(), list[str](), 0
+    labels, models, points = _UniqueNames(), 0, round(sum(stash.total_points for stash in stashes))
     for done, top in enumerate(top for top in tops if _is_a_unit(top)):
         collector.advance(done, len(tops))
-        for squad, doubts in _squads(top, file):
+        career = reader.take_from(top)
+        for index, (squad, doubts) in enumerate(_squads(top, file)):
             label = labels.unused(squad.called)
+            points += max(0, round(squad.total_points)) + (0 if index else round(career.points))
             try:
-                units.append(_unit(squad, label, game, doubts, left_out) | {"where": f"{file}, {label}"})
+                unit = _unit(squad, label, game, doubts) | {"where": f"{file}, {label}"}
             except InputError as error:
                 raise files.input_error(error.problems[0].text, f"{file}, {label}") from None
+            units.append(unit if index else _with_its_career(unit, career, reader))
             for doubt in dict.fromkeys(doubts):
                 collector.warn(doubt, units[-1]["where"])
             if (models := models + sum(model["count"] for model in units[-1]["model"])) > MOST_MODELS:
                 raise files.input_error(f"the roster has more than the limit of {MOST_MODELS:,} models", file)
     if not units:
         raise files.input_error("the roster has no units", file)
-    for warning in (*_roster_warnings(root, units, game), *_omission_warnings(options, left_out)):
+    for warning in (*_roster_warnings(root, points, units, game), *_omission_warnings(options)):
         collector.warn(warning, file)
     notes = [*map(note_of, (root, *root.iter("force"))), *(note for top in options for note in _notes(top, None))]
     factions = (tidy(element.get("catalogueName")) for element in root.iter())
     name = tidy(root.get("name")) or Path(file).stem
-    return {"name": name, "faction": next(filter(None, factions), ""), "note": _joined_notes(notes), "unit": units}
+    army = {"name": name, "faction": next(filter(None, factions), ""), "note": _joined_notes(notes), "unit": units}
+    with collector.at(file):
+        army |= read_stash(stashes, game)
+    return army
+
+
+def _with_its_career(unit: dict[str, Any], career: Career, reader: CareerReader) -> dict[str, Any]:
+    return unit | reader.as_keys(career, unit["model"]) | {"note": _joined_notes([unit["note"], career.note])}
 
 
 def _outermost(element: Element) -> Iterator[Element]:
@@ -133,9 +156,8 @@ class _UniqueNames:
         return label
 
 
-def _unit(top: Selection, label: str, game: Game, doubts: list[str], left_out: list[str]) -> dict[str, Any]:
-    bearers, headings = assign_wargear(top, models_in(top, doubts), doubts)
-    left_out += headings
+def _unit(top: Selection, label: str, game: Game, doubts: list[str]) -> dict[str, Any]:
+    bearers = assign_wargear(top, models_in(top, doubts), doubts)
     models, points = _kinds_of_model(bearers, game), max(0, round(top.total_points))
     if points != top.total_points:
         doubts.append(f"its {float(top.total_points):g} points were taken as {points}")
@@ -183,34 +205,25 @@ def _kinds_of_model(bearers: Sequence[Bearer], game: Game) -> list[dict[str, Any
                 "cost": max(0, first.points // 1),
                 "stats": dict.fromkeys(game.stats) | stats,
                 "other_stats": others,
-                "weapons": list(map(as_item, first.names("weapon"))),
-                "equipment": list(map(as_item, first.names("equipment"))),
-                "ordinary_equipment": list(map(as_item, first.names("ordinary"))),
+                "weapons": first.names("weapon"),
+                "equipment": first.names("equipment"),
+                "ordinary_equipment": first.names("ordinary"),
             }
         )
     return models
 
 
-def _roster_warnings(root: Element, units: Sequence[dict[str, Any]], game: Game) -> Iterator[str]:
+def _roster_warnings(root: Element, total: int, units: Sequence[dict[str, Any]], game: Game) -> Iterator[str]:
     models = [model for unit in units for model in unit["model"]]
-    total = sum(unit["extra_cost"] for unit in units) + sum(model["count"] * model["cost"] for model in models)
     claimed = number(points_text(root))
     if claimed is not None and round(claimed) != total:
         yield f"the roster claims {round(claimed)} points, but its units add up to {total}"
-    others = {tidy(cost.get("name")) for cost in root.iter("cost") if number(cost.get("value"))}
-    if not total and others:
-        yield f"it has no points, only {listed(sorted(others), 'and')}, so every unit costs 0"
     required = [stat for stat, about in game.stats.items() if about.required]
     if lacking := [stat for stat in required if all(model["stats"][stat] is None for model in models)]:
         yield f"no model has {listed(lacking)}. Is this roster for another game than {game.name}?"
 
 
-def _omission_warnings(options: Sequence[Selection], headings: Sequence[str]) -> Iterator[str]:
-    def with_its_picks(option: Selection) -> str:
-        picks = [part.called for part in option.walk()][1:]
-        return f"{option.called} ({', '.join(picks)})" if picks else option.called
-
-    if options:
-        yield f"the army's own options are not kept: {'; '.join(dict.fromkeys(map(with_its_picks, options)))}"
-    if headings:
-        yield f"headings and damage tables are not kept: {'; '.join(dict.fromkeys(headings))}"
+def _omission_warnings(options: Sequence[Selection]) -> Iterator[str]:
+    """An army's settings are nothing to check. A weapon that no unit has may be."""
+    if armed := [option.called for option in options if any(part.weapon_profiles for part in option.walk())]:
+        yield f"no unit has these, so they are not kept: {'; '.join(dict.fromkeys(armed))}"

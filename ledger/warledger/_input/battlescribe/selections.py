@@ -20,7 +20,9 @@ MOST_PROFILES = 200
 class Selection:
     """`count` and `points` are totals over all of its parent's. `item` is the kind that a prefix of its name tells.
 
-    `called` is the player's own name for it, or else its `name`. `groups` are those that its catalogue lists it under.
+    `called` is the player's own name for it, or else its `name`. `groups` are those that its catalogue lists it under,
+    as one text, and `path` the same from the outermost in. `keywords` are its categories and the names of its rules.
+    One that `is_for_one` model is not for each of a squad. One that `is_a_batch` was named as "5 Riders" is.
     """
 
     name: str
@@ -33,6 +35,10 @@ class Selection:
     item: str | None
     note: str
     groups: str
+    path: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    is_for_one: bool = False
+    is_a_batch: bool = False
 
     @cached_property
     def bodies(self) -> list[Profile]:
@@ -81,7 +87,8 @@ def selection_of(element: Element, file: str) -> Selection:
     children = [selection_of(child, file) for child in element.iterfind("selections/selection")]
     # One of which none is taken is not in the list, though any points on it are in the roster's total.
     untaken = sum((child.total_points for child in children if not child.count), Fraction())
-    categories = (category.get("name", "") for category in element.iterfind("categories/category"))
+    categories = [tidy(category.get("name")) for category in element.iterfind("categories/category")]
+    path = (element.get("group") or element.get("entryGroupName") or "").split("::")
     return Selection(
         name=name,
         called=called,
@@ -95,4 +102,6 @@ def selection_of(element: Element, file: str) -> Selection:
         groups=name_key(
             tidy(" ".join([element.get("group", ""), element.get("entryGroupName", ""), *categories]), 999)
         ),
+        path=tuple(filter(None, map(tidy, path[:MOST_PROFILES]))),
+        keywords=(*categories, *(tidy(rule.get("name")) for rule in element.iterfind("rules/rule")))[:MOST_PROFILES],
     )

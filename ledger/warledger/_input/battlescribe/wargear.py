@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
 from warledger._input.battlescribe.elements import tidy
 from warledger._input.battlescribe.models import FOLLOWER, MOUNT, ModelSelection, is_a_heading
 from warledger._input.battlescribe.name_matching import LOADOUT, noun, similarity
 from warledger._input.battlescribe.selections import Selection
+from warledger._input.scalars import as_item
 from warledger._values.errors import InputError
 from warledger_rules.values import ABILITY, listed, name_key
 
@@ -32,6 +32,8 @@ class Piece:
     profiles: frozenset[str] = frozenset()
     goes_with: "Piece | None" = None
     is_for_each: bool = False
+    is_for_one: bool = False
+    points_each: Fraction = Fraction()
 
 
 @dataclass(eq=False)
@@ -49,33 +51,34 @@ class Bearer:
         )
 
     def names(self, kind: str) -> list[str]:
-        return [piece.name for piece in self.pieces if piece.kind == kind]
+        return [as_typed(piece.name, piece.points_each) for piece in self.pieces if piece.kind == kind]
 
 
-class Assignment(NamedTuple):
-    """`left_out` are the names of the headings and damage tables, which are neither models nor wargear."""
+def as_typed(name: str, points: Fraction, *, is_due: bool = False) -> str:
+    """With its points, so that they go with it if it is moved, sold or lost. They are left out if in doubt, unless `is_due`."""
+    is_plain = points > 0 and points.denominator == 1 and " + " not in name
+    return f"{name}={max(0, round(points))}" if is_plain or is_due else as_item(name)
 
-    bearers: list[Bearer]
-    left_out: list[str]
+
+def pieces_in(holder: Selection) -> list[Piece]:
+    weapons = {name_key(profile.name) for part in holder.walk() for profile in part.weapon_profiles}
+    return [piece for child in holder.children for piece in _pieces(child, None, weapons)]
 
 
-def assign_wargear(top: Selection, found: Sequence[ModelSelection], doubts: list[str]) -> Assignment:
+def assign_wargear(top: Selection, found: Sequence[ModelSelection], doubts: list[str]) -> list[Bearer]:
     """Each model of a unit with its own wargear, and then with its share of what each selection above it holds."""
     by_selection = {
         one.selection: [Bearer(one, one.selection.points / one.selection.count) for _ in range(one.selection.count)]
         for one in found
     }
-    left_out: list[str] = []
     weapons = {name_key(profile.name) for part in top.walk() for profile in part.weapon_profiles}
 
     def distribute_within(holder: Selection) -> list[Bearer]:
         parts = [child for child in holder.children if any(part in by_selection for part in child.walk())]
         inner = [bearer for part in parts for bearer in distribute_within(part)]
         own = by_selection.get(holder)
-        if own is None and holder is not top:
-            left_out.append(holder.called)
         others = (child for child in holder.children if child not in parts)
-        pieces = [piece for child in others for piece in _pieces(child, None, weapons, left_out)]
+        pieces = [piece for child in others for piece in _pieces(child, None, weapons)]
         bearers = own or _without_transports(inner)
         _distribute(
             _pieces_from_profiles(holder, is_any_unarmed=not own and any(not one.names("weapon") for one in bearers))
@@ -87,7 +90,7 @@ def assign_wargear(top: Selection, found: Sequence[ModelSelection], doubts: list
         return [*(own or ()), *inner]
 
     distribute_within(top)
-    return Assignment([bearer for bearers in by_selection.values() for bearer in bearers], left_out)
+    return [bearer for bearers in by_selection.values() for bearer in bearers]
 
 
 def _without_transports(bearers: list[Bearer]) -> list[Bearer]:
@@ -121,22 +124,22 @@ def _names_of(selection: Selection) -> list[str]:
     return [selection.name, *(profile.name for profile in selection.profiles)]
 
 
-def _pieces(selection: Selection, parent: Piece | None, weapons: set[str], left_out: list[str]) -> Iterator[Piece]:
+def _pieces(selection: Selection, parent: Piece | None, weapons: set[str]) -> Iterator[Piece]:
     """`weapons` are the names of all the weapon profiles in its unit."""
     piece, name = None, selection.name
-    if selection.is_damage_table or _is_only_a_heading(selection):
-        left_out += [] if any(child.name == name for child in selection.children) else [name]
-    elif selection.item != ABILITY:
+    if not (selection.is_damage_table or _is_only_a_heading(selection) or selection.item == ABILITY):
         profiles = frozenset(name_key(profile.name) for profile in selection.weapon_profiles)
         together = parent if parent and selection.count % parent.count == 0 else None
         if together and together.count == 1 < selection.count and not together.profiles:
             together = None  # Its number is for the whole squad.
         called = name if selection.called == name else tidy(f"{selection.called} ({name})")
-        yield (piece := Piece(called, _kind(selection, weapons), selection.count, selection.points, profiles, together))
+        piece = Piece(called, _kind(selection, weapons), selection.count, selection.points, profiles, together)
+        piece.is_for_one = selection.is_for_one
+        yield piece
         for profile in selection.weapon_profiles if piece.kind != "weapon" else ():  # A mount's own.
             yield Piece(profile.name, "weapon", piece.count, goes_with=piece)
     for child in selection.children:
-        yield from _pieces(child, piece or parent, weapons, left_out)
+        yield from _pieces(child, piece or parent, weapons)
 
 
 def _is_only_a_heading(selection: Selection) -> bool:
@@ -185,7 +188,7 @@ def _distribute(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str
         holders[piece] = _repeated(bearers, each) + some
         for bearer in some:
             bearer.special.append(piece)
-        is_certain = len({bearer.found.selection for bearer in bearers}) == 1 and are_counted
+        is_certain = len({bearer.found.selection for bearer in bearers}) == 1 and (are_counted or piece.is_for_one)
         if some and not is_certain:
             guessed.append(f"{piece.name} to {rest} × {some[0].found.selection.called}")
     for piece in pieces:
@@ -194,7 +197,8 @@ def _distribute(pieces: Sequence[Piece], bearers: list[Bearer], doubts: list[str
         for bearer in holders[piece]:
             bearer.pieces.append(piece)
             _check_load(len(bearer.pieces))
-            bearer.points += piece.points / len(holders[piece])
+            piece.points_each = piece.points / len(holders[piece])
+            bearer.points += piece.points_each
     if guessed:
         doubts.append(f"the roster does not say who carries what, so this gives {listed(guessed, 'and')}")
 
@@ -211,6 +215,8 @@ def _check_load(pieces: int) -> None:
 
 def _is_for_each(piece: Piece, *, are_counted: bool) -> bool:
     """Whether a squad's one of something means one each. It does not if it is paid for, or its other weapons have numbers."""
+    if piece.is_for_one:
+        return False
     name = name_key(piece.name)
     is_special = piece.kind == "weapon" and (are_counted or bool(SPECIAL_WEAPON.search(name)))
     is_single = bool(piece.points) or is_special or name == "warlord"

@@ -69,7 +69,7 @@ def new(app: Host) -> None:
             Control(
                 "rules",
                 "Rules",
-                options={"warzone": "Warzone", "40k": "40k", "mordheim": "Mordheim", "": "our own file"},
+                options={name: name.capitalize() for name in warledger.PRESETS} | {"": "our own file"},
             ),
             *own_file,
             Control("file", "Save as", "optional; otherwise in your data folder", type="file"),

@@ -78,13 +78,15 @@ def _show_catalogue(app: Host) -> None:
 
 
 START = (
-    Command("New campaign", "Under the Warzone, 40k or Mordheim rules, or your own", campaigns.new),
+    Command("New campaign", "Under rules that come with Warledger, or your own", campaigns.new),
     Command("Open a ledger", "A file anywhere, such as in a shared folder", campaigns.open_file),
     Command("Warzone demo", "A made-up season to try things in", partial(campaigns.demo, rules="warzone")),
     Command("40k demo", "A made-up campaign with a live battle", partial(campaigns.demo, rules="40k")),
     Command(
         "Mordheim demo", "Made-up warbands, with gold and rolls to make", partial(campaigns.demo, rules="mordheim")
     ),
+    Command("Crusade demo", "Made-up forces, with honours and scars", partial(campaigns.demo, rules="crusade")),
+    Command("Necromunda demo", "Made-up gangs, with a territory at stake", partial(campaigns.demo, rules="necromunda")),
 )
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),

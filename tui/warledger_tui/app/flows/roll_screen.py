@@ -22,12 +22,13 @@ from warledger_tui.tables import text
 
 
 class RollTurn(NamedTuple):
-    """A roll with no dice yet, and the two ends of its heading."""
+    """A roll with no dice yet, and the two ends of its heading. For a `choice`, the roll only holds the pick."""
 
     roll: actions.Roll
     heading: str
     aside: str = ""
     amends: int | None = None
+    choice: RollPrompt | None = None
 
 
 class _OptionList(Lines[RollOption], can_focus=False):
@@ -127,7 +128,10 @@ class RollScreen(Screen[None]):
 
     def _ask(self, roll: actions.Roll) -> None:
         """The last answer is not kept, so that a refusal, or a preview that is cancelled, asks for it again."""
-        question = views.next_question(self.host.campaign, roll, amends=self.turn.amends if self.turn else None)
+        if self.turn and self.turn.choice:
+            question = None if roll.picks else self.turn.choice
+        else:
+            question = views.next_question(self.host.campaign, roll, amends=self.turn.amends if self.turn else None)
         if question is None:
             self._whole(roll)
         else:

@@ -11,8 +11,13 @@ from warledger_tui.app.flows.roll_screen import RollScreen, RollTurn
 from warledger_tui.app.host import Host
 
 
+def is_in_the_sequence(task: Task) -> bool:
+    """A troop's rank choices have a form of their own."""
+    return task.kind == "roll" or (task.choice is not None and task.choice.kind in ("option", "name"))
+
+
 class _DueRolls:
-    """The rolls that are due for some armies or one unit. The list is read afresh, since one roll can end or add others."""
+    """The choices and rolls that are due for some holders. The list is read afresh, since one can end or add others."""
 
     def __init__(self, app: Host, holders: Collection[str | None], first: Task | None, since: int) -> None:
         self.app, self.holders, self.first, self.since = app, holders, first, since
@@ -21,7 +26,7 @@ class _DueRolls:
         self.screen = RollScreen(self._turn, self._whole, skip=self._skip, take_back=self._take_back)
 
     def tasks(self) -> list[Task]:
-        due = (task for task in self.app.campaign.todo() if task.kind == "roll" and task.ref >= self.since)
+        due = (task for task in self.app.campaign.todo() if is_in_the_sequence(task) and task.ref >= self.since)
         due = (task for task in due if self._roll(task) not in self.skipped)
         tasks = [
             task for task in due if not self.holders or task.unit_id in self.holders or task.army_id in self.holders
@@ -37,15 +42,21 @@ class _DueRolls:
     def _turn(self) -> RollTurn | None:
         if not (tasks := self.tasks()):
             return None
-        return RollTurn(self._roll(tasks[0]), tasks[0].text, f"{len(self.made) + 1} of {len(self.made) + len(tasks)}")
+        task, progress = tasks[0], f"{len(self.made) + 1} of {len(self.made) + len(tasks)}"
+        choice = views.choice_question(self.app.campaign.state().rules, task.choice) if task.choice else None
+        return RollTurn(self._roll(task), task.text, progress, choice=choice)
 
     def _whole(self, roll: actions.Roll) -> None:
-        record(self.app, roll, then=partial(self._made, self.tasks()[0]), failed=self.screen.fail)
+        task = self.tasks()[0]
+        action = actions.Choose(roll.holder, roll.picks) if task.choice else roll
+        record(self.app, action, then=partial(self._made, task), failed=self.screen.fail)
 
     def _made(self, task: Task, receipt: Receipt) -> None:
         self.made.append((task, receipt.id or ""))
         left = [
-            one for one in views.tasks_from(self.app.campaign, receipt) if one.ref == receipt.ref and one.kind != "roll"
+            one
+            for one in views.tasks_from(self.app.campaign, receipt)
+            if one.ref == receipt.ref and not is_in_the_sequence(one)
         ]
         self.screen.go_on(". ".join([views.headline(receipt), *(f"To do: {one.text}" for one in left)]))
         if any(one.kind == "promotion" for one in left):

@@ -100,10 +100,8 @@ def spend(app: Host, unit: Unit | Army) -> None:
     def go_on(cursor: int, bought: Receipt) -> None:
         """To whatever the purchase has left to roll or to pick, or else back to the menu."""
         left = [task for task in views.tasks_from(app.campaign, bought) if task.ref == bought.ref and task.army_id]
-        if any(task.kind == "roll" for task in left):
+        if any(map(rolling.is_in_the_sequence, left)):
             rolling.ask_for_rolls(app, [left[0].army_id], since=bought.ref)
-        elif any(task.choice for task in left):
-            open_for(app, actions.Choose, unit=unit.id)
         else:
             show(cursor, bought)
 

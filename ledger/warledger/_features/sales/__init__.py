@@ -1,0 +1,1 @@
+"""Selling gear, from a unit or from a stash."""
