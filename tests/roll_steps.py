@@ -20,7 +20,7 @@ async def see(player, *texts):
 
 @step
 async def check(player, figures, expected):
-    assert figures(player.app.campaign) == expected
+    assert (found := figures(player.app.campaign)) == expected, f"{found}\n{player.screen}"
 
 
 DICE, STEP_BACK, LATER, ROLL_FOR_ME, LEAVE = press("d"), press("ctrl+z"), press("tab"), press("ctrl+r"), BACK

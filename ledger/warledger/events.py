@@ -185,6 +185,9 @@ class RollDue(_Part, frozen=True):
 
     table: Name
     model: _Id | None = None
+    count: Annotated[int, Meta(ge=1, le=100)] | None = (
+        None  # Of its dice, where formulas gave that in its last campaign.
+    )
 
 
 class Holdings(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

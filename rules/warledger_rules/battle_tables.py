@@ -10,16 +10,18 @@ from warledger_rules.ruleset import RuleSet
 
 @lru_cache(maxsize=16)
 def tables_that_read_a_battle(rules: RuleSet) -> frozenset[str]:
-    """In a formula of their own, or of a table that they lead to."""
-    game, found = game_of(rules), set[str]()
+    """In a row or a modifier of their own, or in a table that they lead to. A roll that is due has its count already."""
+    game, found, first = game_of(rules), set[str](), set[str]()
 
     def table_of(key: str) -> str:
         return max((name for name in rules.table if key.startswith(f"table.{name}.")), key=len, default="")
 
     for key, text, setting, _may_be_dice in every_formula(rules):
         if any(one.needs_a_battle for owner in setting.owners for _, one in terms.read_by(game, owner, text)):
-            found.add(table_of(key))
+            (first if key in (f"table.{table_of(key)}.if", f"table.{table_of(key)}.count") else found).add(
+                table_of(key)
+            )
     leads = {(table_of(placed.start), placed.effect.then) for placed in every_effect(rules) if placed.effect.then}
-    while more := {table for table, then in leads if then in found} - found:
+    while more := {table for table, then in leads if then in found | first} - found:
         found |= more
     return frozenset(found - {""})

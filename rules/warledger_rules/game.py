@@ -26,7 +26,7 @@ from warledger_rules.ruleset import BattleSize, DefRow, League, StatName
 from warledger_rules.values import UNIT_KINDS, Breach, ChoiceKind, FrozenDict, Item, Stat, TroopFate, UnitKind
 
 # Every game has these two counters. A unit shows them as fields of its own, not among its `counters`.
-BUILT_IN_COUNTERS = {"exp": Counter(of="unit"), "misses": Counter(of="unit")}
+BUILT_IN_COUNTERS = ("exp", "misses")
 
 
 class Losses(Struct, frozen=True, gc=False):
@@ -283,7 +283,7 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     item_stats: Mapping[str, Mapping[str, int]]
     gear_tags: Mapping[str, tuple[str, ...]]
     roster_names: RosterNames
-    exp_counter: Counter
+    built_in_counters: Mapping[str, Counter]
     rating: RatingRule | None
     figures: tuple[Figure, ...]
     limits: tuple[Limit, ...]
@@ -299,7 +299,7 @@ class Game(Struct, frozen=True, eq=False, dict=True, kw_only=True):
     glossary: Mapping[str, str]
 
     def counter(self, name: str) -> Counter | None:
-        return self.exp_counter if name == "exp" else BUILT_IN_COUNTERS.get(name) or self.counters.get(name)
+        return self.built_in_counters.get(name) or self.counters.get(name)
 
     def counters_of(self, owner: Owner) -> dict[str, Counter]:
         """Those that the game itself adds."""

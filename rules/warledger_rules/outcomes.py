@@ -191,6 +191,11 @@ def outcome(
     return walk.found
 
 
+def count_key(table: str) -> str:
+    """Under this key, `local` can give a table's count in place of its formulas. No formula can name it."""
+    return f"{table} dice"
+
+
 def fault_in(game: Game, question: RollQuestion, number: int) -> str:
     """Why a number does not answer a question, or nothing if it does."""
     if number not in question.rolled.results:
@@ -421,8 +426,9 @@ class Walk:
 
     def _with_amounts(self, effect: Effect, step: EffectStep, local: Numbers) -> EffectStep:
         workings: dict[str, str] = {}
-        # Where an amount is a plain number, the condition is what there is to explain.
-        condition = self.work_out(effect.condition, local).working if effect.condition and not step.is_held else ""
+        # Where an amount is a plain number, the condition is what there is to explain, if it turns on any figure.
+        reads_a_figure = effect.condition and not all(term.trait for term in formulas.parse(effect.condition).terms)
+        condition = self.work_out(effect.condition or 0, local).working if reads_a_figure and not step.is_held else ""
 
         def amount(name: str, typed: Amount, about: str, least: int | None = None) -> int:
             value, working = self._amount(typed, about, local)
@@ -526,7 +532,10 @@ class Walk:
     def question_for(self, name: str, barred: tuple[str, ...] = (), local: Numbers = NOTHING) -> RollQuestion | None:
         """None if the table's `if` fails, or it has no dice to roll."""
         table = self.game.tables[name]
-        count = self.work_out(table.count, local) if self.holds(table, local) else Worked(0, "")
+        if count_key(name) in local:
+            count = Worked(local[count_key(name)], "")
+        else:
+            count = self.work_out(table.count, local) if self.holds(table, local) else Worked(0, "")
         if count.value > dice.MOST_COUNTED:
             raise FormulaError(f"{count.working} gives {count.value} dice, and the limit is {dice.MOST_COUNTED}")
         if count.value < 1:

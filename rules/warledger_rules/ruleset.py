@@ -137,6 +137,7 @@ class ClubRules(RulesTable, frozen=True):
     handicap: Mapping[Name, Percent] = FrozenDict()
     no_losses: bool = False
     most_individuals: Count | None = None
+    most_misses: Count | None = None
 
 
 class DefRow(RulesTable, frozen=True):

@@ -99,7 +99,7 @@ def test_a_campaign_has_only_the_actions_that_its_rules_have_a_use_for():
         return forms.DESCRIPTIONS[action] in forms.available(warledger.create(rules=rules).state().rules)
 
     assert [has(rules, actions.Hire) for rules in ("warzone", "40k", "mordheim")] == [False, False, True]
-    assert [has(rules, actions.Spend) for rules in ("warzone", "40k", "mordheim")] == [True, False, False]
+    assert [has(rules, actions.Spend) for rules in ("warzone", "40k", "mordheim")] == [True, False, True]
 
 
 def test_a_form_with_nothing_to_choose_says_why():

@@ -28,7 +28,7 @@ from player import (
     press,
     select,
 )
-from roll_steps import answer, check, form, see
+from roll_steps import LATER, answer, check, form, see
 from warledger_tui.cli import main
 
 
@@ -183,6 +183,7 @@ def test_through_the_terminal_ui_alone():
         form("Grant a trait", Who="Gulls", Trait="The Cup"),
         report("Fish Dock", "2026-04-04", tick("Eels"), tick("Gulls"), first, press("p"), pick("The Cup")),
         check(everything, MATCH_1),
+        LATER,
         answer(4, 4, 2),
         ENTER,
         check(everything, ROLLED),

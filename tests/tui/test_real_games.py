@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 def battle(number, winner, *grid, then=()):
     sides = tick("Reds"), tick("Blues"), won(winner)
-    return [report(f"B{number}", f"2026-03-0{number}", *sides, *grid), answer(*then), ENTER, check(waiting, [])]
+    return [report(f"B{number}", f"2026-0{number}-01", *sides, *grid), answer(*then), ENTER, check(waiting, [])]
 
 
 def waiting(campaign):
@@ -121,7 +121,7 @@ def test_mordheim():
     campaign.enlist({"name": "Blues", "unit": [warrior("Foe", 40), group("Mob", 2)]})
     end = {"Cap": (29, 1, "443332317"), "Men": (5, 3, "433431327"), "Foe": (8, 1, "333431327")}
     end |= {"Mob": (5, 1, "433331418"), "Lad": (5, 1, "434331417")}
-    second = report("B2", "2026-03-02", tick("Reds"), tick("Blues"), won("Blues"), tally("Men", 0, 1), tally("Foe", 1))
+    second = report("B2", "2026-02-01", tick("Reds"), tick("Blues"), won("Blues"), tally("Men", 0, 1), tally("Foe", 1))
     after(
         battle(1, "Reds", tally("Cap", 1), killed("Foe"), then=(8, 22)),
         sell("Reds", 2),

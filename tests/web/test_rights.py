@@ -53,6 +53,11 @@ def after(prepare, action):
     return example
 
 
+def with_something_to_sell(campaign):
+    campaign.set_rules({"counter.purse": {"start": 9, "pays": True, "sale-price": "points"}})
+    campaign.equip("Squad", model="Sergeant", weapons=["Sword=3"])
+
+
 def lone_survivor(campaign):
     fought(campaign, {"name": "Squad", "lost": {"Trooper": 4}})
 
@@ -80,6 +85,7 @@ REDS_OWN = {
     actions.Spend: lambda _: actions.Spend("Hero", "CC"),
     actions.Equip: lambda _: actions.Equip("Squad", "Sergeant", weapons=["Sword=3"]),
     actions.Hire: after(with_losses_that_stay, actions.Hire("Squad", model="Trooper")),
+    actions.Sell: after(with_something_to_sell, actions.Sell("Squad", "Sword")),
     actions.Choose: after(lambda club: club.ruling("Squad", "exp", 14, "Drill"), actions.Choose("Squad", ["A"])),
     actions.Promote: after(lone_survivor, actions.Promote("Squad", "Lucky")),
     actions.Retire: lambda _: actions.Retire("Hero"),
@@ -257,3 +263,9 @@ def test_a_player_cannot_say_what_an_item_gives_back():
     campaign.equip("Hero", weapons=["Axe=4"])
     assert not may(campaign, "Red", actions.Equip("Hero", remove=["Sword=30"]))
     assert may(campaign, "Red", actions.Equip("Hero", remove=["Sword=0", "Axe"]))
+
+
+@pytest.mark.parametrize("sale", [actions.Sell("Squad", "Sword", 99), actions.Sell("Squad", "Sword=3")])
+def test_a_player_does_not_set_the_price_of_their_own_sale(sale):
+    with_something_to_sell(campaign := club())
+    assert not may(campaign, "Red", sale)

@@ -291,9 +291,8 @@ def _tallies(state: State, found: Battle) -> RenderableType:
     has, columns = views.report_has(state.rules), dict[str, Callable[[Fielded], object]]()
     if "wounds" in has:
         columns[tables.figures_header("Wounds")] = lambda line: line.wounds
-    for name in dict.fromkeys(
-        [*views.tallies(state.rules, "unit"), *(one for line in found.units for one in line.tallies)]
-    ):
+    counted = [one for line in found.units for one in line.tallies]
+    for name in dict.fromkeys(one for one in (*views.tallies(state.rules, "unit"), *counted) if one in counted):
         columns[f">{name[:1].upper()}{name[1:]}"] = partial(_tally_of, name)
     if views.has_exp(state):
         columns[">Exp"] = lambda line: line.exp

@@ -50,7 +50,7 @@ def read_rules(source: RulesSource, current: RuleSet | None = None) -> RuleSet:
     elif "stats" in keys:
         return checked(data, name)
     if current is None:
-        text = f'a rules file needs its own [stats], or base = "warzone" (or {listed(PRESETS[1:])}) to build on'
+        text = f'a rules file needs base = "warzone" (or {listed(PRESETS[1:])}) to build on, or its own [stats]'
         raise InputError(Problem(text, name, option="base"))
     return checked(patched(as_data(current), respelled(data, as_data(current))), name)
 

@@ -16,7 +16,7 @@ from warledger_rules.values import find_name
 # The keys of the mechanisms for a club's own campaign, which most rule sets have no use for.
 LISTED_IF_SET = re.compile(
     r"stats\..*\.(most|least|roll|most-gain)|exp\.(wound-for|survivors-only|underdog|most)|troop\.(losses|most-gain)"
-    r"|club\.most-individuals|advance|rating|roster|gear\.tags|words\..*|league\.(score|points|column)|items\..*\.stats"
+    r"|club\.most-(individuals|misses)|advance|rating|roster|gear\.tags|words\..*|league\.(score|points|column)|items\..*\.stats"
 )
 
 

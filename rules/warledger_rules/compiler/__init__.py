@@ -46,7 +46,10 @@ def compile(rules: RuleSet) -> Game:
         item_stats={name_key(name): item.stats for name, item in rules.items.items() if item.stats},
         gear_tags=rules.gear.tags or {},
         roster_names=rules.roster or RosterNames(),
-        exp_counter=Counter(of="unit", most=rules.exp.most),
+        built_in_counters={
+            "exp": Counter(of="unit", most=rules.exp.most),
+            "misses": Counter(of="unit", most=rules.club.most_misses),
+        },
         rating=armies.rating(rules),
         figures=formula_rules.figures(rules),
         limits=(*armies.limits(rules), *formula_rules.limits(rules)),

@@ -9,7 +9,7 @@ from warledger_rules.clauses import Rule, clause
 from warledger_rules.compiler import formula_rules
 from warledger_rules.game import Budget, Limit, RatingRule, UnitFacts
 from warledger_rules.ruleset import League, RuleSet
-from warledger_rules.values import listed
+from warledger_rules.values import counted, listed
 
 
 def rating(rules: RuleSet) -> RatingRule | None:
@@ -56,6 +56,8 @@ def clauses(rules: RuleSet) -> Iterator[Rule]:
         yield clause("rating", f"An army's rating is {text or 'what its traits add'}.")
     if (most := rules.club.most_individuals) is not None:
         yield clause("club.most-individuals", f"An army has at most {most} serving individuals.")
+    if (most := rules.club.most_misses) is not None:
+        yield clause("club.most-misses", f"A unit has at most {counted(most, 'battle')} to miss.")
 
 
 def club_clauses(rules: RuleSet) -> Iterator[Rule]:

@@ -68,6 +68,12 @@ def a_whole_season():
         (actions.Promote("Squad", "Risen", model="Trooper"), {"name": "Arisen"}),
         (actions.Hire("Squad", 1, "Trooper"), {"count": 2}),
         (actions.Equip("Reds", weapons=["Rifle"]), {"weapons": ["Axe=2"]}),
+        (
+            actions.SetRules({"counter.purse": {"pays": True}}),
+            {"settings": {"counter.purse": {"pays": True, "start": 1}}},
+        ),
+        (actions.Equip("Blues", weapons=["Club=0"]), {"weapons": ["Club=0", "Net=0"]}),
+        (actions.Sell("Blues", "Club", 2), {"price": 3}),
         (actions.Move("Risen", "Blues"), {"holder": "Hero"}),
         (actions.Move("Reds", "Blues", "Rifle"), {"to": "Fresh"}),
         (actions.BeginSeason("Spring"), {"name": "Summer"}),

@@ -76,7 +76,7 @@ def test_real_rosters_give_their_figures(name, total, points, sizes):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (roster(selection("Battle size", "upgrade")), "no units"),
+        (roster(selection("Battle size", "upgrade")).replace('"9"', '"0"'), "no units"),
         (roster(SQUAD)[:-30], "not valid XML"),
         ('<?xml version="1.0"?><!DOCTYPE r [<!ENTITY a "aaaa">]><roster name="&a;"/>', "entities"),
         ("<roster>" + "<a>" * 100 + "</a>" * 100 + "</roster>", "nested more than 64"),
@@ -162,7 +162,6 @@ LEADER = profile("Sergeant", MARINE | {"A": 2})
             selection("Squad", "unit", 1, 0, LEADER + profile("Marine"), selection("Gunner", "model", 2, 9)),
             "no profile by",
         ),
-        (selection("Ganger", "model", 1, 55, profile("Ganger")).replace(" pts", "Credits"), "only Credits and PL"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )

@@ -63,7 +63,8 @@ def test_a_models_name_says_whose_it_is():
         "Blood Beret", "unit", 0, profile("Sergeant", STATS), berets
     )
     campaign, _ = imported(
-        units + entry("Hero", "unit", 80, inside=entry("Hero ", "model", 0, profile("Hero", STATS))), "warzone"
+        units + entry("Hero", "unit", 80, inside=entry("Hero ", "model", 0, profile("Hero", STATS), more=limits(1, 1))),
+        "warzone",
     )
     assert {name: cost for name, (_, cost) in items(campaign).items()} == {
         "Wolfbane Commando": 25,
@@ -157,7 +158,8 @@ def limits(least, most):
 
 def when(test, value, child, points):
     condition = f'<condition type="{test}" value="{value}" field="selections" scope="entry Guard" childId="{child}"/>'
-    return f'<modifiers><modifier type="set" field="p" value="{points}"><conditions>{condition}</conditions></modifier></modifiers>'
+    modifier = f'<modifier type="set" field="p" value="{points}"><conditions>{condition}</conditions></modifier>'
+    return f"<modifiers>{modifier}</modifiers>"
 
 
 def guard(modifiers, each=0):

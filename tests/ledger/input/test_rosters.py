@@ -112,8 +112,8 @@ CASES = {
         {"Squad": (55, {"Trooper": (5,)}), "Squad (2)": (50, {"Trooper": (5,)})},
     ),
     "free units": (
-        model("Servant", points=0) + unit("Pod") + selection("Battle Size", "unit"),
-        {"Servant": (0, {"Servant": (1,)}), "Pod": (0, {"Pod": (1,)})},
+        model("Servant", points=0) + unit("Pod") + selection("Battle Size", "unit") + model("Lord"),
+        {"Servant": (0, {"Servant": (1,)}), "Pod": (0, {"Pod": (1,)}), "Lord": (10, {"Lord": (1,)})},
     ),
     "two special weapons": (
         unit("Squad", model("Trooper", 6, inside=weapon("Rifle", 2) + weapon("Flamer", 2) + weapon("Melta", 2))),
@@ -186,7 +186,7 @@ EVERY_ROSTER = {
 
 
 @pytest.mark.parametrize("name", EVERY_ROSTER)
-def test_every_selection_is_in_the_army_or_in_a_warning(name):
+def test_all_that_counts_is_in_the_army_or_in_a_warning(name):
     assert len(accounted_for(EVERY_ROSTER[name]).receipt.warnings) <= 3
 
 
@@ -214,13 +214,14 @@ def made_up(dice, depth):
     return selection(dice.choice(NAMES), kind, number, dice.choice([0, 0, 7, 30]), dice.choice(PROFILES), inside)
 
 
-def test_every_selection_of_a_random_roster_is_in_the_army_or_in_a_warning():
+def test_all_that_counts_in_a_random_roster_is_in_the_army_or_in_a_warning():
     dice = random.Random(1)
     for _ in range(300):
         accounted_for(roster(model("Lord"), unit("Host", made_up(dice, 3), made_up(dice, 2), points=1)).encode())
 
 
 def accounted_for(data):
+    """Every weapon and all that is paid for. Settings, headings and damage tables are free, and are left out."""
     preview = previewed(warledger.File("list.ros", data))
     units, root = preview.state.units, parse_document(*files.read(warledger.File("list.ros", data)))
     models = [kind for one in units for kind in one.models]
@@ -231,7 +232,7 @@ def accounted_for(data):
         is_a_weapon = any("Weapon" in one.get("typeName", "") for one in element.iterfind("profiles/profile"))
         if is_a_weapon and element.get("type") == "upgrade":
             assert carried[called] >= int(element.get("number")), called
-        else:
+        elif element.find("selections/selection") is None and float(points_text(element) or 0):
             assert called in carried or called.lstrip("0123456789 ") in named, called
     assert sum(one.cost for one in units) == sum(float(points_text(one) or 0) for one in root.iter("selection"))
     return preview
@@ -267,13 +268,13 @@ def test_under_warzone_only_special_equipment_takes_a_slot():
 
 def test_a_preview_puts_each_warning_beside_its_unit():
     guessed = unit("Squad", model("Leader"), model("Trooper", 4), weapon("Flamer", 1, 5))
-    preview = previewed(roster(selection("Battle Size", "upgrade"), model("Lord"), guessed))
+    preview = previewed(roster(selection("Battle Size", "upgrade"), weapon("Spare gun"), model("Lord"), guessed))
     assert [(one.name, one.change, len(one.doubts)) for one in preview.units] == [
         ("Lord", "added", 0),
         ("Squad", "added", 1),
     ]
     assert "Flamer to 1 × Trooper" in preview.units[1].doubts[0]
-    assert ["Battle Size" in warning for warning in preview.warnings] == [True]
+    assert ["Spare gun" in warning for warning in preview.warnings] == [True]
 
 
 def test_fixes_are_made_in_turn_and_a_rosters_points_stay():

@@ -73,6 +73,7 @@ def test_a_campaign_shows_only_what_its_rules_have():
     assert views.features_in_use(state.rules) == {
         "exp",
         "counters",
+        "purse",
         "traits",
         "tables",
         "hiring",

@@ -144,7 +144,12 @@ def test_check_needs_no_campaign_unless_the_file_is_only_a_change():
 def test_the_schema_takes_every_rules_file_here_and_refuses_a_slip():
     validator = jsonschema.Draft202012Validator(json.loads(reports.rules_schema()))
     validator.check_schema(validator.schema)
-    files = [*(ROOT / "rules").rglob("presets/*.toml"), RUST_TOWN / "rust-town.toml", SAMPLES / "tin-soldiers.toml"]
+    presets = ROOT / "rules" / "warledger_rules" / "presets"
+    files = [
+        *(presets / f"{name}.toml" for name in warledger.PRESETS),
+        RUST_TOWN / "rust-town.toml",
+        SAMPLES / "tin-soldiers.toml",
+    ]
     texts = [*(path.read_text("utf-8") for path in files), reports.starter(warledger.create().state(), "rules")]
     assert [error.message for text in texts for error in validator.iter_errors(tomllib.loads(text))] == []
     assert validator.is_valid({"base": "mordheim", "table": d6({"roll": 1}, **{"for": "troop"})})

@@ -1,6 +1,7 @@
 """The preset `crusade`, against the figures that it was written from."""
 
 import pytest
+from msgspec.structs import replace
 
 import warledger_demo
 from games import conflicts, crusade, crusader, due, play, tasks
@@ -194,7 +195,8 @@ def test_hiring_into_a_unit_that_is_priced_as_a_whole_asks_for_the_points():
 def test_the_demo_s_mistake_can_be_put_right():
     campaign = warledger_demo.build(rules="crusade")
     battle = next(battle for battle in campaign.state().battles if battle.name == "Glass Delta")
-    lines = [{"name": "Wardens", "marked": 1, "kills": 0}, {"name": "Marshal Orrin", "kills": 4}]
-    before = [campaign.unit(line["name"]).exp for line in lines]
-    campaign.amend(battle.ref, {"unit": lines}, add=True, confirm=True)
-    assert [campaign.unit(line["name"]).exp - exp for line, exp in zip(lines, before, strict=True)] == [-1, 1]
+    (report,), right = campaign.sheets(battle.ref), {"Wardens": {"marked": 1}, "Marshal Orrin": {"kills": 4}}
+    lines = tuple(replace(line, tallies=right.get(line.name, line.tallies)) for line in report.units)
+    assert [campaign.unit(name).exp for name in right] == [8, 8]
+    campaign.amend(battle.ref, replace(report, units=lines), confirm=True)
+    assert [campaign.unit(name).exp for name in right] == [7, 9]

@@ -35,11 +35,12 @@ def test_exp_is_for_living_through_it_for_the_winning_leader_and_for_a_heros_ene
     assert [unit.exp for unit in campaign.state().roster("Reds")] == [2, 3, 0, 1]
 
 
-@pytest.mark.parametrize(("exp", "extra"), [(54, 0), (55, 1), (79, 1), (80, 2)])
-def test_underdogs_earn_by_the_clubs_own_steps(exp, extra):
+@pytest.mark.parametrize(
+    ("gap", "extra"), [(50, 0), (51, 1), (75, 1), (76, 2), (100, 2), (101, 3), (150, 3), (151, 4), (300, 4), (301, 5)]
+)
+def test_underdogs(gap, extra):
     """Blues are rated 50, and Reds 5 and their hero's Exp."""
-    campaign = warband(warrior("Hero", exp=exp + 45))
-    campaign.set_rules({"exp.underdog": [{"from": 55, "exp": 1}, {"from": 80, "exp": 2}]})
+    campaign = warband(warrior("Hero", exp=gap + 45))
     play(campaign, "Hero", "Foe", "Mob")
     assert [line.exp for line in campaign.state().battles[0].units] == [1, 1 + extra, 1 + extra]
 
@@ -87,8 +88,25 @@ def test_a_humans_most_and_a_groups():
     campaign = warband(group("Men"))
     campaign.gain("Men", "exp", 5)
     campaign.roll("Men", "advance", 2)
-    assert "a troop's most of +1" in campaign.roll("Men", "advance", 3).summary
-    assert moved(campaign.unit("Men")) == {"I": 1}
+    campaign.roll("Men", "advance", 3, 8)
+    assert moved(campaign.unit("Men")) == {"I": 1, "A": 1}
+
+
+@pytest.mark.parametrize(
+    ("stats", "dice", "picks", "gain"),
+    [
+        ({"S": 4}, (6, 1), (), "A"),
+        ({"Ld": 9}, (8, 6), (), "I"),
+        ({"W": 3, "T": 4}, (9, 1, 6, 1), (), "S"),
+        ({"WS": 6}, (7,), ("BS",), "BS"),
+        ({"WS": 6, "BS": 6}, (7, 8, 1), (), "I"),
+    ],
+)
+def test_a_stat_at_its_most_gives_way_to_the_other_and_then_to_another_roll(stats, dice, picks, gain):
+    campaign = warband(warrior("Hero", stats=stats))
+    campaign.gain("Hero", "exp", 2)
+    campaign.roll("Hero", "advance", *dice, picks=picks)
+    assert campaign.unit("Hero").stats == HUMAN | stats | {gain: HUMAN[gain] + 1}
 
 
 @pytest.mark.parametrize("number", [10, 12])
@@ -96,13 +114,27 @@ def test_one_of_a_group_becomes_a_hero_with_its_exp_and_stats_up_to_six_heroes(n
     campaign = warband(group("Men"), *(warrior(f"Hero {n}") for n in range(5)))
     refused(campaign, "no roll lets", campaign.promote, "Men")
     campaign.gain("Men", "exp", 9)
-    for result in (5, number, number):
-        campaign.roll("Men", "advance", result)
+    for dice in ([5], [number], [number, 9]):  # The second would be a seventh hero, so it is rolled again.
+        campaign.roll("Men", "advance", *dice)
     campaign.promote("Men", name="Lad")
     lad, men = campaign.unit("Lad"), campaign.unit("Men")
-    assert (lad.kind, lad.exp, moved(lad), lad.cost, men.strength, men.cost) == ("individual", 9, {"S": 1}, 25, 2, 50)
-    assert ([task.kind for task in campaign.todo()], campaign.army("Reds").rating) == (["promotion"], 25 + 3 * 14)
-    refused(campaign, "the most is 6", campaign.promote, "Men", name="Seventh")
+    assert (lad.kind, lad.exp, moved(lad), lad.cost, men.strength, men.cost) == (
+        "individual",
+        9,
+        {"S": 1, "Ld": 1},
+        25,
+        2,
+        50,
+    )
+    assert (due(campaign), campaign.army("Reds").rating) == (
+        [("Men", "group-advance"), ("Lad", "advance")],
+        25 + 3 * 14,
+    )
+    for dice in ([number], [5, number]):
+        refused(campaign, "which is rolled again here", campaign.roll, "Men", "group-advance", *dice)
+    campaign.roll("Men", "group-advance", 8)
+    campaign.roll("Lad", "advance", 8, 1)
+    assert [moved(campaign.unit(name)).keys() - {"S", "Ld"} for name in ("Men", "Lad")] == [{"A"}, {"I"}]
     refused(campaign, "the most is 6", campaign.enlist, {"name": "Reds", "unit": [warrior("Seventh")]})
     campaign.gain("Lad", "exp", 2)
     assert due(campaign) == [("Lad", "advance")]
@@ -187,9 +219,17 @@ def test_a_captive_stays_out_until_the_players_settle_it():
 
 
 def test_a_pit_fight_and_surviving_against_the_odds():
-    won, lost = injured(65, picks=["Won"]), injured(65, picks=["Lost"])
+    won, lost = (
+        injured(65, picks=["Won"]),
+        warband(warrior("Hero", weapons=["Sword"], equipment=["Rope", "Light Armor", "Shield"])),
+    )
+    play(lost, out_of_action("Hero"))
+    for number in (number for number in D66 if number > 35):
+        refused(lost, "rolled again here", lost.roll, "Hero", "injury", 65, number, picks=["Lost"])
+    lost.roll("Hero", "injury", 65, 22, picks=["Lost"])
     assert (won.army("Reds").counters["gold"], won.unit("Hero").exp, due(won)) == (520, 3, [("Hero", "advance")])
-    assert (lost.unit("Hero").models[0].weapons, "armour" in lost.todo()[0].text) == ((), True)
+    hero = lost.unit("Hero")
+    assert (hero.models[0].weapons, hero.equipment, moved(hero), lost.todo()) == ((), ("Rope",), {"M": -1}, ())
     assert injured(66).unit("Hero").exp == 2
 
 
@@ -200,3 +240,58 @@ def test_the_demo_puts_right_an_injury_two_battles_back():
     assert (before.stats["T"], before.traits, now.stats["T"], now.traits) == (2, ("Chest wound",), 3, ("Hardened",))
     assert len([battle for battle in demo.state().battles if battle.ref > amendment.targets[0]]) == 2
     assert (demo.state().conflicts, {task.kind for task in demo.todo()}) == ((), {"roll"})
+
+
+@pytest.mark.parametrize(
+    ("heroes", "out", "winner", "dice"), [(3, 1, None, 2), (1, 1, "Reds", 1), (6, 0, "Reds", 6), (1, 1, None, 0)]
+)
+def test_exploration_has_a_die_for_each_hero_who_fought_and_stood_and_one_for_a_win(heroes, out, winner, dice):
+    campaign = warband(group("Men"), *(warrior(f"H{n}") for n in range(heroes)))
+    play(campaign, "Men", *({"name": f"H{n}", "killed": n < out} for n in range(heroes)), winner=winner)
+    texts = [task.text for task in campaign.todo() if task.table == "exploration"]
+    assert texts == [f"Reds rolls {dice if dice > 1 else ''}D6 on exploration, after Battle 1"] * (dice > 0)
+
+
+@pytest.mark.parametrize(
+    ("total", "found"),
+    [(6, 2), (11, 2), (12, 3), (17, 3), (18, 4), (24, 4), (25, 5), (30, 5), (31, 6), (35, 6), (36, 7)],
+)
+def test_what_exploration_finds(total, found):
+    campaign = warband(*(warrior(f"H{n}") for n in range(6)))
+    play(campaign, *(f"H{n}" for n in range(6)))
+    campaign.roll("Reds", "exploration", total)
+    assert campaign.army("Reds").counters["wyrdstone"] == found
+
+
+SALES = """45 40 35 30 30 25, 60 55 50 45 40 35, 75 70 65 60 55 50, 90 80 70 65 60 55, 110 100 90 80 70 65,
+120 110 100 90 80 70, 145 130 120 110 100 90, 155 140 130 120 110 100, 155 140 130 120 110 100"""
+
+
+@pytest.mark.parametrize(
+    ("size", "column"), [(1, 0), (3, 0), (4, 1), (6, 1), (7, 2), (10, 3), (15, 4), (16, 5), (20, 5)]
+)
+def test_wyrdstone_is_sold_once_by_the_amount_and_the_warband_s_size(size, column):
+    campaign = warband(group("Men", size, 0))
+    campaign.gain("Reds", "wyrdstone", 9)
+    for amount, row in enumerate(SALES.split(","), 1):
+        state = campaign.preview(warledger.actions.Spend("Reds", "Sell wyrdstone", amount=amount)).state
+        assert state.army("Reds").counters == {"gold": 500 + int(row.split()[column]), "wyrdstone": 9 - amount}
+    campaign.spend("Reds", "Sell wyrdstone", amount=1)
+    refused(campaign, "sold once after a battle", campaign.spend, "Reds", "Sell wyrdstone", amount=1)
+    play(campaign)
+    assert campaign.spend("Reds", "Sell wyrdstone", amount=1).recorded
+
+
+def test_hiring_into_a_group_costs_2_gold_more_for_each_of_its_exp():
+    campaign = warband(group("Men", exp=4))
+    campaign.hire("Men", 2)
+    assert (campaign.army("Reds").counters["gold"], campaign.unit("Men").cost) == (425 - 2 * (25 + 8), 125)
+
+
+def test_an_exported_warband_still_explores_with_its_dice():
+    here, there = warband(warrior("A"), warrior("B")), warledger.create(rules="mordheim")
+    play(here, "A", "B", winner="Reds")
+    there.enlist(here.army_sheet("Reds"))
+    refused(there, "a 3D6 cannot give 2", there.roll, "Reds", "exploration", 2)
+    there.roll("Reds", "exploration", 18)
+    assert there.army("Reds").counters["wyrdstone"] == 4

@@ -166,8 +166,9 @@ def test_every_form_records_and_each_entry_opens_again_as_it_was():
 
 def test_amending_a_report_keeps_its_gains():
     campaign = warledger_demo.build("demo.jsonl", rules="mordheim")
-    armies = campaign.state().armies
     ref = campaign.state().battles[-1].ref
+    campaign.amend(ref, {"gains": {"Ratcatchers": {"gold": 30}}}, add=True)
+    armies = campaign.state().armies
     after(go_to_entry(ref), AMEND, see("+30 gold"), press("down"), tally("Snuffers", 1), SAVE, ENTER, on=campaign)
     assert (campaign.entry(ref).amended_by, campaign.state().armies) == (len(campaign), armies)
 
@@ -177,7 +178,7 @@ def test_amending_a_report_keeps_its_gains():
     [
         ("warzone", ["Spend Exp", "Make a choice"], ["Gain", "Roll on a table", "Hire models", "Dice"]),
         ("40k", ["Odds"], ["Spend", "Exp ", "Exp,", "HSA", "rank", "Gain", "Dice", "Close combat"]),
-        ("mordheim", ["Gain", "Grant a trait", "Dice"], ["Spend", "HSA", "rank", "Rank", "Deaths", "Odds"]),
+        ("mordheim", ["Gain", "Sell an item", "Dice"], ["HSA", "rank", "Rank", "Deaths", "Odds"]),
     ],
 )
 def test_a_campaign_offers_only_what_its_rules_have(rules, offered, absent):

@@ -60,7 +60,7 @@ def test_each_has_a_page_that_records_it(action):
 def test_a_player_has_only_the_pages_that_their_rights_give(action):
     theirs = {actions.Choose, actions.Promote, actions.Hire, actions.Equip, actions.Retire, actions.SaveList}
     theirs |= {actions.DropList, actions.Wound, actions.Lose, actions.PickUp, actions.CloseBattle}
-    theirs |= {actions.Recruit, actions.Tally}
+    theirs |= {actions.Recruit, actions.Tally, actions.Sell}
     laptop = Laptop(EXAMPLES[action].campaign())
     assert laptop.phone("Red").open(address_of(action)).status == (200 if action in theirs else 403)
     assert laptop.phone().open(address_of(action)).status == 403

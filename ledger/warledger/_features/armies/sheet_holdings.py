@@ -1,7 +1,10 @@
 """The counters, traits and stash that a sheet gives an army or a unit."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
+
+from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._engine.context import Context
@@ -17,6 +20,8 @@ from warledger_rules.compiler.formula_places import parts_that_can_wait
 from warledger_rules.mechanisms import Owner
 from warledger_rules.values import find_name
 
+WITH_A_COUNT = re.compile(r"(.+) \(count ([1-9][0-9]?|100)\)")
+
 
 def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[str, int]:
     known, found = context.game.counters_of(owner), {}
@@ -30,14 +35,17 @@ def _counters(context: Context, given: Mapping[str, int], owner: Owner) -> dict[
 
 
 def _rolls(context: Context, typed: Sequence[str], models: Sequence[ev.Profile]) -> tuple[ev.RollDue, ...]:
-    """Each is a table that can come due, or "TABLE for MODEL"."""
+    """Each is a table that can come due, or "TABLE for MODEL", and may end with a count of dice, as "(count 3)"."""
     tables = [name for name, table in context.game.tables.items() if table.when]
     known = {name: ev.RollDue(name) for name in tables}
     known |= {f"{name} for {model.name}": ev.RollDue(name, model.model) for name in tables for model in models}
+    rolls = []
     for text in typed:
-        if not find_name(text, known):
-            raise unknown("roll that can be due", text, known, list_up_to=12)
-    return tuple(known[find_name(text, known) or ""] for text in typed)
+        name, count = (match[1], int(match[2])) if (match := WITH_A_COUNT.fullmatch(text)) else (text, None)
+        if (found := find_name(name, known)) is None:
+            raise unknown("roll that can be due", name, known, list_up_to=12)
+        rolls.append(replace(known[found], count=count))
+    return tuple(rolls)
 
 
 def _career(context: Context, sheet: ArmySheet | UnitSheet) -> dict[str, Any]:

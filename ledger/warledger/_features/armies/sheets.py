@@ -238,7 +238,7 @@ def _left_to_the_players(state: State, book: RollBook) -> tuple[str, ...]:
 def _rolls_due(state: State, book: RollBook) -> tuple[ev.RollDue, ...]:
     game = game_of(state.rules)
     return tuple(
-        ev.RollDue(due.table, due.model)
+        ev.RollDue(due.table, due.model, due.count)
         for due in book.due
         if not due.pending
         and due.table in game.tables
@@ -250,7 +250,10 @@ def _rolls_due(state: State, book: RollBook) -> tuple[ev.RollDue, ...]:
 def _typed_rolls(rolls: Iterable[ev.RollDue], models: Mapping[str, str]) -> tuple[str, ...]:
     """A roll for a kind of model that has none left could change nothing."""
     named = (roll for roll in rolls if roll.model is None or roll.model in models)
-    return tuple(f"{roll.table} for {models[roll.model]}" if roll.model else roll.table for roll in named)
+    return tuple(
+        f"{roll.table}{f' for {models[roll.model]}' if roll.model else ''}{f' (count {roll.count})' if roll.count else ''}"
+        for roll in named
+    )
 
 
 def _advanced_to(game: Game, unit: Unit, spent: int, book: RollBook) -> int:

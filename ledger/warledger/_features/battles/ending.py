@@ -138,7 +138,7 @@ def _end_for_unit(
     if game.rules and "rating" in game.features:
         facts = _with_ratings(world, battle, playing, facts)
     exp, marks, loss_rules = earnings.payout(game, facts)
-    if game.exp_counter.most is not None:
+    if game.built_in_counters["exp"].most is not None:
         exp, marks = earnings.within_the_most(world, before, marks)
     paid = replace(
         before,

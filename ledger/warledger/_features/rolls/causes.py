@@ -18,22 +18,28 @@ from warledger._values.state import Holder, Unit
 from warledger_rules import outcomes, tables
 from warledger_rules.formulas import FormulaError
 from warledger_rules.mechanisms import Cause
+from warledger_rules.outcomes import RollQuestion
 from warledger_rules.values import Breach
 
 
-def _dice_for(world: World, holder: Holder, name: str, battle: str | None) -> str:
-    """In words. It is empty if the table's `if` fails, or its `count` is none."""
+def _question_for(world: World, holder: Holder, name: str, battle: str | None) -> RollQuestion | None:
+    """None if the table's `if` fails, or its `count` is none."""
     table = world.game.tables[name]
     if table.condition is None and table.count == 1:
-        return table.dice
+        return RollQuestion("table", name, table.dice)
     figures.update(world)
     subject = Subject(Scope(world, PLAYED.get(world, battle or "")), world.now(holder.id))
     try:
-        question = outcomes.Walk(world.game, subject).question_for(name)
+        return outcomes.Walk(world.game, subject).question_for(name)
     except FormulaError as error:
         figures.note_error(world, f"table.{name}", holder, error)
-        return ""
-    return question.dice_in_words if question else ""
+        return None
+
+
+def _with_its_dice(due: Due, question: RollQuestion) -> Due:
+    table = due.game.tables[due.table]
+    is_by_formula = table.condition is not None or isinstance(table.count, str)
+    return replace(due, dice=question.dice_in_words, count=question.count if is_by_formula else None)
 
 
 def _dues(
@@ -44,11 +50,10 @@ def _dues(
         return []
     # Old lines keep their meaning: in formats 1 and 2, a table is rolled once however often its trait is held.
     is_for_each = cause == "battle" and world.slot.record.format > 2
-    dice = {table: _dice_for(world, holder, table, battle) for table in names}
     return [
-        Due(table, cause, battle, model, number + again, world.position, world.game, dice=dice[table])
+        _with_its_dice(Due(table, cause, battle, model, number + again, world.position, world.game), question)
         for table in names
-        if dice[table]
+        if (question := _question_for(world, holder, table, battle))
         for again in range(tables.times_due(world.game.tables[table], holder.traits) if is_for_each else 1)
     ]
 
@@ -85,7 +90,10 @@ def add_brought_dues(world: World, holder: str, holdings: ev.Holdings, advanced_
             world.note_conflict("rules", breach, world.now(holder), stands=False)
             continue
         number = 1 + sum((due.table, due.model) == (roll.table, roll.model) for due in dues)
-        dues.append(Due(roll.table, table.when, None, roll.model, number, world.position, world.game, is_brought=True))
+        due = Due(roll.table, table.when, None, roll.model, number, world.position, world.game, is_brought=True)
+        dues.append(
+            _with_its_dice(due, RollQuestion("table", roll.table, table.dice, count=roll.count)) if roll.count else due
+        )
     held = HELD.get(world, holder)
     reminders = tuple(
         # A note that a trait left goes when that trait is revoked.

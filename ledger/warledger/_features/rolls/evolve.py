@@ -107,7 +107,8 @@ def outcome_of(
         return outcomes.outcome(
             game, waiting.effect, subject, roll.dice, roll.picks, label=waiting.label, local=waiting.local
         )
-    return outcome_cache.outcome(game, _roll_on(roll.table), subject, roll.dice, roll.picks)
+    local = {outcomes.count_key(roll.table): due.count} if due and due.is_brought and due.count else outcomes.NOTHING
+    return outcome_cache.outcome(game, _roll_on(roll.table), subject, roll.dice, roll.picks, local=local)
 
 
 def _apply(world: World, holder: Holder, recorded: RecordedRoll, due: Due | None, origin: effects.Origin) -> None:

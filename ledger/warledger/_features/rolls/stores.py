@@ -57,6 +57,7 @@ class Due(Struct, frozen=True, gc=False):
     is_brought: bool = False  # It came with an enlistment, from another campaign.
     pending: Pending | None = None
     dice: str = ""  # In words, if they are not simply its table's.
+    count: int | None = None  # Of its dice, where its table's `if` or `count` is a formula.
 
     def is_for(self, roll: ev.RollMade) -> bool:
         """Two copies may each roll a unit's next advance after battles of their own. The later then takes a later one."""

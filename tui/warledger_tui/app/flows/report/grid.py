@@ -15,6 +15,7 @@ from warledger_tui.tables import text
 Row = Army | Unit | str
 MOST_TEAMS = 4
 NAME_WIDTH = 28
+MOST_LABELLED = 4  # Cells in a row. With more, a tally is named only while it has a count or the cursor.
 CELL_WIDTH = 10  # Besides a model's name.
 
 
@@ -102,6 +103,7 @@ class ReportGrid(Lines[Row]):
         has, tallies = views.report_has(rules), views.tallies(rules, "unit")
         titles = {"Wounds": "wounds" in has, "Tallies": tallies, "Models lost": "losses" in has and not tallies}
         rest = "" if self.draft.live else "  ".join(title for title, is_shown in titles.items() if is_shown)
+        rest = rest.replace("Tallies", " ".join(tallies)) if len(tallies) >= MOST_LABELLED else rest
         return columns(width, ("Army and units", NAME_WIDTH), ("Cost", -5), ("", 2), (rest, 0))
 
     def _row(self, row: Row, width: int) -> Text:
@@ -164,7 +166,9 @@ class ReportGrid(Lines[Row]):
         active, shown, cells = self.column if row is self.current and self.has_focus else -1, [], self._cells_of(row)
         for column, cell in enumerate(cells):
             count = self._value(row, cell)
-            shown.append(_figure(count, is_active=active == column) + self._label(row, cell, count, width))
+            is_bare = cell.kind == "tally" and len(cells) > MOST_LABELLED and not count and active != column
+            label = Text() if is_bare else self._label(row, cell, count, width)
+            shown.append(_figure(count, is_active=active == column) + label)
         first = int(bool(cells) and cells[0].kind == "wounds")
         while active > first and sum(one.cell_len for one in shown[: active + 1]) > width:
             del shown[first]
