@@ -1,7 +1,8 @@
 """Small pieces of text that read the same in every front end."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from warledger._values.errors import LedgerError, Problem
 from warledger._values.history import Change, Entry, Offer, Receipt
@@ -13,6 +14,9 @@ from warledger_rules.values import FrozenDict, counted, first_few, listed
 
 MOST_DOTS = 4
 MOST_BATTLES = 8
+
+LONGEST_RULE_LINE = 120
+A_ROW = re.compile(r"( [-+\d,]+)+$")  # A row of a table is known by its results, as in "table.injury 11-15".
 
 
 def figure_text(value: object) -> str:
@@ -143,10 +147,27 @@ def change_lines(changes: Iterable[Change], *, most: int | None = None) -> list[
     for change in changes:
         subject = f"{change.subject}, {change.model}" if change.model else change.subject
         grouped.setdefault((change.id, subject), []).append(change)
-    lines = [f"{subject}: {_changes_text(its_own)}" for (_id, subject), its_own in grouped.items()]
+    lines: list[str] = []
+    for (thing, subject), its_own in grouped.items():
+        is_many_rules = (thing, subject) == (None, "Rules") and len(_changes_text(its_own)) > LONGEST_RULE_LINE
+        lines += _rule_lines(its_own) if is_many_rules else [f"{subject}: {_changes_text(its_own)}"]
     if most is not None and len(lines) > most:
         return [*lines[:most], f"… and {len(lines) - most} more"]
     return lines
+
+
+def _rule_lines(changes: Sequence[Change]) -> Iterator[str]:
+    """One for each table, offer or the like. A long one says only what became of it, since `rules show` has its words."""
+    by_rule: dict[str, list[Change]] = {}
+    for change in changes:
+        key = ".".join(change.figure.split(".")[:2])
+        by_rule.setdefault(A_ROW.sub("", key) if key.startswith("table.") else key, []).append(change)
+    for rule, its_own in by_rule.items():
+        text = " ".join(_changes_text(its_own).split())
+        if len(text) > LONGEST_RULE_LINE:
+            is_new, is_gone = (all(getattr(one, side) is None for one in its_own) for side in ("before", "after"))
+            text = f"{rule} {'added' if is_new else 'dropped' if is_gone else 'changed'}"
+        yield f"Rules: {text}"
 
 
 def unit_change_lines(changes: Iterable[Change]) -> list[str]:

@@ -234,3 +234,18 @@ def test_saving_through_a_link_writes_what_it_leads_to():
 def test_blank_cards_have_the_stats_and_no_unit():
     page = reports.blank_cards(campaign_of(hero()).state())
     assert (page.count("<article"), page.count(">CC<"), "Reds" in page) == (8, 8, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("army.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(1024) + "EncryptedPackage".encode("utf-16-le")),
+        ("army.ods", None),
+    ],
+    ids=["xlsx", "ods"],
+)
+def test_a_workbook_with_a_password_is_said_to_have_one(name, content):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("META-INF/manifest.xml", "<manifest:encryption-data/>")
+        archive.writestr("content.xml", b"\x8f\x02")
+    turned_away(name, content or packed.getvalue(), "has a password")

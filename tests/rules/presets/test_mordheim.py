@@ -2,10 +2,11 @@
 
 import pytest
 
+import corpus
 import warledger
 import warledger_demo
 from games import HUMAN, due, group, out_of_action, play, warband, warrior
-from kit import refused
+from kit import refused, write
 
 D66 = [tens * 10 + ones for tens in range(1, 7) for ones in range(1, 7)]
 
@@ -295,3 +296,22 @@ def test_an_exported_warband_still_explores_with_its_dice():
     refused(there, "a 3D6 cannot give 2", there.roll, "Reds", "exploration", 2)
     there.roll("Reds", "exploration", 18)
     assert there.army("Reds").counters["wyrdstone"] == 4
+
+
+def test_a_running_campaign_keeps_its_rules_until_it_adopts_the_preset():
+    campaign = warledger.open(write("old.jsonl", corpus.ledger_bytes("mordheim-0-2.0.0")))
+    before, lines = (
+        campaign.state(),
+        warledger.views.change_lines(campaign.adopt_rules("mordheim", dry_run=True).changes),
+    )
+    assert "exploration" not in before.rules.table
+    assert {"Rules: table.exploration added", "Rules: offer.Sell wyrdstone added", "Rules: table.injury changed"} < {
+        *lines
+    }
+    campaign.adopt_rules("mordheim")
+    after = campaign.state()
+    assert (after.rules, after.battles, after.conflicts) == (
+        warband(warrior("A")).state().rules,
+        before.battles,
+        before.conflicts,
+    )

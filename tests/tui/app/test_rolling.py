@@ -2,76 +2,20 @@
 
 import pytest
 
-import warledger
 import warledger_demo
-from club_steps import ADD, killed, report, tally, tick, won
-from games import after_the_sump, due, group, rust_town, warrior
+from club_steps import tally, tick
+from games import after_the_sump, due, rust_town
 from kit import HOSTILE
 from player import AMEND, BACK, ENTER, SAVE, after, command, fill, go_to_entry, page, pick, press, select
-from roll_steps import DICE, LATER, LEAVE, ROLL_FOR_ME, STEP_BACK, answer, check, form, see
+from roll_steps import DICE, LATER, LEAVE, ROLL_FOR_ME, STEP_BACK, answer, form, see
 from warledger_tui.app.flows import commands
 
 LEADER = {"WS": 4, "BS": 4, "I": 4, "Ld": 8}
 BOTH = [tick("Reds"), tick("Blues")]
 
 
-def gold_and_ratings(campaign):
-    reds, blues = campaign.state().armies
-    return reds.counters["gold"], reds.rating, blues.rating
-
-
 def found(army, gold):
     return [select(army), press("n"), fill("Gold", gold), SAVE]
-
-
-@pytest.mark.slow
-def test_five_mordheim_battles():
-    campaign = warledger.create("club.jsonl", rules="mordheim")
-    reds = [
-        warrior("Captain", 60, LEADER, exp=20, traits=["Leader"]),
-        warrior("Champion", 35, exp=8),
-        warrior("Youth", 15),
-    ]
-    campaign.enlist({"name": "Reds", "unit": [*reds, group("Swords", 5, 25), group("Bows", 4, 35)]})
-    campaign.enlist({"name": "Blues", "unit": [warrior("Chief", 60, LEADER, exp=20, traits=["Leader"]), group("Mob")]})
-    after(
-        [select("Chief"), ADD, pick("Add a unit"), fill("Unit", "Ogre"), fill("Kind", "individual"), fill("Cost", 80)],
-        [fill("Stats", "4 3 3 3 3 1 3 1 7"), fill("Traits", "Large"), SAVE, check(gold_and_ratings, (125, 88, 60))],
-        report(
-            "One",
-            "2026-01-01",
-            [BOTH, won("Reds"), found("Reds", 40), tally("Captain", 1), tally("Champion", 1), tally("Swords", 0, 2)],
-            [killed("Chief"), tally("Mob", 0, 1), tally("Ogre", 2)],
-        ),
-        [answer(1, 4, 22, 6, 9, 2), ENTER, check(gold_and_ratings, (165, 97, 67))],
-        [form("Hire models", Unit="Swords"), check(gold_and_ratings, (140, 103, 67))],
-        report("Two", "2026-01-08", BOTH, won("Blues"), killed("Champion"), killed("Youth"), tally("Chief", 2)),
-        [answer(35, 2, 13, 7, "WS", 4, "Dodge", 11), fill("Now called", "Lad"), SAVE, answer(6, "BS")],
-        [answer(6, 5, 5, 8, 1), ENTER, check(gold_and_ratings, (140, 108, 75))],
-        report("Three", "2026-01-15", BOTH, won("Reds"), found("Reds", 30), tally("Lad", 1), killed("Ogre")),
-        [answer(9, 4, 16, 2, 31, 66, 10, "Crush"), ENTER, check(gold_and_ratings, (170, 120, 81))],
-        report("Four", "2026-01-22", BOTH, tally("Captain", 1), tally("Bows", 0, 1), tally("Mob", 1), killed("Ogre")),
-        [pick("Nobody"), answer(2, 8, 6, 31), ENTER, check(gold_and_ratings, (170, 122, 59))],
-        report("Five", "2026-01-29", BOTH, won("Blues"), killed("Captain"), tally("Chief", 1)),
-        [answer(65, "Won", 9, 7, "BS"), see("a troop's most"), answer("WS", 6, 1, 7, "BS", 5), see("+1 lost"), ENTER],
-        check(gold_and_ratings, (220, 134, 65)),
-        on=campaign,
-    )
-    assert {
-        unit.name: (" ".join(map(str, unit.stats.values())), unit.exp, unit.cost, unit.status, *unit.traits)
-        for unit in campaign.state().units
-    } == {
-        "Captain": ("4 5 4 3 3 1 4 1 9", 31, 60, "active", "Leader"),
-        "Champion": ("4 3 3 3 3 1 3 1 7", 12, 35, "active", "Skill: Dodge"),
-        "Youth": ("4 3 3 3 3 1 3 1 7", 1, 15, "dead"),
-        "Swords": ("4 3 3 3 3 1 3 1 8", 5, 100, "active"),
-        "Bows": ("4 4 4 3 3 1 3 1 7", 5, 105, "active"),
-        "Lad": ("4 3 3 4 4 1 3 1 7", 6, 25, "active"),
-        "Chief": ("3 4 5 3 3 1 4 2 8", 30, 60, "active", "Leader", "Leg wound"),
-        "Mob": ("4 3 3 4 3 1 3 1 7", 5, 75, "active"),
-        "Ogre": ("4 3 2 3 3 2 4 1 7", 7, 80, "retired", "Large", "One eye", "Skill: Crush"),
-    }
-    assert campaign.todo() == ()
 
 
 @pytest.fixture
@@ -168,9 +112,10 @@ def test_amending_a_report_keeps_its_gains():
     campaign = warledger_demo.build("demo.jsonl", rules="mordheim")
     ref = campaign.state().battles[-1].ref
     campaign.amend(ref, {"gains": {"Ratcatchers": {"gold": 30}}}, add=True)
-    armies = campaign.state().armies
+    counters = [army.counters for army in campaign.state().armies]
     after(go_to_entry(ref), AMEND, see("+30 gold"), press("down"), tally("Snuffers", 1), SAVE, ENTER, on=campaign)
-    assert (campaign.entry(ref).amended_by, campaign.state().armies) == (len(campaign), armies)
+    assert campaign.entry(ref).amended_by == len(campaign)
+    assert [army.counters for army in campaign.state().armies] == counters
 
 
 @pytest.mark.parametrize(

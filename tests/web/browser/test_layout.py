@@ -136,12 +136,21 @@ def mordheim(room, tour):
     every_form(room.phone("Organiser", organiser=True, color_scheme=tour.theme), tour, campaign)
 
 
+def crusade(room, tour):
+    campaign = room.serve(warledger_demo.build("crusade.jsonl", rules="crusade"))
+    army = campaign.state().armies[0]
+    tour.look(room.phone(army.player, color_scheme=tour.theme), "force-spend", f"/army/{army.id}/spend")
+    every_form(room.phone("Organiser", organiser=True, color_scheme=tour.theme), tour, campaign)
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_each_fits_a_phone_and_has_targets_that_are_large_and_named(room, theme):
     tour = Tour(theme)
     warzone(room, tour)
     room.stop()
     mordheim(room, tour)
+    room.stop()
+    crusade(room, tour)
 
     def shape(path):
         """With no ids, which are what follows a word in the singular."""

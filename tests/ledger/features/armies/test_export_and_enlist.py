@@ -15,6 +15,7 @@ import warledger_demo
 from clocks import clock
 from games import after_the_sump, due, rust_town_rules
 from kit import answered, campaign_of, earn, figures, hero, refused, write
+from scribing import MARINE
 from warledger import reports
 from write_corpus import GAMES
 
@@ -130,3 +131,11 @@ def test_the_demo_s_armies_keep_their_profiles_and_bring_no_warning(exported):
     assert [elsewhere.enlist(exported(campaign, army.id)).warnings for army in campaign.state().armies] == [()] * 5
     assert all_of_it(elsewhere)[0] == all_of_it(campaign)[0]
     assert any(model.profile for unit in elsewhere.state().units for model in unit.models)
+
+
+def test_a_name_with_any_separator_is_quoted():
+    campaign = warledger.create(rules="40k")
+    campaign.enlist(
+        {"name": "Reds", "unit": [{"name": "One;=2+2", "cost": 1, "stats": dict(list(MARINE.items())[:9])}]}
+    )
+    assert ',"One;=2+2",' in reports.army_table(campaign.army_sheet("Reds"))
