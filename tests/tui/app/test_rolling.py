@@ -3,15 +3,12 @@
 import pytest
 
 import warledger_demo
-from club_steps import tally, tick
+from club_steps import tally
 from games import after_the_sump, due, rust_town
 from kit import HOSTILE
 from player import AMEND, BACK, ENTER, SAVE, after, command, fill, go_to_entry, page, pick, press, select
 from roll_steps import DICE, LATER, LEAVE, ROLL_FOR_ME, STEP_BACK, answer, form, see
 from warledger_tui.app.flows import commands
-
-LEADER = {"WS": 4, "BS": 4, "I": 4, "Ld": 8}
-BOTH = [tick("Reds"), tick("Blues")]
 
 
 def found(army, gold):
