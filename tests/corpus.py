@@ -16,6 +16,7 @@ END_OF_TIME = "2199-12-31"
 READ_AT = "2026-12-01 12:00+00:00"
 # What has been added since the last release, and so is in no frozen ledger yet.
 UNRELEASED_EVENTS = {"LookalikesSettled", "TallyRecorded", "BattleEnded", "OfferTaken", "OptionChosen", "ItemSold"}
+UNRELEASED_EVENTS |= {"RequestMade", "RequestDeclined"}
 UNRELEASED_CONFLICTS = {"overruled", "ruling", "formula", "condition", "tally", "score", "stakes"}
 RELEASED_EVENTS = {kind for kind in typing.get_args(warledger.events.Event) if kind.__name__ not in UNRELEASED_EVENTS}
 

@@ -42,6 +42,10 @@ def opened(campaign):
     campaign.open_battle(report(campaign, "Hero", "Squad", "Foe", name="Ford"))
 
 
+def asked_for_gold(campaign):
+    campaign.gain("Blues", "gold", 7, by="Blue", ask="A ransom")
+
+
 def with_a_fallen_gunner(campaign):
     campaign.equip("Squad", model="Sergeant", weapons=["Launcher=10"])
     opened(campaign)
@@ -107,6 +111,8 @@ EXAMPLES = {
     actions.Retire: Example("retire Foe", {"Who": "Foe"}, "Foe retired"),
     actions.Reinstate: Example("reinstate Blue --player", {}, "Blue", lambda club: club.retire("Blue", kind="player")),
     actions.Move: Example("move Foe Reds", {"From": "Foe", "To": "Reds"}, "Foe"),
+    actions.Agree: Example("agree 5", {}, "Blues gained 7 gold", asked_for_gold),
+    actions.Decline: Example("decline 5 --reason No", {"Because": "No"}, "Declined #5: No", asked_for_gold),
     actions.Confirm: Example("confirm Ford", {}, "Ford", fought),
     actions.Dispute: Example("dispute Ford --reason Wrong", {"Because": "Wrong"}, "Wrong", fought),
     actions.SaveList: Example(

@@ -23,6 +23,7 @@ __all__ = [
     "Accept",
     "AcceptLoss",
     "AdoptRules",
+    "Agree",
     "Amend",
     "AnyAction",
     "Attack",
@@ -32,6 +33,7 @@ __all__ = [
     "Choose",
     "CloseBattle",
     "Confirm",
+    "Decline",
     "Dispute",
     "DropList",
     "EndSeason",
@@ -466,6 +468,19 @@ class Dispute(_Action, frozen=True):
     reason: str
 
 
+class Agree(_Action, frozen=True):
+    """Records what the request `ref` asks for, as things now stand. Any action with the option `ask` is a request."""
+
+    ref: Ref
+
+
+class Decline(_Action, frozen=True):
+    """Turns the request `ref` down."""
+
+    ref: Ref
+    reason: str = ""
+
+
 class ImportCatalogue(_Action, frozen=True):
     """Adds or updates profiles and items. No existing unit or past purchase changes."""
 
@@ -564,6 +579,8 @@ AnyAction = (
     | BeginSeason
     | Confirm
     | Dispute
+    | Agree
+    | Decline
     | DropList
     | EndSeason
     | PairRound

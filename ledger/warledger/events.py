@@ -86,6 +86,8 @@ __all__ = [
     "RankChosen",
     "ReportConfirmed",
     "ReportDisputed",
+    "RequestDeclined",
+    "RequestMade",
     "RollDue",
     "RollMade",
     "RoundPaired",
@@ -571,8 +573,10 @@ class TraitRevoked(_Event, frozen=True, tag="trait-revoked"):
 
 
 class RollMade(_Event, frozen=True, tag="roll-made"):
-    """The dice and picks, never their effect. It has no `cause` if it was made by hand, and is `auto` if not by a player.
+    """The dice and picks, never their effect. It has no `cause` if it was made by hand, and is `auto` if Warledger rolled.
 
+    A player had `typed` that many of its dice before Warledger rolled the rest. Where a formula says how many dice are
+    added up, `count` is what it said then.
     `number` says which of the unit's advances it is for, or which of that `model`'s losses in the `battle`.
     An advance that was earned `before_any_battle` goes back there. An amendment `overrules` other copies of the original.
     One that an effect calls for has its `occasion`, and is placed as an advance is.
@@ -590,6 +594,8 @@ class RollMade(_Event, frozen=True, tag="roll-made"):
     before_any_battle: bool = False
     overrules: tuple[_EntryId, ...] = ()
     occasion: Occasion | None = None
+    typed: Count = 0
+    count: Count | None = None
 
 
 class ModelsHired(_Event, frozen=True, tag="models-hired"):
@@ -743,6 +749,32 @@ class ReportDisputed(_Event, frozen=True, tag="report-disputed"):
     reason: Prose
 
 
+class RequestMade(_Event, frozen=True, tag="request-made"):
+    """`actions` are as JSON, and `text` is what they would have done when they were asked for.
+
+    They may amend the entry `amends`, and it `waives` whatever rule they break. `battle` is the only one that they
+    touch, if they touch nothing else. They are `about` these units and armies.
+    """
+
+    actions: tuple[Mapping[str, Any], ...]
+    text: Prose
+    reason: Prose
+    amends: _EntryId | None = None
+    waives: bool = False
+    battle: _Id | None = None
+    about: tuple[_Id, ...] = ()
+
+    def __post_init__(self) -> None:
+        if nested_deeper_than(32, self.actions):
+            raise ValueError("a request is nested too deeply")
+        force_setattr(self, "actions", frozen(self.actions))
+
+
+class RequestDeclined(_Event, frozen=True, tag="request-declined"):
+    request: _EntryId
+    reason: Prose = ""
+
+
 # Any event but a correction. What can be asked for is in `warledger.actions`.
 Action = (
     CampaignBegun
@@ -803,6 +835,8 @@ Action = (
     | PointsAwarded
     | ReportConfirmed
     | ReportDisputed
+    | RequestDeclined
+    | RequestMade
     | RoundPaired
     | SeasonBegun
     | SeasonEnded
@@ -813,7 +847,7 @@ EntryKind = Literal[
     "campaign", "rename", "rules", "catalogue", "enlistment", "handover", "refit", "retirement", "battle", "action",
     "closing", "purchase", "choice", "promotion", "ruling", "note", "acceptance", "undo", "redo", "amendment",
     "opening", "batch", "gain", "payment", "grant", "revocation", "roll", "hiring", "move", "season", "round", "award",
-    "reinstatement", "list", "confirmation", "dispute", "answer", "sale",
+    "reinstatement", "list", "confirmation", "dispute", "answer", "sale", "request", "decline",
 ]  # fmt: skip
 ConflictKind = Literal[
     "overdrawn", "cap", "slots", "not for sale", "unreached", "no choice", "survivor", "unfit", "locked", "missing",

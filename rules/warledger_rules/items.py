@@ -22,7 +22,12 @@ def is_among(game: Game, item: Item, kinds: Iterable[str]) -> bool:
         if kind in WHOLE_KINDS:
             return (kind == "weapons") == (item.kind == "weapon")
         words = (re.escape(name_key(word)) for word in game.gear_tags.get(kind, ()))
-        return bool(find_name(kind, item.tags)) or any(re.search(rf"\b{one}s?\b", name_key(item.name)) for one in words)
+        end = (
+            "$" if item.kind == "weapon" else r"\b"
+        )  # A tower shield is a shield, and an armour-piercing gun is no armour.
+        return bool(find_name(kind, item.tags)) or any(
+            re.search(rf"\b{one}s?{end}", name_key(item.name)) for one in words
+        )
 
     return any(map(is_one, kinds))
 

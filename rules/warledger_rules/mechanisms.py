@@ -259,6 +259,7 @@ class RosterNames(_Sparse, frozen=True):
     ranks: Spellings | None = None
     ignored: Spellings | None = None
     stash: Spellings | None = None
+    misses: Spellings | None = None
     troops: Spellings | None = None
     individuals: Spellings | None = None
     traits: Mapping[ShortName, Spellings] = FrozenDict()

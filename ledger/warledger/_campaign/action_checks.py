@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from warledger._features.deciders import ACTIONS
 from warledger._input import scalars
 from warledger._values.errors import InputError
-from warledger.actions import Amend, AnyAction
+from warledger.actions import Agree, Amend, AnyAction
 
 LARGEST_BATCH = 1000
 
@@ -38,6 +38,10 @@ def checked_actions(asked: Sequence[Any], *, is_amending: bool) -> list[AnyActio
         raise InputError(f"an entry has from 1 to {LARGEST_BATCH:,} actions, not {len(asked):,}")
     for action in asked:
         name = type(action).__name__
+        if isinstance(action, Agree):
+            if len(asked) > 1 or is_amending:
+                raise InputError("Agree is an entry of its own, so it cannot be part of a batch, or amend one")
+            continue
         if type(action) not in ACTIONS:
             raise InputError(f"an action is one of those in warledger.actions, not a {name}")
         if ACTIONS[type(action)].is_correction and len(asked) > 1:

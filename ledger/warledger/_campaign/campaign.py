@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, Ty
 from warledger import actions
 from warledger import events as ev
 from warledger._campaign import previews, queries
+from warledger._campaign.calls import Call, read_call
 from warledger._campaign.ledger import Ledger
 from warledger._campaign.options import Options, write_options
 from warledger._campaign.point_in_time import point_in_time
-from warledger._campaign.requests import Request, read_request
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
 from warledger._features.battles.lists import Muster
+from warledger._features.requests.status import every_request
 from warledger._file import store
 from warledger._file.folders import PathLike
 from warledger._file.lines import Record
@@ -26,7 +27,7 @@ from warledger._queries import audit, following, todo, trail
 from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
 from warledger._values.errors import InputError
-from warledger._values.history import Change, Entry, Milestone, Offer, Point, Receipt, Ref, Step, Task, Working
+from warledger._values.history import Change, Entry, Milestone, Offer, Point, Receipt, Ref, Request, Step, Task, Working
 from warledger._values.previews import Preview
 from warledger._values.questions import Question
 from warledger._values.sheets import ArmySheet, Fix, Report
@@ -178,9 +179,14 @@ class Campaign:
 
     @_query
     def todo(self, *, at: Point | None = None, as_known: Point | None = None) -> tuple[Task, ...]:
-        """Conflicts, doubtful reports, rank choices, lone survivors, rolls that are due, and what rolls have left to do."""
+        """Conflicts, requests, doubtful reports, choices, lone survivors, rolls that are due, and reminders."""
         then = point_in_time(self._ledger, at, as_known)
         return todo.todo(then.projection, then.projection.state(then.position), then.position)
+
+    @_query
+    def requests(self) -> tuple[Request, ...]:
+        """Every request that has not been withdrawn, with what came of it. The option `ask` makes one."""
+        return tuple(every_request(self._now))
 
     @_query
     def muster(
@@ -296,7 +302,9 @@ class Campaign:
         """
         from warledger._campaign import merging
 
-        if unused := [key for key in ("note", "waive", "date", "before", "after", "amends") if options.get(key)]:
+        if unused := [
+            key for key in ("note", "waive", "date", "before", "after", "amends", "ask", "held") if options.get(key)
+        ]:
             raise InputError(f"a merge is not an entry, so it takes no {unused[0]}")
         theirs = merging.Copy(other._records()) if isinstance(other, Campaign) else merging.read_copy(other)
         how = write_options(options, self._by)
@@ -325,20 +333,20 @@ class Campaign:
         Several actions are a batch: each sees what the earlier ones did, and one undo takes them all back.
         `progress` is called with how many of a file's rows are done, and how many there are.
         """
-        return self._record(read_request(actions, options, self._by, progress)).receipt
+        return self._record(read_call(actions, options, self._by, progress)).receipt
 
     def preview(self, *actions: AnyAction, **options: Unpack[Options]) -> Preview:
         """As `do` with `dry_run`, and with the whole campaign as it would then stand."""
-        request = read_request(actions, options | Options(dry_run=True), self._by, None)
+        call = read_call(actions, options | Options(dry_run=True), self._by, None)
         with self._ledger.thread_lock:
             before = self.state()
-            result = self._record(request, Projection.state_today)
+            result = self._record(call, Projection.state_today)
         return previews.preview(result.receipt, before, result.state or before, result.contexts)
 
-    def _record(self, request: Request, snapshot: Callable[[Projection], State] | None = None) -> "RecordResult":
+    def _record(self, call: Call, snapshot: Callable[[Projection], State] | None = None) -> "RecordResult":
         from warledger._campaign.recording import record
 
-        return self._ledger.write(lambda: record(self._ledger, request, snapshot), dry_run=request.options.dry_run)
+        return self._ledger.write(lambda: record(self._ledger, call, snapshot), dry_run=call.options.dry_run)
 
     def enlist(
         self,
@@ -723,3 +731,11 @@ class Campaign:
     def dispute(self, battle: str | int, reason: str, **options: Unpack[Options]) -> Receipt:
         """Puts a report on the to-do list, until it is amended, undone, confirmed or accepted."""
         return self.do(actions.Dispute(battle, reason), **options)
+
+    def agree(self, ref: Ref, **options: Unpack[Options]) -> Receipt:
+        """Records what a request asks for, as things now stand."""
+        return self.do(actions.Agree(ref), **options)
+
+    def decline(self, ref: Ref, reason: str = "", **options: Unpack[Options]) -> Receipt:
+        """Turns a request down."""
+        return self.do(actions.Decline(ref, reason), **options)

@@ -61,7 +61,7 @@ def commit(ledger: Ledger, pending: Pending, receipt: Receipt, options: WriteOpt
 
 
 def commit_nothing(ledger: Ledger, receipt: Receipt, options: WriteOptions) -> Receipt:
-    """Completes the receipt of a request that has nothing to write."""
+    """Completes the receipt of a call that has nothing to write."""
     receipt = replace(receipt, warnings=(*receipt.warnings, *ledger.loss_warnings()))
     return approve(ledger.projection, (), (), receipt, options)
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from warledger import _clock
 from warledger import events as ev
 from warledger._campaign import amending
+from warledger._campaign.calls import Call, Timing
 from warledger._campaign.ledger import Ledger
-from warledger._campaign.requests import Request, Timing
 from warledger._campaign.timing import resolve_timing
 from warledger._engine.context import Context, NewBreach, Original, SecondReport
 from warledger._engine.drafts import new_record
@@ -35,7 +35,7 @@ from warledger_rules.outcomes import RollOutcome
 
 
 class Decision(NamedTuple):
-    """The entry that a request comes to, as a `draft`, which is None if nothing would change.
+    """The entry that a call comes to, as a `draft`, which is None if nothing would change.
 
     Each action has a context, which keeps what it found wrong. `original` is the entry that it amends, and `answers`
     are entries that go first, to give others their dates.
@@ -67,23 +67,29 @@ class Decision(NamedTuple):
             context.raise_problems()
 
 
-def decide(ledger: Ledger, request: Request) -> Decision:
-    original = None if request.amended_entry is None else amendments.original(ledger.projection, request.amended_entry)
-    decider = _Decider(ledger, request)
-    draft = decider.amendment(original, request.actions) if original else decider.new_entry(request.actions)
+def decide(ledger: Ledger, call: Call) -> Decision:
+    original = None if call.amended_entry is None else amendments.original(ledger.projection, call.amended_entry)
+    decider = _Decider(ledger, call)
+    draft = decider.amendment(original, call.actions) if original else decider.new_entry(call.actions)
     if draft:
-        draft = replace(draft, by=decider.by, note=scalars.text(request.note or "", 10_000), key=request.retry_key)
+        draft = signed(draft, call)
     return Decision(decider.contexts, draft, original)
+
+
+def signed(draft: Record, call: Call) -> Record:
+    """With who recorded it, and the other options that the entry keeps."""
+    by, note = scalars.text(call.options.by), scalars.text(call.note or "", 10_000)
+    return replace(draft, by=by, note=note, key=call.retry_key, agrees=call.agrees, held=call.held)
 
 
 class _Decider:
     """An action of a batch must see what the earlier ones did, so each is on trial as an entry of its own meanwhile."""
 
-    def __init__(self, ledger: Ledger, request: Request) -> None:
-        self.by = scalars.text(request.options.by)
+    def __init__(self, ledger: Ledger, call: Call) -> None:
+        self.by = scalars.text(call.options.by)
         self.contexts: list[Context] = []
-        self._ledger, self._projection, self._request = ledger, ledger.projection, request
-        self._when = resolve_timing(self._projection, request.timing)
+        self._ledger, self._projection, self._call = ledger, ledger.projection, call
+        self._when = resolve_timing(self._projection, call.timing)
         self._latest_ref, self._reports_read = len(self._projection.records), itertools.count()
 
     def new_entry(self, asked: Sequence[AnyAction]) -> Record | None:
@@ -108,7 +114,7 @@ class _Decider:
         """An action of a batch is refused as it would be by itself, with the figures of that moment."""
         context = self.contexts[-1]
         own = [found for found in self._projection.conflicts() if found.entry == alone.id and found.kind != "repeat"]
-        if (own or context.breaches) and self._request.waive is None:
+        if (own or context.breaches) and self._call.waive is None:
             raise Refusal(*broken_rules([context], own), hint=context.hint())
 
     def amendment(self, original: Record, asked: Sequence[AnyAction]) -> Record | None:
@@ -148,12 +154,12 @@ class _Decider:
     def _new_context(self, original: Original | None) -> Context:
         context = Context(self._projection, original, self._when)
         context.progress, context.is_waiving, context.by = (
-            self._request.progress,
-            self._request.waive is not None,
+            self._call.progress,
+            self._call.waive is not None,
             self.by,
         )
         context.latest_ref, context.lost_entries = self._latest_ref, self._ledger.lost_ids
-        context.reports_left_out, context.reports_read = self._request.reports_left_out, self._reports_read
+        context.reports_left_out, context.reports_read = self._call.reports_left_out, self._reports_read
         self.contexts.append(context)
         return context
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from warledger import events as ev
 from warledger._campaign.answers import checked_answer, on_trial
+from warledger._campaign.calls import Call
 from warledger._campaign.deciding import Decision, decide
 from warledger._campaign.ledger import Ledger
-from warledger._campaign.requests import Request
 from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection, Trial
 from warledger._file.lines import Beside, Record, as_written
@@ -31,21 +31,19 @@ ANSWERS = (
 )
 
 
-def apply_answer(
-    ledger: Ledger, request: Request, decision: Decision, trial: Trial, found: Sequence[Overtaken]
-) -> Decision:
+def apply_answer(ledger: Ledger, call: Call, decision: Decision, trial: Trial, found: Sequence[Overtaken]) -> Decision:
     """Takes back a late report's trial. If the order changes a figure, the report is decided again as the answer says."""
     projection = ledger.projection
     as_recorded = projection.state()
     places, question = places_by_date(projection, found), question_about(projection, found[0])
     trial.take_back()
     without_report, has_earlier_report = projection.state(), _has_earlier_late_report(projection, found)
-    answers = amendments(projection, places, request.options.by)
+    answers = amendments(projection, places, call.options.by)
     with on_trial(projection, answers):
         if has_earlier_report and outcomes([without_report, projection.state()], with_lists=False):
             return decision  # This was asked of that report, and the change came first.
         try:
-            by_date = decide(ledger, request)._replace(answers=answers)
+            by_date = decide(ledger, call)._replace(answers=answers)
             by_date.raise_problems()
             with on_trial(projection, [as_written(by_date.draft)] if by_date.draft else ()):
                 rows = outcomes([projection.state(), as_recorded], with_lists=False)
@@ -54,7 +52,7 @@ def apply_answer(
     if not rows and not decision.problems:
         return decision
     question = replace(question, second=replace(question.second, ref=None, id=None), outcomes=rows)
-    if goes_by_date(question, request.options.answers):
+    if goes_by_date(question, call.options.answers):
         return by_date._replace(draft=by_date.draft or decision.draft)
     return decision
 
@@ -102,7 +100,9 @@ def amendments(projection: Projection, places: dict[str, When], by: str) -> list
         latest = projection.order.current_version(entry)
         event = ev.EntryAmended(entry, cast("tuple[ev.Action, ...]", without_waivers(stated_events(latest))))
         draft = new_record([entries[-1].id] if entries else projection.order.heads, [event], by)
-        entries.append(as_written(replace(draft, date=when.date, beside=when.beside, parts=latest.parts)))
+        entries.append(
+            as_written(replace(draft, date=when.date, beside=when.beside, parts=latest.parts, held=latest.held))
+        )
     return entries
 
 

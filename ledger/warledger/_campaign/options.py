@@ -24,7 +24,9 @@ class Options(TypedDict, total=False):
     before:  a battle, by its ref or its name, that it happened just before. `after` is the same for just after.
     amends:  the ref or id of an entry of the same kind, which this replaces.
     expect:  the receipt of a preview. If the action would now do anything else, that raises Stale.
-    key:     a name of your own for this request. Sent again with that key, it is not recorded twice.
+    key:     a name of your own for this call. Sent again with that key, it is not recorded twice.
+    ask:     a reason. It is recorded as a request, and changes no figure until someone does `actions.Agree`.
+    held:    its battles count in the tables only once someone else has confirmed them.
     """
 
     dry_run: bool
@@ -39,6 +41,8 @@ class Options(TypedDict, total=False):
     amends: Ref | None
     expect: Receipt | None
     key: str | None
+    ask: str | None
+    held: bool
 
 
 class WriteOptions(Struct, frozen=True):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from warledger import events as ev
-from warledger._campaign import late_reports, retries, second_reports
+from warledger._campaign import late_reports, requests, retries, second_reports
 from warledger._campaign.action_checks import checked_actions
+from warledger._campaign.calls import Call
 from warledger._campaign.commit import Pending, commit, commit_nothing, put_on_trial
 from warledger._campaign.deciding import Decision, broken_rules, decide
 from warledger._campaign.ledger import Ledger
-from warledger._campaign.requests import Request
 from warledger._engine import summary
 from warledger._engine.context import Context
 from warledger._engine.projection import Projection
@@ -37,34 +37,35 @@ class RecordResult(NamedTuple):
     state: State | None
 
 
-def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], State] | None = None) -> RecordResult:
+def record(ledger: Ledger, call: Call, snapshot: Callable[[Projection], State | None] | None = None) -> RecordResult:
     """Appends one entry, or raises and leaves all as it was. A preview's `snapshot` is taken with the entry folded in."""
     projection = ledger.projection
-    ledger.wording_tracker.begin_attempt((request.actions, request.note, request.waive))
-    request = replace(request, actions=checked_actions(request.actions, is_amending=request.amends is not None))
+    ledger.wording_tracker.begin_attempt((call.actions, call.note, call.waive))
+    call = replace(call, actions=checked_actions(call.actions, is_amending=call.amends is not None))
 
-    # A request that is sent again gets the receipt that it got the first time.
-    request = retries.with_retry_key(projection, request)
-    if request.retry_key and (receipt := retries.first_receipt(ledger, request.retry_key)):
+    # A call that is sent again gets the receipt that it got the first time.
+    call = retries.with_retry_key(projection, call)
+    if call.retry_key and (receipt := retries.first_receipt(ledger, call.retry_key)):
         return RecordResult(receipt, (), None)
 
     # Decide: the actions become the events of one entry. A battle that may be recorded already needs an answer.
-    decision = decide(ledger, request)
+    call = requests.with_agreed_actions(projection, call)
+    decision = decide(ledger, call) if call.ask is None else requests.ask(projection, call, partial(_try_out, ledger))
     ledger.wording_tracker.add_to_attempt(decision.draft)
     if decision.draft and (found := decision.second_reports):
         decision.raise_problems()
         state_after = partial(_state_after, ledger)
-        if instead := second_reports.apply_answers(projection, request, decision.draft, found, state_after):
-            request, decision = instead, decide(ledger, instead)
+        if instead := second_reports.apply_answers(projection, call, decision.draft, found, state_after):
+            call, decision = instead, decide(ledger, instead)
     if decision.draft is None:
         decision.raise_problems()
-        receipt = commit_nothing(ledger, _empty_receipt(projection, request, decision), request.options)
+        receipt = commit_nothing(ledger, _empty_receipt(projection, call, decision), call.options)
         return RecordResult(receipt, decision.contexts, snapshot(projection) if snapshot else None)
 
     # Try: the entry is folded in, on trial. A late report may need an answer about which came first.
     pending = _try(projection, decision)
     if overtaken := overtaken_entries.overtaken(projection, [pending.entries[-1]]):
-        decision = late_reports.apply_answer(ledger, request, decision, pending.trial, overtaken)
+        decision = late_reports.apply_answer(ledger, call, decision, pending.trial, overtaken)
         pending = _try(projection, decision)
         overtaken = overtaken_entries.overtaken(projection, [pending.entries[-1]])
     late_warnings = overtaken_entries.warnings(projection, overtaken)
@@ -74,20 +75,24 @@ def record(ledger: Ledger, request: Request, snapshot: Callable[[Projection], St
     own_conflicts = _own_conflicts(projection, decision, pending)
     if own_conflicts or decision.problems or decision.breaches:
         pending.trial.take_back()
-        if refusal := _refusal(decision, own_conflicts, request.waive, late_warnings):
+        if refusal := _refusal(decision, own_conflicts, call.waive, late_warnings):
             raise refusal
-        pending = _try(projection, decision, _waivers(decision, pending, own_conflicts, request.waive))
+        pending = _try(projection, decision, _waivers(decision, pending, own_conflicts, call.waive))
 
     # Append, or take it back if this is a preview.
     receipt = _receipt(projection, decision, pending, late_warnings)
     state = snapshot(projection) if snapshot else None
-    return RecordResult(commit(ledger, pending, receipt, request.options), decision.contexts, state)
+    return RecordResult(commit(ledger, pending, receipt, call.options), decision.contexts, state)
 
 
-def _state_after(ledger: Ledger, request: Request) -> State | None:
+def _try_out(ledger: Ledger, call: Call, look: Callable[[Projection], None]) -> Receipt:
+    return record(ledger, call, look).receipt
+
+
+def _state_after(ledger: Ledger, call: Call) -> State | None:
     """The campaign as a preview would leave it, or None if that would be refused."""
     try:
-        return record(ledger, request, Projection.state).state
+        return record(ledger, call, Projection.state).state
     except LedgerError:
         return None
 
@@ -149,7 +154,7 @@ def _receipt(projection: Projection, decision: Decision, pending: Pending, late_
     return Receipt(entry.ref, entry.summary, False, warnings=warnings, kind=entry.kind, targets=entry.targets)
 
 
-def _empty_receipt(projection: Projection, request: Request, decision: Decision) -> Receipt:
+def _empty_receipt(projection: Projection, call: Call, decision: Decision) -> Receipt:
     ref = projection.order.refs[decision.original.id] if decision.original else len(projection.records)
-    text = "Nothing would change" if request.options.dry_run else "Nothing would change, so nothing was recorded"
+    text = "Nothing would change" if call.options.dry_run else "Nothing would change, so nothing was recorded"
     return Receipt(ref, text, False, warnings=tuple(decision.warnings))

@@ -1,58 +1,140 @@
-"""What `Campaign.do` was given, as one value."""
+"""From a call with `ask` to the request that holds its actions, and from `Agree` back to those actions."""
 
-import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
+import msgspec
+from msgspec.structs import replace
 
-from warledger._campaign.options import Options, WriteOptions, write_options
-from warledger._file.lines import RetryKey
-from warledger._values.history import Ref
-from warledger._values.sources import Progress
-from warledger.actions import Amend, AnyAction
+from warledger import events as ev
+from warledger._campaign.action_checks import checked_actions
+from warledger._campaign.amending import actions_of
+from warledger._campaign.calls import Call
+from warledger._campaign.deciding import Decision, signed
+from warledger._campaign.retries import with_id_for_ref
+from warledger._engine import summary
+from warledger._engine.context import Context
+from warledger._engine.drafts import new_record
+from warledger._engine.projection import Projection
+from warledger._features.agreement import rights
+from warledger._features.requests.status import open_request, request_in
+from warledger._file.lines import Record
+from warledger._history.parts import original_id
+from warledger._input import files, scalars
+from warledger._queries import search
+from warledger._values.errors import InputError, Problem, Refusal
+from warledger._values.history import Receipt
+from warledger.actions import Agree, Amend, AnyAction, Decline, Redo, Undo
+from warledger_rules.values import find_name
+
+LONGEST_TEXT = 2000
+# It previews a call, and calls the function while the entry is folded in.
+TryOut = Callable[[Call, Callable[[Projection], None]], Receipt]
 
 
-class Timing(NamedTuple):
-    """When the actions happened, as the caller put it."""
-
-    date: dt.date | str | None = None
-    before: Ref | None = None
-    after: Ref | None = None
-
-
-class Request(Struct, frozen=True):
-    """One call of `Campaign.do`.
-
-    Two fields are filled in on the way: `retry_key` is the `key` with a digest of what was asked, and
-    `reports_left_out` numbers the reports that someone has said are recorded already.
-    """
+class _Trial(NamedTuple):
+    """What the actions of a request would do. `battles` has None for whatever they touch outside a battle."""
 
     actions: Sequence[AnyAction]
-    amends: Ref | None
-    timing: Timing
-    note: str | None
-    waive: str | None
-    key: str | None
-    progress: Progress | None
-    options: WriteOptions
-    retry_key: RetryKey | None = None
-    reports_left_out: frozenset[int] = frozenset()
-
-    @property
-    def amended_entry(self) -> Ref | None:
-        first = self.actions[0]
-        return first.ref if isinstance(first, Amend) else self.amends
+    amends: str | None
+    battles: set[str | None]
+    ids: set[str]
 
 
-def read_request(actions: Sequence[AnyAction], options: Options, default_by: str, progress: Progress | None) -> Request:
-    return Request(
-        actions=actions,
-        amends=options.get("amends"),
-        timing=Timing(options.get("date"), options.get("before"), options.get("after")),
-        note=options.get("note"),
-        waive=options.get("waive"),
-        key=options.get("key"),
-        progress=progress,
-        options=write_options(options, default_by),
+def ask(projection: Projection, call: Call, try_out: TryOut) -> Decision:
+    """The actions are tried first, as an organiser's, so that nobody is asked for what cannot be done."""
+    reason = scalars.reason(call.ask)
+    if any(call.timing):
+        raise InputError("a request takes effect when it is agreed, so it takes no date")
+    if any(isinstance(action, Agree | Decline) for action in call.actions):
+        raise InputError("an answer to a request cannot be asked for")
+    count, trials = len(projection.records), list[_Trial]()
+
+    def look(_: Projection) -> None:
+        if len(projection.records) > count:
+            trials.append(_on_trial(projection, call))
+
+    options = replace(call.options, by="", dry_run=True, expect=None)
+    receipt = try_out(replace(call, ask=None, key=None, retry_key=None, options=options), look)
+    if not trials:
+        raise InputError("that would change nothing, so there is nothing to ask for")
+    (trial,), world = trials, projection.world
+    battle = next(iter(trial.battles)) if len(trial.battles) == 1 else None
+    ids = trial.ids | {change.id for change in receipt.changes if change.id}
+    event = ev.RequestMade(
+        actions=tuple(msgspec.to_builtins(trial.actions)),
+        text=receipt.summary[:LONGEST_TEXT],
+        reason=reason,
+        amends=trial.amends,
+        waives=call.waive is not None,
+        battle=battle if battle in world.battles.now else None,
+        about=tuple(sorted(thing for thing in ids if thing in world.units.now or thing in world.armies.now)),
     )
+    draft = signed(new_record(projection.order.heads, [event]), replace(call, held=False))
+    return Decision([Context(projection)], draft, None)
+
+
+def _on_trial(projection: Projection, call: Call) -> _Trial:
+    order, record = projection.order, projection.records[-1]
+    amends = original_id(record) if isinstance(record.events[0], ev.EntryAmended) else None
+    if any(map(_names_a_file, call.actions)):
+        # What was read from it is kept, since whoever agrees has no such file.
+        asked: Sequence[AnyAction] = actions_of(projection, amends or record.id)
+    else:
+        asked = [_with_ids(projection, action, record) for action in call.actions]
+    targets = [original_id(order.records[entry]) for entry in summary.targets_of(record) or [record.id]]
+    slots = [slot for entry in targets for slot in order.slots_of.get(entry, ())]
+    battles = {slot.battle if slot.key.is_in_battle else None for slot in slots}
+    return _Trial(asked, None if isinstance(asked[0], Amend) else amends, battles, search.ids_in(projection, record))
+
+
+def _names_a_file(action: AnyAction) -> bool:
+    return files.is_file(getattr(action, "source", None))
+
+
+def _with_ids(projection: Projection, action: AnyAction, on_trial: Record) -> AnyAction:
+    """A ref, or "the latest", would come to mean something else later or in another copy."""
+    if isinstance(action, Undo | Redo) and action.ref is None:
+        return replace(action, ref=summary.targets_of(on_trial)[0])
+    battle = getattr(action, "battle", None)
+    if str(battle).removeprefix("#").isdecimal():
+        action = replace(action, battle=Context(projection).battle(str(battle)).id)
+    return with_id_for_ref(projection, action)
+
+
+def with_agreed_actions(projection: Projection, call: Call) -> Call:
+    """A call of `Agree` becomes one of what was asked for, and any other stays as it is."""
+    (first, *_), order = call.actions, projection.order
+    if not isinstance(first, Agree) or call.ask is not None:
+        return call
+    request = open_request(projection, first.ref)
+    record = order.records[request.id]
+    event = request_in(record)
+    assert event is not None
+    if find_name(call.options.by, [request.by]) and call.waive is None:
+        raise Refusal(Problem(f"{request.by} made this request, so someone else must agree to it", rule=rights.RULE))
+    asked = _stored_actions(request.ref, event)
+    amended = event.amends or (str(asked[0].ref) if isinstance(asked[0], Amend) and not asked[0].add else None)
+    if amended in order.records and not order.ancestry.has_seen(record, order.current_version(amended)):
+        text = f"#{order.refs[amended]} has been amended since this request, which would take that back"
+        raise InputError(text, hint="Decline it, so that it can be asked again.")
+    note = f"Asked by {request.by or 'someone'}: {request.reason}"
+    return replace(
+        call,
+        actions=checked_actions(asked, is_amending=event.amends is not None),
+        amends=event.amends,
+        note=call.note or note,
+        waive=call.waive or (request.reason if event.waives else None),
+        agrees=request.id,
+    )
+
+
+def _stored_actions(ref: int, event: ev.RequestMade) -> list[AnyAction]:
+    """Another copy may have written it, so it is never trusted to name a file on this computer."""
+    try:
+        asked = msgspec.json.decode(msgspec.json.encode(event.actions), type=list[AnyAction])
+    except msgspec.ValidationError as error:
+        raise InputError(f"the request #{ref} cannot be read: {error}") from error
+    if not asked or any(_names_a_file(action) or isinstance(action, Agree) for action in asked):
+        raise InputError(f"the request #{ref} holds nothing that can be agreed to")
+    return asked

@@ -6,8 +6,8 @@ from operator import attrgetter
 import msgspec
 from msgspec.structs import replace
 
+from warledger._campaign.calls import Call
 from warledger._campaign.ledger import Ledger
-from warledger._campaign.requests import Request
 from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._file.lines import RetryKey
@@ -19,18 +19,19 @@ from warledger._values.sources import File, plain_data
 from warledger.actions import AdoptRules, AnyAction
 
 
-def with_retry_key(projection: Projection, request: Request) -> Request:
-    if request.key is None:
-        return request
-    actions = [_with_file_read(action) for action in request.actions]
-    amends = None if request.amended_entry is None else projection.record(request.amended_entry).id
-    comparable = [_with_nameless_file(_with_id_for_ref(projection, action)) for action in actions]
+def with_retry_key(projection: Projection, call: Call) -> Call:
+    if call.key is None:
+        return call
+    actions = [_with_file_read(action) for action in call.actions]
+    amends = None if call.amended_entry is None else projection.record(call.amended_entry).id
+    comparable = [_with_nameless_file(with_id_for_ref(projection, action)) for action in actions]
     try:
-        asked = msgspec.json.encode([comparable, plain_data(list(request.timing)), amends], order="sorted")
+        is_a_request = [] if call.ask is None else ["request"]  # Left out otherwise, so that old keys still match.
+        asked = msgspec.json.encode([comparable, plain_data(list(call.timing)), amends, *is_a_request], order="sorted")
     except (TypeError, ValueError) as error:
         raise InputError(f"this cannot be recorded: {error}") from error
-    key = RetryKey(_checked_name(request.key), hashlib.sha256(asked).hexdigest()[:32])
-    return replace(request, actions=actions, retry_key=key)
+    key = RetryKey(_checked_name(call.key), hashlib.sha256(asked).hexdigest()[:32])
+    return replace(call, actions=actions, retry_key=key)
 
 
 def _with_file_read(action: AnyAction) -> AnyAction:
@@ -40,7 +41,7 @@ def _with_file_read(action: AnyAction) -> AnyAction:
     return replace(action, source=files.with_data(source)) if files.is_file(source) and not is_preset else action
 
 
-def _with_id_for_ref(projection: Projection, action: AnyAction) -> AnyAction:
+def with_id_for_ref(projection: Projection, action: AnyAction) -> AnyAction:
     """A ref means another entry in another copy."""
     ref = getattr(action, "ref", None)
     return action if ref is None else replace(action, ref=projection.record(ref).id)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from warledger import actions
 from warledger._campaign.answers import MOST_AT_ONCE, checked_answer
-from warledger._campaign.requests import Request
+from warledger._campaign.calls import Call
 from warledger._engine.context import SecondReport
 from warledger._engine.projection import Projection
 from warledger._features.battles import sheets
@@ -24,7 +24,7 @@ from warledger._values.state import State
 ANOTHER = PossibleAnswer("both", "This is another battle")
 LEAVE_IT_OUT = PossibleAnswer("only-first", "It is recorded already: leave this out")
 REPLACE = PossibleAnswer("only-second", "It is recorded already: put this in its place")
-StateAfter = Callable[[Request], State | None]
+StateAfter = Callable[[Call], State | None]
 
 
 def _question_id(second: SecondReport) -> str:
@@ -53,13 +53,13 @@ def _offered(second: SecondReport, *, is_alone: bool) -> tuple[PossibleAnswer, .
 
 
 def apply_answers(
-    projection: Projection, request: Request, draft: Record, found: Sequence[SecondReport], state_after: StateAfter
-) -> Request | None:
-    """What to record instead: an amendment, or the request less some reports. None if it stands as it is.
+    projection: Projection, call: Call, draft: Record, found: Sequence[SecondReport], state_after: StateAfter
+) -> Call | None:
+    """What to record instead: an amendment, or the call less some reports. None if it stands as it is.
 
-    It raises unless each report has its answer. `state_after` previews a request, for the figures of each answer.
+    It raises unless each report has its answer. `state_after` previews a call, for the figures of each answer.
     """
-    given, is_alone = request.options.answers, _is_one_report(request, draft)
+    given, is_alone = call.options.answers, _is_one_report(call, draft)
     left_out, unanswered = set[int](), []
     for second in found:
         amended = _amended(second, is_alone=is_alone)
@@ -76,25 +76,25 @@ def apply_answers(
             if sum(slot.begins_battle for slot in projection.order.slots_of[second.earlier.record.id]) > 1:
                 begun = replace(begun, name=old.name, date=old.date)
             report = sheets.report(projection, begun, amended[name])
-            return replace(request, actions=[actions.Amend(second.earlier.record.id, report)])
+            return replace(call, actions=[actions.Amend(second.earlier.record.id, report)])
         if name != "both":
             left_out.add(second.number)
     if unanswered:
         asked = unanswered[:MOST_AT_ONCE]
-        questions = tuple(_question(projection, request, draft, second, state_after) for second in asked)
+        questions = tuple(_question(projection, call, draft, second, state_after) for second in asked)
         problems = (_problem(projection, second) for second in asked)
         raise Unanswered(*problems, hint="To correct or add to it, use amend.", questions=questions)
-    return replace(request, reports_left_out=frozenset(left_out)) if left_out else None
+    return replace(call, reports_left_out=frozenset(left_out)) if left_out else None
 
 
-def _is_one_report(request: Request, draft: Record) -> bool:
-    return len(request.actions) == len(battles_in(draft.events)) == 1
+def _is_one_report(call: Call, draft: Record) -> bool:
+    return len(call.actions) == len(battles_in(draft.events)) == 1
 
 
-def _as_preview(request: Request, second: SecondReport, answer: AnswerName) -> Request:
-    answers = {ORDER: "by-date", **request.options.answers, _question_id(second): answer}
-    options = replace(request.options, dry_run=True, expect=None, answers=answers)
-    return replace(request, options=options, retry_key=None, key=None, progress=None)
+def _as_preview(call: Call, second: SecondReport, answer: AnswerName) -> Call:
+    answers = {ORDER: "by-date", **call.options.answers, _question_id(second): answer}
+    options = replace(call.options, dry_run=True, expect=None, answers=answers)
+    return replace(call, options=options, retry_key=None, key=None, progress=None)
 
 
 def _problem(projection: Projection, second: SecondReport) -> Problem:
@@ -106,11 +106,11 @@ def _problem(projection: Projection, second: SecondReport) -> Problem:
 
 
 def _question(
-    projection: Projection, request: Request, draft: Record, second: SecondReport, state_after: StateAfter
+    projection: Projection, call: Call, draft: Record, second: SecondReport, state_after: StateAfter
 ) -> Question:
-    earlier, is_alone = second.earlier, _is_one_report(request, draft)
+    earlier, is_alone = second.earlier, _is_one_report(call, draft)
     offered = _offered(second, is_alone=is_alone)
-    tried = {one.name: state_after(_as_preview(request, second, one.name)) for one in offered} if is_alone else {}
+    tried = {one.name: state_after(_as_preview(call, second, one.name)) for one in offered} if is_alone else {}
     # An amendment that would be refused is no use as an answer.
     offered = tuple(one for one in offered if tried.get(one.name) or one in (ANOTHER, LEAVE_IT_OUT))
     states = [tried[one.name] for one in offered] if tried else []

@@ -1,6 +1,6 @@
-"""From a request's `date`, `before` or `after` to a place in the order of play."""
+"""From a call's `date`, `before` or `after` to a place in the order of play."""
 
-from warledger._campaign.requests import Timing
+from warledger._campaign.calls import Timing
 from warledger._engine.projection import Projection
 from warledger._file.lines import Beside
 from warledger._history.when import When

@@ -45,6 +45,7 @@ def entry(projection: Projection, ref: int) -> Entry:
         date=_date_of(projection, amendment or record),
         key=record.key.name if record.key else None,
         parts=tuple(Part(projection.features.kind_of(part), part_summary(projection, part)) for part in parts),
+        request=order.refs.get(record.agrees or ""),
     )
 
 

@@ -16,6 +16,7 @@ from warledger._features.notes.decide import DECISIONS as NOTES
 from warledger._features.promotions.decide import DECISIONS as PROMOTIONS
 from warledger._features.purchases.decide import DECISIONS as PURCHASES
 from warledger._features.ranks.decide import DECISIONS as RANKS
+from warledger._features.requests.decide import DECISIONS as REQUESTS
 from warledger._features.rolls.decide import DECISIONS as ROLLS
 from warledger._features.rules.decide import DECISIONS as RULES
 from warledger._features.sales.decide import DECISIONS as SALES
@@ -38,6 +39,7 @@ _ALL = (
     CHOICES,
     LEAGUE,
     AGREEMENT,
+    REQUESTS,
     LISTS,
     NOTES,
     NAMES,

@@ -13,6 +13,7 @@ from warledger._features.notes import forms as notes
 from warledger._features.promotions import forms as promotions
 from warledger._features.purchases import forms as purchases
 from warledger._features.ranks import forms as ranks
+from warledger._features.requests import forms as requests
 from warledger._features.rolls import forms as rolls
 from warledger._features.rules import forms as rules
 from warledger._features.sales import forms as sales
@@ -34,6 +35,7 @@ _ALL = (
     armies,
     moves,
     agreement,
+    requests,
     lists,
     live,
     rules,

@@ -21,6 +21,7 @@ from warledger._features.notes.evolve import FEATURE as NOTES
 from warledger._features.promotions.evolve import FEATURE as PROMOTIONS
 from warledger._features.purchases.evolve import FEATURE as PURCHASES
 from warledger._features.ranks.evolve import FEATURE as RANKS
+from warledger._features.requests.evolve import FEATURE as REQUESTS
 from warledger._features.rolls.evolve import FEATURE as ROLLS
 from warledger._features.rules.evolve import FEATURE as RULES
 from warledger._features.sales.evolve import FEATURE as SALES
@@ -44,6 +45,7 @@ FEATURES = Features(
     FORMULAS,
     LEAGUE,
     AGREEMENT,
+    REQUESTS,
     LISTS,
     NOTES,
     NAMES,

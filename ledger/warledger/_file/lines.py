@@ -54,7 +54,10 @@ class Beside(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False, kw_only=True):
-    """Every line after the first: one entry. A batch has `parts`: the number of events in each of its actions."""
+    """Every line after the first: one entry. A batch has `parts`: the number of events in each of its actions.
+
+    It `agrees` to the request that has that id. If it is `held`, its battles count in the tables only once confirmed.
+    """
 
     format: Annotated[int, Meta(ge=1)]
     id: EntryId
@@ -65,6 +68,8 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     beside: Beside | None = None
     note: Prose = ""
     key: RetryKey | None = None
+    agrees: EntryId | None = None
+    held: bool = False
     parts: tuple[Annotated[int, Meta(ge=1)], ...] = ()
     events: Annotated[tuple[Event, ...], Meta(min_length=1)]
     prev: str = ""

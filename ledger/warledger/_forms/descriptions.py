@@ -13,7 +13,7 @@ from warledger_rules.game import Game
 
 T = TypeVar("T")
 Subject = Literal["unit", "army", "battle"]
-Topic = Literal["advancing", "upkeep", "holdings", "league", "lists", "live", "rules"]
+Topic = Literal["advancing", "upkeep", "holdings", "league", "lists", "live", "rules", "requests"]
 Choices = Mapping[str, str]
 
 

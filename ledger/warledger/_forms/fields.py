@@ -143,3 +143,13 @@ FROM_A_BATTLE = Field(
 )
 # An entry may stand or fall with a battle, or else have a date.
 BATTLE_OR_DATE = (FROM_A_BATTLE, replace(DATE, when=lambda form: not form["battle"]))
+
+
+# It is often said at another player's laptop.
+SAYS_WHO = Field(
+    "by",
+    "Says who",
+    hint="optional; otherwise whoever is recording",
+    suggestions=player_names,
+    when=lambda form: not form.amends,
+)

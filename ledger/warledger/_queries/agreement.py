@@ -20,7 +20,8 @@ def _task(projection: Projection, battle: Battle, before: int) -> Task:
     ref, which = battle.ref, battle.id if is_one_of_several else battle.ref
     confirm = f"warledger confirm {which} --by PLAYER"
     if battle.agreement != "disputed":
-        text = f"{battle.name}: {battle.result}. It counts in the tables once the other side confirms it"
+        who = "the other side" if sum(bool(side.armies) for side in battle.sides) > 1 else "an organiser"
+        text = f"{battle.name}: {battle.result}. It counts in the tables once {who} confirms it"
         answers = (confirm, f'warledger dispute {which} --reason "REASON" --by PLAYER')
         ways = ("confirm it", "dispute it with a reason")
         return Task("confirmation", None, ref, text, ways_out=ways, commands=answers, battle_id=battle.id)

@@ -11,6 +11,7 @@ from warledger._engine import summary
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
 from warledger._features.promotions.lineage import ORIGINS
+from warledger._features.requests.status import every_request
 from warledger._features.traits import effect_notes
 from warledger._file.lines import Record
 from warledger._history.days import recorded_day
@@ -35,6 +36,7 @@ FindingKind = Literal[
     "conflict",
     "by hand",
     "dispute",
+    "request",
 ]
 # What no rule called for.
 BY_HAND = ev.CounterGained | ev.TraitGranted | ev.TraitRevoked
@@ -68,6 +70,7 @@ def audit(projection: Projection, subject: str | None) -> tuple[Finding, ...]:
         *(found for battle in state.battles for found in _over_budget(projection, battle)),
         *_reported_late(projection, state),
         *_doubts(projection, state),
+        *_requests(projection),
         *(
             _Found("conflict", one.entry, f"{one.text} ({one.rule})", _things_of(projection, one.entry, one.unit_id))
             for one in state.conflicts
@@ -141,6 +144,18 @@ def _in_entry(projection: Projection, record: Record) -> Iterator[_Found]:
     if placed_by.beside or is_from_the_start or (placed_by.date and placed_by.date < recorded_day(placed_by)):
         text, about = summary.summary(projection, record), ids_in_events(order.events(record)) or None
         yield _Found("back-dated", placed_by.id if when_of(placed_by) != when_of(record) else record.id, text, about)
+
+
+def _requests(projection: Projection) -> Iterator[_Found]:
+    for request in every_request(projection):
+        outcome = "It is waiting for an answer"
+        if request.answer:
+            answer = projection.record(request.answer)
+            reason = getattr(answer.events[0], "reason", "") if request.status == "declined" else ""
+            outcome = f"{request.status.capitalize()} by {answer.by or 'someone'} in #{request.answer}"
+            outcome += f": {reason}" if reason else ""
+        text = f"{summary.summary(projection, projection.record(request.ref))}. {outcome}"
+        yield _Found("request", request.id, text, request.about or None)
 
 
 def _waivers(projection: Projection, record: Record) -> Iterator[_Found]:

@@ -7,13 +7,14 @@ from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._features.battles import doubts
 from warledger._features.promotions.lineage import last_model
+from warledger._features.requests.status import every_request
 from warledger._history import lookalikes
 from warledger._history.conflicts import FIXES, identity
 from warledger._queries import agreement, rolls
 from warledger._values.history import Conflict, Task
 from warledger._values.names import command_line
 from warledger._values.state import State, Unit
-from warledger_rules.values import ONE_MODEL_LEFT
+from warledger_rules.values import ONE_MODEL_LEFT, listed
 
 BETWEEN_COPIES = ("twin", "rival", "repeat")
 SETTLING = (FIXES["repeat"], "undo either")
@@ -24,6 +25,7 @@ def todo(projection: Projection, state: State, before: int) -> tuple[Task, ...]:
     tasks += _old_lookalikes(projection, before)
     tasks += [_doubt_task(projection, doubt) for doubt in doubts.open_doubts(projection, state)]
     tasks += agreement.tasks(projection, state, before)
+    tasks += _requests(projection, before)
     tasks += _pairings_of_one_player(state)
     for unit in state.units:
         if not unit.gone and (unit.choices or unit.status == ONE_MODEL_LEFT):
@@ -39,6 +41,16 @@ def _old_lookalikes(projection: Projection, before: int) -> Iterator[Task]:
             ref, text = order.refs[pair.entry], lookalikes.in_words(pair, order.refs, order.declarations)
             text += ", and were recorded in different copies. Both count."
             yield Task("lookalike", None, ref, text, ways_out=SETTLING, commands=(f"warledger settle {ref}",))
+
+
+def _requests(projection: Projection, before: int) -> Iterator[Task]:
+    for request in every_request(projection):
+        if request.status == "open" and projection.has_come(request.id, before):
+            ref, who = request.ref, listed(request.opponents) or "an organiser"
+            text = f"{request.by or 'Someone'} asks {who} for: {request.text}. Because: {request.reason}"
+            ways = (f"{who} agrees to it", f"{who} declines it", f"undo {ref} to withdraw it")
+            commands = (f"warledger agree {ref}", f'warledger decline {ref} --reason "REASON"')
+            yield Task("request", None, ref, text, ways_out=ways, commands=commands, battle_id=request.battle_id)
 
 
 def _pairings_of_one_player(state: State) -> Iterator[Task]:

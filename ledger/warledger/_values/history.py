@@ -25,6 +25,7 @@ TaskKind = Literal[
     "confirmation",
     "pairing",
     "lookalike",
+    "request",
 ]
 
 
@@ -39,7 +40,7 @@ class Entry(Struct, frozen=True):
     """One action, or a batch with a part for each. `events` are as recorded, and the rest is as it now is.
 
     `undone_by` and `amended_by` are the refs that changed it, and a correction's `targets` those that it changes.
-    `date` is the one that it was given, or that of its battle.
+    `date` is the one that it was given, or that of its battle. `request` is the ref of the one that it agreed to.
     """
 
     ref: int
@@ -57,6 +58,26 @@ class Entry(Struct, frozen=True):
     date: dt.date | None = None
     key: str | None = None
     parts: tuple[Part, ...] = ()
+    request: int | None = None
+
+
+class Request(Struct, frozen=True):
+    """What someone has asked for. `text` says what it would have done then, and `answer` is the ref of the reply.
+
+    An organiser can answer it. So can the `opponents`, which it has if it touches only their battle, `battle_id`.
+    It is `about` the units and armies that have these ids.
+    """
+
+    ref: int
+    id: str
+    by: str
+    text: str
+    reason: str
+    status: Literal["open", "agreed", "declined"]
+    opponents: tuple[str, ...] = ()
+    battle_id: str | None = None
+    about: tuple[str, ...] = ()
+    answer: int | None = None
 
 
 class Correction(Struct, frozen=True):

@@ -106,7 +106,7 @@ def test_a_list_that_is_ahead_of_the_ledger_is_warned_of():
     (warning,) = campaign.enlist(
         write("newer.ros", roster(hero(*VETERAN[:3], stats={"M": 3, "WS": 5}))), update=True
     ).warnings
-    assert ("130 Exp and Leg wound" in warning, campaign.unit("Reeve").stats) == (True, HUMAN)
+    assert ("130 Exp, +2 WS and Leg wound" in warning, campaign.unit("Reeve").stats) == (True, HUMAN)
 
 
 def marshal(rank="Blooded", exp=9):
@@ -239,3 +239,48 @@ def test_tags_champions_loadouts_and_mounts_are_no_models(unit, models):
 
 def test_an_army_s_settings_need_no_warning():
     assert enlisted(pick("Battle Size", inside=[pick("Small")], tags=["Configuration"]), hero())[1] == ()
+
+
+def after_a_battle(*gear, **more):
+    campaign, _ = enlisted(hero(pick("Experience", number=1), *gear, **more))
+    campaign.enlist({"name": "Blues"})
+    play(campaign, {"name": "Reeve", "killed": True})
+    return campaign
+
+
+def test_a_newer_list_that_names_a_career_beside_the_printed_stats_changes_no_stat():
+    campaign = after_a_battle()
+    campaign.roll("Reeve", "injury", 22)
+    campaign.roll("Reeve", "advance", 7, picks=["WS"])
+    campaign.enlist(write("newer.ros", roster(hero(advance("+1 WS"), LEG, gun("Pike", 12)))), update=True)
+    assert campaign.unit("Reeve").stats == HUMAN | {"WS": 4, "M": 3}
+
+
+def test_gear_that_a_newer_list_drops_does_not_pay_for_gear_that_it_takes():
+    campaign = after_a_battle(gun("Pike", 50))
+    campaign.enlist(write("newer.ros", roster(hero(gun("Pistol", 30)))), update=True)
+    assert campaign.state().armies[0].counters["gold"] == 500 - 50 - 50 - 30
+
+
+def test_a_newer_list_does_not_bring_back_a_hero_whom_an_injury_retired():
+    campaign = after_a_battle(pick("One eye", group="Serious Injuries"))
+    campaign.roll("Reeve", "injury", 31)
+    receipt = campaign.enlist(write("newer.ros", roster(hero())), update=True)
+    assert (campaign.unit("Reeve").status, "a rule retired it" in receipt.warnings[-1]) == ("retired", True)
+
+
+def test_an_advance_that_only_the_list_has_is_warned_of():
+    campaign, _ = enlisted(hero())
+    (warning,) = campaign.enlist(
+        write("newer.ros", roster(hero(advance("+1 WS"), stats={"WS": 4}))), update=True
+    ).warnings
+    assert "the list gives it +1 WS" in warning
+
+
+def test_abilities_give_traits_and_headings_recovery_and_hired_swords_are_understood():
+    ability = profile("Leader", {"Description": "Leads"}, "Abilities")
+    inside = [pick("Upgrades so far", inside=[pick("+1 WS")]), pick("In Recovery")]
+    leader = pick("Reeve", "model", points=50, holds=profile("Reeve", HUMAN) + ability, inside=inside)
+    campaign, _ = enlisted(leader, hero(name="Grub", tags=["Hired Swords"]))
+    reeve = campaign.unit("Reeve")
+    assert (reeve.traits, reeve.equipment, reeve.misses, campaign.unit("Grub").kind) == (("Leader",), (), 1, "troop")

@@ -1,5 +1,6 @@
 """The preset `mordheim`, row by row against the figures that it was written from."""
 
+import msgspec
 import pytest
 
 import corpus
@@ -7,6 +8,8 @@ import warledger
 import warledger_demo
 from games import HUMAN, due, group, out_of_action, play, warband, warrior
 from kit import refused, write
+from warledger_rules import items
+from warledger_rules.compiler import game_of
 
 D66 = [tens * 10 + ones for tens in range(1, 7) for ones in range(1, 7)]
 
@@ -315,3 +318,18 @@ def test_a_running_campaign_keeps_its_rules_until_it_adopts_the_preset():
         before.battles,
         before.conflicts,
     )
+
+
+def test_an_exploration_roll_is_in_conflict_if_a_correction_changes_its_number_of_dice():
+    campaign = warband(warrior("Hero"))
+    ref = play(campaign, "Hero", winner="Reds").ref
+    campaign.roll("Reds", "exploration", 2)
+    (sheet,) = campaign.sheets(ref)
+    (conflict,) = campaign.amend(ref, msgspec.structs.replace(sheet, winners=()), confirm=True).conflicts
+    assert ("made with 2 dice" in conflict.text, conflict.stands) == (True, True)
+
+
+@pytest.mark.parametrize(("weapon", "is_armour"), [("Tower shield", True), ("Gun with armour-piercing shot", False)])
+def test_a_weapon_is_armour_only_by_the_last_word_of_its_name(weapon, is_armour):
+    game = game_of(warband(warrior("Hero")).state().rules)
+    assert items.is_among(game, warledger.Item(weapon, "weapon", 5), ["armour"]) == is_armour

@@ -29,7 +29,9 @@ SECTIONS = (
     HelpSection("Read", "reading", "roster show army why audit offers todo muster log battles standings diff"),
     HelpSection("Seasons", "league", "season round forfeit lists digest", ("league", "lists")),
     HelpSection("Counters, traits and tables", topics=("holdings",)),
-    HelpSection("Correct and share", "corrections", "undo redo amend accept merge settle verify repair schema"),
+    HelpSection(
+        "Correct and share", "corrections", "undo redo amend accept merge settle verify repair schema", ("requests",)
+    ),
     HelpSection("Rules and catalogue", "rules", "rules catalogue", ("rules",)),
     HelpSection("Phones", "phones", "serve invite"),
     HelpSection("Live battles", "live", "live", ("live",)),

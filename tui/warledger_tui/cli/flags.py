@@ -37,9 +37,8 @@ correction = _stack(
     previewed,
     by_option,
     click.option("--note", metavar="TEXT", help="A remark to keep with the entry."),
-    click.option(
-        "--key", metavar="TEXT", help="Your own name for this request. A retry with it is not recorded twice."
-    ),
+    click.option("--ask", metavar="REASON", help="Make it a request, for someone else to agree to."),
+    click.option("--key", metavar="TEXT", help="Your own name for this entry. A retry with it is not recorded twice."),
 )
 
 

@@ -49,7 +49,7 @@ def _confirmed_or_disputed(world: World, event: ev.ReportConfirmed | ev.ReportDi
         agreement="disputed" if said.disputes else "confirmed" if stands else None,
         ruling=said.ruling,
         # Once it has been confirmed it is in the table, and only a correction takes it out.
-        on_hold=not stands and needs_confirming(rules.league, battle),
+        on_hold=not stands and needs_confirming(world, rules.league, battle),
     )
     AGREEMENTS.put(world, battle.id, said)
     world.battles.put(battle.id, battle, world.position)

@@ -2,7 +2,7 @@
 
 from warledger import actions
 from warledger._forms.descriptions import Choices, Description, Field, FormState
-from warledger._forms.fields import player_names
+from warledger._forms.fields import SAYS_WHO
 
 
 def _finished(form: FormState) -> Choices:
@@ -16,14 +16,6 @@ BATTLE = Field(
     about=("battle",),
     if_no_choices="no battle has been reported yet",
     metavar="REF|BATTLE",
-)
-# It is often said at another player's laptop.
-SAYS_WHO = Field(
-    "by",
-    "Says who",
-    hint="optional; otherwise whoever is recording",
-    suggestions=player_names,
-    when=lambda form: not form.amends,
 )
 DESCRIPTIONS = (
     Description(

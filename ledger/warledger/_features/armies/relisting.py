@@ -144,10 +144,23 @@ def _unit_updated(world: World, event: ev.UnitUpdated) -> None:
     if unit.gone:
         check_unique_traits(world, revision.unit)
     price = revision.unit.cost - unit.cost
-    paid = max(price, 0) if equipment.has_fought(world, unit) else price
+    # Old lines keep their meaning, in which what it gave up paid for what it took.
+    least = _price_of_new_gear(unit, event) if world.slot.record.format > 2 else 0
+    paid = max(price, least) if equipment.has_fought(world, unit) else price
     balances.charge(world, unit.army_id, paid, f"{unit.name}: brought up to date", lead)
     for moment, amount in moments(unit, event).items():
         world.trigger(unit.id, moment, amount)
+
+
+def _price_of_new_gear(unit: Unit, event: ev.UnitUpdated) -> int:
+    """Once a unit has fought, nothing is paid back for what it gives up, so this is charged in full."""
+    held = {model.id: (*model.weapons, *model.equipment) for model in unit.models}
+    return sum(
+        profile.count * profile.prices.get(item, 0)
+        for profile in event.models
+        for item in (*profile.weapons, *profile.equipment)
+        if profile.model in held and item not in held[profile.model]
+    )
 
 
 def _update_stats(revision: Revision, index: int, profile: ev.Profile, old: Model | None, most_numerous: Model) -> None:

@@ -4,7 +4,8 @@ import contextlib
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -213,14 +214,17 @@ def _as_printed(context: Context, sheet: UnitSheet, profiles: Sequence[ev.Profil
 
 
 def _with_unchanged_stats(unit: Unit, printed: ev.Profile, as_listed: ev.Profile) -> ev.Profile:
-    """A stat that the list shows as the ledger does stays, however the list accounts for it."""
+    """A stat that the list shows as the ledger does, now or as printed, stays, however the list accounts for it."""
     old = next((model for model in unit.models if model.id == printed.model), None)
-    same = {stat: value for stat, value in as_listed.stats.items() if old and value == old.stats.get(stat)}
+    known = (old.stats, old.enlisted) if old else ()
+    same = {stat: value for stat, value in as_listed.stats.items() if any(value == one.get(stat) for one in known)}
     return replace(printed, stats={**printed.stats, **same})
 
 
 def _warn_of_another_career(context: Context, unit: Unit, sheet: UnitSheet) -> None:
     more = [f"{sheet.exp} Exp"] if sheet.exp and sheet.exp > unit.earned else []
+    advances = sheet.advances if isinstance(sheet.advances, Mapping) else {}
+    more += [f"+{times} {stat}" for stat, times in advances.items() if not unit.models[0].raised(stat)]
     more += [trait for trait in sheet.traits if not find_name(trait, unit.traits)]
     if more and not context.amending:
         text = (
@@ -232,11 +236,21 @@ def _warn_of_another_career(context: Context, unit: Unit, sheet: UnitSheet) -> N
 def _why_not_updated(context: Context, unit: Unit, event: ev.UnitUpdated, *, is_refitted: bool) -> str:
     if unit.status not in ("active", "retired"):
         return f"it is {unit.status}" if is_refitted or unit.gone else ""
+    if unit.status == "retired" and _was_retired_by_a_rule(context, unit) and not context.is_waiving:
+        return "a rule retired it"
     if breach := relisting.kind_change_breach(unit, event.kind):
         return breach.text
     locked = context.game.gear.locked(unit.kind, veteran=unit.veteran) if is_refitted else None
     locked = locked or next(_limits_broken(context, unit, event), None)
     return f"{locked.text} ({locked.rule})" if locked and not context.is_waiving else ""
+
+
+def _was_retired_by_a_rule(context: Context, unit: Unit) -> bool:
+    """As by an injury. One that was dropped from a list, or retired by hand, can come back."""
+    versions = [version for version in context.world.units.past[unit.id] if version.position < context.position]
+    *_, retiring = takewhile(lambda version: version.value.status == "retired", reversed(versions))
+    events = context.projection.slot_at(retiring.position).events
+    return not any(isinstance(one, ev.UnitRetired | ev.UnitEnlisted) and one.unit == unit.id for one in events)
 
 
 def _limits_broken(context: Context, unit: Unit, event: ev.UnitUpdated) -> Iterator[Breach]:

@@ -167,7 +167,9 @@ def publish(
         forfeit=begun.forfeit,
         stakes=begun.stakes,
     )
-    if status != "open" and (world.seasons.now or world.rounds.now or world.game.league.confirm):
+    if status != "open" and (
+        world.seasons.now or world.rounds.now or world.game.league.confirm or world.slot.record.held
+    ):
         finished_battles.add_finished_battle(world, shown)
     else:
         world.battles.put(battle.id, shown, world.position)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from warledger._engine.world import World
 from warledger._features.league import tables
-from warledger._features.league.stores import UNPLAYED, ending_of
+from warledger._features.league.stores import HELD, UNPLAYED, ending_of
 from warledger._values.league import Season
 from warledger._values.state import Battle
 from warledger_rules.ruleset import League
@@ -32,15 +32,19 @@ def armies_that_met(battle: Battle) -> list[str]:
     return [side.armies[0].id for side in battle.sides] if is_a_duel and not battle.friendly else []
 
 
-def needs_confirming(league: League, battle: Battle) -> bool:
-    """Against guests alone, there is no other side to ask."""
-    return bool(league.confirm) and not battle.friendly and sum(bool(side.armies) for side in battle.sides) > 1
+def needs_confirming(world: World, league: League, battle: Battle) -> bool:
+    """Against guests alone there is no other side to ask, so the setting leaves those out."""
+    by_the_rules = bool(league.confirm) and sum(bool(side.armies) for side in battle.sides) > 1
+    return (by_the_rules or HELD.get(world, battle.id)) and not battle.friendly
 
 
 def add_finished_battle(world: World, battle: Battle) -> None:
     season = _season_of(world, battle)
     season_id, name = (season.id, season.name) if season else (None, None)
-    battle = replace(battle, season=name, season_id=season_id, on_hold=needs_confirming(world.game.league, battle))
+    if world.slot.record.held:
+        HELD.put(world, battle.id, True)
+    on_hold = needs_confirming(world, world.game.league, battle)
+    battle = replace(battle, season=name, season_id=season_id, on_hold=on_hold)
     world.battles.put(battle.id, battle, world.position)
     armies = armies_that_met(battle)
     if waiting := UNPLAYED.get(world, key := meeting_key(season_id, armies)):

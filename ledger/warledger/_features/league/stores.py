@@ -15,6 +15,7 @@ class Ending(NamedTuple):
 
 SEASON_IDS = Store[str | None](None)  # By each entry that began one, since two copies may both have.
 ENDINGS = Store[Ending | None](None)  # By the season's id.
+HELD = Store(False)  # By the id of a battle whose report asked to be confirmed, whatever the rules say.
 UNPLAYED = Store[tuple[str, ...]](())  # By `meeting_key`, the rounds in which two armies have still to meet.
 
 

@@ -67,16 +67,18 @@ def _take_offer(context: Context, name: str, action: actions.Spend) -> list[ev.E
                 f"{name} takes no {'points, kind or shield' if amount is None or offer.amount else 'amount'}", rule=rule
             )
         )
-    context.hint = lambda: _offers_in_reach(context, holder)
+    context.hint = lambda: _offers_in_reach(context, holder, name)
     if found.outcome is None:
         return [event]
     check_fully_answered(found.outcome, event.dice, event.picks, f"{holder.name} cannot buy {name}", rule)
     return [replace(event, picks=tuple(found.outcome.picks))]
 
 
-def _offers_in_reach(context: Context, holder: Holder) -> str:
+def _offers_in_reach(context: Context, holder: Holder, refused: str = "") -> str:
     names = [
-        one.name for one in named_offers_for(context.world, context.game, holder, context.position) if not one.refusal
+        one.name
+        for one in named_offers_for(context.world, context.game, holder, context.position)
+        if not one.refusal and one.name != refused
     ]
     return f"{holder.name} can buy {listed(names)}." if names else ""
 

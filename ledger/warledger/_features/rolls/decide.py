@@ -61,28 +61,21 @@ def plan(context: Context, action: actions.Roll) -> RollPlan:
 
     # A preview must show what is then recorded, and an undo must not buy a second try. So the dice follow from the ledger.
     chance = random.Random(f"{seed} {key_of(roll)}")
-    outcome, is_auto = (
-        so_far(),
-        bool(action.auto and _was_auto(context, numbers)),
-    )
+    outcome, kept = so_far(), _kept_automatic_roll(context, numbers) if action.auto else None
+    typed = kept.typed if kept else len(numbers)
     while action.auto and not outcome.fault and (question := outcome.question) and question.dice:
         numbers.append(_rolled(chance, game, question))
-        outcome, is_auto = so_far(), True
-    return RollPlan(
-        holder,
-        replace(roll, dice=tuple(numbers), picks=tuple(outcome.picks), auto=is_auto),
-        game,
-        outcome,
-        numbers,
-        picks,
-    )
+        outcome = so_far()
+    is_auto = len(numbers) > typed
+    roll = replace(roll, count=due.count) if due else roll
+    made = replace(roll, dice=tuple(numbers), picks=tuple(outcome.picks), auto=is_auto, typed=typed if is_auto else 0)
+    return RollPlan(holder, made, game, outcome, numbers, picks)
 
 
-def _was_auto(context: Context, numbers: list[int]) -> bool:
+def _kept_automatic_roll(context: Context, numbers: list[int]) -> ev.RollMade | None:
     """An amendment of the pick alone leaves the dice Warledger's."""
-    return any(
-        isinstance(old, ev.RollMade) and old.auto and list(old.dice) == numbers for old in context.original_events
-    )
+    rolls = (old for old in context.original_events if isinstance(old, ev.RollMade))
+    return next((old for old in rolls if old.auto and list(old.dice) == numbers), None)
 
 
 def _rolled(chance: random.Random, game: Game, question: outcomes.RollQuestion) -> int:
@@ -111,7 +104,9 @@ def _for_the_amended_roll(context: Context, holder: Holder, action: actions.Roll
     result = RESULTS.get(context.world, key_of(old))
     overrules = result.copies if result and context.amending and result.entry == context.amending.record.id else ()
     roll = replace(old, dice=(), picks=(), overrules=overrules or old.overrules)
-    return _Purpose(roll, due.game if due else context.game, context.projection.order.latest, due)
+    assert context.amending is not None
+    seed = context.projection.slot_at(due.position).id if due else max(context.amending.record.after)
+    return _Purpose(roll, due.game if due else context.game, seed, due)
 
 
 def _for_a_due_roll(context: Context, holder: Holder, action: actions.Roll) -> _Purpose | None:

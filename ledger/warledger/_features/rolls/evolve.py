@@ -22,7 +22,7 @@ from warledger_rules import effect_words, outcome_cache, outcomes
 from warledger_rules.game import Game
 from warledger_rules.mechanisms import Effect
 from warledger_rules.outcomes import RollOutcome
-from warledger_rules.values import Breach
+from warledger_rules.values import Breach, counted
 
 NO_CAUSE = {
     "killed": "it was not killed there",
@@ -58,9 +58,15 @@ def _roll_made(world: World, roll: ev.RollMade) -> None:
         _match_to_its_cause(world, holder, recorded)
 
 
+def _who_rolled(roll: ev.RollMade) -> str:
+    if not roll.auto:
+        return ""
+    return f" (the last {len(roll.dice) - roll.typed} by Warledger)" if roll.typed else " by Warledger"
+
+
 def _match_to_its_cause(world: World, holder: Holder, recorded: RecordedRoll) -> None:
     roll, book = recorded.roll, ROLL_BOOKS.get(world, holder.id)
-    text = f"Rolled {_dice(roll)} on {roll.table}{' by Warledger' if roll.auto else ''}"
+    text = f"Rolled {_dice(roll)} on {roll.table}{_who_rolled(roll)}"
     battle = roll.occasion.battle if roll.occasion else roll.battle if roll.cause != "advance" else None
     rule = roll.occasion.rule if roll.occasion and roll.table not in world.game.tables else rule_of(roll.table)
     lead, is_for_every_model = _lead(roll, holder.name), roll.cause == "destroyed"
@@ -79,6 +85,9 @@ def _match_to_its_cause(world: World, holder: Holder, recorded: RecordedRoll) ->
             origin.note_conflict(world, "rolled twice", cause, holder, stands=False)
     elif due := next((due for due in book.due if due.is_for(roll)), None):
         ROLL_BOOKS.put(world, holder.id, replace(book, due=tuple(one for one in book.due if one is not due)))
+        if roll.count is not None and due.count is not None and roll.count != due.count:
+            cause = f"it was made with {counted(roll.count, 'die', 'dice')}, and {due.dice} is now due"
+            origin.note_conflict(world, "dice", cause, holder, stands=True)
         _apply(world, holder, recorded, due, replace(origin, serials=due.pending.serials if due.pending else ()))
     else:
         cause = (
@@ -165,8 +174,8 @@ def _result_of(world: World, roll: ev.RollMade) -> str:
 def _describe(names: Names, roll: ev.RollMade) -> str:
     who = (
         f"Warledger rolled {_dice(roll)} for {names.name(roll.holder)}"
-        if roll.auto
-        else f"{names.name(roll.holder)} rolled {_dice(roll)}"
+        if roll.auto and not roll.typed
+        else f"{names.name(roll.holder)} rolled {_dice(roll)}{_who_rolled(roll)}"
     )
     result = _result_of(names.world, roll) or ", ".join(roll.picks)
     model = names.name(roll.model) if roll.model else names.name(roll.holder)

@@ -29,6 +29,7 @@ class Career:
     notes: dict[str, list[str]] = field(default_factory=dict)
     points: Fraction = Fraction()
     is_a_troop: bool = False
+    misses: int = 0
 
     @property
     def note(self) -> str:
@@ -47,7 +48,9 @@ class CareerReader:
         """Takes the career's selections out of a unit, and its rank out of its name."""
         career = Career()
         is_promoted = any(find_name(part.name, self._names.individuals or ()) for part in top.walk())
-        keywords = [word for part in top.walk() if part is top or part.type == "model" for word in part.keywords]
+        models = [part for part in top.walk() if part is top or part.type == "model"]
+        abilities = [one.name for part in models for one in part.profiles if not (one.is_model or one.is_weapon)]
+        keywords = [*(word for part in models for word in part.keywords), *abilities]
         for word in keywords:
             if (trait := self._trait_called(word)) and not self._of_units[trait].named and trait not in career.traits:
                 career.traits.append(trait)
@@ -65,8 +68,10 @@ class CareerReader:
         for child in holder.children:
             is_a_model = any(part.bodies for part in child.walk()) or (child.type != "upgrade" and not child.path)
             if is_a_model or not self._read(child, max(1, holder.count), (), career):
+                had_parts = bool(child.children)
                 self._take_from(child, career)
-                kept.append(child)
+                is_an_empty_heading = had_parts and not (is_a_model or child.children or child.profiles or child.points)
+                kept += [] if is_an_empty_heading else [child]
             elif self._prices_careers:
                 career.points += child.total_points
             else:
@@ -82,6 +87,8 @@ class CareerReader:
         change = STAT_CHANGE.fullmatch(name)
         if find_name(name, names.exp or ()):
             career.exp = max(career.exp or 0, times)
+        elif find_name(name, names.misses or ()):
+            career.misses += times
         elif find_name(name, (*(names.ignored or ()), *(names.individuals or ()))):
             pass
         elif total := next((key for key, spellings in names.totals.items() if find_name(name, spellings)), None):
@@ -151,6 +158,7 @@ class CareerReader:
             "traits": career.traits,
             "stats_are": "current" if advances or career.traits else None,
             "adjustment": round(career.points) - for_its_traits * sum(model["count"] for model in models),
+            "misses": career.misses,
             "battles": career.totals["battles"],
             "totals": {name: total for name, total in career.totals.items() if name in game.tallies},
             "bought": {stat: times for stat, times in advances.items() if stat in game.named_offers},

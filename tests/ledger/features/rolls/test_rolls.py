@@ -4,6 +4,7 @@ import pytest
 
 from games import after_the_sump, conflicts, due, play, rust_town
 from kit import refused
+from warledger import actions
 
 STATS = {"Move": 4, "Aim": 3, "Grit": 3, "Hits": 1}
 
@@ -102,6 +103,22 @@ def test_warledger_rolls_what_it_previewed_says_that_it_did_and_gives_no_second_
     assert (event.auto, campaign.entry(ref).summary.startswith("Warledger rolled")) == (True, True)
     campaign.undo()
     assert campaign.entry(campaign.roll("Vex", "injury", auto=True).ref).events == (event,)
+
+
+def test_amending_a_roll_to_automatic_gives_the_one_roll_that_its_cause_has():
+    campaign = after_the_sump()
+    automatic = campaign.preview(actions.Roll("Vex", "injury", auto=True)).receipt.summary
+    ref = campaign.roll("Vex", "injury", auto=True).ref
+    for _ in range(5):
+        campaign.note("Time passes")
+        assert not campaign.roll("Vex", "injury", auto=True, amends=ref).recorded
+    assert campaign.entry(ref).summary == automatic
+
+
+def test_a_typed_die_is_not_logged_as_warledgers():
+    campaign = rust_town(table={"luck": table({"then": "more"}), "more": table({"name": "Nothing"})})
+    entry = campaign.entry(campaign.roll("Rats", "luck", 1, auto=True).ref)
+    assert (entry.summary.startswith("Rats rolled 1, "), "(the last 1 by Warledger)" in entry.summary) == (True, True)
 
 
 def test_warledgers_dice_fall_as_dice_do():

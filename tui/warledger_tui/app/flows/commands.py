@@ -103,7 +103,7 @@ EDIT_AN_ARMY = (*_on_topics("holdings"), ADD[0], *_on_topics("upkeep", about="ar
 CATALOGUE = Command("Show the catalogue", "With points and tags", _show_catalogue)
 DIGEST = Command("Digest", "The latest club night, as text for a chat", league.digest)
 LEAGUE = (
-    *_on_topics("league"),
+    *_on_topics("league", "requests"),
     Command("Retire an army or a player", "It leaves the pairings, and keeps its past", _retire_an_army),
     DIGEST,
 )

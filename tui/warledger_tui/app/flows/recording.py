@@ -36,7 +36,7 @@ class Settle(NamedTuple):
     """Nor is answering lookalikes that are on the to-do list. The answers are among its options."""
 
 
-Request = AnyAction | Merge | Settle
+Recordable = AnyAction | Merge | Settle
 
 
 class Amending(NamedTuple):
@@ -47,15 +47,15 @@ class Amending(NamedTuple):
     part: int
 
 
-def run(app: Host, request: Request, amending: Amending | None = None, /, **options: Unpack[Options]) -> Receipt:
-    if isinstance(request, Merge):
-        return app.campaign.merge(request.path, **options)
-    if isinstance(request, Settle):
+def run(app: Host, recordable: Recordable, amending: Amending | None = None, /, **options: Unpack[Options]) -> Receipt:
+    if isinstance(recordable, Merge):
+        return app.campaign.merge(recordable.path, **options)
+    if isinstance(recordable, Settle):
         return app.campaign.settle(**options)
-    asked = [request]
+    asked = [recordable]
     if amending:
         asked = list(amending.actions)
-        asked[amending.part], options["amends"] = request, amending.ref
+        asked[amending.part], options["amends"] = recordable, amending.ref
     return app.campaign.do(*asked, progress=app.advance, **options)
 
 
@@ -73,7 +73,7 @@ def effects(receipt: Receipt, *, units_only: bool = False) -> RenderableType:
 
 def record(
     app: Host,
-    request: Request,
+    recordable: Recordable,
     *,
     amends: Amending | None = None,
     options: Options | None = None,
@@ -94,7 +94,7 @@ def record(
         expected, must_ask, has_moved, was_warned = agreed, False, False, warnings_seen
         receipt: Receipt | None = None
         while receipt is None:
-            job = partial(run, app, request, amends, **all_options)
+            job = partial(run, app, recordable, amends, **all_options)
             try:
                 if expected is None:
                     expected = await conversation.work("Working it out", partial(job, dry_run=True))
@@ -114,7 +114,7 @@ def record(
                 expected, was_warned = None, False
             except LedgerError as error:
                 app.changed()
-                (failed or partial(_offer_override, app, request, amends, all_options, then))(error)
+                (failed or partial(_offer_override, app, recordable, amends, all_options, then))(error)
                 return
         app.changed(receipt)
         if not (was_warned or must_ask):
@@ -143,13 +143,13 @@ def _pop_up_warnings(app: Host, receipt: Receipt) -> None:
 
 
 def _offer_override(
-    app: Host, request: Request, amends: Amending | None, options: Options, then: Then | None, error: LedgerError
+    app: Host, recordable: Recordable, amends: Amending | None, options: Options, then: Then | None, error: LedgerError
 ) -> None:
     if not isinstance(error, Refusal):
         raise error
     controls = [override_control(error)]
     ask_and_record(
-        app, error.title, controls, lambda _: request, amends=amends, options=options, verb="Go ahead", then=then
+        app, error.title, controls, lambda _: recordable, amends=amends, options=options, verb="Go ahead", then=then
     ).fail(error)
 
 
@@ -161,7 +161,7 @@ def ask_and_record(
     app: Host,
     heading: str,
     fields: Controls,
-    make: Callable[[Values], Request],
+    make: Callable[[Values], Recordable],
     *,
     given: Mapping[str, str] | None = None,
     amends: Amending | None = None,
@@ -181,15 +181,17 @@ def ask_and_record(
 
     def submit(form: Form) -> None:
         values = form.values
-        request = make(values)
-        if values["force"] and isinstance(request, actions.Battle | actions.OpenBattle | actions.Redo):
-            request = replace(request, force=True)
+        recordable = make(values)
+        if values["force"] and isinstance(recordable, actions.Battle | actions.OpenBattle | actions.Redo):
+            recordable = replace(recordable, force=True)
         typed = Options(
             waive=values["waive"] or None, date=values["date"] or None, note=values[AMENDED_BECAUSE.key] or None
         )
         typed |= Options(by=values["by"]) if values["by"] else Options()
         chosen = typed | {key: value for key, value in settled.items() if value}
-        record(app, request, amends=amends, options=cast("Options", chosen), preview=preview, then=finish, failed=fail)
+        record(
+            app, recordable, amends=amends, options=cast("Options", chosen), preview=preview, then=finish, failed=fail
+        )
 
     def finish(receipt: Receipt) -> None:
         form.finish()

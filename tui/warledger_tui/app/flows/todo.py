@@ -8,7 +8,7 @@ from warledger_tui.app.dialogs.conversation import Conversation, converse
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.dialogs.questions import Questions
 from warledger_tui.app.flows import amending, rolling
-from warledger_tui.app.flows.actions import open_for
+from warledger_tui.app.flows.actions import open_action, open_for
 from warledger_tui.app.flows.correcting import accept, undo
 from warledger_tui.app.flows.recording import Settle, ask_and_record, record
 from warledger_tui.app.host import Host
@@ -42,6 +42,13 @@ def settle(app: Host, task: Task) -> None:
     campaign, unit = app.campaign, task.unit_id or ""
     if task.choice:
         open_for(app, actions.Choose, unit=unit or task.army_id or "")
+    elif task.kind == "request":
+        given = {"ref": str(task.ref)}
+        options = [
+            Option("Agree", partial(record, app, actions.Agree(task.ref), preview=True), "Its effects are shown first"),
+            Option("Decline", partial(open_action, app, actions.Decline, given, given), "With a reason"),
+        ]
+        app.push_screen(Pick(task.text, options))
     elif task.kind == "roll":
         rolling.ask_for_rolls(app, [task.army_id], task)
     elif task.kind == "promotion":
