@@ -138,7 +138,7 @@ EXAMPLES = {
     actions.ImportCatalogue: Example("catalogue import items.csv", {"File": "items.csv"}, "1"),
 }
 
-RECORDED_AS = {actions.AdoptRules: actions.SetRules, actions.Recruit: actions.Enlist}
+RECORDED_AS = {actions.AdoptRules: actions.SetRules, actions.Recruit: actions.Enlist, actions.Agree: actions.Gain}
 every_action = pytest.mark.parametrize("action", forms.DESCRIPTIONS, ids=lambda action: action.__name__)
 
 

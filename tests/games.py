@@ -67,9 +67,9 @@ def group(name, count=3, cost=25, **more):
     return {"name": name, "kind": "troop", "model": [{**warrior("Man", cost), "count": count}], **more}
 
 
-def warband(*units):
+def warband(*units, path=None):
     """Under the Mordheim preset: Reds has these, and Blues a hero called Foe and a group called Mob."""
-    campaign = warledger.create(rules="mordheim")
+    campaign = warledger.create(path, rules="mordheim")
     campaign.enlist({"name": "Reds", "unit": list(units)})
     campaign.enlist({"name": "Blues", "unit": [warrior("Foe"), group("Mob", 9)]})
     return campaign

@@ -27,17 +27,18 @@ class Laptop:
 
     def restart(self):
         self.club = Club(self.campaign.path, **self.settings)
-        self.app = app.build(self.club, [HOST])
+        self.app = app.build(self.club, HOST.__eq__)
 
     async def __call__(self, scope, receive, send):
         await self.app(scope, receive, send)
 
     def phone(self, name=None, *, organiser=False):
-        phone = Phone(self)
-        if name:
-            self.club.campaign.refresh()
-            phone.open(path_of(self.club.invitations.add(name, organiser=organiser)[1])).tap("Sign in")
-        return phone
+        """With no name, it is a guest's."""
+        self.club.campaign.refresh()
+        invitations = self.club.invitations
+        return Phone(self).follow(
+            path_of(invitations.add(name, organiser=organiser)[1] if name else invitations.for_guests())
+        )
 
 
 def words(element):
@@ -56,6 +57,13 @@ class Phone:
 
     def open(self, path):
         return self.arrive(self.client.get(path))
+
+    def follow(self, link):
+        return self.open(link.partition("#")[0]).fill("paste your link", link).tap("Sign in")
+
+    def ask(self, reason="Please"):
+        """On the preview of what this player cannot do alone."""
+        return self.fill("Why?", reason).tap("Send the request")
 
     @property
     def text(self):
@@ -79,7 +87,7 @@ class Phone:
             field.string = value
         elif field.name == "select":
             field["value"] = next(option["value"] for option in field.select("option") if value in option.text)
-        elif field["type"] == "file":
+        elif field.get("type") == "file":
             self.upload = value
         else:
             field["value"] = str(value)

@@ -9,9 +9,9 @@ from warledger._forms.drafts import ActionDraft
 from warledger._forms.errors import FieldError, FieldProblem
 from warledger._forms.fields import army_options, battle_options, item_names, season_options, unit_options
 from warledger._forms.parsing import parse
-from warledger._forms.values import NO_YES, NOBODY, YES, Control, Values, joined, plain
+from warledger._forms.values import NO_YES, NOBODY, YES, Control, Values, joined, plain, stat_boxes, stat_line
 from warledger._views.action_drafts import available, draft, filled_draft, reopened
-from warledger._views.unit_form import models_of, unit_controls, unit_data, unit_values
+from warledger._views.unit_form import models_of, unit_controls, unit_data, unit_kinds, unit_values
 
 __all__ = [
     "DESCRIPTIONS",
@@ -41,8 +41,11 @@ __all__ = [
     "plain",
     "reopened",
     "season_options",
+    "stat_boxes",
+    "stat_line",
     "unit_controls",
     "unit_data",
+    "unit_kinds",
     "unit_options",
     "unit_values",
 ]

@@ -27,6 +27,7 @@ from warledger._views.game import (
     why_not_fielded,
 )
 from warledger._views.report_drafts import DraftLine, ReportDraft
+from warledger._views.requests import is_between_its_players, who_answers, who_would_answer
 from warledger._views.rolls import RollOption, RollPrompt, choice_question, next_question, tasks_from
 from warledger._views.rounds import (
     RoundGame,
@@ -44,12 +45,17 @@ from warledger._views.rounds import (
 from warledger._views.sheets import (
     Fact,
     FigureRow,
+    NextStep,
     TrailRow,
     army_meant,
     army_rows,
     facts,
     figure_rows,
+    is_a_gain,
+    next_purchase,
+    next_step,
     rule_of,
+    stat_moved,
     trail_rows,
 )
 from warledger._views.undoing import dependants, previewed_entry, purchases
@@ -87,6 +93,7 @@ __all__ = [
     "Fact",
     "FigureRow",
     "Moment",
+    "NextStep",
     "PlaceInArmy",
     "ReportDraft",
     "RollOption",
@@ -128,6 +135,8 @@ __all__ = [
     "has_exp",
     "headline",
     "health",
+    "is_a_gain",
+    "is_between_its_players",
     "is_league_figure",
     "item_details",
     "latest_in",
@@ -137,8 +146,10 @@ __all__ = [
     "model_name",
     "name_order",
     "next_advance",
+    "next_purchase",
     "next_question",
     "next_rank",
+    "next_step",
     "offer_price",
     "offer_result",
     "place_in_army",
@@ -151,6 +162,7 @@ __all__ = [
     "rule_of",
     "saved_lists",
     "stat",
+    "stat_moved",
     "table_rules",
     "tallies",
     "tallies_text",
@@ -164,6 +176,8 @@ __all__ = [
     "unit_holdings",
     "unit_name",
     "unit_summary",
+    "who_answers",
+    "who_would_answer",
     "why_not_fielded",
     "without_places",
     "wording",

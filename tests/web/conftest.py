@@ -51,10 +51,12 @@ class Room:
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("console", lambda line: "Content Security" in line.text and self.complaints.append(line.text))
         page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or self.complaints.append(sent.url))
-        page.goto(self.link(name, organiser=organiser) if name else "/")
-        if name:
+        link = self.link(name, organiser=organiser) if name else self.server.link
+        page.goto(link)
+        if not settings.get("java_script_enabled", True):
+            page.get_by_label("paste your link").fill(link)
             page.get_by_role("button", name="Sign in").tap()
-            page.get_by_role("heading", name="Waiting for you").wait_for()
+        page.get_by_role("navigation").wait_for()
         return page
 
 

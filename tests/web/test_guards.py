@@ -1,15 +1,18 @@
 """Links, cookies, other sites, limits, and players' text."""
 
+import asyncio
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
 
 import warledger
 from kit import hero, report
-from phones import Laptop, three_players
+from phones import HOST, Laptop, Phone, three_players
 from warledger_web import guards, network, submissions
 from warledger_web.invitations import path_of
+from warledger_web.visit import token_of
 
 
 @pytest.fixture
@@ -22,12 +25,58 @@ def purchase(laptop):
     return red, red.request("Buy +1 MW")
 
 
-def test_fetching_a_link_signs_nobody_in_and_its_button_does(laptop):
-    phone, link = laptop.phone(), path_of(laptop.club.invitations.add("red")[1])
-    assert (phone.client.head(link).status_code, phone.open(link).status, len(phone.client.cookies)) == (200, 200, 0)
-    cookie = phone.tap("Sign in as Red").response.history[0].headers["set-cookie"]
+def test_a_links_secret_is_in_no_address_that_is_sent(laptop):
+    link = path_of(secret := laptop.club.invitations.add("red")[1])
+    phone = Phone(laptop).follow(link)
+    (signing_in,) = phone.response.history
+    cookie = signing_in.headers["set-cookie"]
+    assert (urlsplit(link).fragment, urlsplit(link).path, signing_in.url.path) == (secret, "/in", "/in")
     assert ("HttpOnly" in cookie, "SameSite=lax" in cookie, "Secure" in cookie) == (True, True, False)
-    assert "Waiting for you" not in phone.tap("Sign out").text
+    assert (phone.tap("Sign out").status, "You are signed out" in phone.text, phone.open("/").status) == (
+        200,
+        True,
+        403,
+    )
+
+
+def test_a_link_with_its_secret_in_the_path_signs_in_only_by_its_button(laptop):
+    phone = Phone(laptop).open(f"/in/{laptop.club.invitations.add('Red')[1]}")
+    assert (len(phone.client.cookies), "Hero has 9" in phone.tap("Sign in").text) == (0, True)
+
+
+def test_a_phone_stays_signed_in_for_a_guests_link_and_is_asked_about_another_players(laptop):
+    red, invitations = laptop.phone("Red"), laptop.club.invitations
+    assert "Hero has 9" in red.follow(path_of(invitations.for_guests())).text
+    assert "is signed in as Red" in red.follow(path_of(invitations.add("Green")[1])).text
+    assert "Bystander has 9" in red.tap("Sign in").text
+
+
+def test_the_guests_link_only_reads_and_lasts_until_it_is_revoked(laptop):
+    laptop.campaign.rename("Green", "Guests", kind="player")
+    guest, secret = laptop.phone(), laptop.club.invitations.for_guests()
+    laptop.restart()
+    assert (laptop.club.invitations.for_guests(), guest.open("/armies").status) == (secret, 200)
+    typed = {"token": token_of(secret), "key": "a-key-of-mine", "buy": "MW"}
+    answer = guest.client.post(f"/unit/{laptop.campaign.unit('Bystander').id}/spend", data=typed)
+    assert (answer.status_code, guest.open("/history").status) == (403, 403)
+    laptop.club.invitations.revoke("Guests")
+    assert (guest.open("/armies").status, laptop.club.invitations.for_guests() == secret) == (403, False)
+
+
+def test_a_phone_that_goes_away_in_the_middle_of_a_form_raises_nothing(laptop):
+    ((name, secret),), sent = laptop.phone("Red").client.cookies.items(), []
+    headers = {"host": HOST, "cookie": f"{name}={secret}", "content-type": "application/x-www-form-urlencoded"}
+    scope = {"type": "http", "method": "POST", "path": "/report", "query_string": b""}
+    scope["headers"] = [(key.encode(), value.encode()) for key, value in headers.items()]
+
+    async def receive():
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        sent.append(message)
+
+    asyncio.run(laptop(scope, receive, send))
+    assert sent[0]["status"] == 400
 
 
 def test_a_link_is_for_one_campaign_and_its_secret_is_stored_nowhere(laptop, tmp_path):
@@ -35,7 +84,7 @@ def test_a_link_is_for_one_campaign_and_its_secret_is_stored_nowhere(laptop, tmp
     buy()
     ((name, secret),) = red.client.cookies.items()
     other = Laptop(warledger.create("other.jsonl"))
-    assert other.phone().open(path_of(secret)).status == 404
+    assert other.phone().follow(path_of(secret)).status == 404
     assert name not in other.phone("Red").client.cookies
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert [path for path in files if secret in str(path) or secret.encode() in path.read_bytes()] == []
@@ -67,17 +116,17 @@ def test_only_an_organiser_makes_and_revokes_links(laptop):
     red, chair = laptop.phone("Red"), laptop.phone("Chair", organiser=True).tap("Players’ links")
     assert red.open("/links").status == 403
     link = chair.fill("Whose", "Blue").tap("Make the link").page.select_one(".link").text
-    assert "Sign in as Blue" in laptop.phone().open(link).text
-    chair.tap("of Red")
+    assert "Blues" in Phone(laptop).follow(link).text
+    revoke = chair.tap("of Red").request("Revoke it")
+    assert (revoke().status, revoke().status) == (200, 200)
     assert [one.name for one in laptop.club.invitations.listed()] == ["Blue", "Chair"]
 
 
-def test_a_private_campaign_shows_a_visitor_nothing():
-    laptop = Laptop(three_players(), private=True)
-    visitor = laptop.phone()
+def test_someone_with_no_link_is_shown_nothing_unless_it_is_public(laptop):
+    visitor = Phone(laptop)
     for path in ("/", "/armies", "/standings", "/version", f"/unit/{laptop.campaign.unit('Hero').id}", "/in/guess"):
-        assert (visitor.open(path).status in (403, 404), "night" in visitor.response.text) == (True, False)
-    assert laptop.phone("Red").open("/armies").status == 200
+        assert ("paste your link" in visitor.open(path).text, "night" in visitor.response.text) == (True, False)
+    assert "Reds" in Phone(Laptop(laptop.campaign, public=True)).open("/armies").text
 
 
 @pytest.mark.parametrize("origin", ["http://elsewhere.example", "null", "http://127.0.0.1:9"])
@@ -92,11 +141,11 @@ def test_a_form_needs_its_token_and_key(laptop, changed):
     assert (purchase(laptop)[1](**changed).status, laptop.campaign.unit("Hero").exp) == (403, 9)
 
 
-def test_a_form_sent_for_someone_elses_unit_is_refused(laptop):
+def test_a_form_sent_for_someone_elses_unit_records_nothing(laptop):
     blue = laptop.phone("Blue")
     fields = {"token": blue.page.select_one("[name=token]")["value"], "key": "a-key-of-mine", "buy": "MW\t3\t12 → 13"}
     answer = blue.client.post(f"/unit/{laptop.campaign.unit('Hero').id}/spend", data=fields)
-    assert (answer.status_code, laptop.campaign.unit("Hero").exp) == (403, 9)
+    assert ("Send the request" in answer.text, laptop.campaign.unit("Hero").exp) == (True, 9)
 
 
 def test_it_answers_only_to_its_own_names_and_always_with_its_policy(laptop):
@@ -110,7 +159,7 @@ def test_it_answers_only_to_its_own_names_and_always_with_its_policy(laptop):
 def test_an_undo_goes_back_only_to_this_server(laptop, back):
     red, buy = purchase(laptop)
     buy()
-    red.page.select_one(".toast form")["action"] = f"/undo/{laptop.campaign.log()[-1].id}?back={back}"
+    red.page.select_one(".toast form")["action"] = f"/entry/{laptop.campaign.log()[-1].id}?back={back}"
     red.page.main.decompose()
     assert (red.tap("Undo").response.url.host, red.response.url.path) == ("127.0.0.1", "/")
 
@@ -146,6 +195,7 @@ def test_players_text_stays_text_on_every_page_that_links_lead_to(laptop):
     campaign.battle(report(campaign, unit, "Foe", name=text, note=text) | {"armies": []}, by="Blue")
     campaign.dispute(text, text, by=text)
     campaign.do(warledger.actions.OpenBattle({"unit": [{"name": unit}, {"name": "Foe"}]}))
+    campaign.gain(unit, "exp", 1, text, by=text, ask=text)
     phone, seen, waiting = laptop.phone(text), set(), ["/"]
     while waiting:
         if (path := waiting.pop().partition("#")[0]) and path not in seen:

@@ -1,26 +1,26 @@
 """Every kind of action, tried by a visitor, the player whose it is, another player and an organiser."""
 
-import contextlib
 import datetime as dt
-import typing
 
 import pytest
 
 import warledger
 from kit import campaign_of, hero, report, squad
 from warledger import File, actions
-from warledger_web import rights
-from warledger_web.rights import Forbidden, Person
+from warledger_web.people import Forbidden, Person
+from warledger_web.rights.judging import RIGHTS, judge
 
 RULES = {
     "counter.gold": {"of": "army", "start": 500},
     "trait.Limp": {"of": "unit"},
     "table.fate": {"dice": "D6", "rows": [{"roll": "1-6", "name": "Nothing"}]},
 }
+CHAIR = Person("Chair", None, is_organiser=True)
 
 
 def club(settings=RULES):
     campaign = campaign_of(hero(exp=9), squad(), faction="Imperial", settings=settings)
+    campaign.import_catalogue([{"name": "Axe", "kind": "weapon", "cost": 3}, {**hero("Guard"), "kind": "profile"}])
     campaign.enlist({"name": "Greens", "player": "Green", "unit": [hero("Bystander", exp=9)]})
     return campaign
 
@@ -30,11 +30,8 @@ def person(campaign, name):
 
 
 def may(campaign, name, action, amends=None):
-    try:
-        rights.allowed(campaign, person(campaign, name), action, amends)
-    except Forbidden:
-        return False
-    return True
+    """Whether they may do it alone."""
+    return not judge(campaign, person(campaign, name), action, amends).objection
 
 
 def fought(campaign, *lines, by="Blue", **facts):
@@ -70,8 +67,18 @@ def with_a_fallen_gunner(campaign):
 
 def undone_purchase(campaign):
     bought = campaign.spend("Hero", "CC", by="Red").id
-    campaign.undo()
+    campaign.undo(by="Red")
     return bought
+
+
+def with_a_roll_due(campaign):
+    campaign.set_rules({"table.fate.when": "killed"})
+    fought(campaign, {"name": "Hero", "killed": True})
+
+
+def with_a_reminder(campaign):
+    campaign.set_rules({"trait.Limp.note": "Find a crutch"})
+    return campaign.grant("Hero", "Limp").id
 
 
 def with_losses_that_stay(campaign):
@@ -80,16 +87,23 @@ def with_losses_that_stay(campaign):
 
 # For each action that a player may record: one that is Red's, on a campaign that has been made ready for it.
 REDS_OWN = {
-    actions.Enlist: lambda _: actions.Enlist({"name": "Reds", "unit": [hero("Recruit")]}),
-    actions.Recruit: lambda _: actions.Recruit("Hero", "Twin"),
+    actions.Enlist: lambda _: actions.Enlist(
+        {"unit": [{"name": "New", "model": [{"name": "Guard", "profile": "Guard"}]}]}, "Reds"
+    ),
+    actions.Recruit: lambda _: actions.Recruit("Squad", "Twin"),
     actions.Spend: lambda _: actions.Spend("Hero", "CC"),
-    actions.Equip: lambda _: actions.Equip("Squad", "Sergeant", weapons=["Sword=3"]),
+    actions.Equip: lambda _: actions.Equip("Squad", "Sergeant", weapons=["Axe"]),
     actions.Hire: after(with_losses_that_stay, actions.Hire("Squad", model="Trooper")),
     actions.Sell: after(with_something_to_sell, actions.Sell("Squad", "Sword")),
     actions.Choose: after(lambda club: club.ruling("Squad", "exp", 14, "Drill"), actions.Choose("Squad", ["A"])),
     actions.Promote: after(lone_survivor, actions.Promote("Squad", "Lucky")),
     actions.Retire: lambda _: actions.Retire("Hero"),
-    actions.Roll: lambda _: actions.Roll("Hero", "fate", [3]),
+    actions.Roll: after(with_a_roll_due, actions.Roll("Hero", "fate", [3])),
+    actions.Pay: lambda _: actions.Pay("Reds", "gold", 5),
+    actions.Rename: lambda _: actions.Rename("Hero", "Legend"),
+    actions.Note: lambda _: actions.Note("Hello", "Hero"),
+    actions.Move: after(with_something_to_sell, actions.Move("Squad", "Reds", "Sword")),
+    actions.Accept: after(with_a_reminder, lambda entry: actions.Accept(entry, "Done")),
     actions.SaveList: lambda _: actions.SaveList("Reds", "Patrol"),
     actions.DropList: after(lambda club: club.save_list("Reds", "Patrol"), actions.DropList("Reds", "Patrol")),
     actions.Battle: lambda club: actions.Battle(report(club, "Hero", "Foe")),
@@ -109,33 +123,36 @@ REDS_OWN = {
     actions.Amend: after(fought, lambda entry: actions.Amend(entry, {"unit": [{"name": "Hero"}]}, add=True)),
 }
 # These are about Red's own army too, where they are about any.
-FOR_ORGANISERS = [
-    actions.Rename("Hero", "Legend"),
+TO_ASK_FOR = [
+    actions.Rename("Red", "Chair", "player"),
     actions.HandOver("Reds", "Blue"),
-    actions.Reinstate("Reds"),
+    actions.Retire("Reds", "army"),
     actions.Ruling("Hero", "exp", 5, "Because"),
     actions.Gain("Reds", "gold", 5),
-    actions.Pay("Reds", "gold", 5),
+    actions.Pay("Reds", "gold", 5, also=["Blues"]),
     actions.Grant("Hero", "Limp"),
-    actions.Revoke("Hero", "Limp"),
     actions.Move("Hero", "Blues"),
-    actions.Note("Hello", "Hero"),
-    actions.Attack({}, "Foe", "Hero"),
+    actions.Note("Hello"),
+    actions.Roll("Hero", "fate", [3]),
+    actions.Equip("Squad", "Sergeant", weapons=["Sword=3"]),
+    actions.Equip("Squad", "Sergeant", shield=4),
+    actions.Spend("Hero", "Jetpack", points=1, kind="equipment"),
+    actions.Enlist({"unit": [hero("Ringer", exp=40)]}, "Reds"),
+    actions.Enlist(
+        {"unit": [{"name": "Cheap", "adjustment": -30, "model": [{"name": "Guard", "profile": "Guard"}]}]}, "Reds"
+    ),
+    actions.Enlist({"unit": [hero(cost=1), squad()]}, "Reds", update=True),
+    actions.Enlist({"name": "Pinks", "unit": [hero("Second")]}, player="Red"),
+    actions.Recruit("Squad", "Twin", "Blues"),
     actions.BeginSeason("Spring"),
-    actions.EndSeason(),
     actions.PairRound(),
     actions.Award("Reds", 3, "Painting"),
-    actions.ImportCatalogue([]),
     actions.SetRules({"exp.victory": 9}),
-    actions.AdoptRules({"name": "Mine"}),
-    actions.Accept(2, "Because"),
-    actions.AcceptLoss("Because"),
 ]
 
 
-def test_every_action_has_an_example():
-    assert {*REDS_OWN, *map(type, FOR_ORGANISERS)} == set(typing.get_args(actions.AnyAction))
-    assert set(rights.RIGHTS) == set(REDS_OWN)
+def test_every_action_that_a_player_may_do_alone_has_an_example():
+    assert set(RIGHTS) == set(REDS_OWN)
 
 
 @pytest.mark.parametrize("kind", REDS_OWN, ids=lambda kind: kind.__name__)
@@ -143,49 +160,52 @@ def test_a_players_action_is_for_that_player_and_an_organiser(kind):
     campaign = club()
     action = REDS_OWN[kind](campaign)
     assert (type(action), may(campaign, "Red", action), may(campaign, "Green", action)) == (kind, True, False)
-    assert rights.allowed(campaign, Person("Chair", None, is_organiser=True), action).preview.receipt.kind
-    for nobody in (None, Person("Newcomer", None)):
-        with pytest.raises(Forbidden):
-            rights.allowed(campaign, nobody, action)
-
-
-@pytest.mark.parametrize("action", FOR_ORGANISERS, ids=lambda action: type(action).__name__)
-def test_any_other_is_for_an_organiser_alone(action):
-    campaign = club()
-    assert not may(campaign, "Red", action)
-    assert not may(campaign, "Green", action)
+    assert not judge(campaign, CHAIR, action).objection
+    assert judge(campaign, Person("Newcomer", None), action).objection
     with pytest.raises(Forbidden):
-        rights.allowed(campaign, None, action)
-    # The library may refuse it for a reason of its own, but that is not a lack of rights.
-    with contextlib.suppress(warledger.InputError, warledger.Refusal):
-        rights.allowed(campaign, Person("Chair", None, is_organiser=True), action)
+        judge(campaign, None, action)
 
 
-def test_an_action_that_the_table_lacks_is_refused(monkeypatch):
-    monkeypatch.delitem(rights.RIGHTS, actions.Spend)
-    assert not may(club(), "Red", actions.Spend("Hero", "CC"))
+@pytest.mark.parametrize("action", TO_ASK_FOR, ids=lambda action: type(action).__name__)
+def test_what_no_rule_gives_is_a_request(action):
+    campaign = club({**RULES, "gear.locked": False})
+    assert (may(campaign, "Red", action), judge(campaign, CHAIR, action).objection) == (False, "")
 
 
 @pytest.mark.parametrize("source", ["army.toml", File("army.toml")])
 def test_not_even_an_organiser_can_name_a_file_on_the_laptop(source):
     with pytest.raises(Forbidden, match="must be uploaded"):
-        rights.allowed(club(), Person("Chair", None, is_organiser=True), actions.Enlist(source))
+        judge(club(), CHAIR, actions.Enlist(source))
 
 
-def test_a_player_enlists_only_for_themselves():
-    campaign, army = club(), {"name": "Pinks", "unit": [hero()]}
-    assert may(campaign, "Red", actions.Enlist(army, player="Red"))
-    assert not may(campaign, "Red", actions.Enlist(army, player="Blue"))
-    assert not may(campaign, "Red", actions.Enlist(army))
-    assert not may(campaign, "Red", actions.Enlist(army, army="Blues"))
-    assert rights.allowed(
-        campaign, Person("Newcomer", None), actions.Enlist(army, player="Newcomer")
-    ).preview.receipt.kind
+def test_a_first_army_is_a_newcomers_own_to_describe_until_it_has_fought():
+    campaign, army = club(), {"name": "Pinks", "unit": [hero("Rose", exp=40)]}
+    assert not judge(campaign, Person("Pink", None), actions.Enlist(army, player="Pink")).objection
+    with pytest.raises(warledger.InputError, match="Pinks is not your army"):
+        judge(campaign, Person("Pink", None), actions.Enlist(army, player="Blue"))
+    entry = campaign.enlist(army, player="Pink", by="Pink").id
+    richer = actions.Enlist(army | {"unit": [hero("Rose", exp=50)]}, player="Pink")
+    assert may(campaign, "Pink", richer, entry)
+    campaign.battle({"unit": ["Rose", "Foe"]})
+    assert not may(campaign, "Pink", richer, entry)
 
 
-def test_a_player_cannot_retire_an_army_or_a_player():
-    assert not may(club(), "Red", actions.Retire("Reds", "army"))
-    assert not may(club(), "Red", actions.Retire("Red", "player"))
+def test_what_an_organiser_has_undone_corrected_or_agreed_is_not_changed_alone():
+    campaign = club()
+    undone, amended = (campaign.spend("Hero", stat, by="Red").id for stat in ("CC", "LD"))
+    campaign.undo(undone, by="Chair")
+    campaign.spend("Hero", "MW", amends=amended, by="Chair")
+    agreed = campaign.agree(campaign.pay("Blues", "gold", 5, by="Blue", ask="A fine").ref, by="Red").id
+    tries = [(actions.Redo(undone), None), (actions.Undo(amended), None), (actions.Spend("Hero", "LD"), amended)]
+    assert [may(campaign, "Red", *one) for one in (*tries, (actions.Undo(agreed), None))] == [False] * 4
+
+
+def test_an_undo_does_not_keep_what_it_paid_for():
+    campaign = club({"counter.gold": {"of": "army", "start": 400, "pays": True, "sale-price": "points"}})
+    campaign.equip("Squad", model="Sergeant", weapons=["Axe"])
+    sale = campaign.sell("Squad", "Axe", by="Red").id
+    campaign.pay("Reds", "gold", campaign.army("Reds").counters["gold"], by="Red")
+    assert [may(campaign, "Red", actions.Undo(sale, cascade=cascade)) for cascade in (False, True)] == [False, True]
 
 
 def test_rights_follow_an_army_that_is_handed_over():
@@ -255,7 +275,8 @@ def test_at_the_table_a_player_takes_back_their_own_slips():
 def test_a_report_cannot_be_dated_ahead():
     campaign = club()
     ahead = report(campaign, "Hero") | {"date": dt.date.today() + dt.timedelta(days=30)}
-    assert not may(campaign, "Red", actions.Battle(ahead))
+    with pytest.raises(warledger.InputError, match="in the future"):
+        may(campaign, "Red", actions.Battle(ahead))
 
 
 def test_a_player_cannot_say_what_an_item_gives_back():

@@ -1,47 +1,48 @@
-"""The routes, and the way of a request to its page."""
+"""The routes, and the way from what a phone sends to its page."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.resources import files
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from warledger import BusyLedger, LedgerError, Stale, StorageError, reports, views
 from warledger_web import guards
+from warledger_web.addresses import address
 from warledger_web.club import Club
 from warledger_web.pages import (
     actions,
     battle,
     enlisting,
+    entries,
+    forfeiting,
     home,
     lists,
     live,
     reading,
     reporting,
+    requests,
     rolling,
     signing_in,
     spending,
-    undoing,
 )
+from warledger_web.people import Forbidden
 from warledger_web.recording import Job, submit
-from warledger_web.rights import Forbidden
 from warledger_web.submissions import Submission
-from warledger_web.visit import NotFound, Page, Visit, address, fresh_key, load_templates, notice, redirect
+from warledger_web.visit import NotFound, Page, Visit, fresh_key, load_templates, notice, redirect
 
-PAGES: dict[str, Page] = home.PAGES | reading.PAGES | signing_in.PAGES
+PAGES: dict[str, Page] = entries.PAGES | home.PAGES | reading.PAGES | signing_in.PAGES
 JOBS: dict[str, Job] = {
     path: job
-    for module in (actions, battle, enlisting, lists, live, reporting, rolling, spending, undoing)
+    for module in (actions, battle, enlisting, entries, forfeiting, lists, live, reporting, requests, rolling, spending)
     for path, job in module.JOBS.items()
 }
 STATIC = {
@@ -54,7 +55,7 @@ PATIENCE_SECONDS, PAUSE_SECONDS = 5, 0.05
 TITLES = {403: "That was not allowed", 404: NotFound.title, 413: "That is too large", 429: "Too fast"}
 
 
-class _Requests:
+class _Dispatcher:
     """Every page is made in one thread, in turn, which leaves the event loop free to take in the next."""
 
     def __init__(self, club: Club, public_address: str | None) -> None:
@@ -66,7 +67,7 @@ class _Requests:
         async def endpoint(request: Request) -> Response:
             page = post if request.method == "POST" else show
             assert page is not None
-            return await self._answer(request, page, is_open_to_all=path == signing_in.LINK)
+            return await self._answer(request, page, is_open_to_all=path in signing_in.OPEN_TO_ALL)
 
         methods = [method for method, page in (("GET", show), ("POST", post)) if page]
         largest = guards.LARGEST_FORM_WITH_A_FILE if takes_a_file else guards.LARGEST_FORM
@@ -75,13 +76,16 @@ class _Requests:
     async def _answer(self, request: Request, page: Page, *, is_open_to_all: bool) -> Response:
         secret, form = request.cookies.get(signing_in.cookie_name(self._club), ""), Submission()
         invitation = self._club.invitations.find(secret) if secret else None
-        self._rates.check(request, invitation.id if invitation else None)
-        if not invitation and not is_open_to_all and (request.method == "POST" or self._club.is_private):
-            raise HTTPException(403, "You are not signed in. Ask the organiser for your link.")
+        self._rates.check(request, invitation.id if invitation and not invitation.guest else None)
+        if not invitation and not is_open_to_all and (request.method == "POST" or not self._club.is_public):
+            return signing_in.sign_in_page(403)
         if request.method == "POST":
             guards.check_origin(request, self._public_address)
-            if not is_open_to_all:
+            try:
                 form = await guards.read_form(request)
+            except ClientDisconnect:  # The phone has gone, so nobody reads the answer.
+                return Response(status_code=400)
+            if not is_open_to_all:
                 guards.check_token(form, secret)
         work, deadline = partial(self._run, request, page, secret, form), time.monotonic() + PATIENCE_SECONDS
         while True:
@@ -104,7 +108,12 @@ class _Requests:
             raise
         except StorageError as error:
             # Its place is a path on the organiser's computer, which is not for the room to read.
-            return notice(503, error.title, f"Tell the organiser: {error.problems[0].text}.", "Nothing was recorded.")
+            return notice(
+                503,
+                error.title,
+                f"The ledger at the laptop needs attention: {error.problems[0].text}.",
+                "Nothing was recorded.",
+            )
         except NotFound as error:
             if query["did"]:  # It has just been undone, from its own page.
                 return redirect(address(did=query["did"]))
@@ -139,22 +148,20 @@ async def _failed(_request: Request, _error: Exception) -> Response:
     return notice(500, "Warledger met a fault", "It is safe to try again, since nothing is ever recorded twice.")
 
 
-def build(club: Club, hosts: Sequence[str], public_address: str | None = None) -> ASGIApp:
-    """It answers only to these `hosts`, so that no other site can borrow its address."""
+def build(club: Club, is_own_host: Callable[[str], bool], public_address: str | None = None) -> ASGIApp:
     load_templates()
-    requests = _Requests(club, public_address)
+    dispatcher = _Dispatcher(club, public_address)
     posts = signing_in.POSTS
     routes = [
         *(Route(f"/static/{name}", _static(name)) for name in STATIC),
-        *(requests.route(path, PAGES.get(path), posts.get(path)) for path in PAGES | posts),
+        *(dispatcher.route(path, PAGES.get(path), posts.get(path)) for path in PAGES | posts),
         *(
-            requests.route(path, job.show, partial(submit, job), takes_a_file=job.takes_a_file)
+            dispatcher.route(path, job.show, partial(submit, job), takes_a_file=job.takes_a_file)
             for path, job in JOBS.items()
         ),
     ]
     app = Starlette(
         routes=routes,
-        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)],
         exception_handlers={HTTPException: _refused, 500: _failed},
     )
-    return guards.with_headers(app)
+    return guards.guarded(app, is_own_host)

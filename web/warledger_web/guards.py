@@ -1,6 +1,7 @@
 """What every request must get past before a page sees it, and what every answer says about itself."""
 
 import hmac
+from collections.abc import Callable
 
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -32,8 +33,11 @@ HEADERS = {
 TOO_LARGE = f"A file can be up to {LARGEST_UPLOAD // MB} MB."
 
 
-def with_headers(app: ASGIApp) -> ASGIApp:
-    """Sets the headers. It also refuses too large a file in a player's words, which Starlette's own limit has not."""
+def guarded(app: ASGIApp, is_own_host: Callable[[str], bool]) -> ASGIApp:
+    """Sets the headers, and refuses a name that is not the server's, so that no other site can borrow its address.
+
+    It also refuses too large a file in a player's words, which Starlette's own limit has not.
+    """
 
     async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
         async def sending(message: Message) -> None:
@@ -41,15 +45,19 @@ def with_headers(app: ASGIApp) -> ASGIApp:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        length = Headers(scope=scope).get("content-length", "")
-        is_too_large = length.isdecimal() and int(length) > LARGEST_FORM_WITH_A_FILE
-        await (notice(413, "That is too large", TOO_LARGE) if is_too_large else app)(scope, receive, sending)
+        headers, answer = Headers(scope=scope), app
+        length = headers.get("content-length", "")
+        if not is_own_host(headers.get("host", "").partition(":")[0].lower()):
+            answer = notice(400, "That is not this server's name", "Use the address that the laptop shows.")
+        elif length.isdecimal() and int(length) > LARGEST_FORM_WITH_A_FILE:
+            answer = notice(413, "That is too large", TOO_LARGE)
+        await answer(scope, receive, sending)
 
     return wrapped
 
 
 class Rates:
-    """A phone is known by its link if it has one, and otherwise by its address."""
+    """A phone is known by its own link if it has one, and otherwise by its address."""
 
     def __init__(self) -> None:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())

@@ -1,9 +1,10 @@
-"""Links that sign a phone in. They are kept on the organiser's computer and never in the ledger, each only as a hash."""
+"""Links that sign a phone in. They are kept on the organiser's computer and never in the ledger, a player's only as a hash."""
 
 import contextlib
 import datetime as dt
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -15,18 +16,29 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warledger import Campaign, InputError, Player, Problem, State, StorageError, actions
+from warledger_web import network
 
 ID_LENGTH = 6
+GUESTS = "Guests"
+SIGN_IN = "/in"
 
 
 class Invitation(Struct, frozen=True):
-    """`id` is the start of the hash, to tell links apart by. Someone who has no army yet has no `player_id`."""
+    """`id` is the start of the hash, to tell links apart by. Someone who has no army yet has no `player_id`.
+
+    A `guest` can only read.
+    """
 
     id: str
     name: str
     organiser: bool
     created: dt.date
     player_id: str | None = None
+    guest: bool = False
+
+    @property
+    def rights(self) -> str:
+        return "organiser" if self.organiser else "reading" if self.guest else "player"
 
 
 def _hashed(text: str) -> str:
@@ -34,13 +46,18 @@ def _hashed(text: str) -> str:
 
 
 def path_of(secret: str) -> str:
-    """It is short so that its QR code fits a small terminal."""
-    return f"/in/{secret}"
+    """A browser never sends what follows the #, so no proxy can log it. It is short so that its QR code fits a terminal."""
+    return f"{SIGN_IN}#{secret}"
+
+
+def secret_in(link: str) -> str:
+    """A whole link may be pasted, or only its end."""
+    return re.split(r"[/#]", link.strip())[-1]
 
 
 def player_of(invitation: Invitation, state: State) -> Player | None:
     """By id where that is known, so that a link follows a renaming. A player who is undone and enlists again has a new id."""
-    for wanted in filter(None, (invitation.player_id, invitation.name)):
+    for wanted in filter(None, () if invitation.guest else (invitation.player_id, invitation.name)):
         with contextlib.suppress(InputError):
             return state.player(wanted)
     return None
@@ -74,6 +91,22 @@ class Invitations:
         with self._writing():
             self._file(secret).write_bytes(msgspec.json.encode(invitation))
         return invitation, secret
+
+    def for_guests(self) -> str:
+        """The secret of the link for reading. It is shown to the whole room at every start, so it is kept as it is.
+
+        Once it has been revoked, there is a new one.
+        """
+        kept = self._folder / "guests.txt"
+        with contextlib.suppress(OSError, ValueError):
+            if self.find(secret := kept.read_text("utf-8")):
+                return secret
+        secret = secrets.token_urlsafe(16)
+        invitation = Invitation(_hashed(secret)[:ID_LENGTH], GUESTS, False, dt.date.today(), guest=True)
+        with self._writing():
+            self._file(secret).write_bytes(msgspec.json.encode(invitation))
+            kept.write_text(secret, "utf-8")
+        return secret
 
     def _tidied(self, name: str) -> str:
         """As the ledger would store it, since entries are known as someone's own by that name."""
@@ -124,8 +157,10 @@ class Invitations:
             self._address.write_text(address or "", "utf-8")
 
     def announced(self) -> str | None:
+        """One that this computer no longer has is left over from a server that was killed, or from another network."""
         with contextlib.suppress(OSError, ValueError):
-            return self._address.read_text("utf-8") or None
+            address = self._address.read_text("utf-8")
+            return address if address and not network.has_gone(address) else None
         return None
 
     def remarks(self, invitation: Invitation) -> list[str]:

@@ -1,6 +1,7 @@
 """Where phones can find this computer, and that as a QR code."""
 
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -12,16 +13,44 @@ USUAL_PORT = 8000
 LOOPBACK = "127.0.0.1"
 # The ranges that Wi-Fi uses, the likeliest first. Containers and virtual machines tend to take the last.
 ROOMS = tuple(map(ipaddress.ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
+VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|lxc|lxd|cni|podman|vbox|vmnet|u?tun|tap|wg|zt|ppp|ipsec)|vpn|virtual|vmware|wireguard|tailscale",
+    re.IGNORECASE,
+)
+NARROWEST_ROOM = 29  # A longer prefix leaves no room for phones, and is a tunnel's.
 QUIET_ZONE = 2
 HALF_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
 
 
 def room_addresses() -> list[str]:
-    """This computer's IPv4 addresses on its networks."""
-    own = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
-    usable = [ip for ip in map(ipaddress.ip_address, own) if not ip.is_loopback and not ip.is_link_local]
-    usable.sort(key=lambda ip: [ip not in room for room in ROOMS])
-    return list(map(str, usable))
+    """This computer's IPv4 addresses on its networks, with those of VPNs, containers and virtual machines last."""
+    unlikeliness = {}
+    for adapter in ifaddr.get_adapters():
+        for found in (found for found in adapter.ips if isinstance(found.ip, str)):
+            ip = ipaddress.ip_address(str(found.ip))
+            is_virtual = bool(VIRTUAL.search(adapter.nice_name)) or found.network_prefix > NARROWEST_ROOM
+            if not ip.is_loopback and not ip.is_link_local:
+                unlikeliness[str(ip)] = is_virtual, [ip not in room for room in ROOMS]
+    return sorted(unlikeliness, key=unlikeliness.__getitem__)
+
+
+def is_an_ip(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def has_gone(address: str) -> bool:
+    """Whether it is a number that this computer had on some network, and has no longer."""
+    host = urlsplit(address).hostname or ""
+    return address.startswith("http:") and is_an_ip(host) and host not in (LOOPBACK, *room_addresses())
+
+
+def is_in_the_room(host: str) -> bool:
+    """No site on the internet can have such a name, so none can borrow the server by pointing its own name here."""
+    return is_an_ip(host) or host.endswith(".local")
 
 
 def likely_address() -> str:

@@ -1,5 +1,6 @@
-"""The one path from a form to the ledger: know a repeat, check the rights, preview, record, and go on."""
+"""The one path from a form to the ledger: know a repeat, judge it, preview it, record it or ask for it, and go on."""
 
+import contextlib
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,13 +23,16 @@ from warledger import (
 )
 from warledger.actions import AnyAction
 from warledger.forms import FieldProblem
-from warledger_web import rights
-from warledger_web.differences import differences
-from warledger_web.rights import Forbidden
+from warledger_web.addresses import address
+from warledger_web.people import Forbidden
+from warledger_web.rights import judging
+from warledger_web.rights.differences import differences
+from warledger_web.rights.judging import Verdict
 from warledger_web.submissions import FormError
 from warledger_web.visit import Page, Visit, fresh_key, redirect
 
 MOST_FAULTS = 20
+REASON_TO_COME = "A reason is still to be given"
 MOST_LINES = 60
 
 
@@ -80,13 +84,16 @@ def submit(job: Job, visit: Visit) -> Response:
     key = f"{visit.key}.{visit.form.digest(visit.here)}"
     if used := visit.campaign.refs(key=f"{visit.key}."):
         return _repeated(job, visit, visit.campaign.entry(used[0]), key)
+    plan = None
     try:
         plan = None if visit.form["edit"] else job.plan(visit)
         answer = plan and _preview_or_record(job, visit, plan, key)
     except Unanswered as error:
         return _question(visit, error.questions[0])
     except (InputError, Refusal, Forbidden) as error:
-        visit = replace(visit, faults=_faults(job, visit, error), status=403 if isinstance(error, Forbidden) else 422)
+        can_be_waived = plan is not None and isinstance(error, Refusal) and _can_be_waived(visit, plan)
+        status = 403 if isinstance(error, Forbidden) else 422
+        visit = replace(visit, faults=_faults(job, visit, error), status=status, can_be_waived=can_be_waived)
         answer = None
     return answer or job.show(visit)
 
@@ -99,30 +106,71 @@ def _repeated(job: Job, visit: Visit, first: Entry, key: str) -> Response:
     return job.show(replace(visit, key=fresh_key(), faults=faults, status=409))
 
 
-def _preview_or_record(job: Job, visit: Visit, plan: Plan, key: str) -> Response:
+def _judged(visit: Visit, plan: Plan, waive: str | None) -> Verdict:
     answers = {name.removeprefix("answer-"): value for name, value in visit.form.fields if name.startswith("answer-")}
-    preview, options = rights.allowed(visit.campaign, visit.person, plan.action, plan.amends, answers)
-    receipt, expected = preview.receipt, visit.form["expect"]
+    return judging.judge(visit.campaign, visit.person, plan.action, plan.amends, answers, waive)
+
+
+def _can_be_waived(visit: Visit, plan: Plan) -> bool:
+    with contextlib.suppress(InputError, Refusal, Forbidden, Unanswered):
+        return bool(_judged(visit, plan, REASON_TO_COME).preview.receipt.kind)
+    return False
+
+
+def _preview_or_record(job: Job, visit: Visit, plan: Plan, key: str) -> Response:
+    """A request and a waiver need a reason, which the preview asks for. A correction may be given one."""
+    form, reason = visit.form, visit.form["because"]
+    verdict = _judged(visit, plan, REASON_TO_COME if form["waive"] else None)
+    receipt, expected = verdict.preview.receipt, form["expect"]
     if not receipt.kind:
         raise InputError("that would change nothing, so nothing was recorded")
-    if (plan.is_previewed or receipt.conflicts or expected) and expected != receipt.fingerprint:
-        return _preview(visit, plan, preview)
-    receipt = visit.campaign.do(plan.action, **(options | Options(expect=receipt, key=key, confirm=True)))
+    needs_a_reason = bool(verdict.objection or form["waive"])
+    # The same effects are another matter if they have turned from a request into a deed, or back.
+    fingerprint = receipt.fingerprint + ("-request" if verdict.objection else "")
+    if (plan.is_previewed or receipt.conflicts or needs_a_reason or expected) and expected != fingerprint:
+        return _preview(visit, plan, verdict, fingerprint)
+    if needs_a_reason and not reason:
+        return _preview(
+            replace(visit, faults=(FormError("Give the reason.", "because"),), status=422), plan, verdict, fingerprint
+        )
+    options = verdict.options | Options(key=key, confirm=True)
+    if verdict.objection:
+        options["ask"] = reason
+    else:
+        options |= Options(waive=reason) if form["waive"] else Options(expect=receipt, note=reason or None)
+    receipt = visit.campaign.do(plan.action, **options)
     visit.club.remember(receipt)
     return _onward(job, visit, visit.campaign.entry(receipt.ref))
 
 
+def _preview(visit: Visit, plan: Plan, verdict: Verdict, fingerprint: str) -> Response:
+    answerer = ""
+    if verdict.objection:
+        # Previewing the request itself tells whom it would go to, and refuses one that could not be made.
+        answerer = views.who_would_answer(visit.campaign, plan.action, **verdict.options)
+    return visit.page(
+        "preview",
+        f"Ask {answerer}" if answerer else "Check this first",
+        plan=plan,
+        objection=verdict.objection,
+        answerer=answerer,
+        fingerprint=fingerprint,
+        **effects_of(visit, verdict.preview),
+    )
+
+
 def _question(visit: Visit, question: Question) -> Response:
-    answers = [answer for answer in question.answers if answer.name in rights.answers_open_to(visit.signed_in)]
+    answers = [answer for answer in question.answers if answer.name in judging.answers_open_to(visit.signed_in)]
     return visit.page("question", question.text, question=question, answers=answers)
 
 
 def _onward(job: Job, visit: Visit, entry: Entry, *, again: bool = False) -> Response:
-    to = job.onward(visit, entry)
+    to = address("request", entry.id) if entry.kind == "request" else job.onward(visit, entry)
     return redirect(f"{to}{'&' if '?' in to else '?'}did={entry.id}{'&again=1' if again else ''}")
 
 
-def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
+def effects_of(visit: Visit, preview: Preview) -> dict[str, object]:
+    """What `effects.html` draws."""
     receipt, before, after = preview.receipt, visit.state, preview.state
     arrivals = (
         ListedUnit(new, new.name, "added") for old, new in differences(before.units, after.units) if new and not old
@@ -138,16 +186,13 @@ def _preview(visit: Visit, plan: Plan, preview: Preview) -> Response:
     added = [listed.unit for listed in recruits if listed.change in ("added", "dropped")]
     drawn = {thing.id for things in (added, battles) for thing in things} if is_news else set()
     changes = [change for change in receipt.changes if change.id not in drawn or receipt.kind == "amendment"]
-    return visit.page(
-        "preview",
-        "Check this first",
-        plan=plan,
-        receipt=receipt,
-        warnings=[warning for warning in visit.club.news(receipt) if warning in preview.warnings],
-        lines=views.change_lines(changes, most=MOST_LINES),
-        recruits=recruits if is_news else [],
-        battles=battles if is_news else [],
-    )
+    return {
+        "receipt": receipt,
+        "warnings": [warning for warning in visit.club.news(receipt) if warning in preview.warnings],
+        "lines": views.change_lines(changes, most=MOST_LINES),
+        "recruits": recruits if is_news else [],
+        "battles": battles if is_news else [],
+    }
 
 
 def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[FormError, ...]:

@@ -21,7 +21,7 @@ class Settings(NamedTuple):
 
     port: int = network.USUAL_PORT
     lan: bool = False
-    private: bool = False
+    public: bool = False
     url: str | None = None
 
 
@@ -37,26 +37,25 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 class Server:
-    """It is listening as soon as it is made, and answers once it is run or started.
-
-    `addresses` are where phones can find it, the likeliest first.
-    """
+    """It is listening as soon as it is made, and answers once it is run or started."""
 
     def __init__(self, path: str | Path, settings: Settings, invitations_folder: Path | None = None) -> None:
         proxy = network.origin(settings.url) if settings.url else None
-        in_the_room = network.room_addresses() if settings.lan else []
-        if settings.lan and not in_the_room:
+        if settings.lan and not network.room_addresses():
             raise InputError("this computer is on no network", hint="Join the room's Wi-Fi, or a phone's hotspot.")
-        self.club = Club(path, private=settings.private, invitations_folder=invitations_folder)
+        self.club = Club(path, public=settings.public, invitations_folder=invitations_folder)
         self.warnings = self.club.campaign.warnings
         self._listener = _listen(settings)
-        port = self._listener.getsockname()[1]
-        self.addresses = [proxy] if proxy else [f"http://{host}:{port}" for host in in_the_room or [network.LOOPBACK]]
-        self.club.address = self.addresses[0]
-        hosts = ["localhost", network.LOOPBACK, *(urlsplit(address).hostname or "" for address in self.addresses)]
+        self._proxy, self._is_on_lan, self._port = proxy, settings.lan, self._listener.getsockname()[1]
+        self.club.find_address = lambda: self.addresses[0]
+        own_names = {"localhost", network.LOOPBACK, urlsplit(proxy or "").hostname}
+
+        def is_own_host(host: str) -> bool:
+            return host in own_names or (settings.lan and network.is_in_the_room(host))
+
         config = uvicorn.Config(
-            app.build(self.club, [*hosts, *in_the_room], proxy),
-            access_log=False,  # It would print the links that sign players in.
+            app.build(self.club, is_own_host, proxy),
+            access_log=False,
             log_config=None,
             log_level="error",
             proxy_headers=proxy is not None,
@@ -69,6 +68,17 @@ class Server:
         self._thread = threading.Thread(target=self.run, name="server", daemon=True)
         self.club.invitations.announce(self.club.address)
 
+    @property
+    def addresses(self) -> list[str]:
+        """Where phones can find it now, the likeliest first. The laptop may have changed networks since it started."""
+        hosts = network.room_addresses() if self._is_on_lan else []
+        return [self._proxy] if self._proxy else [f"http://{host}:{self._port}" for host in hosts or [network.LOOPBACK]]
+
+    @property
+    def link(self) -> str:
+        """What to show the room: it lets a phone read the campaign."""
+        return self.club.link_for_guests()
+
     def about(self) -> list[str]:
         """What to tell the organiser once it has started."""
         address, *others = self.addresses
@@ -79,8 +89,9 @@ class Server:
             lines.append("Only this computer can reach it.")
         elif address.startswith("http:"):
             lines.append("Others on the same network can read what is sent, so keep this to a room that you trust.")
-        readers = "Only those who have a link" if self.club.is_private else "Anyone who can reach it"
-        return [*lines, f"{readers} can read the campaign."]
+        if self.club.is_public:
+            return [*lines, "Anyone who can reach it can read the campaign."]
+        return [*lines, f"Only those who have a link can read the campaign. This one is for guests: {self.link}"]
 
     def run(self) -> None:
         """Until `stop`, or in the main thread until Ctrl+C."""

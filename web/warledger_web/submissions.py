@@ -5,17 +5,20 @@ import binascii
 import hashlib
 import re
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
 
 from warledger import File, FileSource
-from warledger.forms import FieldError, Values
+from warledger.forms import FieldError, Values, stat_line
 
 MB = 2**20
 LARGEST_UPLOAD = 8 * MB
 # These say how a form is being sent, and not what it asks for.
-NOT_TYPED = ("token", "key", "expect", "edit")
+NOT_TYPED = ("token", "key", "expect", "edit", "because")
+STAT_BOX = "[]"  # It ends the name that all the boxes of one stat line share.
 
 
 class FormError(NamedTuple):
@@ -30,7 +33,10 @@ class Submission(Values):
 
     def __init__(self, fields: Iterable[tuple[str, str]] = ()) -> None:
         self.fields = [(name, value.replace("\r\n", "\n")) for name, value in fields]
-        super().__init__({name: value.strip() for name, value in self.fields})
+        values = {name: value.strip() for name, value in self.fields}
+        boxes = groupby((field for field in self.fields if field[0].endswith(STAT_BOX)), key=itemgetter(0))
+        values |= {name.removesuffix(STAT_BOX): stat_line([value for _, value in same]) for name, same in boxes}
+        super().__init__(values)
 
     def every(self, name: str) -> list[str]:
         return [value for field, value in self.fields if field == name and value]

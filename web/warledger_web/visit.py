@@ -14,9 +14,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from warledger import Army, Battle, Campaign, Entry, InputError, LedgerError, Receipt, State, Unit, views
-from warledger.forms import NO_YES
+from warledger.forms import NO_YES, stat_boxes
+from warledger_web import waiting
+from warledger_web.addresses import address
 from warledger_web.club import Club
-from warledger_web.rights import Forbidden, Person, others_share
+from warledger_web.people import Forbidden, Person
 from warledger_web.submissions import LARGEST_UPLOAD, MB, FormError, Submission
 
 MOST_EFFECTS = 2
@@ -34,12 +36,6 @@ class Done(NamedTuple):
     effects: list[str]
     warnings: list[str]
     again: bool
-
-
-def address(*parts: str, **query: str | None) -> str:
-    """Such as /unit/ID/spend, leaving out whatever is empty."""
-    given = urlencode({name: value for name, value in query.items() if value})
-    return "/" + "/".join(quote(part, safe="") for part in parts if part) + (f"?{given}" if given else "")
 
 
 def redirect(to: str) -> Response:
@@ -71,7 +67,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(address=address, views=views, fresh_key=fresh_key, short_summary=short_summary, zip=zip)
-    environment.globals.update(megabytes=LARGEST_UPLOAD // MB, no_yes=NO_YES)
+    environment.globals.update(megabytes=LARGEST_UPLOAD // MB, no_yes=NO_YES, stat_boxes=stat_boxes)
     return environment
 
 
@@ -81,14 +77,21 @@ def load_templates() -> None:
         _templates().get_template(name)
 
 
-def notice(status: int, title: str, *lines: str) -> Response:
+def plain_page(template: str, status: int, title: str, **values: object) -> Response:
     """A page that needs no campaign, and gives nothing of it away."""
-    return HTMLResponse(_templates().get_template("notice.html").render(title=title, lines=lines), status)
+    return HTMLResponse(_templates().get_template(f"{template}.html").render(title=title, **values), status)
+
+
+def notice(status: int, title: str, *lines: str) -> Response:
+    return plain_page("notice", status, title, lines=lines)
 
 
 @dataclass(frozen=True)
 class Visit:
-    """`form` is what was posted, and `faults` what was wrong with it. `key` is for the page's own form to carry."""
+    """`form` is what was posted, and `faults` what was wrong with it. `key` is for the page's own form to carry.
+
+    What was posted `can_be_waived` if it was refused by a rule that a ruling could set aside.
+    """
 
     club: Club
     secret: str
@@ -100,6 +103,7 @@ class Visit:
     key: str
     faults: tuple[FormError, ...] = ()
     status: int = 200
+    can_be_waived: bool = False
 
     @property
     def campaign(self) -> Campaign:
@@ -119,11 +123,14 @@ class Visit:
         query = urlencode([(name, value) for name, value in self.query.fields if name not in OF_THE_TOAST])
         return f"{quote(self.path)}?{query}" if query else quote(self.path)
 
+    def check_is_signed_in(self) -> Person:
+        if self.person is None:
+            raise Forbidden("only players and organisers can record anything", hint="Open your own link to sign in.")
+        return self.person
+
     @property
     def signed_in(self) -> Person:
-        if self.person is None:
-            raise Forbidden("you are not signed in", hint="Ask the organiser for your link.")
-        return self.person
+        return self.check_is_signed_in()
 
     def unit(self) -> Unit:
         return _with_id(self.state.units, self.params["unit"], "unit")
@@ -138,13 +145,14 @@ class Visit:
         """Whether to offer a form. What is recorded is for `rights` to say."""
         return self.person is not None and self.person.acts_for(self.army(army_id))
 
-    def shared_battle(self, entry: Entry) -> Battle | None:
-        """The finished battle that an entry reports or closes, if another army's stake keeps the player from undoing it."""
-        if self.person is None or self.person.is_organiser or entry.kind not in ("battle", "opening", "closing"):
-            return None
-        named = {getattr(event, "battle", None) for event in entry.events}
-        found = next((battle for battle in reversed(self.state.battles) if battle.id in named), None)
-        return found if found and found.status != "open" and others_share(self.person, found) else None
+    def entry(self) -> Entry:
+        try:
+            return self.campaign.entry(self.params["entry"])
+        except InputError:
+            raise NotFound("there is no such entry") from None
+
+    def waiting(self) -> list[waiting.Item]:
+        return waiting.for_person(self.club, self.person) if self.person else []
 
     def faults_of(self, field: str) -> list[str]:
         return [fault.text for fault in self.faults if fault.field == field]

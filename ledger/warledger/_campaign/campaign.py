@@ -343,7 +343,7 @@ class Campaign:
             result = self._record(call, Projection.state_today)
         return previews.preview(result.receipt, before, result.state or before, result.contexts)
 
-    def _record(self, call: Call, snapshot: Callable[[Projection], State] | None = None) -> "RecordResult":
+    def _record(self, call: Call, snapshot: Callable[[Projection], State | None] | None = None) -> "RecordResult":
         from warledger._campaign.recording import record
 
         return self._ledger.write(lambda: record(self._ledger, call, snapshot), dry_run=call.options.dry_run)

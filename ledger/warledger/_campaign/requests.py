@@ -17,7 +17,7 @@ from warledger._engine.context import Context
 from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection
 from warledger._features.agreement import rights
-from warledger._features.requests.status import open_request, request_in
+from warledger._features.requests.status import armies_in, open_request, request_in, stays_within
 from warledger._file.lines import Record
 from warledger._history.parts import original_id
 from warledger._input import files, scalars
@@ -33,11 +33,12 @@ TryOut = Callable[[Call, Callable[[Projection], None]], Receipt]
 
 
 class _Trial(NamedTuple):
-    """What the actions of a request would do. `battles` has None for whatever they touch outside a battle."""
+    """What the actions of a request would do. `battle` is the only one that they touch, and has these `armies` then."""
 
     actions: Sequence[AnyAction]
     amends: str | None
-    battles: set[str | None]
+    battle: str | None
+    armies: set[str]
     ids: set[str]
 
 
@@ -59,7 +60,8 @@ def ask(projection: Projection, call: Call, try_out: TryOut) -> Decision:
     if not trials:
         raise InputError("that would change nothing, so there is nothing to ask for")
     (trial,), world = trials, projection.world
-    battle = next(iter(trial.battles)) if len(trial.battles) == 1 else None
+    is_shared = stays_within(world, trial.battle, receipt)
+    is_shared = is_shared and trial.armies <= armies_in(world.battles.now[trial.battle or ""])
     ids = trial.ids | {change.id for change in receipt.changes if change.id}
     event = ev.RequestMade(
         actions=tuple(msgspec.to_builtins(trial.actions)),
@@ -67,7 +69,7 @@ def ask(projection: Projection, call: Call, try_out: TryOut) -> Decision:
         reason=reason,
         amends=trial.amends,
         waives=call.waive is not None,
-        battle=battle if battle in world.battles.now else None,
+        battle=trial.battle if is_shared else None,
         about=tuple(sorted(thing for thing in ids if thing in world.units.now or thing in world.armies.now)),
     )
     draft = signed(new_record(projection.order.heads, [event]), replace(call, held=False))
@@ -85,7 +87,10 @@ def _on_trial(projection: Projection, call: Call) -> _Trial:
     targets = [original_id(order.records[entry]) for entry in summary.targets_of(record) or [record.id]]
     slots = [slot for entry in targets for slot in order.slots_of.get(entry, ())]
     battles = {slot.battle if slot.key.is_in_battle else None for slot in slots}
-    return _Trial(asked, None if isinstance(asked[0], Amend) else amends, battles, search.ids_in(projection, record))
+    battle = battles.pop() if len(battles) == 1 else None
+    afterwards = projection.world.battles.now.get(battle or "")
+    armies, ids = armies_in(afterwards) if afterwards else set(), search.ids_in(projection, record)
+    return _Trial(asked, None if isinstance(asked[0], Amend) else amends, battle, armies, ids)
 
 
 def _names_a_file(action: AnyAction) -> bool:

@@ -8,9 +8,11 @@ from warledger._input import scalars
 from warledger._values.sources import FileSource
 
 # A "switch" is one of a few words, each of which is a flag on the command line. "ref" is an entry's number.
-FieldType = Literal["text", "whole", "count", "ref", "flag", "switch", "names", "dice", "pairs", "file"]
+# "stats" is a stat line, with a box for each of its control's suggestions.
+FieldType = Literal["text", "whole", "count", "ref", "flag", "switch", "names", "dice", "pairs", "file", "stats"]
 Typed = Mapping[str, str | Sequence[str]]
 YES = "yes"
+BLANK_STAT = "?"  # It holds the place of an empty box in a stat line.
 NOBODY = "-"  # An attacker with no roster.
 NO_YES = {"": "no", YES: "yes"}
 LARGEST_COUNT = 999_999
@@ -109,6 +111,20 @@ def _whole(key: str, text: str) -> int:
 def joined(names: Sequence[str]) -> str:
     """What `Values.names` reads back."""
     return "; ".join([*names, ""]).strip() if any("," in name for name in names) else ", ".join(names)
+
+
+def stat_line(boxes: Sequence[str]) -> str:
+    """The value of a "stats" control. A whole line that is pasted into one box counts for them all."""
+    filled = [box for box in boxes if box.strip()]
+    if len(filled) == 1 and len(filled[0].replace(",", " ").split()) > 1:
+        return filled[0]
+    return " ".join("".join(box.split()) or BLANK_STAT for box in boxes) if filled else ""
+
+
+def stat_boxes(line: str, count: int) -> list[str]:
+    """What each box of a "stats" control shows. Anything left over is in the last."""
+    values = ["" if value == BLANK_STAT else value for value in line.replace(",", " ").split(maxsplit=count - 1)]
+    return [*values, *[""] * (count - len(values))]
 
 
 def plain(*values: str) -> dict[str, str]:

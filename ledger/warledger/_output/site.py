@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from warledger import _clock
@@ -16,7 +17,7 @@ from warledger._values.errors import Problem, StorageError
 from warledger._values.history import Point
 from warledger._values.league import Season
 from warledger._values.sources import Progress
-from warledger._values.state import State
+from warledger._values.state import Holder, State
 from warledger._views import rounds
 from warledger._views.wording import wording
 
@@ -33,7 +34,22 @@ def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point |
     links = campaign._ask(page_names) | {"": "seasons.html"}
     # Only a season that has since been undone has no address by now.
     links |= {season.id: f"season-{season.ref}.html" for season in state.seasons if season.id not in links}
-    sections = Sections(campaign, lambda _kind, thing: links[thing], at=at, as_known=as_known)
+    has_audits = at is None and as_known is None  # An audit is always of the present.
+
+    def audit_link(holder: str) -> str:
+        return f"audit-{links[holder]}"
+
+    def place_link(army: str, season: str | None) -> str:
+        return f"place-{links[army].removesuffix('.html')}--{links[season or '']}"
+
+    sections = Sections(
+        campaign,
+        lambda _kind, thing: links[thing],
+        at=at,
+        as_known=as_known,
+        audit_link=audit_link if has_audits else None,
+        place_link=place_link,
+    )
     tasks, past, today = campaign.todo(at=at, as_known=as_known), _past_in_words(at, as_known), _clock.today()
 
     def page(address: str, section: Section, **more: object) -> tuple[str, str]:
@@ -50,13 +66,17 @@ def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point |
     if state.seasons:
         yield tables("seasons.html", None)
         yield from (tables(links[season.id], season) for season in state.seasons)
-    yield page("armies.html", sections._section("site-armies", "Armies", armies=state.armies, trails=()))
+    yield page("armies.html", sections._section("site-armies", "Armies", armies=state.armies, trails=(), is_one=False))
     yield page("battles.html", sections._section("site-battles", "Battles"))
     yield page("rules.html", sections.rules())
     yield from (page(links[battle.id], sections.battle(battle)) for battle in state.battles)
     yield from (page(links[army.id], sections.army(army.id)) for army in state.armies)
     for unit in state.units:
         yield page(links[unit.id], sections.unit(unit.id), tasks=[task for task in tasks if task.unit_id == unit.id])
+    for army, season in product(state.armies, [None, *(season.id for season in state.seasons)]):
+        yield page(place_link(army.id, season), sections.place(army.id, season))
+    holders: list[Holder] = [*state.armies, *state.units] if has_audits else []
+    yield from (page(audit_link(holder.id), sections.audit(holder.id)) for holder in holders)
 
 
 def _is_own_site_page(page: Path) -> bool:
@@ -77,6 +97,8 @@ def site(
     state, root, pages = campaign.state(at, as_known=as_known), absolute_path(folder), {}
     fixed_pages = 5 if state.seasons else 4
     total = fixed_pages + sum(map(len, (state.armies, state.units, state.battles, state.seasons)))
+    total += len(state.armies) * (1 + len(state.seasons))
+    total += len(state.armies) + len(state.units) if at is None and as_known is None else 0
     for name, text in _pages(campaign, state, at, as_known):
         if (head := first_bytes(root / name)) and SIGNATURE not in head:
             raise StorageError(
@@ -86,7 +108,9 @@ def site(
         if progress:
             progress(len(pages), total)
     written = save_all(pages, root)
-    for stale in [page for kind in (*KINDS_WITH_PAGES, "season") for page in root.glob(f"{kind}*.html")]:
+    for stale in [
+        page for kind in (*KINDS_WITH_PAGES, "season", "audit", "place") for page in root.glob(f"{kind}*.html")
+    ]:
         if stale.name not in pages and _is_own_site_page(stale):
             with contextlib.suppress(OSError):
                 stale.unlink()

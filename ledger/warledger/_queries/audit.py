@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 
@@ -63,8 +63,24 @@ class _Found(NamedTuple):
 
 
 def audit(projection: Projection, subject: str | None) -> tuple[Finding, ...]:
-    state, order = projection.state(), projection.order
-    wanted = None if subject is None else _ids_of(projection, state, subject)
+    order, findings = projection.order, []
+    wanted = None if subject is None else _ids_of(projection, projection.state(), subject)
+    for found in _everything(projection):
+        if wanted is None or found.about is None or not wanted.isdisjoint(found.about):
+            record = order.records[found.entry]
+            findings.append(
+                Finding(found.kind, order.refs[record.id], found.text, record.by, recorded_day(record), record.note)
+            )
+    return tuple(sorted(findings, key=lambda finding: finding.ref))
+
+
+def _everything(projection: Projection) -> tuple[_Found, ...]:
+    """It is kept until the next entry or day, since a site has an audit for every unit."""
+    version = len(projection.records), projection.records[-1].id, projection.today()
+    kept_for, kept = projection.kept.get(_everything, (None, ()))
+    if kept_for == version:
+        return cast("tuple[_Found, ...]", kept)
+    state = projection.state()
     every = (
         *(found for record in projection.records[1:] for found in _in_entry(projection, record)),
         *(found for battle in state.battles for found in _over_budget(projection, battle)),
@@ -76,14 +92,8 @@ def audit(projection: Projection, subject: str | None) -> tuple[Finding, ...]:
             for one in state.conflicts
         ),
     )
-    findings = []
-    for found in every:
-        if wanted is None or found.about is None or not wanted.isdisjoint(found.about):
-            record = order.records[found.entry]
-            findings.append(
-                Finding(found.kind, order.refs[record.id], found.text, record.by, recorded_day(record), record.note)
-            )
-    return tuple(sorted(findings, key=lambda finding: finding.ref))
+    projection.kept[_everything] = version, every
+    return every
 
 
 def _ids_of(projection: Projection, state: State, subject: str) -> set[str]:

@@ -74,7 +74,10 @@ class SavedList(Struct, frozen=True, gc=False):
 
 
 class Standing(Struct, frozen=True):
-    """One row of a table. Rows that no tie-break separates share a `place`, and one that has not played has none."""
+    """One row of a table. Rows that no tie-break separates share a `place`, and one that has not played has none.
+
+    `tie_break` is the one that puts it ahead of the next row, if they are level on points.
+    """
 
     place: int | None
     name: str
@@ -86,6 +89,7 @@ class Standing(Struct, frozen=True):
     wounds_against: int
     points: int
     columns: Mapping[str, int] = FrozenDict()
+    tie_break: str = ""
 
 
 class HeadToHead(Struct, frozen=True):

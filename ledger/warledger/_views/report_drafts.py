@@ -221,9 +221,13 @@ class ReportDraft(Struct, kw_only=True):
         return None
 
     def recorded_already(self, state: State) -> Battle | None:
-        """The battle that this may be a second account of: the same armies met in it, within three days.
+        """The likeliest of `recorded_alike`."""
+        return next(iter(self.recorded_alike(state)), None)
 
-        For a live battle that is opening, it is one that is still open.
+    def recorded_alike(self, state: State) -> list[Battle]:
+        """The battles that this may be a second account of, the likeliest first: the same armies met, within three days.
+
+        For a live battle that is opening, they are those that are still open.
         """
         date = self._date() or _clock.today()
 
@@ -238,7 +242,7 @@ class ReportDraft(Struct, kw_only=True):
         found = (
             one for one in reversed(state.battles) if is_then(one) and not one.forfeit and self._has_the_sides_of(one)
         )
-        return max(found, key=likelihood, default=None)
+        return sorted(found, key=likelihood, reverse=True)
 
     def _has_the_sides_of(self, battle: Battle) -> bool:
         """Two players may spell a guest differently, so guests count only where they are the only opponents."""

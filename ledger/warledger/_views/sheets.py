@@ -1,6 +1,7 @@
 """The rows of a unit's sheet, and of the trail behind each figure."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -8,9 +9,10 @@ from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
 from warledger._queries import items, shown_figures, trail
-from warledger._values.history import Step
+from warledger._values.history import Offer, Step
 from warledger._values.state import Army, Model, State, Unit
 from warledger._views import words
+from warledger_rules import stats as stat_rules
 from warledger_rules.clauses import Rule
 from warledger_rules.compiler import game_of
 from warledger_rules.compiler.rulebook import rules_by_id
@@ -23,7 +25,8 @@ LONG_NAMES = {"exp": "Experience", "misses": "battles"}
 class FigureRow(Struct, frozen=True):
     """`figure` is what `Campaign.why` takes. `long_name` spells an abbreviation out, and is otherwise empty.
 
-    A figure is `of_model` if each kind of model in a troop has its own.
+    A figure is `of_model` if each kind of model in a troop has its own. `moved` is 1 for a stat that is better than
+    it was when enlisted, and -1 for one that is worse.
     """
 
     figure: str
@@ -32,6 +35,7 @@ class FigureRow(Struct, frozen=True):
     value: str
     raised: bool
     of_model: bool
+    moved: int = 0
 
 
 class Fact(Struct, frozen=True):
@@ -72,9 +76,55 @@ def figure_rows(state: State, unit: Unit, model: Model | None = None) -> tuple[F
             value=words.figure_text(value),
             raised=model.raised(figure),
             of_model=figure in model.stats or figure in ("equipment", "models"),
+            moved=stat_moved(state.rules, model, figure),
         )
         rows.append(row)
     return tuple(rows)
+
+
+def stat_moved(rules: RuleSet, model: Model, stat: str) -> int:
+    """1 if it is better than it was when the model was enlisted, -1 if it is worse, and otherwise 0."""
+    now, first = (stat_rules.number(one.get(stat)) for one in (model.stats, model.enlisted))
+    if now is None or first is None:
+        return 0
+    return stat_rules.change_for(game_of(rules), stat, model.stats[stat], (now > first) - (now < first))
+
+
+def is_a_gain(rules: RuleSet, figure: str, step: Step) -> bool | None:
+    """Whether a step leaves a figure better or worse. It is None for no change, and for a cost, which is neither."""
+    if not step.change or figure == "cost":
+        return None
+    is_lower_better = figure in ("deaths", "misses", "models lost") or stat_rules.is_a_roll(
+        game_of(rules), figure, step.value
+    )
+    return (step.change < 0) == is_lower_better
+
+
+class NextStep(NamedTuple):
+    """How far a unit is towards its next rank, advance or purchase: it has `exp` of the `needed`."""
+
+    text: str
+    exp: int
+    needed: int
+
+
+def next_step(rules: RuleSet, unit: Unit) -> NextStep | None:
+    """Towards its next rank, or else its next advance."""
+    if words.next_rank(unit) and unit.next_rank_exp:
+        return NextStep(words.next_rank(unit), words.exp_towards_rank(rules, unit), unit.next_rank_exp)
+    if text := words.next_advance(rules, unit):
+        needed = min(exp for exp in game_of(rules).advances[unit.kind] if exp > unit.earned)
+        return NextStep(f"An advance {text}", unit.earned, needed)
+    return None
+
+
+def next_purchase(unit: Unit, offers: Sequence[Offer]) -> NextStep | None:
+    """Towards the cheapest of the offers that take Exp."""
+    prices = [offer.prices["exp"] for offer in offers if offer.prices.get("exp")]
+    if not prices or unit.gone:
+        return None
+    text = f"{unit.exp} Exp to spend" if unit.exp >= min(prices) else f"Its next purchase at {min(prices)} Exp"
+    return NextStep(text, unit.exp, min(prices))
 
 
 def _title(figure: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from warledger._forms.errors import FieldError
 from warledger._forms.fields import item_names
-from warledger._forms.values import NO_YES, Control, Values, joined, plain
+from warledger._forms.values import BLANK_STAT, NO_YES, Control, Values, joined, plain
 from warledger._values.state import State
 from warledger._views.game import features_in_use
 from warledger._views.words import figure_text
@@ -37,10 +37,18 @@ def _kinds(values: Values) -> range:
     return range(count)
 
 
+def unit_kinds(state: State, current: str = "") -> list[str]:
+    """Those that the game has, with the likeliest first. A game whose units are single models has its own word for one."""
+    game, words = game_of(state.rules), state.rules.words
+    kinds = ["individual", "troop"] if words.individual and not words.troop else ["troop", "individual"]
+    is_special = game.gear.locked("personality", veteran=False)
+    return [*kinds, "personality"] if is_special or current == "personality" else kinds
+
+
 def unit_controls(state: State, values: Values) -> Iterator[Control]:
-    troop, stats = values["kind"] == "troop", " ".join(state.rules.stats)
+    troop, stats = values["kind"] == "troop", list(state.rules.stats)
     yield Control("name", "Unit", "its name")
-    yield Control("kind", "Kind", options=plain("troop", "individual", "personality"))
+    yield Control("kind", "Kind", options=plain(*unit_kinds(state, values["kind"])))
     profiles, used = item_names(state, "profile"), features_in_use(state.rules)
     for n in _kinds(values):
         if profiles:
@@ -51,7 +59,7 @@ def unit_controls(state: State, values: Values) -> Iterator[Control]:
         hint = "points, with its weapons; or the profile's" if profiles else "points, with its weapons"
         yield Control(f"cost{n}", "Cost each" if troop else "Cost", hint)
         # A sergeant differs from its troopers in a stat or two, so it starts from theirs.
-        yield Control(f"stats{n}", "Stats", f"{stats}, with - for none", values[f"stats{n - 1}"])
+        yield Control(f"stats{n}", "Stats", "with - for none", values[f"stats{n - 1}"], suggestions=stats, type="stats")
         yield Control(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
         yield Control(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
         if game_of(state.rules).derived_stat:
@@ -61,9 +69,16 @@ def unit_controls(state: State, values: Values) -> Iterator[Control]:
     if "traits" in used or values["traits"]:
         known = [name for name, trait in game_of(state.rules).traits.items() if trait.of == "unit"]
         yield Control("traits", "Traits", "optional, with commas", suggestions=known)
+    if _starts_with_exp(state):
+        yield Control("exp", "Starting Exp", "optional", type="count")
     yield Control("veteran", "Has a past", options=NO_YES)
     if values["veteran"]:
         yield from _past_controls(state, values, used)
+
+
+def _starts_with_exp(state: State) -> bool:
+    """Where Exp earns advances, a new recruit's own is a starting point, and no past."""
+    return any(game_of(state.rules).advances.values())
 
 
 def _past_controls(state: State, values: Values, used: frozenset[str]) -> Iterator[Control]:
@@ -71,7 +86,10 @@ def _past_controls(state: State, values: Values, used: frozenset[str]) -> Iterat
     abilities = game_of(state.rules).groups[ABILITY]
     troop, first_stat = values["kind"] == "troop", next(iter(state.rules.stats))
     fields = [
-        ("exp" in used, Control("exp", "Exp", "unspent" if "spending" in used and not troop else "its total")),
+        (
+            "exp" in used and not _starts_with_exp(state),
+            Control("exp", "Exp", "unspent" if "spending" in used and not troop else "its total"),
+        ),
         (troop and "ranks" in used, Control("choices", "Rank choices", "such as: A, Stealth")),
         (not troop and "deaths" in used, Control("deaths", "Deaths")),
         (not troop, Control("advances", "Advances", f"such as: {first_stat} +2")),
@@ -81,9 +99,8 @@ def _past_controls(state: State, values: Values, used: frozenset[str]) -> Iterat
         ),
     ]
     is_of_the_other_kind = ("deaths", "advances") if troop else ("choices",)
-    yield from (
-        field for is_used, field in fields if is_used or (values[field.key] and field.key not in is_of_the_other_kind)
-    )
+    not_kept = (*is_of_the_other_kind, *(["exp"] if _starts_with_exp(state) else []))
+    yield from (field for is_used, field in fields if is_used or (values[field.key] and field.key not in not_kept))
     if _past_moves_stats(state, values):
         yield Control("stats_are", "The stats typed", options=STATS_ARE)
 
@@ -104,6 +121,8 @@ def _stats(state: State, values: Values, key: str) -> dict[str, str]:
         raise FieldError(
             key, f"the stats are {len(names)} values, in the order {' '.join(names)}. There are {len(typed)} so far"
         )
+    if BLANK_STAT in typed:
+        raise FieldError(key, f"fill in {names[typed.index(BLANK_STAT)]}, with - if it has none")
     return dict(zip(names, typed, strict=False))
 
 

@@ -4,13 +4,14 @@ import os
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 import warledger_demo
 from browsing import sees, tap
 from kit import DATA, hero
 from warledger import forms
 from warledger_web import app
-from warledger_web.pages.actions import address_of
+from warledger_web.addresses import address_of
 
 FAULTS = """() => {
   const seen = (element) => element.checkVisibility() && !element.matches(".unseen");
@@ -30,6 +31,9 @@ FAULTS = """() => {
   const ids = [...document.querySelectorAll("[id]")].map((element) => element.id);
   if (new Set(ids).size < ids.length) faults.push("an id is there twice");
   if (document.querySelectorAll("h1").length !== 1) faults.push("it needs one h1");
+  const mains = [...document.querySelectorAll("main .main")].filter(seen);
+  const isInReach = (element) => element.getBoundingClientRect().top + scrollY < 3 * innerHeight || element.closest(".foot");
+  if (mains.length && !mains.some(isInReach)) faults.push("its main button is more than two screens down");
   return faults;
 }"""
 LONG = "Unpronounceableandverylongnamewithnospacesinit<b>&amp;"
@@ -37,7 +41,7 @@ LONG = "Unpronounceableandverylongnamewithnospacesinit<b>&amp;"
 
 class Tour:
     def __init__(self, theme):
-        self.theme, self.paths = theme, set()
+        self.theme, self.paths, self.faults = theme, set(), []
 
     def look(self, page, name, path=None):
         if path:
@@ -48,7 +52,9 @@ class Tour:
             page.set_viewport_size({"width": 360, "height": height})
             page.screenshot(path=Path(folder, f"{self.theme}-{name}.png"))
             page.set_viewport_size({"width": 360, "height": 720})
-        assert (name, page.evaluate(FAULTS)) == (name, [])
+        violations = Axe().run(page).response["violations"]
+        faults = [*page.evaluate(FAULTS), *(f"{one['id']}: {one['nodes'][0]['html'][:150]}" for one in violations)]
+        self.faults += [f"{name}: {fault}" for fault in faults]
 
 
 def every_form(organiser, tour, campaign):
@@ -68,10 +74,15 @@ def warzone(room, tour):
     unit, army = (lambda name: f"/unit/{state.unit(name).id}"), f"/army/{state.army('Mud Lane Regulars').id}"
     visitor, grey = room.phone(**theme), room.phone("Grey", **theme)
     look(visitor, "front")
-    look(visitor, "sign-in", room.link("Red"))
+    look(visitor, "sign-in", "/in")
+    look(visitor, "link-in-the-path", "/in/secret")
+    look(visitor, "signed-out", "/signed-out")
+    look(visitor, "place", f"{army}/place")
+    look(visitor, "audit", f"/audit/{state.unit('Grim').id}")
+    look(visitor, "rules-found", "/rules?q=death")
     look(visitor, "not-found", "/unit/none")
     look(grey, "home")
-    for path in ("/armies", "/battles", "/standings", "/rules", "/report", "/enlist/form"):
+    for path in ("/armies", "/battles", "/standings", "/rules", "/report", "/enlist/form", "/history"):
         look(grey, path.strip("/").replace("/", "-"), path)
     look(grey, "army", army)
     look(grey, "lists", f"{army}/lists")
@@ -83,12 +94,16 @@ def warzone(room, tour):
     grey.goto(f"{unit('Captain Marl')}/spend")
     tap(grey, "Buy +1 LD")
     look(grey, "spend")
-    look(grey, "undo", f"/undo/{campaign.entry(len(campaign)).id}")
+    look(grey, "entry", f"/entry/{campaign.entry(len(campaign)).id}")
     look(grey, "enlist", "/enlist")
     grey.get_by_label("Your list").set_input_files(DATA / "ash-company.toml")
     grey.get_by_label("The army’s name").fill("Second Company")
     tap(grey, "Preview")
-    look(grey, "enlist-preview")
+    look(grey, "asking")
+    grey.get_by_label("Why?").fill("A second army")
+    tap(grey, "Send the request")
+    look(grey, "request-sent")
+    look(grey, "forfeit", f"/forfeit?army={state.armies[0].id}&opponent={state.armies[1].id}")
     grey.goto("/")
     tap(grey, "Round 1", "Preview")
     sees(grey, "Say who won")
@@ -100,15 +115,19 @@ def warzone(room, tour):
     tap(grey, "Record it")
     red, battle = room.phone("Red", **theme), f"/battle/{campaign.state().battles[-1].id}"
     look(red, "battle", battle)
-    look(red, "half", f"{battle}/report")
+    look(red, "half", f"{battle}/report?half=yes")
     campaign.dispute(campaign.state().battles[-1].id, "We drew", by="Red")
     organiser = room.phone("Organiser", organiser=True, **theme)
     look(organiser, "organiser")
+    tap(organiser, "Grey asks")
+    look(organiser, "request")
     look(organiser, "disputed", battle)
     organiser.goto("/links")
     organiser.get_by_label("Whose").fill("Blue")
     tap(organiser, "Make the link")
     look(organiser, "links")
+    tap(organiser, "of Blue")
+    look(organiser, "revoke")
     red.goto("/")
     tap(red, "Open a live battle", "Highland Pack")
     look(red, "open-live")
@@ -151,10 +170,15 @@ def test_each_fits_a_phone_and_has_targets_that_are_large_and_named(room, theme)
     mordheim(room, tour)
     room.stop()
     crusade(room, tour)
+    assert not tour.faults, "\n".join(tour.faults)
 
     def shape(path):
         """With no ids, which are what follows a word in the singular."""
         first, *rest = path.strip("/").split("/")
-        return (first, *rest[1:]) if first in ("unit", "army", "battle", "undo", "in") else (first, *rest)
+        return (
+            (first, *rest[1:])
+            if first in ("unit", "army", "battle", "entry", "request", "audit", "in")
+            else (first, *rest)
+        )
 
     assert set(map(shape, [*app.PAGES, *app.JOBS])) - set(map(shape, tour.paths)) == {("version",)}

@@ -114,14 +114,71 @@ def test_taps_in_a_live_battle_wait_out_lost_wifi_and_each_counts_once(room):
     tap(blue, "In play")
     blue.context.set_offline(True)
     tap(blue, "Wound Squad, Trooper")
-    sees(blue, "Not sent yet: Wound Squad, Trooper.")
-    tap(blue, "Wound Squad, Trooper", "Wound Squad, Sergeant")
+    sees(blue, "Not sent yet (1): Wound Squad, Trooper.")
+    tap(blue, "Wound Squad, Sergeant", "Wound Squad, Trooper", "Wound Hero", "Take back the last")
     blue.context.set_offline(False)
-    expect(blue.locator(".strip")).to_contain_text("Sergeant")
-    assert [line.lost for line in campaign.state().battles[0].units] == [{}, {"Trooper": 1, "Sergeant": 1}, {}]
+    expect(blue.locator(".strip")).to_contain_text("Trooper")
+    expect(blue.locator(".toast")).to_have_count(0)
+    assert [line.lost for line in campaign.state().battles[0].units] == [{}, {"Trooper": 2, "Sergeant": 1}, {}]
     blue.locator(".strip").get_by_role("button", name="Undo").tap()
     expect(blue.locator(".strip")).to_contain_text("Undid")
+    assert wounds(campaign)["Foe"] == 2
+
+
+def at_the_table(room):
+    campaign = room.serve(three_players())
+    campaign.open_battle({"unit": ["Hero", "Squad", "Foe"]})
+    blue = room.phone("Blue")
+    tap(blue, "In play")
+    return campaign, blue
+
+
+@pytest.mark.parametrize("has_arrived", [False, True])
+def test_a_tap_outlasts_a_proxys_error_and_a_dropped_page_and_counts_once(room, has_arrived):
+    campaign, blue = at_the_table(room)
+
+    def bad_gateway(route):
+        if route.request.method != "POST":
+            return route.continue_()
+        if has_arrived:
+            route.fetch()
+        return route.fulfill(status=502, body="Bad Gateway")
+
+    blue.route("**/live*", bad_gateway)
+    tap(blue, "Wound Squad, Trooper")
+    sees(blue, "Not sent yet (1)")
+    again = blue.context.new_page()
+    blue.close()
+    with again.expect_response("**/live?*did=*"):
+        again.goto("/standings")
     assert wounds(campaign)["Foe"] == 1
+
+
+def test_a_tap_that_the_end_of_the_battle_overtakes_is_told_until_it_has_been_read(room):
+    campaign, blue = at_the_table(room)
+    blue.context.set_offline(True)
+    tap(blue, "Wound Squad, Trooper")
+    campaign.close_battle()
+    blue.context.set_offline(False)
+    sees(blue, "Not recorded: Wound Squad, Trooper.")
+    blue.goto("/")
+    tap(blue, "I have seen this")
+    blue.reload()
+    expect(blue.locator(".toast")).to_have_count(0)
+    assert wounds(campaign)["Foe"] == 0
+
+
+@pytest.mark.parametrize(("answer", "typed"), [("Go on with it", "3"), ("Throw it away", "0")])
+def test_a_draft_is_offered_and_does_not_hide_a_fresh_form(room, answer, typed):
+    room.serve(three_players())
+    red = typed_a_report(room.phone("Red"))
+    tap(red, "Home", "Report a battle", "Blues")
+    field = red.get_by_label("Hero: Wounds inflicted", exact=True)
+    expect(field).to_have_value("0")
+    tap(red, answer)
+    expect(field).to_have_value(typed)
+    red.reload()
+    expect(field).to_have_value(typed)
 
 
 def test_an_army_is_enlisted_from_a_file_and_another_from_the_form(room):
@@ -129,17 +186,24 @@ def test_an_army_is_enlisted_from_a_file_and_another_from_the_form(room):
     phone = room.phone("Newcomer")
     tap(phone, "Enlist an army")
     phone.get_by_label("Your list").set_input_files(DATA / "ash-company.toml")
-    tap(phone, "Preview", "Record it", "Home", "Enlist an army", "Type it in")
-    typed = {"The army’s name": "Pinks", "The unit’s name": "Rose", "Points each": "20", **STATS}
-    for label, value in typed.items():
+    tap(phone, "Preview", "Record it")
+    phone = room.phone("Pink")
+    tap(phone, "Enlist an army", "Type it in")
+    phone.get_by_label("individual").check()
+    expect(phone.get_by_label("How many")).to_have_count(0)
+    for label, value in {"The army’s name": "Pinks", "Unit its name": "Rose", **STATS}.items():
         phone.get_by_label(label, exact=True).fill(str(value))
+    phone.get_by_label("Cost").fill("20")
     tap(phone, "Add a unit")
-    phone.get_by_label("The unit’s name").last.fill("Half typed")
+    phone.get_by_label("Unit its name").last.fill("Half typed")
     phone.reload()
-    expect(phone.get_by_label("The unit’s name").last).to_have_value("Half typed")
-    phone.get_by_label("The unit’s name").last.fill("")
+    expect(phone.get_by_label("Unit its name").last).to_have_value("Half typed")
+    phone.get_by_label("Unit its name").last.fill("")
     tap(phone, "Dismiss", "Preview", "Record it")
-    assert [army.name for army in campaign.state().armies if army.player == "Newcomer"] == ["Ash Company", "Pinks"]
+    assert [(army.name, army.player) for army in campaign.state().armies[3:]] == [
+        ("Ash Company", "Newcomer"),
+        ("Pinks", "Pink"),
+    ]
     assert campaign.unit("Rose").cost == 20
 
 
@@ -188,11 +252,13 @@ def test_the_back_button_keeps_what_was_typed(room, has_scripts):
     assert (len(campaign.state().battles), wounds(campaign)["Hero"]) == (1, 3)
 
 
-def test_the_demos_link_signs_in_at_once(room):
+def test_a_link_signs_in_at_once_and_its_secret_is_in_no_address(room):
     room.serve(three_players())
-    phone = room.phone()
-    phone.goto(f"{room.link('Red')}#now")
+    phone, link, sent = room.phone(), room.link("Red"), []
+    phone.on("request", lambda one: sent.append(f"{one.url.partition('#')[0]} {one.headers.get('referer')}"))
+    phone.goto(link)
     sees(phone, "Hero has 9 Exp")
+    assert (len(sent) > 2, [one for one in (*sent, phone.url) if link[-22:] in one]) == (True, [])
 
 
 def test_a_purchase_from_a_phone_is_undone_in_the_terminal_ui(room):

@@ -4,9 +4,10 @@ import pytest
 
 import warledger_demo
 from described import EXAMPLES, FILES, check_recorded, every_action
+from kit import hero
 from phones import Laptop, three_players, words
 from warledger import actions, forms
-from warledger_web.pages.actions import address_of
+from warledger_web.addresses import address_of
 
 
 @pytest.fixture
@@ -23,7 +24,8 @@ def test_choices_follow_one_another_and_a_survivor_is_promoted():
 
 
 def test_a_refit(laptop):
-    red = laptop.phone("Red").tap("Reds", "Squad", "Re-equip").tick("Sergeant").fill("Takes weapons", "Sword=4")
+    laptop.campaign.import_catalogue([{"name": "Sword", "kind": "weapon", "cost": 4}])
+    red = laptop.phone("Red").tap("Reds", "Squad", "Re-equip").tick("Sergeant").fill("Takes weapons", "Sword")
     red.tap("Preview", "Record it")
     assert (laptop.campaign.unit("Squad").model("Sergeant").weapons, laptop.campaign.unit("Squad").cost) == (
         ("Sword",),
@@ -46,46 +48,15 @@ def test_each_has_a_page_that_records_it(action):
     example = EXAMPLES[action]
     campaign = example.campaign()
     chair, before = Laptop(campaign).phone("Chair", organiser=True), len(campaign)
-    chair.tap(forms.DESCRIPTIONS[action].title)
+    description = forms.DESCRIPTIONS[action]
+    chair.open(address_of(action)) if description.topic == "requests" else chair.tap(description.title)
     for label, value in example.typed.items():
         put(chair, label, value)
     chair.tap(example.picked or "Preview")
-    if not example.picked or forms.DESCRIPTIONS[action].is_previewed:
+    if not example.picked or description.is_previewed:
         assert len(campaign) == before
         chair.tap("Record it")
     check_recorded(campaign, action, before)
-
-
-@every_action
-def test_a_player_has_only_the_pages_that_their_rights_give(action):
-    theirs = {actions.Choose, actions.Promote, actions.Hire, actions.Equip, actions.Retire, actions.SaveList}
-    theirs |= {actions.DropList, actions.Wound, actions.Lose, actions.PickUp, actions.CloseBattle}
-    theirs |= {actions.Recruit, actions.Tally, actions.Sell}
-    laptop = Laptop(EXAMPLES[action].campaign())
-    assert laptop.phone("Red").open(address_of(action)).status == (200 if action in theirs else 403)
-    assert laptop.phone().open(address_of(action)).status == 403
-
-
-def test_a_player_cannot_send_an_organisers_form(laptop):
-    red, before = laptop.phone("Red").tap("Reds", "Squad", "Re-equip"), len(laptop.campaign)
-    typed = {"asked": "unit\nwhat\npoints\nkind", "unit": laptop.campaign.unit("Hero").id, "what": "Jetpack"}
-    typed |= {field["name"]: field["value"] for field in red.page.select("[name=token], [name=key]")}
-    answer = red.client.post(address_of(actions.Spend), data=typed | {"points": "0", "kind": "equipment"})
-    assert (answer.status_code, len(laptop.campaign)) == (403, before)
-
-
-def test_a_player_can_give_no_shield_no_date_and_no_other_name(laptop):
-    red = laptop.phone("Red").tap("Reds", "Squad", "Re-equip").fill("Takes weapons", "Sword=4")
-    assert "Shield" not in red.text
-    asked = red.page.select_one("[name=asked]")["value"] + "\nshield\ndate\nby"
-    red.request("Preview")(asked=asked, shield="5", date="2020-01-01", by="Blue").tap("Record it")
-    entry = laptop.campaign.entry(len(laptop.campaign))
-    assert (laptop.campaign.actions(entry.ref)[0].shield, entry.by, entry.date) == (None, "Red", None)
-
-
-def test_another_players_unit_is_refused(laptop):
-    red = laptop.phone("Red").open(address_of(actions.Retire, unit=laptop.campaign.unit("Foe").id)).tap("Preview")
-    assert (red.status, laptop.campaign.unit("Foe").status) == (403, "active")
 
 
 def test_a_files_field_is_never_a_path_on_the_laptop():
@@ -121,3 +92,33 @@ def test_a_saved_list_is_changed_and_cannot_be_left_empty(laptop):
     assert "at least one unit" in red.tick("Hero", on=False).tap("Save the list").text
     red.tick("Squad").tap("Save the list")
     assert [unit.name for unit in laptop.campaign.muster("Reds", saved="Patrol").units] == ["Squad"]
+
+
+@every_action
+def test_a_player_has_every_form_and_a_guest_has_none(action):
+    laptop = Laptop(EXAMPLES[action].campaign())
+    assert [laptop.phone(name).open(address_of(action)).status for name in ("Red", None)] == [200, 403]
+
+
+def test_a_player_can_give_no_date_and_no_other_name(laptop):
+    red = laptop.phone("Red").tap("Reds", "Hero", "Add a note").fill("Note", "Brave")
+    asked = red.page.select_one("[name=asked]")["value"] + "\ndate\nby"
+    red.request("Preview")(asked=asked, date="2020-01-01", by="Blue").tap("Record it")
+    entry = laptop.campaign.entry(len(laptop.campaign))
+    assert (entry.kind, entry.by, entry.date) == ("note", "Red", None)
+
+
+def test_a_starting_weapon_is_given_up_once_its_points_have_been_asked_for(laptop):
+    laptop.campaign.enlist({"name": "Reds", "unit": [hero("Armed", weapons=["Pike"])]})
+    red = laptop.phone("Red").tap("Reds", "Armed", "Re-equip").tick("Pike").tap("Preview")
+    assert '"Pike=N", or 0' in red.text
+    red.fill("Gives up", "Pike=0").tap("Preview", "Record it")
+    assert laptop.campaign.unit("Armed").models[0].weapons == ()
+
+
+def test_saving_a_list_under_a_name_that_is_taken_asks_first(laptop):
+    laptop.campaign.save_list("Reds", "Patrol", ["Hero"])
+    red = laptop.phone("Red").tap("Reds", "Saved lists").fill("List", "patrol").tap("Save the list")
+    assert ("This would replace it" in red.text, len(laptop.campaign.muster("Reds", saved="Patrol").units)) == (True, 1)
+    red.tap("Record it")
+    assert len(laptop.campaign.muster("Reds", saved="Patrol").units) == 2

@@ -4,6 +4,8 @@ import datetime as dt
 
 import pytest
 
+import warledger
+from games import group, play, warband, warrior
 from phones import Laptop, three_players
 
 
@@ -91,15 +93,15 @@ def test_a_second_report_with_another_result_is_stopped_unless_it_is_another_gam
     assert len(laptop.campaign.state().battles) == 2
 
 
-def test_a_half_goes_to_the_battle_that_it_names_with_its_note_and_says_what_stays(laptop):
+def test_a_half_goes_to_the_battle_that_the_player_picks_with_its_note_and_says_what_stays(laptop):
     for name in ("Two", "Three"):
         laptop.campaign.battle(
             {"name": name, "points": 500, "armies": ["Blues"], "unit": [{"name": "Hero"}]}, by="Red", force=True
         )
-    blue = reported(laptop.phone("Blue"), "Reds", "A draw", ("Name", "two"), ("Points", 750), ("A note", "Close"))
-    assert "points 500" in blue.text
-    assert "is of a league game" in blue.tap("Go back").tick("A friendly").tap("Preview").text
-    blue.tick("A friendly", on=False).tap("Preview", "Record it")
+    blue = reported(laptop.phone("Blue"), "Reds", "A draw", ("Points", 750), ("A note", "Close"))
+    assert "points 500" in blue.tap(", Two").text
+    assert "is of a league game" in blue.tap("Go back").tick("A friendly").tap("Preview", ", Two").text
+    blue.tick("A friendly", on=False).tap("Preview", ", Two", "Record it")
     assert [(len(battle.units), battle.note) for battle in laptop.campaign.state().battles] == [(2, "Close"), (1, "")]
 
 
@@ -121,9 +123,8 @@ def test_a_missing_half_waits_even_once_the_report_is_confirmed(laptop):
 def test_a_wrong_winner_is_the_players_to_correct_only_while_it_counts_for_nobody_else(is_held):
     laptop = Laptop(three_players(**{"league.confirm": is_held}))
     red = reported(laptop.phone("Red"), "Blues", "Reds").tap("Record it")
-    assert ("Undo" in red.text, "Look" in red.text) == (is_held, not is_held)
     red.open(f"/battle/{laptop.campaign.state().battles[0].id}").tap("Correct the report").tick("Blues").tap("Preview")
-    assert red.status == (200 if is_held else 403)
+    assert ("Record it" in red.text, "Ask Blue" in red.text) == (is_held, not is_held)
 
 
 def test_a_dispute_and_the_organisers_ruling(laptop):
@@ -177,10 +178,12 @@ def test_ticking_a_whole_side_keeps_what_was_typed(laptop):
     assert lines(laptop.campaign) == {"Hero": 2, "Squad": 0, "Foe": 1}
 
 
-def test_a_report_against_a_guest_with_gains():
+def test_a_report_against_a_guest_with_gains_is_a_request():
     laptop = Laptop(three_players(**{"counter.gold": {"of": "army"}}))
     red = laptop.phone("Red").tap("Report a battle").fill("The guest’s name", "<Visitors>").tap("Go on")
-    red.tick("<Visitors>").fill("Reds: Gold gained", 30).fill("Hero: Extra Exp", 2).tap("Preview", "Record it")
+    red.tick("<Visitors>").fill("Reds: Gold gained", 30).fill("Hero: Extra Exp", 2).tap("Preview").ask()
+    assert laptop.campaign.state().battles == ()
+    laptop.phone("Chair", organiser=True).tap("Red asks", "Agree")
     state = laptop.campaign.state()
     assert (state.battles[0].winners, state.army("Reds").counters, state.unit("Hero").exp) == (
         ("<Visitors>",),
@@ -202,7 +205,7 @@ def test_a_late_report_cannot_crown_another_champion(laptop):
 
 def test_a_report_takes_nothing_from_the_opponent():
     red = Laptop(three_players(**{"counter.gold": {"of": "army", "start": 100}})).phone("Red")
-    assert "cannot take anything" in reported(red, "Blues", "Reds", ("Blues: Gold gained", -100)).text
+    assert "it takes something from another" in reported(red, "Blues", "Reds", ("Blues: Gold gained", -100)).text
     assert "Record it" in reported(red, "Blues", "Reds", ("Blues: Gold gained", 10)).text
 
 
@@ -223,7 +226,7 @@ def test_a_second_report_that_differs_on_an_opposing_unit_is_stopped(laptop):
 def test_a_player_corrects_a_half_that_the_opponent_filled_in(laptop):
     red = laptop.phone("Red").open("/").tap("Report a battle", "Blues").tick("Reds").tick("Foe").tick("Foe: Killed")
     red.tap("Preview", "Record it")
-    blue = laptop.phone("Blue").open(f"/battle/{laptop.campaign.state().battles[0].id}").tap("Correct your half")
+    blue = laptop.phone("Blue").open(f"/battle/{laptop.campaign.state().battles[0].id}").tap("Correct the report")
     blue.tick("Foe: Killed", on=False).tap("Preview", "Record it")
     assert laptop.campaign.unit("Foe").deaths == 0
 
@@ -242,3 +245,87 @@ def test_a_late_report_asks_which_came_first(laptop):
     assert "Which came first?" in red.text
     red.tap("The battle came first", "Record it")
     assert campaign.state().battles[-1].sides[0].league_points == 3
+
+
+def league_points(campaign):
+    return {row.name: row.points for row in warledger.standings(campaign.state()).armies}["Reds"]
+
+
+def test_a_win_against_a_guest_counts_once_an_organiser_confirms_it_and_is_then_not_undone_alone(laptop):
+    red = laptop.phone("Red").tap("Report a battle").fill("The guest’s name", "Visitors").tap("Go on")
+    red.tick("Reds").tap("Preview", "Record it")
+    battle = laptop.campaign.state().battles[0]
+    assert (league_points(laptop.campaign), "Confirm the report" in red.open(f"/battle/{battle.id}").text) == (0, False)
+    red.tap("Correct the report").fill("Hero: Wounds", 1).tap("Preview", "Record it")
+    assert league_points(laptop.campaign) == 0
+    laptop.phone("Chair", organiser=True).tap("To confirm", "Confirm the report")
+    assert league_points(laptop.campaign) == 3
+    assert "Send the request" in red.open(f"/entry/{battle.entry}").tap("Undo it").text
+
+
+@pytest.mark.parametrize("is_alone", [True, False])
+def test_a_live_battle_that_one_player_logged_alone_counts_once_it_is_confirmed(laptop, is_alone):
+    red = laptop.phone("Red").tap("Open a live battle", "Blues", "Preview", "Record it")
+    if not is_alone:
+        laptop.phone("Blue").tap("In play", "Wound Hero")
+    red.tap("End the battle", "Reds", "Record it")
+    assert league_points(laptop.campaign) == (0 if is_alone else 3)
+    laptop.phone("Blue").tap("To confirm", "Confirm the report")
+    assert league_points(laptop.campaign) == 3
+
+
+def test_the_opponent_sees_the_gains_that_they_confirm():
+    laptop = Laptop(three_players(**{"counter.gold": {"of": "army"}}))
+    reported(laptop.phone("Red"), "Blues", "Reds", ("Reds: Gold gained", 900), ("Hero: Extra Exp", 7)).tap("Record it")
+    page = laptop.phone("Blue").tap("To confirm").text
+    assert ("Reds gained 900 gold" in page, "Hero gained 7 Exp" in page) == (True, True)
+
+
+def test_a_figure_that_may_be_negative_has_a_keyboard_with_a_minus():
+    red = Laptop(three_players(**{"counter.gold": {"of": "army"}})).phone("Red").tap("Report a battle", "Blues")
+    assert {field.has_attr("inputmode") for field in red.page.select("input[type=number][min^='-']")} == {False}
+
+
+def test_one_who_was_promoted_and_their_troop_have_fields_of_their_own():
+    campaign = warband(warrior("Cap"), group("Men", exp=1), path="club.jsonl")
+    play(campaign, "Men")
+    campaign.roll("Men", "group-advance", 10)
+    campaign.promote("Men", name="Lad")
+    campaign.hand_over("Reds", "Red")
+    red = Laptop(campaign).phone("Red").tap("Report a battle", "Blues").tick("Reds").tick("Lad: Out of action")
+    red.tap("Preview", "Record it")
+    assert {line.unit.name for line in campaign.state().battles[-1].units if line.lost} == {"Lad"}
+
+
+def test_a_ruling_an_award_and_the_deciding_tie_break_say_what_they_are(laptop):
+    campaign = laptop.campaign
+    ref = campaign.battle({"armies": ["Reds", "Blues"], "winners": ["Reds"]}, by="Red").ref
+    campaign.dispute(ref, "A draw", by="Blue")
+    campaign.accept(ref, "I saw it", by="Chair")
+    campaign.award("Blues", 3, "Best painted")
+    guest = laptop.phone()
+    assert "An organiser ruled that it stands: I saw it" in guest.open(f"/battle/{campaign.state().battles[0].id}").text
+    assert all(text in guest.tap("Standings").text for text in ("Reds ahead on wins", "Blues Best painted"))
+    assert "Tie-break on wins: 1, against Blues 0" in guest.tap("Reds: why place 1").text
+
+
+def test_a_team_game_and_a_forfeit(laptop):
+    red = laptop.phone("Red").tap("Report a battle").tick("On your side: Greens").tick("Against you: Blues")
+    red.tap("Go on with these").tick("Reds & Greens").tap("Preview", "Record it")
+    laptop.campaign.pair_round(pairs=[("Blues", "Greens")])
+    chair = laptop.phone("Chair", organiser=True).tap("Blues v Greens", "record a forfeit")
+    chair.tick("Greens").tap("Preview", "Record it")
+    assert [battle.result for battle in laptop.campaign.state().battles] == [
+        "Reds & Greens beat Blues",
+        "Blues beat Greens by forfeit",
+    ]
+
+
+def test_one_battle_of_an_imported_season_is_corrected(laptop):
+    season = [
+        {"name": name, "date": f"2026-0{month}-01", "unit": ["Hero", "Foe"]} for month, name in enumerate("AB", 1)
+    ]
+    laptop.campaign.battle(season)
+    chair = laptop.phone("Chair", organiser=True).open(f"/battle/{laptop.campaign.state().battle('A').id}")
+    chair.tap("Correct the report").tick("Blues").tap("Preview", "Record it")
+    assert [battle.winners for battle in laptop.campaign.state().battles] == [("Blues",), ()]

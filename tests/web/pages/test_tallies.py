@@ -45,7 +45,7 @@ def test_a_guest_s_score_has_a_field():
 def test_a_half_that_was_left_out_may_turn_the_result():
     campaign = gutterball("gutter.jsonl")
     campaign.battle({"armies": ["Gulls"], "unit": [{"name": "Moss", "goals": 1}]}, by="Red")
-    phone = Laptop(campaign).phone("Blue").open(f"/battle/{campaign.state().battles[0].id}/report")
+    phone = Laptop(campaign).phone("Blue").open(f"/battle/{campaign.state().battles[0].id}/report?half=yes")
     phone.fill("Tarn: Goals", 2)
     phone.tap("Preview", "Record")
     assert campaign.state().battles[0].result == "Gulls beat Eels 2–1"

@@ -42,9 +42,10 @@ class Frame(Protocol):
 class Serving(Protocol):
     """The server for phones, whose libraries are loaded only when it is started."""
 
-    addresses: list[str]
     warnings: tuple[str, ...]
 
+    @property
+    def link(self) -> str: ...
     def about(self) -> list[str]: ...
     def stop(self) -> None: ...
 

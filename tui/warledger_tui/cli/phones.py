@@ -36,17 +36,17 @@ def _links_for_the_demo(invitations: Invitations, address: str, players: list[st
 @command()
 @click.option("--lan", is_flag=True, help="Open it to the room's network, and print a QR code.")
 @click.option("--port", type=click.IntRange(0, 65535), default=network.USUAL_PORT, show_default=True)
-@click.option("--private", is_flag=True, help="Let only those who have a link read it.")
+@click.option("--public/--private", help="Let anyone who can reach it read it. By default, only those with a link can.")
 @click.option("--url", metavar="URL", help="The address that phones use, if a reverse proxy is in front.")
 @click.option("--demo", is_flag=True, help="Serve a scratch copy of the demo, and open it signed in.")
-def serve(run: Run, lan: bool, port: int, private: bool, url: str | None, demo: bool) -> None:
+def serve(run: Run, lan: bool, port: int, public: bool, url: str | None, demo: bool) -> None:
     """Serve the campaign to phones, until Ctrl+C."""
     import warledger_demo
     from warledger_web.server import Server, Settings
 
     with tempfile.TemporaryDirectory() as scratch, contextlib.suppress(KeyboardInterrupt):
         path = warledger_demo.build(Path(scratch, "demo.jsonl")).path if demo else None
-        server = Server(path or run.path, Settings(port, lan, private, url), Path(scratch) if demo else None)
+        server = Server(path or run.path, Settings(port, lan, public, url), Path(scratch) if demo else None)
         club, links = server.club, {}
         gc.freeze()  # Otherwise a phone now and then waits while the collector walks the whole history.
         if demo:
@@ -56,21 +56,21 @@ def serve(run: Run, lan: bool, port: int, private: bool, url: str | None, demo: 
             memory.remember(campaign=club.campaign.path)
             warn(*server.warnings)
         if run.json:
-            emit({"url": club.address, "urls": server.addresses, "links": links})
+            emit({"url": club.address, "urls": server.addresses, "links": links, "guests": server.link})
         else:
-            _announce(server.about(), club.address, links)
+            _announce(server.about(), server.link, links)
         if links and is_terminal(sys.stdout):
             # A browser that runs in the terminal would otherwise hold the server up.
-            threading.Thread(target=webbrowser.open, args=[f"{next(iter(links.values()))}#now"], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[next(iter(links.values()))], daemon=True).start()
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up then too.
         server.run()
 
 
-def _announce(about: list[str], address: str, links: dict[str, str]) -> None:
+def _announce(about: list[str], for_guests: str, links: dict[str, str]) -> None:
     say(*about)
-    if not network.is_local(address):
-        _show_code(address)
+    if not network.is_local(for_guests):
+        _show_code(for_guests)
     elif not links:
         say("Give --lan to open it to the phones in the room.")
     say(*(f"  {name}: {link}" for name, link in links.items()))
@@ -90,7 +90,7 @@ def invite(run: Run, player: str | None, organiser: bool, lists: bool, revoke: b
     invitations = Invitations(run.campaign)
     if lists or not (player or organiser or revoke):
         found = invitations.listed()
-        rows = [(one.id, one.name, "organiser" if one.organiser else "player", one.created) for one in found]
+        rows = [(one.id, one.name, one.rights, one.created) for one in found]
         none = "There are no links. `warledger invite PLAYER` makes one."
         run.show(found, lambda: table(("Id", "Name", "Rights", "Made"), rows) if rows else none)
     elif revoke:

@@ -1,6 +1,6 @@
 """The page for any action that the library describes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -9,13 +9,14 @@ from starlette.responses import Response
 from warledger import Entry, InputError, forms
 from warledger.actions import AnyAction
 from warledger.forms import ActionDraft, Control, Description, FieldError, MenuItem
-from warledger_web import rights
+from warledger_web.addresses import address, address_of
 from warledger_web.recording import Job, Plan
-from warledger_web.rights import Forbidden
 from warledger_web.submissions import Submission
-from warledger_web.visit import Visit, address
+from warledger_web.visit import NotFound, Visit
 
 SUBJECTS = ("unit", "army", "battle")
+# An entry from a phone is by whoever is signed in, and comes after all the others.
+NOT_ASKED = ("by", "date")
 
 
 class Link(NamedTuple):
@@ -23,16 +24,11 @@ class Link(NamedTuple):
     address: str
 
 
-def address_of(action: type[AnyAction], **subject: str) -> str:
-    """Such as /record/hire?unit=ID."""
-    return address("record", forms.DESCRIPTIONS[action].command.replace(" ", "-"), **subject)
-
-
 def offered(visit: Visit, **subject: str) -> Iterator[Description]:
     """What this phone could record now for one unit or army, or else with no subject."""
     for description in forms.available(visit.state.rules):
         is_about_it = all(map(description.field_about, subject))
-        if is_about_it and rights.may_use_form(visit.person, description.action):
+        if is_about_it and description.topic != "requests":
             draft = forms.draft(visit.campaign, description.action, subject, fixed=subject) if subject else None
             if draft is None or draft.is_worth_offering:
                 yield description
@@ -44,7 +40,7 @@ def link_to(description: Description, **subject: str) -> Link:
 
 def filled_in(visit: Visit, draft: ActionDraft) -> ActionDraft:
     """A box that is not ticked is not sent, so the form lists the controls that it had as `asked`."""
-    asked = (key for key in _asked(visit.form) if rights.may_fill_in(visit.person, draft.description.action, key))
+    asked = (key for key in _asked(visit.form) if key not in NOT_ASKED)
     return draft.filled({key: visit.form[key] for key in asked})
 
 
@@ -52,18 +48,21 @@ def _asked(form: Submission) -> list[str]:
     return form["asked"].split("\n")
 
 
-def controls_of(visit: Visit, draft: ActionDraft) -> list[Control]:
-    action = draft.description.action
-    return [control for control in draft.controls() if rights.may_fill_in(visit.person, action, control.key)]
+def controls_of(draft: ActionDraft) -> list[Control]:
+    return [control for control in draft.controls() if control.key not in NOT_ASKED]
 
 
 def action_of(visit: Visit, draft: ActionDraft) -> AnyAction:
     """With no JavaScript, a choice can call for controls and options that the phone has not drawn yet."""
     form = visit.form
-    for control in controls_of(visit, draft):
+    check_were_drawn(form, controls_of(draft))
+    return forms.parse(draft.description, Submission([*draft.values().items(), *form.upload_fields()]))
+
+
+def check_were_drawn(form: Submission, controls: Iterable[Control]) -> None:
+    for control in controls:
         if control.key not in _asked(form) or (control.options is not None and control.value != form[control.key]):
             raise FieldError(control.key, f'the form has changed. Check "{control.label}", and send it again')
-    return forms.parse(draft.description, Submission([*draft.values().items(), *form.upload_fields()]))
 
 
 def _subject(description: Description, visit: Visit) -> dict[str, str]:
@@ -71,9 +70,18 @@ def _subject(description: Description, visit: Visit) -> dict[str, str]:
     return {kind: visit.query[kind] for kind in named[:1]}
 
 
+def _amended(visit: Visit) -> str | None:
+    return visit.campaign.entry(visit.query["amends"]).id if visit.query["amends"] else None
+
+
 def _draft(description: Description, visit: Visit) -> ActionDraft:
-    if not rights.may_use_form(visit.signed_in, description.action):
-        raise Forbidden("only an organiser can record that here")
+    """With `amends` in its address, it starts from what that entry says."""
+    visit.check_is_signed_in()
+    if amended := _amended(visit):
+        (said, *others), entry = visit.campaign.actions(amended), visit.campaign.entry(amended)
+        if others or not isinstance(said, description.action):
+            raise NotFound(f"#{entry.ref} is of another kind")
+        return filled_in(visit, forms.filled_draft(visit.campaign, said, amends=entry.ref))
     subject = _subject(description, visit)
     return filled_in(visit, forms.draft(visit.campaign, description.action, subject, fixed=subject))
 
@@ -88,9 +96,9 @@ def _show(description: Description, visit: Visit) -> Response:
     instead = draft.instead
     return visit.page(
         "action",
-        description.title if draft.menu else draft.heading,
+        f"Amend #{draft.amends}" if draft.amends else description.title if draft.menu else draft.heading,
         draft=draft,
-        controls=controls_of(visit, draft),
+        controls=controls_of(draft),
         name_of=_name_of,
         unit=next((unit for unit in visit.state.units if unit.id == subject.get("unit")), None),
         instead=instead and Link(instead.label, address_of(instead.action, **subject)),
@@ -99,20 +107,24 @@ def _show(description: Description, visit: Visit) -> Response:
 
 def _plan(description: Description, visit: Visit) -> Plan:
     """A form is always previewed, since a slip on a phone is easy. A pick from a menu says all that it does."""
-    draft = _draft(description, visit)
+    draft, amends = _draft(description, visit), _amended(visit)
     if draft.obstacle:
         raise InputError(draft.obstacle)
     if not visit.form["menu"]:
-        return Plan(action_of(visit, draft), is_previewed=True)
+        return Plan(action_of(visit, draft), is_previewed=True, amends=amends)
     for item in draft.menu.items if draft.menu else ():
         if _name_of(item) == visit.form["menu"]:
-            return Plan(draft.filled(item.values).action(), is_previewed=description.is_previewed)
+            return Plan(
+                draft.filled(item.values).action(), is_previewed=description.is_previewed or bool(amends), amends=amends
+            )
     raise InputError("that is no longer one of the choices")
 
 
 def _onward(description: Description, visit: Visit, _: Entry) -> str:
     """The next of a run of menus, or the page of the unit or the army, or else the first page."""
     subject = _subject(description, visit)
+    if amended := _amended(visit):
+        return address("entry", amended)
     if subject and (menu := _draft(description, visit).menu) and menu.repeats:
         return visit.here
     if "unit" in subject:

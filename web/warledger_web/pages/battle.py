@@ -21,7 +21,7 @@ def show(visit: Visit) -> Response:
         account=account,
         own=own,
         lacks_a_half=any(army.id not in fielded for army in own) and not battle.forfeit,
-        may_correct=person is not None and person.may_correct(visit.campaign, battle),
+        requests=[one for one in visit.club.requests() if one.battle_id == battle.id and one.status == "open"],
         tasks=[
             task for task in visit.club.tasks() if task.battle_id == battle.id and task.kind in ("dispute", "doubt")
         ],

@@ -4,9 +4,10 @@ from starlette.responses import Response
 
 from warledger import actions, forms, views
 from warledger.forms import ActionDraft
+from warledger_web.addresses import address
 from warledger_web.pages.actions import action_of, controls_of, filled_in
 from warledger_web.recording import Job, Plan
-from warledger_web.visit import Visit, address
+from warledger_web.visit import Visit
 
 
 def _draft(visit: Visit) -> ActionDraft:
@@ -22,14 +23,18 @@ def _draft(visit: Visit) -> ActionDraft:
 
 def show(visit: Visit) -> Response:
     army, draft = visit.army(), _draft(visit)
-    saved, controls = views.saved_lists(visit.campaign, army.id), controls_of(visit, draft)
+    saved, controls = views.saved_lists(visit.campaign, army.id), controls_of(draft)
     return visit.page("lists", f"Lists of {army.name}", army=army, saved=saved, draft=draft, controls=controls)
 
 
 def plan(visit: Visit) -> Plan:
     if visit.form["drop"]:
         return Plan(actions.DropList(visit.army().id, visit.form["drop"]))
-    return Plan(action_of(visit, _draft(visit)))
+    action, name = action_of(visit, _draft(visit)), visit.form["name"].casefold()
+    names = (saved.name for saved in visit.state.lists if saved.army_id == visit.army().id)
+    if taken := next((other for other in names if other.casefold() == name and other != visit.query["list"]), None):
+        return Plan(action, is_previewed=True, remark=f"There is a list called {taken} already. This would replace it.")
+    return Plan(action)
 
 
 JOBS = {"/army/{army}/lists": Job(show, plan, lambda visit, _: address("army", visit.params["army"], "lists"))}

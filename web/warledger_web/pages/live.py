@@ -3,9 +3,9 @@
 from starlette.responses import Response
 
 from warledger import Battle, Entry, InputError, actions, views
-from warledger_web.pages.actions import address_of
+from warledger_web.addresses import address, address_of
 from warledger_web.recording import Job, Plan
-from warledger_web.visit import Visit, address, redirect
+from warledger_web.visit import Visit, redirect
 
 LATEST = 6
 GUEST = "guest"

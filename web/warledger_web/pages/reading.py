@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from starlette.responses import Response
 
-from warledger import reports, views
+from warledger import Army, Unit, actions, reports, views
+from warledger_web.addresses import address
 from warledger_web.pages.actions import Link, link_to, offered
-from warledger_web.rights import is_a_players_form
-from warledger_web.visit import NotFound, Page, Visit, address
+from warledger_web.rights.judging import RIGHTS
+from warledger_web.visit import NotFound, Page, Visit
 
 BATTLES_ON_A_PAGE = 40
 ALL_TIME = "all"
+# A card has buttons for these. Its other forms are folded away, and spending and rolling have pages of their own.
+EVERYDAY = (actions.Choose, actions.Promote, actions.Hire, actions.Equip, actions.Sell, actions.Move)
 
 
 def _link(kind: str, thing: str) -> str:
@@ -18,20 +21,40 @@ def _link(kind: str, thing: str) -> str:
 
 
 def sections(visit: Visit) -> reports.Sections:
-    return reports.Sections(visit.campaign, _link)
+    return reports.Sections(
+        visit.campaign,
+        _link,
+        audit_link=lambda holder: address("audit", holder),
+        place_link=lambda army, season: address("army", army, "place", season=season or ALL_TIME),
+    )
 
 
 def _section(visit: Visit, section: reports.Section, links: Sequence[Link] = (), more: Sequence[Link] = ()) -> Response:
-    """`more` links are for an organiser, and are folded away."""
+    """The first of the `links` is the page's main button, and `more` are folded away."""
     return visit.page("section", section.title, section=section, links=links, more=more)
 
 
-def standings(visit: Visit) -> Response:
+def _season(visit: Visit) -> str | None:
     state, wanted = visit.state, visit.query["season"]
     season = next((one for one in state.seasons if one.id == wanted), None) if wanted else views.current_season(state)
     if season is None and wanted not in ("", ALL_TIME):
         raise NotFound("there is no such season. It may have been undone")
-    return _section(visit, sections(visit).standings(season.id if season else None))
+    return season.id if season else None
+
+
+def standings(visit: Visit) -> Response:
+    return _section(visit, sections(visit).standings(_season(visit)))
+
+
+def place(visit: Visit) -> Response:
+    return _section(visit, sections(visit).place(visit.army().id, _season(visit)))
+
+
+def audit(visit: Visit) -> Response:
+    holders: list[Army | Unit] = [*visit.state.armies, *visit.state.units]
+    if not any(holder.id == visit.params["holder"] for holder in holders):
+        raise NotFound("there is no such unit or army. It may have been undone")
+    return _section(visit, sections(visit).audit(visit.params["holder"]))
 
 
 def armies(visit: Visit) -> Response:
@@ -47,33 +70,42 @@ def _rolls_for(visit: Visit, army: str, unit: str | None = None) -> Iterator[Lin
         yield Link("Roll", address("army", army, "roll"))
 
 
+def _holders_page(
+    visit: Visit, section: reports.Section, links: Sequence[Link], owner: str, /, **subject: str
+) -> Response:
+    """Another player's has its forms too, folded away. They make requests, as for settling a capture."""
+    if visit.person is None:
+        return _section(visit, section)
+    forms = [one for one in offered(visit, **subject) if one.topic not in ("live", "lists")]
+    history = Link("History", address("history", **subject))
+    if not visit.acts_for(owner):
+        return _section(
+            visit, section, (), [history, *(link_to(one, **subject) for one in forms if one.topic != "advancing")]
+        )
+    everyday = [link_to(one, **subject) for one in forms if one.action in EVERYDAY and "unit" in subject]
+    others = [one for one in forms if one.action not in EVERYDAY or "unit" not in subject]
+    others.sort(key=lambda one: one.action not in RIGHTS)
+    return _section(visit, section, [*links, *everyday], [history, *(link_to(one, **subject) for one in others)])
+
+
 def army(visit: Visit) -> Response:
     found = visit.army()
     links = [
         *_rolls_for(visit, found.id),
         Link("Report a battle", address("report", army=found.id)),
         *([Link("Spend", address("army", found.id, "spend"))] if views.can_spend(visit.state.rules, found) else []),
-        Link("Saved lists", address("army", found.id, "lists")),
         Link("Add units", address("enlist", army=found.id)),
+        Link("Saved lists", address("army", found.id, "lists")),
     ]
-    is_organiser = visit.person and visit.person.is_organiser
-    more = [link_to(one, army=found.id) for one in offered(visit, army=found.id)] if is_organiser else []
-    return _section(visit, sections(visit).army(found.id), links if visit.acts_for(found.id) else (), more)
+    return _holders_page(visit, sections(visit).army(found.id), links, found.id, army=found.id)
 
 
 def unit(visit: Visit) -> Response:
     found = visit.unit()
-    section = sections(visit).unit(found.id)
-    if found.gone or not visit.acts_for(found.army_id):
-        return _section(visit, section)
     links = list(_rolls_for(visit, found.army_id, found.id))
-    if views.can_spend(visit.state.rules, found):
+    if not found.gone and views.can_spend(visit.state.rules, found):
         links.append(Link("Spend Exp", address("unit", found.id, "spend")))
-    more: list[Link] = []
-    for description in offered(visit, unit=found.id):
-        if description.topic != "live":
-            (links if is_a_players_form(description.action) else more).append(link_to(description, unit=found.id))
-    return _section(visit, section, links, more)
+    return _holders_page(visit, sections(visit).unit(found.id), links, found.army_id, unit=found.id)
 
 
 def battles(visit: Visit) -> Response:
@@ -84,14 +116,17 @@ def battles(visit: Visit) -> Response:
 
 
 def rules(visit: Visit) -> Response:
-    return _section(visit, sections(visit).rules())
+    section = sections(visit).rules(visit.query["q"][:200])
+    return visit.page("rules", section.title, section=section)
 
 
 PAGES: dict[str, Page] = {
     "/standings": standings,
     "/armies": armies,
     "/army/{army}": army,
+    "/army/{army}/place": place,
     "/unit/{unit}": unit,
+    "/audit/{holder}": audit,
     "/battles": battles,
     "/rules": rules,
 }

@@ -39,6 +39,11 @@ def _key(member: Army | Unit | str) -> str:
     return member if isinstance(member, str) else member.id
 
 
+def lost_field(unit: Unit, model: str) -> str:
+    """One who was promoted from a troop has the id of the model that it was, so that alone would not do."""
+    return f"lost-{unit.id}-{model}"
+
+
 def stake_field(stake: str) -> str:
     return f"stake-{stake}"
 
@@ -69,7 +74,9 @@ def as_form(draft: ReportDraft, state: State, rosters: Rosters) -> Submission:
         fields += [(gain.field, str(given.get(gain.counter, ""))) for gain in gains(draft, state, holder)]
         if isinstance(holder, Unit) and (line := draft.lines.get(holder.id)):
             fields += [("unit", holder.id), (f"wounds-{holder.id}", str(line.wounds))]
-            fields += [(f"lost-{key}", str(line.lost.get(name, 0))) for key, name in _models(state, holder).items()]
+            fields += [
+                (lost_field(holder, key), str(line.lost.get(name, 0))) for key, name in _models(state, holder).items()
+            ]
     return Submission(fields)
 
 
@@ -115,7 +122,7 @@ def read(form: Submission, draft: ReportDraft, state: State, rosters: Rosters) -
         if isinstance(holder, Unit):
             line = draft.tick(holder)
             line.wounds = form.count(f"wounds-{holder.id}") or 0
-            line.lost = {name: form.count(f"lost-{key}") or 0 for key, name in _models(state, holder).items()}
+            line.lost = {name: form.count(lost_field(holder, key)) or 0 for key, name in _models(state, holder).items()}
         draft.tallies[holder.id] = {one.tally: form.count(one.field) or 0 for one in tallies(draft, state, holder)}
         typed = {gain.counter: form.whole(gain.field) for gain in gains(draft, state, holder)}
         draft.gains[holder.id] = {counter: amount for counter, amount in typed.items() if amount}

@@ -9,10 +9,11 @@ from starlette.responses import Response
 from warledger import Battle, Entry, InputError, Problem, Report, actions, views
 from warledger.forms import FieldError
 from warledger.views import ReportDraft
+from warledger_web.addresses import address
 from warledger_web.pages import report_form
 from warledger_web.pages.report_form import Rosters
 from warledger_web.recording import Button, Job, Plan
-from warledger_web.visit import Visit, address
+from warledger_web.visit import Visit
 
 ANOTHER = Button("No, this is another battle", "another")
 REMARKS = {
@@ -29,10 +30,6 @@ class _Sheet(NamedTuple):
     has_facts: bool = True
 
 
-def _own_armies(visit: Visit, draft: ReportDraft) -> list[str]:
-    return [member for member in draft.teams if member not in draft.guests and visit.acts_for(member)]
-
-
 def _rosters(visit: Visit, draft: ReportDraft, armies: list[str]) -> Rosters:
     candidates = {army.id: (army, units) for army, units in draft.candidates(visit.campaign).items()}
     return dict(candidates[army] for army in armies)
@@ -41,14 +38,17 @@ def _rosters(visit: Visit, draft: ReportDraft, armies: list[str]) -> Rosters:
 def _new(visit: Visit) -> _Sheet | None:
     """None until it has been said who played."""
     query, state = visit.query, visit.state
-    army, opponent, guest = query["army"], query["opponent"], query["guest"]
-    if not army or not (opponent or guest) or (army == opponent and not guest):
+    army, guest, allies = query["army"], query["guest"], query.every("ally")
+    opponents = [] if guest else [one for one in query.every("opponent") if one not in (army, *allies)]
+    if not army or not (opponents or guest):
         return None
     draft = ReportDraft.fresh(state, live=bool(query["live"]))
     draft.facts["date"] = visit.form["date"] or draft.facts["date"]  # A late report offers the units of its day.
-    armies = [visit.army(one).id for one in ([army] if guest else [army, opponent])]
+    armies = [visit.army(one).id for one in dict.fromkeys([army, *allies, *opponents])]
     draft.guests = [guest] if guest else []
     draft.teams = dict.fromkeys([*armies, *draft.guests], 0)
+    if allies or query["together"]:
+        draft.teams |= dict.fromkeys([army, *allies], 1) | dict.fromkeys(opponents, 2 if query["together"] else 0)
     # In a live battle the other side must have units to be wounded. So it must where they decide the score.
     # Otherwise its player can add them later.
     for one in armies[1:] if draft.live or draft.is_scored(state) else ():
@@ -58,20 +58,21 @@ def _new(visit: Visit) -> _Sheet | None:
 
 
 def _recorded(visit: Visit) -> _Sheet:
+    """With `half` in its address it has only the player's own units. Otherwise it has the whole report."""
     battle, person, state = visit.battle(), visit.signed_in, visit.state
-    reports = visit.campaign.sheets(battle.ref)
-    if len(reports) > 1 or not isinstance(reports[0], Report) or (battle.live and battle.status != "open"):
-        raise InputError("a battle that was logged live, or imported with others, is corrected at the laptop")
+    reports = [one for one in visit.campaign.sheets(battle.ref) if isinstance(one, Report)]
+    reports = [one for one in reports if len(reports) == 1 or (one.name, one.date) == (battle.name, battle.date)]
+    if not reports or (battle.live and battle.status != "open"):
+        raise InputError("a battle that was logged live is corrected entry by entry, from its history")
     draft = ReportDraft.of(state, reports[0], amends=battle.entry, live=battle.live)
-    armies = _own_armies(visit, draft)
-    for army in armies if not battle.forfeit else ():
-        if not any(line.unit.army_id == army for line in battle.units) and not person.is_organiser:
-            draft.take_in(state, army)
-    return _Sheet(
-        draft,
-        _rosters(visit, draft, armies),
-        has_facts=person.may_correct(visit.campaign, battle),
-    )
+    armies = [member for member in draft.teams if member not in draft.guests]
+    if not visit.query["half"]:
+        armies.sort(key=lambda army: not person.owns(visit.army(army)))
+        return _Sheet(draft, _rosters(visit, draft, armies))
+    armies = [army for army in armies if person.owns(visit.army(army))]
+    for army in (army for army in armies if not any(line.unit.army_id == army for line in battle.units)):
+        draft.take_in(state, army)
+    return _Sheet(draft, _rosters(visit, draft, armies), has_facts=False)
 
 
 def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
@@ -94,7 +95,8 @@ def _show(visit: Visit, sheet: _Sheet, title: str) -> Response:
         stakes={stake: report_form.stake_field(stake) for stake in draft.stakeable(state)},
         report_has=views.report_has(state.rules),
         gains=lambda holder: report_form.gains(draft, state, holder),
-        earlier=None if draft.amends or not visit.faults_of("earlier") else draft.recorded_already(state),
+        lost_field=report_form.lost_field,
+        earlier=[] if draft.amends or not visit.faults_of("earlier") else draft.recorded_alike(state),
     )
 
 
@@ -114,8 +116,13 @@ def plan_new(visit: Visit) -> Plan:
     report_form.read(visit.form, draft, state, sheet.rosters)
     if visit.form[ANOTHER.field]:
         return Plan(replace(draft.action(state), force=True), is_previewed=True)
-    if earlier := draft.recorded_already(state):
-        return _joining(visit, draft, earlier)
+    alike = draft.recorded_alike(state)
+    if picked := [battle for battle in alike if len(alike) == 1 or battle.id == visit.form["joins"]]:
+        return _joining(visit, draft, picked[0])
+    if alike:
+        raise FieldError(
+            "earlier", f"these sides have {len(alike)} battles in the ledger around that day. Say which this is"
+        )
     return Plan(draft.action(state), is_previewed=True)
 
 
@@ -165,6 +172,8 @@ def plan_recorded(visit: Visit) -> Plan:
     )
     own = [army.id for army in rosters]
     remark = "" if battle.ruling else REMARKS.get(battle.agreement or "", "")
+    if len(visit.campaign.sheets(battle.ref)) > 1:  # It is one of a season that was imported together.
+        return Plan(actions.Amend(battle.entry, draft.action(state).source), is_previewed=True, remark=remark)
     if has_facts or any(line.unit.army_id in own for line in battle.units):
         return Plan(draft.action(state), is_previewed=True, amends=battle.entry, remark=remark)
     return Plan(draft.half(visit.campaign, battle, own), is_previewed=True, remark=remark)

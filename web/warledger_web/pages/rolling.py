@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from warledger import InputError, Task, actions, views
+from warledger_web.addresses import address
 from warledger_web.recording import Job, Plan
 from warledger_web.submissions import Submission
-from warledger_web.visit import Visit, address
+from warledger_web.visit import Visit
 
 
 def _due(visit: Visit) -> list[Task]:

@@ -5,6 +5,7 @@
 const DRAFT_HOURS = 12;
 const PATIENCE_MS = 15000;
 const IDLE_MS = 400;
+const PROXY_ERRORS = [502, 503, 504];
 const pageOf = (url) => url.pathname + url.search;
 const main = () => document.querySelector("main");
 let shown = pageOf(location);
@@ -17,13 +18,16 @@ function dismiss() {
   document.querySelectorAll(".toast").forEach((toast) => toast.remove());
 }
 
-function say(text, { isAlarm = false, label, act } = {}) {
+// `buttons` are functions, by their labels.
+function say(text, { isAlarm = false, buttons = {} } = {}) {
   dismiss();
   const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const toast = made("aside", { className: isAlarm ? "toast alarm" : "toast" });
+  const toast = made("div", { className: "toast" });
+  toast.classList.toggle("alarm", isAlarm);
+  toast.classList.toggle("asking", Object.keys(buttons).length > 1);
   toast.setAttribute("role", "alert");
   toast.append(made("div", { textContent: text }));
-  if (label) toast.append(made("button", { textContent: label, onclick: act }));
+  for (const [label, act] of Object.entries(buttons)) toast.append(made("button", { textContent: label, onclick: act }));
   toast.append(made("a", { className: "dismiss", href: shown, textContent: "×", ariaLabel: "Dismiss" }));
   document.body.append(toast);
 }
@@ -38,12 +42,12 @@ function stored(use) {
   }
 }
 
-const draftName = (form) => `draft ${form.getAttribute("action")}`;
+const draftName = (form) => `draft ${main().dataset.campaign} ${form.getAttribute("action")}`;
 
 function keepDraft(form) {
-  if (!form?.dataset.draft) return;
+  if (!form?.hasAttribute("data-draft")) return;
   const fields = [...new FormData(form)].filter(([name]) => name !== "token");
-  const draft = { campaign: form.dataset.draft, until: Date.now() + DRAFT_HOURS * 3600000, fields };
+  const draft = { at: Date.now(), fields };
   stored((storage) => storage.setItem(draftName(form), JSON.stringify(draft)));
 }
 
@@ -51,12 +55,24 @@ function dropDraft(form) {
   stored((storage) => storage.removeItem(draftName(form)));
 }
 
-// The server draws the form again from the draft, since it may have had more units than a fresh one.
-async function restoreDraft() {
+// A draft may be of another game, so it takes the place of a fresh form unasked only if that same page has come back.
+function offerDraft() {
   const form = document.querySelector("form[data-draft]");
   const draft = form && stored((storage) => JSON.parse(storage.getItem(draftName(form))));
   if (!draft || main().classList.contains("fresh")) return;
-  if (draft.campaign !== form.dataset.draft || draft.until < Date.now()) return dropDraft(form);
+  if (!(Date.now() - draft.at < DRAFT_HOURS * 3600000)) return dropDraft(form);
+  if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return restoreDraft(form, draft);
+  const time = new Date(draft.at).toLocaleTimeString([], { timeStyle: "short" });
+  const throwAway = () => {
+    dropDraft(form);
+    dismiss();
+  };
+  const buttons = { "Go on with it": () => restoreDraft(form, draft), "Throw it away": throwAway };
+  say(`You began this form at ${time}, and did not record it.`, { buttons });
+}
+
+// The server draws the form again from the draft, since it may have had more units than a fresh one.
+async function restoreDraft(form, draft) {
   const body = new URLSearchParams([...draft.fields, ["token", form.elements.token.value], ["edit", "yes"]]);
   const answer = await load(form.getAttribute("action"), { method: "POST", body });
   if (!answer?.response.ok) return;
@@ -65,7 +81,7 @@ async function restoreDraft() {
     dropDraft(form);
     location.reload();
   };
-  say("What you typed before is back.", { label: "Start again", act: startAgain });
+  say("What you typed before is back.", { buttons: { "Start again": startAgain } });
 }
 
 // Loading and showing pages
@@ -76,6 +92,8 @@ async function load(address, options = {}) {
   try {
     const response = await fetch(address, { ...options, signal: patience.signal });
     const text = await response.text();
+    // A proxy says this while the server restarts. It is as if nothing had answered.
+    if (PROXY_ERRORS.includes(response.status) && !text.includes("data-notice")) return null;
     return { response, text, page: new DOMParser().parseFromString(text, "text/html") };
   } catch {
     return null;
@@ -110,11 +128,11 @@ async function send(form, button) {
   form.removeAttribute("aria-busy");
   if (!answer) {
     const text = "The laptop did not answer. What you typed is still here, and it is safe to send again.";
-    return say(text, { isAlarm: true, label: "Try again", act: () => form.requestSubmit(button) });
+    return say(text, { isAlarm: true, buttons: { "Try again": () => form.requestSubmit(button) } });
   }
   const { response, page } = answer;
   const arrived = page.querySelector("main");
-  if (!arrived || arrived.hasAttribute("data-notice")) {
+  if (!arrived || (arrived.hasAttribute("data-notice") && !response.ok && !form.matches("[data-sign-in]"))) {
     const lines = arrived ? [...arrived.querySelectorAll("p")].map((line) => line.textContent) : [answer.text];
     return say(lines.join(" "), { isAlarm: true });
   }
@@ -141,6 +159,8 @@ function patch(page) {
   const names = (root) => parts(root).map((part) => part.dataset.part).join();
   const [old, fresh] = [main(), page.querySelector("main")];
   fresh.classList.remove("fresh");
+  const [oldTab, freshTab] = [document, page].map((root) => root.querySelector("nav a"));
+  if (oldTab && freshTab && oldTab.textContent !== freshTab.textContent) oldTab.replaceWith(freshTab);
   fresh.querySelectorAll("noscript").forEach((element) => element.remove());
   if (!names(old) || names(old) !== names(fresh)) return old.replaceWith(fresh);
   // Only what has changed is touched, so that a tap or a half-made choice is not lost.
@@ -201,6 +221,7 @@ document.addEventListener("submit", async (event) => {
   if (event.target.method !== "post") return;
   event.preventDefault();
   if (isSending) return;
+  if (unsentTaps().length) return say("Some taps have not been sent yet. Try again once they have.", { isAlarm: true });
   isSending = true;
   try {
     await send(event.target, event.submitter);
@@ -209,14 +230,24 @@ document.addEventListener("submit", async (event) => {
   }
 });
 
-addEventListener("hashchange", openTrail);
+// A link's secret follows its #, which the browser keeps to itself. It is sent in a form, and taken out of the history.
+function signIn() {
+  const form = document.querySelector("[data-sign-in]");
+  if (!form || location.hash.length < 2) return;
+  form.elements.link.value = location.hash.slice(1);
+  history.replaceState({}, "", shown);
+  form.submit();
+}
+
+addEventListener("hashchange", () => (document.querySelector("[data-sign-in]") ? signIn() : openTrail()));
 addEventListener("popstate", () => {
   // Going to a trail and back is only a change of place within one page.
-  if (pageOf(location) !== shown || location.hash === place) location.reload();
+  if (pageOf(location) !== shown || (location.hash === place && !main().hasAttribute("data-notice"))) location.reload();
   place = location.hash;
 });
 
 document.documentElement.classList.add("scripted");
-if (location.hash === "#now") document.querySelector("[data-at-once]")?.requestSubmit();
-restoreDraft();
+signIn();
+openTrail();
+offerDraft();
 follow();

@@ -20,9 +20,10 @@ from warledger._forms.fields import (
     player_names,
     unit_options,
 )
-from warledger._forms.values import YES, Control, part_key, plain
+from warledger._forms.values import YES, Control, Values, part_key, plain
 from warledger._values.names import name_order
 from warledger._values.state import Army, Player, Unit
+from warledger_rules.values import find_name
 
 
 def _units_and_stashes(form: FormState) -> Choices:
@@ -45,6 +46,13 @@ def _removals(form: FormState) -> Iterator[Control]:
     for name in dict.fromkeys(held):
         yield Control(part_key("remove", name), name, options=options, type="flag", group="Take away")
     yield Control("remove", "Gives up", "by name, or as Name=points", suggestions=held, type="names")
+
+
+def _given_up(values: Values) -> list[str]:
+    """One that is ticked, and then typed with its points because they were asked for, is given up once."""
+    typed = values.names("remove")
+    priced = [name.rpartition("=")[0].strip() for name in typed]
+    return [*(name for name in values.each("remove") if not find_name(name, priced)), *typed]
 
 
 def _members(form: FormState, kind: str, *, retired: bool) -> Choices:
@@ -106,7 +114,7 @@ DESCRIPTIONS = (
                 "Gives up",
                 "names",
                 controls=_removals,
-                read=lambda values: [*values.each("remove"), *values.names("remove")],
+                read=_given_up,
                 help="Something to give up.",
                 metavar="NAME[=POINTS]",
             ),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -134,16 +135,16 @@ def table(
             }
             score.append(figures.get(rule, totals.get(COLUMN + rule, 0)))
     rows, places = list[TableRow](), dict[tuple[int, ...], int]()
-    for key in (*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in by_owner if key not in scores)):
+    in_order = [*sorted(scores, key=scores.__getitem__, reverse=True), *(key for key in by_owner if key not in scores)]
+    for key, below in zip_longest(in_order, in_order[1:], fillvalue=""):
         totals, score = by_owner[key], scores.get(key, [])
         place = places.setdefault(tuple(score), len(rows) + 1) if score else None
         won, drawn, lost, dealt, taken, points = (
             totals[figure] for figure in ("won", "drawn", "lost", "for", "against", "points")
         )
         own = FrozenDict({column: totals.get(COLUMN + column, 0) for column in columns})
-        rows.append(
-            TableRow(
-                key, Standing(place, names[key], _played(totals), won, drawn, lost, dealt, taken, points, own), score
-            )
-        )
+        compared = zip(("", *tie_breaks), score, scores.get(below, []), strict=False)
+        deciding = next((rule for rule, ours, theirs in compared if ours != theirs), "")
+        standing = Standing(place, names[key], _played(totals), won, drawn, lost, dealt, taken, points, own, deciding)
+        rows.append(TableRow(key, standing, score))
     return rows

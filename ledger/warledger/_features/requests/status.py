@@ -2,11 +2,13 @@
 
 from warledger import events as ev
 from warledger._engine.projection import Projection
+from warledger._engine.world import World
 from warledger._features.agreement.rights import players_in
 from warledger._features.requests.evolve import DECLINED, MADE
 from warledger._file.lines import Record
 from warledger._values.errors import InputError
-from warledger._values.history import Ref, Request
+from warledger._values.history import Receipt, Ref, Request
+from warledger._values.state import Battle
 from warledger_rules.values import find_name
 
 
@@ -55,6 +57,21 @@ def _opponents(projection: Projection, event: ev.RequestMade, asker: str) -> tup
     others = tuple(player for player in players if not find_name(player, [asker]))
     is_between_two = len(players) == 2 and len(others) == 1
     return others if is_between_two and not (season and season.ended) else ()
+
+
+def stays_within(world: World, battle_id: str | None, preview: Receipt) -> bool:
+    """Whether an action would move only one battle and the armies in it, and leave no broken rule standing."""
+    if (battle := world.battles.now.get(battle_id or "")) is None:
+        return False
+    armies = armies_in(battle)
+    units = (world.units.now.get(change.id or "") for change in preview.changes)
+    moved = {change.id for change in preview.changes if change.id in world.armies.now}
+    moved |= {unit.army_id for unit in units if unit}
+    return moved <= armies and not any(conflict.stands for conflict in preview.conflicts)
+
+
+def armies_in(battle: Battle) -> set[str]:
+    return {army.id for side in battle.sides for army in side.armies}
 
 
 def open_request(projection: Projection, ref: Ref) -> Request:

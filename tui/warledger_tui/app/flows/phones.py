@@ -28,10 +28,10 @@ def _with_code(link: str, *lines: str) -> Table:
     return grid
 
 
-def _start(path: str, port: int, *, lan: bool, private: bool) -> Serving:
+def _start(path: str, port: int, *, lan: bool, public: bool) -> Serving:
     from warledger_web.server import Server, Settings
 
-    server = Server(path, Settings(port, lan, private))
+    server = Server(path, Settings(port, lan, public))
     server.start()
     return server
 
@@ -56,12 +56,12 @@ def serve(app: Host) -> None:
         v = form.values
         if (port := v.whole("port")) is None or not 0 <= port <= HIGHEST_PORT:
             raise FieldError("port", f"a port is a number up to {HIGHEST_PORT}")
-        job = partial(_start, str(path), port, lan=not v["reach"], private=bool(v["private"]))
+        job = partial(_start, str(path), port, lan=not v["reach"], public=bool(v["public"]))
         work(app, "Starting", job, partial(started, form), form.fail)
 
     fields = [
         Control("reach", "Open to", options={"": "the room's network", "local": "this computer only"}),
-        Control("private", "Readers", options={"": "anyone who can reach it", "yes": "only those with a link"}),
+        Control("public", "Readers", options={"": "only those with a link", "yes": "anyone who can reach it"}),
         Control("port", "Port", value=str(network.USUAL_PORT)),
     ]
     app.push_screen(Form("Serve to phones", fields, submit, verb="Start"))
@@ -69,7 +69,7 @@ def serve(app: Host) -> None:
 
 def _show(app: Host, server: Serving) -> None:
     lines = [*server.about(), *(f"Warning: {warning}" for warning in server.warnings)]
-    body = text("\n".join(lines)) if network.is_local(server.addresses[0]) else _with_code(server.addresses[0], *lines)
+    body = text("\n".join(lines)) if network.is_local(server.link) else _with_code(server.link, *lines)
     answers = Answer("i", "Invite a player", partial(invite, app)), Answer("s", "Stop", partial(stop, app))
     app.push_screen(Ask("Serving to phones", body, *answers, done=True))
 
@@ -118,8 +118,7 @@ def revoke(app: Host) -> None:
         question = Ask(
             f"Revoke this link of {one.name}?", "Phones that used it are signed out.", Answer("y", "Revoke", go_ahead)
         )
-        rights = "organiser" if one.organiser else "player"
-        return Option(one.name, partial(app.push_screen, question), f"{rights}, made {one.created}, {one.id}")
+        return Option(one.name, partial(app.push_screen, question), f"{one.rights}, made {one.created}, {one.id}")
 
     if not (found := invitations.listed()):
         raise InputError("there are no links")
