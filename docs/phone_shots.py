@@ -15,7 +15,7 @@ from warledger_web.server import Server, Settings
 PHONE = {"width": 360, "height": 660}
 STEPS = [
     ("light", []),
-    ("dark", ["Round 1", "Trench Rats: Wounds inflicted, one more"]),
+    ("dark", ["Armies", "Mud Lane Regulars"]),
     ("light", ["Open a live battle", "Highland Pack", "Preview", "Record it", "Captain Marl", "Wound Night Howlers"]),
 ]
 
@@ -36,7 +36,8 @@ def main(scratch: Path) -> None:
         for theme, steps in STEPS:
             page = browser.new_page(viewport=PHONE, color_scheme=theme)
             page.goto(server.addresses[0] + path_of(server.club.invitations.add("Grey")[1]))
-            for name in ("Sign in", *steps):
+            page.get_by_role("navigation").wait_for()
+            for name in steps:
                 tap(page, name)
             pictures.append(f'<img src="data:image/png;base64,{base64.b64encode(page.screenshot()).decode()}">')
         sheet = browser.new_page(viewport={"width": 3 * PHONE["width"] + 48, "height": PHONE["height"] + 24})

@@ -337,6 +337,16 @@ def accept_as_distinct(turn):
     return conflict and action("accept", conflict.ref, "They differ", distinct=True)
 
 
+def ask(turn):
+    asked = turn.dice.choice([ruling, spend, amend_tallies, undo_any])(turn)
+    return asked and action(asked.method, *asked.arguments, **asked.keywords, ask="Please", by="Asker")
+
+
+def answer_a_request(turn):
+    request = turn.one_of(one for one in turn.campaign.requests() if one.status == "open")
+    return request and action(turn.dice.choice(["agree", "agree", "decline"]), request.id)
+
+
 def grant_and_spend(turn):
     """The purchase is paid for by the ruling before it."""
     buyer = turn.unit(lambda unit: unit.kind != "troop" and unit.status == "active" and unit.exp >= 0)
@@ -382,6 +392,6 @@ UPKEEP = (enlist, raise_army, newer_list, hand_over, rename, retire, equip, give
 RULES = (rules_from_now, rules_from_the_start, rules_from_a_past_day, rules_from_a_coming_day, ranks)
 CORRECTIONS = (undo_latest, undo_any, undo_enlistment, undo_what_paid, redo)
 CORRECTIONS += (amend_tallies, amend_day, amend_army, amend_ruling)
-SETTLING = (accept, accept_as_distinct)
+SETTLING = (accept, accept_as_distinct, ask, answer_a_request)
 PROGRAMS = (grant_and_spend, ruling_and_late_battle, recruit_and_rule, amend_part_of_a_batch, note_with_a_key)
 EVERY = (*PLAY, *PROGRAMS, *ADVANCES, *LIVE, *UPKEEP, *RULES, *CORRECTIONS, *SETTLING)

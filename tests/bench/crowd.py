@@ -84,7 +84,7 @@ class Phone:
     def read(self, state):
         unit, battle = self.dice.choice(state.units), self.dice.choice(state.battles)
         paths = ["/", "/armies", f"/army/{unit.army_id}", f"/unit/{unit.id}", "/battles", f"/battle/{battle.id}"]
-        self.look(self.dice.choice([*paths, "/standings", "/rules"]))
+        self.look(self.dice.choice([*paths, "/standings", "/rules", f"/army/{unit.army_id}/place"]))
 
     def play(self, state, army, opponent):
         units, report = state.roster(army), f"/report?army={army.id}&opponent={opponent.id}"
@@ -93,7 +93,7 @@ class Phone:
         self.post(spend, {"buy": self.field("buy")})
         time.sleep(self.dice.uniform(*LOOKING))
         undo = {"token": self.field("token"), "key": f"undo-{self.acknowledged[-1]}"}
-        self.ask("Writes", f"/undo/{self.acknowledged[-1]}", undo)
+        self.ask("Writes", f"/entry/{self.acknowledged[-1]}", undo)
         self.read(state)
         self.look(report)
         typed = {"date": self.field("date"), "winner": army.id, "unit": [unit.id for unit in units], "another": "yes"}
@@ -129,8 +129,7 @@ def _club_night(path):
 def _keep_going(phone, link, step, failures, is_killed):
     try:
         time.sleep(phone.dice.uniform(0, LOOKING[1]))
-        if link:
-            phone.ask("Pages", link, {"none": ""})
+        phone.ask("Pages", "/in", {"link": link})
         while True:
             step(phone)
     except Exception as error:
@@ -147,7 +146,7 @@ def measure(path, seconds):
         port, is_killed = int(json.loads(said)["url"].rpartition(":")[2]), threading.Event()
         phones, threads = [Phone(port, number, times) for number in range(PLAYERS + READERS)], []
         for number, phone in enumerate(phones):
-            link, step = None, lambda phone: phone.read(state)
+            link, step = invitations.for_guests(), lambda phone: phone.read(state)
             if number < PLAYERS:
                 pair = armies[number], armies[number ^ 1]
                 link = path_of(invitations.add(pair[0].player)[1])

@@ -12,7 +12,7 @@ def test_a_sheet_has_a_row_for_each_figure_that_why_explains():
     campaign.spend("Hero", "MW", amends=ref)
     state, unit = campaign.state(), campaign.unit("Hero")
     rows = {row.figure: row for row in views.figure_rows(state, unit)}
-    assert rows["MW"] == views.FigureRow("MW", "MW", "Missile Weapons", "13", raised=True, of_model=True)
+    assert rows["MW"] == views.FigureRow("MW", "MW", "Missile Weapons", "13", raised=True, of_model=True, moved=1)
     assert (rows["PW"].value, rows["exp"].title, rows["exp"].of_model) == ("-", "Exp", False)
     assert all(campaign.why("Hero", figure) for figure in rows)
     trail = [(row.text, row.change, row.value) for row in views.trail_rows(campaign.why("Hero", "MW"))]

@@ -74,8 +74,9 @@ def test_reading_a_ledger_loads_no_deciding_code(club):
 
 def test_the_tables_of_features_are_complete():
     assert set(FEATURES.events) == set(typing.get_args(events.Event))
-    assert set(deciders.ACTIONS) == set(typing.get_args(actions.AnyAction))
-    assert {kind.__name__ for kind in deciders.ACTIONS} == set(actions.__all__) - {"AnyAction"}
+    every = {*deciders.ACTIONS, actions.Agree}  # That one stands for the actions of its request.
+    assert every == set(typing.get_args(actions.AnyAction))
+    assert {kind.__name__ for kind in every} == set(actions.__all__) - {"AnyAction"}
     never_first = {events.CampaignBegun, events.RulesAdopted, events.UnitFielded, events.WoundSaved}
     leading = {
         kind for kind, about in FEATURES.events.items() if about.place is not Place.NOWHERE and not about.is_preamble
@@ -86,7 +87,7 @@ def test_the_tables_of_features_are_complete():
 def test_every_action_is_described_unless_it_has_screens_of_its_own():
     own_screens = {actions.Enlist, actions.Battle, actions.OpenBattle, actions.Attack}
     corrections = {kind for kind, about in deciders.ACTIONS.items() if about.is_correction}
-    assert set(forms.DESCRIPTIONS) == set(deciders.ACTIONS) - own_screens - corrections
+    assert set(forms.DESCRIPTIONS) == {*deciders.ACTIONS, actions.Agree} - own_screens - corrections
 
 
 @pytest.mark.parametrize("description", forms.DESCRIPTIONS.values(), ids=lambda description: description.command)

@@ -50,6 +50,10 @@ class _Trail(NamedTuple):
     steps: Sequence[sheets.TrailRow]
     rules: Sequence[Rule]
 
+    @property
+    def has_moved(self) -> bool:
+        return len(self.steps) > 1
+
 
 def stylesheet() -> str:
     """The CSS that `Sections` are written for, light and dark."""

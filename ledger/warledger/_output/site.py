@@ -31,7 +31,7 @@ def _past_in_words(at: Point | None, as_known: Point | None) -> str:
 
 
 def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point | None) -> Iterator[tuple[str, str]]:
-    links = campaign._ask(page_names) | {"": "seasons.html"}
+    links = campaign._ask(page_names) | {"": "seasons.html" if state.seasons else "index.html"}
     # Only a season that has since been undone has no address by now.
     links |= {season.id: f"season-{season.ref}.html" for season in state.seasons if season.id not in links}
     has_audits = at is None and as_known is None  # An audit is always of the present.
@@ -40,7 +40,7 @@ def _pages(campaign: Campaign, state: State, at: Point | None, as_known: Point |
         return f"audit-{links[holder]}"
 
     def place_link(army: str, season: str | None) -> str:
-        return f"place-{links[army].removesuffix('.html')}--{links[season or '']}"
+        return f"place-{links[army].removesuffix('.html')}--{links[season] if season else 'all-time.html'}"
 
     sections = Sections(
         campaign,

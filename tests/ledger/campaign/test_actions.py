@@ -109,6 +109,8 @@ def test_every_action_is_itself_again_after_being_sent_as_json():
         actions.Redo("0" * 20),
         actions.Accept(3, "Fine"),
         actions.AcceptLoss("Gone"),
+        actions.Agree(4),
+        actions.Decline(4, "No"),
     ]
     with_files = [
         actions.Amend(4, warledger.File("half.toml", b"\xff\x00", "cp1250"), add=True),

@@ -19,8 +19,8 @@ from warledger import reports
 def test_standings_count_results_wounds_and_league_points(club):
     tables = warledger.standings(club.state())
     assert list(map(astuple, tables.armies)) == [
-        (1, "Ash Company", 7, 4, 0, 3, 13, 14, 12, {}),
-        (2, "Iron Choir", 7, 3, 0, 4, 14, 13, 9, {}),
+        (1, "Ash Company", 7, 4, 0, 3, 13, 14, 12, {}, ""),
+        (2, "Iron Choir", 7, 3, 0, 4, 14, 13, 9, {}, ""),
     ]
     assert [(row.name, row.points) for row in tables.players] == [("Red", 12), ("Blue", 9)]
     assert astuple(tables.head_to_head[0]) == ("Ash Company", "Iron Choir", 4, 0, 3)
@@ -95,7 +95,9 @@ def test_names_are_not_formulas_or_markdown(hostile):
 def test_the_site_stays_in_its_folder_and_needs_nothing_else(hostile, tmp_path):
     pages = reports.site(hostile, tmp_path / "deep" / "site")
     assert set(tmp_path.rglob("*.html")) == set(pages) == set((tmp_path / "deep" / "site").iterdir())
-    assert len({page.name.lower() for page in pages}) == 4 + 2 + 7 + 1
+    assert (
+        len({page.name.lower() for page in pages}) == 4 + 2 * 3 + 7 * 2 + 1
+    )  # Each army has a place and an audit too.
     for page in pages:
         text = page.read_text("utf-8")
         assert "<b>[red]" not in text
@@ -106,7 +108,7 @@ def test_the_site_stays_in_its_folder_and_needs_nothing_else(hostile, tmp_path):
 
 
 def test_a_units_page_has_its_chart_and_trails(club):
-    (page,) = (page for page in reports.site(club, "site") if "grim" in page.name)
+    (page,) = (page for page in reports.site(club, "site") if page.name == "unit-grim.html")
     assert all(
         words in page.read_text("utf-8") for words in ("<svg", "Died at Cistern", "Became Champions", "cost.death")
     )

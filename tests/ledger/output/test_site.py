@@ -45,9 +45,9 @@ def test_an_address_never_moves_or_passes_to_another_unit():
 
     def addresses():
         return {
-            words(page).split(" · ")[1].split()[-1]: name
+            re.search(r'href="army-.*?>(.*?)<', page)[1]: name
             for name, page in site(campaign).items()
-            if "unit-hero" in name
+            if name.startswith("unit-hero")
         }
 
     before = addresses()
@@ -56,7 +56,7 @@ def test_an_address_never_moves_or_passes_to_another_unit():
     campaign.undo()
     campaign.undo(3, confirm=True)
     assert addresses() == {"Blues": before["Blues"]}
-    assert not Path("site", "unit-hero.html").exists()
+    assert not list(Path("site").glob("*unit-hero.html"))
 
 
 def test_trails_have_dates_and_lead_to_battles_and_troops():
@@ -65,7 +65,7 @@ def test_trails_have_dates_and_lead_to_battles_and_troops():
     campaign.promote("Squad", name="Lucky")
     pages = site(campaign)
     assert '<a href="battle-2026-01-01.html">' in pages["unit-squad.html"]
-    assert "<time>2026-01-01</time>" in pages["unit-squad.html"]
+    assert "2026-01-01, against Blues, recorded by Tester" in pages["unit-squad.html"]
     assert '<a href="unit-squad.html">' in pages["unit-lucky.html"]
     links = {link for page in pages.values() for link in re.findall(r'href="([^"#]+)"', page)}
     assert links <= pages.keys()
@@ -135,3 +135,14 @@ def test_a_table_that_is_asked_for_again_is_what_a_fresh_one_would_be(club, monk
             unkept.setattr("warledger._queries.standings.LATEST", 100)
             assert tables[-1] == table(club.copy())
     assert len(set(tables)) == 4
+
+
+def test_it_has_the_audit_the_steps_that_once_counted_and_the_reasons_for_a_place():
+    campaign = campaign_of(hero(exp=9))
+    campaign.undo(campaign.spend("Hero", "CC").ref, by="Red", note="A slip")
+    fight(campaign, "Hero", "Reds")
+    pages = site(campaign)
+    assert all(
+        text in words(pages["audit-unit-hero.html"]) for text in ("Undone in #5 by Red", "A slip", "came with 9 Exp")
+    )
+    assert "No army has more points" in words(pages["place-army-reds--all-time.html"])

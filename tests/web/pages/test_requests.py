@@ -44,7 +44,7 @@ def test_the_asker_is_told_why_it_was_declined_and_can_withdraw_another(laptop):
     red = asked_for_gold(laptop)
     laptop.phone("Chair", organiser=True).tap("Red asks").fill("why?", "No proof").tap("Decline")
     assert "No proof" in red.open("/").tap("declined").text
-    asked_for_gold(laptop).tap("Withdraw it")
+    asked_for_gold(laptop).tap("Withdraw")
     assert ([one.status for one in laptop.campaign.requests()], gold(laptop)) == (["declined"], 100)
 
 

@@ -195,7 +195,7 @@ async function follow() {
 // Not every browser opens a closed trail that a link leads into.
 function openTrail() {
   const trail = document.getElementById(location.hash.slice(1));
-  trail?.closest("details")?.setAttribute("open", "");
+  for (let fold = trail?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   trail?.scrollIntoView();
 }
 

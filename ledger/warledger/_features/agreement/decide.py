@@ -4,8 +4,7 @@ from warledger import actions
 from warledger import events as ev
 from warledger._engine.context import ActionType, Context, Decisions
 from warledger._features.agreement import rights
-from warledger._features.agreement.evolve import disputes_of, entry_with_the_result, upheld_figures
-from warledger._features.agreement.rights import players_in
+from warledger._features.agreement.evolve import disputes_of, entry_with_the_result, players_in, upheld_figures
 from warledger._file.lines import Record
 from warledger._input import scalars
 from warledger._values.errors import InputError

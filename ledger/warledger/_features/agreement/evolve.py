@@ -56,6 +56,10 @@ def _confirmed_or_disputed(world: World, event: ev.ReportConfirmed | ev.ReportDi
     update_champions(world, battle.season_id)
 
 
+def players_in(battle: Battle) -> list[str]:
+    return [army.player for side in battle.sides for army in side.armies if army.player]
+
+
 def upheld_figures(battle: Battle) -> ev.Upheld:
     winners = sorted(army.id for side in battle.sides if side.won for army in side.armies)
     lost = sum(sum(line.lost.values()) for line in battle.units)

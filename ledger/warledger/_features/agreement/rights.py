@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from warledger import events as ev
 from warledger._engine.context import Context
 from warledger._engine.projection import Trial
-from warledger._features.agreement.evolve import AGREEMENTS, Agreement
+from warledger._features.agreement.evolve import AGREEMENTS, Agreement, players_in
 from warledger._features.league.stores import ENDINGS
 from warledger._history import reports
 from warledger._history.battles import battle_in
@@ -17,10 +17,6 @@ from warledger._values.state import Battle
 from warledger_rules.values import Breach, find_name, listed
 
 RULE = "league.organiser"
-
-
-def players_in(battle: Battle) -> list[str]:
-    return [army.player for side in battle.sides for army in side.armies if army.player]
 
 
 def check_recorder(context: Context, trial: Trial, *, is_an_answer: bool = False) -> None:

@@ -3,7 +3,7 @@
 from warledger import events as ev
 from warledger._engine.projection import Projection
 from warledger._engine.world import World
-from warledger._features.agreement.rights import players_in
+from warledger._features.agreement.evolve import players_in
 from warledger._features.requests.evolve import DECLINED, MADE
 from warledger._file.lines import Record
 from warledger._values.errors import InputError
