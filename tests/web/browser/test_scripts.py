@@ -117,7 +117,7 @@ def test_taps_in_a_live_battle_wait_out_lost_wifi_and_each_counts_once(room):
     sees(blue, "Not sent yet (1): Wound Squad, Trooper.")
     tap(blue, "Wound Squad, Sergeant", "Wound Squad, Trooper", "Wound Hero", "Take back the last")
     blue.context.set_offline(False)
-    expect(blue.locator(".strip")).to_contain_text("Trooper")
+    expect(blue.locator("[data-part=latest] li")).to_have_count(4)
     expect(blue.locator(".toast")).to_have_count(0)
     assert [line.lost for line in campaign.state().battles[0].units] == [{}, {"Trooper": 2, "Sergeant": 1}, {}]
     blue.locator(".strip").get_by_role("button", name="Undo").tap()
