@@ -767,7 +767,7 @@ class RequestMade(_Event, frozen=True, tag="request-made"):
     def __post_init__(self) -> None:
         if nested_deeper_than(32, self.actions):
             raise ValueError("a request is nested too deeply")
-        force_setattr(self, "actions", frozen(self.actions))
+        force_setattr(self, "actions", tuple(map(frozen, self.actions)))
 
 
 class RequestDeclined(_Event, frozen=True, tag="request-declined"):

@@ -188,6 +188,8 @@ def test_a_first_army_is_a_newcomers_own_to_describe_until_it_has_fought():
     assert may(campaign, "Pink", richer, entry)
     campaign.battle({"unit": ["Rose", "Foe"]})
     assert not may(campaign, "Pink", richer, entry)
+    campaign.undo()
+    assert not may(campaign, "Pink", richer, entry)
 
 
 def test_what_an_organiser_has_undone_corrected_or_agreed_is_not_changed_alone():
@@ -290,3 +292,64 @@ def test_a_player_cannot_say_what_an_item_gives_back():
 def test_a_player_does_not_set_the_price_of_their_own_sale(sale):
     with_something_to_sell(campaign := club())
     assert not may(campaign, "Red", sale)
+
+
+def test_a_live_battle_that_counts_is_not_rewritten_alone():
+    campaign = club()
+    opened(campaign)
+    wound = campaign.wound("Hero", "Foe", by="Red").id
+    campaign.wound("Foe", "Squad", model="Trooper", by="Blue")
+    closing = campaign.close_battle(winners=["Blues"], by="Red").id
+    tries = [(actions.Wound("Hero", "Foe", 2), wound), (actions.CloseBattle("Ford", ["Reds"]), closing)]
+    assert [may(campaign, "Red", *one) for one in (*tries, (actions.Undo(wound), None))] == [False] * 3
+
+
+def with_gains(campaign, gains, *lines):
+    return report(campaign, "Hero", "Foe", *lines, name="Ford") | {"date": "2026-01-01", "gains": gains}
+
+
+def test_no_gain_is_added_to_a_report_that_has_been_ruled_on():
+    campaign = club()
+    entry = fought(campaign, "Hero", "Foe", by="Red")
+    richer = actions.Battle(with_gains(campaign, {"Reds": {"gold": 900}}))
+    assert may(campaign, "Red", richer, entry)
+    campaign.dispute("Ford", "No", by="Blue")
+    campaign.accept(entry, "I saw it", by="Chair")
+    assert not may(campaign, "Red", richer, entry)
+
+
+def test_an_opponents_own_loss_does_not_stop_a_correction():
+    campaign, loss = club(), {"Blues": {"gold": -10}}
+    entry = campaign.battle(with_gains(campaign, loss), by="Blue").id
+    assert may(campaign, "Red", actions.Battle(with_gains(campaign, loss, "Squad")), entry)
+    assert not may(campaign, "Red", actions.Battle(with_gains(campaign, {"Blues": {"gold": -20}})), entry)
+
+
+def test_an_organisers_correction_still_binds_after_the_other_half_is_added():
+    campaign = club()
+    entry = fought(campaign, {"name": "Hero", "wounds": 3}, by="Red")
+    campaign.amend(entry, report(campaign, "Hero", name="Ford") | {"date": "2026-01-01"}, by="Chair")
+    half = actions.Amend(entry, {"unit": [{"name": "Foe"}]}, add=True)
+    assert may(campaign, "Blue", half)
+    campaign.do(half, by="Blue")
+    again = report(campaign, {"name": "Hero", "wounds": 3}, "Foe", name="Ford") | {"date": "2026-01-01"}
+    assert not may(campaign, "Red", actions.Battle(again), entry)
+
+
+def test_an_ally_does_not_confirm_their_own_sides_report():
+    campaign = club()
+    campaign.battle({"name": "Ford", "sides": [["Reds", "Greens"], ["Blues"]], "winners": ["Reds"]}, by="Red")
+    assert [may(campaign, name, actions.Confirm("Ford")) for name in ("Green", "Blue")] == [False, True]
+
+
+def test_giving_up_exp_is_a_request():
+    assert not may(club(), "Red", actions.Pay("Hero", "exp", 2))
+
+
+def test_a_purchase_that_has_been_used_in_a_battle_is_not_undone_alone():
+    campaign = club()
+    bought = campaign.spend("Hero", "CC", by="Red").id
+    fought(campaign, "Squad", "Foe")
+    assert may(campaign, "Red", actions.Undo(bought))
+    campaign.battle(report(campaign, "Hero", "Foe"))
+    assert not may(campaign, "Red", actions.Undo(bought))

@@ -145,7 +145,11 @@ async def _refused(_: Request, error: Exception) -> Response:
 
 
 async def _failed(_request: Request, _error: Exception) -> Response:
-    return notice(500, "Warledger met a fault", "It is safe to try again, since nothing is ever recorded twice.")
+    return notice(
+        500,
+        "Warledger met a fault",
+        "Warledger met a fault, so that may not have been recorded. It is safe to try again, since nothing is recorded twice.",
+    )
 
 
 def build(club: Club, is_own_host: Callable[[str], bool], public_address: str | None = None) -> ASGIApp:

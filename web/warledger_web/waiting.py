@@ -68,14 +68,13 @@ def _answer_wanted(club: Club, person: Person, battle: Battle) -> str:
     if battle.status == "open" or not person.plays_in(battle):
         return ""
     account = views.account(club.campaign, battle)
-    is_fresh = account.by in players and dt.datetime.now(dt.UTC) - account.recorded < OFFERED_FOR
-    if person.made(account) or not (battle.on_hold or (is_fresh and not account.request)):
-        return ""
-    if not battle.agreement:
+    is_recent = dt.datetime.now(dt.UTC) - account.recorded < OFFERED_FOR
+    is_a_players = account.by in players and not account.request
+    if not (battle.agreement or person.made(account)) and (battle.on_hold or (is_recent and is_a_players)):
         return "To confirm"
     own = {army.id for side in battle.sides for army in side.armies if person.owns(army)}
-    has_units = any(line.unit.army_id in own for line in battle.units)
-    return "" if has_units or battle.forfeit or battle.live else "Your half is missing"
+    is_left_out = battle.units and not any(line.unit.army_id in own for line in battle.units)
+    return "Your half is missing" if is_left_out and is_recent and not battle.live else ""
 
 
 def _reports(club: Club, person: Person) -> Iterator[Item]:

@@ -16,6 +16,7 @@ from warledger._engine import summary
 from warledger._engine.context import Context
 from warledger._engine.drafts import new_record
 from warledger._engine.projection import Projection
+from warledger._engine.world import SHIFT
 from warledger._features.agreement import rights
 from warledger._features.requests.status import armies_in, open_request, request_in, stays_within
 from warledger._file.lines import Record
@@ -36,6 +37,7 @@ class _Trial(NamedTuple):
     """What the actions of a request would do. `battle` is the only one that they touch, and has these `armies` then."""
 
     actions: Sequence[AnyAction]
+    text: str
     amends: str | None
     battle: str | None
     armies: set[str]
@@ -64,8 +66,8 @@ def ask(projection: Projection, call: Call, try_out: TryOut) -> Decision:
     is_shared = is_shared and trial.armies <= armies_in(world.battles.now[trial.battle or ""])
     ids = trial.ids | {change.id for change in receipt.changes if change.id}
     event = ev.RequestMade(
-        actions=tuple(msgspec.to_builtins(trial.actions)),
-        text=receipt.summary[:LONGEST_TEXT],
+        actions=tuple(msgspec.json.decode(msgspec.json.encode(trial.actions))),
+        text=trial.text[:LONGEST_TEXT],
         reason=reason,
         amends=trial.amends,
         waives=call.waive is not None,
@@ -90,7 +92,8 @@ def _on_trial(projection: Projection, call: Call) -> _Trial:
     battle = battles.pop() if len(battles) == 1 else None
     afterwards = projection.world.battles.now.get(battle or "")
     armies, ids = armies_in(afterwards) if afterwards else set(), search.ids_in(projection, record)
-    return _Trial(asked, None if isinstance(asked[0], Amend) else amends, battle, armies, ids)
+    text = summary.as_asked_for(projection, record)
+    return _Trial(asked, text, None if isinstance(asked[0], Amend) else amends, battle, armies, ids)
 
 
 def _names_a_file(action: AnyAction) -> bool:
@@ -123,6 +126,7 @@ def with_agreed_actions(projection: Projection, call: Call) -> Call:
     if amended in order.records and not order.ancestry.has_seen(record, order.current_version(amended)):
         text = f"#{order.refs[amended]} has been amended since this request, which would take that back"
         raise InputError(text, hint="Decline it, so that it can be asked again.")
+    _check_names_still_hold(projection, record, event)
     note = f"Asked by {request.by or 'someone'}: {request.reason}"
     return replace(
         call,
@@ -132,6 +136,17 @@ def with_agreed_actions(projection: Projection, call: Call) -> Call:
         waive=call.waive or (request.reason if event.waives else None),
         agrees=request.id,
     )
+
+
+def _check_names_still_hold(projection: Projection, record: Record, event: ev.RequestMade) -> None:
+    """An action that says a name which has since changed would miss its unit or army, or make a new one."""
+    world, stored = projection.world, msgspec.json.encode(event.actions)
+    position = projection.order.through_entry(record) << SHIFT
+    for thing in event.about:
+        then = world.units.before(thing, position) or world.armies.before(thing, position)
+        if then and then.name != projection.name(thing) and msgspec.json.encode(then.name)[1:-1] in stored:
+            text = f"{then.name} has been renamed {projection.name(thing)} since this request"
+            raise InputError(text, hint="Decline it, so that it can be asked again.")
 
 
 def _stored_actions(ref: int, event: ev.RequestMade) -> list[AnyAction]:

@@ -104,6 +104,17 @@ def summary(projection: Projection, record: Record) -> str:
     return text
 
 
+def as_asked_for(projection: Projection, record: Record) -> str:
+    """An entry on trial, in words that do not say that a correction has been made."""
+    first, records = record.events[0], projection.order.records
+    if type(first) is ev.EntryAmended:
+        return f"a correction: {_amendment_differences(projection, record, first.entry) or _stated_summary(projection, record)}"
+    if isinstance(first, ev.EntryUndone | ev.EntryRedone):
+        targets = first_few([_own_summary(projection, records[entry]) for entry in first.entries], MOST_PARTS_NAMED)
+        return f"{'undoing' if isinstance(first, ev.EntryUndone) else 'redoing'}: {'; '.join(targets)}"
+    return summary(projection, record)
+
+
 def _lookalike_suffix(projection: Projection, record: Record) -> str:
     order = projection.order
     fact = fact_of(record) if order.repeats else None

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from warledger._engine.projection import Projection
+from warledger._features.agreement.evolve import entry_with_the_result
 from warledger._features.league import tables
+from warledger._history.parts import original_id
 from warledger._queries.formula_trials import scope_of_a_battle
 from warledger._queries.standings import Stretch, stretch
 from warledger._values.history import Step
@@ -36,8 +38,9 @@ def trail(projection: Projection, state: State, army: Army, figure: str, season:
     for step in sorted(_scores(projection, part, army, column), key=lambda step: (step.date, step.battle is None)):
         total += step.change or 0
         record = projection.record(step.ref)
-        account = projection.order.current_version(record.id)
-        amended_by = None if account is record else projection.order.refs[account.id]
+        battle = projection.world.battles.now.get(step.battle_id or "")
+        account = entry_with_the_result(projection, battle) if battle else projection.order.current_version(record.id)
+        amended_by = None if original_id(account) == account.id else projection.order.refs[account.id]
         steps.append(replace(step, value=total, by=account.by, note=account.note, amended_by=amended_by))
     if find_name(figure, ["place"]):
         last = steps[-1] if steps else Step(1, RULE, None, None, "")

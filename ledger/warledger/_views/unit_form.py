@@ -26,6 +26,7 @@ MODEL_KEYS = (
     "advances",
 )
 MOST_KINDS = 200
+GEAR_HINT = "with commas; Sword=10 says what one cost"
 STATS_ARE = {"": "which?", "current": "are current", "printed": "are as printed"}
 
 
@@ -60,8 +61,8 @@ def unit_controls(state: State, values: Values) -> Iterator[Control]:
         yield Control(f"cost{n}", "Cost each" if troop else "Cost", hint)
         # A sergeant differs from its troopers in a stat or two, so it starts from theirs.
         yield Control(f"stats{n}", "Stats", "with - for none", values[f"stats{n - 1}"], suggestions=stats, type="stats")
-        yield Control(f"weapons{n}", "Weapons", "optional, with commas", suggestions=item_names(state, "weapon"))
-        yield Control(f"equipment{n}", "Equipment", "optional, with commas", suggestions=item_names(state, "equipment"))
+        yield Control(f"weapons{n}", "Weapons", GEAR_HINT, suggestions=item_names(state, "weapon"))
+        yield Control(f"equipment{n}", "Equipment", GEAR_HINT, suggestions=item_names(state, "equipment"))
         if game_of(state.rules).derived_stat:
             yield Control(f"shield{n}", "Shield", "optional: its parry bonus")
         if troop:

@@ -116,11 +116,12 @@ def next_rank(unit: Unit) -> str:
     return f"{unit.next_rank} at {unit.next_rank_exp} Exp" if unit.next_rank and not unit.gone else ""
 
 
-def losses(line: Fielded) -> str:
-    """What a unit lost in a battle."""
+def losses(line: Fielded, rules: RuleSet | None = None) -> str:
+    """What a unit lost in a battle. Under `rules` in which that is no death, an individual is only out of action."""
     if line.unit.kind == "troop":
         return ", ".join(f"{count} × {model}" for model, count in line.lost.items())
-    return "killed" if line.killed else ""
+    is_a_death = rules is None or "deaths" in game_of(rules).features
+    return "" if not line.killed else "killed" if is_a_death else "out of action"
 
 
 def health(wounds: Iterable[int]) -> str:

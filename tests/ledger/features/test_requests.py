@@ -6,8 +6,9 @@ import msgspec
 import pytest
 
 import warledger
+import warledger_demo
 from kit import campaign_of, hero, report, write
-from warledger import InputError, Refusal, actions, events, reports
+from warledger import InputError, Refusal, actions, events, reports, views
 from warledger._engine.drafts import new_record
 from warledger._file.lines import as_written
 
@@ -198,3 +199,33 @@ def test_a_held_report_earns_at_once_and_counts_in_the_table_when_confirmed():
         campaign.confirm(ref, by="Red")
     campaign.confirm(ref, by="Chair")
     assert points() == campaign.state().rules.league.win
+
+
+@pytest.mark.parametrize("rules", warledger.PRESETS)
+def test_a_ledger_with_requests_opens_under_every_preset(rules):
+    campaign = warledger_demo.build("demo.jsonl", rules=rules)
+    battle = next(one for one in campaign.state().battles if not one.live)
+    (sheet,) = campaign.sheets(battle.ref)
+    campaign.amend(battle.ref, msgspec.structs.replace(sheet, note="In the rain"), by="Red", ask="It rained")
+    again = warledger.open(campaign.path)
+    assert "It rained" in views.wording(again).reword(again.entry(len(again)).summary)
+    again.agree(len(again))
+    assert again.state().battle(battle.id).note == "In the rain"
+
+
+def test_one_that_says_a_name_is_not_agreed_after_a_renaming():
+    campaign = club()
+    by_name = campaign.enlist({"name": "Reds", "unit": [hero("Ringer")]}, by="Red", ask="Please").ref
+    by_id = campaign.gain(campaign.army("Reds").id, "gold", 5, by="Red", ask="Please").ref
+    campaign.rename("Reds", "Crimsons", kind="army")
+    with pytest.raises(InputError, match="Reds has been renamed Crimsons"):
+        campaign.agree(by_name)
+    assert campaign.agree(by_id).summary == "Crimsons gained 5 gold"
+
+
+def test_what_an_organiser_has_corrected_is_no_longer_for_the_opponent():
+    campaign = club()
+    sheet, ref = reported(campaign)
+    campaign.battle(sheet | {"winners": []}, amends=ref, by="Chair")
+    campaign.battle(sheet, amends=ref, by="Red", ask="I did win")
+    assert campaign.requests()[0].opponents == ()

@@ -122,3 +122,10 @@ def test_saving_a_list_under_a_name_that_is_taken_asks_first(laptop):
     assert ("This would replace it" in red.text, len(laptop.campaign.muster("Reds", saved="Patrol").units)) == (True, 1)
     red.tap("Record it")
     assert len(laptop.campaign.muster("Reds", saved="Patrol").units) == 2
+
+
+def test_gear_is_offered_to_its_own_army_first(laptop):
+    laptop.campaign.equip("Squad", model="Sergeant", weapons=["Sword=4"])
+    red = laptop.phone("Red").tap("Reds", "Squad", "Move").tick("Sword").tap("Update the form")
+    first, second, *_ = (words(option) for option in red.page.select("select[name=to] option"))
+    assert {first.split()[0], second.split()[0]} == {"Reds", "Hero"}

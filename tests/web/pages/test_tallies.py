@@ -82,3 +82,8 @@ def test_a_live_battle_has_a_button_for_each_tally():
     phone = Laptop(campaign).phone("Red").open(f"/battle/{campaign.state().battles[0].id}/live")
     phone.tap("Moss: add to goals", "Eels: add to crowd")
     assert ("goals 1" in phone.text, "crowd 1" in phone.text, "Wound" in phone.text) == (True, True, False)
+
+
+def test_a_preview_shows_each_tally_that_was_typed():
+    phone = Laptop(gutterball("gutter.jsonl")).phone("Blue").tap("Report a match", "Eels")
+    assert "Tarn Goals 2" in phone.fill("Tarn: Goals", 2).tap("Preview").text

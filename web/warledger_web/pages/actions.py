@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from warledger import Entry, InputError, forms
+from warledger import Entry, InputError, actions, forms
 from warledger.actions import AnyAction
 from warledger.forms import ActionDraft, Control, Description, FieldError, MenuItem
 from warledger_web.addresses import address, address_of
@@ -111,7 +111,9 @@ def _plan(description: Description, visit: Visit) -> Plan:
     if draft.obstacle:
         raise InputError(draft.obstacle)
     if not visit.form["menu"]:
-        return Plan(action_of(visit, draft), is_previewed=True, amends=amends)
+        action = action_of(visit, draft)
+        # A preview of Warledger's own dice would let a player see them, and then type others.
+        return Plan(action, is_previewed=not (isinstance(action, actions.Roll) and action.auto), amends=amends)
     for item in draft.menu.items if draft.menu else ():
         if _name_of(item) == visit.form["menu"]:
             return Plan(

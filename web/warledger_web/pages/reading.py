@@ -104,7 +104,7 @@ def unit(visit: Visit) -> Response:
     found = visit.unit()
     links = list(_rolls_for(visit, found.army_id, found.id))
     if not found.gone and views.can_spend(visit.state.rules, found):
-        links.append(Link("Spend Exp", address("unit", found.id, "spend")))
+        links.append(Link("Spend", address("unit", found.id, "spend")))
     return _holders_page(visit, sections(visit).unit(found.id), links, found.army_id, unit=found.id)
 
 

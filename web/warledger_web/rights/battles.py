@@ -24,6 +24,16 @@ def played_in_it(case: Case) -> Iterator[str]:
         yield "you did not play in that battle"
 
 
+def confirms_the_other_side(case: Case) -> Iterator[str]:
+    battle = case.before.battle(case.action.battle)
+    if not case.person.opponents_in(battle):
+        yield "no player was against you, so it is for an organiser to confirm"
+    reporter = views.account(case.campaign, battle).by
+    own_side = (army.player for side in battle.sides if any(map(case.person.owns, side.armies)) for army in side.armies)
+    if reporter in own_side and not case.person.is_called(reporter):
+        yield f"{reporter} was on your side"
+
+
 def deals_or_takes_the_wound(case: Case) -> Iterator[str]:
     units = [case.before.unit(name) for name in (case.action.attacker, case.action.target) if name]
     if not any(case.is_own(unit.army_id) for unit in units):
@@ -51,8 +61,8 @@ def _gains(case: Case) -> Mapping[str, Mapping[str, int]]:
 
 
 def takes_nothing_from_others(case: Case) -> Iterator[str]:
-    """A report may give the other side its gains, but not its losses."""
-    for holder, amounts in _gains(case).items():
+    """A report may give the other side its gains, but not its losses. An amendment is judged by what it changes."""
+    for holder, amounts in _gains(case).items() if not case.amends else ():
         if min(amounts.values()) < 0 and not all(map(case.is_own, case.armies_named(holder))):
             yield "it takes something from another player's army"
 

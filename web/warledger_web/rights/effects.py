@@ -7,6 +7,8 @@ from warledger_web.rights.battles import others_share
 from warledger_web.rights.cases import Case
 from warledger_web.rights.differences import Difference, differences
 
+OF_A_BATTLE = ("battle", "opening", "action", "closing")
+
 
 def breaks_nothing(case: Case) -> Iterator[str]:
     """A conflict that stands keeps what was gained, as a purchase does when the Exp for it is undone."""
@@ -62,20 +64,39 @@ def _only_takes_back_agreement(old: Battle, new: Battle | None) -> bool:
     return not new.agreement and (is_reworded or (new.on_hold and old.units == new.units))
 
 
-def keeps_others_figures_but_for_a_score(case: Case) -> Iterator[str]:
-    """A report that lacks one side's units has only half its score, so adding them may change the result for both."""
+def keeps_others_figures_but_for_a_half(case: Case) -> Iterator[str]:
+    """A missing half is owed, whatever the rules then make of later battles. It may turn the score, and so the result."""
     battle = case.before.battle(case.action.ref) if isinstance(case.action, actions.Amend) and case.action.add else None
-    if battle is None or battle.sides[0].score is None or any(case.is_own(line.unit.army_id) for line in battle.units):
+    if battle is None or any(case.is_own(line.unit.army_id) for line in battle.units):
         yield from keeps_others_figures(case)
         return
     after = case.preview.state.battle(battle.id)
     theirs = [
-        [(line.unit.id, line.tallies, line.lost) for line in one.units if not case.is_own(line.unit.army_id)]
+        [
+            (line.unit.id, line.wounds, line.tallies, line.lost)
+            for line in one.units
+            if not case.is_own(line.unit.army_id)
+        ]
         for one in (battle, after)
     ]
-    if theirs[0] != theirs[1] or battle.stakes != after.stakes or battle.ruling:
+    is_turned = battle.sides[0].score is None and battle.winners != after.winners
+    if theirs[0] != theirs[1] or battle.stakes != after.stakes or is_turned:
         yield f"it would change another army's part in {battle.name}"
     yield from keeps_season_results(case)
+
+
+def keeps_what_was_played(case: Case) -> Iterator[str]:
+    """A correction that nobody would be asked to confirm: of a ruled or a live battle, or of what a battle was won with."""
+    for entry in case.targets():
+        original = case.campaign.entry(entry.targets[0]) if entry.kind == "amendment" and entry.targets else entry
+        named = {getattr(event, "battle", None) for event in original.events} if original.kind in OF_A_BATTLE else set()
+        for battle in (battle for battle in case.before.battles if battle.id in named):
+            if battle.ruling:
+                yield f"an organiser has ruled on {battle.name}"
+            elif battle.live and battle.status != "open" and not (battle.on_hold and not battle.agreement):
+                yield f"{battle.name} is over, and this would change how it went"
+        if not named and case.preview.receipt.battles:
+            yield f"it would change what was fielded at {case.preview.receipt.battles[0]}"
 
 
 def keeps_season_results(case: Case) -> Iterator[str]:

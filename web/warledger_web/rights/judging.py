@@ -39,15 +39,18 @@ def _may_amend(case: Case) -> Iterator[str]:
 
 def _is_still_a_players(case: Case, entry: Entry) -> Iterator[str]:
     """What an organiser has corrected, or two people have agreed, one player does not change alone."""
-    latest = case.campaign.entry(entry.amended_by) if entry.amended_by else entry
+    campaign = case.campaign
+    later = map(campaign.entry, campaign.refs(kind="amendment") if entry.amended_by else ())
+    amendments = [one for one in later if entry.ref in one.targets and not one.undone]
     battle = next((battle for battle in case.before.battles if battle.entry == entry.id), None)
-    players = [case.person.name, *(case.person.opponents_in(battle) if battle else ())]
+    players = [name.casefold() for name in (case.person.name, *(case.person.opponents_in(battle) if battle else ()))]
+    settled = [one for one in amendments if one.by.casefold() not in players]
+    settled += [one for one in (entry, *amendments)[-1:] if one.request]
     is_adding_a_half = isinstance(case.action, actions.Amend) and case.action.add
-    is_corrected = latest is not entry and latest.by.casefold() not in map(str.casefold, players)
     if entry.kind == "request":
-        _check_is_open(case.campaign, entry)
-    elif (is_corrected or latest.request) and not (is_adding_a_half and _lacks_their_half(case, entry)):
-        yield f"#{latest.ref} was {'agreed' if latest.request else 'corrected'} by {latest.by or 'someone else'}"
+        _check_is_open(campaign, entry)
+    elif settled and not (is_adding_a_half and _lacks_their_half(case, entry)):
+        yield f"#{settled[-1].ref} was {'agreed' if settled[-1].request else 'corrected'} by {settled[-1].by or 'someone else'}"
     elif not _is_of_a_players_kind(case.campaign, entry):
         yield f"#{entry.ref} is for an organiser to change"
 
@@ -86,6 +89,7 @@ ONLY_THEIR_OWN: tuple[Check, ...] = (
     effects.keeps_others_figures,
     effects.breaks_nothing,
     effects.keeps_warledgers_dice,
+    effects.keeps_what_was_played,
 )
 A_REPORT: tuple[Check, ...] = (
     battles.takes_nothing_from_others,
@@ -109,11 +113,11 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Hire: (own("unit"), leaves_out("points"), *ONLY_THEIR_OWN),
     actions.Sell: (own("holder"), leaves_out("price"), types_no_price("item"), *ONLY_THEIR_OWN),
     actions.Move: (own("holder"), own_army.moves_gear_within_an_army, types_no_price("item"), *ONLY_THEIR_OWN),
-    actions.Pay: (own("holder"), *ONLY_THEIR_OWN),
+    actions.Pay: (own("holder"), own_army.pays_from_a_counter, *ONLY_THEIR_OWN),
     actions.Choose: (own("unit"), *ONLY_THEIR_OWN),
     actions.Promote: (own("troop"), types_no_price("weapons"), *ONLY_THEIR_OWN),
     actions.Retire: (own_army.retires_a_unit, own("unit"), *ONLY_THEIR_OWN),
-    actions.Roll: (own("holder"), own_army.rolls_what_is_due, *ONLY_THEIR_OWN),
+    actions.Roll: (own("holder"), own_army.rolls_what_is_due, effects.breaks_nothing),
     actions.Rename: (own_army.renames_its_own, *ONLY_THEIR_OWN),
     actions.Note: (own_army.notes_its_own,),
     actions.SaveList: (own("army"),),
@@ -125,14 +129,15 @@ RIGHTS: dict[type, tuple[Check, ...]] = {
     actions.Tally: (battles.tallies_for_its_own_or_a_guest,),
     actions.Lose: (own("unit"),),
     actions.PickUp: (own("unit"),),
-    actions.Confirm: (battles.played_in_it, effects.keeps_season_results),
+    actions.Confirm: (battles.played_in_it, battles.confirms_the_other_side, effects.keeps_season_results),
     actions.Dispute: (battles.played_in_it, effects.keeps_season_results),
     actions.Accept: (own_army.sees_to_a_reminder,),
     actions.Undo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Redo: (_is_own_entry, *ONLY_THEIR_OWN),
     actions.Amend: (
         _adds_a_half_or_amends,
-        effects.keeps_others_figures_but_for_a_score,
+        effects.keeps_others_figures_but_for_a_half,
+        effects.keeps_what_was_played,
         effects.keeps_warledgers_dice,
         *A_REPORT,
     ),

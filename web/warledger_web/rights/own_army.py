@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from warledger import InputError, events
+from warledger import Army, InputError, Unit, events
 from warledger_web.rights.cases import Case, Check
 from warledger_web.rights.differences import differences
 
@@ -49,6 +49,13 @@ def types_no_refund(case: Case) -> Iterator[str]:
     for text in case.action.remove:
         if "=" in text and text.rpartition("=")[2].strip() != "0":
             yield f"the points that come back in {text} are your own figure"
+
+
+def pays_from_a_counter(case: Case) -> Iterator[str]:
+    """Giving up Exp would let an advance be earned again, and giving up battles to miss is a gain."""
+    holders: list[Army | Unit] = [*case.before.armies, *case.before.units]
+    if not any(case.action.counter in holder.counters for holder in holders):
+        yield f"no rule calls for giving up {case.action.counter}"
 
 
 def retires_a_unit(case: Case) -> Iterator[str]:
@@ -131,7 +138,13 @@ def _is_a_first_army(case: Case) -> bool:
     raised = {event.army for event in original if isinstance(event, events.ArmyRaised)}
     had = {army.id for army in case.before.armies if case.person.owns(army)}
     has = [army for army in case.preview.state.armies if case.person.owns(army)]
-    return had <= raised and len(has) == 1 and not any(map(case.person.plays_in, case.before.battles))
+    # A battle that has been undone counts, since it could be redone afterwards.
+    has_fought = any(
+        case.campaign.refs(army=army, kind=kind) for army in had & raised for kind in ("battle", "opening")
+    )
+    return (
+        had <= raised and len(has) == 1 and not has_fought and not any(map(case.person.plays_in, case.before.battles))
+    )
 
 
 def _is_from_the_catalogue(source: object) -> bool:

@@ -23,7 +23,12 @@ def _destinations(form: FormState) -> Choices:
     armies = army_options(form.state)
     if not _is_of_an_item(form):
         return armies
-    return holder_options(form.state) | {army: f"{name} (its stash)" for army, name in armies.items()}
+    every = holder_options(form.state) | {army: f"{name} (its stash)" for army, name in armies.items()}
+    holder = form.holder("holder")
+    army = holder.army_id if isinstance(holder, Unit) else holder.id if holder else ""
+    own = {army, *(unit.id for unit in form.state.units if unit.army_id == army)}
+    # Gear mostly stays in its army, so those come first.
+    return dict(sorted(every.items(), key=lambda option: (option[0] == form["holder"], option[0] not in own)))
 
 
 def _is_of_an_item(form: FormState) -> bool:

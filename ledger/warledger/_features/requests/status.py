@@ -49,14 +49,16 @@ def _request(projection: Projection, record: Record, agreed: Record | None) -> R
 
 
 def _opponents(projection: Projection, event: ev.RequestMade, asker: str) -> tuple[str, ...]:
-    """What an organiser has ruled on, or what is in an ended season's table, is no longer the players' alone."""
+    """What an organiser has ruled on or corrected, or what is in an ended season's table, is no longer the players' alone."""
     world, entry = projection.world, event.battle or ""
     if (battle := world.battles.now.get(entry)) is None or battle.ruling or event.waives:
         return ()
     season, players = world.seasons.now.get(battle.season_id or ""), dict.fromkeys(players_in(battle))
     others = tuple(player for player in players if not find_name(player, [asker]))
     is_between_two = len(players) == 2 and len(others) == 1
-    return others if is_between_two and not (season and season.ended) else ()
+    amendments = projection.order.corrections.amendments.get(battle.entry, ())
+    is_corrected = any(not find_name(amendment.by, players) for amendment in amendments)
+    return others if is_between_two and not is_corrected and not (season and season.ended) else ()
 
 
 def stays_within(world: World, battle_id: str | None, preview: Receipt) -> bool:
