@@ -8,14 +8,15 @@ from pathlib import Path
 
 from warledger_tui.app.main import Warledger
 
-SIZE = (100, 28)
+SIZE = (120, 36)
 SHOTS = {
+    "roster": ["down"] * 6,
     "history": ["2", *["left_square_bracket"] * 3],
-    "report": ["b", "down", *["down"] * 2, "space", "w", "enter", "3", "right", "1", "enter", "2", "enter", "space"],
+    "report": ["b", "down", "w", "enter", "2", "enter", "1", "enter", "enter", "2", "right", "1"],
     "roll": ["d", "3", "1"],
 }
 DEMOS = {"roll": "mordheim"}
-TOUR_SIZE = (88, 24)
+TOUR_SIZE = (112, 30)
 SECONDS_A_FRAME = 3
 TOUR = {
     "A made-up season": [],
@@ -23,7 +24,7 @@ TOUR = {
     "Each figure has its trail": ["down"] * 3,
     "u undoes a purchase, however old": ["u"],
     "x shows what once counted": ["x"],
-    "2 replays the history": ["escape", "2", *["left_square_bracket"] * 2],
+    "2 replays the history": ["escape", "2", *["left_square_bracket"] * 3],
 }
 
 

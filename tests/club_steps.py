@@ -1,6 +1,6 @@
 """Steps for enlisting and reporting in the seven-battle campaign."""
 
-from player import ENTER, SAVE, fill, pick, press, select, type_in
+from player import ENTER, SAVE, fill, pick, press, select, step, type_in
 
 ADD, EDIT, REPORT, TO_THE_GRID = press("a"), press("e"), press("b"), press("down")
 LINE = "12 12 - 14 3 1 0 3 24"
@@ -11,8 +11,13 @@ def report(name, date, *grid):
     return [REPORT, type_in(name), ENTER, type_in(date), ENTER, ENTER, *grid, SAVE]
 
 
-def tick(name):
-    return [select(name), press("space")]
+@step
+async def tick(player, name):
+    """An army that the report started with is left as it is."""
+    await select(name)(player)
+    grid = player.app.focused
+    if "[x]" not in grid.draw(grid.current, 200).plain:
+        await player.press("space")
 
 
 def won(army):

@@ -115,7 +115,7 @@ def go_to_entry(ref):
 
 
 def page(name):
-    return press(str(["Roster", "History", "To do", "Table", "Standings", "Rules", "Output", "Round"].index(name) + 1))
+    return press(str(["Roster", "History", "To do", "Play", "Standings", "Rules", "Share", "Round"].index(name) + 1))
 
 
 ENTER = press("enter")

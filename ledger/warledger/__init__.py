@@ -15,6 +15,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._campaign.opening import create, open
 from warledger._campaign.options import Options
 from warledger._campaign.repairing import Checkup, repair, verify
+from warledger._clock import clock
 from warledger._engine.changes import diff
 from warledger._features.battles.lists import Muster
 from warledger._file.folders import campaigns
@@ -146,6 +147,7 @@ __all__ = [
     "WoundReport",
     "actions",
     "campaigns",
+    "clock",
     "create",
     "diff",
     "events",

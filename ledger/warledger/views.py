@@ -13,8 +13,10 @@ from warledger._queries.shown_figures import has_exp
 from warledger._values.names import name_order
 from warledger._values.wording import Verbatim, Wording
 from warledger._views.battles import Moment, as_played, latest_in, replay
+from warledger._views.careers import CareerEntry, career_entries
 from warledger._views.errors import PlaceInArmy, field_at_fault, place_in_army, unit_at_fault, without_places
 from warledger._views.game import (
+    PRESET_WORDS,
     can_refit,
     can_spend,
     factions,
@@ -37,11 +39,13 @@ from warledger._views.rounds import (
     current_season,
     forfeit,
     games,
+    likely_sides,
     list_as_it_is,
     list_in_brief,
     round_drawn,
     saved_lists,
 )
+from warledger._views.rule_ids import without_rule_ids
 from warledger._views.sheets import (
     Fact,
     FigureRow,
@@ -49,6 +53,7 @@ from warledger._views.sheets import (
     TrailRow,
     army_meant,
     army_rows,
+    change_is_a_gain,
     facts,
     figure_rows,
     is_a_gain,
@@ -63,6 +68,7 @@ from warledger._views.wording import wording
 from warledger._views.words import (
     army_holdings,
     battles_touched,
+    capitalised,
     change_lines,
     deeds,
     effects,
@@ -89,6 +95,8 @@ from warledger._views.words import (
 )
 
 __all__ = [
+    "PRESET_WORDS",
+    "CareerEntry",
     "DraftLine",
     "Fact",
     "FigureRow",
@@ -111,6 +119,9 @@ __all__ = [
     "battles_touched",
     "can_refit",
     "can_spend",
+    "capitalised",
+    "career_entries",
+    "change_is_a_gain",
     "change_lines",
     "choice_question",
     "current_rounds",
@@ -140,6 +151,7 @@ __all__ = [
     "is_league_figure",
     "item_details",
     "latest_in",
+    "likely_sides",
     "list_as_it_is",
     "list_in_brief",
     "losses",
@@ -180,5 +192,6 @@ __all__ = [
     "who_would_answer",
     "why_not_fielded",
     "without_places",
+    "without_rule_ids",
     "wording",
 ]

@@ -71,7 +71,7 @@ def first_frame(path, text="Army 1"):
 def keys_in_history(path, refs):
     """The time from each press of Up until the banner names the entry that it reached."""
     with running("-m", "warledger_tui", "-c", str(path)) as terminal:
-        terminal.until("Roster")
+        terminal.until("To do")
         terminal.until("The present", b"2")
         times = []
         for ref in refs:

@@ -1,5 +1,6 @@
 """The manual's examples run, and what it lists is what there is."""
 
+import lzma
 import re
 import shlex
 import shutil
@@ -59,6 +60,13 @@ def test_a_released_manuals_examples_still_run_and_print_the_same_figures(page, 
     text = page.read_text("utf-8")
     for old, new in UPGRADE_STEPS:
         text = text.replace(old, new)
+    # The demo is made up afresh for each release, so these run on the one that they were written for.
+    write("released-demo.jsonl", lzma.decompress(page.with_name("demo.jsonl.xz").read_bytes()))
+    text = re.sub(
+        r"\$ warledger demo --save (\S+)\n(?:[^$`].*\n)*",
+        r"$ cp released-demo.jsonl \1\n$ warledger todo -c \1\n",
+        text,
+    )
     run_examples(text, capsys, words=re.compile(r"[-+]?\d+").findall)
 
 

@@ -56,7 +56,7 @@ def run(line):
 
 
 def standard_words_in(read):
-    for typed in TYPED:
+    for typed in (*TYPED, "→ Battle "):  # A narrow pane wraps the name Battle Bill.
         read = {place: text.replace(typed, "") for place, text in read.items()}
     return lines_with(STANDARD, read)
 
@@ -70,7 +70,7 @@ def test_a_player_reads_the_games_words_and_what_was_typed(campaign, front_end):
     assert standard_words_in(read) == []
     assert lines_with(r"Match Bill|Match-weary|great match|Red Club|club's Fame\b(?! )", read) == []
     whole = "\n".join(read.values())
-    assert [words for words in (*TYPED, "Fame", "Match of 2026-03-14", "baller") if words not in whole] == []
+    assert [words for words in (*TYPED, "Fame", "Crows v Red Army", "baller") if words not in whole] == []
 
 
 def test_the_dialogs_have_the_games_words(campaign):
@@ -146,5 +146,5 @@ def test_a_word_that_looks_like_markup_stays_text():
     assert "4 &lt;b&gt;" in reports.cards(campaign.state())
     assert "[/]" not in "".join(reports.digest(campaign))
     assert "<b>" in Laptop(campaign).phone("Red").open("/rules").text
-    assert "Career, by [/]:" in after(press("enter"), on=campaign).screen
+    assert "Career: [/]" in after(press("enter", "c"), on=campaign).screen
     assert "Add a [bold]x" in after(press("ctrl+p"), on=campaign, size=(100, 60)).screen

@@ -227,7 +227,7 @@ def test_a_mistaken_purchase_is_undone_with_two_keys(holder, offer, amount):
 def test_a_live_battle_takes_tallies_and_ends_by_its_score():
     campaign = gutterball("gutter.jsonl")
     campaign.open_battle({"name": "Live", "unit": ["Moss", "Wick"]})
-    steps = [page("Table"), ENTER, select("Wick"), press("t"), pick("goals"), see("goals 1"), press("c"), ENTER, ENTER]
+    steps = [page("Play"), ENTER, select("Wick"), press("t"), pick("goals"), see("goals 1"), press("c"), ENTER, ENTER]
     after(
         steps,
         check(lambda now: (now.state().battles[0].result, now.unit("Wick").exp), ("Gulls beat Eels 1–0", 3)),

@@ -16,6 +16,7 @@ from warledger import events
 from warledger_web import app, guards
 
 STEPS = 420
+KINDS_TO_REACH = {"battle", "closing", "action", "amendment", "undo", "refit", "roll", "enlistment"}
 CATALOGUE = [
     {"name": "Sword", "kind": "weapon", "cost": 10},
     {"name": "Rope", "kind": "equipment", "cost": 5},
@@ -76,7 +77,7 @@ class Cheat:
 
     def fill(self, form):
         dice = self.dice
-        for name in {radio["name"] for radio in form.select("[type=radio]")}:
+        for name in dict.fromkeys(radio["name"] for radio in form.select("[type=radio]")):
             radios = form.select(f'[type=radio][name="{name}"]')
             if dice.random() < 0.3 or not any(radio.has_attr("checked") for radio in radios):
                 for radio in radios:
@@ -184,13 +185,14 @@ def test_random_posts_to_every_form(seed, monkeypatch):
         *["/report", "/entry/{entry}", "/battle/{battle}/report", "/battle/{battle}/live"] * 4,
         *["/record/recruit"] * 3,
     ]
-    for step in range(STEPS):
+    for step in range(4 * STEPS):
+        # The server's own dice are not seeded, so how soon each kind comes up varies.
+        if step >= STEPS and reached.keys() >= KINDS_TO_REACH:
+            break
         before, count = campaign.state(), len(campaign)
         cheat.try_once(paths[step % len(paths)])
         for entry in campaign.log(since=count):
             check(laptop, entry, before, unearned)
             reached[entry.kind] += 1
     assert reached["request"] >= 20, reached
-    assert reached.keys() >= {"battle", "closing", "action", "amendment", "undo", "refit", "roll", "enlistment"}, (
-        reached
-    )
+    assert reached.keys() >= KINDS_TO_REACH, reached

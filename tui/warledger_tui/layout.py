@@ -293,7 +293,7 @@ def _tallies(state: State, found: Battle) -> RenderableType:
         columns[tables.figures_header("Wounds")] = lambda line: line.wounds
     counted = [one for line in found.units for one in line.tallies]
     for name in dict.fromkeys(one for one in (*views.tallies(state.rules, "unit"), *counted) if one in counted):
-        columns[f">{name[:1].upper()}{name[1:]}"] = partial(_tally_of, name)
+        columns[f">{views.capitalised(name)}"] = partial(_tally_of, name)
     if views.has_exp(state):
         columns[">Exp"] = lambda line: line.exp
     if "losses" in has:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from warledger import Muster, Round, Season, Standing, Standings, State, Step, views
+from warledger import HeadToHead, Muster, Round, Season, Standing, Standings, State, Step, views
 from warledger_tui.tables import figures_header, stack, table, text
 
 if TYPE_CHECKING:
@@ -47,40 +47,50 @@ def saved_lists(found: Sequence[Muster]) -> RenderableType:
 
 
 def place(heading: str, steps: Sequence[Step]) -> RenderableType:
-    def row(step: Step) -> tuple[object, ...]:
-        if step.change is None:
-            return "", "", "", step.value or "", text(step.text, "bold")
-        return f"#{step.ref}", step.date, f"{step.change:+}", step.value, step.text
+    """The points, game by game, and then whatever decided the place."""
+    points = [
+        (f"#{one.ref}", one.date, f"{one.change:+}", one.value, one.text) for one in steps if one.change is not None
+    ]
+    decided = [
+        text(f"{one.value}: {one.text}" if one.value else one.text, "bold") for one in steps if one.change is None
+    ]
+    scored = [table((">", ">", ">", ">", ""), points, tight=True)] if points else []
+    return stack(text(heading, "bold"), *(scored or ["No points yet."]), *decided)
 
-    return stack(text(heading, "bold"), table((">", ">", ">", ">", ""), map(row, steps)) if steps else "No points yet.")
+
+def standing_heads(tables: Standings) -> tuple[str, ...]:
+    """Those of the columns of figures, as `table` takes them."""
+    wounds = (figures_header("Wounds"), ">Against") if tables.has_wounds else ()
+    own = (f">{name}" for row in tables.armies[:1] for name in row.columns)
+    return ">Played", ">Won", ">Drawn", ">Lost", *wounds, *own, ">Points"
+
+
+def standing_figures(tables: Standings, row: Standing) -> tuple[int, ...]:
+    wounds = (row.wounds_for, row.wounds_against) if tables.has_wounds else ()
+    return row.played, row.won, row.drawn, row.lost, *wounds, *row.columns.values(), row.points
+
+
+def _ranked(tables: Standings, heading: str, rows: Sequence[Standing]) -> list[RenderableType]:
+    cells = ((row.place, row.name, *standing_figures(tables, row)) for row in rows)
+    return [table((">", heading, *standing_heads(tables)), cells), ""] if rows else []
+
+
+def players_and_honours(tables: Standings) -> list[RenderableType]:
+    honours = [(honour.title, honour.value, ", ".join(honour.units)) for honour in tables.honours]
+    return [
+        *_ranked(tables, "Player", tables.players),
+        *([table(("Honours", ">", ""), honours), ""] if honours else []),
+    ]
+
+
+def head_to_head(rows: Sequence[HeadToHead]) -> list[RenderableType]:
+    cells = ((row.army, row.opponent, row.won, row.drawn, row.lost) for row in rows)
+    return [table(("Head to head", "Against", ">Won", ">Drawn", ">Lost"), cells)] if rows else []
 
 
 def standings(tables: Standings) -> RenderableType:
     if not tables.armies:
         return "No armies yet."
-    parts: list[RenderableType] = []
-    wounds = (figures_header("Wounds"), ">Against") if tables.has_wounds else ()
-    columns = (
-        ">Played",
-        ">Won",
-        ">Drawn",
-        ">Lost",
-        *wounds,
-        *(f">{name}" for name in tables.armies[0].columns),
-        ">Points",
+    return stack(
+        *_ranked(tables, "Army", tables.armies), *players_and_honours(tables), *head_to_head(tables.head_to_head)
     )
-
-    def cells(row: Standing) -> tuple[object, ...]:
-        wounds = (row.wounds_for, row.wounds_against) if tables.has_wounds else ()
-        return row.place, row.name, row.played, row.won, row.drawn, row.lost, *wounds, *row.columns.values(), row.points
-
-    for name, rows in (("Army", tables.armies), ("Player", tables.players)):
-        if rows:
-            parts += [table((">", name, *columns), map(cells, rows)), ""]
-    if tables.honours:
-        honours = ((honour.title, honour.value, ", ".join(honour.units)) for honour in tables.honours)
-        parts += [table(("Honours", ">", ""), honours), ""]
-    if tables.head_to_head:
-        pairs = ((row.army, row.opponent, row.won, row.drawn, row.lost) for row in tables.head_to_head)
-        parts.append(table(("Head to head", "Against", ">Won", ">Drawn", ">Lost"), pairs))
-    return stack(*parts)

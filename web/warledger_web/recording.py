@@ -198,7 +198,8 @@ def effects_of(visit: Visit, preview: Preview) -> dict[str, object]:
 def _faults(job: Job, visit: Visit, error: LedgerError) -> tuple[FormError, ...]:
     fields = [one.field if isinstance(one, FieldProblem) else job.field(visit, one) for one in error.problems]
     # A place such as "unit 2" means something in a file, and nothing in a form.
-    lines = views.error_lines(error if visit.form["upload-name"] else views.without_places(error))
+    shown = error if visit.form["upload-name"] else views.without_places(error)
+    lines = list(map(views.without_rule_ids, views.error_lines(shown)))
     if any(problem.rule == "history.missing" for problem in error.problems) and visit.form["date"]:
         lines.append("It had not joined the campaign by that day. Untick it, or change the date.")
     return tuple(map(FormError, lines, [*fields, "", ""]))[:MOST_FAULTS]

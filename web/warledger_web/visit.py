@@ -67,6 +67,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(address=address, views=views, fresh_key=fresh_key, short_summary=short_summary, zip=zip)
+    environment.filters["for_players"] = views.without_rule_ids
     environment.globals.update(megabytes=LARGEST_UPLOAD // MB, no_yes=NO_YES, stat_boxes=stat_boxes)
     return environment
 

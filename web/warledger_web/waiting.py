@@ -108,7 +108,7 @@ def _item_for(club: Club, task: Task) -> Item | None:
     unit = task.unit_id or ""
     if task.kind in ("note", "conflict"):
         label = "Reminder" if task.kind == "note" else "Conflict"
-        text = task.conflict.text if task.conflict else task.text
+        text = views.without_rule_ids(task.text)
         return Item(label, text, "Settle", address("entry", club.campaign.entry(task.ref).id))
     if task.kind == "choice":
         subject = {"unit": unit} if unit else {"army": task.army_id or ""}

@@ -59,7 +59,7 @@ def _unit_summary(unit: Unit) -> str:
     return ", ".join([*about, *unit.traits])
 
 
-def _unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
+def unit_changes(old: Unit | None, new: Unit | None) -> Iterator[Change]:
     if old is None or new is None:
         for unit in filter(None, (old, new)):
             yield _added_or_removed(unit.name, "unit", _unit_summary(unit), unit.id, came=old is None)
@@ -236,7 +236,7 @@ def trial_changes(projection: Projection, trial: Trial) -> tuple[Change, ...]:
         *moved_in(world.items, _item_changes),
         *moved_in(world.armies, _army_changes),
         *moved_in(world.battles, _battle_changes),
-        *moved_in(world.units, _unit_changes),
+        *moved_in(world.units, unit_changes),
     )
 
 
@@ -247,7 +247,7 @@ def fielded_changes(old: Battle, new: Battle) -> Iterator[Change]:
         was = before.get(unit.id)
         if was and _played_with(was) != _played_with(unit):
             left_out = (*NOT_PLAYED_WITH, *was.counters, *unit.counters, *was.computed, *unit.computed)
-            yield from (change for change in _unit_changes(was, unit) if change.figure not in left_out)
+            yield from (change for change in unit_changes(was, unit) if change.figure not in left_out)
 
 
 def _played_with(unit: Unit) -> object:
@@ -281,5 +281,5 @@ def diff(before: State, after: State) -> tuple[Change, ...]:
     found += _without_cancelling_pairs(_compare_sequences(_award_changes, before.awards, after.awards))
     found += _compare_sequences(_army_changes, before.armies, after.armies)
     found += _compare_sequences(_battle_changes, before.battles, after.battles)
-    found += _compare_sequences(_unit_changes, before.units, after.units)
+    found += _compare_sequences(unit_changes, before.units, after.units)
     return tuple(found)

@@ -89,7 +89,7 @@ def summary(projection: Projection, record: Record) -> str:
     first, records = record.events[0], projection.order.records
     text = _own_summary(projection, record)
     if type(first) is ev.EntryAmended:
-        text += f" to: {_stated_summary(projection, record)}"
+        text += f" to: {stated_summary(projection, record)}"
     elif isinstance(first, ev.EntryUndone | ev.EntryRedone) and len(first.entries) == 1 and first.entries[0] in records:
         target = records[first.entries[0]]
         text += f": {_own_summary(projection, target)}"
@@ -108,7 +108,7 @@ def as_asked_for(projection: Projection, record: Record) -> str:
     """An entry on trial, in words that do not say that a correction has been made."""
     first, records = record.events[0], projection.order.records
     if type(first) is ev.EntryAmended:
-        return f"a correction: {_amendment_differences(projection, record, first.entry) or _stated_summary(projection, record)}"
+        return f"a correction: {_amendment_differences(projection, record, first.entry) or stated_summary(projection, record)}"
     if isinstance(first, ev.EntryUndone | ev.EntryRedone):
         targets = first_few([_own_summary(projection, records[entry]) for entry in first.entries], MOST_PARTS_NAMED)
         return f"{'undoing' if isinstance(first, ev.EntryUndone) else 'redoing'}: {'; '.join(targets)}"
@@ -135,8 +135,8 @@ def _own_summary(projection: Projection, record: Record) -> str:
     """Without the words of any entry that it corrects."""
     if correction := correction_in(record):
         return describe(projection, correction)
-    was, amendment = _stated_summary(projection, record), projection.order.corrections.amended.get(record.id)
-    now = _stated_summary(projection, amendment) if amendment else was
+    was, amendment = stated_summary(projection, record), projection.order.corrections.amended.get(record.id)
+    now = stated_summary(projection, amendment) if amendment else was
     return now if now == was else f"{now} (was {_differing_words(was, now)})"
 
 
@@ -153,7 +153,7 @@ def date_suffix(projection: Projection, record: Record) -> str:
     return f", dated {record.date}" if record.date else ""
 
 
-def _stated_summary(projection: Projection, record: Record) -> str:
+def stated_summary(projection: Projection, record: Record) -> str:
     if not record.parts:
         return part_summary(projection, stated_events(record))
     return "; ".join(first_few([part_summary(projection, part) for part in stated_parts(record)], MOST_PARTS_NAMED))

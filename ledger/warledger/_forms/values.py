@@ -1,5 +1,6 @@
 """What was typed in a form or on a command line, and the controls that it was typed in."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -118,7 +119,8 @@ def stat_line(boxes: Sequence[str]) -> str:
     filled = [box for box in boxes if box.strip()]
     if len(filled) == 1 and len(filled[0].replace(",", " ").split()) > 1:
         return filled[0]
-    return " ".join("".join(box.split()) or BLANK_STAT for box in boxes) if filled else ""
+    # "4 +" is one value. "24 9" stays two, so that the line is refused as too long, and is not read as 249.
+    return " ".join(re.sub(r"\s+(?=[+\"])", "", box.strip()) or BLANK_STAT for box in boxes) if filled else ""
 
 
 def stat_boxes(line: str, count: int) -> list[str]:

@@ -42,7 +42,8 @@ def stated_battles(record: Record) -> list[BattleEvents]:
 
 
 def battle_name(event: ev.BattleBegun) -> str:
-    return event.name or f"Battle of {event.date}"
+    """Before format 3, one that was given no name was known by its date."""
+    return event.name or event.sides_name or f"Battle of {event.date}"
 
 
 def members(team: ev.Team) -> frozenset[str]:

@@ -65,7 +65,9 @@ def _latest_night(state: State) -> list[Battle]:
 
 
 def _result(battle: Battle) -> str:
-    name = "" if battle.name.startswith(f"Battle of {battle.date}") else f" at {battle.name}"
+    is_named_for_its_sides = all(name in battle.name for side in battle.sides for name in side.names)
+    is_unnamed = is_named_for_its_sides or battle.name.startswith(f"Battle of {battle.date}")
+    name = "" if is_unnamed else f" at {battle.name}"
     doubt = rounds.agreement(battle) if battle.agreement != "confirmed" else ""
     return f"{battle.result}{name}{f' ({doubt})' if doubt else ''}"
 

@@ -171,7 +171,7 @@ class Sections:
         hidden = (name for name in LISTS if isinstance(found, Unit) or name == "traits")
         shown = {row.figure for _, row in figures}
         figures += [
-            (None, sheets.FigureRow(name, name.capitalize(), "", "none", False, False))
+            (None, sheets.FigureRow(name, name[:1].upper() + name[1:], "", "none", False, False))
             for name in hidden
             if name not in shown
         ]

@@ -1,6 +1,6 @@
 """What a front end needs to know of the game that is being played, so that it reads no rule for itself."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warledger._features.purchases.named_offers import is_for
 from warledger._values.state import Army, Model, State, Unit
@@ -13,6 +13,20 @@ from warledger_rules.values import ONE_MODEL_LEFT
 TODO_HELP = {
     "ranks": f"A rank choice can wait, and never blocks a battle. A {ONE_MODEL_LEFT} cannot be fielded until it is promoted.",
     "tables": "A roll can wait, and counts straight after its cause whenever it is made. A note is for the players to settle.",
+}
+
+
+class PresetWords(NamedTuple):
+    title: str
+    summary: str
+
+
+PRESET_WORDS = {
+    "warzone": PresetWords("Warzone", "Exp buys stats, and the dead come back dearer"),
+    "40k": PresetWords("40k", "Sixth edition: giving out wounds, and a league"),
+    "mordheim": PresetWords("Mordheim", "Warbands, with injuries, advances and gold"),
+    "crusade": PresetWords("Crusade", "40k tenth edition: ranks, honours and scars"),
+    "necromunda": PresetWords("Necromunda", "Gangs, with advances, injuries and territory"),
 }
 
 

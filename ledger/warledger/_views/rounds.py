@@ -109,3 +109,17 @@ def saved_lists(campaign: Campaign, army: str | None = None) -> list[Muster]:
     armies = {one.id for one in ([state.army(army)] if army else state.serving_armies())}
     found = [campaign.muster(saved.army_id, saved=saved.name) for saved in state.lists if saved.army_id in armies]
     return sorted(found, key=lambda one: (name_order(one.army), name_order(one.name)))
+
+
+def likely_sides(state: State, army: str | None) -> tuple[str, ...]:
+    """The ids of the armies that a new report can start with: this one and whoever it is due to play.
+
+    Where only two armies serve, it is those two.
+    """
+    serving = tuple(one.id for one in state.serving_armies())
+    if len(serving) == 2:
+        return serving
+    if army is None or army not in serving:
+        return ()
+    due = (game.pairing.army_ids for game in games(state, *current_rounds(state)) if not game.battle)
+    return next((pair for pair in due if army in pair), (army,))

@@ -9,7 +9,7 @@ from warledger._campaign.campaign import Campaign
 from warledger._engine.projection import Projection
 from warledger._engine.world import SHIFT
 from warledger._queries import items, shown_figures, trail
-from warledger._values.history import Offer, Step
+from warledger._values.history import Change, Offer, Step
 from warledger._values.state import Army, Model, State, Unit
 from warledger._views import words
 from warledger_rules import stats as stat_rules
@@ -20,6 +20,7 @@ from warledger_rules.ruleset import RuleSet
 from warledger_rules.values import ABILITY, listed
 
 LONG_NAMES = {"exp": "Experience", "misses": "battles"}
+LOWER_IS_BETTER = ("deaths", "misses", "models lost")
 
 
 class FigureRow(Struct, frozen=True):
@@ -92,12 +93,24 @@ def stat_moved(rules: RuleSet, model: Model, stat: str) -> int:
 
 def is_a_gain(rules: RuleSet, figure: str, step: Step) -> bool | None:
     """Whether a step leaves a figure better or worse. It is None for no change, and for a cost, which is neither."""
-    if not step.change or figure == "cost":
+    return _is_better(rules, figure, step.change, step.value)
+
+
+def change_is_a_gain(rules: RuleSet, change: Change) -> bool | None:
+    """As `is_a_gain`, for one of a receipt's changes. It is None too for a figure that is not a number."""
+    before, after = stat_rules.number(change.before), stat_rules.number(change.after)
+    if before is None or after is None or change.figure == "open choices":
         return None
-    is_lower_better = figure in ("deaths", "misses", "models lost") or stat_rules.is_a_roll(
-        game_of(rules), figure, step.value
-    )
-    return (step.change < 0) == is_lower_better
+    return _is_better(rules, change.figure, after - before, change.after)
+
+
+def _is_better(rules: RuleSet, figure: str, change: int | None, value: int | str | None) -> bool | None:
+    derived = game_of(rules).derived_stat
+    # A stat that is worked out from others, such as DEF, may be better when it is lower. The rules do not say.
+    if not change or figure == "cost" or (derived and figure == derived.name):
+        return None
+    is_lower_better = figure in LOWER_IS_BETTER or stat_rules.is_a_roll(game_of(rules), figure, value)
+    return (change < 0) == is_lower_better
 
 
 class NextStep(NamedTuple):

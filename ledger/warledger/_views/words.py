@@ -24,6 +24,11 @@ def figure_text(value: object) -> str:
     return "-" if value is None else str(value)
 
 
+def capitalised(name: str) -> str:
+    """With a capital first, and the rest as it is, so that "MVP" stays so."""
+    return name[:1].upper() + name[1:]
+
+
 def stat(model: Model, name: str) -> str:
     """Such as "15*", where the star says that it has changed since the model was enlisted."""
     value = figure_text(model.stats.get(name))
@@ -108,7 +113,7 @@ def deeds(rules: RuleSet, lines: Sequence[Fielded], besides: Mapping[str, int] =
     for line in lines:
         totals.update(line.tallies)
     wounds = {"Wounds inflicted": sum(line.wounds for line in lines)} if "wounds" in game.report_has else {}
-    return wounds | {name[:1].upper() + name[1:]: count for name, count in totals.items()}
+    return wounds | {capitalised(name): count for name, count in totals.items()}
 
 
 def next_rank(unit: Unit) -> str:
@@ -229,4 +234,4 @@ def error_lines(error: LedgerError) -> list[str]:
 def _sentence(problem: Problem) -> str:
     """It starts with a capital, unless it starts with a file's name."""
     text = str(problem)
-    return text if problem.where else text[:1].upper() + text[1:]
+    return text if problem.where else capitalised(text)

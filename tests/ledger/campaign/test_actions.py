@@ -130,7 +130,7 @@ def test_an_action_does_not_change_with_the_dict_that_it_was_made_from():
     army = {"name": "Reds", "unit": [hero()]}
     action = actions.Enlist(army)
     army["unit"].clear()
-    assert warledger.create().do(action).summary == "Reds raised, with Hero"
+    assert warledger.create().do(action).summary == "Reds joined, with Hero"
 
 
 def test_the_way_back_from_each_entry_records_the_same_campaign_again(season):

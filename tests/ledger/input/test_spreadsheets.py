@@ -186,4 +186,4 @@ def test_a_date_that_could_go_either_way_is_not_guessed():
 def test_the_code_fence_that_a_chat_puts_around_a_sheet_is_no_army():
     sheet = "Army,Unit,Cost,CC,MW,PW,LD,AC,W,ST,MV,A\nReds,Hero,33,12,12,-,14,3,1,0,3,24\n"
     receipt = warledger.create().enlist(write("pasted.csv", f"```csv\n{sheet}```\n"))
-    assert receipt.summary == "Reds raised, with Hero"
+    assert receipt.summary == "Reds joined, with Hero"

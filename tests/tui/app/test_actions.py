@@ -120,7 +120,7 @@ def test_rank_choices_follow_one_another_even_when_typed_ahead():
 
     async def game(player):
         await player.do(select("Trench Rats"))
-        for key in "s21":
+        for key in ("s", "2", "1", "enter"):
             player.app.post_message(key_event(key))
         await player.do()
         assert player.app.screen is player.app.home

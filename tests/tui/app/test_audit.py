@@ -75,7 +75,7 @@ def test_the_replay_shows_the_past_as_now_known_and_as_known_then(club):
             words = " ".join(player.screen.split())
             assert (banner in words, exp in words) == (True, True), player.screen
 
-    play(game, club.path)
+    play(game, club.path, size=(160, 40))
     assert len(club) == 15
 
 
@@ -110,9 +110,8 @@ def test_the_audit_widens_leads_to_each_entry_and_prints(club):
 
 
 def test_the_audits_key_is_not_offered_where_it_fires_a_volley():
-    assert "v audits" in after(page("Table"), demo="40k").screen
-    screen = after(page("Table"), ENTER, demo="40k").screen
-    assert ("v Volley" in screen, "v audits" in screen) == (True, False)
+    screen = after(page("Play"), ENTER, demo="40k").screen
+    assert ("v Volley" in screen, "v Audit" in screen) == (True, False)
 
 
 def test_a_correction_in_the_history_points_to_where_it_takes_effect(club):
@@ -121,13 +120,13 @@ def test_a_correction_in_the_history_points_to_where_it_takes_effect(club):
 
 
 def test_the_history_gives_a_battles_own_day(club):
-    assert "2026-04-18" in after(page("History"), on=club, size=(120, 40)).screen
+    assert "2026-04-18" in after(page("History"), on=club).screen
 
 
 def test_but_an_amendment_has_the_day_that_it_was_made(inflated):
     last = inflated.battle(report(inflated, "Hero", name="C")).ref
     amendment = inflated.entry(inflated.amend(last, report(inflated, "Foe", name="C", date="2026-01-03")).ref)
     (row,) = (
-        line for line in after(page("History"), on=inflated, size=(120, 40)).screen.splitlines() if "Amended #" in line
+        line for line in after(page("History"), on=inflated, size=(100, 40)).screen.splitlines() if "Amended #" in line
     )
     assert str(amendment.recorded.date()) in row

@@ -60,7 +60,7 @@ def test_the_palette_and_a_paste_wait_their_turn_too(history_read):
 def test_quitting_leaves_the_next_start_its_roster(history_read):
     async def game(player):
         history_read.set()
-        await until(player, "Roster")
+        await until(player, "1 Roster")
         player.app.campaign.ruling("Hero", "exp", 3, "Painted")
 
     play(game, "club.jsonl")

@@ -100,14 +100,14 @@ def test_a_battle_from_both_copies_is_settled_either_way(club):
 
 
 def test_who_is_recording_is_shown_and_one_key_changes_it(club):
-    assert "Recording as Tester" in after(on=club).screen
+    assert "@ Tester" in after(on=club).screen
     screen = after(RECORD_AS, type_in("Ann"), ENTER, select("Grim"), SPEND, pick("+1 CC"), BACK, on=club).screen
     assert (club.entry(len(club)).by, "@ Ann" in screen) == ("Ann", True)
 
 
 def test_with_no_login_name_it_asks_for_one(club, monkeypatch):
     monkeypatch.setattr(warledger.Campaign, "by", "")
-    assert "@ Say who is recording" in after(on=club).screen
+    assert "@ nobody" in after(on=club).screen
 
 
 def test_raised_stats_do_not_run_together(club):
@@ -123,7 +123,7 @@ def test_a_campaign_shows_only_its_own_games_columns_and_calculators(club):
     forty_k = warledger_demo.build("40k.jsonl", rules="40k")
     assert "Exp" not in after(on=forty_k).screen.split("\n")[1]
     for campaign, own, other in [(forty_k, "Give out wounds", "Backblast"), (club, "Backblast", "Give out wounds")]:
-        screen = after(page("Table"), on=campaign).screen
+        screen = after(page("Play"), on=campaign).screen
         assert (own in screen, other in screen) == (True, False)
 
 

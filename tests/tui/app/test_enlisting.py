@@ -33,7 +33,7 @@ from warledger_tui import memory
 
 def test_an_army_and_a_battle_without_any_file():
     app = after(
-        [pick("New campaign"), fill("Name", "Club"), SAVE],
+        [pick("Warzone"), fill("Name", "Club"), SAVE],
         [ADD, pick("Add an army"), fill("Army", "Reds"), SAVE, individual("Hero", 33)],
         [REPORT, TO_THE_GRID, tick("Reds"), tally("Hero", 2)],
         [press("ctrl+e"), fill("Guests", "Visitors"), SAVE],

@@ -47,7 +47,7 @@ STEPS = [*map(press, KEYS), *map(type_in, ("Grim", "-1", "[/x]", "2026-01-01"))]
         ("roster", []),
         ("sheet", [pick("Grim"), press("down")]),
         ("history", [page("History"), press("up", "up")]),
-        ("report", [press("b"), ENTER, type_in("2026-05-01"), press("down", "space")]),
+        ("report", [press("b"), ENTER, type_in("2026-05-01"), press("down")]),
         ("standings", [page("Standings")]),
     ],
 )
@@ -57,8 +57,7 @@ def test_the_layout_at_80_by_24(club, name, steps):
         if name == "report":
             player.app.screen.show_preview()
             await player.settle()
-        *above_the_footer, _drawn_by_textual = player.screen.split("\n")
-        snapshot, shown = SNAPSHOTS / f"{name}.txt", "\n".join(above_the_footer) + "\n"
+        snapshot, shown = SNAPSHOTS / f"{name}.txt", player.screen + "\n"
         if os.environ.get("WARLEDGER_SNAPSHOTS") == "write":
             snapshot.write_text(shown, "utf-8")
         assert shown == snapshot.read_text("utf-8")

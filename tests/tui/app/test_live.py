@@ -51,7 +51,7 @@ def test_a_wound_and_the_result_of_a_closed_live_battle_are_amended(club):
 def test_a_live_battle_by_a_key_or_two(club):
     wound, again, close = press("w"), press("space"), press("c")
     after(
-        [page("Table"), pick("Open a live battle"), type_in("Skirmish"), TO_THE_GRID, BOTH, SAVE],
+        [page("Play"), pick("Open a live battle"), type_in("Skirmish"), TO_THE_GRID, BOTH, SAVE],
         [select("Scorpion"), wound, pick("Voß"), again, UNDO, again],
         [close, pick(ASH), ENTER],
         on=club,
@@ -66,7 +66,7 @@ def test_the_volley_lap_by_lap_in_a_live_battle():
 
     async def game(player):
         await player.do(
-            page("Table"), ENTER, volley, fill("Wounds", "13 Lasgun, 3 Heavy bolter AP4"), fill("Rolls", "4")
+            page("Play"), ENTER, volley, fill("Wounds", "13 Lasgun, 3 Heavy bolter AP4"), fill("Rolls", "4")
         )
         assert "Roll eight 3+ saves" in player.screen
         await player.do(fill("Rolls", "4123333335614233"), SAVE)

@@ -113,12 +113,12 @@ def test_a_conflict_in_one_battle_of_a_season_does_not_offer_to_undo_them_all(in
 def test_the_grid_has_a_cursor_only_while_it_has_the_keys(club):
     assert "›" not in after(press("b"), on=club).screen
     screen = after(press("b", "down"), on=club).screen
-    assert ("› [ ]" in screen, "t Team" in screen) == (True, True)
+    assert ("› [x]" in screen, "t Team" in screen) == (True, True)
 
 
 def test_a_row_of_the_grid_starts_at_its_wounds_and_losses_stop_at_its_size():
     campaign = campaign_of(squad(), hero(), path="club.jsonl")
-    grid = [press("b", "down"), select("Reds"), press("space"), select("Squad"), press("right", "9", "down", "4")]
+    grid = [press("b", "down"), select("Squad"), press("right", "9", "down", "4")]
     (draft,) = after(grid, on=campaign).app.reports.values()
     troop, individual = (draft.lines[campaign.unit(name).id] for name in ("Squad", "Hero"))
     assert (troop.lost, individual.wounds, individual.lost) == ({"Trooper": 4}, 4, {})
@@ -134,7 +134,7 @@ def test_wounds_with_a_target_are_amended_in_the_grid():
 
 def test_a_failed_report_goes_to_its_date(club):
     async def game(player):
-        await player.do(press("b"), ENTER, type_in("soon"), press("down", "space", "w"), SAVE, BACK)
+        await player.do(press("b"), ENTER, type_in("soon"), press("down", "w"), SAVE, BACK)
         assert player.app.focused.id == "date"
 
     play(game, club.path)

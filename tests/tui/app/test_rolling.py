@@ -133,7 +133,7 @@ def test_a_campaign_offers_only_what_its_rules_have(rules, offered, absent):
     pages = [[], [press("f1")], [press("o")], [press("e")], [ENTER], [ENTER, press("f1")], [page("To do"), press("f1")]]
     after(
         [[page("Roster"), steps, see(), look, BACK, BACK] for steps in pages],
-        command("Table"),
+        command("Play"),
         look,
         on=campaign,
         size=(120, 50),

@@ -32,7 +32,11 @@ def test_the_demos_mistaken_purchase_is_one_key_from_the_sheet():
 
 def test_a_refused_purchase_says_why_and_can_be_waived(club):
     overspend = [select("Scorpion"), SPEND, press("1")]
-    assert ("buy.stat" in after(overspend, on=club).screen, len(club)) == (True, 14)
+    assert ("cannot buy" in (screen := after(overspend, on=club).screen), "buy.stat" in screen, len(club)) == (
+        True,
+        False,
+        14,
+    )
     after(overspend, type_in("Birthday present"), ENTER, on=club)
     assert "Birthday present" in club.why("Scorpion One", "exp")[-1].text
 
@@ -73,7 +77,7 @@ def test_one_that_was_refused_keeps_its_place_when_it_is_allowed(club):
 
 def test_the_spend_menu_stays_open_with_its_numbers_and_undoes_the_latest():
     campaign = campaign_of(hero(exp=9), path="club.jsonl")
-    after(select("Hero"), SPEND, press("1", "1", "2"), UNDO, press("3"), on=campaign)
+    after(select("Hero"), SPEND, press("1", "1", "enter", "2", "enter"), UNDO, press("3"), on=campaign)
     assert stats(campaign.unit("Hero"), "CC MW LD") == (14, 12, 15)
 
 

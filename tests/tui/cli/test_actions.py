@@ -30,7 +30,7 @@ def test_each_has_a_command_that_records_it(action):
 @every_action
 def test_each_is_in_its_groups_help(action):
     group, _space, name = forms.DESCRIPTIONS[action].command.rpartition(" ")
-    assert f"\n  {name} " in run(f"{group} --help")
+    assert f"\n  {name} " in run(f"help {group or 'all'}")
 
 
 def test_every_command_that_is_written_by_hand_can_be_reached():

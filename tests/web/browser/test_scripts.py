@@ -193,7 +193,7 @@ def test_an_army_is_enlisted_from_a_file_and_another_from_the_form(room):
     expect(phone.get_by_label("How many")).to_have_count(0)
     for label, value in {"The army’s name": "Pinks", "Unit its name": "Rose", **STATS}.items():
         phone.get_by_label(label, exact=True).fill(str(value))
-    phone.get_by_label("Cost").fill("20")
+    phone.get_by_label("Cost points").fill("20")
     tap(phone, "Add a unit")
     phone.get_by_label("Unit its name").last.fill("Half typed")
     phone.reload()

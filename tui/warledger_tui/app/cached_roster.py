@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from warledger import State
 from warledger_tui.app.widgets.lines import Lines
+from warledger_tui.app.widgets.panes import Pane
 from warledger_tui.app.widgets.units import UnitLines, first_unit, only_of, rows_of
 from warledger_tui.tables import text
 
@@ -30,7 +31,7 @@ class CachedRoster(Screen[None]):
         self.list.show(rows, first_unit(rows))
 
     def compose(self) -> ComposeResult:
-        yield from (self.title_bar, self.list, Static(text("Reading the history…\n", "dim"), id="status"), Static())
+        yield from (self.title_bar, Pane("Units", self.list), Static(text(" Reading the history…", "dim")))
 
     def on_mount(self) -> None:
         # The reading takes the processor from the drawing, so it begins only once there is something to see.

@@ -1,4 +1,4 @@
-"""The frame around an open campaign: the tabs, one page at a time, and a line for what just happened."""
+"""The frame around an open campaign: the tabs, one page at a time, what just happened, and the hints."""
 
 from collections.abc import Callable
 
@@ -19,26 +19,28 @@ from warledger_tui.app.pages.audit import AuditPage
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.pages.history import HistoryPage
 from warledger_tui.app.pages.live import LivePage
-from warledger_tui.app.pages.output import OutputPage
+from warledger_tui.app.pages.play import PlayPage
 from warledger_tui.app.pages.roster import RosterPage
 from warledger_tui.app.pages.round import RoundPage
 from warledger_tui.app.pages.rules import RulesPage
+from warledger_tui.app.pages.share import SharePage
 from warledger_tui.app.pages.standings import StandingsPage
-from warledger_tui.app.pages.table import TablePage
 from warledger_tui.app.pages.todo import TodoPage
 from warledger_tui.app.pages.unit import UnitPage
-from warledger_tui.app.widgets.footer import Footer
+from warledger_tui.app.widgets.changes import on_one_line
+from warledger_tui.app.widgets.hints import Hints
 from warledger_tui.app.widgets.lines import Cell, columns
+from warledger_tui.app.widgets.panes import WIDE
 from warledger_tui.tables import text
 
 TABS = {
     "roster": "Roster",
     "history": "History",
     "todo": "To do",
-    "table": "Table",
+    "play": "Play",
     "standings": "Standings",
     "rules": "Rules",
-    "output": "Output",
+    "share": "Share",
     "round": "Round",
 }
 PAGES: dict[str, Callable[[], Page]] = {
@@ -48,16 +50,14 @@ PAGES: dict[str, Callable[[], Page]] = {
     "history": HistoryPage,
     "audit": AuditPage,
     "todo": TodoPage,
-    "table": TablePage,
+    "play": PlayPage,
     "live": LivePage,
     "standings": StandingsPage,
     "rules": RulesPage,
-    "output": OutputPage,
+    "share": SharePage,
     "round": RoundPage,
 }
-WIDE = 100  # Columns.
-MOST_CHANGES = 40
-WIDEST_NAME = 18
+WIDEST_NAME = 14
 
 
 class Home(Screen[None]):
@@ -72,6 +72,7 @@ class Home(Screen[None]):
         Binding("w", "digest", "The latest club night, as text for a chat", show=False),
         Binding("at", "record_as", "Say who is recording", show=False),
         Binding("escape", "back", "Back", show=False),
+        Binding("ctrl+p", "app.command_palette", "All actions", tooltip="Every action, by name"),
         Binding("question_mark", "app.help", "Help"),
         Binding("q", "app.quit", "Quit", show=False),
     ]
@@ -79,6 +80,7 @@ class Home(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.tabs, self.status, self.body = Static(classes="bar"), Static(id="status"), Container(id="body")
+        self.hints = Hints()
         self.pages: dict[str, Page] = {}
         self.visited = ["roster"]
         self.message = Text()
@@ -97,7 +99,7 @@ class Home(Screen[None]):
         return self._page(self.visited[-1])
 
     def compose(self) -> ComposeResult:
-        yield from (self.tabs, self.body, self.status, Footer(compact=True))
+        yield from (self.tabs, self.body, self.status, self.hints)
 
     def on_mount(self) -> None:
         self._present(self._first_selected)
@@ -181,32 +183,31 @@ class Home(Screen[None]):
             count = f" ({tasks})" if tasks and name == "todo" else ""
             is_open = name == self.page.TAB
             gap = " " if is_open or self.size.width >= WIDE else ""
-            tab = Text.assemble((f" {number}", "dim"), f" {label}{count}{gap}")
+            tab = Text.assemble((f" {number}", "dim"), f" {label}", text(count, "" if is_open else "bold yellow"), gap)
             if is_open:
                 tab.stylize(Style(bold=True, reverse=True))
             tab.apply_meta({"@click": f"screen.show('{name}')"})
             tabs += tab
-        spare = self.size.width - tabs.cell_len - 2
-        title = text("Serving", "bold green") if self.host.server else text(campaign.state().name, "italic")
-        self.tabs.update(tabs + " " + columns(spare, (title, -spare)) if spare > 7 else tabs, layout=False)
-        self.status.update(self._status(), layout=False)
+        name = (self.host.by or campaign.by)[:WIDEST_NAME]
+        recorder = text(f" @ {name or 'nobody'} ", "cyan")
+        recorder.apply_meta({"@click": "screen.record_as"})
+        if self.host.server:
+            recorder = Text.assemble(text("Serving", "bold green"), recorder)
+        spare = self.size.width - tabs.cell_len - recorder.cell_len
+        title = text(campaign.state().name, "italic")
+        # Who is recording always shows: at the top if there is room, and otherwise after the hints.
+        self.hints.aside = recorder if spare < 0 else Text()
+        if spare >= 0:
+            tabs += Text.assemble(columns(spare, (title, -spare)) if spare > 7 else " " * spare, recorder)
+        self.tabs.update(tabs, layout=False)
+        self.hints.refresh()
+        self.status.display = bool(self.message)
+        self.status.update(self.message, layout=False)
 
     def _has_tab(self, name: str) -> bool:
         """A club sees no Round tab until it has begun a season or paired a round."""
         state = self.host.campaign.state()
         return name != "round" or bool(state.seasons or state.rounds) or name == self.page.TAB
-
-    def _status(self) -> Text:
-        """Two lines of news, or else the page's legend. Who is recording is always at the end of the second."""
-        width = max(1, self.size.width - 2)
-        name = (self.host.by or self.host.campaign.by)[:WIDEST_NAME]
-        first, *rest = (self.message or text(self.page.legend, "dim")).wrap(self.app.console, width) or [Text()]
-        if rest:
-            second, recorder = Text(" ").join(rest), text(f"@ {name}" if name else "", "cyan")
-        else:
-            who = f"Recording as {name}" if name else "Say who is recording"
-            second, recorder = text(self.page.AUDIT_HINT, "dim"), text(f"@ {who}", "cyan")
-        return first + "\n" + columns(width, (second, 0), (recorder, -recorder.cell_len - 1))
 
     def say(self, message: str | Text) -> None:
         self.message = text(message)
@@ -214,11 +215,11 @@ class Home(Screen[None]):
 
     def report(self, receipt: Receipt) -> None:
         """What was recorded and how to take it back, and under that what it changed."""
-        changes = views.change_lines([change for change in receipt.changes if change.figure != "battle"][:MOST_CHANGES])
+        changes = on_one_line(self.host.campaign.state().rules, receipt.changes)
         width, cells = self.size.width - 2, [Cell(text(views.headline(receipt), "bold green"), 0)]
         if way_back := self._way_back(receipt):
             cells.append(Cell(f"  {way_back}", len(way_back) + 2))
-        self.say(columns(width, *cells) + "\n" + columns(width, ("; ".join(changes), 0)))
+        self.say(columns(width, *cells) + "\n" + columns(width, (changes, 0)))
 
     def _way_back(self, receipt: Receipt) -> str:
         if not receipt.id:
@@ -239,7 +240,7 @@ class Home(Screen[None]):
         self._present()
 
     def action_battle(self) -> None:
-        new_report(self.host)
+        new_report(self.host, army=self.given.get("army"))
 
     def action_undo(self) -> None:
         correcting.undo(self.host)

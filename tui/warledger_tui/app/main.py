@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import cast
@@ -26,19 +27,21 @@ from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.home import Home
 from warledger_tui.app.host import DraftKey, Serving
 from warledger_tui.app.key_order import KeysInOrder
+from warledger_tui.app.pages.base import LONG_HISTORY
 from warledger_tui.app.start import Start
+from warledger_tui.app.widgets.panes import BREAKPOINTS
 from warledger_tui.tables import text
 
 POLL_SECONDS = 0.5
 # Black, red, green, yellow, blue, magenta, cyan and white. Textual's own yellow and green are faint on a light theme.
 INKS = [(0, 0, 0), (170, 20, 20), (15, 95, 25), (130, 70, 0), (25, 70, 170), (115, 45, 145), (0, 90, 125), (90, 90, 90)]
-LONG_HISTORY = 2000  # Entries.
 LONG_LEDGER = 2**20  # Bytes.
 
 
 class Warledger(KeysInOrder):
     TITLE = "Warledger"
     CSS_PATH = "warledger.tcss"
+    HORIZONTAL_BREAKPOINTS = BREAKPOINTS
     BINDINGS = [
         Binding("f1,question_mark", "help", "Help", show=False),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
@@ -80,6 +83,8 @@ class Warledger(KeysInOrder):
             self.theme = theme
         self.watch(self, "theme", self._remember_theme, init=False)
         self.set_interval(POLL_SECONDS, self.follow)
+        if not self.is_headless and os.isatty(0):
+            self.set_interval(POLL_SECONDS, self._quit_if_the_terminal_has_closed)
         if self._demo:
             campaigns.demo(self, self._demo)
         elif self._path and (state := self._cached_state(self._path)):
@@ -89,6 +94,11 @@ class Warledger(KeysInOrder):
         await self.keys_released()
         if len(self.screen_stack) == 1:
             self.push_screen(Start())
+
+    def _quit_if_the_terminal_has_closed(self) -> None:
+        """Under `make` no hang-up signal arrives, and Textual would read the closed terminal for ever."""
+        if not os.isatty(0) and not self.is_working:
+            self.exit()
 
     @staticmethod
     def _cached_state(path: str) -> State | None:

@@ -6,12 +6,14 @@ from urllib.parse import unquote
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from warledger_tui import memory
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.command_list import Command, CommandList
+from warledger_tui.app.widgets.hints import Hints
+from warledger_tui.app.widgets.panes import Pane
 
 
 class Start(Screen[None]):
@@ -31,14 +33,23 @@ class Start(Screen[None]):
         yield Static(
             "Every battle and purchase is kept, so any figure can be explained and any slip put right.", id="welcome"
         )
-        yield CommandList()
-        yield Footer(compact=True)
+        yield Pane("Start", CommandList())
+        yield Hints()
 
     def on_mount(self) -> None:
         paths = memory.known_campaigns()
         recent = [Command(unquote(path.stem), str(path.parent), partial(campaigns.load, path=path)) for path in paths]
         yours: list[Command | str] = ["Your campaigns", *recent, ""] if recent else []
-        self.query_one(CommandList).offer(*yours, "Start", *commands.START)
+        self.query_one(CommandList).offer(
+            *yours,
+            "Start a campaign",
+            *commands.NEW_UNDER_A_PRESET,
+            commands.OWN_RULES,
+            commands.OPEN,
+            "",
+            "Look around first",
+            *commands.DEMOS,
+        )
 
     def action_back(self) -> None:
         if self.host.is_open and self.host.screen is self:

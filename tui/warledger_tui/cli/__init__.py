@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from warledger_tui.cli.examples import with_example
 from warledger_tui.cli.groups import command_for, described_in
 from warledger_tui.cli.status import interrupts_restored, is_terminal
 
@@ -39,6 +40,7 @@ SECTIONS = (
         "At the table", "calculators", "resolve odds charge hit heavy backblast shotgun cover indirect deviate"
     ),
     HelpSection("Files out", "output", "export starter cards print site"),
+    HelpSection("Help", "helping", "help"),
 )
 MODULE_OF = {name: section.module for section in SECTIONS for name in section.commands.split()}
 
@@ -68,14 +70,17 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in MODULE_OF:
-            return _own_command(cmd_name)
+            return with_example(_own_command(cmd_name), cmd_name)
         if description := described_in("").get(cmd_name):
-            return command_for(description)
+            return with_example(command_for(description), cmd_name)
         # click suggests one of those that it has been told of.
         self.commands.update({name: click.Command(name) for name in self.list_commands(ctx)})
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if not ctx.meta.get("lists_every_command"):
+            import_module("warledger_tui.cli.helping").write_short_help(ctx.params.get("campaign"), formatter)
+            return
         described = described_in("")
         for section in SECTIONS:
             rows = [
@@ -90,9 +95,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "-c", "--campaign", metavar="PATH", help="The ledger. Default: $WARLEDGER_CAMPAIGN, or the one used last."
-)
+@click.option("-c", "--campaign", metavar="PATH", is_eager=True, help="The ledger, if not the one used last.")
 @click.version_option(package_name="warledger", prog_name="warledger")
 @click.pass_context
 def main(ctx: click.Context, campaign: str | None) -> None:

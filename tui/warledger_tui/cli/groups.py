@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from warledger_tui.cli.examples import with_example
+
 
 def described_in(group: str) -> Mapping[str, Any]:
     """The descriptions of a group's actions, by their commands' names. A command that only reads never loads them."""
@@ -26,4 +28,5 @@ class GroupWithActions(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands:
             self.commands.update({name: command_for(one) for name, one in described_in(self.name or "").items()})
-        return self.commands.get(cmd_name)
+        command = self.commands.get(cmd_name)
+        return command and with_example(command, f"{self.name} {cmd_name}")

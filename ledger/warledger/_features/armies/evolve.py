@@ -154,7 +154,7 @@ def _created_by_enlisting(event: ev.UnitEnlisted) -> Iterator[Created]:
 
 
 def _describe_raising(names: Names, event: ev.ArmyRaised) -> str:
-    return f"{event.name} raised by {names.name(event.player)}" if event.player else f"{event.name} raised"
+    return f"{event.name} joined, played by {names.name(event.player)}" if event.player else f"{event.name} joined"
 
 
 def _describe_enlisting(names: Names, event: ev.UnitEnlisted) -> str:
@@ -170,7 +170,7 @@ def _summarise_enlistment(names: Names, events: Sequence[ev.Event]) -> str:
     else:
         who = counted(len(units), "unit")
     if raised:
-        return f"{raised} raised, with {who}" if units else f"{raised} raised"
+        return f"{raised} joined, with {who}" if units else f"{raised} joined"
     return f"{who} enlisted in {listed(dict.fromkeys(names.name(unit.army) for unit in units), 'and')}"
 
 

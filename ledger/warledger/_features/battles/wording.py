@@ -18,7 +18,8 @@ def _team(names: Names, team: ev.Team) -> str:
 def begun(names: Names, event: ev.BattleBegun) -> str:
     sides = " v ".join(_team(names, team) for team in event.sides)
     verb = "opened" if event.live else "begun"
-    return f"{names.name(event.battle, battle_name(event))} {verb} on {event.date}: {sides}"
+    name = names.name(event.battle, battle_name(event))
+    return f"{name} {verb} on {event.date}" + ("" if name == event.sides_name else f": {sides}")
 
 
 def report(names: Names, events: Sequence[ev.Event]) -> str:
@@ -30,7 +31,9 @@ def report(names: Names, events: Sequence[ev.Event]) -> str:
         return begun(names, first)
     if len(battles) > 1:
         return f"{len(battles)} battles reported"
-    return f"{names.name(first.battle, battle_name(first))}: {result(names, first, events)}"
+    name = names.name(first.battle, battle_name(first))
+    # Its result names the sides already.
+    return f"{first.date if name == first.sides_name else name}: {result(names, first, events)}"
 
 
 def result(names: Names, first: ev.BattleBegun, events: Sequence[ev.Event]) -> str:

@@ -34,9 +34,18 @@ def _never_reached(world: World, _: Sequence[Slot]) -> Iterator[Conflict]:
             yield conflict(ref, entry, "unreached", Breach(ranks.CHOICE_RULE, text), unit, stands=False)
 
 
+def _pick_in_words(names: Names, event: ev.RankChosen) -> str:
+    """A stat is spelled out with its bonus, such as "+2 Armour", since "chose A" says little."""
+    game = names.world.game
+    rank = game.ladders["troop"].get(event.rank)
+    if rank is None or event.kind != "stat" or event.pick not in rank.stat_choice:
+        return event.pick
+    return f"{rank.stat_choice[event.pick]:+} {game.stat_names.get(event.pick, event.pick)}"
+
+
 def _summarise(names: Names, events: Sequence[ev.Event]) -> str:
     chosen = [event for event in events if isinstance(event, ev.RankChosen)]
-    return f"{names.name(chosen[0].unit)} chose {listed((event.pick for event in chosen), 'and')}"
+    return f"{names.name(chosen[0].unit)} chose {listed((_pick_in_words(names, event) for event in chosen), 'and')}"
 
 
 FEATURE = Feature(
@@ -44,7 +53,9 @@ FEATURE = Feature(
         ev.RankChosen: EventType(
             kind="choice",
             apply=_rank_chosen,
-            describe=lambda names, event: f"{names.name(event.unit)} chose {event.pick} as {event.rank}",
+            describe=lambda names, event: (
+                f"{names.name(event.unit)} chose {_pick_in_words(names, event)} as {event.rank}"
+            ),
             summarise=_summarise,
             repeatable=Repeatable(
                 lambda event: [("choice", event.unit, event.rank, event.kind)],

@@ -6,29 +6,21 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from warledger_tui.app.dialogs.base import Dialog, button
+from warledger_tui.app.widgets.panes import ScrollPane
 from warledger_tui.tables import text
 
 
 class Answer(NamedTuple):
-    """The dialog closes with the one that is picked, and does its `act` if it has one."""
+    """The dialog closes with the one that is picked, unless that `stays`, and does its `act` if it has one."""
 
     key: str
     label: str
     act: Callable[[], object] | None = None
-
-
-class ScrollPane(VerticalScroll):
-    BINDINGS = [
-        Binding("k", "scroll_up", "Up", show=False),
-        Binding("j", "scroll_down", "Down", show=False),
-        Binding("g", "scroll_home", "Top", show=False),
-        Binding("G", "scroll_end", "Bottom", show=False),
-    ]
+    stays: bool = False
 
 
 class Ask(Dialog):
@@ -61,5 +53,5 @@ class Ask(Dialog):
 
     def action_answer(self, index: int) -> None:
         answer = self.answers[index]
-        if self.close(answer) and answer.act:
+        if (answer.stays or self.close(answer)) and answer.act:
             self.host.safely(answer.act)

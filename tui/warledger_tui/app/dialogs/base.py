@@ -14,7 +14,7 @@ from warledger_tui.tables import text
 
 
 def explained(error: LedgerError) -> Text:
-    return text("\n".join(views.error_lines(error)), "red")
+    return text("\n".join(map(views.without_rule_ids, views.error_lines(error))), "red")
 
 
 def button(label: str, key: str, action: str) -> Button:

@@ -19,6 +19,7 @@ from warledger_tui.app.dialogs.base import Dialog, button, explained
 from warledger_tui.app.dialogs.file_tree import FileTree
 from warledger_tui.app.host import DraftKey
 from warledger_tui.app.widgets.controls import ControlRow
+from warledger_tui.app.widgets.stat_boxes import StatBoxes
 from warledger_tui.tables import text
 
 Controls = Sequence[Control] | Callable[[Values], Iterable[Control]]
@@ -32,7 +33,8 @@ class Form(Dialog):
 
     HELP = (
         "Enter goes to the next field, and saves from the last. In a choice, use the left and right arrows or type "
-        "its first letters. The right arrow takes a suggestion. Backing out keeps what you typed."
+        "its first letters. The right arrow takes a suggestion. In a line of stats, Space goes to the next, "
+        "and pasting a line fills them all. Backing out keeps what you typed."
     )
     AUTO_FOCUS = "Input, Cycle"
     BINDINGS = [
@@ -134,6 +136,9 @@ class Form(Dialog):
     def on_cycle_changed(self) -> None:
         self._changed()
 
+    def on_stat_boxes_changed(self) -> None:
+        self._changed()
+
     def say(self, message: RenderableType) -> None:
         self.message.update(text(message) if isinstance(message, str) else message)
 
@@ -163,6 +168,8 @@ class Form(Dialog):
         self.set_focus(self.showing[(self._place() + by) % len(self.showing)].editor)
 
     def action_next(self) -> None:
+        if isinstance(self.focused, StatBoxes) and self.focused.go_on():
+            return
         self._rearrange()
         unasked = [row for row in self.showing[self._place() + 1 :] if row.control not in self.extra]
         if unasked or not self.submit:

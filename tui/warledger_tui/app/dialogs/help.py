@@ -5,6 +5,7 @@ from textual.app import App
 
 from warledger import RuleSet, reports
 from warledger_tui.app.dialogs.ask import Ask
+from warledger_tui.app.widgets.hints import key_name
 from warledger_tui.tables import heading, stack, table
 
 
@@ -20,9 +21,8 @@ def help_for(app: App[None], rules: RuleSet | None) -> Ask:
             for cls in type(active.node).__mro__
         )
         if own and binding.description:
-            key = "Ctrl+" + binding.key[5:].upper() if binding.key.startswith("ctrl+") else app.get_key_display(binding)
-            keys.setdefault(binding.tooltip or binding.description, []).append(key)
-    keys["Every action, by name"] = ["Ctrl+P"]
+            keys.setdefault(binding.tooltip or binding.description, []).append(key_name(app, binding))
+    keys.setdefault("Every action, by name", ["Ctrl+P"])
     parts: list[RenderableType] = [
         about,
         "",

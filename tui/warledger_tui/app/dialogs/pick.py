@@ -48,11 +48,20 @@ class Pick(Dialog):
     ]
 
     def __init__(
-        self, heading: str, options: Sequence[Option], *, cursor: int = 0, undo: Callable[[], object] | None = None
+        self,
+        heading: str,
+        options: Sequence[Option],
+        *,
+        cursor: int = 0,
+        is_back: bool = False,
+        undo: Callable[[], object] | None = None,
     ) -> None:
-        """A list that comes back after a choice is given a way to `undo` that choice."""
+        """A list that `is_back` by itself after a choice may be given a way to `undo` that choice.
+
+        There a number only selects, since it may have been meant for a tab, and Enter chooses.
+        """
         super().__init__()
-        self._undo = undo
+        self._undo, self._is_back = undo, is_back
         self.heading, self.options = heading, options
         widest = max((text(option.label).cell_len for option in options), default=0) + 2
         self._label_width = widest if any(option.detail for option in options) else None
@@ -89,7 +98,9 @@ class Pick(Dialog):
         cut = row and "…" in self._row(row, self.list.scrollable_content_region.width - 2).plain
         whole = Verbatim(_in_full(row.option)) if row and cut else ""
         keys = "u undoes it. Esc when done." if self._undo else "/ finds. Esc backs out."
-        self.more.update(text(whole or f"Enter or a number chooses. {keys}"), layout=False)
+        self.more.update(
+            text(whole or f"{'Enter' if self._is_back else 'Enter or a number'} chooses. {keys}"), layout=False
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "undo" or self._undo is not None
@@ -102,7 +113,8 @@ class Pick(Dialog):
         if event.key in list("123456789") and not self.search.has_focus and int(event.key) <= len(self.list.items):
             event.stop()
             self.list.go(int(event.key) - 1)
-            self.action_choose()
+            if not self._is_back:
+                self.action_choose()
 
     def action_move(self, by: int) -> None:
         self.list.action_move(by)

@@ -9,8 +9,8 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from warledger import Question
-from warledger_tui.app.dialogs.ask import ScrollPane
 from warledger_tui.app.dialogs.base import Dialog
+from warledger_tui.app.widgets.panes import ScrollPane
 from warledger_tui.interview import Interview
 from warledger_tui.tables import text
 

@@ -36,7 +36,7 @@ def open_draft(app: Host, draft: ActionDraft, amends: Amending | None = None) ->
         _open_form(app, draft, amends)
 
 
-def _open_menu(app: Host, draft: ActionDraft, menu: Menu, amends: Amending | None) -> None:
+def _open_menu(app: Host, draft: ActionDraft, menu: Menu, amends: Amending | None, *, is_back: bool = False) -> None:
     def pick(item: MenuItem) -> None:
         preview = draft.description.is_previewed or amends is not None
         record(app, draft.filled(item.values).action(), amends=amends, preview=preview, then=go_on)
@@ -44,13 +44,13 @@ def _open_menu(app: Host, draft: ActionDraft, menu: Menu, amends: Amending | Non
     def go_on(receipt: Receipt) -> None:
         if not menu.repeats:
             _show_result(app, receipt)
-        elif (again := forms.reopened(app.campaign, draft)).menu:
-            open_draft(app, again)
+        elif next_menu := (again := forms.reopened(app.campaign, draft)).menu:
+            _open_menu(app, again, next_menu, None, is_back=True)
 
     options = [Option(item.label, partial(pick, item), item.detail) for item in menu.items]
     if menu.other:
         options.append(Option(menu.other, partial(_open_form, app, draft, amends)))
-    app.push_screen(Pick(menu.heading, options))
+    app.push_screen(Pick(menu.heading, options, is_back=is_back))
 
 
 def _open_form(app: Host, draft: ActionDraft, amends: Amending | None) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import warledger
 import warledger_demo
-from warledger import Campaign, Checkup, LedgerError, Unanswered, actions
+from warledger import Campaign, Checkup, LedgerError, Unanswered, actions, views
 from warledger.forms import Control, Values
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
@@ -61,7 +61,9 @@ def _made(app: Host, form: Form, campaign: Campaign) -> None:
     load(app, campaign.path or "")
 
 
-def new(app: Host) -> None:
+def new(app: Host, rules: str = "warzone") -> None:
+    """`rules` is the preset that the form starts on, or empty for a rules file."""
+
     def fields(v: Values) -> list[Control]:
         own_file = [Control("own", "Rules file", type="file")] if v.get("rules") == "" else []
         return [
@@ -69,7 +71,7 @@ def new(app: Host) -> None:
             Control(
                 "rules",
                 "Rules",
-                options={name: name.capitalize() for name in warledger.PRESETS} | {"": "our own file"},
+                options={name: preset.title for name, preset in views.PRESET_WORDS.items()} | {"": "our own file"},
             ),
             *own_file,
             Control("file", "Save as", "optional; otherwise in your data folder", type="file"),
@@ -77,13 +79,13 @@ def new(app: Host) -> None:
 
     def submit(form: Form) -> None:
         v = form.values
-        name, rules = v.needed("name", "fill in a name"), v["rules"] or v.needed("own", "fill in the rules file")
+        name, chosen = v.needed("name", "fill in a name"), v["rules"] or v.needed("own", "fill in the rules file")
         # A title may hold what a file's name cannot, and must not be taken for a path.
         stem = re.sub(r"[^\w '-]", "-", name)[:60]
-        job = partial(warledger.create, v["file"] or stem, rules=rules, name=name, by=app.by)
+        job = partial(warledger.create, v["file"] or stem, rules=chosen, name=name, by=app.by)
         work(app, "Starting", job, partial(_made, app, form), form.fail)
 
-    app.push_screen(Form("A new campaign", fields, submit, verb="Start"))
+    app.push_screen(Form("A new campaign", fields, submit, verb="Start", given={"rules": rules}))
 
 
 def open_file(app: Host) -> None:

@@ -73,21 +73,31 @@ def _retire_an_army(app: Host) -> None:
     open_action(app, actions.Retire, {"army": app.home.given.get("army", ""), "kind": "army"})
 
 
+def _report(app: Host, *, live: bool = False) -> None:
+    new_report(app, live=live, army=app.home.given.get("army"))
+
+
 def _show_catalogue(app: Host) -> None:
     app.push_screen(Ask("The catalogue", layout.catalogue(app.campaign.state().catalogue)))
 
 
-START = (
-    Command("New campaign", "Under rules that come with Warledger, or your own", campaigns.new),
-    Command("Open a ledger", "A file anywhere, such as in a shared folder", campaigns.open_file),
-    Command("Warzone demo", "A made-up season to try things in", partial(campaigns.demo, rules="warzone")),
-    Command("40k demo", "A made-up campaign with a live battle", partial(campaigns.demo, rules="40k")),
-    Command(
-        "Mordheim demo", "Made-up warbands, with gold and rolls to make", partial(campaigns.demo, rules="mordheim")
-    ),
-    Command("Crusade demo", "Made-up forces, with honours and scars", partial(campaigns.demo, rules="crusade")),
-    Command("Necromunda demo", "Made-up gangs, with a territory at stake", partial(campaigns.demo, rules="necromunda")),
+NEW_UNDER_A_PRESET = tuple(
+    Command(preset.title, preset.summary, partial(campaigns.new, rules=name))
+    for name, preset in views.PRESET_WORDS.items()
 )
+OWN_RULES = Command("Your own rules", "From a rules file of your club's", partial(campaigns.new, rules=""))
+OPEN = Command("Open a ledger", "A file anywhere, such as in a shared folder", campaigns.open_file)
+DEMOS = tuple(
+    Command(f"{views.PRESET_WORDS[name].title} demo", about, partial(campaigns.demo, rules=name))
+    for name, about in (
+        ("warzone", "A made-up club's spring, to try things in"),
+        ("40k", "A made-up campaign with a live battle"),
+        ("mordheim", "Made-up warbands, with gold and rolls to make"),
+        ("crusade", "Made-up forces, with honours and scars"),
+        ("necromunda", "Made-up gangs, with a territory at stake"),
+    )
+)
+START = (Command("New campaign", "Under rules that come with Warledger, or your own", campaigns.new), OPEN, *DEMOS)
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
@@ -107,7 +117,7 @@ LEAGUE = (
     Command("Retire an army or a player", "It leaves the pairings, and keeps its past", _retire_an_army),
     DIGEST,
 )
-OPEN_LIVE = Command("Open a live battle", "Log it as it is played", partial(new_report, live=True))
+OPEN_LIVE = Command("Open a live battle", "Log it as it is played", partial(_report, live=True))
 WARZONE = (
     Command("Close combat", "Warzone: the roll needed to hit", calculators.close_combat),
     Command("Heavy weapon", "Warzone: firing one that was picked up", calculators.heavy_weapon),
@@ -122,27 +132,34 @@ FORTY_K = (
     Command("Odds", "40k: the house rules against the official ones", attacks.odds),
     Command("Charge", "40k: whether it reaches", calculators.charge),
 )
-OUTPUT = (
+PRINTING = (
     Command("Unit cards", "To print, with wound boxes", output.cards),
     Command("Blank cards", "To fill in by hand", output.blank_cards),
     Command("Army list", "To print, against a budget", output.army_list),
     Command("Tally sheet", "To fill in during a game", output.tally_sheet),
     Command("Audit sheet", "All that an opponent might question, to print", output.audit_sheet),
     Command("Rules page", "The house rules, to print", output.rules_page),
+)
+FILES = (
     Command("Club site", "A folder of pages to put anywhere", output.site),
     Command("Export a table", "The roster, battles, standings or log", output.export_table),
     Command("Export an army", "With its Exp, to enlist elsewhere", output.export_army),
     Command("Export the rules", "A file to edit and adopt", output.export_rules),
     Command("Starter file", "An army, catalogue or report to fill in", output.starter),
+)
+PHONES = (
     Command("Serve to phones", "Start the server, see its address, or stop it", phones.serve),
     Command("Invite a player", "A link and QR code that sign their phone in", phones.invite),
     Command("Revoke a link", "Sign a lost phone out", phones.revoke),
+)
+COPIES = (
     Command("Save a copy", "For someone else to record in", campaigns.save_copy),
     Command("Merge a copy", "Take in what someone else recorded", campaigns.merge),
     Command("Verify the ledger", "Check every line of the file", campaigns.verify),
 )
+SHARING = (*PRINTING, *PHONES, *FILES, *COPIES)
 OTHERS = (
-    Command("Report a battle", "Who played, and how it went", new_report),
+    Command("Report a battle", "Who played, and how it went", _report),
     Command("Import battles", "A report, or a spreadsheet of results", campaigns.import_battles),
     Command("Find a unit", "Open its sheet", _on_unit(lambda app, unit: app.home.show_unit(unit.id), ask=True)),
     Command("Resolve an attack", "In a live 40k battle, with its dice", _in_context(attacks.live_attack)),
@@ -167,10 +184,10 @@ OTHERS = (
     Command("Roster", "Armies and units", _go("roster")),
     Command("History", "Every entry, and the replay", _go("history")),
     Command("To do", "All that is waiting for a decision", _go("todo")),
-    Command("Table", "Live battles and calculators", _go("table")),
+    Command("Play", "Live battles and calculators", _go("play")),
     Command("Standings", "Tables and honours", _go("standings")),
     Command("Rules", "The house rules and their settings", _go("rules")),
-    Command("Output", "Cards, the site, exports and copies", _go("output")),
+    Command("Share", "Cards, phones, the site, exports and copies", _go("share")),
 )
 
 
@@ -187,7 +204,8 @@ def available(rules: RuleSet | None) -> tuple[Command, ...]:
     anywhere = (*START, *calculators_for(rules))
     described = map(_described, forms.DESCRIPTIONS.values())
     by_title = {
-        command.title: command for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *OUTPUT, *OTHERS, *LEAGUE, *described)
+        command.title: command
+        for command in (*anywhere, *ADD, *EDIT, OPEN_LIVE, *SHARING, *OTHERS, *LEAGUE, *described)
     }
     return _for(rules, by_title.values())
 

@@ -50,9 +50,11 @@ def undo(app: Host, ref: int | None = None) -> None:
         is_a_batch = ref is not None and shown.kind == "batch"
         answer = GO_AHEAD
         if dependants := views.dependants(campaign, alone, cascaded):
-            answer = await conversation.ask(Ask(heading, _compare_undos(dependants, previews), UNDO_ALL, KEEP_THEM))
+            answer = await conversation.ask(
+                Ask(heading, _compare_undos(app, dependants, previews), UNDO_ALL, KEEP_THEM)
+            )
         elif alone.conflicts or moves_several or is_a_batch or app.has_moved():
-            answer = await conversation.ask(Ask(heading, effects(alone), GO_AHEAD))
+            answer = await conversation.ask(Ask(heading, effects(app, alone), GO_AHEAD))
         if answer:
             cascade = answer is UNDO_ALL
             record(app, actions.Undo(entry, cascade), agreed=cascaded if cascade else alone)
@@ -66,14 +68,14 @@ def _moves_several(campaign: Campaign, preview: Receipt) -> bool:
     return len(changed - {unit.army_id for unit in campaign.state().units if unit.id in changed}) > 1
 
 
-def _compare_undos(dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
+def _compare_undos(app: Host, dependants: Sequence[Entry], previews: _Previews) -> RenderableType:
     return stack(
         text("These entries depend on it:", "bold"),
         stack(*(f"#{entry.ref} {entry.summary}" for entry in dependants), indent=2),
         text("If they are undone too:", "bold"),
-        stack(effects(previews.cascaded), indent=2),
+        stack(effects(app, previews.cascaded), indent=2),
         text("If they are kept as conflicts:", "bold"),
-        stack(effects(previews.alone), indent=2),
+        stack(effects(app, previews.alone), indent=2),
     )
 
 

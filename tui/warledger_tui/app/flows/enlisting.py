@@ -53,7 +53,7 @@ def add_unit(app: Host, given: Given) -> None:
         lambda v: [army, *unit_controls(state, v)],
         make,
         given=given,
-        output=lambda v: effects(run(app, make(v), dry_run=True)),
+        output=lambda v: effects(app, run(app, make(v), dry_run=True)),
         then=partial(select, app),
     )
     form.add_class("long")

@@ -1,11 +1,9 @@
-"""Forfeits, why an army has its place, and the digest."""
+"""Forfeits and the digest."""
 
 from functools import partial
 
-import warledger
 from warledger import actions, reports, views
 from warledger.forms import Control, Values
-from warledger_tui import league_layout
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows.recording import ask_and_record
@@ -28,20 +26,6 @@ def forfeit(app: Host, armies: tuple[str, ...]) -> None:
         Option("Both", partial(ask, one, other, both=True), "Both lose"),
     ]
     app.push_screen(Pick("Who forfeits?", options))
-
-
-def explain_place(app: Host, season: str | None) -> None:
-    state = app.campaign.state()
-    period = state.season(season).name if season else "all time"
-
-    def show(army: str) -> None:
-        steps = app.campaign.why(army, "place", season=season)
-        app.push_screen(Ask("Why that place", league_layout.place(f"{army}, {period}", steps)))
-
-    rows = warledger.standings(state, season=season).armies
-    app.push_screen(
-        Pick("Whose place?", [Option(row.name, partial(show, row.name), f"{row.points} points") for row in rows])
-    )
 
 
 def digest(app: Host, number: int = 0) -> None:

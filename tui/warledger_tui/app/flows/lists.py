@@ -41,7 +41,7 @@ def _show(app: Host, saved: Muster) -> None:
     def page(_: Values) -> str:
         return reports.army_list(state, saved.army, saved=saved.name)
 
-    warnings = [text(f"Warning: {warning}", "yellow") for warning in saved.warnings]
+    warnings = [text(f"Warning: {views.without_rule_ids(warning)}", "yellow") for warning in saved.warnings]
     answers = (
         Answer("b", "Report", report),
         Answer("e", "Edit", partial(open_draft, app, forms.filled_draft(app.campaign, as_it_is))),

@@ -50,7 +50,7 @@ def _written(app: Host, form: Form, path: Path, warnings: Sequence[str] = ()) ->
     answers = []
     if path.suffix == ".html":
         answers.append(Answer("o", "Open it in a browser", partial(webbrowser.open, path.absolute().as_uri())))
-    body = stack(str(path), *(text(f"Warning: {warning}", "yellow") for warning in warnings))
+    body = stack(str(path), *(text(f"Warning: {views.without_rule_ids(warning)}", "yellow") for warning in warnings))
     app.push_screen(Ask("Written", body, *answers, done=True))
 
 

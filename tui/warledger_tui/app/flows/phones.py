@@ -86,6 +86,11 @@ def stop(app: Host) -> None:
     work(app, "Stopping", server.stop, stopped)
 
 
+def _copy(app: Host, link: str) -> None:
+    app.copy_to_clipboard(link)
+    app.notify("It is copied, if this terminal allows that.", severity="information", markup=False)
+
+
 def invite(app: Host) -> None:
     invitations = Invitations(app.campaign)
 
@@ -98,7 +103,8 @@ def invite(app: Host) -> None:
         form.finish()
         answers = (
             Answer("i", "Another", partial(invite, app)),
-            Answer("c", "Copy", partial(app.copy_to_clipboard, link)),
+            # Some terminals copy nothing, and the link cannot be shown again.
+            Answer("c", "Copy", partial(_copy, app, link), stays=True),
         )
         app.push_screen(Ask(f"For {invitation.name}", _with_code(link, link, *remarks), *answers, done=True))
 

@@ -15,6 +15,7 @@ from warledger_tui.app.dialogs.conversation import Conversation, Failed, convers
 from warledger_tui.app.dialogs.form import Controls, Form
 from warledger_tui.app.dialogs.questions import Questions
 from warledger_tui.app.host import Host
+from warledger_tui.app.widgets.changes import change_lines
 from warledger_tui.tables import stack, text
 
 Then = Callable[[Receipt], object]
@@ -59,14 +60,14 @@ def run(app: Host, recordable: Recordable, amending: Amending | None = None, /, 
     return app.campaign.do(*asked, progress=app.advance, **options)
 
 
-def effects(receipt: Receipt, *, units_only: bool = False) -> RenderableType:
+def effects(app: Host, receipt: Receipt, *, units_only: bool = False) -> RenderableType:
     """What needs attention first, and then each figure before and after."""
     changes = [change for change in receipt.changes if not (units_only and change.figure == "battle")]
     return stack(
-        *(text(f"Conflict: {conflict}", "bold red") for conflict in receipt.conflicts),
-        *(text(f"Cleared: {conflict}", "green") for conflict in receipt.cleared),
-        *(text(f"Warning: {warning}", "yellow") for warning in receipt.warnings[:MOST_LINES]),
-        *(views.change_lines(changes, most=MOST_LINES) or ["No figure changes."]),
+        *(text(f"Conflict: {views.without_rule_ids(conflict)}", "bold red") for conflict in receipt.conflicts),
+        *(text(f"Cleared: {views.without_rule_ids(conflict)}", "green") for conflict in receipt.cleared),
+        *(text(f"Warning: {views.without_rule_ids(warning)}", "yellow") for warning in receipt.warnings[:MOST_LINES]),
+        *(change_lines(app.campaign.state().rules, changes, most=MOST_LINES) or [text("No figure changes.")]),
         *([text(views.battles_touched(receipt), "yellow")] if receipt.battles else []),
     )
 
@@ -100,7 +101,7 @@ def record(
                     expected = await conversation.work("Working it out", partial(job, dry_run=True))
                     has_moved = app.has_moved()
                     must_ask = preview or bool(expected.conflicts) or has_moved
-                if must_ask and not await conversation.ask(_preview(expected, has_moved=has_moved)):
+                if must_ask and not await conversation.ask(_preview(app, expected, has_moved=has_moved)):
                     return
                 receipt = await conversation.work("Recording", partial(job, expect=expected, confirm=True))
             except Stale as error:
@@ -125,13 +126,13 @@ def record(
     converse(app, steps)
 
 
-def _preview(receipt: Receipt, *, has_moved: bool) -> Ask:
+def _preview(app: Host, receipt: Receipt, *, has_moved: bool) -> Ask:
     if not receipt.kind:
-        return Ask(receipt.summary, effects(receipt))
+        return Ask(receipt.summary, effects(app, receipt))
     answer = (
         Answer("y", "Go ahead, and settle the conflicts later") if receipt.conflicts else Answer("enter", "Go ahead")
     )
-    body = stack(text(MOVED, "bold yellow"), effects(receipt)) if has_moved else effects(receipt)
+    body = stack(text(MOVED, "bold yellow"), effects(app, receipt)) if has_moved else effects(app, receipt)
     return Ask(f"Preview: {receipt.summary}", body, answer)
 
 
@@ -139,7 +140,7 @@ def _pop_up_warnings(app: Host, receipt: Receipt) -> None:
     """What is wrong with the file itself has been said already, when it was found."""
     news = [warning for warning in receipt.warnings if warning not in app.campaign.warnings]
     for warning in news[:MOST_POP_UPS]:
-        app.notify(text(warning).plain, severity="warning", markup=False)
+        app.notify(text(views.without_rule_ids(warning)).plain, severity="warning", markup=False)
 
 
 def _offer_override(

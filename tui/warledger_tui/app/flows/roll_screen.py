@@ -16,7 +16,7 @@ from warledger.views import RollOption, RollPrompt
 from warledger_tui.app.dialogs.base import explained
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.controls import TextInput
-from warledger_tui.app.widgets.footer import Footer
+from warledger_tui.app.widgets.hints import Hints
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import text
 
@@ -94,7 +94,7 @@ class RollScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self.bar, Horizontal(self.prompt, self.entry, id="asking"), self.message, self.answers)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Hints()
 
     def on_mount(self) -> None:
         self.go_on("")

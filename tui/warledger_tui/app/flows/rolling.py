@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from warledger import InputError, Receipt, Task, actions, forms, views
+from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.flows.actions import Given, open_for
 from warledger_tui.app.flows.recording import Amending, ask_and_record, record
@@ -59,8 +60,12 @@ class _DueRolls:
             if one.ref == receipt.ref and not is_in_the_sequence(one)
         ]
         self.screen.go_on(". ".join([views.headline(receipt), *(f"To do: {one.text}" for one in left)]))
-        if any(one.kind == "promotion" for one in left):
-            open_for(self.app, actions.Promote, unit=task.unit_id or "")
+        for promotion in [one for one in left if one.kind == "promotion"][:1]:
+            # It is asked for with a letter, so that the dice of the next roll cannot become the new hero's name.
+            promote = Answer(
+                "p", "Promote one now", partial(open_for, self.app, actions.Promote, unit=task.unit_id or "")
+            )
+            self.app.push_screen(Ask(promotion.text, "If you leave it, it stays on the to-do list.", promote))
 
     def _skip(self) -> None:
         self.skipped.add(self._roll(self.tasks()[0]))

@@ -31,7 +31,7 @@ def _options(app: Host, offers: Sequence[Offer], buy: Callable[[Offer], object])
         price = f"{views.figure_text(offer.price):>2} Exp {views.offer_result(offer):<8}"
         if offer.kind == "offer":
             price = f"{views.offer_price(offer)}: " + ("" if offer.refusal else offer.result)
-        why_not = text(f"{offer.refusal} ({offer.rule})" if offer.refusal else "", "yellow")
+        why_not = text(offer.refusal, "yellow")
         detail = Text.assemble(text(price, "dim" if offer.refusal else "green"), why_not)
         return Option(label, partial(buy, offer), detail)
 
@@ -94,7 +94,13 @@ def spend(app: Host, unit: Unit | Army) -> None:
         heading = _what_it_has(app, now, offers)
         undo = partial(record, app, actions.Undo(bought.id), then=lambda _: show(cursor)) if bought else None
         app.push_screen(
-            Pick(f"{views.headline(bought)}\n{heading}" if bought else heading, options, cursor=cursor, undo=undo)
+            Pick(
+                f"{views.headline(bought)}\n{heading}" if bought else heading,
+                options,
+                cursor=cursor,
+                undo=undo,
+                is_back=bool(bought),
+            )
         )
 
     def go_on(cursor: int, bought: Receipt) -> None:

@@ -1,13 +1,18 @@
 """One army: its counters, rating, traits and stash, and the trail behind each."""
 
-from rich.text import Text
 from textual.binding import Binding
 
-from warledger import Army, actions, views
+from warledger import Army, State, Unit, actions, views
 from warledger_tui.app.flows import commands, correcting, spending
 from warledger_tui.app.flows.actions import open_action
-from warledger_tui.app.pages.sheet import SheetPage
-from warledger_tui.tables import text
+from warledger_tui.app.pages.sheet import SHEET_KEYS, SheetPage
+from warledger_tui.app.widgets import cards
+from warledger_tui.tables import stack, text
+
+
+def _with_state(state: State, unit: Unit) -> str:
+    name = views.unit_name(state, unit)
+    return f"{name} ({why})" if (why := views.unfit(unit)) else name
 
 
 class ArmyPage(SheetPage):
@@ -20,7 +25,7 @@ class ArmyPage(SheetPage):
         Binding("minus", "pay", "Pay", key_display="-"),
         Binding("s", "spend", "Spend"),
         Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo one of its purchases or, in the trail, the selected step"),
-        Binding("e", "edit", "Edit", tooltip="Add a unit, or change what the army holds"),
+        *SHEET_KEYS,
     ]
 
     def __init__(self) -> None:
@@ -47,24 +52,20 @@ class ArmyPage(SheetPage):
             self.heading.update(
                 text("This army is no longer in the campaign. Ctrl+Y takes back an undo, and Esc goes back.")
             )
-            self.career.update("")
         else:
-            self.subject_name, about = army.name, "".join(f" · {fact}" for fact in (army.player, army.faction) if fact)
+            self.subject_name = army.name
+            self.card.entitle(f"{army.name} · {cards.army_summary(state, army)}")
             stash = [f"Stash: {', '.join(item.name for item in army.stash)}"] if army.stash else []
             held = " · ".join([*filter(None, [", ".join(army.traits)]), *stash])
-            self.heading.update(Text.assemble(text(army.name, "bold"), text(f"{about}\n{held}")))
-            units = [unit for unit in state.roster(army.id) if not unit.gone]
-            names = (
-                f"{views.unit_name(state, unit)} ({why})"
-                if (why := views.unfit(unit))
-                else views.unit_name(state, unit)
-                for unit in units
-            )
-            self.career.update(text(", ".join(names) or "No serving units. Press e to add one."))
-            self.career.border_title = text(
-                f"Models {sum(unit.strength for unit in units)}, cost {sum(unit.cost for unit in units)}"
-            )
+            units = ", ".join(_with_state(state, unit) for unit in state.roster(army.id) if not unit.gone)
+            self.heading.update(text("\n".join(filter(None, (units or "No serving units. Press e to add one.", held)))))
         self.explain()
+        self.selection_moved()
+
+    def describe(self) -> None:
+        self.career.show(
+            "Latest battles", stack(*cards.army_battles(self.campaign.state(), self.army)) if self.army else ""
+        )
 
     def action_undo(self) -> None:
         if self.army and not self.trail.has_focus and views.purchases(self.campaign, self.army):

@@ -3,12 +3,13 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Static
 
-from warledger import Finding
+from warledger import Finding, views
 from warledger_tui.app.flows import amending, correcting, output
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages.base import Page, next_pane_key
+from warledger_tui.app.widgets import panes
 from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.panes import Pane, TextPane
 from warledger_tui.tables import stack, text
 
 
@@ -19,9 +20,9 @@ class AuditPage(Page):
         "None of them need be wrong: they are what an opponent might ask about."
     )
     UNDOES_LATEST = False
-    AUDIT_HINT = ""
     BINDINGS = [
         Binding("enter", "entry", "Entry", tooltip="Its entry in the history"),
+        next_pane_key("Details"),
         Binding("a", "amend", "Amend"),
         Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo this entry, or redo it"),
         Binding("v", "widen", "Wider", tooltip="From a unit to its army, and then to the campaign"),
@@ -31,13 +32,13 @@ class AuditPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.list = Lines(self._row, header=self._heads, moved=self._describe, chosen=self.action_entry)
+        self.main = self.list = Lines(self._row, moved=self.selection_moved, chosen=self.action_entry)
         self.list.empty = "There is nothing to question."
-        self.detail = Static(classes="detail")
+        self.pane, self.detail = Pane("", self.list), TextPane()
         self.subject, self.subject_name = "", ""
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, self.detail)
+        yield from (panes.lists(self.pane), panes.details(self.detail))
 
     def arrive(self, target: object) -> None:
         """The subject is set before the page loads, so that the last one's audit is not worked out again."""
@@ -53,26 +54,27 @@ class AuditPage(Page):
         self.subject_name = names.get(self.subject, "")
         self.list.show(self.campaign.audit(self.subject or None))
         self.refresh_bindings()
-        self._describe()
+        self.pane.entitle(f"Audit of {self.subject_name or 'the campaign'}")
+        self.selection_moved()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "widen" or bool(self.subject)
 
-    def _heads(self, width: int) -> Text:
-        return text(f"Audit of {self.subject_name or 'the campaign'}")
-
     @staticmethod
     def _row(finding: Finding, width: int) -> Text:
         kind = text(finding.kind.capitalize(), "bold red" if finding.kind in ("doubt", "conflict") else "bold")
-        return columns(width, (text(f"#{finding.ref}", "dim"), 7), (kind, 16), (finding.text, 0))
+        return columns(
+            width, (text(f"#{finding.ref}", "dim"), 7), (kind, 16), (views.without_rule_ids(finding.text), 0)
+        )
 
-    def _describe(self) -> None:
-        finding = self.list.current
-        self.detail.display = finding is not None
-        if finding:
-            who = f" by {finding.by}" if finding.by else ""
-            note = f": {finding.note}" if finding.note else ""
-            self.detail.update(stack(finding.text, text(f"Recorded{who} on {finding.recorded}{note}", "dim")))
+    def describe(self) -> None:
+        if (finding := self.list.current) is None:
+            self.detail.show("Details", text("Rulings, corrections and late entries would be listed here.", "dim"))
+            return
+        who = f" by {finding.by}" if finding.by else ""
+        note = f": {finding.note}" if finding.note else ""
+        recorded = text(f"Recorded{who} on {finding.recorded}{note}", "dim")
+        self.detail.show(f"Entry #{finding.ref}", stack(finding.text, "", recorded))
 
     def action_entry(self) -> None:
         if finding := self.list.current:

@@ -5,6 +5,7 @@ import datetime as dt
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Vertical
 from textual.timer import Timer
 from textual.widgets import Static
 
@@ -17,15 +18,21 @@ from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.flows import amending, correcting, inserting
 from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.flows.controls import army_control
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages import replay_panes
+from warledger_tui.app.pages.base import Page, next_pane_key
 from warledger_tui.app.pages.replay import NOW, EventRow, Replay, Row, ref_of
+from warledger_tui.app.pages.replay_panes import PlaceLines
+from warledger_tui.app.widgets import panes
+from warledger_tui.app.widgets.changes import change_lines, on_one_line
 from warledger_tui.app.widgets.lines import Cell, Lines, columns
+from warledger_tui.app.widgets.panes import Pane, TextPane
 from warledger_tui.app.widgets.timeline import Timeline
 from warledger_tui.app.widgets.units import UnitLines, rows_of
-from warledger_tui.tables import text
+from warledger_tui.tables import stack, text
 
+MOST_CHANGES = 200
 SPEEDS = (0.5, 1, 2, 4, 8)
-WIDE = 100  # Columns.
+WITH_DAYS = 60  # Columns. Past this, each entry shows its day.
 
 
 def _summary(entry: Entry) -> Text:
@@ -42,24 +49,27 @@ def _day(entry: Entry) -> dt.date:
 class HistoryPage(Page):
     TAB = "history"
     HELP = (
-        "Every entry, with the roster as it stood after the selected one and its changes highlighted. "
+        "Every entry, with what it moved, and the roster and the standings as they stood after it. "
         '"As now known" is the order of play with every correction applied. "As known then" is the order of '
         "recording, and shows what the ledger said at the time. An undone entry is struck through."
     )
-    LEGEND = "↑↓ entry  ←→ event  [ ] battle  < > scrub  Enter opens  i details  f insert"
     UNDOES_LATEST = False
     BINDINGS = [
-        Binding("n", "now", "Now", tooltip="Back to the present"),
         Binding("space", "play", "Play", tooltip="Play or pause"),
+        next_pane_key("Panes"),
         Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo this entry, or redo it"),
         Binding("a", "amend", "Amend"),
+        Binding("t", "then", "Then/now", tooltip='Switch between "as now known" and "as known then"'),
         Binding("slash,ctrl+f", "filter", "Filter"),
-        Binding("t", "then", "As known", tooltip='Switch between "as now known" and "as known then"'),
+        Binding("n", "now", "Now", tooltip="Back to the present"),
+        # These are for when the roster or the table is up, in place of the list.
+        Binding("up,k", "step(-1)", "Step by entry", show=False),
+        Binding("down,j", "step(1)", "Step by entry", show=False),
         Binding("enter", "open", "Open an entry into its events, or close it", show=False),
         Binding("left,h", "event(-1)", "Step by event", show=False),
         Binding("right,l", "event(1)", "Step by event", show=False),
         Binding("left_square_bracket", "battle(-1)", "Step by battle", show=False),
-        Binding("right_square_bracket", "battle(1)", "Step by battle", show=False),
+        Binding("right_square_bracket", "battle(1)", "By battle", key_display="[ ]", tooltip="Step by battle"),
         Binding("less_than_sign,comma", "scrub(-1)", "Scrub along the timeline", show=False),
         Binding("greater_than_sign,full_stop", "scrub(1)", "Scrub along the timeline", show=False),
         Binding("plus,equals_sign", "speed(1)", "Play faster", show=False),
@@ -76,14 +86,18 @@ class HistoryPage(Page):
         super().__init__()
         self.replay = Replay(self.campaign)
         self.main = self.list = Lines(self._row, moved=self._follow, chosen=self.action_open, id="log")
-        self.roster = UnitLines()
+        self.roster, self.places = UnitLines(), PlaceLines()
         self.roster.can_focus = False
+        self.entry = TextPane(id="entry")
+        self.roster_pane, self.places_pane = Pane("Roster", self.roster), Pane("Standings", self.places, id="places")
         self.banner, self.changes, self.timeline = Static(id="banner"), Static(id="changes"), Timeline(self._scrub)
         self.speed, self._conflicts = 1, set[int]()
         self.player: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, self.timeline, self.banner, self.roster, self.changes)
+        yield panes.lists(Pane("History", self.list))
+        yield panes.details(self.entry, self.roster_pane, self.places_pane)
+        yield Vertical(self.changes, self.timeline, self.banner, id="controls")
 
     @property
     def ref(self) -> int:
@@ -128,8 +142,8 @@ class HistoryPage(Page):
         conflict = "conflict" if row in self._conflicts else ""
         if marks := ", ".join(filter(None, (views.entry_marks(entry), conflict))):
             cells.append(Cell(text(f"[{marks}]", "yellow"), -len(marks) - 3))
-        if width > WIDE:
-            cells.append(Cell(text(f" {_day(entry)} {entry.by}", "dim"), 22))
+        if width > WITH_DAYS:
+            cells.append(Cell(text(f" {_day(entry)}", "dim"), 11))
         return columns(width, *cells)
 
     def _fold_mark(self, entry: Entry) -> str:
@@ -148,10 +162,28 @@ class HistoryPage(Page):
         self.roster.show(rows, afresh=False)
         if marked:
             self.roster.bring_to_top(marked[0])
-        lines = views.change_lines([change for change in changes if change.figure != "battle"][:40])
-        self.changes.update(text("; ".join(lines) or self._no_changes(row)), layout=False)
+        if self.app.size.width < panes.WIDE:
+            self.changes.update(on_one_line(state.rules, changes) or text(self._no_changes(row)), layout=False)
         self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))
         self._announce()
+        self.selection_moved()
+
+    def describe(self) -> None:
+        row = self.list.current or NOW
+        state, changes = self.replay.step(row)
+        self.places.compare(self.replay.before(row), state)
+        if row == NOW:
+            self.entry.show("Now", "Go up to step back through the history, or press Space to play it from the start.")
+            return
+        entry = self.replay.entry(ref_of(row))
+        moved = change_lines(state.rules, [one for one in changes if one.figure != "battle"], most=MOST_CHANGES)
+        since = replay_panes.then_and_now(self.replay.corrected_since(entry.ref))
+        body = stack(*replay_panes.about(entry), *since, *(moved or [text(self._no_changes(row), "dim")]))
+        self.entry.show(f"Entry #{entry.ref}", body)
+
+    def on_resize(self) -> None:
+        if self.list.items and not self.host.is_working:
+            self._follow()
 
     def _no_changes(self, row: Row) -> str:
         if row == NOW:
@@ -180,6 +212,9 @@ class HistoryPage(Page):
 
     def action_scrub(self, by: int) -> None:
         self.list.action_move(by * max(1, len(self.list.items) // 20))
+
+    def action_step(self, by: int) -> None:
+        self.list.action_move(by)
 
     def action_now(self) -> None:
         self.leave()
@@ -218,6 +253,8 @@ class HistoryPage(Page):
         else:
             self.player = self.set_interval(1 / SPEEDS[self.speed], self._tick)
             self.list.go(0 if self.ref == NOW else self.list.cursor)
+            if self.app.size.width < panes.WIDE and not self.has_class("in-details"):
+                self.go_to(self.roster_pane)
         self._announce()
 
     def _tick(self) -> None:
@@ -255,7 +292,9 @@ class HistoryPage(Page):
         self.host.push_screen(Form("Filter the history", fields, submit, verb="Filter", given=self.replay.filters))
 
     def action_back(self) -> None:
-        if self.replay.filters:
+        if self.has_class("in-details"):
+            self.go_to(self.list)
+        elif self.replay.filters:
             self.replay.filters = {}
             self.reload()
         else:

@@ -14,10 +14,14 @@ from warledger_tui.app.flows import attacks, correcting
 from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.flows.recording import record
 from warledger_tui.app.pages.base import Page
+from warledger_tui.app.widgets import panes
 from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.panes import Pane
 from warledger_tui.tables import text
 
 RECENT = 4
+WITH_WOUNDS = "Select the model that was hit · ● a Wound left · × dead"
+WITH_TALLIES = "Select a unit, and press t for what it did"
 
 
 class ModelRow(NamedTuple):
@@ -36,14 +40,12 @@ Row = str | ModelRow  # A side's heading is text.
 
 
 class LivePage(Page):
-    TAB = "table"
+    TAB = "play"
     HELP = (
         "Move to the model that was hit and press w, then the attacker's number. Space gives it another wound from "
         "the same attacker. A dot is a Wound left, and a cross a dead model. In a game that has tallies, press t on the "
         "unit that scored one. Each entry can be undone alone."
     )
-    LEGEND = "Select the model that was hit. ● a Wound left   × dead"
-    AUDIT_HINT = ""
     BINDINGS = [
         Binding("t", "tally", "Tally", tooltip="Add to one of this unit's tallies, or of an army's"),
         Binding("w,enter", "wound(False)", "Wound", tooltip="This model takes a wound"),
@@ -62,13 +64,15 @@ class LivePage(Page):
         super().__init__()
         self.main = self.list = Lines(self._row, header=self._heads, skip=lambda row: isinstance(row, str))
         self.list.empty = "This battle is not open. Esc goes back."
-        self.recent = Static(classes="detail")
+        self.recent = Static(id="logged")
+        self.pane = Pane("", self.list)
         self.battle: Battle | None = None
         self.battle_id = ""
         self.attacker: str | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, self.recent)
+        yield panes.lists(self.pane)
+        yield panes.details(Pane("Logged last", self.recent))
 
     @property
     def selected(self) -> ModelRow | None:
@@ -95,6 +99,8 @@ class LivePage(Page):
         self.battle = next((battle for battle in still_open if battle.id == self.battle_id), None)
         self.list.show(self._rows(self.battle) if self.battle else [])
         self.list.go(self.list.cursor)
+        has_wounds = "wounds" in views.report_has(self.campaign.state().rules)
+        self.pane.entitle(WITH_WOUNDS if has_wounds else WITH_TALLIES)
         self.recent.update(text("\n").join(text(f"#{entry.ref} {entry.summary}") for entry in self._latest()))
 
     @staticmethod
@@ -120,11 +126,6 @@ class LivePage(Page):
             "attack": "warzone" not in views.table_rules(rules),
         }
         return uses.get(action, True)
-
-    @property
-    def legend(self) -> str:
-        has_wounds = "wounds" in views.report_has(self.campaign.state().rules)
-        return self.LEGEND if has_wounds else "Select a unit, and press t for what it did."
 
     def _heads(self, width: int) -> Text:
         if "wounds" not in views.report_has(self.campaign.state().rules):

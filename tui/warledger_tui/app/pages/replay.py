@@ -73,18 +73,23 @@ class Replay:
             self._states[row] = self.campaign.state(at, as_known=ref if self.then else None, event=event)
         return self._states[row]
 
+    def before(self, row: Row) -> State:
+        """The campaign just before a row."""
+        if row == NOW:
+            return self.state(row)
+        if isinstance(row, int):
+            return self.state(self._previous[row])
+        if row.number:
+            return self.state(EventRow(row.ref, row.number - 1))
+        if self.then:
+            return self.campaign.state(self._previous[row.ref], as_known=row.ref)
+        return self.state(self._previous[row.ref])
+
     def step(self, row: Row) -> tuple[State, Sequence[Change]]:
         """The campaign after a row, and what that row changed."""
-        if row == NOW:
-            return self.state(row), ()
-        ref = ref_of(row)
-        if isinstance(row, int):
-            before = self.state(self._previous[ref])
-        elif row.number:
-            before = self.state(EventRow(ref, row.number - 1))
-        elif self.then:
-            before = self.campaign.state(self._previous[ref], as_known=ref)
-        else:
-            before = self.state(self._previous[ref])
-        after = self.state(row)
-        return after, warledger.diff(before, after)
+        before, after = self.before(row), self.state(row)
+        return after, () if before is after else warledger.diff(before, after)
+
+    def corrected_since(self, ref: int) -> Sequence[Change]:
+        """How the campaign after an entry differs, as now known, from what the ledger said of that point at the time."""
+        return warledger.diff(self.campaign.state(ref, as_known=ref), self.campaign.state(ref))

@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from warledger import Army, Unit, views
+from warledger import Army, Entry, Unit, views
 from warledger_tui import words
 from warledger_tui.app.dialogs.pick import Option, Pick
 from warledger_tui.app.flows import commands, enlisting, lists, rolling, spending
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages.base import Page, next_pane_key
+from warledger_tui.app.widgets import cards, panes
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.panes import Pane, TextPane
 from warledger_tui.app.widgets.units import UnitLines, first_unit, only_of, rows_of
 from warledger_tui.tables import text
 
@@ -22,24 +26,32 @@ ORDERS: dict[str, Callable[[Unit], object]] = {
     "Cost": lambda unit: -unit.cost,
     "Rank, then deaths": lambda unit: (-unit.rank_exp, -unit.deaths),
 }
+MOST_LATEST = 30
+FIRST_STEPS = """1. Press a, and add an army with its units, or import a list.
+2. Add a second army in the same way.
+3. Press b to report a battle.
+4. Press Enter on a unit to see how each figure came to be."""
 
 
 class RosterPage(Page):
     HELP = (
         "Every army and its units as they stand now. Enter opens a unit's sheet, which explains each figure. "
         "A troop's further kinds of model are listed under it. Retired armies and finished careers are hidden until you "
-        "press f or search for them. Press l to build a list."
+        "press f or search for them. Press l to build a list. A * marks a stat that has changed. Before a name, + means "
+        "something to spend, ? something to decide and ! a conflict."
     )
     BINDINGS = [
         Binding("enter", "open", "Sheet"),
         Binding("s", "spend", "Spend"),
         Binding("d", "roll", "Dice", tooltip="Make the rolls that are due"),
         Binding("b", "screen.battle", "Battle", tooltip="Report a battle"),
+        Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),
         Binding("a", "add", "Add", tooltip="Add or import an army or a unit"),
         Binding("e", "edit", "Edit", tooltip="Rename, correct, re-equip, retire, or make a ruling"),
-        Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),
+        next_pane_key("Card"),
         Binding("slash,ctrl+f", "find", "Find"),
         Binding("o", "order", "Sort"),
+        Binding("v", "screen.audit", "Audit", tooltip="Audit the selected unit or army"),
         Binding("l", "lists", "Build a list, or open a saved one", show=False),
         Binding("f", "fallen", "Show or hide retired armies, and units whose careers are over", show=False),
         Binding("down", "leave_search", "From the search to the list", show=False),
@@ -48,14 +60,19 @@ class RosterPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.list = UnitLines(flags=self._flags, chosen=self.action_open)
+        self.main = self.list = UnitLines(flags=self._flags, moved=self.selection_moved, chosen=self.action_open)
         self.search = Input(placeholder=text("Find a unit, army, player, weapon, ability or trait").plain, compact=True)
         self.search.display = False
+        self.pane, self.card = Pane("Roster", self.search, self.list, id="units"), TextPane()
+        self.latest = Lines[Entry](self._latest_row)
+        self.latest.can_focus = False
         self.order, self.fallen = "Army", False
         self._due: dict[str | None, str] = {}
 
     def compose(self) -> ComposeResult:
-        yield from (self.search, self.list)
+        latest = Pane("Latest entries", self.latest, id="latest")
+        latest.can_focus = False
+        yield from (panes.lists(self.pane, latest), panes.details(self.card))
 
     @property
     def given(self) -> dict[str, str]:
@@ -63,12 +80,6 @@ class RosterPage(Page):
         if isinstance(row, Unit):
             return {"unit": row.id, "army": row.army_id}
         return {"army": row.id} if isinstance(row, Army) else {}
-
-    @property
-    def legend(self) -> str:
-        changed = "* changed" if self.uses & {"traits", "tables"} else "* raised"
-        to_spend = ["+ has Exp to spend"] if "spending" in self.uses else []
-        return "   ".join([changed, *to_spend, "? has something to decide", "! in a conflict"])
 
     @property
     def more_help(self) -> str:
@@ -106,6 +117,25 @@ class RosterPage(Page):
         )
         self.list.fit(state)
         self.list.show(rows, ids.index(selected) if selected in ids and not self.search.has_focus else first)
+        self.pane.entitle(f"Roster, by {self.order}" if self.order != "Army" else "Roster")
+        count = len(self.campaign)
+        self.latest.show([self.campaign.entry(ref) for ref in range(count, max(0, count - MOST_LATEST), -1)])
+        self.selection_moved()
+
+    @staticmethod
+    def _latest_row(entry: Entry, width: int) -> Text:
+        summary = Text.assemble(
+            text(f"#{entry.ref} ", "dim"), text(entry.summary, "strike dim" if entry.undone else "")
+        )
+        return columns(width, (summary, 0), (text(entry.by, "dim"), -min(14, len(entry.by) + 1)))
+
+    def describe(self) -> None:
+        if isinstance(row := self.list.current, Unit):
+            self.card.show(row.name, cards.unit_card(self.campaign, row))
+        elif isinstance(row, Army):
+            self.card.show(row.name, cards.army_card(self.campaign, row))
+        else:
+            self.card.show("Getting started", "" if self.campaign.state().armies else FIRST_STEPS)
 
     def aim(self, target: object) -> None:
         ids = [getattr(row, "id", "") for row in self.list.items]
@@ -168,7 +198,7 @@ class RosterPage(Page):
 
     def action_find(self) -> None:
         self.search.display = True
-        self.screen.set_focus(self.search)
+        self.go_to(self.search)
 
     def on_input_changed(self) -> None:
         self.reload()
@@ -180,5 +210,5 @@ class RosterPage(Page):
         self.screen.set_focus(self.list)
 
     def action_clear(self) -> None:
-        self.screen.set_focus(self.list)
+        self.go_to(self.list)
         self.search.value, self.search.display = "", False

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Static
 
 from warledger import InputError, actions, views
 from warledger.views import RoundGame
@@ -15,9 +14,12 @@ from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.flows import amending, commands, league
 from warledger_tui.app.flows.actions import open_action, open_for
 from warledger_tui.app.flows.report.screen import report_a_pairing
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages import replay_panes
+from warledger_tui.app.pages.base import Page, next_pane_key
+from warledger_tui.app.widgets import cards, panes
 from warledger_tui.app.widgets.lines import Lines, columns
-from warledger_tui.tables import text
+from warledger_tui.app.widgets.panes import Pane, TextPane
+from warledger_tui.tables import stack, text
 
 
 class Caption(NamedTuple):
@@ -41,17 +43,20 @@ class RoundPage(Page):
         Binding("d", "dispute", "Dispute"),
         Binding("w", "screen.digest", "Digest", tooltip="The club night as text for a chat"),
         Binding("e", "league", "More", tooltip="End the season, award points, or retire an army"),
+        next_pane_key("The game"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.heading = Static()
-        self.main = self.list = Lines(self._row, chosen=self.action_open, skip=lambda row: isinstance(row, Caption))
+        self.main = self.list = Lines(
+            self._row, moved=self.selection_moved, chosen=self.action_open, skip=lambda row: isinstance(row, Caption)
+        )
         self.list.empty = "No round has been drawn. Press p to pair one."
+        self.pane, self.detail = Pane("", self.list), TextPane()
         self._rounds: list[str] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.list)
+        yield from (panes.lists(self.pane), panes.details(self.detail))
 
     def reload(self) -> None:
         state, rows = self.campaign.state(), list[RoundGame | Caption]()
@@ -66,9 +71,25 @@ class RoundPage(Page):
                 if season.ended
                 else f"{season.name}, since {season.begun}"
             )
-        self.heading.update(text(f" {about}", "bold"))
+        self.pane.entitle(about)
         has_a_new_round, self._rounds = self._rounds != (ids := [drawn.id for drawn in rounds]), ids
         self.list.show(rows, 1 if has_a_new_round else None)
+        self.selection_moved()
+
+    def describe(self) -> None:
+        state, game = self.campaign.state(), self.list.current
+        if not isinstance(game, RoundGame):
+            self.detail.show("The game", "")
+        elif game.battle:
+            self.detail.show(
+                game.title, stack(game.progress, "", *replay_panes.about(self.campaign.entry(game.battle.ref)))
+            )
+        else:
+            armies = map(state.army, game.pairing.army_ids)
+            parts = (
+                part for army in armies for part in ("", text(army.name, "bold"), cards.army_card(self.campaign, army))
+            )
+            self.detail.show(game.title, stack(text("Still to play. Enter reports it.", "yellow"), *parts))
 
     @staticmethod
     def _row(row: RoundGame | Caption, width: int) -> Text:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Static
 
 from warledger import RuleSet, actions, reports
 from warledger.views import Verbatim
 from warledger_tui import layout
-from warledger_tui.app.dialogs.ask import ScrollPane
 from warledger_tui.app.flows import commands
 from warledger_tui.app.flows.actions import open_action
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages.base import Page, next_pane_key
+from warledger_tui.app.widgets import panes
 from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.panes import Pane, TextPane
 
 
 class Setting(NamedTuple):
@@ -28,9 +28,9 @@ class RulesPage(Page):
         "The settings, and the rules that they make. Every change is previewed first. To see what would have happened "
         'if the club had always played it another way, change a setting "from the start", read the preview, and cancel.'
     )
-    LEGEND = "Tab goes to the rules in words. Changes are previewed, to answer: what if?"
     BINDINGS = [
         Binding("enter", "change", "Change"),
+        next_pane_key("In words"),
         Binding("slash,ctrl+f", "other", "By key", tooltip="Set any key, even one that is not listed"),
         Binding("a", "adopt", "Adopt", tooltip="Adopt a preset or a rules file"),
         Binding("c", "catalogue", "Catalogue"),
@@ -42,11 +42,11 @@ class RulesPage(Page):
         self.main = self.list = Lines(
             self._row, header=lambda width: self._row(Setting("Setting", "Value"), width), chosen=self.action_change
         )
-        self.book = Static()
+        self.book = TextPane()
         self._rules: RuleSet | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, ScrollPane(self.book))
+        yield from (panes.lists(Pane("Settings", self.list)), panes.details(self.book))
 
     def reload(self) -> None:
         if (rules := self.campaign.state().rules) is not self._rules:
@@ -54,11 +54,11 @@ class RulesPage(Page):
             settings = [Setting(key, value) for key, value in reports.rule_values(rules).items()]
             # Those that a club seldom changes go last.
             self.list.show(sorted(settings, key=lambda setting: setting.key.startswith(("name", "stats."))))
-            self.book.update(layout.rulebook(reports.rulebook(rules)))
+            self.book.show("The rules in words", layout.rulebook(reports.rulebook(rules)))
 
     @staticmethod
     def _row(setting: Setting, width: int) -> Text:
-        return columns(width, (Verbatim(setting.key), 36), (Verbatim(setting.value), 0))
+        return columns(width, (Verbatim(setting.key), min(36, width * 3 // 5)), (Verbatim(setting.value), 0))
 
     def action_change(self) -> None:
         if setting := self.list.current:

@@ -1,41 +1,56 @@
 """The league tables, honours and head-to-head results."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Static
 
 import warledger
-from warledger import views
+from warledger import Standing, Standings, views
 from warledger.forms import Control
-from warledger_tui import layout, league_layout, tables
-from warledger_tui.app.dialogs.ask import Ask, ScrollPane
+from warledger_tui import layout, league_layout
+from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.dialogs.form import Form
 from warledger_tui.app.dialogs.pick import Option, Pick
-from warledger_tui.app.flows import commands, league
+from warledger_tui.app.flows import commands
 from warledger_tui.app.flows.controls import season_control
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages.base import Page, next_pane_key
+from warledger_tui.app.widgets import panes
+from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.panes import Pane, TextPane
+from warledger_tui.tables import stack, text
 
 
 class StandingsPage(Page):
     TAB = "standings"
-    HELP = "League points and tie-breaks are settings, under league on the Rules page."
+    HELP = (
+        "The league table, and how the selected army came by its place. "
+        "League points and tie-breaks are settings, under league on the Rules page."
+    )
     BINDINGS = [
+        Binding("y", "why", "Why", tooltip="How the selected army came by its place"),
         Binding("s", "season", "Season", tooltip="One season, all time, or the days between two dates"),
-        Binding("y", "why", "Why", tooltip="How an army came by its place"),
         Binding("e", "league", "League", tooltip="Begin a season, pair a round, or award points"),
         Binding("enter", "battles", "Battles"),
+        next_pane_key("Next pane", show=False),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.tables = Static()
-        self.main = ScrollPane(self.tables)
+        self.main = self.list = Lines(self._row, header=self._heads, moved=self.selection_moved)
+        self.list.empty = "No armies yet. Press 1 for the roster, and a to add one."
+        self.table, self.others, self.why = Pane("", self.list, id="league"), TextPane(), TextPane()
+        self.tables = Standings((), (), (), ())
         self.chosen: dict[str, str] | None = None
 
     def compose(self) -> ComposeResult:
-        yield self.main
+        yield from (panes.lists(self.table, self.others), panes.details(self.why))
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {"army": self.campaign.army(row.name).id} if (row := self.list.current) else {}
 
     @property
     def period(self) -> dict[str, str]:
@@ -47,17 +62,44 @@ class StandingsPage(Page):
 
     def reload(self) -> None:
         state, period = self.campaign.state(), self.period
-        if not state.battles:
-            self.tables.update(tables.text("No battles yet. Press b to report one.", "italic"))
-            return
-        headings = ["All time"] if state.seasons else []
+        headings = ["All time"] if state.seasons else ["Standings"]
         if "season" in period:
             season = state.season(period["season"])
             headings = [f"{season.name}. Champions: {league_layout.champions(season)}" if season.ended else season.name]
         if dates := " ".join(f"{key} {value}" for key, value in period.items() if key != "season"):
             headings.append(f"Battles {dates}")
-        found = league_layout.standings(warledger.standings(state, **period))
-        self.tables.update(tables.stack(*(tables.text(heading, "bold yellow") for heading in headings), found))
+        self.tables = warledger.standings(state, **period)
+        self.table.entitle(" · ".join(headings))
+        self.list.show(self.tables.armies)
+        others = league_layout.players_and_honours(self.tables)
+        nothing = text("No battles yet. Press b to report one.", "italic")
+        self.others.show("Players and honours", stack(*others) if state.battles else nothing)
+        self.selection_moved()
+
+    def describe(self) -> None:
+        if (row := self.list.current) is None:
+            self.why.show("Why", "")
+            return
+        state, season = self.campaign.state(), self.period.get("season")
+        steps = self.campaign.why(self.given["army"], "place", season=season)
+        met = [one for one in self.tables.head_to_head if row.name in (one.army, one.opponent)]
+        trail = league_layout.place(state.season(season).name if season else "All time", steps)
+        self.why.show(f"Why {row.name} is there", stack(trail, "", *league_layout.head_to_head(met)))
+
+    def _figure_heads(self) -> list[Text]:
+        """Without the mark that aligns each to the right."""
+        return [text(head)[1:] for head in league_layout.standing_heads(self.tables)]
+
+    def _line(self, width: int, place: object, name: object, figures: Sequence[object]) -> Text:
+        widths = (-head.cell_len - 1 for head in self._figure_heads())
+        return columns(width, (place, -2), ("", 1), (name, 0), *zip(figures, widths, strict=True))
+
+    def _heads(self, width: int) -> Text:
+        return self._line(width, "", "Army", self._figure_heads())
+
+    def _row(self, row: Standing, width: int) -> Text:
+        *figures, points = league_layout.standing_figures(self.tables, row)
+        return self._line(width, row.place, row.name, [*figures, text(points, "bold")])
 
     def action_season(self) -> None:
         def submit(form: Form) -> None:
@@ -73,7 +115,7 @@ class StandingsPage(Page):
         self.host.push_screen(Form("A season", fields, submit, verb="Show", given=self.period))
 
     def action_why(self) -> None:
-        league.explain_place(self.host, self.period.get("season"))
+        self.go_to(self.list if self.has_class("in-details") else self.why.focus_target)
 
     def action_league(self) -> None:
         commands.offer(self.host, "The league", commands.LEAGUE)

@@ -1,15 +1,17 @@
 """Rolls, choices, promotions, conflicts, doubts and disputes."""
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Static
 
 from warledger import Task, views
 from warledger_tui.app.flows import todo
-from warledger_tui.app.pages.base import Page
+from warledger_tui.app.pages.base import Page, next_pane_key
+from warledger_tui.app.widgets import cards, panes
 from warledger_tui.app.widgets.lines import Lines, columns
-from warledger_tui.tables import stack, text
+from warledger_tui.app.widgets.panes import Pane, TextPane
+from warledger_tui.tables import stack, table, text
 
 
 class TodoPage(Page):
@@ -20,6 +22,7 @@ class TodoPage(Page):
     )
     BINDINGS = [
         Binding("enter", "settle", "Settle"),
+        next_pane_key("Way out"),
         Binding("s", "sheet", "Sheet", tooltip="The unit's sheet"),
         Binding("o", "entry", "Entry", tooltip="Its entry in the history"),
         Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),
@@ -27,12 +30,12 @@ class TodoPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.list = Lines(self._row, moved=self._describe, chosen=self.action_settle)
+        self.main = self.list = Lines(self._row, moved=self.selection_moved, chosen=self.action_settle)
         self.list.empty = "Nothing to do. Press b to report a battle, or 1 for the roster."
-        self.detail = Static(classes="detail")
+        self.detail = TextPane()
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, self.detail)
+        yield from (panes.lists(Pane("To do", self.list)), panes.details(self.detail))
 
     @property
     def given(self) -> dict[str, str]:
@@ -45,7 +48,7 @@ class TodoPage(Page):
 
     def reload(self) -> None:
         self.list.show(self.campaign.todo())
-        self._describe()
+        self.selection_moved()
 
     def aim(self, target: object) -> None:
         self.list.go(self.list.items.index(target) if target in self.list.items else 0)
@@ -54,15 +57,26 @@ class TodoPage(Page):
     def _row(task: Task, width: int) -> Text:
         kind = text(
             "Confirm" if task.kind == "confirmation" else task.kind.capitalize(),
-            "bold red" if task.kind == "conflict" else "bold",
+            "bold red" if task.kind == "conflict" else "bold yellow",
         )
-        return columns(width, (kind, 10), (text(f"#{task.ref}", "dim"), 7), (task.text, 0))
+        return columns(width, (kind, 11), (views.without_rule_ids(task.text), 0))
 
-    def _describe(self) -> None:
-        task = self.list.current
-        self.detail.display = task is not None
-        if task:
-            self.detail.update(stack(task.text, *(text(f"  · {way}", "dim") for way in task.ways_out)))
+    def describe(self) -> None:
+        if (task := self.list.current) is None:
+            self.detail.show("The way out", text("Rolls, choices, conflicts and requests wait here.", "dim"))
+            return
+        entry = self.campaign.entry(task.ref)
+        ways = [(text(way.label, "bold"), text(way.detail, "dim")) for way in todo.ways_out(self.host, task)]
+        parts: list[RenderableType] = [
+            views.without_rule_ids(task.text),
+            text(f"From #{entry.ref} {entry.summary}", "dim"),
+            "",
+            table(("", ""), ways),
+        ]
+        if unit := self.given.get("unit"):
+            found = self.campaign.unit(unit)
+            parts += ["", text(found.name, "bold"), cards.unit_card(self.campaign, found)]
+        self.detail.show("The way out: press Enter", stack(*parts))
 
     def action_settle(self) -> None:
         if task := self.list.current:

@@ -1,33 +1,33 @@
-"""One unit: each figure, the trail behind it, and its career."""
+"""One unit: its card, each figure, the trail behind it, and its career."""
 
 from collections.abc import Sequence
 
-from rich.bar import Bar
-from rich.console import RenderableType
 from rich.text import Text
 from textual.binding import Binding
 
-from warledger import Milestone, Model, Step, Unit, views
+from warledger import Model, Step, Unit, views
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
 from warledger_tui.app.flows import commands, correcting, spending
-from warledger_tui.app.pages.sheet import SheetPage
-from warledger_tui.app.widgets.chart import captions, chart
-from warledger_tui.tables import stack, table, text
+from warledger_tui.app.pages.sheet import SHEET_KEYS, SheetPage
+from warledger_tui.app.widgets import cards
+from warledger_tui.tables import stack, text
+
+TALL = 44  # Rows. From here on, a chart has more than one.
 
 
 class UnitPage(SheetPage):
     HELP = (
-        "Move through the figures on the left, and the right shows how each came to be, step by step, with the entry "
-        "and the rule. Tab goes into that trail: Enter opens a step in the history, u undoes it and a amends it. "
+        "Move through the figures on the left, and the right shows how each came to be, step by step, with the entry. "
+        "r gives a step's rule. Tab goes into that trail: Enter opens a step in the history, u undoes it and a amends it. "
         "* marks a stat that has changed."
     )
     BINDINGS = [
         Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo a purchase or, in the trail, that step"),
         Binding("s", "spend", "Spend"),
         Binding("m", "model", "Model", tooltip="The next kind of model"),
+        *SHEET_KEYS,
         Binding("i", "details", "Details", tooltip="Every model, all that it carries, and notes"),
-        Binding("e", "edit", "Edit", tooltip="Rename, correct, re-equip, retire, or make a ruling"),
     ]
 
     def __init__(self) -> None:
@@ -60,58 +60,37 @@ class UnitPage(SheetPage):
             )
             self.figures.show(())
         else:
-            self.subject_name, which = unit.name, views.model_name(self.model)
-            if len(unit.models) > 1:
-                which += f" ({self.kind % len(unit.models) + 1} of {len(unit.models)})"
-            carries = ", ".join(filter(None, (*unit.traits, views.gear(self.model), *unit.abilities)))
-            second = " · ".join(filter(None, (which if unit.kind == "troop" else "", carries)))
-            about = views.unit_summary(unit, with_exp=views.has_exp(self.campaign.state()))
-            self.heading.update(Text.assemble(text(unit.name, "bold"), text(f" · {about}\n{second}")))
+            self.subject_name = unit.name
+            self._draw_card(unit)
             self.figures.show(views.figure_rows(self.campaign.state(), unit, self.model))
         self.explain()
-        self._chart()
+        self.selection_moved()
 
-    def on_resize(self) -> None:
-        self._chart()
+    def _draw_card(self, unit: Unit) -> None:
+        state, models = self.campaign.state(), [self.model]
+        which = f" · model {self.kind % len(unit.models) + 1} of {len(unit.models)}" if len(unit.models) > 1 else ""
+        self.card.entitle(f"{unit.name} · {views.unit_summary(unit, with_exp=views.has_exp(state))}{which}")
+        lines = [
+            *cards.stat_line(state.rules, models, named=unit.kind == "troop"),
+            *map(text, filter(None, [cards.carried(unit, models)])),
+            *cards.progress(self.campaign, unit),
+        ]
+        self.heading.update(Text("\n").join(lines))
+
+    def describe(self) -> None:
+        if (unit := self.unit) is None:
+            self.career.show("Career", "")
+            return
+        charts = list(cards.charts(self.campaign, unit, 3 if self.size.height >= TALL else 1))
+        has_wounds = "wounds" in views.report_has(self.campaign.state().rules)
+        wounds = f", wounds inflicted {unit.wounds}" if has_wounds else ""
+        story = stack(*charts, *([""] if charts else []), cards.timeline(self.campaign, unit))
+        self.career.show(f"Career: battles {unit.battles}{wounds}", story)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "model":
             return self.unit is not None and len(self.unit.models) > 1
         return self.can_spend if action == "spend" else super().check_action(action, parameters)
-
-    def _chart(self) -> None:
-        unit = self.unit
-        self.career.update(self._career(unit, self.campaign.career(unit.id)) if unit else "")
-
-    def _career(self, unit: Unit, career: tuple[Milestone, ...]) -> RenderableType:
-        margin = max(text("Exp").cell_len, text("Cost").cell_len) + 1
-        height, width = max(1, min(4, (self.size.height - 22) // 3)), max(10, self.size.width - 17 - margin)
-        parts: list[RenderableType] = []
-        for label, values, style in (
-            ("Exp", [point.exp for point in career], "cyan"),
-            ("Cost", [point.cost for point in career], "magenta"),
-        ):
-            if label == "Exp" and not views.has_exp(self.campaign.state()):
-                continue
-            *upper, base = chart(values, width, height)
-            parts += [text(f"{'':{margin}}{line}", style) for line in upper]
-            head = text(label)
-            head.align("left", margin)
-            parts.append(Text.assemble(head, (base, style), (f" {values[0]} → {values[-1]}", "dim")))
-            if height > 1:
-                parts.append(text(f"{'':{margin}}{captions(values, width)}", "dim"))
-        if unit.next_rank_exp and not unit.gone:
-            exp = views.exp_towards_rank(self.campaign.state().rules, unit)
-            share = (exp - unit.rank_exp) / max(1, unit.next_rank_exp - unit.rank_exp)
-            bar = Bar(1, 0, share, width=20, color="green", bgcolor="bright_black")
-            to_go = f"{views.next_rank(unit)}: {unit.next_rank_exp - exp} to go"
-            parts.append(table(("", "", ""), [("Next", bar, to_go)], tight=True))
-        if advance := views.next_advance(self.campaign.state().rules, unit):
-            parts.append(f"Next advance {advance}")
-        has_wounds = "wounds" in views.report_has(self.campaign.state().rules)
-        wounds = f", wounds inflicted {unit.wounds}" if has_wounds else ""
-        self.career.border_title = text(f"Career, by battle: fought {unit.battles}{wounds}")
-        return stack(*parts)
 
     def action_model(self) -> None:
         self.kind += 1

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rich.text import Text
@@ -10,11 +10,12 @@ from textual import events
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.suggester import Suggester, SuggestFromList
+from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from warledger.forms import Control
+from warledger_tui.app.widgets.stat_boxes import StatBoxes
 from warledger_tui.paths import as_pasted
 from warledger_tui.tables import text
 from warledger_tui.words import safe
@@ -44,6 +45,21 @@ class Paths(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
         folder, start = os.path.split(value)
         return next((value + name[len(start) :] for name in files_in(folder) if name.startswith(start)), None)
+
+
+class Names(Suggester):
+    """Completes a name, or the last of several that have commas between them."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self.known = list(map(safe, known))
+
+    async def get_suggestion(self, value: str) -> str | None:
+        for start in (value, value.rpartition(",")[2].lstrip()):
+            found = (name for name in self.known if start and name.casefold().startswith(start.casefold()))
+            if name := next(found, None):
+                return value.removesuffix(start) + name
+        return None
 
 
 class Cycle(Widget, can_focus=True):
@@ -116,11 +132,13 @@ def with_line_breaks(typed: str) -> str:
 class ControlRow(Horizontal):
     def __init__(self, control: Control, value: str) -> None:
         self.control = control
-        self.editor: Cycle | Input
+        self.editor: Cycle | Input | StatBoxes
         if control.options is not None:
             self.editor = Cycle(control.options, value)
+        elif control.type == "stats" and control.suggestions:
+            self.editor = StatBoxes(control.suggestions, value)
         else:
-            known = SuggestFromList(map(safe, control.suggestions), case_sensitive=False)
+            known = Names(control.suggestions)
             shown = safe(value).replace("\n", LINE_BREAK)
             self.editor = TextInput(
                 shown, text(control.hint).plain, suggester=Paths() if control.type == "file" else known, compact=True
@@ -137,13 +155,13 @@ class ControlRow(Horizontal):
             self.label.update(text(control.label))
             if isinstance(self.editor, Cycle):
                 self.editor.offer(control.options or {})
-            else:
+            elif isinstance(self.editor, Input):
                 self.editor.placeholder = text(control.hint).plain
 
     @property
     def value(self) -> str:
         """Text that was not touched comes back as it was given, line breaks and all."""
-        untouched = isinstance(self.editor, Input) and self.editor.value == self._shown
+        untouched = not isinstance(self.editor, Cycle) and self.editor.value == self._shown
         typed = self._given if untouched else with_line_breaks(self.editor.value).strip()
         return as_pasted(typed) if self.control.type == "file" else typed
 

@@ -36,18 +36,23 @@ from warledger_tui.app.flows.recording import AMENDED_BECAUSE, Amending, effects
 from warledger_tui.app.flows.report.grid import ReportGrid
 from warledger_tui.app.host import Host, host_of
 from warledger_tui.app.widgets.controls import TextInput, with_line_breaks
-from warledger_tui.app.widgets.footer import Footer
+from warledger_tui.app.widgets.hints import Hints
 from warledger_tui.tables import stack, text
 from warledger_tui.words import safe
 
 PREVIEW_DELAY = 0.1
 
 
-def new_report(app: Host, *, live: bool = False) -> None:
+def new_report(app: Host, *, live: bool = False, army: str | None = None) -> None:
+    """It starts with the `army` that is selected, by its id, and with the opponent that it is due to play."""
     state = app.campaign.state()
     if not state.armies:
         raise InputError("there is no army yet", hint="Press a on the roster to add one.")
-    app.push_screen(ReportScreen(app.reports.get(live) or ReportDraft.fresh(state, live=live), live))
+    if (draft := app.reports.get(live)) is None:
+        draft = ReportDraft.fresh(state, live=live)
+        for playing in views.likely_sides(state, army):
+            draft.take_in(state, playing)
+    app.push_screen(ReportScreen(draft, live))
 
 
 def report_a_pairing(app: Host, pairing: Pairing) -> None:
@@ -119,7 +124,7 @@ class ReportScreen(Screen[None]):
                 yield from (Label(key.capitalize()), field)
         yield self.grid
         yield VerticalScroll(self.preview, id="preview")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Hints()
 
     def on_mount(self) -> None:
         self.query_one("#preview").border_title = "What follows"
@@ -207,11 +212,13 @@ class ReportScreen(Screen[None]):
             unpicked = self._needs_a_result()
             heading = "No result yet: w marks the winner. As a draw:" if unpicked else receipt.summary
             heading = heading if receipt.kind else "Nothing is changed yet."
+            if len(self.draft.teams) == 1 and not self.amending:
+                heading = f"Go down to its opponent, and press Space.\n{heading}"
             if self.draft.stakes:
                 heading += f"\nAt stake: {', '.join(self.draft.stakes)}"
             if self.draft.aimed:
                 heading += "\n+N are wounds with a named target, on top of those typed. On a unit, a amends them."
-            self.preview.update(stack(text(heading, "bold"), effects(receipt, units_only=True)))
+            self.preview.update(stack(text(heading, "bold"), effects(self.host, receipt, units_only=True)))
 
     def action_save(self) -> None:
         draft = self.draft
@@ -288,7 +295,7 @@ class ReportScreen(Screen[None]):
         row, draft = self.grid.current, self.draft
         if not isinstance(row, Army | Unit) or row.id not in (*draft.teams, *draft.lines):
             raise InputError("only an army or a unit that is ticked can gain anything")
-        labels = {name: name.capitalize() for name in draft.gainable(self.host.campaign.state(), row)}
+        labels = {name: views.capitalised(name) for name in draft.gainable(self.host.campaign.state(), row)}
         labels["exp"] = "Exp for each unit" if isinstance(row, Army) else "Exp"
 
         def submit(form: Form) -> None:

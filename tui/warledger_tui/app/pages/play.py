@@ -8,14 +8,15 @@ from warledger_tui.app.flows import commands
 from warledger_tui.app.host import Host
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.command_list import Command, CommandList
+from warledger_tui.app.widgets.panes import Pane
 
 
 def _resume(battle: str, app: Host) -> None:
     app.home.show_live(battle)
 
 
-class TablePage(Page):
-    TAB = "table"
+class PlayPage(Page):
+    TAB = "play"
     HELP = (
         "A live battle is logged wound by wound, and awards its Exp when it is closed. The calculators record nothing."
     )
@@ -25,7 +26,7 @@ class TablePage(Page):
         self.main = self.menu = CommandList()
 
     def compose(self) -> ComposeResult:
-        yield self.menu
+        yield Pane("During a game", self.menu)
 
     def reload(self) -> None:
         state = self.campaign.state()

@@ -2,13 +2,15 @@
 
 from textual.app import ComposeResult
 
+from warledger import views
 from warledger_tui.app.flows import commands
 from warledger_tui.app.pages.base import Page
 from warledger_tui.app.widgets.command_list import CommandList
+from warledger_tui.app.widgets.panes import Pane
 
 
-class OutputPage(Page):
-    TAB = "output"
+class SharePage(Page):
+    TAB = "share"
     HELP = (
         "Pages to print are single HTML files. To share a campaign, give someone a copy to record in, "
         "and merge it back: nothing is lost or doubled."
@@ -17,9 +19,23 @@ class OutputPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.main = self.menu = CommandList()
+        self.pane = Pane("Print and share", self.menu)
 
     def compose(self) -> ComposeResult:
-        yield self.menu
+        yield self.pane
 
     def reload(self) -> None:
-        self.menu.offer(str(self.campaign.path or "This demo has no file"), *commands.OUTPUT)
+        ledger = views.Verbatim(self.campaign.path) if self.campaign.path else "This demo has no file"
+        self.menu.offer(
+            "To print",
+            *commands.PRINTING,
+            "",
+            "Phones",
+            *commands.PHONES,
+            "",
+            "Files",
+            *commands.FILES,
+            "",
+            ledger,
+            *commands.COPIES,
+        )
