@@ -22,7 +22,7 @@ from warledger_tui.app.flows import commands
 from warledger_tui.app.home import TABS
 from warledger_tui.cli import main
 
-LARGE_TERMINAL = (180, 60)
+LARGE_TERMINAL = (400, 60)  # So wide that no pane wraps a name.
 # These leave the campaign, start a server, or record at once.
 NOT_OPENED = {*(one.title for one in commands.START), "Switch campaign", "Serve to phones", "Undo", "Redo"}
 MAIN_DIALOGS = (
@@ -82,14 +82,13 @@ def command_line(path):
 
 
 def _on_screen(player):
-    """With what is scrolled out of sight in a pane, the tooltips of the keys, and the toasts."""
+    """With what is scrolled out of sight in a pane, and the toasts."""
     app = player.app
     with app.console.capture() as panes:
         for static in app.screen.query("ScrollPane > Static").results(Static):
             app.console.print(static.content, width=LARGE_TERMINAL[0], markup=False, highlight=False)
-    tooltips = [str(key.tooltip or "") for key in app.screen.query("FooterKey")]
     toasts = [toast.message for toast in app._notifications]
-    return "\n".join([player.screen, re.sub(r"\x1b\[[\d;]*m", "", panes.get()), *tooltips, *toasts])
+    return "\n".join([player.screen, re.sub(r"\x1b\[[\d;]*m", "", panes.get()), *toasts])
 
 
 def terminal_pages(path):

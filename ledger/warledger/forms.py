@@ -7,7 +7,7 @@ from warledger._features.descriptions import DESCRIPTIONS
 from warledger._forms.descriptions import Alternative, Description, Field, Menu, MenuItem, Remark
 from warledger._forms.drafts import ActionDraft
 from warledger._forms.errors import FieldError, FieldProblem
-from warledger._forms.fields import army_options, battle_options, item_names, season_options, unit_options
+from warledger._forms.fields import battle_options, season_options, unit_options
 from warledger._forms.parsing import parse
 from warledger._forms.values import NO_YES, NOBODY, YES, Control, Values, joined, plain, stat_boxes, stat_line
 from warledger._views.action_drafts import available, draft, filled_draft, reopened
@@ -29,12 +29,10 @@ __all__ = [
     "MenuItem",
     "Remark",
     "Values",
-    "army_options",
     "available",
     "battle_options",
     "draft",
     "filled_draft",
-    "item_names",
     "joined",
     "models_of",
     "parse",

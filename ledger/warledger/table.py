@@ -93,7 +93,7 @@ def _at_the_table(source: object = None) -> Iterator[None]:
 
 
 def read_attack(source: AttackSource) -> Attack:
-    """An attack from a TOML file or a dict, checked."""
+    """An attack from a TOML file or a dict, checked. Raises InputError for input that makes no sense."""
     name, collector = files.name_of(source), Collector()
     data = files.toml(*files.read(source)) if files.is_file(source) else source
     attack = conform(data, Attack, name, collector)
@@ -108,12 +108,14 @@ def sketch(models: str, weapons: str, *, kind: str = "shooting") -> Attack:
     After a model's name: 3+ armour, 5++ invulnerable, 4+c cover, W2, T4, H3 (three are under the marker), and
     @Name for each striker that it touches. After a weapon's: AP4, S8, I4, 3+ to wound, and `character`.
     A character's number is of its hits if `hits` follows.
+
+    Raises InputError for input that makes no sense.
     """
     return read_attack({"kind": kind, "model": shorthand.models(models), "weapon": shorthand.weapons(weapons)})
 
 
 def dice(text: str) -> tuple[int, ...]:
-    """D6 rolls as they are typed: "4,1,2", "4 1 2" or "412"."""
+    """D6 rolls as they are typed: "4,1,2", "4 1 2" or "412". Raises InputError for input that makes no sense."""
     faces = text.replace(",", " ").replace(";", " ").split()
     rolls = [scalars.as_whole(face) for face in (faces[0] if len(faces) == 1 and faces[0].isdecimal() else faces)]
     if None in rolls:
@@ -137,6 +139,8 @@ def resolve(
 
     `choices` follow any in the attack itself. Running out of dice or choices is an error, unless `partial`: then the
     result's `question` says what to ask the players, and you call again with their answer added.
+
+    Raises InputError for input that makes no sense.
     """
     described, rolls = read_attack(attack), plain_data(rolls)
     described = replace(described, choices=(*described.choices, *choices))
@@ -153,7 +157,10 @@ def resolve(
 
 
 def odds(attack: AttackSource, *, rules: RuleSet | None = None) -> Odds:
-    """A volley's exact odds under the house rules and under the official closest-first rule."""
+    """A volley's exact odds under the house rules and under the official closest-first rule.
+
+    Raises InputError for input that makes no sense.
+    """
     with _at_the_table(attack):
         return _odds.odds(_section(rules, Shooting), read_attack(attack))
 
@@ -169,6 +176,8 @@ def charge(
     """Whether a charge reaches, and how far the unit may move if it does not.
 
     Through `difficult` terrain it has one die more, which is also how `rolls` tell that it is.
+
+    Raises InputError for input that makes no sense.
     """
     section, chance, rolls = _section(rules, Assault), random.Random(seed), plain_data(rolls)
     dice_needed = section.charge_dice + 1 if difficult else section.charge_dice
@@ -200,6 +209,8 @@ def to_hit(
     """The roll needed in close combat. With `sidearm`, the attacker rolls on MW instead of CC.
 
     It must carry one, which is told by its weapons' names and by their tags in the `catalogue`.
+
+    Raises InputError for a figure that makes no sense, and Refusal if the rules forbid the attack.
     """
     section = _section(rules, Combat)
     if shield is None:
@@ -233,13 +244,19 @@ def _surely_has_sidearm(attacker: Unit | Model, catalogue: Sequence[Item], rules
 
 
 def heavy_weapon(firer: Fighter, *, rules: RuleSet | None = None) -> ToHit:
-    """The roll needed with a heavy weapon that was picked up, and the actions that picking it up takes."""
+    """The roll needed with a heavy weapon that was picked up, and the actions that picking it up takes.
+
+    Raises InputError for input that makes no sense.
+    """
     section = _section(rules, Combat)
     return combat.heavy_pickup(section, _stat(firer, section.missile_stat))
 
 
 def backblast(models: int, *, bearing: float | None = None, rules: RuleSet | None = None) -> Backblast:
-    """What a rocket launcher does to the `models` behind it. `bearing` is the shot's direction in degrees."""
+    """What a rocket launcher does to the `models` behind it. `bearing` is the shot's direction in degrees.
+
+    Raises InputError for input that makes no sense.
+    """
     if bearing is not None and not -360 <= bearing <= 360:
         raise InputError(f"a bearing is from 0 to 360 degrees, not {bearing}")
     return combat.backblast(_section(rules, Combat), scalars.whole(models, 0, 999), bearing)
@@ -251,7 +268,10 @@ def shotgun_modes(*, rules: RuleSet | None = None) -> tuple[str, ...]:
 
 
 def shotgun(mode: str, *, current: str | None = None, damage: int = 0, rules: RuleSet | None = None) -> ShotgunMode:
-    """What a shotgun does in a `mode`, which is "slugs" or a template's name, and the cost of changing to it."""
+    """What a shotgun does in a `mode`, which is "slugs" or a template's name, and the cost of changing to it.
+
+    Raises InputError for input that makes no sense.
+    """
     with _at_the_table():
         return combat.shotgun(_section(rules, Combat), mode, current, scalars.whole(damage, 0, 999))
 
@@ -269,7 +289,10 @@ def indirect(*, firer_sees: bool, friend_sees: bool, mortar: bool = False, hit: 
 def deviate(
     roll: int | str, distance: float, *, thrown: bool, direction: str | None = None, rules: RuleSet | None = None
 ) -> Deviation:
-    """How far a shot over `distance` inches strays. `roll` is the distance die, and `direction` the arrow's."""
+    """How far a shot over `distance` inches strays. `roll` is the distance die, and `direction` the arrow's.
+
+    Raises InputError for input that makes no sense.
+    """
     with _at_the_table():
         arrow = scalars.text(direction) if direction else None
         return combat.deviation(_section(rules, Combat), roll, distance, arrow, thrown=thrown)

@@ -5,7 +5,7 @@ Wording may improve between releases, so show it and do not parse it.
 All text here is plain. It holds names as players typed them, so a front end must escape it for wherever it is drawn.
 """
 
-from warledger._output.html_wording import reword_html, term_html
+from warledger._output.html_wording import reword_html
 from warledger._output.rule_lookup import glossary
 from warledger._queries.items import details as item_details
 from warledger._queries.league_trails import is_league_figure as is_league_figure
@@ -74,15 +74,12 @@ from warledger._views.words import (
     effects,
     entry_marks,
     error_lines,
-    exp_towards_rank,
     figure_text,
     gear,
     headline,
     health,
     losses,
     model_name,
-    next_advance,
-    next_rank,
     offer_price,
     offer_result,
     stat,
@@ -131,7 +128,6 @@ __all__ = [
     "effects",
     "entry_marks",
     "error_lines",
-    "exp_towards_rank",
     "factions",
     "facts",
     "features_in_use",
@@ -157,10 +153,8 @@ __all__ = [
     "losses",
     "model_name",
     "name_order",
-    "next_advance",
     "next_purchase",
     "next_question",
-    "next_rank",
     "next_step",
     "offer_price",
     "offer_result",
@@ -179,7 +173,6 @@ __all__ = [
     "tallies",
     "tallies_text",
     "tasks_from",
-    "term_html",
     "todo_help",
     "trail_rows",
     "unfit",

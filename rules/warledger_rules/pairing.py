@@ -7,13 +7,15 @@ robin follows its circle, and Swiss gives the bye to the lowest placed and pairs
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import combinations
 from typing import Literal, NamedTuple
 
 PairingSystem = Literal["round-robin", "swiss", "by-hand"]
 Meeting = frozenset[str]
 # A larger field has so many ways to be paired that one round cannot spoil the next until it is nearly a round robin.
 LARGEST_TO_LOOK_AHEAD = 16
+# Weighing every possible game takes time that grows with the cube of the field. A larger one first tries near neighbours.
+LARGEST_TO_WEIGH_IN_FULL = 32
+FIRST_REACH = 8  # Places.
 
 
 class Entrant(NamedTuple):
@@ -34,8 +36,13 @@ def draw(system: PairingSystem, entrants: Sequence[Entrant], met: Mapping[Meetin
     """`entrants` are in the order of the table for Swiss, and otherwise in an order that holds from round to round."""
     if system == "by-hand":
         return []
-    costs = _costs(system, entrants, met)
-    best = _cheapest(costs)
+    reach = FIRST_REACH if len(entrants) > LARGEST_TO_WEIGH_IN_FULL else len(entrants)
+    while True:
+        costs = _costs(system, entrants, met, reach)
+        best = _cheapest(costs)
+        if reach >= len(entrants) or _is_as_fair_as_can_be(system, entrants, costs, best):
+            break
+        reach *= 4
     if len(entrants) <= LARGEST_TO_LOOK_AHEAD and not _leaves_a_fresh_round(entrants, met, best):
         others = (_cheapest({game: cost for game, cost in costs.items() if game != left_out}) for left_out in best)
         as_fair = (other for other in others if _unfairness(costs, other) == _unfairness(costs, best))
@@ -58,11 +65,18 @@ class _Cost(NamedTuple):
     places_apart: int = 0
 
 
-def _costs(system: PairingSystem, entrants: Sequence[Entrant], met: Mapping[Meeting, int]) -> dict[_Game, _Cost]:
-    """A game that takes in an army with a claim to one is cheaper by that claim."""
-    circle = _next_of_the_circle(entrants, met) if system == "round-robin" else ()
-    costs = {}
-    for (first, one), (second, other) in combinations(enumerate(entrants), 2):
+def _costs(
+    system: PairingSystem, entrants: Sequence[Entrant], met: Mapping[Meeting, int], reach: int
+) -> dict[_Game, _Cost]:
+    """Of the circle's games, and those between armies at most `reach` places apart.
+
+    A game that takes in an army with a claim to one is cheaper by that claim.
+    """
+    circle = _next_of_the_circle(entrants, met) if system == "round-robin" else set()
+    count, costs = len(entrants), {}
+    near = ((first, second) for first in range(count) for second in range(first + 1, min(count, first + reach + 1)))
+    for first, second in sorted(circle.union(near)):
+        one, other = entrants[first], entrants[second]
         if can_meet(one, other):
             meetings = met.get(frozenset((one.army, other.army)), 0)
             cost = _Cost(-one.byes - other.byes, meetings**2, -one.missed - other.missed)
@@ -73,6 +87,21 @@ def _costs(system: PairingSystem, entrants: Sequence[Entrant], met: Mapping[Meet
                 cost = cost._replace(order=int((first, second) not in circle))
             costs[first, second] = cost
     return costs
+
+
+def _is_as_fair_as_can_be(
+    system: PairingSystem, entrants: Sequence[Entrant], costs: Mapping[_Game, _Cost], games: Collection[_Game]
+) -> bool:
+    """Whether all but at most one play, with no rematch, and that one has the least claim to a game."""
+    total, playing = _total(costs, games), {index for game in games for index in game}
+    if len(playing) < len(entrants) - 1 or total.rematches or (system == "round-robin" and total.order):
+        return False
+
+    def claim(index: int) -> tuple[int, ...]:
+        return entrants[index].byes, entrants[index].missed, -index if system == "swiss" else 0
+
+    least = min(map(claim, range(len(entrants))))
+    return all(claim(index) == least for index in range(len(entrants)) if index not in playing)
 
 
 def _next_of_the_circle(entrants: Sequence[Entrant], met: Mapping[Meeting, int]) -> set[_Game]:
@@ -118,5 +147,5 @@ def _leaves_a_fresh_round(entrants: Sequence[Entrant], met: Mapping[Meeting, int
     """Whether the round after these games could have as many, with fair byes and no rematch."""
     playing = {index for game in games for index in game}
     then = [one._replace(byes=one.byes + int(index not in playing)) for index, one in enumerate(entrants)]
-    costs = _costs("swiss", then, Counter(met) + Counter(_meeting(entrants, game) for game in games))
+    costs = _costs("swiss", then, Counter(met) + Counter(_meeting(entrants, game) for game in games), len(then))
     return not _total(costs, _cheapest(costs)).rematches

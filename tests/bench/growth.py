@@ -4,7 +4,7 @@ import contextlib
 import datetime as dt
 import time
 
-from generate import STATS
+from generate import STATS, GutterballClub, generate
 from msgspec.structs import replace
 
 import warledger
@@ -164,6 +164,32 @@ def opening_with_lookalikes_unsettled(size):
     return lambda: ours.copy().todo()
 
 
+def gutterball_matches(size):
+    """With their tallies, rules, rolls, offers and limits."""
+    return lambda: generate(None, size, seed=1, game=GutterballClub)
+
+
+def requests_asked_and_agreed(size):
+    campaign = two_armies()
+    return lambda: [
+        campaign.do(actions.Agree(campaign.ruling("Reds 0", "exp", 1, f"Model {number}", ask="Please", by="Red").ref))
+        for number in range(size)
+    ]
+
+
+def listing_open_requests(size):
+    campaign = two_armies()
+    for number in range(size):
+        campaign.ruling("Reds 0", "exp", 1, f"Model {number}", ask="Please", by="Red")
+    return lambda: campaign.copy().todo()
+
+
+def crusade_forces_with_limits_and_figures(size):
+    campaign, line = warledger.create(rules="crusade"), dict.fromkeys(("M", "T", "Sv", "W", "Ld", "OC"), 3)
+    units = [{"name": f"Unit {number}", "cost": 1, "stats": line} for number in range(size)]
+    return lambda: campaign.enlist({"name": "Reds", "unit": units})
+
+
 def auditing_battles(size):
     return with_battles(size).audit
 
@@ -197,6 +223,10 @@ CASES = {
     merging_lookalikes: 30,
     opening_a_merged_ledger: 30,
     opening_with_lookalikes_unsettled: 30,
+    gutterball_matches: 500,
+    requests_asked_and_agreed: 30,
+    listing_open_requests: 30,
+    crusade_forces_with_limits_and_figures: 50,
     auditing_battles: 100,
     printing_cards: 100,
 }

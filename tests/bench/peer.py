@@ -22,7 +22,7 @@ class Tally(Aggregate):
 
 
 class Wound(msgspec.Struct, frozen=True, gc=False):
-    originator_id: uuid.UUID
+    originator_id: str
     originator_version: int
     timestamp: dt.datetime
     battle: str
@@ -78,16 +78,24 @@ class Default:
 
 
 class Tuned:
-    """Events are msgspec structs, and skip the library's aggregate classes."""
+    """Events are msgspec structs with text ids. They skip the library's aggregates, and are read by pages of its log."""
 
     def __init__(self, path, events):
-        application, now, tally = TunedApplication(_settings(path)), dt.datetime.now(dt.UTC), uuid.uuid4()
+        application, now, tally = self._application(path), dt.datetime.now(dt.UTC), uuid.uuid4().hex
         for start in range(0, events, BATCH):
             versions = range(start + 1, min(start + BATCH, events) + 1)
             application.events.put([Wound(tally, version, now, *_facts()) for version in versions])
-        self.replay = partial(self._replay, path, tally, events)
+        self.replay = partial(self._replay, path, events)
 
     @staticmethod
-    def _replay(path, tally, wounds):
-        application = TunedApplication(_settings(path))
-        assert sum(wound.count for wound in application.events.get(tally)) == wounds
+    def _application(path):
+        return TunedApplication(_settings(path) | {"ORIGINATOR_ID_TYPE": "text"})
+
+    @classmethod
+    def _replay(cls, path, wounds):
+        application, start, total = cls._application(path), 1, 0
+        decode = application.mapper.to_domain_event
+        while page := application.recorder.select_notifications(start, BATCH):
+            total += sum(decode(stored).count for stored in page)
+            start = page[-1].id + 1
+        assert total == wounds

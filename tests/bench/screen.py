@@ -36,7 +36,7 @@ class Terminal:
         return time.perf_counter() - started
 
     def settle(self):
-        while select.select([self.handle], [], [], 0.1)[0]:
+        while select.select([self.handle], [], [], 0.25)[0]:
             os.read(self.handle, 1 << 16)
 
 
@@ -63,7 +63,7 @@ def bare_frame():
 
 
 def first_frame(path, text="Army 1"):
-    """The tabs, such as Roster, come only once the whole history has been read."""
+    """The tabs, such as To do, come only once the whole history has been read."""
     with running("-m", "warledger_tui", "-c", str(path)) as terminal:
         return terminal.until(text)
 
@@ -77,4 +77,15 @@ def keys_in_history(path, refs):
         for ref in refs:
             terminal.settle()
             times.append(terminal.until(f"after #{ref}", b"\x1b[A"))
+        return times
+
+
+def keys_on_the_roster(path, count):
+    """The time from each press of Down until the cursor is painted on its new row."""
+    with running("-m", "warledger_tui", "-c", str(path)) as terminal:
+        terminal.until("To do")
+        times = []
+        for _ in range(count):
+            terminal.settle()
+            times.append(terminal.until("›", b"\x1b[B"))
         return times

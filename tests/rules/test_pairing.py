@@ -6,6 +6,7 @@ from itertools import combinations
 
 import pytest
 
+from warledger_rules import pairing
 from warledger_rules.pairing import Entrant, draw
 
 
@@ -61,3 +62,36 @@ def test_a_player_never_meets_themselves_even_if_that_costs_a_rematch_or_a_game(
 def test_one_that_joins_late_is_not_the_one_to_get_the_bye():
     table = [Entrant("A", points=3), Entrant("B"), Entrant("New", missed=1)]
     assert draw("swiss", table, {}) == [("A", "New")]
+
+
+def test_a_large_round_robin_still_has_everyone_meet_once():
+    met, byes = season("round-robin", 35, 35)
+    assert (set(met.values()), len(met), set(byes.values())) == ({1}, 35 * 34 // 2, {1})
+
+
+@pytest.mark.parametrize("size", [40, 41])
+def test_a_large_swiss_field_is_paired_as_if_every_game_had_been_weighed(size, monkeypatch):
+    """Rounds that are equally good may differ, so it is their byes and the gaps in points that are compared."""
+    dice = random.Random(size)
+    entrants = sorted(
+        (Entrant(str(n), points=dice.randrange(12), byes=int(n % 7 == 0)) for n in range(size)),
+        key=lambda one: -one.points,
+    )
+    met = Counter(frozenset((entrants[n].army, entrants[n + step].army)) for n in range(size - 3) for step in (1, 3))
+
+    def outline():
+        games, points = draw("swiss", entrants, met), {one.army: one.points for one in entrants}
+        assert not [game for game in games if frozenset(game) in met]
+        return points.keys() - {army for game in games for army in game}, sum(
+            (points[a] - points[b]) ** 2 for a, b in games
+        )
+
+    from_near_neighbours = outline()
+    monkeypatch.setattr(pairing, "LARGEST_TO_WEIGH_IN_FULL", size)
+    assert from_near_neighbours == outline()
+
+
+def test_it_looks_further_when_all_the_neighbours_have_been_met():
+    entrants = [Entrant(str(number)) for number in range(40)]
+    met = {frozenset(("0", str(other))): 1 for other in range(1, 39)}
+    assert ("0", "39") in draw("swiss", entrants, met)

@@ -56,7 +56,7 @@ def run(line):
 
 
 def standard_words_in(read):
-    for typed in (*TYPED, "→ Battle "):  # A narrow pane wraps the name Battle Bill.
+    for typed in TYPED:
         read = {place: text.replace(typed, "") for place, text in read.items()}
     return lines_with(STANDARD, read)
 

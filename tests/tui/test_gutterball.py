@@ -163,7 +163,7 @@ def spend(holder, *purchases):
 
 def test_through_the_terminal_ui_alone():
     start = [
-        command("New campaign"),
+        command("Start a new campaign"),
         fill("Name", "gutter"),
         fill("Rules", "our own file"),
         fill("Rules file", "gutterball.toml"),

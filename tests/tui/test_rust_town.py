@@ -145,7 +145,7 @@ def test_each_command_on_the_to_do_list_can_be_pasted():
 def test_through_the_ui_alone():
     both = [tick("Rats"), tick("Crows")]
     after(
-        [pick("New campaign"), fill("Name", "Rust"), fill("Rules", "our own"), fill("Rules file", "rust-town.toml")],
+        [pick("Your own rules"), fill("Name", "Rust"), fill("Rules", "our own"), fill("Rules file", "rust-town.toml")],
         [fill("Save as", "rust.jsonl"), SAVE, import_army("armies.csv"), check(*ENLISTED)],
         form("Grant a trait", Who="Crows", Trait="Mine"),
         report(

@@ -88,6 +88,7 @@ class Glance:
         return cast("State | None", state)
 
     def todo(self) -> tuple[Task, ...]:
+        """As `Campaign.todo`."""
         tasks: tuple[Task, ...] | None = self._from_cache("todo", tuple[Task, ...])
         return self._compute("todo", Campaign.todo) if tasks is None else tasks
 

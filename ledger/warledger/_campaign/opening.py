@@ -18,6 +18,9 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
 
     `by` is who its entries are recorded by, and defaults to $WARLEDGER_BY or the login name. Without `follow`,
     reading never touches the disk, and others' entries are taken in only by `refresh` and before each action.
+
+    Raises StorageError if it cannot be found or read: DamagedLedger if it needs a repair, and NewerFormat if a
+    later release wrote it.
     """
     return Campaign(store.FileStore(locate(path), lock_timeout), recorder(by), follow=follow)
 
@@ -25,7 +28,10 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
 def create(
     path: PathLike | None = None, *, rules: RulesSource = "warzone", name: str | None = None, by: str | None = None
 ) -> Campaign:
-    """Starts a campaign in a new file or, with no path, in memory. `rules` is one of `PRESETS`, or a rules file."""
+    """Starts a campaign in a new file or, with no path, in memory. `rules` is one of `PRESETS`, or a rules file.
+
+    Raises InputError for bad rules, and StorageError if the file exists or cannot be written.
+    """
     from warledger._campaign.first_entry import first_entry
 
     return Campaign(store.new_store([first_entry(path, rules, name, recorder(by))], path), recorder(by))

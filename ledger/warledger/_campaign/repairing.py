@@ -78,7 +78,10 @@ def _examine(store: FileStore, options: WriteOptions | None = None) -> _Examined
 
 
 def verify(path: PathLike) -> Checkup:
-    """Checks every line's checksum and link, and replays the campaign. It writes nothing to the ledger."""
+    """Checks every line's checksum and link, and replays the campaign. It writes nothing to the ledger.
+
+    Damage is in the result. Raises StorageError if the file cannot be read.
+    """
     return _examine(FileStore(locate(path), lock_timeout=0)).checkup
 
 
@@ -93,6 +96,8 @@ def repair(
     """Rewrites a damaged or git-forked ledger with every entry that can be saved, and keeps the original beside it.
 
     Joining what git forked is a merge, so it may raise Unanswered, and takes `answers`, `confirm` and `by` as that does.
+
+    Raises StorageError if it cannot be read or written, and Unanswered if lookalikes need `answers`.
     """
     options = write_options(Options(dry_run=dry_run, confirm=confirm, answers=answers), recorder(by))
     if dry_run:

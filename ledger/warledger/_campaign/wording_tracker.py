@@ -19,8 +19,6 @@ ABOUT_RULES = frozenset({ev.RulesAdopted, ev.RulesChanged, ev.EntryAmended})
 
 
 def _give_words(events: Sequence[ev.Event]) -> bool:
-    if ABOUT_RULES.isdisjoint(map(type, events)):
-        return False
     return any(
         (isinstance(event, ev.RulesAdopted) and event.rules.words != Words())
         or (isinstance(event, ev.RulesChanged) and "words" in event.changes)
@@ -49,7 +47,8 @@ class WordingTracker:
 
     def update(self, projection: Projection, new: Sequence[Record]) -> None:
         """`new` are the entries that the projection may have gained since the last call."""
-        self._may_have_words = self._may_have_words or any(_give_words(record.events) for record in new)
+        about_rules = [event for record in new for event in record.events if type(event) in ABOUT_RULES]
+        self._may_have_words = self._may_have_words or _give_words(about_rules)
         if not self._may_have_words:
             return
         words = projection.rules(END).words

@@ -53,6 +53,7 @@ class ActionDraft:
         self._choices: dict[str, Choices | None] = {}
 
     def filled(self, typed: Mapping[str, str]) -> "ActionDraft":
+        """The same draft, with this text typed in its fields."""
         return ActionDraft(
             self.description,
             self.campaign,
@@ -69,6 +70,7 @@ class ActionDraft:
         return self._value(field) if field and self._is_shown(field) else ""
 
     def holder(self, key: str) -> Unit | Army | None:
+        """The unit or the army that a field names."""
         name = self[key]
         if army := next((army for army in self.state.armies if army.id == name), None):
             return army
@@ -109,9 +111,11 @@ class ActionDraft:
         return not self.obstacle and self._now(self.description.suits)
 
     def controls(self) -> list[Control]:
+        """What to draw now."""
         return [control for field in self._shown() if field.key not in self.fixed for control in self._controls(field)]
 
     def remarks(self) -> list[Remark]:
+        """Lines to show under the form."""
         return list(self.description.remarks(self)) if self.description.remarks else []
 
     def values(self) -> Values:
@@ -119,6 +123,7 @@ class ActionDraft:
         return Values({control.key: control.value for field in self._shown() for control in self._controls(field)})
 
     def action(self) -> AnyAction:
+        """Raises InputError, with a FieldProblem for each field that is wrong."""
         return parse(self.description, self.values())
 
     def _now(self, varying: Varying[T]) -> T:

@@ -13,6 +13,7 @@ PRICED = "catalogue names, or Name=points"
 
 
 def unit_options(units: Iterable[Unit]) -> dict[str, str]:
+    """Each unit's label, by its id."""
     return {unit.id: f"{unit.name} ({unit.army})" for unit in units}
 
 
@@ -30,6 +31,7 @@ def battle_options(state: State) -> dict[str, str]:
 
 
 def season_options(state: State) -> dict[str, str]:
+    """Each season's name, by its id."""
     return {season.id: season.name for season in reversed(state.seasons)}
 
 

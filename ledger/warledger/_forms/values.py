@@ -47,29 +47,33 @@ class Values(dict[str, str]):
         return ""
 
     def needed(self, key: str, complaint: str) -> str:
+        """A field's text. Raises FieldError if it is empty."""
         if not self[key]:
             raise FieldError(key, complaint)
         return self[key]
 
     def whole(self, key: str) -> int | None:
+        """A whole number, or None for an empty field. Raises FieldError for anything else."""
         return _whole(key, self[key]) if self[key] else None
 
     def count(self, key: str) -> int | None:
+        """As `whole`, and raises FieldError for a negative one too."""
         number = scalars.as_whole(self[key])
         if self[key] and (number is None or not 0 <= number <= LARGEST_COUNT):
             raise FieldError(key, f'this should be a whole number, 0 or more, not "{self[key][:40]}"')
         return number
 
     def ref(self, key: str) -> int | None:
-        """12, or #12 as the log prints it."""
+        """12, or #12 as the log prints it. Raises FieldError for anything else."""
         return _whole(key, self[key].removeprefix("#")) if self[key] else None
 
     def dice(self, key: str) -> list[int]:
-        """Percentile dice show 00 for a hundred."""
+        """Percentile dice show 00 for a hundred. Raises FieldError for anything else."""
         results = self[key].replace(",", " ").replace(";", " ").split()
         return [100 if result == "00" else _whole(key, result) for result in results]
 
     def inches(self, key: str) -> float:
+        """A distance. Raises FieldError for anything else."""
         try:
             return float(self.needed(key, f"fill in the {key}").replace(",", ".").rstrip('"'))
         except ValueError:
@@ -83,6 +87,7 @@ class Values(dict[str, str]):
         return [name.strip() for name in self[key].replace("\n", separator).split(separator) if name.strip()]
 
     def pairs(self, key: str) -> list[tuple[str, str]]:
+        """Names, two by two. Raises FieldError if one is left over."""
         names = self.names(key)
         if len(names) % 2:
             raise FieldError(key, f'"{names[-1][:40]}" has nothing to pair with')

@@ -6,12 +6,12 @@ from warledger import events as ev
 from warledger._history.order import Order
 from warledger._history.slots import Slot
 
-OF_A_SEASON = (ev.SeasonBegun, ev.SeasonEnded, ev.PointsAwarded, ev.RoundPaired)
+OF_A_SEASON = frozenset({ev.SeasonBegun, ev.SeasonEnded, ev.PointsAwarded, ev.RoundPaired})
 
 
 def assign_seasons_by_date(order: Order) -> bool:
     """An award or a round stores the season that was open when it was recorded. Returns whether any now has another."""
-    slots = [slot for slot in order.slots if slot.events and type(slot.lead) in OF_A_SEASON]
+    slots = [slot for slot in order.slots if type(slot.lead) in OF_A_SEASON and slot.events]
     beginnings = sorted((slot.lead.date, slot.part_id, slot) for slot in slots if type(slot.lead) is ev.SeasonBegun)
     ends = {slot.lead.season: slot for slot in reversed(slots) if type(slot.lead) is ev.SeasonEnded}
     begun = {season for _date, season, _slot in beginnings}

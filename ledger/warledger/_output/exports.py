@@ -154,7 +154,10 @@ def _as_text(cell: object) -> object:
 
 
 def army_table(army: ArmySheet, format: Literal["csv", "tsv"] = "csv") -> str:
-    """The spreadsheet that `enlist` would read this army from."""
+    """The spreadsheet that `enlist` would read this army from.
+
+    Raises InputError for an unknown name or a value that makes no sense.
+    """
     if format not in SEPARATORS:
         raise InputError(f'the format is csv or tsv, not "{format}"')
     return to_csv(army_rows(army), SEPARATORS[format])

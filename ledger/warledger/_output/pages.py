@@ -91,7 +91,10 @@ def _serving(state: State, armies: Sequence[str]) -> list[Unit]:
 
 
 def cards(state: State, *armies: str) -> str:
-    """A card for each serving unit of these armies, or of all, with its current figures and wound boxes."""
+    """A card for each serving unit of these armies, or of all, with its current figures and wound boxes.
+
+    Raises InputError for an unknown name or a value that makes no sense.
+    """
     return render(
         "cards",
         state,
@@ -102,14 +105,20 @@ def cards(state: State, *armies: str) -> str:
 
 
 def blank_cards(state: State, count: int = CARDS_ON_A_PAGE) -> str:
-    """Cards with the campaign's stats and no figures, to fill in by hand."""
+    """Cards with the campaign's stats and no figures, to fill in by hand.
+
+    Raises InputError for an unknown name or a value that makes no sense.
+    """
     return render("cards", state, "Unit cards", units=(), blanks=scalars.whole(count, 1, MOST_BLANKS))
 
 
 def army_list(
     state: State, army: str, *, units: Sequence[str] | None = None, points: int | None = None, saved: str | None = None
 ) -> str:
-    """One army's list against its budget: the chosen units, those of a `saved` list, or all that can be fielded."""
+    """One army's list against its budget: the chosen units, those of a `saved` list, or all that can be fielded.
+
+    Raises InputError for an unknown name or a value that makes no sense.
+    """
     mustered = muster(state, army, units, points, saved)
     return render(
         "list", state, f"{mustered.army}: {mustered.name or 'army list'}", muster=mustered, army=state.army(army)
@@ -117,7 +126,10 @@ def army_list(
 
 
 def tally_sheet(state: State, *armies: str) -> str:
-    """A sheet to fill in during a game, with all that a battle report asks for."""
+    """A sheet to fill in during a game, with all that a battle report asks for.
+
+    Raises InputError for an unknown name or a value that makes no sense.
+    """
     return render("tally", state, "Tally sheet", units=_serving(state, armies))
 
 

@@ -26,7 +26,10 @@ def glossary(rules: RuleSet) -> dict[str, str]:
 
 
 def rule(rules: RuleSet, wanted: str) -> Rule:
-    """One rule by its id, such as exp.wound. Warledger's own, which a trail or a conflict may cite, are among them."""
+    """One rule by its id, such as exp.wound. Warledger's own, which a trail or a conflict may cite, are among them.
+
+    Raises InputError for an unknown id.
+    """
     known = rules_by_id(rules)
     if (found := find_name(wanted, known)) is None:
         raise unknown("rule in force", wanted, known)

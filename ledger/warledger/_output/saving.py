@@ -28,13 +28,19 @@ def first_bytes(path: Path) -> bytes:
 
 
 def is_own_page(path: PathLike) -> bool:
-    """Whether a file is a page to print that Warledger made, or is empty, so that nothing is lost by making it again."""
+    """Whether a file is a page to print that Warledger made, or is empty, so that nothing is lost by making it again.
+
+    Raises StorageError if it cannot be read.
+    """
     head = first_bytes(absolute_path(path))
     return not head or GENERATOR_TAG in head
 
 
 def save(text: str, path: PathLike) -> Path:
-    """Writes text as UTF-8, whole or not at all, and never over a ledger. A CSV file gets the BOM that Excel needs."""
+    """Writes text as UTF-8, whole or not at all, and never over a ledger. A CSV file gets the BOM that Excel needs.
+
+    Raises InputError for a path that makes no sense, and StorageError if it cannot be written.
+    """
     named = absolute_path(path)
     check_plain_file(named)
     if advice := NOT_TEXT.get(named.suffix.lower()):

@@ -75,7 +75,10 @@ def starter(
     *,
     format: Literal["toml", "csv"] = "toml",
 ) -> str:
-    """A file in the campaign's own stats. A battle's lists the units that `armies`, or all armies, can field."""
+    """A file in the campaign's own stats. A battle's lists the units that `armies`, or all armies, can field.
+
+    Raises InputError for an unknown name or a value that makes no sense.
+    """
     if (what, format) == ("rules", "toml"):
         return (Path(__file__).parent / "templates" / "rules-starter.toml").read_text("utf-8")
     if what not in ("army", "catalogue", "battle") or format not in ("toml", "csv"):

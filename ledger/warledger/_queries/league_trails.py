@@ -28,6 +28,7 @@ TIE_BREAKS = {
 
 
 def is_league_figure(figure: str) -> bool:
+    """Whether `why` takes this for an army's place or its league points."""
     return isinstance(figure, str) and find_name(figure.replace("-", " "), FIGURES) is not None
 
 

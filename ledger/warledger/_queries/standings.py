@@ -53,6 +53,8 @@ def standings(
     """The tables for all time or for one `season`, and of that for the days between two dates, both included.
 
     A battle counts for the player who had the army at the time. It is worth the league points of its day.
+
+    Raises InputError for an unknown season or a bad date.
     """
     from warledger._input.dates import parse_date
 

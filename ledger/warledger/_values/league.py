@@ -93,6 +93,8 @@ class Standing(Struct, frozen=True):
 
 
 class HeadToHead(Struct, frozen=True):
+    """How one army has done against another."""
+
     army: str
     opponent: str
     won: int
@@ -101,6 +103,8 @@ class HeadToHead(Struct, frozen=True):
 
 
 class Honour(Struct, frozen=True):
+    """A record, such as the most wounds, with the `units` that hold it."""
+
     title: str
     units: tuple[str, ...]
     value: int

@@ -200,7 +200,10 @@ class Unit(Struct, frozen=True, gc=False):
         return {"battles": self.battles, "wounds inflicted": self.wounds, "models lost": self.casualties}
 
     def model(self, name: str | Model) -> Model:
-        """A kind of model, by id or by its name in the singular or plural."""
+        """A kind of model, by id or by its name in the singular or plural.
+
+        Raises InputError if there is none, or more than one.
+        """
         name = name_or_id(name)
         if not matching(self.models, name) and matching(self.models, name[:-1]) and name[-1:] in "sS":
             name = name[:-1]
@@ -359,6 +362,7 @@ class State(Struct, frozen=True):
     lists: tuple[SavedList, ...] = ()
 
     def season(self, name: str | Season) -> Season:
+        """A season, by its name or id. Raises InputError if there is none, or more than one."""
         return find(self.seasons, name, "season")
 
     def serving_armies(self) -> tuple[Army, ...]:
@@ -366,21 +370,26 @@ class State(Struct, frozen=True):
         return tuple(serving(self.armies, self.players))
 
     def unit(self, name: str | Unit) -> Unit:
-        """By name in any letter case, by `Army/Unit`, or by id."""
+        """By name in any letter case, by `Army/Unit`, or by id.
+
+        Raises InputError if there is none, or more than one.
+        """
         return find_unit(self.units, name)
 
     def player(self, name: str | Player) -> Player:
+        """A player, by their name or id. Raises InputError if there is none, or more than one."""
         return find(self.players, name, "player")
 
     def army(self, name: str | Army) -> Army:
+        """An army, by its name or id. Raises InputError if there is none, or more than one."""
         return find(self.armies, name, "army")
 
     def battle(self, name: str | int | Battle) -> Battle:
-        """By name, by id, or by the ref or id of its entry."""
+        """By name, by id, or by the ref or id of its entry. Raises InputError if there is none, or more than one."""
         return find_battle(self.battles, name)
 
     def roster(self, army: str | Army | None = None) -> tuple[Unit, ...]:
-        """The units of one army, or of all, army by army."""
+        """The units of one army, or of all, army by army. Raises InputError for an unknown army."""
         if army is not None:
             chosen = self.army(army).id
             return tuple(unit for unit in self.units if unit.army_id == chosen)

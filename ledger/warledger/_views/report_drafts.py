@@ -129,6 +129,7 @@ class ReportDraft(Struct, kw_only=True):
         return {name: count for name, count in self.tallies.get(member, {}).items() if count or member in self.guests}
 
     def sides(self) -> list[list[str]]:
+        """The armies and guests of each side."""
         grouped: dict[int | str, list[str]] = {}
         for member, team in self.teams.items():
             grouped.setdefault(team or member, []).append(member)
@@ -148,7 +149,10 @@ class ReportDraft(Struct, kw_only=True):
         return self.lines.setdefault(unit.id, self._unticked.pop(unit.id, DraftLine()))
 
     def take_in(self, state: State, army: str, saved: str | None = None) -> None:
-        """Ticks an army, with just the units of a `saved` list, or else all that are fit."""
+        """Ticks an army, with just the units of a `saved` list, or else all that are fit.
+
+        Raises InputError for an unknown army or list.
+        """
         mustered = muster(state, army, None, None, saved)
         self.teams.setdefault(state.army(army).id, 0)
         for unit in state.roster(army):

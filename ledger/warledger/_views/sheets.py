@@ -40,6 +40,8 @@ class FigureRow(Struct, frozen=True):
 
 
 class Fact(Struct, frozen=True):
+    """One labelled line of a sheet."""
+
     label: str
     text: str
 

@@ -47,6 +47,7 @@ def unit_kinds(state: State, current: str = "") -> list[str]:
 
 
 def unit_controls(state: State, values: Values) -> Iterator[Control]:
+    """The controls for one unit, given what has been typed so far."""
     troop, stats = values["kind"] == "troop", list(state.rules.stats)
     yield Control("name", "Unit", "its name")
     yield Control("kind", "Kind", options=plain(*unit_kinds(state, values["kind"])))
@@ -128,7 +129,10 @@ def _stats(state: State, values: Values, key: str) -> dict[str, str]:
 
 
 def unit_data(state: State, values: Values, old: Data) -> Data:
-    """The unit as an army file would give it. Whatever the form has no field for is kept from `old`."""
+    """The unit as an army file would give it. Whatever the form has no field for is kept from `old`.
+
+    Raises FieldError for a field that is wrong.
+    """
     name, models = values.needed("name", "fill in the unit's name"), []
     earlier = models_of(old)
     for n in _kinds(values):
@@ -167,11 +171,13 @@ def _filled(data: Data) -> Data:
 
 
 def models_of(unit: Data) -> list[Data]:
+    """The kinds of model of a unit, as an army file gives it."""
     own = {key: unit[key] for key in ("name", *MODEL_KEYS) if key in unit}
     return list(unit.get("model") or [own])
 
 
 def unit_values(state: State, unit: Data) -> dict[str, str]:
+    """The text for `unit_controls`, from a unit as an army file gives it."""
     models, troop = models_of(unit), unit["kind"] == "troop"
     values = {key: str(unit.get(key, "")) for key in ("name", "kind", "exp", "deaths")}
     values |= {key: joined(unit.get(key, ())) for key in ("choices", "abilities", "traits")}

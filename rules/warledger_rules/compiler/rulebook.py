@@ -51,6 +51,7 @@ def rules_by_id(rules: RuleSet) -> dict[str, Rule]:
 
 
 def rulebook(rules: RuleSet) -> tuple[Rule, ...]:
+    """Every rule, in words, with the values that these rules give it."""
     game = game_of(rules)
     of_counters = [_counter(name, counter) for name, counter in game.counters.items()]
     sections: dict[str, Iterable[Rule]] = {

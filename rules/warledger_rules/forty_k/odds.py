@@ -34,6 +34,8 @@ class Chances(Value, frozen=True):
 
 
 class Odds(Value, frozen=True):
+    """A volley's outcomes under the `house` rules and the `official` ones."""
+
     house: Chances
     official: Chances
 

@@ -21,6 +21,8 @@ class ToHit(Struct, frozen=True):
 
 
 class Backblast(Struct, frozen=True):
+    """What `backblast` gives."""
+
     hits: int
     damage: int
     bearing: float | None
@@ -28,6 +30,8 @@ class Backblast(Struct, frozen=True):
 
 
 class ShotgunMode(Struct, frozen=True):
+    """What `shotgun` gives."""
+
     mode: str
     actions: int
     damage: int
@@ -37,6 +41,8 @@ class ShotgunMode(Struct, frozen=True):
 
 
 class Sight(Struct, frozen=True):
+    """Who sees whom behind hard cover."""
+
     visible: bool
     actions: int
     working: tuple[str, ...]
@@ -51,6 +57,8 @@ class Indirect(Struct, frozen=True):
 
 
 class Deviation(Struct, frozen=True):
+    """What `deviate` gives."""
+
     inches: float
     direction: str | None
     capped: bool

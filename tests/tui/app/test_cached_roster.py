@@ -4,13 +4,15 @@ import asyncio
 import threading
 
 import pytest
+from click.testing import CliRunner
 from textual import events
 
 import warledger
 from kit import campaign_of, hero, write
 from player import key_event, play
-from warledger_tui.app import main
+from warledger_tui import cached_answers
 from warledger_tui.app.flows import campaigns
+from warledger_tui.cli import main
 
 
 @pytest.fixture
@@ -18,15 +20,16 @@ def history_read(monkeypatch):
     """A long campaign that has been seen before, whose history is not read until this event is set."""
     warledger.Glance(campaign_of(hero(exp=4), hero("Second", exp=4), path="club.jsonl")).state()
     event, really_open = threading.Event(), campaigns.opened
-    monkeypatch.setattr(main, "LONG_LEDGER", 0)
+    monkeypatch.setattr(cached_answers, "LONG_LEDGER", 0)
     monkeypatch.setattr(campaigns, "opened", lambda path: event.wait(60) and really_open(path))
     yield event
     event.set()
 
 
 async def until(player, text):
-    while text not in player.screen:
-        await asyncio.sleep(0.01)
+    async with asyncio.timeout(30):
+        while text not in player.screen:
+            await asyncio.sleep(0.01)
     await player.do()
 
 
@@ -76,3 +79,10 @@ def test_damage_that_comes_after_the_first_look_is_explained(history_read):
         assert not player.app.is_open
 
     play(game, "club.jsonl")
+
+
+def test_a_command_that_records_leaves_the_cache_fresh(monkeypatch):
+    monkeypatch.setattr(cached_answers, "LONG_LEDGER", 0)
+    campaign_of(hero(exp=4), path="club.jsonl")
+    assert CliRunner().invoke(main, ["spend", "Hero", "CC", "-c", "club.jsonl"]).exit_code == 0
+    assert warledger.Glance("club.jsonl").cached_state().unit("Hero").exp == 1

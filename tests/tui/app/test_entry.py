@@ -7,7 +7,7 @@ import pytest
 import warledger_demo
 from club_steps import ADD, REPORT, TO_THE_GRID, tally, won
 from kit import campaign_of, hero, stats
-from player import ENTER, SAVE, SPEND, after, command, fill, pick, press, select, type_in
+from player import ENTER, SAVE, SPEND, UNDO, after, command, fill, page, pick, press, select, type_in
 from warledger_tui.app.widgets.controls import Names
 
 TO_THE_STATS = [ADD, pick("Add a unit"), fill("Unit", "New"), fill("Kind", "individual"), fill("Cost", 20), ENTER]
@@ -89,3 +89,20 @@ def test_nor_does_one_after_a_purchase():
 def test_an_invitation_stays_on_the_screen_when_it_is_copied(club):
     ending = after(command("Invite a player"), fill("Player", "Red"), SAVE, press("c"), on=club, size=(160, 40))
     assert ending.app.clipboard in ending.screen
+
+
+def test_undo_asks_first_on_a_page_that_does_not_show_what_it_would_undo(club):
+    count = len(club)
+    assert "Undo #" in after(page("Rules"), UNDO, on=club).screen
+    assert len(club) == count
+
+
+def test_many_tallies_are_in_columns_under_their_names():
+    campaign = warledger_demo.build("demo.jsonl", rules="necromunda")
+    rows = after(REPORT, TO_THE_GRID, select("Sable"), press("right", "7"), on=campaign).screen.splitlines()
+    heads, sable = (next(row for row in rows if word in row) for word in ("downed", "[x] Sable"))
+    assert (sable.index("[ 7]"), sable.endswith("0 out"), "Ctrl+S Save" in rows[-1]) == (
+        heads.index("downed"),
+        True,
+        True,
+    )

@@ -52,7 +52,7 @@ def test_undoing_a_mistaken_purchase_is_two_keys(demo, size):
 
 def test_a_card_has_what_changed_and_how_far_the_next_rank_is(demo):
     screen = words(after(select("Trench Rats"), TAB, on=demo).screen)
-    assert "12 12 - 14 3 1 0 3 24 -3 4 × Regular Trooper 11 11 13 at first" in screen
+    assert "12 12 - 14 3 1 0 3 24 -3 4 × Regular Trooper 11 11 13 was" in screen
     assert "Champions at 16 Exp, 3 to go" in screen
 
 
@@ -122,3 +122,8 @@ def test_a_career_has_each_entry_that_changed_the_unit_as_it_now_stands():
     assert (joined.text, bought.ref, bought.text) == ("Joined Reds, at 33 points", slip.ref, "bought +1 MW")
     assert [change.text for change in bought.changes] == ["Exp 9 → 6", "MW 12 → 13"]
     assert views.career_entries(campaign, campaign.unit("Hero"), most=1) == [bought]
+
+
+def test_a_menu_still_shows_once_the_palette_has_been_opened(demo):
+    """Textual's styles go by the names of classes, and its palette hides any widget that is called CommandList."""
+    assert "Unit cards" in after(press("ctrl+p"), press("escape"), page("Share"), on=demo).screen

@@ -32,7 +32,7 @@ from player import (
 )
 
 SEVEN_BATTLES = [
-    [pick("New campaign"), fill("Name", "Club"), fill("Save as", "played.jsonl"), SAVE],
+    [pick("Warzone"), fill("Name", "Club"), fill("Save as", "played.jsonl"), SAVE],
     import_army("ash-company.toml"),
     import_army("iron-choir.toml"),
     report(

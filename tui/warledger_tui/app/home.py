@@ -72,7 +72,6 @@ class Home(Screen[None]):
         Binding("w", "digest", "The latest club night, as text for a chat", show=False),
         Binding("at", "record_as", "Say who is recording", show=False),
         Binding("escape", "back", "Back", show=False),
-        Binding("ctrl+p", "app.command_palette", "All actions", tooltip="Every action, by name"),
         Binding("question_mark", "app.help", "Help"),
         Binding("q", "app.quit", "Quit", show=False),
     ]
@@ -85,6 +84,7 @@ class Home(Screen[None]):
         self.visited = ["roster"]
         self.message = Text()
         self._first_selected: str | None = None
+        self._release_keys = self.host.hold_keys()
 
     @property
     def host(self) -> Host:
@@ -103,6 +103,7 @@ class Home(Screen[None]):
 
     def on_mount(self) -> None:
         self._present(self._first_selected)
+        self._release_keys()  # The page holds them from here.
 
     def _page(self, name: str) -> Page:
         """A page is made when it is first shown."""
@@ -243,7 +244,8 @@ class Home(Screen[None]):
         new_report(self.host, army=self.given.get("army"))
 
     def action_undo(self) -> None:
-        correcting.undo(self.host)
+        """It asks first if neither the page nor the news shows what would be undone."""
+        correcting.undo(self.host, ask=not (self.message or self.page.TAB in ("roster", "todo")))
 
     def action_redo(self) -> None:
         correcting.redo(self.host)

@@ -16,7 +16,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 from warledger import Campaign, Glance, LedgerError, Receipt, RuleSet, State, views
-from warledger_tui import game_words, memory
+from warledger_tui import cached_answers, game_words, memory
 from warledger_tui.app.cached_roster import CachedRoster
 from warledger_tui.app.dialogs.ask import Answer, Ask
 from warledger_tui.app.dialogs.base import explained
@@ -35,7 +35,6 @@ from warledger_tui.tables import text
 POLL_SECONDS = 0.5
 # Black, red, green, yellow, blue, magenta, cyan and white. Textual's own yellow and green are faint on a light theme.
 INKS = [(0, 0, 0), (170, 20, 20), (15, 95, 25), (130, 70, 0), (25, 70, 170), (115, 45, 145), (0, 90, 125), (90, 90, 90)]
-LONG_LEDGER = 2**20  # Bytes.
 
 
 class Warledger(KeysInOrder):
@@ -44,6 +43,7 @@ class Warledger(KeysInOrder):
     HORIZONTAL_BREAKPOINTS = BREAKPOINTS
     BINDINGS = [
         Binding("f1,question_mark", "help", "Help", show=False),
+        Binding("ctrl+p", "command_palette", "All actions", priority=True, tooltip="Every action, by name"),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
     ]
     campaign: Campaign
@@ -105,7 +105,7 @@ class Warledger(KeysInOrder):
         with contextlib.suppress(LedgerError, OSError):
             glance = Glance(path)
             game_words.use(partial(views.wording, glance))
-            return glance.cached_state() if glance.path.stat().st_size > LONG_LEDGER else None
+            return glance.cached_state() if cached_answers.is_long(glance.path) else None
         return None
 
     def _read_the_history(self, path: str) -> None:
@@ -131,14 +131,8 @@ class Warledger(KeysInOrder):
 
     def _refresh_cache(self) -> None:
         """So that the next start has its roster at once."""
-        with contextlib.suppress(LedgerError, OSError):
-            if (
-                self.is_open
-                and not self.is_working
-                and self.campaign.path
-                and self.campaign.path.stat().st_size > LONG_LEDGER
-            ):
-                Glance(self.campaign).state()
+        if self.is_open and not self.is_working:
+            cached_answers.refresh(self.campaign)
 
     def _remember_theme(self, theme: str) -> None:
         memory.remember(theme=theme)

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from warledger_tui import memory
 from warledger_tui.app.flows import campaigns, commands
 from warledger_tui.app.host import Host, host_of
-from warledger_tui.app.widgets.command_list import Command, CommandList
+from warledger_tui.app.widgets.command_menu import Command, CommandMenu
 from warledger_tui.app.widgets.hints import Hints
 from warledger_tui.app.widgets.panes import Pane
 
@@ -33,14 +33,14 @@ class Start(Screen[None]):
         yield Static(
             "Every battle and purchase is kept, so any figure can be explained and any slip put right.", id="welcome"
         )
-        yield Pane("Start", CommandList())
+        yield Pane("Start", CommandMenu())
         yield Hints()
 
     def on_mount(self) -> None:
         paths = memory.known_campaigns()
         recent = [Command(unquote(path.stem), str(path.parent), partial(campaigns.load, path=path)) for path in paths]
         yours: list[Command | str] = ["Your campaigns", *recent, ""] if recent else []
-        self.query_one(CommandList).offer(
+        self.query_one(CommandMenu).offer(
             *yours,
             "Start a campaign",
             *commands.NEW_UNDER_A_PRESET,

@@ -28,7 +28,7 @@ from warledger import (
     views,
 )
 from warledger.actions import AnyAction
-from warledger_tui import game_words, memory, paths, words
+from warledger_tui import cached_answers, game_words, memory, paths, words
 from warledger_tui.cli import confirmation, questions
 from warledger_tui.cli.confirmation import Job
 from warledger_tui.cli.flags import Function, encoding_option
@@ -207,7 +207,10 @@ class Run:
                 self.options["answers"] = {**(self.options.get("answers") or {}), **questions.asked(error.questions)}
 
     def _attempt(self, job: Callable[[], Receipt]) -> None:
-        self._print(self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path))
+        receipt = self.outcome.of(job, lambda receipt: receipt.recorded, self.campaign.path)
+        self._print(receipt)
+        if receipt.recorded:
+            cached_answers.refresh(self.campaign)
 
     def _ask(self, job: Job, preview: Receipt, cascade: Job | None) -> None:
         while True:

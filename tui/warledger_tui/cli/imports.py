@@ -33,7 +33,7 @@ from warledger_tui.cli.printing import progress, say, warn
 @match_option
 @dated
 def enlist(run: Run, file: FileSource, **names: Any) -> None:
-    """Raise an army, add units to one, or bring one up to date, from a file.
+    """Add an army or its units from a file, or take a newer list.
 
     FILE is TOML, a spreadsheet, or a BattleScribe or New Recruit roster. `warledger starter army` prints one.
     """

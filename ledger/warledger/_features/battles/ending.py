@@ -150,17 +150,20 @@ def _end_for_unit(
     )
     if played:
         paid = replace(paid, career=careers.after(before, played.counts[before.id]))
-    revision = Revision(world, paid, marks)
-    if may_climb(world, paid):
-        climb(revision)
-    for rule in loss_rules:
-        losses.apply_loss_rule(revision, rule, facts, battle.id, playing)
-    world.units.put(paid.id, revision.unit, world.position, revision.marks)
+    is_climbing = may_climb(world, paid)
+    if is_climbing or loss_rules:
+        revision = Revision(world, paid, marks)
+        if is_climbing:
+            climb(revision)
+        for rule in loss_rules:
+            losses.apply_loss_rule(revision, rule, facts, battle.id, playing)
+        paid, marks = revision.unit, revision.marks
+    world.units.put(paid.id, paid, world.position, marks)
     if not battle.begun.live:
         line = Fielded(before, playing.side, playing.wounds, exp, lost, playing.is_wiped_out)
         return replace(line, tallies=tallies_of(world, battle, before.id)) if before.id in battle.tallies else line
     shown = line_so_far(world, battle, playing)
     if shown.lost != lost:
         text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
-        world.note_conflict("losses", Breach("battle.losses", text), revision.unit, stands=True)
+        world.note_conflict("losses", Breach("battle.losses", text), paid, stands=True)
     return replace(shown, exp=exp, lost=lost, killed=playing.is_wiped_out)

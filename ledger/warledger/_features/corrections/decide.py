@@ -26,6 +26,8 @@ from warledger._values.history import Conflict
 # A unit's later purchases may be paid for, or fit, once the first of its purchases with one of these is undone.
 OF_PURCHASES = ("overdrawn", "cap", "slots")
 
+UNDO_OR_REDO = frozenset({ev.EntryUndone, ev.EntryRedone})
+
 
 def _latest_first(projection: Projection) -> Iterable[Record]:
     if projection.order.forked:
@@ -80,8 +82,11 @@ def _counting_lookalikes(context: Context, record: Record) -> list[str]:
 def _latest_that_counts(projection: Projection) -> Record:
     undone = projection.order.corrections.undone
     for record in _latest_first(projection):
-        is_undo_or_redo = isinstance(record.events[0], ev.EntryUndone | ev.EntryRedone)
-        if record.id not in undone and not is_undo_or_redo and record is not projection.records[0]:
+        if (
+            record.id not in undone
+            and type(record.events[0]) not in UNDO_OR_REDO
+            and record is not projection.records[0]
+        ):
             return record
     raise InputError("there is nothing to undo. The campaign's first entry cannot be undone")
 

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 
+from msgspec.structs import replace
+
 from warledger import events as ev
 from warledger._engine.event_types import EventType, Feature, Names
 from warledger._engine.revision import Credit, Revision, StatChange, allowed_change, stat_change_with_remark
@@ -98,8 +100,8 @@ def _exp_spent(world: World, event: ev.ExpSpent) -> None:
         return
     for kind, breach, _stands in objections(game, unit, bought, exp):
         world.note_conflict(kind, breach, unit, stands=True, lead=f"{unit.name} cannot buy {name_of(bought)}")
-    revision, offer, text = Revision(world, unit), _offer(game, bought), f"Bought for {exp} Exp"
-    revision.set(spent=unit.spent + exp)
+    revision = Revision(world, replace(unit, spent=unit.spent + exp))
+    offer, text = _offer(game, bought), f"Bought for {exp} Exp"
     if isinstance(bought, str):
         revision.exp(-exp, offer.id, f"Bought +1 {bought}")
         _raise_stat(revision, offer, text)

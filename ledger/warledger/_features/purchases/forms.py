@@ -55,6 +55,7 @@ DESCRIPTIONS = (
                 "kind",
                 "Kind",
                 words=("equipment", "hsa"),
+                help="What an item is, if the catalogue does not say.",
                 choices={"": "as catalogued", "equipment": "equipment", "hsa": "HSA"},
                 when=_may_be_an_item,
             ),

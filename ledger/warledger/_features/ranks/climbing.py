@@ -32,7 +32,7 @@ def _set_rank(revision: Revision, name: str | None, exp: int, ahead: Sequence[Ra
 def may_climb(world: World, unit: Unit) -> bool:
     """A quick check that spares most gains of Exp a call to `climb`."""
     next_exp = unit.next_rank_exp
-    return world.rules_have_changed or (next_exp is not None and max(unit.exp, unit.earned) >= next_exp)
+    return world.rules_have_changed or (next_exp is not None and unit.exp + unit.spent >= next_exp)
 
 
 def climb(revision: Revision, starting_exp: int = -1) -> None:

@@ -22,7 +22,6 @@ def help_for(app: App[None], rules: RuleSet | None) -> Ask:
         )
         if own and binding.description:
             keys.setdefault(binding.tooltip or binding.description, []).append(key_name(app, binding))
-    keys.setdefault("Every action, by name", ["Ctrl+P"])
     parts: list[RenderableType] = [
         about,
         "",

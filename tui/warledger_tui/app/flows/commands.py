@@ -26,7 +26,7 @@ from warledger_tui.app.flows import (
 from warledger_tui.app.flows.actions import open_action
 from warledger_tui.app.flows.report.screen import new_report
 from warledger_tui.app.host import Host
-from warledger_tui.app.widgets.command_list import Command
+from warledger_tui.app.widgets.command_menu import Command
 
 
 def _in_context(flow: Callable[[Host, dict[str, str]], None]) -> Callable[[Host], None]:
@@ -97,7 +97,11 @@ DEMOS = tuple(
         ("necromunda", "Made-up gangs, with a territory at stake"),
     )
 )
-START = (Command("New campaign", "Under rules that come with Warledger, or your own", campaigns.new), OPEN, *DEMOS)
+START = (
+    Command("Start a new campaign", "Under rules that come with Warledger, or your own", campaigns.new),
+    OPEN,
+    *DEMOS,
+)
 ADD = (
     Command("Add a unit", "Typed in, or from the catalogue", _in_context(enlisting.add_unit)),
     Command("Add an army", "Its name, player and faction", enlisting.add_army),
@@ -156,6 +160,7 @@ COPIES = (
     Command("Save a copy", "For someone else to record in", campaigns.save_copy),
     Command("Merge a copy", "Take in what someone else recorded", campaigns.merge),
     Command("Verify the ledger", "Check every line of the file", campaigns.verify),
+    Command("Switch campaign", "Open another, or start one", lambda app: app.switch_campaign()),
 )
 SHARING = (*PRINTING, *PHONES, *FILES, *COPIES)
 OTHERS = (
@@ -180,7 +185,6 @@ OTHERS = (
     Command("Go to an entry", "In the history", _on_entry("Go to an entry", lambda app, ref: app.home.show_entry(ref))),
     CATALOGUE,
     Command("Record as", "Say who is at a shared laptop", campaigns.record_as),
-    Command("Switch campaign", "Back to the start screen", lambda app: app.switch_campaign()),
     Command("Roster", "Armies and units", _go("roster")),
     Command("History", "Every entry, and the replay", _go("history")),
     Command("To do", "All that is waiting for a decision", _go("todo")),

@@ -28,7 +28,7 @@ class _Previews(NamedTuple):
     cascaded: Receipt
 
 
-def undo(app: Host, ref: int | None = None) -> None:
+def undo(app: Host, ref: int | None = None, *, ask: bool = False) -> None:
     """At once if it is the latest entry or moves only one thing's figures. Otherwise the effects are shown first."""
     campaign = app.campaign
     asked = actions.Undo(None if ref is None else campaign.entry(ref).id)
@@ -53,7 +53,7 @@ def undo(app: Host, ref: int | None = None) -> None:
             answer = await conversation.ask(
                 Ask(heading, _compare_undos(app, dependants, previews), UNDO_ALL, KEEP_THEM)
             )
-        elif alone.conflicts or moves_several or is_a_batch or app.has_moved():
+        elif ask or alone.conflicts or moves_several or is_a_batch or app.has_moved():
             answer = await conversation.ask(Ask(heading, effects(app, alone), GO_AHEAD))
         if answer:
             cascade = answer is UNDO_ALL

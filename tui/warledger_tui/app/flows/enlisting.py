@@ -35,12 +35,13 @@ def add_army(app: Host) -> None:
 
     def onward(receipt: Receipt) -> None:
         select(app, receipt)
-        add_unit(app, {"army": app.campaign.state().armies[-1].id})
+        army = app.campaign.state().armies[-1]
+        add_unit(app, {"army": army.id}, f"{army.name} has joined. Now add its first unit")
 
     ask_and_record(app, "Add an army", _army_controls(app.campaign.state()), make, then=onward)
 
 
-def add_unit(app: Host, given: Given) -> None:
+def add_unit(app: Host, given: Given, heading: str = "Add a unit") -> None:
     state = app.campaign.state()
     army = army_control(state, keeping=given.get("army", ""))
 
@@ -49,7 +50,7 @@ def add_unit(app: Host, given: Given) -> None:
 
     form = ask_and_record(
         app,
-        "Add a unit",
+        heading,
         lambda v: [army, *unit_controls(state, v)],
         make,
         given=given,

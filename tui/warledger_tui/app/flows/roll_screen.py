@@ -55,7 +55,7 @@ class RollScreen(Screen[None]):
     )
     AUTO_FOCUS = "Input"
     BINDINGS = [
-        Binding("enter", "answer", "Enter it", priority=True),
+        Binding("enter", "answer", "Go on", priority=True),
         Binding(
             "ctrl+z", "step_back", "Step back", tooltip="Take back the last number, or the last roll", priority=True
         ),
@@ -147,6 +147,9 @@ class RollScreen(Screen[None]):
         self._draw_bar()
         self.refresh_bindings()
         self.prompt.update(text(f"{question.text}: " if question else "Enter goes back. ", "bold"))
+        self.entry.visible = question is not None
+        if question:
+            self.set_focus(self.entry)
         self.answers.show(question.answers if question else (), 0)
         self.answers.scroll_home(animate=False, immediate=True)
         if question and question.so_far:
@@ -175,6 +178,8 @@ class RollScreen(Screen[None]):
             found += [answer for place, answer in enumerate(answers, 1) if place == number]
             found += [answer for answer in answers if typed and answer.label.casefold().startswith(typed)]
         self.answers.light(found[0] if found else None)
+        if found and "…" in self._row(found[0], self.answers.size.width - 3).plain:
+            self.message.update(text(found[0].text))  # Its row is cut short.
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._light()

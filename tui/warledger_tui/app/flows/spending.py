@@ -27,7 +27,7 @@ def _options(app: Host, offers: Sequence[Offer], buy: Callable[[Offer], object])
 
     def option(offer: Offer) -> Option:
         long_name = "" if names.get(offer.name) == offer.name else names.get(offer.name, "")
-        label = f"+1 {offer.name} {long_name}".strip() if offer.kind == "stat" else offer.name
+        label = f"+1 {offer.name} {long_name}".strip() if offer.kind == "stat" else f"{offer.name} {long_name}".strip()
         price = f"{views.figure_text(offer.price):>2} Exp {views.offer_result(offer):<8}"
         if offer.kind == "offer":
             price = f"{views.offer_price(offer)}: " + ("" if offer.refusal else offer.result)
@@ -85,6 +85,9 @@ def spend(app: Host, unit: Unit | Army) -> None:
             options.append(
                 Option("Something else…", partial(open_action, app, actions.Spend, {"unit": unit.id}), NOT_CATALOGUED)
             )
+        if "purse" in views.features_in_use(app.campaign.state().rules):
+            equip = partial(open_action, app, actions.Equip, {"unit": unit.id})
+            options.append(Option("Weapons or equipment…", equip, "Paid for by its army"))
         if now.choices:
             options.append(
                 Option("Make its choice…", partial(open_for, app, actions.Choose, unit=unit.id), now.choices[0].text)

@@ -30,6 +30,9 @@ class Page(Container):
         super().__init__()
         self._target: object = None
         self._details_timer: Timer | None = None
+        self._release_keys = (
+            self.host.hold_keys()
+        )  # Keys that are typed ahead are meant for this page, once it is there.
 
     @property
     def host(self) -> Host:
@@ -121,8 +124,12 @@ class Page(Container):
             self._enter()
 
     def on_mount(self) -> None:
+        self._release_keys()
         if self.display:
             self._enter()
+
+    def on_unmount(self) -> None:
+        self._release_keys()
 
     def _enter(self) -> None:
         self.reload()

@@ -55,7 +55,8 @@ class HistoryPage(Page):
     )
     UNDOES_LATEST = False
     BINDINGS = [
-        Binding("space", "play", "Play", tooltip="Play or pause"),
+        Binding("space", "play", "Play", tooltip="Play from here"),
+        Binding("space", "pause", "Pause"),
         next_pane_key("Panes"),
         Binding("u,ctrl+z", "undo", "Undo", tooltip="Undo this entry, or redo it"),
         Binding("a", "amend", "Amend"),
@@ -129,6 +130,7 @@ class HistoryPage(Page):
         if self.player:
             self.player.stop()
             self.player = None
+            self.refresh_bindings()
 
     def _row(self, row: Row, width: int) -> Text:
         digits = len(str(len(self.campaign))) + 2
@@ -213,6 +215,9 @@ class HistoryPage(Page):
     def action_scrub(self, by: int) -> None:
         self.list.action_move(by * max(1, len(self.list.items) // 20))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"play": self.player is None, "pause": self.player is not None}.get(action, True)
+
     def action_step(self, by: int) -> None:
         self.list.action_move(by)
 
@@ -248,13 +253,14 @@ class HistoryPage(Page):
                 return
 
     def action_play(self) -> None:
-        if self.player:
-            self.leave()
-        else:
-            self.player = self.set_interval(1 / SPEEDS[self.speed], self._tick)
-            self.list.go(0 if self.ref == NOW else self.list.cursor)
-            if self.app.size.width < panes.WIDE and not self.has_class("in-details"):
-                self.go_to(self.roster_pane)
+        self.player = self.set_interval(1 / SPEEDS[self.speed], self._tick)
+        self.list.go(0 if self.ref == NOW else self.list.cursor)
+        if self.app.size.width < panes.WIDE and not self.has_class("in-details"):
+            self.go_to(self.roster_pane)
+        self.refresh_bindings()
+
+    def action_pause(self) -> None:
+        self.leave()
         self._announce()
 
     def _tick(self) -> None:

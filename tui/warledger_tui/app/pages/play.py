@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from warledger_tui.app.flows import commands
 from warledger_tui.app.host import Host
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.command_list import Command, CommandList
+from warledger_tui.app.widgets.command_menu import Command, CommandMenu
 from warledger_tui.app.widgets.panes import Pane
 
 
@@ -23,7 +23,7 @@ class PlayPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.menu = CommandList()
+        self.main = self.menu = CommandMenu()
 
     def compose(self) -> ComposeResult:
         yield Pane("During a game", self.menu)

@@ -86,6 +86,8 @@ class RosterPage(Page):
         return "Enter on an army opens the army's own sheet." if self.uses & {"counters", "rating", "traits"} else ""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("open", "spend", "roll", "edit", "find", "order") and not self.campaign.state().armies:
+            return False
         return {"spend": self.can_spend, "roll": "tables" in self.uses}.get(action, True)
 
     def reload(self) -> None:
@@ -164,6 +166,8 @@ class RosterPage(Page):
             isinstance(row, Army) and (row.choices or views.can_spend(self.campaign.state().rules, row))
         ):
             spending.advance(self.host, row)
+        elif row:
+            self.host.say("Select a unit to spend. Press e to buy equipment or to add a unit.")
 
     def action_roll(self) -> None:
         rolling.ask_for_due_rolls(self.host, {key: value for key, value in self.given.items() if key == "army"})

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from warledger import views
 from warledger_tui.app.flows import commands
 from warledger_tui.app.pages.base import Page
-from warledger_tui.app.widgets.command_list import CommandList
+from warledger_tui.app.widgets.command_menu import CommandMenu
 from warledger_tui.app.widgets.panes import Pane
 
 
@@ -18,7 +18,7 @@ class SharePage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.main = self.menu = CommandList()
+        self.main = self.menu = CommandMenu()
         self.pane = Pane("Print and share", self.menu)
 
     def compose(self) -> ComposeResult:

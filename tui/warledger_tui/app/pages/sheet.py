@@ -24,7 +24,7 @@ WIDE_TRAIL = 70  # Columns. Past this, each step shows its day.
 LISTS = ("equipment", "abilities", "traits", "stash")
 # A page puts these after its own keys, since the row of hints shows those that come first.
 SHEET_KEYS = (
-    Binding("enter", "open", "Trail", tooltip="Into the trail, and from a step to the history"),
+    Binding("enter", "open", "Steps", tooltip="Into the trail, and from a step to the history"),
     Binding("c", "career", "Career", tooltip="To the career, and back"),
     Binding("a", "amend", "Amend", tooltip="Amend the selected step's entry"),
     Binding("d", "roll", "Dice", tooltip="Make its rolls that are due"),

@@ -22,7 +22,7 @@ class TodoPage(Page):
     )
     BINDINGS = [
         Binding("enter", "settle", "Settle"),
-        next_pane_key("Way out"),
+        next_pane_key("Details"),
         Binding("s", "sheet", "Sheet", tooltip="The unit's sheet"),
         Binding("o", "entry", "Entry", tooltip="Its entry in the history"),
         Binding("u", "screen.undo", "Undo", tooltip="Undo the latest entry"),

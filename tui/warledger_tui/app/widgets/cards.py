@@ -40,7 +40,7 @@ def stat_line(rules: RuleSet, models: Sequence[Model], *, named: bool) -> list[T
             was = [
                 text(views.figure_text(model.enlisted.get(one)) if model.raised(one) else "", "dim") for one in stats
             ]
-            lines.append(row("at first", was))
+            lines.append(row("was", was))
     return lines if stats else []
 
 

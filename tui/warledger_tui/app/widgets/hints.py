@@ -8,10 +8,13 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from warledger_tui.app.widgets.lines import columns
+from warledger_tui.app.widgets.panes import WIDE
 from warledger_tui.tables import text
 
 KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab", "f1": "F1"}
-HELP = "app.help"
+# These go at the right, and are never left out for want of room.
+ALWAYS_SHOWN = ("save", "app.help")
+PALETTE = "command_palette"
 
 
 def key_name(app: App[Any], binding: Binding) -> str:
@@ -43,8 +46,8 @@ class Hints(Widget):
         for active in self.screen.active_bindings.values():
             if active.binding.show and active.enabled:
                 by_action.setdefault(active.binding.action, active.binding)
-        help_key = by_action.pop(HELP, None)
-        right = Text.assemble(self._hint(help_key) if help_key else "", self.aside)
+        pinned = (PALETTE, *ALWAYS_SHOWN) if self.size.width >= WIDE else ALWAYS_SHOWN
+        right = Text.assemble(*(self._hint(by_action.pop(one)) for one in pinned if one in by_action), self.aside)
         left = Text()
         for hint in map(self._hint, by_action.values()):
             if left.cell_len + hint.cell_len + right.cell_len <= self.size.width:

@@ -13,7 +13,7 @@ from warledger_tui.tables import stat_cell, text
 Row = Army | Unit | tuple[Unit, Model]
 CHANGED = "bold reverse"
 MOVED = {1: "green", -1: "red", 0: ""}
-NAME_WIDTH, STANDING_WIDTH, NARROWEST_HELD = 18, 14, 14
+NAME_WIDTH, STANDING_WIDTH, NARROWEST_HELD = 14, 13, 14
 WIDEST_STAT = 6
 FIGURE_WIDTH, WIDEST_FIGURE = 4, 10
 HELD = ("traits", "abilities", "equipment")
@@ -80,8 +80,7 @@ class UnitLines(Lines[Row]):
         self.stats = {}
         used = views.features_in_use(state.rules)
         self.state, self.has_exp = state, views.has_exp(state)
-        with_a_rank = "Rank, deaths" if "deaths" in used else "Rank"
-        self.standing_head = with_a_rank if "ranks" in used else "Traits" if "traits" in used else ""
+        self.standing_head = "Rank" if "ranks" in used else "Traits" if "traits" in used else ""
         self.held_head = "Traits and equipment" if "traits" in used else "Abilities and equipment"
         heads = (text("Exp").cell_len + 1, text("Cost").cell_len + 1)
         self._exp_width, self._cost_width = (max(FIGURE_WIDTH, min(WIDEST_FIGURE, head)) for head in heads)
@@ -121,7 +120,7 @@ class UnitLines(Lines[Row]):
         if room.has_stats:
             cells += zip(stats, (-size - room.stat_gap for size in self.stats.values()), strict=True)
         cells += [(exp, -self._exp_width)] if self.has_exp else []
-        cells += [("", 1), (standing, STANDING_WIDTH - 1)] if room.has_standing else []
+        cells += [("", 2), (standing, STANDING_WIDTH - 2)] if room.has_standing else []
         cells += [(cost, -self._cost_width)]
         cells += [("", 2), (held, room.held - 2)] if room.held else []
         return columns(width, *cells)

@@ -10,12 +10,16 @@ from textual.binding import Binding
 from warledger import Army, State, Unit, views
 from warledger.views import ReportDraft
 from warledger_tui.app.widgets.lines import Lines, columns
+from warledger_tui.app.widgets.panes import WIDE
 from warledger_tui.tables import text
 
 Row = Army | Unit | str
 MOST_TEAMS = 4
 NAME_WIDTH = 28
-MOST_LABELLED = 4  # Cells in a row. With more, a tally is named only while it has a count or the cursor.
+MOST_LABELLED = (
+    3  # Tallies of a unit's that are named beside their counts. More than this go in columns, under headings.
+)
+FIGURE_WIDTH, NARROW_NAME_WIDTH = 4, 20
 CELL_WIDTH = 10  # Besides a model's name.
 
 
@@ -34,6 +38,10 @@ def _figure(count: int, *, is_active: bool) -> Text:
     return Text.assemble(figure)
 
 
+def _padded(cell: Text, width: int) -> Text:
+    return Text.assemble(cell, " " * (width - cell.cell_len))
+
+
 def _names_that_fit(unit: Unit, width: int) -> list[str]:
     """Its models' names or, if those are cramped, the last word of each, so long as that tells them apart."""
     names = [model.name for model in unit.models]
@@ -49,6 +57,7 @@ class ReportGrid(Lines[Row]):
         Binding("space", "tick", "Tick", tooltip="Tick or untick an army or a unit"),
         Binding("w", "win", "Winner", tooltip="Mark this army's side as the winner, or unmark it"),
         Binding("x", "kill", "Killed", tooltip="Every model of this unit died, or none did"),
+        Binding("x", "put_out", "Out of action", tooltip="Every model of this unit went out of action, or none did"),
         Binding("t", "team", "Team", tooltip="Put this army in a team"),
         Binding("n", "screen.gains", "Gains", tooltip="What this army or unit gained, such as a scenario's Exp"),
         Binding("p", "screen.stakes", "Stakes", tooltip="What the winner takes"),
@@ -69,7 +78,6 @@ class ReportGrid(Lines[Row]):
         self.draft, self.state, self.edited = draft, state, edited
         self.armies: dict[Army, list[Unit]] = {}
         self.budgets: dict[str, Text] = {}
-        self.dead_or_alive = ("killed", "alive")
         self.column, self._typing = 0, False
 
     @property
@@ -81,6 +89,17 @@ class ReportGrid(Lines[Row]):
         super().watch_has_focus(value)
         self.redraw()
 
+    @property
+    def _losses_are_deaths(self) -> bool:
+        return "deaths" in views.features_in_use(self.state().rules)
+
+    @property
+    def _has_columns(self) -> bool:
+        return len(views.tallies(self.state().rules, "unit")) > MOST_LABELLED and not self.draft.live
+
+    def _name_width(self, width: int) -> int:
+        return NARROW_NAME_WIDTH if self._has_columns and width < WIDE else NAME_WIDTH
+
     def lay_out(self) -> None:
         rows: list[Row] = []
         for army, units in self.armies.items():
@@ -90,21 +109,37 @@ class ReportGrid(Lines[Row]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "win" and self.draft.is_scored(self.state()):
             return self.draft.winners is not None  # So that a result that was given in words can be left to the score.
-        if action == "kill" and "losses" not in views.report_has(self.state().rules):
-            return False
-        return not (self.draft.live and action in ("win", "kill", "add", "clear", "cell"))
+        if action in ("kill", "put_out"):
+            has_losses = "losses" in views.report_has(self.state().rules) and not self.draft.live
+            return has_losses and self._losses_are_deaths == (action == "kill")
+        return not (self.draft.live and action in ("win", "add", "clear", "cell"))
 
     def _gains(self, holder: str) -> Text:
         gains = self.draft.gains.get(holder, {}).items()
         return text("".join(f" {amount:+} {'Exp' if name == 'exp' else name}" for name, amount in gains), "yellow")
 
     def _heads(self, width: int) -> Text:
-        rules = self.state().rules
+        rules, name_width = self.state().rules, self._name_width(width)
         has, tallies = views.report_has(rules), views.tallies(rules, "unit")
-        titles = {"Wounds": "wounds" in has, "Tallies": tallies, "Models lost": "losses" in has and not tallies}
-        rest = "" if self.draft.live else "  ".join(title for title, is_shown in titles.items() if is_shown)
-        rest = rest.replace("Tallies", " ".join(tallies)) if len(tallies) >= MOST_LABELLED else rest
-        return columns(width, ("Army and units", NAME_WIDTH), ("Cost", -5), ("", 2), (rest, 0))
+        titles = {"Wounds inflicted": "wounds" in has, "Tallies": tallies, "Models lost": "losses" in has}
+        rest = text("" if self.draft.live else " · ".join(title for title, is_shown in titles.items() if is_shown))
+        if self._has_columns:
+            heads = [*(["Wounds"] if "wounds" in has else []), *tallies]
+            padded = [_padded(text(head), size) for head, size in zip(heads, self._column_widths(), strict=True)]
+            rest = Text().join(padded[self._first_column(width - name_width - 7) :])
+        return columns(width, ("Army and units", name_width), ("Cost", -5), ("", 2), (rest, 0))
+
+    def _column_widths(self) -> list[int]:
+        """Those of the wounds and of each tally. A unit's losses follow, with their own labels."""
+        rules = self.state().rules
+        wounds = [2 * FIGURE_WIDTH] if "wounds" in views.report_has(rules) else []
+        return [*wounds, *(max(FIGURE_WIDTH, text(name).cell_len + 1) for name in views.tallies(rules, "unit"))]
+
+    def _first_column(self, width: int) -> int:
+        """Columns that do not all fit scroll sideways together, to keep the active one in view."""
+        widths = [*self._column_widths(), 2 * FIGURE_WIDTH]
+        last = min(self.column, len(widths) - 1) if isinstance(self.current, Unit) else 0
+        return next((first for first in range(last) if sum(widths[first : last + 1]) <= width), last)
 
     def _row(self, row: Row, width: int) -> Text:
         if isinstance(row, Unit):
@@ -129,12 +164,12 @@ class ReportGrid(Lines[Row]):
         if unit.id in self.draft.lines:
             name = text(f"  [x] {unit.name}")
             if not self.draft.live:
-                rest = self._cells(unit, width - NAME_WIDTH - 7) + self._gains(unit.id)
+                rest = self._cells(unit, width - self._name_width(width) - 7) + self._gains(unit.id)
         else:
             name = text(f"  [ ] {unit.name}", "dim")
             if not unit.fit:
                 rest = text(views.why_not_fielded(unit), "dim")
-        return columns(width, (name, NAME_WIDTH), (unit.cost, -5), ("", 2), (rest, 0))
+        return columns(width, (name, self._name_width(width)), (unit.cost, -5), ("", 2), (rest, 0))
 
     def _cells_of(self, row: Row) -> list[Cell]:
         state = self.state()
@@ -152,24 +187,31 @@ class ReportGrid(Lines[Row]):
         line = self.draft.lines[key]
         return line.wounds if cell.kind == "wounds" else line.lost.get(cell.name, 0)
 
+    def _one_lost(self) -> str:
+        return "killed" if self._losses_are_deaths else "out" if self._has_columns else "out of action"
+
     def _label(self, row: Row, cell: Cell, count: int, width: int) -> Text:
         label = cell.name
         if isinstance(row, Unit) and cell.kind == "wounds":
             return text(f"+{total:<3}", "yellow") if (total := self.draft.aimed_by(row.id)) else text("    ")
         if isinstance(row, Unit) and cell.kind == "lost":
             short = _names_that_fit(row, width)[[model.name for model in row.models].index(cell.name)]
-            label = f"of {cell.most} {short}" if row.kind == "troop" else self.dead_or_alive[not count]
+            label = f"of {cell.most} {short}" if row.kind == "troop" else self._one_lost()
         return text(f"{label} ", "" if count else "dim")
 
     def _cells(self, row: Row, width: int) -> Text:
         """A row with more cells than fit scrolls sideways, to keep the active one in view. Its wounds stay put."""
         active, shown, cells = self.column if row is self.current and self.has_focus else -1, [], self._cells_of(row)
+        is_in_columns = self._has_columns and isinstance(row, Unit)
         for column, cell in enumerate(cells):
             count = self._value(row, cell)
-            is_bare = cell.kind == "tally" and len(cells) > MOST_LABELLED and not count and active != column
-            label = Text() if is_bare else self._label(row, cell, count, width)
+            label = Text() if is_in_columns and cell.kind == "tally" else self._label(row, cell, count, width)
             shown.append(_figure(count, is_active=active == column) + label)
         first = int(bool(cells) and cells[0].kind == "wounds")
+        if is_in_columns:
+            widths, start = self._column_widths(), self._first_column(width)
+            shown = [*map(_padded, shown, widths), *shown[len(widths) :]][start:]
+            active, first = active - start, 0
         while active > first and sum(one.cell_len for one in shown[: active + 1]) > width:
             del shown[first]
             active -= 1
@@ -242,6 +284,9 @@ class ReportGrid(Lines[Row]):
             is_dead = all(lost.get(model.name) == model.count for model in unit.models)
             lost |= {model.name: 0 if is_dead else model.count for model in unit.models}
             self._done()
+
+    def action_put_out(self) -> None:
+        self.action_kill()
 
     def _set(self, change: Callable[[int], int]) -> None:
         row = self.current

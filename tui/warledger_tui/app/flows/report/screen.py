@@ -136,8 +136,6 @@ class ReportScreen(Screen[None]):
         self._edited()
 
     def reload(self) -> None:
-        if "deaths" not in views.features_in_use(self.host.campaign.state().rules):
-            self.grid.dead_or_alive = ("out of action", "out of action")
         armies = self.draft.candidates(self.host.campaign)
         # A report that opens with its armies ticked has them at the top.
         self.grid.armies = dict(sorted(armies.items(), key=lambda army: army[0].id not in self._opened_with))

@@ -21,7 +21,7 @@ class Command(NamedTuple):
     needs: str = ""
 
 
-class CommandList(Lines[Command | str]):
+class CommandMenu(Lines[Command | str]):
     """A row that is text is a heading."""
 
     BINDINGS = [Binding("enter", "run", "Open")]
