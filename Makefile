@@ -5,7 +5,7 @@ BIN := $(VENV)/$(SCRIPTS)
 INSTALL := $(BIN)/python -m pip install -q -c constraints.txt
 PYTEST := -m pytest -q -n auto --dist worksteal -rs
 
-.PHONY: demo serve test test-slow test-all test-lowest lint bench screenshots constraints
+.PHONY: demo serve test test-slow test-all test-lowest lint bench reference screenshots constraints
 
 demo: $(VENV)/.run
 	$(BIN)/warledger demo
@@ -34,6 +34,9 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(BIN)/python tests/bench/run.py $(ARGS)
+
+reference: $(VENV)/.dev
+	$(BIN)/python docs/generate.py
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python docs/screenshots.py

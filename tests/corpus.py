@@ -15,9 +15,8 @@ END_OF_TIME = "2199-12-31"
 # Every campaign is over by then, though the laptop whose clock is a year fast has left rule changes that still wait.
 READ_AT = "2026-12-01 12:00+00:00"
 # What has been added since the last release, and so is in no frozen ledger yet.
-UNRELEASED_EVENTS = {"LookalikesSettled", "TallyRecorded", "BattleEnded", "OfferTaken", "OptionChosen", "ItemSold"}
-UNRELEASED_EVENTS |= {"RequestMade", "RequestDeclined"}
-UNRELEASED_CONFLICTS = {"overruled", "ruling", "formula", "condition", "tally", "score", "stakes"}
+UNRELEASED_EVENTS = set()
+UNRELEASED_CONFLICTS = set()
 RELEASED_EVENTS = {kind for kind in typing.get_args(warledger.events.Event) if kind.__name__ not in UNRELEASED_EVENTS}
 
 

@@ -11,17 +11,20 @@ import lzma
 import random
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import corpus
+import random_formulas as formulas
 import random_mechanisms as mechanisms
 import random_rarities as rarities
 import random_seasons as seasons
 import random_steps as steps
 import warledger
+import warledger_demo
 from clocks import clock
-from games import group, warrior
+from games import group, gutterball, warrior
 from kit import campaign_of, hero, squad
 
 START = dt.datetime(2026, 3, 2, 6, tzinfo=dt.UTC)
@@ -57,6 +60,17 @@ def start_mordheim(path):
     return campaign
 
 
+def start_gutterball(path):
+    campaign = gutterball(path)
+    campaign.grant("Gulls", "The Cup")
+    return campaign
+
+
+def start_from_a_demo(rules, path):
+    return warledger_demo.build(path, rules=rules)
+
+
+WITH_FORMULAS = (*[formulas.PLAY, formulas.AFTER_A_BATTLE, formulas.SPENDING, formulas.UPSETS] * 2, seasons.EVERY)
 CORRECTING = (*steps.CORRECTIONS, *steps.SETTLING)
 WITH_ROLLS = (mechanisms.PLAY, mechanisms.ROLLS, mechanisms.ROLLS, mechanisms.UPKEEP, mechanisms.CORRECTIONS)
 # How each game starts, and its groups of steps.
@@ -66,6 +80,9 @@ GAMES = {
     "40k": (start_40k, (steps.PLAY, steps.LIVE, rarities.AT_THE_TABLE, rarities.AT_THE_TABLE, seasons.EVERY)),
     "mordheim": (start_mordheim, WITH_ROLLS),
     "own-game": (mechanisms.start, WITH_ROLLS),
+    "gutterball": (start_gutterball, WITH_FORMULAS),
+    "crusade": (partial(start_from_a_demo, "crusade"), WITH_FORMULAS),
+    "necromunda": (partial(start_from_a_demo, "necromunda"), WITH_FORMULAS),
 }
 IN_ANY_GAME = (CORRECTING, steps.PROGRAMS, rarities.EVERY, rarities.EVERY)
 
@@ -73,7 +90,10 @@ IN_ANY_GAME = (CORRECTING, steps.PROGRAMS, rarities.EVERY, rarities.EVERY)
 def play(game, seed, folder, begun=None):
     """The bytes of one laptop's ledger, once it has merged the others."""
     dice, (start, groups) = random.Random(f"{game} {seed}"), GAMES[game]
-    moment, path = START + dt.timedelta(days=60 if begun else 0), folder / "0.jsonl"
+    moment, path = (
+        START + dt.timedelta(days=60 if begun or game in ("crusade", "necromunda") else 0),
+        folder / "0.jsonl",
+    )
     skews = [SKEWS[0], dice.choice(SKEWS), dice.choice(SKEWS[:-1])]
     with mock.patch("os.urandom", dice.randbytes):
         if begun:
@@ -90,12 +110,21 @@ def play(game, seed, folder, begun=None):
             for index in evening:
                 with clock(now := (moment + skews[index]).astimezone(ZONES[index])):
                     if dice.random() < 0.5:
-                        laptops[index].merge(dice.choice(laptops).path, confirm=True)
+                        merge(laptops[index], dice.choice(laptops), dice)
                     play_an_evening(laptops[index], now.date(), random.Random(script), groups + IN_ANY_GAME)
         with clock(moment):
             for other in laptops[1:]:
-                laptops[0].merge(other.path, confirm=True)
+                merge(laptops[0], other, dice)
     return laptops[0].path.read_bytes()
+
+
+def merge(ours, theirs, dice):
+    answers = {}
+    while True:
+        try:
+            return ours.merge(theirs.path, confirm=True, answers=answers)
+        except warledger.Unanswered as error:
+            answers |= {question.id: dice.choice(question.answers).name for question in error.questions}
 
 
 def play_an_evening(campaign, today, dice, groups):

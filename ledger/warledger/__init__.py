@@ -65,7 +65,7 @@ from warledger_rules.ruleset import RuleSet
 from warledger_rules.settings import PRESETS
 from warledger_rules.values import Choice, Item, Stat
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 __all__ = [
     "ENTRY_KINDS",
     "PRESETS",

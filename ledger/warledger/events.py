@@ -364,7 +364,7 @@ class BattleBegun(_Event, frozen=True, tag="battle-begun"):
     """A report holds the whole battle in one entry. A `live` battle goes on in later entries.
 
     A `friendly` is in no table. A `forfeit` was never played, and every side that did not win gave it up.
-    `stakes` are the traits that go to its winner. One with no `name` is known by its `sides_name`, such as "Reds v Blues".
+    `stakes` are the traits that go to its winner.
     """
 
     battle: _Id
@@ -378,7 +378,6 @@ class BattleBegun(_Event, frozen=True, tag="battle-begun"):
     friendly: bool = False
     forfeit: bool = False
     stakes: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
-    sides_name: Label = ""
 
 
 class BattleRenamed(_Event, frozen=True, tag="battle-renamed"):

@@ -3,6 +3,7 @@
 In order of importance: as many as possible get a game, and never against their own player's other army; a bye goes to
 one that has had the fewest; nobody meets an opponent again; and one that has missed a round gets a game. Then a round
 robin follows its circle, and Swiss gives the bye to the lowest placed and pairs those who are closest on points.
+In a large field, that last is only sought among near neighbours in the table.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Times Warledger beside its references, and prints medians and ratios. See docs/performance.md."""
+"""Times Warledger beside its references, and prints medians and ratios. See docs/reference/performance.md."""
 
 import argparse
 import compileall

@@ -37,6 +37,12 @@ def differences(frozen, now, place=""):
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_it_gives_what_3_0_0_gave(name):
+    frozen = corpus.frozen_figures(name, "3.0.0")
+    assert differences(frozen, only_what_is_in(frozen, figures_now(name))) == []
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if not name.endswith("3.0.0")])
 def test_it_gives_what_2_0_0_gave(name):
     frozen, now = corpus.frozen_figures(name, "2.0.0"), copy.deepcopy(figures_now(name))
     for point in now["points"].values():  # The changelog lists these two kinds, which 2.0.0 did not have.
@@ -70,22 +76,23 @@ def test_it_reaches_every_kind_of_event_place_and_conflict():
     assert kinds == corpus.RELEASED_EVENTS
     assert {FEATURES.events[kind].place for kind in kinds} == set(Place)
 
-    points = [point for name in NAMES for point in corpus.frozen_figures(name, "2.0.0")["points"].values()]
+    points = [point for name in NAMES for point in corpus.frozen_figures(name, "3.0.0")["points"].values()]
     conflicts = {conflict["kind"] for point in points for conflict in point["conflicts"]}
     assert conflicts == set(typing.get_args(events.ConflictKind)) - corpus.UNRELEASED_CONFLICTS
 
 
 def test_it_reaches_every_way_of_placing_an_entry_in_each_format():
     def ways(line):
-        yield from (key for key in ("date", "beside", "parts") if key in line)
+        yield from (key for key in ("date", "beside", "parts", "agrees", "held") if key in line)
         yield from ["waits for its day"] * (line.get("date", "") > line["recorded"][:10])
         yield from ["from the start"] * line["events"][0].get("from_start", False)
         yield from ["after a merge"] * (len(line["after"]) > 1)
         yield from ["another time zone"] * (not line["recorded"].endswith("Z"))
 
     reached = {(line["format"], way) for name in NAMES for line in lines_of(name) for way in ways(line)}
-    in_both = ("date", "waits for its day", "from the start", "after a merge", "another time zone")
-    assert reached == {(1, way) for way in in_both} | {(2, way) for way in (*in_both, "beside", "parts")}
+    in_all = ("date", "waits for its day", "from the start", "after a merge", "another time zone")
+    by_format = {1: in_all, 2: (*in_all, "beside", "parts"), 3: (*in_all, "beside", "parts", "agrees", "held")}
+    assert reached == {(number, way) for number, its_ways in by_format.items() for way in its_ways}
 
 
 def test_it_is_small():

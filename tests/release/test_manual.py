@@ -1,12 +1,13 @@
 """The manual's examples run, and what it lists is what there is."""
 
+import importlib
 import lzma
 import re
+import runpy
 import shlex
 import shutil
 import typing
 
-import click
 import pytest
 from click.testing import CliRunner
 
@@ -17,12 +18,18 @@ from warledger_tui.cli import main
 # The examples of each released manual, which are never changed, and what its readers must change on upgrading.
 RELEASED = sorted((ROOT / "fixtures" / "manual").glob("*/*.md"))
 UPGRADE_STEPS = [('entry["format"] > 2', 'entry["format"] > 3')]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+MOST_WORDS_IN_GUIDES = 12_000
+GENERATOR = runpy.run_path(str(ROOT / "docs" / "generate.py"))
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def text_of(name):
-    return (ROOT / "docs" / name).read_text("utf-8")
+    return (ROOT / "docs" / "reference" / name).read_text("utf-8")
 
 
 def run(line):
@@ -50,7 +57,7 @@ def run_examples(text, capsys, words=str.split):
                 assert not shown or words(printed) == words(shown), f"{line}\n{printed}"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=name_of)
 def test_its_examples_run_and_print_what_it_shows(page, capsys):
     run_examples(page.read_text("utf-8"), capsys)
 
@@ -76,20 +83,48 @@ def test_each_upgrade_step_is_needed_and_is_in_the_changelog():
         assert f"`{new}`" in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_its_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text("utf-8"))):
         target = (page.parent / path if path else page).read_text("utf-8", errors="replace")  # It may be a picture.
         headings = re.findall(r"(?m)^#+ (.*)", target)
-        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+        assert anchor in ["", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)]
 
 
-def test_it_has_every_command_method_and_event():
-    commands = main.list_commands(click.Context(main))
+def test_the_pages_that_come_from_the_code_are_current():
+    """Run `make reference`."""
+    assert [name for name, text in GENERATOR["pages"]().items() if text != text_of(name)] == []
+
+
+def test_the_api_pages_have_every_field_and_method():
+    for page, module in GENERATOR["MODULES"].items():
+        sections = dict(re.findall(r"(?ms)^## (\w+)$(.*?)(?=^## |\Z)", text_of(page)))
+        for name in importlib.import_module(module).__all__:
+            kind = getattr(importlib.import_module(module), name)
+            fields = [*getattr(kind, "__struct_fields__", ()), *getattr(kind, "_fields", ())]
+            assert [one for one in fields if one[0] != "_" and f"| `{one}` |" not in sections[name]] == []
     methods = [name for name in dir(warledger.Campaign) if not name.startswith("_")]
+    assert [
+        name for name in methods if not re.search(rf"### Campaign\.{name}\n|\| `{name}` \|", text_of("api.md"))
+    ] == []
+
+
+def test_every_event_and_every_key_of_a_rules_file_is_explained():
     events = [event.__struct_config__.tag for event in typing.get_args(warledger.events.Event)]
-    for page, names in (("command-line.md", commands), ("library.md", methods), ("file-format.md", events)):
-        assert [name for name in names if f"`{name}`" not in text_of(page)] == []
+    assert [name for name in events if f"`{name}`" not in text_of("file-format.md")] == []
+    explained = " ".join(
+        re.findall(
+            r"`[^`\n]*`|\(setting [^)]*", "".join(map(text_of, ("rules-file.md", "house-rules.md", "league.md")))
+        )
+    )
+    keys = {field.encode_name for _path, kind in GENERATOR["rules_tables"]() for field in kind.fields}
+    assert sorted(key for key in keys if not re.search(rf"(?<![\w-]){key}(?![\w-])", explained)) == []
+
+
+def test_the_guides_are_short_and_the_readme_leads_to_every_page():
+    assert sum(len(page.read_text("utf-8").split()) for page in (ROOT / "docs").glob("*.md")) <= MOST_WORDS_IN_GUIDES
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"({name_of(page)})" not in readme and not page.match("api-*")] == []
 
 
 def test_it_words_each_rule_as_the_product_does():

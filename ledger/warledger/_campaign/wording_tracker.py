@@ -33,7 +33,7 @@ def _part_with_text(event: ev.Event) -> object:
         return event.picks
     if isinstance(event, ev.BattleBegun):
         sides = tuple([ev.Team(guests=side.guests) for side in event.sides])
-        return ev.BattleBegun("", dt.date.min, sides, event.name or event.sides_name, None, event.board, event.note)
+        return ev.BattleBegun("", dt.date.min, sides, event.name, None, event.board, event.note)
     return event
 
 

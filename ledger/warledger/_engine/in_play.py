@@ -32,6 +32,7 @@ class BattleInPlay(Struct, gc=False):
     """
 
     id: str
+    name: str
     begun: ev.BattleBegun
     ref: int
     entry: str

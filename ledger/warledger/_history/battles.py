@@ -42,8 +42,8 @@ def stated_battles(record: Record) -> list[BattleEvents]:
 
 
 def battle_name(event: ev.BattleBegun) -> str:
-    """Before format 3, one that was given no name was known by its date."""
-    return event.name or event.sides_name or f"Battle of {event.date}"
+    """What tells it from another, from its opening alone. Players may see one with no name as "Blues v Reds"."""
+    return event.name or f"Battle of {event.date}"
 
 
 def members(team: ev.Team) -> frozenset[str]:

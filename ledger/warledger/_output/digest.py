@@ -8,7 +8,7 @@ from warledger._input.dates import parse_date
 from warledger._queries.league_trails import ordinal
 from warledger._queries.standings import standings
 from warledger._values.errors import InputError
-from warledger._values.state import Battle, State
+from warledger._values.state import Battle, State, is_named_for_its_sides
 from warledger._views import rounds
 from warledger._views.wording import wording
 from warledger_rules.compiler import game_of
@@ -65,8 +65,7 @@ def _latest_night(state: State) -> list[Battle]:
 
 
 def _result(battle: Battle) -> str:
-    is_named_for_its_sides = all(name in battle.name for side in battle.sides for name in side.names)
-    is_unnamed = is_named_for_its_sides or battle.name.startswith(f"Battle of {battle.date}")
+    is_unnamed = is_named_for_its_sides(battle) or battle.name.startswith(f"Battle of {battle.date}")
     name = "" if is_unnamed else f" at {battle.name}"
     doubt = rounds.agreement(battle) if battle.agreement != "confirmed" else ""
     return f"{battle.result}{name}{f' ({doubt})' if doubt else ''}"

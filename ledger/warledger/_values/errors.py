@@ -26,7 +26,8 @@ class Problem(Struct, frozen=True):
 class LedgerError(Exception):
     """Something could not be done, and nothing was written."""
 
-    title = "That did not work"
+    title: str = "That did not work"
+    problems: tuple[Problem, ...]
 
     def __init__(self, *problems: Problem | str, hint: str = "") -> None:
         self.problems = tuple(Problem(problem) if isinstance(problem, str) else problem for problem in problems)

@@ -314,6 +314,15 @@ class Battle(Struct, frozen=True, gc=False):
         return tuple(name for side in self.sides if side.won for name in side.names)
 
 
+def named_for_sides(sides: Iterable[Iterable[str]]) -> str:
+    """Such as "Blues v Reds". It is alphabetical, so that it is the same whoever reports the battle."""
+    return " v ".join(sorted(" & ".join(sorted(names)) for names in sides))
+
+
+def is_named_for_its_sides(battle: Battle) -> bool:
+    return battle.name == named_for_sides(side.names for side in battle.sides)
+
+
 def agreement_in_words(battle: Battle) -> str:
     """It is empty if nothing has been said of its report."""
     return "ruled on" if battle.ruling and battle.agreement == "confirmed" else battle.agreement or ""
@@ -432,9 +441,10 @@ def find_battle(battles: Sequence[Battle], name: str | int | Battle) -> Battle:
     text = name.id if isinstance(name, Battle) else str(name)
     found = matching(battles, text) if isinstance(name, str | Battle) else []
     found = found or [battle for battle in battles if text.removeprefix("#") in (str(battle.ref), battle.entry)]
+    found = found or [battle for battle in battles if text == str(battle.date)]
     if not found:
         raise unknown("battle", text, (battle.name for battle in battles))
     if len(found) > 1:
-        options = listed(f"{battle.id} ({battle.name}, {battle.date})" for battle in found[-8:])
-        raise InputError(f'"{text}" is more than one battle. Use an id: {options}')
+        options = listed(f"{battle.id} (#{battle.ref}, {battle.name}, {battle.date})" for battle in found[-8:])
+        raise InputError(f'"{text}" is more than one battle. Use a ref, a date or an id: {options}')
     return found[0]

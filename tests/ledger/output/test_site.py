@@ -64,7 +64,7 @@ def test_trails_have_dates_and_lead_to_battles_and_troops():
     fight(campaign, "Squad", lost={"Trooper": 4})
     campaign.promote("Squad", name="Lucky")
     pages = site(campaign)
-    assert '<a href="battle-blues-v-reds.html">' in pages["unit-squad.html"]
+    assert '<a href="battle-2026-01-01.html">' in pages["unit-squad.html"]
     assert "2026-01-01, against Blues, recorded by Tester" in pages["unit-squad.html"]
     assert '<a href="unit-squad.html">' in pages["unit-lucky.html"]
     links = {link for page in pages.values() for link in re.findall(r'href="([^"#]+)"', page)}

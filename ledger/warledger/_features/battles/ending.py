@@ -25,7 +25,6 @@ from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import PLAYED, Played
 from warledger._features.ranks.climbing import climb, may_climb
 from warledger._features.rolls import causes
-from warledger._history.battles import battle_name
 from warledger._values.state import Fielded, Holder
 from warledger_rules.game import BattleFacts, Limit
 from warledger_rules.values import Breach, FrozenDict
@@ -164,6 +163,6 @@ def _end_for_unit(
         return replace(line, tallies=tallies_of(world, battle, before.id)) if before.id in battle.tallies else line
     shown = line_so_far(world, battle, playing)
     if shown.lost != lost:
-        text = f"The losses of {before.name} at {battle_name(battle.begun)} no longer match its wounds"
+        text = f"The losses of {before.name} at {battle.name} no longer match its wounds"
         world.note_conflict("losses", Breach("battle.losses", text), paid, stands=True)
     return replace(shown, exp=exp, lost=lost, killed=playing.is_wiped_out)

@@ -14,7 +14,7 @@ from warledger._features.formulas import limits
 from warledger._features.promotions import evolve as promotions
 from warledger._history.battles import battle_name
 from warledger._history.declared import Created, Place, Repeatable
-from warledger._values.state import Unit, replace_unit
+from warledger._values.state import Unit, named_for_sides, replace_unit
 from warledger_rules import traits
 from warledger_rules import wounds as wound_rules
 from warledger_rules.game import Game
@@ -41,9 +41,20 @@ def why_unfit(game: Game, unit: Unit) -> Breach:
     return Breach(traits.rule_id(name), f"{name} keeps it out")
 
 
+def _default_name(world: World, event: ev.BattleBegun) -> str:
+    # Old lines keep their meaning: in formats 1 and 2, it is named for its date.
+    if world.slot.record.format < 3:
+        return battle_name(event)
+    armies = world.armies.now
+    sides = ([*(armies[army].name for army in team.armies if army in armies), *team.guests] for team in event.sides)
+    return named_for_sides(filter(None, sides)) or battle_name(event)
+
+
 def _battle_begun(world: World, event: ev.BattleBegun) -> None:
     sides = {army: index for index, team in enumerate(event.sides) for army in team.armies}
-    world.in_play = BattleInPlay(event.battle, event, world.slot.ref, world.slot.id, sides)
+    world.in_play = BattleInPlay(
+        event.battle, event.name or _default_name(world, event), event, world.slot.ref, world.slot.id, sides
+    )
     for army in sides:
         if army not in world.armies.now:
             world.army(army)  # It notes that the army is missing.
@@ -57,11 +68,11 @@ def _unit_fielded(world: World, event: ev.UnitFielded) -> None:
         world.missing("open battle", event.battle)
         return
     if (unit := world.units.now.get(event.unit)) is None:
-        world.missing("unit", event.unit, f"{battle_name(battle.begun)} fields")
+        world.missing("unit", event.unit, f"{battle.name} fields")
         return
     playing = battle.units[unit.id] = UnitInPlay(unit, battle.sides.get(unit.army_id, -1))
     if unit.status != "active" or unit.misses or unit.sidelined or playing.side < 0:
-        lead = f"{unit.name} cannot be fielded at {battle_name(battle.begun)}"
+        lead = f"{unit.name} cannot be fielded at {battle.name}"
         if not unit.fit:
             world.note_conflict("unfit", why_unfit(world.game, unit), unit, stands=True, lead=lead)
         if playing.side < 0:

@@ -9,7 +9,6 @@ from warledger import events as ev
 from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.world import World
 from warledger._features.league import finished_battles
-from warledger._history.battles import battle_name
 from warledger._values.state import Battle, Fielded, Side
 from warledger_rules import league
 from warledger_rules import wounds as wound_rules
@@ -153,7 +152,7 @@ def publish(
     shown = Battle(
         id=battle.id,
         ref=battle.ref,
-        name=battle_name(begun),
+        name=battle.name,
         date=begun.date,
         status=status,
         sides=tuple(sides),

@@ -82,7 +82,6 @@ def _battle(context: Context, report: Report, *, live: bool) -> BattleEvents:
         report.friendly,
         report.forfeit,
         _stakes(context, report.stakes),
-        "" if report.name else sides.named_for(context, teams),
     )
     opening: Events = (begun, *(ev.UnitFielded(battle, unit) for unit in units))
     if live:

@@ -11,7 +11,6 @@ from warledger._features.battles.tallies import SCORE
 from warledger._features.formulas import figures
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.stores import Played
-from warledger._history.battles import battle_name
 from warledger._values.state import Army
 from warledger_rules import formulas, terms
 from warledger_rules.formulas import FormulaError
@@ -31,7 +30,7 @@ class Ending(NamedTuple):
 def ending(world: World, battle: BattleInPlay, event: ev.Result, scope: Scope | None) -> Ending:
     """A result that is given in so many words stands, and is in conflict if the score disagrees."""
     given = event.winners if isinstance(event, ev.BattleWon) else NO_WINNERS
-    name, teams = battle_name(battle.begun), battle.begun.sides
+    name, teams = battle.name, battle.begun.sides
     if scope is None or not world.game.league.score or battle.begun.forfeit:
         if isinstance(event, ev.BattleEnded):
             breach = Breach(RULE, f"{name} names no winner, and the rules have no score at that point")

@@ -16,6 +16,7 @@ from warledger._history.facts import Account
 from warledger._history.parts import Events, without_waivers
 from warledger._history.slots import AFTER_THAT_DAY, BATTLE, ROLLS, Key, Slot
 from warledger._values.errors import Problem, Refusal
+from warledger._values.state import is_named_for_its_sides
 
 RULE = "battle.duplicate"
 NEAR = dt.timedelta(days=reports.MOST_DAYS_APART)
@@ -26,7 +27,9 @@ def _account(projection: Projection, slot: Slot) -> Account:
     order, begun = projection.order, reports.opening_of(slot.events)
     logged = order.slots[order.index(slot) + 1 : order.first_index(Key(slot.key.anchor, ROLLS))] if begun.live else ()
     name = projection.name(begun.battle)
-    events = (begun if name == battle_name(begun) else replace(begun, name=name), *slot.events[1:])
+    shown = projection.world.battles.now.get(begun.battle)
+    is_as_begun = name == battle_name(begun) or (shown is not None and is_named_for_its_sides(shown))
+    events = (begun if is_as_begun else replace(begun, name=name), *slot.events[1:])
     events += tuple(event for one in logged for event in one.events)
     return Account(ev.Fact(slot.id, slot.part, begun.battle), order.records[slot.id], without_waivers(events))
 

@@ -10,8 +10,6 @@ from warledger._values.sheets import Report
 from warledger_rules.game import Game
 from warledger_rules.values import find_name, listed, name_key
 
-LONGEST_DEFAULT_NAME = 80
-
 
 def teams(context: Context, report: Report, fielded: Sequence[str]) -> tuple[ev.Team, ...]:
     """`fielded` has the army of each of its units. Whoever is on no named side is a side alone."""
@@ -39,13 +37,6 @@ def teams(context: Context, report: Report, fielded: Sequence[str]) -> tuple[ev.
         context.fail(f"{context.projection.name(alone[0])} played, but is on none of the sides", report.where)
     lone_guests = (ev.Team(guests=(guest,)) for guest in guests if guest not in placed)
     return (*named, *(ev.Team((army,)) for army in alone), *lone_guests)
-
-
-def named_for(context: Context, sides: Sequence[ev.Team]) -> str:
-    """Such as "Blues v Reds". They are in alphabetical order, so that both players' reports give the same name."""
-    names = (" & ".join(sorted([*map(context.projection.name, side.armies), *side.guests])) for side in sides)
-    name = " v ".join(sorted(names, key=name_key))
-    return name if len(name) <= LONGEST_DEFAULT_NAME else f"{name[: LONGEST_DEFAULT_NAME - 1].rstrip()}…"
 
 
 def _team(context: Context, names: Sequence[str], guests: Sequence[str]) -> ev.Team:

@@ -9,7 +9,6 @@ from warledger._engine.world import World
 from warledger._features.formulas.scope import Scope
 from warledger._features.formulas.subjects import Subject, holders_of
 from warledger._features.traits import effects, held_traits
-from warledger._history.battles import battle_name
 from warledger._values.state import Holder
 from warledger_rules import outcomes, traits
 from warledger_rules.mechanisms import Effect
@@ -27,7 +26,7 @@ def settle(world: World, battle: BattleInPlay, winners: ev.Team) -> None:
         loser = next((army for army in holders if army.id not in winners.armies), None)
         is_kept = winners == ev.Team() or (holders and loser is None)
         if cause := _why_not(world, stake, holders, [] if is_kept else won):
-            lead = f"{stake} cannot be at stake at {battle_name(battle.begun)}"
+            lead = f"{stake} cannot be at stake at {battle.name}"
             world.note_conflict("stakes", Breach(RULE, cause), None, stands=False, lead=lead)
         elif not is_kept:
             if loser and (held := held_traits.latest_held(world, loser.id, stake)):

@@ -6,7 +6,6 @@ from warledger._engine.in_play import BattleInPlay, UnitInPlay
 from warledger._engine.world import World
 from warledger._features.battles.in_play import battle_in_play, show_progress, unit_in_play
 from warledger._features.formulas.stores import Played
-from warledger._history.battles import battle_name
 from warledger._values.state import Holder
 from warledger_rules.mechanisms import Tally
 from warledger_rules.values import Breach, name_key
@@ -24,7 +23,7 @@ def recorded(world: World, event: ev.TallyRecorded) -> None:
     holder = world.units.now.get(key) or world.armies.now.get(key)
     is_a_guests_score = event.guest and event.tally == SCORE and world.game.league.score
     if not is_a_guests_score and (tally is None or (tally.of == "army" and is_a_units)):
-        text = f"{battle_name(battle.begun)} has {event.tally} for {holder.name if holder else event.guest}"
+        text = f"{battle.name} has {event.tally} for {holder.name if holder else event.guest}"
         breach = Breach(f"tally.{event.tally}", f"{text}, and the rules have no such tally at that point")
         world.note_conflict("rules", breach, holder, stands=False)
         return
@@ -45,7 +44,7 @@ def _check_limits(world: World, battle: BattleInPlay, holder: Holder, name: str,
         checks.append((holder, battle.tallies[holder.id][name], tally.most))
     for whose, count, most in checks:
         if most is not None and count > most:
-            text = f"{whose.name} has {name} {count} at {battle_name(battle.begun)}, and the most is {most}"
+            text = f"{whose.name} has {name} {count} at {battle.name}, and the most is {most}"
             world.note_conflict("tally", Breach(f"tally.{name}", text, count - most), whose, stands=True)
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from warledger import events as ev
 from warledger._engine.event_types import Names
 from warledger._history.battles import battle_name, battles_in
-from warledger._values.state import Battle, marked_result, result_text
+from warledger._values.state import Battle, is_named_for_its_sides, marked_result, result_text
 from warledger_rules.values import counted
 
 
@@ -15,11 +15,16 @@ def _team(names: Names, team: ev.Team) -> str:
     return " & ".join([*map(names.name, team.armies), *team.guests])
 
 
+def _is_unnamed(names: Names, event: ev.BattleBegun) -> bool:
+    battle = names.world.battles.now.get(event.battle)
+    return battle is not None and not event.name and is_named_for_its_sides(battle)
+
+
 def begun(names: Names, event: ev.BattleBegun) -> str:
     sides = " v ".join(_team(names, team) for team in event.sides)
     verb = "opened" if event.live else "begun"
-    name = names.name(event.battle, battle_name(event))
-    return f"{name} {verb} on {event.date}" + ("" if name == event.sides_name else f": {sides}")
+    title = f"{names.name(event.battle, battle_name(event))} {verb} on {event.date}"
+    return title if _is_unnamed(names, event) else f"{title}: {sides}"
 
 
 def report(names: Names, events: Sequence[ev.Event]) -> str:
@@ -31,9 +36,9 @@ def report(names: Names, events: Sequence[ev.Event]) -> str:
         return begun(names, first)
     if len(battles) > 1:
         return f"{len(battles)} battles reported"
-    name = names.name(first.battle, battle_name(first))
-    # Its result names the sides already.
-    return f"{first.date if name == first.sides_name else name}: {result(names, first, events)}"
+    # A result names the sides already.
+    name = first.date if _is_unnamed(names, first) else names.name(first.battle, battle_name(first))
+    return f"{name}: {result(names, first, events)}"
 
 
 def result(names: Names, first: ev.BattleBegun, events: Sequence[ev.Event]) -> str:

@@ -2,6 +2,7 @@
 
 from warledger._engine.context import Context
 from warledger._values.errors import InputError
+from warledger._values.names import matching
 from warledger._values.state import Battle, Fielded
 from warledger_rules.values import listed
 
@@ -28,9 +29,11 @@ def _candidates(context: Context, name: str | int | None) -> list[Battle]:
         its_battle = context.projection.features.events[type(original)].battle_of(original)
         battle = battles.before(its_battle, context.position) if its_battle else None
         return [battle] if battle else []
-    if name is not None:
-        return [context.battle(name)]
-    return [battle for battle in battles.now.values() if battle.status == "open"]
+    still_open = [battle for battle in battles.now.values() if battle.status == "open"]
+    if name is None:
+        return still_open
+    # A rematch has the name of the battles before it.
+    return matching(still_open, str(name)) or [context.battle(name)]
 
 
 def line_of(context: Context, battle: Battle, name: str) -> Fielded:

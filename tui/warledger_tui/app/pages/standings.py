@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -81,9 +82,13 @@ class StandingsPage(Page):
             self.why.show("Why", "")
             return
         state, season = self.campaign.state(), self.period.get("season")
-        steps = self.campaign.why(self.given["army"], "place", season=season)
         met = [one for one in self.tables.head_to_head if row.name in (one.army, one.opponent)]
-        trail = league_layout.place(state.season(season).name if season else "All time", steps)
+        trail: RenderableType = text(
+            "A place is explained for a season or for all time. Press s to clear the dates.", "dim"
+        )
+        if self.period.keys() <= {"season"}:
+            steps = self.campaign.why(self.given["army"], "place", season=season)
+            trail = league_layout.place(state.season(season).name if season else "All time", steps)
         self.why.show(f"Why {row.name} is there", stack(trail, "", *league_layout.head_to_head(met)))
 
     def _figure_heads(self) -> list[Text]:
