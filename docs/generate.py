@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 import textwrap
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -29,8 +30,10 @@ MODULES = {
 ERRORS = [name for name, kind in inspect.getmembers(warledger, inspect.isclass) if issubclass(kind, Exception)]
 WHEN_READING = {"InputError", "StorageError"}
 WHEN_RECORDING = WHEN_READING | {"Refusal", "Unanswered", "WouldConflict", "Stale"}
-ERRORS_IN_WORDS = """Under each function are the errors that it may raise. Each is a [`LedgerError`](api.md#ledgererror), and
-[the guide](../library.md#handle-errors) says what each means."""
+ERRORS_IN_WORDS = """Under each function are the errors that it may raise, each a [`LedgerError`](api.md#ledgererror).
+`InputError` is for a name, ref, date or file that makes no sense, and `StorageError` for a ledger that can no longer be read
+or written. Only recording raises the others, which [the guide](../library.md#handle-errors) explains."""
+OTHER_TYPES = "These appear in the fields and signatures above. They describe values, and are not for importing."
 
 
 def table(heads, rows):
@@ -54,8 +57,19 @@ def prose(docstring):
 
 
 def public_spelling(node):
-    """Without the names by which the source reaches a type, and without the limits that are put on one."""
-    return re.sub(r"\b(?:ev|events)\.|\b_(?=[A-Z])", "", ast.unparse(node)).replace("dt.", "datetime.")
+    """Without the names by which the source reaches a type."""
+    text = re.sub(r"\b(?:ev|events)\.|\b_(?=[A-Z])", "", ast.unparse(node)).replace("dt.", "datetime.")
+    return re.sub(r", extra=\w+", "", text.replace("FrozenDict()", "{}"))
+
+
+def default_of(node):
+    """What a field starts as, without any `field(...)` round it."""
+    if not (isinstance(node, ast.Call) and ast.unparse(node.func) == "field"):
+        return public_spelling(node) if node else ""
+    given = {one.arg: one.value for one in node.keywords}
+    if factory := given.get("default_factory"):
+        return public_spelling(factory.body) if isinstance(factory, ast.Lambda) else f"{public_spelling(factory)}()"
+    return default_of(given.get("default"))
 
 
 def errors_of(function, node, owner):
@@ -86,13 +100,14 @@ def field_rows(kind):
     rows = {}
     for node in (node for one in own_classes(kind) for node in definition(one).body):
         if isinstance(node, ast.AnnAssign):
-            default = public_spelling(node.value) if node.value else ""
-            rows[node.target.id] = [code(public_spelling(node.annotation)), code(default), ""]
+            rows[node.target.id] = [code(public_spelling(node.annotation)), code(default_of(node.value)), ""]
         elif isinstance(node, ast.FunctionDef) and any("property" in ast.unparse(one) for one in node.decorator_list):
             about = " ".join((ast.get_docstring(node) or "").split())
             rows[node.name] = [code(public_spelling(node.returns)), "", f"Read-only. {about}".strip()]
         elif isinstance(node, ast.FunctionDef) and node.name == "__init__":
             given = {one.arg: one.annotation for one in (*node.args.args, *node.args.kwonlyargs) if one.annotation}
+            typed = (one for one in node.body if isinstance(one, ast.AnnAssign))
+            given |= {ast.unparse(one.target).removeprefix("self."): one.annotation for one in typed}
             for inner in ast.walk(node):
                 if isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store):
                     rows.setdefault(
@@ -104,10 +119,13 @@ def field_rows(kind):
 def class_section(name, kind):
     parts = [f"## {name}"]
     if issubclass(kind, Exception):
-        parts.append(f"A kind of `{kind.__base__.__name__}`.")
+        base = next(one for one in kind.__mro__[1:] if not one.__name__.startswith("_"))
+        parts.append(f"A kind of `{base.__name__}`.")
     if tag := getattr(getattr(kind, "__struct_config__", None), "tag", None):
         parts.append(f"In JSON it is `{tag}`.")
     parts.append(prose(ast.get_docstring(definition(kind))))
+    if kind is warledger.RuleSet:
+        parts.append("[Every key](rules-keys.md) has the fields of those tables.")
     if rows := field_rows(kind):
         used = [column for column in range(4) if any(row[column] for row in rows)]
         heads = ["Field", "Type", "Default", "Note"]
@@ -119,7 +137,7 @@ def class_section(name, kind):
             key == "__init__" and kind is not warledger.Campaign and not issubclass(kind, Exception | tuple)
         )
         is_public = inspect.isfunction(function) and (is_made_by_users or not key.startswith("_"))
-        if is_public and function.__code__.co_filename.endswith(".py"):
+        if is_public and function.__module__.startswith("warledger") and function.__code__.co_filename.endswith(".py"):
             parts += function_section(f"{name}()" if is_made_by_users else f"{name}.{key}", function, kind)
     return [part.replace("()(", "(") for part in parts]
 
@@ -130,13 +148,59 @@ def value_in_words(value):
     if isinstance(value, dict) and len(repr(value)) > 600:
         return f"A mapping of {type(next(iter(value.values()))).__name__}"
     words = re.sub(r"\b(?:warledger\w*|typing|collections\.abc|os)\.(?:\w+\.)*", "", repr(value))
-    return re.sub(r"Annotated\[(\w+), msgspec\.Meta\([^)]*\)\]", r"\1", words)
+    return re.sub(r"Annotated\[(\w+), msgspec\.Meta\([^)]*\)\]", r"\1", words).replace("NoneType", "None")
+
+
+@cache
+def declaration(module, name):
+    """The module that defines a name, and the statement there. None for one that is not Warledger's."""
+    if not module.startswith("warledger"):
+        return None
+    tree = ast.parse(inspect.getsource(import_module(module)))
+    for node in tree.body:
+        targets = [getattr(node, "target", None), *getattr(node, "targets", ())]
+        if name in (getattr(node, "name", None), *(getattr(one, "id", None) for one in targets)):
+            return module, node
+    for node in ast.walk(tree):
+        for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+            if (alias.asname or alias.name) == name:
+                return declaration(node.module, alias.name)
+    return None
+
+
+def with_limits_as_numbers(text, module):
+    return re.sub(r"\b[A-Z][A-Z_]{3,}\b", lambda limit: repr(getattr(import_module(module), limit[0])), text)
+
+
+def other_types(text, modules):
+    """The types that a page's text names and that no page defines: the aliases as rows, and the classes as sections."""
+    known = {name for module in MODULES.values() for name in import_module(module).__all__}
+    known.add("Game")  # The compiled rules are not public. A form has them for Warledger's own descriptions.
+    rows, sections, unread = [], [], [(text, modules)]
+    while unread:
+        text, modules = unread.pop()
+        text = re.sub(r"(?ms)^## RuleSet$.*?(?=^##)|Literal\[[^]]*\]", "", text)
+        typed = " ".join(re.findall(r"(?m)(?<=^```py\n).*|(?<=` \| `)[^`]*", text))
+        for name in sorted(set(re.findall(r"\b[A-Z]\w+", typed)) - known):
+            found = (declaration(module, spelling) for module in modules for spelling in (name, f"_{name}"))
+            if declared := next(filter(None, found), None):
+                known.add(name)
+                module, node = declared
+                if isinstance(node, ast.ClassDef):
+                    parts = class_section(name, getattr(import_module(module), node.name))
+                    sections.append([re.sub(r"^#", "##", part) for part in parts])
+                    unread.append(("\n".join(parts), [module]))
+                else:
+                    rows.append([code(name), code(with_limits_as_numbers(public_spelling(node.value), module))])
+                    unread.append((" | ".join(rows[-1]), [module]))
+    return sorted(rows), [part for section in sorted(sections) for part in section]
 
 
 def module_page(name):
-    module, parts, others = import_module(name), [], []
+    module, parts, others, sources = import_module(name), [], [], {name}
     for key in module.__all__:
         value = getattr(module, key)
+        sources.add(getattr(value, "__module__", name))
         if inspect.isclass(value) and value.__module__.startswith("warledger"):
             parts += class_section(key, value)
         elif inspect.isfunction(inspect.unwrap(value)):
@@ -145,7 +209,9 @@ def module_page(name):
             others.append([code(key), code(value_in_words(value))])
     pages = " · ".join(f"[`{other}`]({page})" for page, other in MODULES.items())
     aliases = ["## Constants and type aliases", table(["Name", "Is"], others)] if others else []
-    return [f"# The API: `{name}`", f"{NOTICE} {pages}", prose(module.__doc__), ERRORS_IN_WORDS, *parts, *aliases]
+    rows, sections = other_types("\n".join(parts), sorted(sources))
+    parts += [*aliases, "## Other types", OTHER_TYPES, table(["Name", "Is"], rows) if rows else "", *sections]
+    return [f"# The API: `{name}`", f"{NOTICE} {pages}", prose(module.__doc__), ERRORS_IN_WORDS, *parts]
 
 
 def commands(group, context):

@@ -288,7 +288,8 @@ class Roll(_Action, frozen=True):
     """Makes the earliest roll that is due on a table, or the one for a `battle` or a kind of `model`.
 
     Each of the `dice` is one table's or one amount's result, and each of the `picks` answers one choice, in turn.
-    With `auto`, Warledger rolls any dice that are lacking.
+    With `auto`, Warledger rolls any dice that are lacking. For a roll that is due, it rolls the same ones each time.
+    It makes no choice: a result that needs one raises InputError, and `views.next_question` lists its options.
     """
 
     holder: str

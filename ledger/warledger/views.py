@@ -1,6 +1,7 @@
 """What every front end shows: a unit's sheet, a report or a roll being typed, a battle's replay, an undo, and their wording.
 
-Wording may improve between releases, so show it and do not parse it.
+Wording may improve between releases, so show it and do not parse it. It says "army", "battle" and "Exp" under any
+rules: `wording(campaign).reword(text)` puts it into the game's own words.
 
 All text here is plain. It holds names as players typed them, so a front end must escape it for wherever it is drawn.
 """

@@ -60,7 +60,7 @@ class Glance:
         if given is None:
             raise InputError("a glance is at a file, and this campaign is only in memory")
         self._located = locate(given)
-        self.path = Path(os.path.realpath(self._located))
+        self.path: Path = Path(os.path.realpath(self._located))
         self._contents, self._campaign = self._read(), None
         self._wording = Wording()
         if isinstance(ledger, Campaign):

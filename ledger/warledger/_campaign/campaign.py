@@ -55,7 +55,7 @@ def _query(method: Callable[Concatenate["Campaign", P], R]) -> Callable[Concaten
 
 
 class Campaign:
-    """An open ledger. Get one from `warledger.open` or `warledger.create`.
+    """An open ledger. Get one from `warledger.open` or `warledger.create`. Its `len()` is the ref of its latest entry.
 
     Wherever they are taken, `at` cuts the order of play and `as_known` cuts the file. Each is an entry's ref or id, or
     a date, which means the end of that day. `at` shows the past with every correction applied; `as_known` shows what

@@ -20,7 +20,7 @@ def open(path: PathLike, *, by: str | None = None, lock_timeout: float = 10, fol
     reading never touches the disk, and others' entries are taken in only by `refresh` and before each action.
 
     Raises StorageError if it cannot be found or read: DamagedLedger if it needs a repair, and NewerFormat if a
-    later release wrote it.
+    later release wrote it. Raises InputError for a name that no file could have.
     """
     return Campaign(store.FileStore(locate(path), lock_timeout), recorder(by), follow=follow)
 

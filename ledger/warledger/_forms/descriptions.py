@@ -38,7 +38,8 @@ class FormState(Protocol):
     """A form as it is being filled in, as a description sees it.
 
     `selected` has the ids of the unit, army or battle that it was opened on. `fixed` fields are settled, and not drawn.
-    One that `is_placed` has been given its place in the history already.
+    One that `is_placed` has been given its place in the history already. `game` is for Warledger's own descriptions,
+    and may change between releases.
     """
 
     campaign: CampaignReader

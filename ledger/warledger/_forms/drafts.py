@@ -17,7 +17,7 @@ from warledger._forms.descriptions import (
 from warledger._forms.parsing import parse
 from warledger._forms.values import NO_YES, Control, Values, plain
 from warledger._values.errors import InputError
-from warledger._values.state import Army, Unit
+from warledger._values.state import Army, State, Unit
 from warledger.actions import AnyAction
 from warledger_rules.compiler import game_of
 
@@ -41,7 +41,8 @@ class ActionDraft:
         amends: int | None = None,
         typed: Mapping[str, str] | None = None,
     ) -> None:
-        self.description, self.campaign, self.state = description, campaign, campaign.state
+        self.description, self.campaign = description, campaign
+        self.state: State = campaign.state
         self.game = game_of(self.state.rules)
         self.given, self.amends = given, amends
         self.selected: Mapping[str, str] = selected or {}

@@ -137,7 +137,8 @@ class Task(Struct, frozen=True):
 
     `ways_out` of a conflict are in words, and `commands` are for a shell. Their words in capitals are to be filled in.
     `battle_id` is the battle that a doubt, a dispute or a confirmation is about, or the one of a season's that a conflict is in.
-    A roll has its `table`, any `model` that it is for, and the battle that caused it. An army's own has no `unit`.
+    A roll has its `table`, any `model` that it is for, and the battle that caused it. An army's own has no `unit`,
+    so the holder to give `Campaign.roll` is `unit_id or army_id`.
     """
 
     kind: TaskKind
@@ -221,8 +222,8 @@ class Receipt(Struct, frozen=True):
 class Offer(Struct, frozen=True):
     """Something that could be bought. `refusal` says why not, and is empty if it is allowed.
 
-    `prices` has what it takes of Exp and of each counter, and `price` is the first of those.
-    One that takes an amount has its `least` and any `most`, and is priced for the least.
+    Its `name` is what `Campaign.spend` takes as `what`. `prices` has what it takes of Exp and of each counter, and
+    `price` is the first of those. One that takes an amount has its `least` and any `most`, and is priced for the least.
     """
 
     name: str

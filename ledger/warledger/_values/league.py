@@ -76,7 +76,7 @@ class SavedList(Struct, frozen=True, gc=False):
 class Standing(Struct, frozen=True):
     """One row of a table. Rows that no tie-break separates share a `place`, and one that has not played has none.
 
-    `tie_break` is the one that puts it ahead of the next row, if they are level on points.
+    `name` is the army's or the player's. `tie_break` is the one that puts it ahead of the next row, if they are level on points.
     """
 
     place: int | None
