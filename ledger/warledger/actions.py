@@ -6,6 +6,7 @@ or by id. A `source` is a file's path, a `File`, a sheet, or a dict with the key
 
 import contextlib
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Literal
@@ -89,6 +90,9 @@ class _Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             value = getattr(self, field)
             if field == "source" and isinstance(value, dict):
                 value = _as_file(value)
+            if field == "kind" and type(value) is str:
+                # msgspec leaves out a default only if it is that very object, and a retry's digest is of the JSON.
+                force_setattr(self, field, sys.intern(value))
             if value is not None and type(value) not in (str, int, bool):
                 force_setattr(self, field, plain_data(value))
         for field in _lists(type(self)):

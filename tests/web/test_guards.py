@@ -210,3 +210,8 @@ def test_a_qr_code_is_a_full_one_and_fits_a_small_terminal():
     assert (len(rows), len(rows[0])) == (17, 33)
     assert len(network.qr_text("1").splitlines()[0]) == 25  # A Micro QR code is 11 wide, and a full one 21.
     assert BeautifulSoup(network.qr_svg("1"), "html.parser").path["fill"] == "#fff"
+
+
+def test_a_post_to_a_page_that_takes_none_says_what_it_does_take(laptop):
+    response = laptop.phone("Red").client.post("/standings")
+    assert (response.status_code, "GET" in response.headers["allow"]) == (405, True)

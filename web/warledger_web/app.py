@@ -141,7 +141,9 @@ async def _refused(_: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     details = {404: "There is no such page.", 413: guards.TOO_LARGE}
     title = TITLES.get(error.status_code, "That could not be read")
-    return notice(error.status_code, title, details.get(error.status_code, error.detail))
+    response = notice(error.status_code, title, details.get(error.status_code, error.detail))
+    response.headers.update(error.headers or {})
+    return response
 
 
 async def _failed(_request: Request, _error: Exception) -> Response:

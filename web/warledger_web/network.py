@@ -18,7 +18,7 @@ VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 NARROWEST_ROOM = 29  # A longer prefix leaves no room for phones, and is a tunnel's.
-QUIET_ZONE = 2
+QUIET_ZONE = 2  # The standard margin is 4, with which a link's code would not fit in a terminal of 24 rows.
 HALF_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
 
 

@@ -248,7 +248,8 @@ def _read_xls(data: bytes, name: str) -> list[Worksheet]:
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return ErrorText(xlrd.error_text_from_code[cell.value])
         if cell.ctype == xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, book.datemode)
+            with contextlib.suppress(OverflowError):  # A number too large to be a date is left as a number.
+                return xlrd.xldate_as_datetime(cell.value, book.datemode)
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
 
     def hidden(described: dict[int, Any]) -> list[range]:

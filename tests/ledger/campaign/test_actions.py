@@ -414,3 +414,10 @@ def test_an_enum_and_a_generator_are_taken_for_what_they_hold():
     refit = actions.Equip(name, equipment=(item for item in ["Axe=1"]))
     campaign.do(refit, expect=campaign.do(refit, dry_run=True))
     assert campaign.unit(name).equipment == ("Axe",)
+
+
+def test_a_retry_matches_whether_or_not_it_spells_out_a_default():
+    campaign = campaign_of(hero())
+    first = campaign.do(actions.Rename("Hero", "Chief", kind="UNIT".lower()), key="once")
+    again = campaign.do(actions.Rename("Hero", "Chief"), key="once")
+    assert (again.recorded, again.id) == (False, first.id)

@@ -88,6 +88,17 @@ def test_an_error_in_an_old_workbook_is_not_an_empty_cell():
     turned_away("army.xls", saved(book), "#REF!")
 
 
+def test_a_number_too_large_for_its_date_format_is_a_number_in_an_old_workbook():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Army")
+    for column, (head, value) in enumerate((("Army", "Reds"), ("Unit", "Titan"))):
+        sheet.write(0, column, head)
+        sheet.write(1, column, value)
+    sheet.write(0, 2, "Cost")
+    sheet.write(1, 2, 3_000_000, xlwt.easyxf(num_format_str="YYYY-MM-DD"))
+    assert enlisted("army.xls", saved(book))[0] == {"Reds/Titan": 3_000_000}
+
+
 def test_a_day_number_counts_from_its_workbooks_own_year():
     book = book_of(
         ["Date", "Army", "Opponent", "Winner"],
