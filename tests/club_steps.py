@@ -20,6 +20,11 @@ async def tick(player, name):
         await player.press("space")
 
 
+def untick(unit):
+    """Ticking an army ticks all its units."""
+    return [select(unit), press("space")]
+
+
 def won(army):
     return [select(army), press("w")]
 

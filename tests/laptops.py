@@ -255,7 +255,7 @@ class ThreeLaptops(RuleBasedStateMachine):
             if entry.kind == "batch" and not entry.undone and entry.ref in dict(self.campaign.events()):
                 actions = self.campaign.actions(entry.ref)
                 assert self.campaign.do(*actions, amends=entry.ref, dry_run=True).summary == "Nothing would change"
-            elif entry.kind not in ("batch", "undo", "redo", "acceptance", "amendment", "answer"):
+            elif entry.kind not in ("batch", "undo", "redo", "acceptance", "amendment", "answer", "request", "decline"):
                 assert len(self.campaign.actions(entry.ref)) == 1
 
     def check_undo_and_redo(self):

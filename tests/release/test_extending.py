@@ -46,7 +46,8 @@ def test_the_action(club):
 
     club.retire("Grim")
     laptop = Laptop(club)
-    assert laptop.phone(club.army("Ash Company").player).open("/record/recall").status == 403
+    laptop.phone("Red").open("/record/recall").fill("Unit", "Grim").tap("Preview").ask()
+    assert (club.entry(len(club)).kind, club.unit("Grim").status) == ("request", "retired")
     laptop.phone("Chair", organiser=True).tap("Recall a unit").fill("Unit", "Grim").tap("Preview", "Record it")
     assert (club.entry(len(club)).summary, club.entry(len(club)).by) == ("Grim was recalled", "Chair")
 """

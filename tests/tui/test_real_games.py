@@ -125,7 +125,8 @@ def test_mordheim():
     after(
         battle(1, "Reds", tally("Cap", 1), killed("Foe"), then=(8, 22)),
         sell("Reds", 2),
-        [second, answer(2, 7, "WS", 5, 6, 4, "Dodge", 10), fill("Now called", "Lad"), SAVE, answer(9, 8, 2, 12), ENTER],
+        [second, answer(2, 7, "WS", 5, 6, 4, "Dodge", 10), press("p"), fill("Now called", "Lad"), SAVE],
+        [answer(9, 8, 2, 12), ENTER],
         [page("Roster"), select("Men"), form("Hire models")],
         sell("Blues", 3),
         battle(3, "Reds", killed("Foe"), then=(5, 65, "Won", 6, 1, 6, 2, 3)),

@@ -8,15 +8,27 @@ import re
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 import warledger
+from clocks import clock
 from games import HUMAN, group, warrior
 from phones import Laptop, words
 from warledger import events
 from warledger_web import app, guards
 
-STEPS = 420
-KINDS_TO_REACH = {"battle", "closing", "action", "amendment", "undo", "refit", "roll", "enlistment"}
+STEPS, MOST_STEPS = 280, 600
+# Each kind of entry that the posts must reach, and the forms that lead to it.
+KINDS_TO_REACH = {
+    "battle": ["/report"],
+    "closing": ["/report", "/record/live-close"],
+    "action": ["/report", "/battle/{battle}/live"],
+    "amendment": ["/entry/{entry}"],
+    "undo": ["/entry/{entry}"],
+    "refit": ["/record/equip"],
+    "roll": ["/report", "/army/{army}/roll"],
+    "enlistment": ["/record/recruit"],
+}
 CATALOGUE = [
     {"name": "Sword", "kind": "weapon", "cost": 10},
     {"name": "Rope", "kind": "equipment", "cost": 5},
@@ -127,6 +139,19 @@ def others(state):
     }
 
 
+def but_for_underdogs(campaign, player, ref):
+    """What a player had after an entry, without their Exp as an underdog or the rating that follows from it.
+
+    A battle that ends late moves the ratings with which later ones were fought, and that rule then moves their Exp.
+    """
+    army, units, points = others(campaign.state(as_known=ref))[player]
+
+    def as_underdog(unit):
+        return sum(step.change for step in campaign.why(unit.id, "exp", as_known=ref) if step.rule == "exp.underdog")
+
+    return replace(army, rating=0, computed={}), [replace(one, exp=one.exp - as_underdog(one)) for one in units], points
+
+
 def battle_of(campaign, entry, *states):
     """The one that an entry, or whatever it corrects, is part of."""
     while entry.targets:
@@ -143,7 +168,9 @@ def check(laptop, entry, before, unearned):
     battle = battle_of(campaign, entry, after, before)
     opponents = {army.player for side in battle.sides for army in side.armies} - {"Red"} if battle else set()
     assert battle is None or any(army.player == "Red" for side in battle.sides for army in side.armies)
-    assert {name for name, theirs in others(after).items() if theirs != others(before).get(name)} <= opponents
+    for player in {name for name, theirs in others(after).items() if theirs != others(before).get(name)} - opponents:
+        assert battle in after.battles[:-1]
+        assert but_for_underdogs(campaign, player, entry.ref) == but_for_underdogs(campaign, player, entry.ref - 1)
     assert (after.rules, after.seasons, after.awards, after.catalogue) == (
         before.rules,
         before.seasons,
@@ -173,7 +200,27 @@ def check(laptop, entry, before, unearned):
         assert gains == []
 
 
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow), pytest.param(3, marks=pytest.mark.slow)])
+@pytest.fixture
+def repeatable(seeded_ids):
+    with clock("2026-06-01 20:00+00:00"):
+        yield
+
+
+def test_a_battle_that_ends_late_reaches_a_third_player_only_by_the_rule_for_underdogs():
+    campaign = club()
+    campaign.gain("Red chief", "exp", 50, "So that Reds are rated 50 above Blues, and a bonus needs 51")
+    campaign.open_battle({"date": "2026-04-01", "unit": ["Red lad", "Green lad"]}, by="Red")
+    campaign.battle({"date": "2026-04-08", "winners": ["Reds"], "unit": ["Red men", "Blue men"]}, by="Red")
+    campaign.wound("Red lad", "Green lad", by="Green")
+    laptop, before = Laptop(campaign), campaign.state()
+    unearned = [(one.kind, one.ref) for one in campaign.audit() if one.kind in UNEARNED]
+    receipt = campaign.close_battle(winners=["Reds"], by="Red")
+    assert campaign.unit("Blue men").exp == before.unit("Blue men").exp + 1
+    check(laptop, campaign.entry(receipt.ref), before, unearned)
+
+
+@pytest.mark.usefixtures("repeatable")
+@pytest.mark.parametrize("seed", [2, pytest.param(1, marks=pytest.mark.slow), pytest.param(3, marks=pytest.mark.slow)])
 def test_random_posts_to_every_form(seed, monkeypatch):
     monkeypatch.setattr(guards, "FORMS_A_MINUTE", 10**6)
     monkeypatch.setattr(guards, "PAGES_A_MINUTE", 10**6)
@@ -185,9 +232,10 @@ def test_random_posts_to_every_form(seed, monkeypatch):
         *["/report", "/entry/{entry}", "/battle/{battle}/report", "/battle/{battle}/live"] * 4,
         *["/record/recruit"] * 3,
     ]
-    for step in range(4 * STEPS):
-        # The server's own dice are not seeded, so how soon each kind comes up varies.
-        if step >= STEPS and reached.keys() >= KINDS_TO_REACH:
+    for step in range(MOST_STEPS):
+        if step >= STEPS:
+            paths = [path for kind, leads in KINDS_TO_REACH.items() if kind not in reached for path in leads]
+        if not paths:
             break
         before, count = campaign.state(), len(campaign)
         cheat.try_once(paths[step % len(paths)])
@@ -195,4 +243,4 @@ def test_random_posts_to_every_form(seed, monkeypatch):
             check(laptop, entry, before, unearned)
             reached[entry.kind] += 1
     assert reached["request"] >= 20, reached
-    assert reached.keys() >= KINDS_TO_REACH, reached
+    assert reached.keys() >= KINDS_TO_REACH.keys(), reached

@@ -48,7 +48,7 @@ def test_five_rounds_of_seven_armies():
         [more("End the season"), SAVE, see("champions none → Ash"), ENTER, see("Champions: Ash")],
         [pick("Ash v Birch"), press("a"), ENTER, ENTER, ENTER, won("Birch"), SAVE, see("champions Ash → Birch"), ENTER],
         [press("w"), see("Club night of 29 January", "Final table: Spring"), BACK],
-        [page("Standings"), see("Spring. Champions: Birch"), press("y"), pick("Dock")],
+        [page("Standings"), see("Spring. Champions: Birch"), select("Dock"), press("y")],
         on=campaign,
     )
     assert "Level with Ash" in ending.screen

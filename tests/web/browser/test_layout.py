@@ -67,7 +67,8 @@ def every_form(organiser, tour, campaign):
 def warzone(room, tour):
     campaign = room.serve(warledger_demo.build("warzone.jsonl"))
     campaign.enlist({"name": LONG, "player": LONG, "unit": [hero(LONG)]})
-    campaign.begin_season("Spring")
+    campaign.end_season()
+    campaign.begin_season("Winter")
     campaign.pair_round("swiss", pairs=[("Mud Lane Regulars", "Ash Company")])
     campaign.save_list("Mud Lane Regulars", "Patrol", ["Trench Rats", "Captain Marl"], points=500)
     state, look, theme = campaign.state(), tour.look, {"color_scheme": tour.theme}
