@@ -67,11 +67,13 @@ def test_a_released_manuals_examples_still_run_and_print_the_same_figures(page, 
     text = page.read_text("utf-8")
     for old, new in UPGRADE_STEPS:
         text = text.replace(old, new)
-    # The demo is made up afresh for each release, so these run on the one that they were written for.
-    write("released-demo.jsonl", lzma.decompress(page.with_name("demo.jsonl.xz").read_bytes()))
+    # The demos are made up afresh for each release, so these run on the ones that they were written for.
+    for demo in page.parent.glob("demo*.jsonl.xz"):
+        game = demo.name.removesuffix(".jsonl.xz").partition("-")[2]  # Empty for the demo that needs no name.
+        write(f"released-{game}.jsonl", lzma.decompress(demo.read_bytes()))
     text = re.sub(
-        r"\$ warledger demo --save (\S+)\n(?:[^$`].*\n)*",
-        r"$ cp released-demo.jsonl \1\n$ warledger todo -c \1\n",
+        r"\$ warledger demo (?:(\w+) )?--save (\S+)\n(?:[^$`].*\n)*",
+        r"$ cp released-\1.jsonl \2\n$ warledger todo -c \2\n",
         text,
     )
     run_examples(text, capsys, words=re.compile(r"[-+]?\d+").findall)
