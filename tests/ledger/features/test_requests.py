@@ -167,6 +167,17 @@ def test_it_means_the_same_entry_in_another_copy_and_later():
     assert (campaign.unit("Hero").exp, other.unit("Hero").exp, campaign.todo()) == (9, 9, ())
 
 
+def test_merged_copies_list_their_requests_in_one_order():
+    campaign = club()
+    other = campaign.copy()
+    campaign.gain("Reds", "gold", 30, by="Red", ask="A ransom")
+    other.gain("Blues", "gold", 5, by="Blue", ask="A bet")
+    campaign.merge(other)
+    other.merge(campaign)
+    for copy in (campaign, other):
+        assert [request.reason for request in copy.requests()] == ["A ransom", "A bet"]
+
+
 def test_agreed_in_two_copies_it_is_asked_about_and_counts_once():
     campaign, ref = with_a_request()
     other = campaign.copy()

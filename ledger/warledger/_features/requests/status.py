@@ -18,13 +18,14 @@ def request_in(record: Record) -> ev.RequestMade | None:
 
 
 def every_request(projection: Projection) -> list[Request]:
-    """In the order of the file, less those that were withdrawn."""
+    """All but the withdrawn, oldest first. Ids give that order in every copy, where places in a file would not."""
     order = projection.order
-    records = sorted(MADE.versions(projection.world).now, key=order.refs.__getitem__)
+    records = sorted(MADE.versions(projection.world).now)
     if not records:
         return []
-    later = projection.records[order.refs[records[0]] :]
-    agreed = {one.agrees: one for one in later if one.agrees and one.id not in order.corrections.undone}
+    later = projection.records[min(order.refs[entry] for entry in records) :]
+    agreements = (one for one in later if one.agrees and one.id not in order.corrections.undone)
+    agreed = {one.agrees: one for one in sorted(agreements, key=lambda one: one.id)}
     return [_request(projection, order.records[entry], agreed.get(entry)) for entry in records]
 
 
