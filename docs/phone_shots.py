@@ -28,7 +28,6 @@ def tap(page: Page, name: str) -> None:
 
 def main(scratch: Path) -> None:
     campaign = warledger_demo.build(scratch / "demo.jsonl")
-    campaign.begin_season("Spring")
     campaign.pair_round("swiss", pairs=[("Mud Lane Regulars", "Ash Company")])
     (server := Server(scratch / "demo.jsonl", Settings(port=0), scratch)).start()
     with sync_playwright() as playwright:
