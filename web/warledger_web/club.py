@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import warledger
-from warledger import Entry, Receipt, Request, Task, reports, views
+from warledger import Entry, Receipt, Request, Task, views
 from warledger_web.invitations import Invitations, path_of, player_of
 from warledger_web.people import Person
 
@@ -35,7 +35,7 @@ class Club:
         # The first answers are slow on a long history, and the library keeps what makes later ones quick.
         self.tasks()
         season = views.current_season(self.campaign.state())
-        reports.Sections(self.campaign, lambda _kind, _id: "").standings(season.id if season else None)
+        self.campaign.standings(season=season.id if season else None)
 
     @property
     def address(self) -> str:

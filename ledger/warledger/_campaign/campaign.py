@@ -26,8 +26,10 @@ from warledger._file.lines import Record
 from warledger._queries import audit, following, todo, trail
 from warledger._queries.audit import Finding
 from warledger._queries.following import EventsSince
+from warledger._queries.standings import kept_standings
 from warledger._values.errors import InputError
 from warledger._values.history import Change, Entry, Milestone, Offer, Point, Receipt, Ref, Request, Step, Task, Working
+from warledger._values.league import Standings
 from warledger._values.previews import Preview
 from warledger._values.questions import Question
 from warledger._values.sheets import ArmySheet, Fix, Report
@@ -182,6 +184,14 @@ class Campaign:
         """Conflicts, requests, doubtful reports, choices, lone survivors, rolls that are due, and reminders."""
         then = point_in_time(self._ledger, at, as_known)
         return todo.todo(then.projection, then.projection.state(then.position), then.position)
+
+    @_query
+    def standings(self, state: State | None = None, *, season: str | None = None) -> Standings:
+        """As `warledger.standings`, for the present or for another `state` of this campaign, and quicker when asked again.
+
+        Raises InputError for an unknown season.
+        """
+        return kept_standings(self._now.kept, state or self._now.state(), season)
 
     @_query
     def requests(self) -> tuple[Request, ...]:

@@ -19,7 +19,7 @@ from warledger._output.html_wording import verbatim_html
 from warledger._output.pages import render, template
 from warledger._queries import corrected_steps, shown_figures
 from warledger._queries.league_trails import TIE_BREAKS
-from warledger._queries.standings import kept_standings, stretch
+from warledger._queries.standings import stretch
 from warledger._values.history import Point, Step
 from warledger._values.names import Named
 from warledger._values.state import Battle, Holder, Model, Unit
@@ -134,7 +134,7 @@ class Sections:
         return self._section(
             "site-standings",
             f"Standings: {found.name}" if found else "Standings",
-            standings=self._campaign._ask(lambda projection: kept_standings(projection.kept, state, season)),
+            standings=self._campaign.standings(state, season=season),
             tie_breaks=[TIE_BREAKS.get(rule, rule) for rule in part.tie_breaks],
             tie_break_names=TIE_BREAKS,
             awards=[award for award in part.awards if award.rule != BYE],

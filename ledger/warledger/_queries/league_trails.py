@@ -10,7 +10,7 @@ from warledger._features.agreement.evolve import entry_with_the_result
 from warledger._features.league import tables
 from warledger._history.parts import original_id
 from warledger._queries.formula_trials import scope_of_a_battle
-from warledger._queries.standings import Stretch, stretch
+from warledger._queries.standings import Stretch, kept_sums, stretch
 from warledger._values.history import Step
 from warledger._values.state import Army, Battle, Side, State
 from warledger_rules.formulas import FormulaError
@@ -45,7 +45,7 @@ def trail(projection: Projection, state: State, army: Army, figure: str, season:
         steps.append(replace(step, value=total, by=account.by, note=account.note, amended_by=amended_by))
     if find_name(figure, ["place"]):
         last = steps[-1] if steps else Step(1, RULE, None, None, "")
-        for text, place in _placing(state, part, army):
+        for text, place in _placing(state, part, kept_sums(projection.kept, part, season).by_army, army):
             steps.append(Step(last.ref, RULE, None, place, text, date=last.date))
     return tuple(steps)
 
@@ -96,10 +96,10 @@ def _result_in_words(battle: Battle, side: Side, rivals: Sequence[str]) -> str:
     return text + "".join(mark for mark, holds in marks.items() if holds)
 
 
-def _placing(state: State, part: Stretch, army: Army) -> Iterator[tuple[str, str | None]]:
+def _placing(state: State, part: Stretch, results: tables.Results, army: Army) -> Iterator[tuple[str, str | None]]:
     """Each remark, with the place so far."""
     names = {one.id: one.name for one in state.armies}
-    rows = tables.table(part.tie_breaks, names, tables.results(part.battles, part.awards))
+    rows = tables.table(part.tie_breaks, names, results)
     (own,) = (row for row in rows if row.id == army.id)
     if own.standing.place is None:
         yield "Not placed, since it has no battle that counts", None

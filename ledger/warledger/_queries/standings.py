@@ -12,12 +12,12 @@ from warledger._values.state import Battle, State
 from warledger_rules.compiler import game_of
 from warledger_rules.ruleset import TieBreak
 
-LATEST = 100  # Battles. Reports among these may still be amended or confirmed, so their sums are not kept.
+LATEST = 50  # Battles. Reports among these may still be amended or confirmed, so their sums are not kept.
 HONOURS = 6
 Board = dict[str, int]  # By the unit's id.
 
 
-class _Sums(NamedTuple):
+class Sums(NamedTuple):
     by_army: Results
     by_player: Results
     boards: list[Board]
@@ -66,23 +66,29 @@ def standings(
 
 
 def kept_standings(kept: dict[Hashable, Any], state: State, season: str | None) -> Standings:
-    """As `standings`, for one who asks again after every battle. The sums of all but the latest battles are `kept`."""
-    battles, awards, tie_breaks = stretch(state, season)
-    count = max(0, len(battles) // LATEST - 1) * LATEST
-    earlier = state.rules.league, battles[:count]
-    then, sums = kept.get(("sums", season), (None, None))
-    if then != earlier:
-        sums = _sums(battles[:count], ())
-    kept["sums", season] = earlier, sums
-    return _tables(state, tie_breaks, _sums(battles[count:], awards, sums))
+    """As `standings`, for one who asks again after every battle."""
+    part = stretch(state, season)
+    return _tables(state, part.tie_breaks, kept_sums(kept, part, season))
 
 
-def _sums(battles: Sequence[Battle], awards: Sequence[Award], start: _Sums | None = None) -> _Sums:
+def kept_sums(kept: dict[Hashable, Any], part: Stretch, season: str | None) -> Sums:
+    """The sums of all but the latest battles are `kept`, and are used for as long as those battles still come first."""
+    battles = part.battles
+    summed, sums = kept.get(("sums", season), ([], None))
+    if battles[: len(summed)] != summed:
+        summed, sums = [], None
+    if len(battles) - len(summed) >= 2 * LATEST:
+        sums, summed = _sums(battles[len(summed) : -LATEST], (), sums), battles[:-LATEST]
+    kept["sums", season] = summed, sums
+    return _sums(battles[len(summed) :], part.awards, sums)
+
+
+def _sums(battles: Sequence[Battle], awards: Sequence[Award], start: Sums | None = None) -> Sums:
     by_army, by_player, boards, tallies = start or (None, None, [{}] * HONOURS, Counter())
     tallies = tallies.copy()
     for line in (line for battle in battles for line in battle.units if line.tallies):
         tallies.update({(name, line.unit.id): count for name, count in line.tallies.items()})
-    return _Sums(
+    return Sums(
         results(battles, awards, start=by_army),
         results(battles, awards, by_player=True, start=by_player),
         _boards(battles, boards),
@@ -90,7 +96,7 @@ def _sums(battles: Sequence[Battle], awards: Sequence[Award], start: _Sums | Non
     )
 
 
-def _tables(state: State, tie_breaks: Sequence[TieBreak], sums: _Sums) -> Standings:
+def _tables(state: State, tie_breaks: Sequence[TieBreak], sums: Sums) -> Standings:
     by_army, by_player, boards, tallies = sums
     serving = state.serving_armies()
     shown = {*(army.id for army in serving), *(army.player_id for army in serving), *by_army.totals, *by_player.totals}

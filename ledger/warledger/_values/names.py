@@ -71,10 +71,10 @@ def name_order(name: str) -> tuple[str | int, ...]:
 
 
 def matching(things: Iterable[N], name: str) -> list[N]:
-    key = name_key(name)
-    found = [thing for thing in things if thing.id == name or name_key(thing.name) == key]
+    things = tuple(things)
     # An id always wins, so that every thing can be found whatever the others are called.
-    return [thing for thing in found if thing.id == name] or found
+    found, key = [thing for thing in things if thing.id == name], name_key(name)
+    return found or [thing for thing in things if name_key(thing.name) == key]
 
 
 def find(things: Sequence[N], wanted: str | Named, what: str) -> N:

@@ -173,7 +173,7 @@ class HistoryPage(Page):
     def describe(self) -> None:
         row = self.list.current or NOW
         state, changes = self.replay.step(row)
-        self.places.compare(self.replay.before(row), state)
+        self.places.compare(self.campaign, self.replay.before(row), state)
         if row == NOW:
             self.entry.show("Now", "Go up to step back through the history, or press Space to play it from the start.")
             return

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-import warledger
-from warledger import Change, Entry, Standing, State, views
+from warledger import Campaign, Change, Entry, Standing, State, views
 from warledger_tui.app.widgets.lines import Lines, columns
 from warledger_tui.tables import table, text
 
@@ -43,9 +42,9 @@ class Place(NamedTuple):
     gained: int
 
 
-def _table(state: State, season: str | None) -> Sequence[Standing]:
+def _table(campaign: Campaign, state: State, season: str | None) -> Sequence[Standing]:
     has_begun = any(one.id == season for one in state.seasons)
-    return warledger.standings(state, season=season).armies if season is None or has_begun else ()
+    return campaign.standings(state, season=season).armies if season is None or has_begun else ()
 
 
 class PlaceLines(Lines[Place], can_focus=False):
@@ -55,10 +54,11 @@ class PlaceLines(Lines[Place], can_focus=False):
         super().__init__(self._row, header=self._heads)
         self.empty = "No armies yet."
 
-    def compare(self, before: State, after: State) -> None:
+    def compare(self, campaign: Campaign, before: State, after: State) -> None:
         season = current.id if (current := views.current_season(after)) else None
-        now = _table(after, season)
-        was = {row.name: row for row in (now if before is after else _table(before, season))}
+        now = _table(campaign, after, season)
+        is_unmoved = (before.battles, before.awards) == (after.battles, after.awards)
+        was = {row.name: row for row in (now if is_unmoved else _table(campaign, before, season))}
         places = []
         for row in now:
             old = was.get(row.name, row)

@@ -25,6 +25,11 @@ class Cell(NamedTuple):
     size: int
 
 
+class _RowKey(NamedTuple):
+    identity: Hashable
+    is_selected: bool
+
+
 def columns(width: int, *cells: tuple[object, int]) -> Text:
     """One row, from pairs that are as a Cell is."""
     spare, row = max(8, width - sum(abs(size) for _value, size in cells)), Text()
@@ -70,6 +75,7 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         self.cursor = 0
         self.empty = ""
         self._strips: dict[Hashable, Strip] = {}
+        self._painted: dict[int, _RowKey | None] = {}  # By the line on the screen.
         self._look = (0, Style(), Style(), Style())
 
     @property
@@ -96,7 +102,7 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         if afresh:
             self.redraw()
         else:
-            self.refresh()
+            self._repaint_changed_rows()
         self._reveal()
 
     def identity(self, index: int) -> Hashable:
@@ -106,6 +112,17 @@ class Lines(ScrollView, Generic[T], can_focus=True):
         self._strips.clear()
         self.refresh()
 
+    def _key(self, index: int) -> _RowKey | None:
+        if index >= len(self.items):
+            return None
+        return _RowKey(self.identity(index), index == self.cursor and self.shows_cursor)
+
+    def _repaint_changed_rows(self) -> None:
+        """Painting is most of what a key costs, and a step changes few rows."""
+        for y in range(self._header_height, self._header_height + self.room):
+            if self._key(self.scroll_offset.y + y - self._header_height) != self._painted.get(y):
+                self.refresh(Region(0, y, self.size.width, 1))
+
     def go(self, index: int, direction: int = 1) -> None:
         """Moves to a row or, if that one is skipped, to the next in that direction."""
         index = max(0, min(len(self.items) - 1, index))
@@ -114,7 +131,7 @@ class Lines(ScrollView, Generic[T], can_focus=True):
             if (found := next((row for row in rows if not self.skip(self.items[row])), None)) is not None:
                 self.cursor = found
                 self._reveal()
-                self.refresh()
+                self._repaint_changed_rows()
                 self.moved()
                 return
 
@@ -164,12 +181,12 @@ class Lines(ScrollView, Generic[T], can_focus=True):
             if None not in self._strips:
                 self._strips[None] = self._strip(self.header(width - GUTTER), heading)
             return self._strips[None]
-        if index >= len(self.items):
+        key = self._painted[y] = self._key(index)
+        if key is None:
             return self._strip(text(self.empty if index == 0 else "", "italic"), plain)
-        key = self.identity(index), (selected := index == self.cursor and self.shows_cursor)
         if key not in self._strips:
             row = self.draw(self.items[index], width - GUTTER)
-            self._strips[key] = self._strip(row, cursor, "› ") if selected else self._strip(row, plain)
+            self._strips[key] = self._strip(row, cursor, "› ") if key.is_selected else self._strip(row, plain)
         return self._strips[key]
 
     def _strip(self, row: Text, style: Style, marker: str = " " * GUTTER) -> Strip:
