@@ -239,7 +239,7 @@ def seconds(work):
 
 
 def measure(case):
-    """At its size and at ten times that, after a run to warm up."""
+    """The best of three at its size and at ten times that, after a run to warm up."""
     size = CASES[case]
     case(size)()
-    return min(seconds(case(size)) for _ in range(3)), seconds(case(10 * size))
+    return [min(seconds(case(times * size)) for _ in range(3)) for times in (1, 10)]

@@ -1,6 +1,7 @@
 """The whole log, with the roster following whichever entry is selected."""
 
 import datetime as dt
+from collections.abc import Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,7 +11,7 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 import warledger
-from warledger import Entry, LedgerError, Unit, actions, views
+from warledger import Change, Entry, LedgerError, State, Unit, actions, views
 from warledger.forms import Control, battle_options, plain, unit_options
 from warledger_tui import layout
 from warledger_tui.app.dialogs.ask import Ask
@@ -156,6 +157,13 @@ class HistoryPage(Page):
     def _follow(self) -> None:
         row = self.list.current or NOW
         state, changes = self.replay.step(row)
+        if self.app.size.width < panes.WIDE:
+            self.changes.update(on_one_line(state.rules, changes) or text(self._no_changes(row)), layout=False)
+        self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))
+        self._announce()
+        self.selection_moved()
+
+    def _show_roster(self, state: State, changes: Sequence[Change]) -> None:
         moved = {change.id for change in changes}
         rows = rows_of(state, [unit for unit in state.units if not unit.gone or unit.id in moved])
         marked = [index for index, unit in enumerate(rows) if type(unit) is Unit and unit.id in moved]
@@ -164,15 +172,11 @@ class HistoryPage(Page):
         self.roster.show(rows, afresh=False)
         if marked:
             self.roster.bring_to_top(marked[0])
-        if self.app.size.width < panes.WIDE:
-            self.changes.update(on_one_line(state.rules, changes) or text(self._no_changes(row)), layout=False)
-        self.timeline.show(self.list.cursor / max(1, len(self.list.items) - 1))
-        self._announce()
-        self.selection_moved()
 
     def describe(self) -> None:
         row = self.list.current or NOW
         state, changes = self.replay.step(row)
+        self._show_roster(state, changes)
         self.places.compare(self.campaign, self.replay.before(row), state)
         if row == NOW:
             self.entry.show("Now", "Go up to step back through the history, or press Space to play it from the start.")
