@@ -1,6 +1,7 @@
 """Entries and events in words, under the names that things have now."""
 
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -105,7 +106,22 @@ def summary(projection: Projection, record: Record) -> str:
 
 
 def as_asked_for(projection: Projection, record: Record) -> str:
-    """An entry on trial, in words that do not say that a correction has been made."""
+    """An entry on trial, in words for a request to store. They have no refs, which are other entries' in another copy."""
+    involved = (record, *(projection.order.records[entry] for entry in targets_of(record)))
+    stated = msgspec.json.encode([one.events for one in involved]).decode()
+
+    def in_words(ref: re.Match[str]) -> str:
+        number = int(ref[1])
+        if not 0 < number <= len(projection.records) or (other := projection.records[number - 1]).id not in stated:
+            return ref[0]  # A player typed it.
+        words = _own_summary(projection, other)
+        return f"an earlier {kind_of(projection, other)}" if "#" in words else f'"{words}"'
+
+    return re.sub(r"#(\d{1,9})\b", in_words, _as_proposed(projection, record))
+
+
+def _as_proposed(projection: Projection, record: Record) -> str:
+    """In words that do not say that a correction has been made."""
     first, records = record.events[0], projection.order.records
     if type(first) is ev.EntryAmended:
         return f"a correction: {_amendment_differences(projection, record, first.entry) or stated_summary(projection, record)}"

@@ -47,6 +47,7 @@ class AppliedAnswers:
         self.unsettled: list[Pair] = []
         answers = sorted(copies.corrections.answers.values(), key=lambda answer: answer.record.id)
         answers = [answer for answer in answers if answer.event.verdict != "both"]
+        answers = self._not_overruled(answers)
         # Battles go first, since other facts are compared by the battles that they name.
         self._join_battles([answer for answer in answers if _is_about_battles(answer)])
         for answer in answers:
@@ -58,6 +59,24 @@ class AppliedAnswers:
         while fact in self.repeats:
             fact = self.repeats[fact]
         return fact
+
+    def _not_overruled(self, answers: Sequence[PairAnswer]) -> list[PairAnswer]:
+        """With A the same as B, and B as C, someone may be asked about A and C. Their answer replaces the one about A."""
+        set_aside = []
+        for answer in answers:
+            if roles := self._roles(answer):
+                self.repeats[roles.other] = roles.kept
+                set_aside.append((roles.other, answer))
+        overruled = set()
+        for other, answer in set_aside:
+            kept = other
+            while kept in self.repeats:
+                kept = self.repeats[kept]
+                later = self._copies.corrections.answers.get(frozenset((kept, other)), answer)
+                if later is not answer and self._ancestry.has_seen(later.record, answer.record):
+                    overruled.add(answer.record.id)
+        self.repeats.clear()
+        return [answer for answer in answers if answer.record.id not in overruled]
 
     # Battles
 

@@ -167,6 +167,18 @@ def test_it_means_the_same_entry_in_another_copy_and_later():
     assert (campaign.unit("Hero").exp, other.unit("Hero").exp, campaign.todo()) == (9, 9, ())
 
 
+def test_its_words_name_other_entries_by_what_they_say_since_refs_differ_between_copies():
+    campaign = club()
+    purchase = campaign.spend("Hero", "CC").ref
+    note = campaign.note("At table #1", ref=purchase).ref
+    campaign.undo(note, by="Red", ask="A slip")
+    campaign.note("Agreed", ref=note, by="Red", ask="For the record")
+    assert [request.text for request in campaign.requests()] == [
+        'undoing: Note on "Hero bought +1 CC": At table #1',
+        "Note on an earlier note: Agreed",
+    ]
+
+
 def test_merged_copies_list_their_requests_in_one_order():
     campaign = club()
     other = campaign.copy()

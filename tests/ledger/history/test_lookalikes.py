@@ -403,3 +403,16 @@ def test_a_repair_asks_again_as_a_merge_does_when_the_other_copy_has_amended_wha
     theirs.ruling("Grim", "exp", 3, "On reflection", amends=ruling)
     joined = write("git.jsonl", joined_by_git(base, ours.path.read_bytes(), theirs.path.read_bytes(), markers=True))
     assert [question.id for question in asked(warledger.repair, joined)] == [the_question(ours, theirs).id]
+
+
+@pytest.mark.parametrize(("answer", "battles"), [("both", 2), ("same", 1), ("only-first", 1), ("only-second", 1)])
+def test_a_report_that_was_joined_by_way_of_a_third_can_be_answered_for_again(ours, theirs, answer, battles):
+    third, half = ours.copy(), game({"name": "Foe", "wounds": 3})
+    at_hours(lambda: ours.battle(game("Grim")), lambda: theirs.battle(game("Rifles")), lambda: third.battle(half))
+    other = theirs.copy()
+    answered(ours.merge, theirs, saying="same")
+    answered(other.merge, third, saying="same")
+    answered(ours.merge, other, saying="same")
+    third.amend(third.state().battles[0].ref, game({"name": "Foe", "wounds": 4}))
+    ours.merge(third, answers={the_question(ours, third).id: answer})
+    assert (len(ours.state().battles), ours.questions()) == (battles, ())
