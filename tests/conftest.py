@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 import warledger
 from warledger._history import ids
@@ -16,6 +17,9 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+# Hypothesis also draws the constants of whichever modules are loaded, which depends on the tests that a worker ran before.
+# No setting turns that off. With none counted as local, a seed gives the same cases every time.
+providers.is_local_module_file = lambda _path: False
 # Textual makes many small objects, and at the usual threshold a UI test spends a quarter of its time collecting them.
 gc.set_threshold(200_000, 20, 100)
 os.environ["TEXTUAL_ANIMATIONS"] = "none"

@@ -139,7 +139,7 @@ class ThreeLaptops(RuleBasedStateMachine):
 
         spare = self.campaign.copy()
         lines = interrupted(lambda: attempt(spare))
-        line = self.dice.randrange(1, lines + 1)
+        line = 1 + int(self.dice.random() * lines)  # One draw, however warm caches have changed the count.
         self.reached["interrupted"] += interrupted(lambda: attempt(self.campaign), line, error) is None
 
     def others(self):
@@ -159,10 +159,21 @@ class ThreeLaptops(RuleBasedStateMachine):
             ).ok
             ways.append(warledger.open(path))
         self.join(self.campaign.merge, theirs.path, expect=self.join(self.campaign.merge, theirs.path, dry_run=True))
+        ours = self.campaign
+        if any(one.questions() for one in (ours, *ways)):
+            # A merge asks only about lookalikes that are new to the copy, so one whose answer was undone is asked one way round.
+            ours, *ways = map(self.settled, (ours, *ways))
         for joined in ways:
-            assert without_refs(joined.state()) == without_refs(self.campaign.state())
-            assert todo_by_id(joined) == todo_by_id(self.campaign)
+            assert without_refs(joined.state()) == without_refs(ours.state())
+            assert todo_by_id(joined) == todo_by_id(ours)
         self.reached["merged"] += 1
+
+    def settled(self, campaign):
+        copy = campaign.copy()
+        while questions := copy.questions():
+            copy.settle(answers={questions[0].id: self.answer(questions[0])}, confirm=True)
+            assert questions[0] not in copy.questions()
+        return copy
 
     @precondition(lambda self: len(self.campaign) > 9 and self.had["replaced"] < 2)
     @rule()

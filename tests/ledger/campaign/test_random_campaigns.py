@@ -154,6 +154,21 @@ class Club(ThreeLaptops):
             self.do([step], seed)
             self.equals_a_fresh_open()
 
+    @precondition(lambda self: not self.had["reopened"])
+    @rule(seed=seeds)
+    def take_back_an_answer(self, seed):
+        """A merge has every lookalike answered, so only this leaves a repeat standing."""
+        self.had["reopened"] += 1
+        for index in (0, 1):
+            self.sit_at(index, 0)
+            self.do([steps.shared_ruling], seed)
+        self.join(self.campaign.merge, self.laptops[0].campaign.path)
+        if (latest := self.campaign.entry(len(self.campaign))).kind == "answer":
+            self.campaign.undo(latest.ref, confirm=True)
+        self.equals_a_fresh_open()
+        if seed % 2:
+            self.do([steps.accept_as_distinct], seed)
+
 
 def count_calls(patch, reached, owner, name):
     real = getattr(owner, name)
